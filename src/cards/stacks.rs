@@ -1,0 +1,39 @@
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+
+use super::Face;
+
+static STACKS: LazyLock<IndexMap<&str, Vec<Face>>> = LazyLock::new(|| {
+    include_str!("stacks.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| line.split_once(' '))
+        .map(|(name, cards)| (name, cards.split_whitespace().filter_map(Face::parse).collect()))
+        .collect()
+});
+
+/// Every built-in stack, top card first.
+pub(crate) fn named_stacks() -> impl Iterator<Item = (&'static str, &'static [Face])> {
+    STACKS.iter().map(|(name, faces)| (*name, faces.as_slice()))
+}
+
+pub(crate) fn named_stack(name: &str) -> Option<&'static [Face]> {
+    STACKS.get(name).map(Vec::as_slice)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn each_stack_is_a_whole_pack() {
+        assert_eq!(named_stacks().count(), 11);
+        for (name, faces) in named_stacks() {
+            let size = if name == "peirce" { 53 } else { 52 };
+            assert_eq!((faces.len(), BTreeSet::from_iter(faces).len()), (size, size), "{name}");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+macro_rules! codes {
+    ($($variant:ident $name:literal,)*) => {
+        /// What kind of thing went wrong. The names are public and never change.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Code {
+            $($variant,)*
+        }
+
+        impl Code {
+            #[cfg(test)]
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub(crate) fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    // The script or the call is wrong.
+    Syntax "syntax",
+    Unclosed "unclosed",
+    ReservedName "reserved-name",
+    UnknownName "unknown-name",
+    Misplaced "misplaced",
+    WrongArguments "wrong-arguments",
+    WrongKind "wrong-kind",
+    BadConstant "bad-constant",
+    UseCycle "use-cycle",
+    UnreadableFile "unreadable-file",
+    UnwritableFile "unwritable-file",
+    BadStackFile "bad-stack-file",
+    BadOption "bad-option",
+    TooLarge "too-large",
+    NoOdds "no-odds",
+    LateFind "late-find",
+
+    // A claim is false.
+    FalseClaim "false-claim",
+    WrongOrder "wrong-order",
+    WrongOdds "wrong-odds",
+    CannotDeduce "cannot-deduce",
+    OutOfReach "out-of-reach",
+    NoSolution "no-solution",
+
+    // A performance can't go on.
+    TooFewCards "too-few-cards",
+    NoSuchPosition "no-such-position",
+    NoSuchCard "no-such-card",
+    ImpossibleMove "impossible-move",
+    ImpossibleValue "impossible-value",
+    PileLeftOver "pile-left-over",
+    EndlessLoop "endless-loop",
+
+    Undecided "undecided",
+
+    // Warnings.
+    SimilarPile "similar-pile",
+    BackwardRange "backward-range",
+    UnevenDeal "uneven-deal",
+    DeclaredTwice "declared-twice",
+    NeverReached "never-reached",
+    NothingToDeduce "nothing-to-deduce",
+    SuspectStack "suspect-stack",
+}

@@ -1,0 +1,111 @@
+use std::ops::{Index, Range};
+
+/// A text among the [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FileId(u32);
+
+impl FileId {
+    /// The script itself is always added first.
+    pub(crate) const SCRIPT: Self = Self(0);
+}
+
+/// A stretch of one source, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub(crate) file: FileId,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(file: FileId, bytes: Range<usize>) -> Self {
+        Self { file, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    pub(crate) fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn through(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Script,
+    /// A file that `use` names.
+    Used,
+    /// Built into the binary.
+    Library,
+    /// A file that `deck from` names.
+    Stack,
+    /// The value of a `--set`.
+    Setting,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    /// What people call it; for a file, its path.
+    pub(crate) name: String,
+    pub(crate) role: Role,
+    text: String,
+    line_starts: Vec<u32>,
+}
+
+impl Source {
+    /// Drops a byte-order mark and makes every line end in `\n`, so that nothing later need care.
+    pub(crate) fn new(name: impl Into<String>, role: Role, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        Self { name: name.into(), role, text, line_starts }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line, from 1, that holds this byte.
+    pub(crate) fn line(&self, byte: usize) -> usize {
+        self.line_starts.partition_point(|&start| start as usize <= byte)
+    }
+
+    /// The column of this byte, from 1, in characters.
+    pub(crate) fn column(&self, byte: usize) -> usize {
+        let start = self.line_starts[self.line(byte) - 1] as usize;
+        self.text[start..byte].chars().count() + 1
+    }
+}
+
+/// Every text that a script's spans point into.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources(Vec<Source>);
+
+impl Sources {
+    pub(crate) fn add(&mut self, source: Source) -> FileId {
+        self.0.push(source);
+        FileId(self.0.len() as u32 - 1)
+    }
+
+    pub(crate) fn text(&self, span: Span) -> &str {
+        &self[span.file].text[span.bytes()]
+    }
+
+    pub(crate) fn line(&self, span: Span) -> usize {
+        self[span.file].line(span.bytes().start)
+    }
+
+    pub(crate) fn column(&self, span: Span) -> usize {
+        self[span.file].column(span.bytes().start)
+    }
+}
+
+impl Index<FileId> for Sources {
+    type Output = Source;
+
+    fn index(&self, file: FileId) -> &Source {
+        &self.0[file.0 as usize]
+    }
+}

@@ -1,0 +1,39 @@
+//! How a door stops a long piece of work and watches it, while the work itself knows no clock.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reason {
+    Interrupted,
+    OutOfTime(Duration),
+    OutOfMemory { mebibytes: u64 },
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Halt {
+    reason: OnceLock<Reason>,
+    progress: AtomicUsize,
+}
+
+impl Halt {
+    /// Asks the work to stop. The first reason given stands.
+    pub(crate) fn request(&self, reason: Reason) {
+        self.reason.get_or_init(|| reason);
+    }
+
+    #[inline]
+    pub(crate) fn requested(&self) -> Option<Reason> {
+        self.reason.get().copied()
+    }
+
+    /// Counts states or samples as they are done.
+    pub(crate) fn advance(&self, done: usize) {
+        self.progress.fetch_add(done, Ordering::Relaxed);
+    }
+
+    pub(crate) fn progress(&self) -> usize {
+        self.progress.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,12 @@
+//! The sizes past which Patter refuses, so that no input exhausts the stack or the memory.
+
+/// Bytes in a script or a stack file.
+pub(crate) const FILE_BYTES: usize = 16 << 20;
+/// Blocks, brackets and operators within one another, and lists within lists.
+pub(crate) const NESTING: usize = 200;
+/// Cards on the table, and numbered piles.
+pub(crate) const CARDS: usize = 1_000_000;
+/// Entries of a built list, nested ones counted, and characters of a string.
+pub(crate) const ENTRIES: usize = 10_000_000;
+/// Calls within one another.
+pub(crate) const CALLS: usize = 10_000;

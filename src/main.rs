@@ -1,0 +1,5 @@
+//! The `patter` command.
+
+fn main() -> std::process::ExitCode {
+    patter::main()
+}

@@ -1,0 +1,1 @@
+//! The library, the examples and the help that are built into the binary.

@@ -1,0 +1,99 @@
+use super::{Solution, Verdict};
+use crate::cards::{PileView, TableView};
+use crate::diagnostic::{Diagnostic, Span};
+
+/// The end of one performance.
+#[derive(Clone, Debug)]
+pub(crate) struct Performance {
+    pub(crate) verdict: Verdict,
+    /// The error, if there was one.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) table: TableView,
+    pub(crate) choices: Vec<Choice>,
+    /// The token that gives this performance again.
+    pub(crate) replay: String,
+    /// Each `deduce`, `odds` and `reach` that was passed, which only `check` can judge.
+    pub(crate) unjudged: Vec<Span>,
+    /// What the script's `find` statements stood for.
+    pub(crate) solution: Option<Solution>,
+    /// The variables of the script's top level, each with its last value as text.
+    pub(crate) variables: Vec<(String, String)>,
+}
+
+/// A free choice, as it was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Choice {
+    /// In the script itself: for a choice inside a library move or a used file, the call.
+    pub(crate) span: Span,
+    pub(crate) kind: ChoiceKind,
+    /// `choose`'s variable, or else the statement's first word.
+    pub(crate) name: String,
+    pub(crate) value: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ChoiceKind {
+    Choose,
+    Either,
+    Repeat,
+    Cut,
+    Put,
+    Pickup,
+    Shuffle,
+    Riffle,
+}
+
+/// What an audience can notice while a performance goes on. Every span is in the script itself.
+#[derive(Clone, Debug)]
+pub(crate) enum Happening {
+    Said {
+        span: Span,
+        text: String,
+    },
+    Shown {
+        span: Span,
+        shown: Shown,
+    },
+    /// `explain`, with the cards of `deck` and the number laid at the last `deck` statement.
+    Explained {
+        span: Span,
+        deck: PileView,
+        laid: usize,
+    },
+    Chose(Choice),
+    /// Only for an audience that asks for steps.
+    Step(Step),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Shown {
+    Table(TableView),
+    /// A pile, or a list of cards from the table, which has an empty name.
+    Pile(PileView),
+    Value(String),
+}
+
+/// One thing done, told so that a reader can follow it with real cards.
+///
+/// The first step of a performance is the opening table. Peirce's pickup is a step for each pile moved.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    /// The statement, or the script's call of the library move or used file that holds it.
+    pub(crate) span: Span,
+    /// "Deal 12 piles face up".
+    pub(crate) words: String,
+    /// The table afterwards.
+    pub(crate) table: TableView,
+    /// Whether this step laid a new deck, so that its cards are not those of the step before.
+    pub(crate) new_deck: bool,
+    /// The loops that it lies in, the outermost first.
+    pub(crate) rounds: Vec<Round>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Round {
+    /// The loop's head, in whichever file it stands.
+    pub(crate) span: Span,
+    /// From 1.
+    pub(crate) number: u64,
+}

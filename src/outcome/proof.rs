@@ -1,0 +1,160 @@
+use dashu_ratio::RBig;
+
+use super::{Choice, ChoiceKind, Verdict};
+use crate::cards::{Face, TableView};
+use crate::diagnostic::{Diagnostic, Span};
+
+/// What `check` found. Every span is in the script itself.
+#[derive(Clone, Debug)]
+pub(crate) struct Proof {
+    pub(crate) verdict: Verdict,
+    /// The error first.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) coverage: Coverage,
+    pub(crate) counterexample: Option<Counterexample>,
+    pub(crate) odds: Vec<Odds>,
+    pub(crate) cribs: Vec<Crib>,
+    pub(crate) witnesses: Vec<Witness>,
+    /// `None` for a script that reaches no `find`.
+    pub(crate) solutions: Option<Solutions>,
+}
+
+impl Proof {
+    pub(crate) fn new(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            diagnostics: Vec::new(),
+            coverage: Coverage::default(),
+            counterexample: None,
+            odds: Vec::new(),
+            cribs: Vec::new(),
+            witnesses: Vec::new(),
+            solutions: None,
+        }
+    }
+}
+
+/// What a verdict speaks of.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Coverage {
+    /// The first `deck` statement, unless the routine begins with the new deck that every script is given.
+    pub(crate) start: Option<Span>,
+    /// Each free choice that some performance makes, in the script's order.
+    pub(crate) choices: Vec<Covered>,
+    /// How many claims some performance reaches.
+    pub(crate) claims: usize,
+    pub(crate) states: usize,
+    /// How many random performances were tried, under `--sample`.
+    pub(crate) samples: Option<u64>,
+    /// The script is a search, and `check` looked no further than its witnesses.
+    pub(crate) stopped_at_witnesses: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Covered {
+    pub(crate) kind: ChoiceKind,
+    /// As in a [`Choice`].
+    pub(crate) name: String,
+    /// How many ways it has, if that is always the same and can be listed.
+    pub(crate) ways: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Counterexample {
+    pub(crate) span: Span,
+    pub(crate) choices: Vec<Choice>,
+    /// `None` where no single performance fails.
+    pub(crate) replay: Option<String>,
+    /// Of a false `deduce`.
+    pub(crate) look_alikes: Option<Box<LookAlikes>>,
+}
+
+/// Two performances with equal clues and different targets.
+#[derive(Clone, Debug)]
+pub(crate) struct LookAlikes {
+    /// The target's source text.
+    pub(crate) target: String,
+    /// Each clue's source text, and the value that it has in both.
+    pub(crate) clues: Vec<(String, String)>,
+    pub(crate) pair: [LookAlike; 2],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct LookAlike {
+    pub(crate) choices: Vec<Choice>,
+    /// Leads as far as the `deduce`.
+    pub(crate) replay: String,
+    pub(crate) target: String,
+    pub(crate) table: TableView,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Odds {
+    pub(crate) span: Span,
+    /// Each possible value as text, in the values' own order.
+    pub(crate) outcomes: Vec<(String, Chance)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Chance {
+    Exact(RBig),
+    Sampled { hits: u64, passes: u64 },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Crib {
+    pub(crate) span: Span,
+    /// The target's source text.
+    pub(crate) target: String,
+    /// The source text of the clues that matter.
+    pub(crate) clues: Vec<String>,
+    pub(crate) rows: Vec<CribRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct CribRow {
+    /// One for each of the crib's clues.
+    pub(crate) values: Vec<String>,
+    pub(crate) answer: CribAnswer,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum CribAnswer {
+    Value(String),
+    /// The source text of the clue that is the target.
+    Clue(String),
+}
+
+/// The shortest performance that makes a `reach` true.
+#[derive(Clone, Debug)]
+pub(crate) struct Witness {
+    pub(crate) span: Span,
+    pub(crate) choices: Vec<Choice>,
+    pub(crate) replay: String,
+    /// The choices in the script's own words: "faro in", "faro out", "n = 3".
+    pub(crate) words: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Solutions {
+    pub(crate) found: Vec<Solution>,
+    /// Whether every candidate was tried, so that there are no others.
+    pub(crate) complete: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Solution {
+    /// Each `find`'s name, or `stack`, with its value as text. No name stands twice.
+    pub(crate) values: Vec<(String, String)>,
+    /// One for each `find stack`.
+    pub(crate) stacks: Vec<SoughtStack>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SoughtStack {
+    /// Its name among the solution's values.
+    pub(crate) name: String,
+    pub(crate) faces: Vec<Face>,
+    /// The places, from 1, whose cards may be exchanged at will.
+    pub(crate) free: Vec<usize>,
+}

@@ -1,0 +1,1 @@
+//! Card lists as people keep them in files.

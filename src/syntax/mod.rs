@@ -1,0 +1,3 @@
+//! Text to a tree with spans.
+
+pub(crate) mod tree;

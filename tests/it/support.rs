@@ -1,0 +1,75 @@
+//! A builder that runs the real binary in a folder of its own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_patter");
+
+pub(crate) fn project() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+pub(crate) struct Folder(TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn patter(&self, arguments: &[&str]) -> Output {
+        self.patter_with_input(arguments, "")
+    }
+
+    pub(crate) fn patter_with_input(&self, arguments: &[&str], input: &str) -> Output {
+        let output = Command::new(BINARY)
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env("PATTER_HISTORY", self.path("history"))
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("COLUMNS")
+            .write_stdin(input)
+            .output()
+            .unwrap();
+        Output {
+            status: output.status.code().expect("patter was killed"),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Output {
+    pub(crate) status: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Output {
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+}
+
+pub(crate) fn patter(arguments: &[&str]) -> Output {
+    Folder::new().patter(arguments)
+}
