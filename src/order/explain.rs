@@ -128,7 +128,23 @@ mod tests {
 
     #[test]
     fn an_out_faro_is_told_in_full() {
-        insta::assert_snapshot!(explained((1..=26).interleave(27..=52), mnemonica()), @"");
+        insta::assert_snapshot!(explained((1..=26).interleave(27..=52), mnemonica()), @"
+        The deck holds 52 cards.
+        The moves so far did the work of 1 out-faro.
+        The way back: 8 out-faros bring 52 cards back round, so `repeat 7 { faro out }` restores it.
+        Period: 8 (the same rearrangement, made 8 times in all, restores the order)
+        Parity: odd (43 swaps)
+        Rising sequences: 2
+        Fixed cards: 2 (the 4♣ at 1, the 9♦ at 52)
+        Cycles: 6 of length 8, 1 of length 2; each card went to the next place listed
+          (2 3 5 9 17 33 14 27)
+          (4 7 13 25 49 46 40 28)
+          (6 11 21 41 30 8 15 29)
+          (10 19 37 22 43 34 16 31)
+          (12 23 45 38 24 47 42 32)
+          (18 35)
+          (20 39 26 51 50 48 44 36)
+        ");
     }
 
     #[test]
