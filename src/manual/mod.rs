@@ -1,1 +1,7 @@
 //! The library, the examples and the help that are built into the binary.
+
+mod scripts;
+mod topic;
+
+pub(crate) use scripts::{Example, examples, library_files};
+pub(crate) use topic::{Topic, TopicKind, is_library_name, topic, topics};
