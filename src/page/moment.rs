@@ -1,0 +1,67 @@
+use std::sync::Arc;
+
+use super::picture::Picture;
+use super::room::{clip, weight};
+use crate::diagnostic::Span;
+use crate::outcome::Round;
+
+/// The markup around a step, and around a loop that it opens.
+const STEP_BYTES: usize = 400;
+const LOOP_BYTES: usize = 250;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    SetUp,
+    Move,
+    Choice,
+    Patter,
+    Aside,
+    Failure,
+    Goal,
+}
+
+impl Kind {
+    /// As the style and the script know it.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::SetUp => "set-up",
+            Self::Move => "move",
+            Self::Choice => "choice",
+            Self::Patter => "patter",
+            Self::Aside => "aside",
+            Self::Failure => "failure",
+            Self::Goal => "goal",
+        }
+    }
+}
+
+/// One step of a walkthrough.
+pub(super) struct Moment {
+    /// Its place in the whole performance, the steps left out counted. The set-up has 0.
+    pub(super) number: u64,
+    pub(super) kind: Kind,
+    pub(super) span: Option<Span>,
+    pub(super) words: String,
+    pub(super) detail: Option<String>,
+    /// Shared with the step before, if no card has moved.
+    pub(super) picture: Arc<Picture>,
+    /// How many decks were laid before this one. Cards of different decks are different cards.
+    pub(super) deck: u64,
+    pub(super) rounds: Vec<Round>,
+}
+
+impl Moment {
+    pub(super) fn new(kind: Kind, span: Option<Span>, words: &str) -> Self {
+        let (picture, rounds) = Default::default();
+        Self { number: 0, kind, span, words: clip(words), detail: None, picture, deck: 0, rounds }
+    }
+
+    pub(super) fn detail(self, detail: &str) -> Self {
+        Self { detail: Some(clip(detail)), ..self }
+    }
+
+    pub(super) fn weight(&self) -> usize {
+        let text = weight(&self.words) + self.detail.as_deref().map_or(0, weight);
+        STEP_BYTES + LOOP_BYTES * self.rounds.len() + text + self.picture.weight()
+    }
+}
