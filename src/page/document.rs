@@ -16,6 +16,7 @@ const STYLE: &str = concat!(
     include_str!("style/page.css"),
     include_str!("style/table.css"),
     include_str!("style/player.css"),
+    include_str!("style/sheet.css"),
     include_str!("style/findings.css"),
     include_str!("style/print.css"),
 );
@@ -23,6 +24,7 @@ const STYLE: &str = concat!(
 const SCRIPT: &str = concat!(
     include_str!("script/dom.js"),
     include_str!("script/layout.js"),
+    include_str!("script/card.js"),
     include_str!("script/felt.js"),
     include_str!("script/sheet.js"),
     include_str!("script/listing.js"),

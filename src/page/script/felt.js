@@ -1,0 +1,115 @@
+/* exported Felt, cardKey, pileName, drawStill */
+
+/**
+ * What a card is known by from step to step.
+ * @param {number} deck
+ * @param {number} home
+ */
+function cardKey(deck, home) {
+  return `${deck}-${home}`;
+}
+
+/** @param {Pile} pile */
+function pileName({ name, number }) {
+  return number === null ? name : `pile ${number}`;
+}
+
+/** A table on the page. Each card keeps its element, and so glides when the picture changes. */
+class Felt {
+  /** @type {Map<string, HTMLElement>} */
+  cards = new Map();
+  #surface = html("div", "surface");
+  #writing = html("div", "writing");
+  #note = html("p", "undrawn");
+  #live;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {boolean} live Whether its cards can be pressed and turned.
+   */
+  constructor(element, live) {
+    this.#live = live;
+    this.#writing.ariaHidden = "true";
+    this.#surface.append(this.#writing);
+    element.classList.add("felt");
+    element.replaceChildren(this.#surface, this.#note);
+  }
+
+  get width() {
+    return this.#surface.clientWidth;
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {Measures} measures
+   * @param {{deck?: number, audience?: boolean, height?: number}} options
+   */
+  show(picture, measures, { deck = 0, audience = false, height = 0 } = {}) {
+    const layout = layOut(picture, measures);
+    const margin = Math.max(height - layout.height, 0) / 2;
+    const shapes = layout.shapes.map((shape) => ({ ...shape, y: shape.y + margin }));
+    this.#surface.style.height = `${layout.height + 2 * margin}px`;
+    this.#writing.replaceChildren(...shapes.map(writingOf));
+    this.#note.textContent = picture.undrawn > 0 ? `Cards left out of the picture: ${picture.undrawn}` : "";
+
+    const before = this.cards;
+    this.cards = new Map();
+    for (const { pile, spots, cardWidth, x, y } of shapes) {
+      for (const [at, [place, home, face, up]] of pile.cards.entries()) {
+        const key = cardKey(deck, home);
+        const card = before.get(key) ?? this.#newCard(key, face);
+        const [hidden, marked] = [audience && !up, picture.marked.includes(home)];
+        const seen = hidden ? "A face-down card" : `${cardName(face)}, face ${up ? "up" : "down"}`;
+        card.ariaLabel = `${seen}, position ${place} of ${pile.size} in ${pileName(pile)}${marked ? ", marked" : ""}`;
+        card.title = hidden ? "" : cardName(face);
+        for (const [name, on] of Object.entries({ down: !up, hidden, marked })) card.classList.toggle(name, on);
+        card.style.transform = `translate(${x + spots[at].x}px, ${y + spots[at].y}px) scale(${cardWidth / ARTWORK_WIDTH})`;
+        card.style.zIndex = String(pile.cards.length - at);
+        card.style.setProperty("--turn", String(home % 53));
+        this.cards.set(key, card);
+      }
+    }
+    for (const [key, card] of before) if (!this.cards.has(key)) card.remove();
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} face
+   */
+  #newCard(key, face) {
+    const card = html(this.#live ? "button" : "span", "card");
+    if (!this.#live) card.role = "img";
+    card.dataset.card = key;
+    card.append(drawCard(face, this.#live));
+    return this.#surface.appendChild(card);
+  }
+}
+
+/**
+ * A pile's name, its positions, and its outline if it is empty.
+ * @param {Shape & Point} shape
+ */
+function writingOf({ pile, x, y, width, height, ticks }) {
+  const name = html("span", "name", width < 100 ? String(pile.number ?? pile.name) : pileName(pile));
+  if (width >= 100 && pile.size > 1) name.append(html("small", "", ` ${pile.size} cards`));
+  const area = html("div", pile.size === 0 ? "pile empty" : "pile");
+  Object.assign(area.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  area.append(name);
+  for (const tick of ticks) {
+    const position = area.appendChild(html("span", "tick", String(tick.place)));
+    Object.assign(position.style, { left: `${tick.x}px`, top: `${tick.y}px` });
+  }
+  return area;
+}
+
+/**
+ * Draws a picture that doesn't move.
+ * @param {HTMLElement} element
+ * @param {Picture} picture
+ * @param {Partial<Measures>} measures
+ */
+function drawStill(element, picture, measures = {}) {
+  const felt = new Felt(element, false);
+  const width = measures.width ?? felt.width;
+  felt.show(picture, { width, cardWidth: largestCard([picture], width, 260).cardWidth, ...measures });
+}

@@ -1,0 +1,158 @@
+/* exported Player */
+
+/** The pixels of the window's height that the table leaves to the controls and the words. */
+const AROUND_TABLE = 270;
+
+/** Steps through the page's performances. */
+class Player {
+  #element = select("#player", HTMLElement);
+  #table = select("#table", HTMLElement);
+  #slider = select("#slider", HTMLInputElement);
+  #audience = select("#audience", HTMLInputElement);
+  #felt = new Felt(this.#table, true);
+  #follower = new Follower(
+    () => this.#go(this.#index),
+    (index) => this.#go(index),
+  );
+  /** @type {Step[]} */
+  #steps = [];
+  #index = 0;
+  #fit = { width: 0, cardWidth: 0, height: 0 };
+
+  /** @param {Step[][]} reels */
+  constructor(reels) {
+    this.#element.hidden = false;
+    for (const [button, index] of Object.entries(this.#moves)) {
+      select(`#${button}`, HTMLElement).addEventListener("click", () => this.#go(index()));
+    }
+    this.#slider.addEventListener("input", () => this.#go(this.#slider.valueAsNumber));
+    select("#views", HTMLElement).addEventListener("change", () => this.#go(this.#index));
+    document.addEventListener("keydown", (event) => this.#press(event));
+    this.#table.addEventListener("click", ({ target }) => {
+      const card = target instanceof Element && target.closest(".card");
+      if (card instanceof HTMLElement) this.#follower.toggle(card.dataset.card ?? "");
+    });
+    const tabs = [...document.querySelectorAll("input[name=reel]")];
+    for (const [number, steps] of reels.entries()) {
+      tabs.at(number)?.addEventListener("change", () => this.#load(steps));
+      for (const [index, { element }] of steps.entries()) {
+        select("button", HTMLElement, element).addEventListener("click", () => this.#visit(index));
+      }
+    }
+    this.#load(reels[0]);
+    new ResizeObserver(() => requestAnimationFrame(() => this.#resize())).observe(this.#element);
+  }
+
+  /** Where each button leads. */
+  #moves = {
+    first: () => 0,
+    previous: () => this.#index - 1,
+    next: () => this.#index + 1,
+    last: () => this.#steps.length - 1,
+    skip: () => {
+      const loop = this.#steps[this.#index].element.closest("details");
+      return this.#steps.findLastIndex(({ element }) => loop?.contains(element)) + 1;
+    },
+  };
+
+  /** @param {Step[]} steps */
+  #load(steps) {
+    this.#steps = steps;
+    for (const sheet of selectAll(".sheet")) sheet.classList.toggle("resting", !sheet.contains(steps[0].element));
+    this.#slider.max = String(steps.length - 1);
+    this.#follower.load(steps);
+    select("#said", HTMLElement).hidden = !steps.some(isPatter);
+    this.#measure();
+    this.#go(steps.findIndex(({ element }) => element.matches(".failure")));
+  }
+
+  #measure() {
+    const { width } = this.#felt;
+    const room = Math.max(innerHeight - AROUND_TABLE, 360);
+    const { cardWidth, height } = largestCard([...new Set(this.#steps.map(({ picture }) => picture))], width, room);
+    this.#fit = { width, cardWidth, height: Math.min(height, room) };
+  }
+
+  #resize() {
+    if ([0, this.#fit.width].includes(this.#felt.width)) return;
+    this.#measure();
+    this.#go(this.#index);
+  }
+
+  /** @param {number} index */
+  #visit(index) {
+    this.#go(index);
+    this.#element.scrollIntoView();
+    select("#words", HTMLElement).focus({ preventScroll: true });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const { key, target } = event;
+    const hasOwnKeys = target instanceof Element && target.matches("input, select, #listing");
+    if (hasOwnKeys || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+
+    const { first, previous, next, last } = this.#moves;
+    const move = { Home: first, ArrowLeft: previous, ArrowRight: next, End: last }[key];
+    const offset = { ArrowUp: -1, ArrowDown: 1 }[key];
+    const cards = [...this.#felt.cards.values()];
+    const focused = cards.findIndex((card) => card === target);
+    if (move) this.#go(move());
+    else if (offset && focused >= 0) cards.at((focused + offset) % cards.length)?.focus();
+    else return;
+    this.#keepOneTabStop();
+    event.preventDefault();
+  }
+
+  /** @param {number} index */
+  #go(index) {
+    this.#steps[this.#index]?.element.removeAttribute("aria-current");
+    this.#index = clamp(index, 0, this.#steps.length - 1);
+    const step = this.#steps[this.#index];
+    step.element.ariaCurrent = "step";
+    this.#draw(step);
+    this.#tell(step);
+    markStatement(step);
+    this.#follower.show(this.#index);
+  }
+
+  /** @param {Step} step */
+  #draw({ picture, deck }) {
+    const audience = this.#audience.checked;
+    this.#felt.show(picture, this.#fit, { deck, audience, height: this.#fit.height });
+    for (const [key, card] of this.#felt.cards) card.ariaPressed = String(key === this.#follower.card);
+    select("#key", HTMLElement).hidden = audience;
+    this.#keepOneTabStop();
+  }
+
+  #keepOneTabStop() {
+    const cards = [...this.#felt.cards.values()];
+    const stop = cards.find((card) => card === document.activeElement) ?? cards[0];
+    for (const card of cards) card.tabIndex = card === stop ? 0 : -1;
+  }
+
+  /** @param {Step} step */
+  #tell({ element, number }) {
+    const textOf = (/** @type {string} */ part, within = element) => within.querySelector(part)?.textContent ?? "";
+    const leftOut = number - (this.#steps[this.#index - 1]?.number ?? number) - 1;
+    const count = number === 0 ? "Set-up" : `Step ${number} of ${this.#steps.at(-1)?.number}`;
+    const facts = [count, textOf(".round"), leftOut > 0 && `after ${leftOut} left out`];
+    const said = this.#steps.slice(0, this.#index + 1).findLast(isPatter);
+
+    select("#count", HTMLElement).textContent = facts.filter(Boolean).join(" · ");
+    Object.assign(select("#words", HTMLElement), { textContent: textOf(".words"), className: element.classList[1] });
+    select("#detail", HTMLElement).textContent = textOf(".detail");
+    select("#patter", HTMLElement).textContent = said ? textOf(".words", said.element) : "";
+    select("#skip", HTMLElement).hidden = !element.closest("details");
+    Object.assign(this.#slider, { valueAsNumber: this.#index, ariaValueText: count });
+    for (const [button, index] of Object.entries(this.#moves)) {
+      const idle = clamp(index(), 0, this.#steps.length - 1) === this.#index;
+      select(`#${button}`, HTMLElement).ariaDisabled = String(idle);
+    }
+  }
+}
+
+/** @param {Step} step */
+function isPatter({ element }) {
+  return element.matches(".patter");
+}

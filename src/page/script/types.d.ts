@@ -1,0 +1,61 @@
+// The page's scripts share one scope: document.rs joins them in order.
+
+/** Its position from the top, its place when the deck was laid, its face, and whether that is up. */
+type Card = [place: number, home: number, face: string, up: boolean];
+
+interface Pile {
+  name: string;
+  number: number | null;
+  /** The columns of a grid. */
+  width: number | null;
+  size: number;
+  /** Fewer than `size` on a table that is too full to draw. */
+  cards: Card[];
+}
+
+/** A table, as picture.rs writes it. */
+interface Picture {
+  piles: Pile[];
+  /** The homes of the cards that are pointed out. */
+  marked: number[];
+  undrawn: number;
+}
+
+interface Step {
+  /** Its entry in the sheet. */
+  element: HTMLElement;
+  number: number;
+  /** Cards of different decks are different cards. */
+  deck: number;
+  picture: Picture;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** A pile, laid out from its own top left corner. */
+interface Shape {
+  pile: Pile;
+  width: number;
+  height: number;
+  cardWidth: number;
+  /** One for each card drawn. */
+  spots: Point[];
+  /** Positions, written under the cards. */
+  ticks: (Point & { place: number })[];
+}
+
+interface Layout {
+  height: number;
+  shapes: (Shape & Point)[];
+}
+
+interface Measures {
+  /** Of the whole table. */
+  width: number;
+  cardWidth: number;
+  /** Whether every card is shown whole. */
+  apart?: boolean;
+}
