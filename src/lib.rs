@@ -5,6 +5,7 @@ mod cli;
 mod diagnostic;
 mod encoding;
 mod halt;
+mod host;
 mod limits;
 mod manual;
 mod order;

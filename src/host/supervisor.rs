@@ -1,0 +1,128 @@
+//! Watching the clock, the memory and Ctrl-C on behalf of work that knows none of them.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+use super::{interrupt, progress};
+use crate::halt::{Halt, Reason};
+
+const GLANCE: Duration = Duration::from_millis(4);
+const BEFORE_PROGRESS: Duration = Duration::from_millis(500);
+const BETWEEN_PROGRESS: Duration = Duration::from_millis(100);
+/// How long work may ignore Ctrl-C before another one ends the process.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// What a shell reports of a program that Ctrl-C ended.
+const ENDED_BY_INTERRUPT: i32 = 130;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Budget {
+    pub(crate) time: Option<Duration>,
+    /// Of the whole process.
+    pub(crate) mebibytes: Option<u64>,
+}
+
+impl Budget {
+    pub(crate) const SECONDS: u64 = 60;
+    pub(crate) const MEBIBYTES: u64 = 2048;
+
+    /// What a check gets unless it is told otherwise.
+    pub(crate) const CHECK: Self = Self { time: Some(Duration::from_secs(Self::SECONDS)), ..Self::RUN };
+    /// One performance may take as long as it likes.
+    pub(crate) const RUN: Self = Self { time: None, mebibytes: Some(Self::MEBIBYTES) };
+    pub(crate) const UNLIMITED: Self = Self { time: None, mebibytes: None };
+}
+
+/// Does the work on this thread, and asks it to halt on Ctrl-C or when the budget is spent.
+///
+/// With a `unit`, such as "states", a terminal shows the progress of long work.
+pub(crate) fn supervise<T>(budget: Budget, unit: Option<&str>, work: impl FnOnce(&Halt) -> T) -> T {
+    let halt = Halt::default();
+    let watch = Watch { budget, unit, halt: &halt, start: Instant::now(), presses: interrupt::presses() };
+    thread::scope(|scope| {
+        // Dropping the sender wakes the watcher at once, even if the work panics.
+        let (_working, ended) = mpsc::channel();
+        scope.spawn(move || watch.until(&ended));
+        work(&halt)
+    })
+}
+
+struct Watch<'a> {
+    budget: Budget,
+    unit: Option<&'a str>,
+    halt: &'a Halt,
+    start: Instant,
+    /// Of Ctrl-C, before the work began.
+    presses: usize,
+}
+
+impl Watch<'_> {
+    fn until(&self, ended: &Receiver<()>) {
+        let mut inherited = None;
+        let mut interrupted = None;
+        let mut next_progress = BEFORE_PROGRESS;
+        while ended.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+            let time = self.start.elapsed();
+            let bytes = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64);
+            self.heed_interrupts(&mut interrupted);
+            self.heed_budget(time, bytes, *inherited.get_or_insert(bytes));
+            if let Some(unit) = self.unit.filter(|_| time >= next_progress) {
+                progress::show(self.halt.progress(), unit, time, bytes);
+                next_progress = time + BETWEEN_PROGRESS;
+            }
+        }
+        if self.unit.is_some() {
+            progress::clear();
+        }
+    }
+
+    fn heed_interrupts(&self, first: &mut Option<Instant>) {
+        let presses = interrupt::presses() - self.presses;
+        if presses > 0 {
+            self.halt.request(Reason::Interrupted);
+            if first.get_or_insert_with(Instant::now).elapsed() > PATIENCE && presses > 1 {
+                progress::clear();
+                process::exit(ENDED_BY_INTERRUPT);
+            }
+        }
+    }
+
+    fn heed_budget(&self, time: Duration, bytes: u64, inherited: u64) {
+        if let Some(limit) = self.budget.time.filter(|&limit| time >= limit) {
+            self.halt.request(Reason::OutOfTime(limit));
+        }
+        if let Some(mebibytes) = self.budget.mebibytes.filter(|&mebibytes| bytes >= ceiling(mebibytes, inherited)) {
+            self.halt.request(Reason::OutOfMemory { mebibytes });
+        }
+    }
+}
+
+/// The allocator may keep what earlier work freed, so work that inherits a full budget gets a little room to show
+/// that it really needs more.
+fn ceiling(mebibytes: u64, inherited: u64) -> u64 {
+    let limit = mebibytes.saturating_mul(1 << 20);
+    inherited.saturating_add(limit / 32).clamp(limit, limit.saturating_add(limit / 8))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn halted_by(budget: Budget) -> Reason {
+        supervise(budget, None, |halt| {
+            loop {
+                match halt.requested() {
+                    Some(reason) => return reason,
+                    None => thread::yield_now(),
+                }
+            }
+        })
+    }
+
+    #[test]
+    fn each_spent_budget_halts_the_work_and_says_why() {
+        let instant = Duration::from_millis(1);
+        assert_eq!(halted_by(Budget { time: Some(instant), mebibytes: None }), Reason::OutOfTime(instant));
+        assert_eq!(halted_by(Budget { time: None, mebibytes: Some(1) }), Reason::OutOfMemory { mebibytes: 1 });
+    }
+}
