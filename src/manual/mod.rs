@@ -1,5 +1,7 @@
 //! The library, the examples and the help that are built into the binary.
 
+#[cfg(test)]
+mod reference;
 mod scripts;
 mod topic;
 
