@@ -1,11 +1,29 @@
 //! Stacks in files, as people keep them.
+//!
+//! Each form of file has a reader that yields a [`Listing`]. The listing then answers for what the forms share:
+//! the numbering, the lines passed over as titles, and the misprints that published stacks are known for.
 
-mod write;
+mod delimited;
+mod format;
+mod json;
+mod list;
+mod listing;
+mod numbering;
+mod piece;
+mod prose;
+mod spelling;
+mod stackview;
+mod suspects;
+mod table;
 
-pub(crate) use write::{Format, write};
+use std::path::Path;
+
+pub(crate) use format::{Format, write};
+use listing::Listing;
+use piece::Piece;
 
 use crate::cards::Face;
-use crate::diagnostic::{Code, Diagnostic, FileId, Source, Span};
+use crate::diagnostic::{Diagnostic, FileId, Source};
 
 /// The cards of a file, top first, and what looks like a misprint among them.
 #[derive(Debug)]
@@ -14,15 +32,25 @@ pub(crate) struct Stack {
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
+/// Reads a stack in whichever form its name and content show. Every label lies in `file`.
 pub(crate) fn read(source: &Source, file: FileId) -> Result<Stack, Diagnostic> {
-    let text = source.text();
-    let face = |word: &str| {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
-        Face::parse(word).ok_or_else(|| {
-            Diagnostic::error(Code::BadStackFile, format!("`{word}` is not a card"))
-                .label(Span::new(file, start..start + word.len()), "among the cards")
-        })
-    };
-    let words = text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
-    Ok(Stack { faces: words.map(face).collect::<Result<_, _>>()?, warnings: Vec::new() })
+    let whole = Piece::whole(source.text(), file);
+    listing(whole, Format::of(Path::new(&source.name)))?.into_stack(whole)
 }
+
+fn listing(whole: Piece<'_>, format: Option<Format>) -> Result<Listing<'_>, Diagnostic> {
+    if whole.text.chars().take(16).filter(|&sign| sign == '\0').count() > 1 {
+        let error = whole.slice(0..0).error("the stack file is not plain text", "this file");
+        return Err(error.help("save it as text or CSV, in UTF-8"));
+    }
+    if format == Some(Format::StackView) || stackview::is_signed(whole) {
+        stackview::read(whole)
+    } else if format == Some(Format::Json) || json::is_json(whole) {
+        json::read(whole)
+    } else {
+        delimited::read(whole, matches!(format, Some(Format::Csv | Format::Tsv))).unwrap_or_else(|| list::read(whole))
+    }
+}
+
+#[cfg(test)]
+mod tests;

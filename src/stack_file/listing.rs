@@ -1,0 +1,101 @@
+//! What a reader found, and the checks that make a stack of it.
+
+use super::piece::Piece;
+use super::prose::{Likeness, likeness};
+use super::spelling::{Meaning, tokens};
+use super::suspects::{self, PACK};
+use super::{Stack, numbering};
+use crate::cards::Face;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::CARDS;
+
+#[derive(Debug, Default)]
+pub(super) struct Listing<'a> {
+    /// In the order of the file.
+    pub(super) entries: Vec<Entry<'a>>,
+    /// One for each entry, or none at all.
+    pub(super) positions: Vec<Position<'a>>,
+    /// What stood before the cards and was passed over.
+    pub(super) titles: Vec<Piece<'a>>,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry<'a> {
+    pub(super) face: Face,
+    pub(super) at: Piece<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Position<'a> {
+    pub(super) number: i64,
+    pub(super) at: Piece<'a>,
+}
+
+impl<'a> Listing<'a> {
+    /// Cards that lie in the order given.
+    pub(super) fn of(cards: impl IntoIterator<Item = (Piece<'a>, Meaning)>) -> Result<Self, Diagnostic> {
+        let entries = cards.into_iter().map(|(at, meaning)| Ok(Entry { face: meaning.face(at)?, at }));
+        Ok(Self { entries: entries.collect::<Result<_, Diagnostic>>()?, ..Self::default() })
+    }
+
+    pub(super) fn into_stack(mut self, whole: Piece) -> Result<Stack, Diagnostic> {
+        self.check_titles()?;
+        self.check_entries(whole)?;
+        let entries = numbering::in_order(self.entries, &self.positions)?;
+        self.warnings.extend(suspects::misprints(&entries));
+        Ok(Stack { faces: entries.iter().map(|entry| entry.face).collect(), warnings: self.warnings })
+    }
+
+    fn check_entries(&self, whole: Piece) -> Result<(), Diagnostic> {
+        if self.entries.is_empty() {
+            let first_line = whole.trim().lines().next().unwrap_or(whole.slice(0..0));
+            let error = first_line.error("the stack file holds no cards", "none from here on");
+            return Err(error.help("list them from the top down, such as `4C 2H 7D`"));
+        }
+        if let Some(extra) = self.entries.get(CARDS) {
+            let error = Diagnostic::error(Code::TooLarge, format!("a deck holds {CARDS} cards at most"));
+            return Err(error.label(extra.at.span(), "this is one too many"));
+        }
+        match self.entries.iter().find(|entry| entry.face.is_numbered()) {
+            Some(bare) if self.entries.iter().any(|entry| !entry.face.is_numbered()) => {
+                Err(Meaning::Number(bare.face.value()).no_card(bare.at))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A title that might be a card is let pass only where the cards show that none is missing.
+    fn check_titles(&mut self) -> Result<(), Diagnostic> {
+        let playing = self.entries.iter().filter(|entry| entry.face.suit().is_some()).count();
+        let starts_at_one = self.positions.iter().any(|position| position.number == 1);
+        let complete = starts_at_one || (playing > 0 && playing.is_multiple_of(PACK));
+        let mut doubt = self.titles.last().filter(|_| playing == PACK - 1);
+        for title in &self.titles {
+            match likeness(title.text) {
+                Likeness::Cards => return Err(no_title(*title)),
+                Likeness::Doubtful if !complete => return Err(no_title(*title)),
+                Likeness::Mention => doubt = Some(title),
+                Likeness::Doubtful | Likeness::Prose => {}
+            }
+        }
+        self.warnings.extend(doubt.filter(|_| !complete).map(|title| {
+            let warning =
+                title.warning(format!("{} was read as a title", title.quoted()), "no card is taken from here");
+            warning.help("put `#` before it if it is one; otherwise leave only the card")
+        }));
+        self.warnings.extend(self.titles.iter().find_map(|&title| suspects::upside_down(title)));
+        Ok(())
+    }
+}
+
+/// Blames the first word that keeps a line from being read as cards.
+fn no_title(title: Piece) -> Diagnostic {
+    let tokens = tokens(title.text);
+    let stray = tokens.iter().find(|token| token.meaning.is_stray());
+    let error = match stray.or(tokens.iter().find(|token| token.meaning.is_number())) {
+        Some(token) => token.meaning.no_card(title.slice(token.bytes.clone())),
+        None => title.error(format!("{} stands above the table", title.quoted()), "not in a row of the table"),
+    };
+    error.note("if the line is a title, put `#` before it")
+}

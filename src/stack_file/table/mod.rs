@@ -1,0 +1,147 @@
+//! Rows and columns, whether from a spreadsheet or from JSON objects.
+
+mod column;
+mod heading;
+mod layout;
+
+use column::Column;
+pub(super) use heading::Heading;
+use layout::Cards;
+pub(super) use layout::Layout;
+
+use super::listing::{Entry, Listing, Position};
+use super::numbering;
+use super::piece::Piece;
+use super::spelling::Meaning;
+use crate::cards::Face;
+use crate::diagnostic::Diagnostic;
+
+/// No table has more columns; a wider row is a list.
+pub(super) const WIDEST: usize = 256;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell<'a> {
+    pub(super) column: usize,
+    pub(super) at: Piece<'a>,
+    pub(super) meaning: Meaning,
+}
+
+/// The filled cells, in the order of their columns. There is at least one.
+pub(super) type Row<'a> = Vec<Cell<'a>>;
+
+pub(super) struct Table<'a> {
+    columns: Vec<Column>,
+    rows: Vec<Row<'a>>,
+}
+
+impl<'a> Table<'a> {
+    /// `header` has the columns with a name, and what each name means if that is known.
+    pub(super) fn new(header: impl IntoIterator<Item = (usize, Option<Heading>)>, rows: Vec<Row<'a>>) -> Self {
+        let mut columns: Vec<Column> = (0..WIDEST).map(|_| Column::default()).collect();
+        rows.iter().flatten().for_each(|cell| columns[cell.column].add(cell));
+        let header: Vec<_> = header.into_iter().collect();
+        // A line that leaves a column of cards unnamed is a title with a comma in it.
+        let is_named = |index: usize| header.iter().any(|&(column, _)| column == index);
+        if columns.iter().enumerate().all(|(index, column)| is_named(index) || !column.holds_cards()) {
+            for (index, heading) in header {
+                (columns[index].is_headed, columns[index].heading) = (true, heading);
+            }
+        }
+        Self { columns, rows }
+    }
+
+    pub(super) fn has_header(&self) -> bool {
+        self.columns.iter().any(|column| column.is_headed)
+    }
+
+    pub(super) fn cells(&self) -> impl Iterator<Item = &Cell<'a>> {
+        self.rows.iter().flatten()
+    }
+
+    /// The cells that `layout` passes over with no column name to say what they are.
+    pub(super) fn unheaded_spare_cells(&self, layout: &Layout) -> impl Iterator<Item = &Cell<'a>> {
+        let is_used = |column| layout.has_cards_in(column) || layout.positions.contains(&column);
+        self.cells().filter(move |cell| !self.columns[cell.column].is_headed && !is_used(cell.column))
+    }
+
+    pub(super) fn read(&self, layout: &Layout) -> Result<Listing<'a>, Diagnostic> {
+        let mut listing = Listing::default();
+        for row in &self.rows {
+            for (group, &cards) in layout.cards.iter().enumerate() {
+                let position = layout.positions.get(group).map(|&column| cell(row, column));
+                match (entry(row, cards)?, position) {
+                    (Some(entry), None) => listing.entries.push(entry),
+                    (Some(entry), Some(Some(Cell { at, meaning, .. }))) => {
+                        let number = meaning.number().ok_or_else(|| numbering::no_position(at))?;
+                        listing.positions.push(Position { number, at });
+                        listing.entries.push(entry);
+                    }
+                    (Some(entry), Some(None)) => return Err(numbering::unnumbered(entry.at)),
+                    (None, Some(Some(number))) if number.meaning.is_number() => {
+                        return Err(numbering::vacant(number.at));
+                    }
+                    (None, Some(Some(stray))) => return Err(numbering::no_position(stray.at)),
+                    (None, Some(None)) if layout.cards.len() > 1 => {}
+                    (None, _) => return Err(no_card_in(row[0].at)),
+                }
+            }
+        }
+        listing.warnings.extend(self.sorted_by_stranger(layout));
+        Ok(listing)
+    }
+
+    /// Warns where the rows are put in order by a column whose name doesn't say that it gives the order.
+    fn sorted_by_stranger(&self, layout: &Layout) -> Option<Diagnostic> {
+        let &[index] = &layout.positions[..] else { return None };
+        let column = &self.columns[index];
+        if !column.is_headed
+            || column.is(Heading::Position)
+            || column.is(Heading::Count)
+            || column.numbers().is_sorted()
+        {
+            return None;
+        }
+        let warning = self.top(index)?.warning("these numbers were taken for the cards' positions", "this column");
+        Some(warning.help("head the column `Position` if it gives the order, and `Note` if the rows do"))
+    }
+
+    fn top(&self, column: usize) -> Option<Piece<'a>> {
+        self.rows.iter().find_map(|row| cell(row, column)).map(|cell| cell.at)
+    }
+
+    fn faces(&self, cards: Cards) -> Vec<Option<Face>> {
+        self.rows.iter().map(|row| Some(entry(row, cards).ok()??.face)).collect()
+    }
+}
+
+pub(super) fn no_card_in(row: Piece) -> Diagnostic {
+    row.error("a row of the stack has no card", "this row").help("fill in the card, or take the row out")
+}
+
+fn cell<'a>(row: &Row<'a>, column: usize) -> Option<Cell<'a>> {
+    row.binary_search_by_key(&column, |cell| cell.column).ok().map(|index| row[index])
+}
+
+fn entry<'a>(row: &Row<'a>, cards: Cards) -> Result<Option<Entry<'a>>, Diagnostic> {
+    let [first, second] = cards.columns().map(|column| cell(row, column));
+    let Some(Cell { at, meaning, .. }) = first.or(second) else { return Ok(None) };
+    let face = match (cards, first, second) {
+        (Cards::Whole(_), ..) => meaning.face(at)?,
+        _ if meaning == Meaning::Card(Face::JOKER) => Face::JOKER,
+        (_, Some(rank), Some(suit)) => joined(rank, suit)?,
+        _ => return Err(meaning.no_card(at)),
+    };
+    Ok(Some(Entry { face, at }))
+}
+
+fn joined(rank: Cell, suit: Cell) -> Result<Face, Diagnostic> {
+    let misfit = |cell: Cell, kind: &str, help: &str| {
+        cell.at.error(format!("{} is not a {kind}", cell.at.quoted()), &format!("a {kind} belongs here")).help(help)
+    };
+    let Meaning::Suit(named) = suit.meaning else {
+        return Err(misfit(suit, "suit", "write a suit as `C`, `♣` or `Clubs`"));
+    };
+    let value = if let Meaning::Rank(value) = rank.meaning { Some(value) } else { rank.meaning.number() };
+    let face = value.and_then(|value| Face::playing(value, named));
+    face.ok_or_else(|| misfit(rank, "rank", "write a rank as `Q`, `Queen` or `12`"))
+}

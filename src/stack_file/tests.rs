@@ -1,0 +1,319 @@
+//! Small files in every form, each with the cards that it must give or the words that must be blamed.
+
+use itertools::Itertools;
+
+use super::*;
+use crate::cards::named_stack;
+use crate::diagnostic::{Code, Role};
+use crate::limits::CARDS;
+
+fn stack(name: &str, text: &str) -> Result<Stack, Diagnostic> {
+    read(&Source::new(name, Role::Stack, text), FileId::SCRIPT)
+}
+
+fn mnemonica() -> &'static [Face] {
+    named_stack("mnemonica").unwrap()
+}
+
+/// The cards, then each warning; or the error, and the text under its first label.
+fn outcome(name: &str, text: &str) -> String {
+    match stack(name, text) {
+        Ok(stack) => {
+            let cards = if stack.faces == mnemonica() { "mnemonica".to_owned() } else { stack.faces.iter().join(" ") };
+            [cards].into_iter().chain(stack.warnings.into_iter().map(|warning| warning.message)).join(" ! ")
+        }
+        Err(error) => format!("{} @ {}", error.message, &text[error.span().unwrap().bytes()]),
+    }
+}
+
+#[track_caller]
+fn all_give(name: &str, expected: &str, texts: &[&str]) {
+    each_gives(name, &texts.iter().map(|&text| (text, expected)).collect_vec());
+}
+
+#[track_caller]
+fn each_gives(name: &str, cases: &[(&str, &str)]) {
+    let outcomes = cases.iter().map(|(text, expected)| (text, outcome(name, text), expected));
+    let wrong = outcomes.filter(|(_, actual, expected)| actual != *expected).collect_vec();
+    assert!(wrong.is_empty(), "file, outcome and expectation: {wrong:#?}");
+}
+
+const THREE: &str = "4C 10H AS";
+
+#[test]
+fn cards_are_spelled_in_many_ways() {
+    all_give(
+        "s.txt",
+        THREE,
+        &[
+            "4c th as",
+            "4♣\u{fe0f} 10❤\u{fe0f} A♠\u{fe0e}",
+            "4♧10♡A♤",
+            "♣4 ♥10 ♠A",
+            "4:clubs, 10:hearts, A:spades",
+            "Four of Clubs - ten of hearts – ACE OF SPADES.",
+            "4 of clubs 10 of Hearts ace_of_spades",
+            "4 C\n10 H\nA S",
+            "4-C 10-H A-S",
+            "4C-10H-AS",
+            "４Ｃ\u{a0}10H\u{200b} AS\u{1a}",
+            "['4C', '10H', 'AS']",
+            "- 4C\n- 10H\n- AS # the key, not the KH",
+            "```text\n4C 10H AS\n```",
+            "4C,\n10H, AS",
+        ],
+    );
+}
+
+#[test]
+fn numbers_give_the_order() {
+    all_give(
+        "s.txt",
+        THREE,
+        &[
+            "3. AS\n1. 4C\n2. 10H",
+            "1) 4 of Clubs   3) A of Spades\n2) 10 of Hearts",
+            "1 4 C 2 10 H 3 A S",
+            "AS 3\n4C 1\n10H 2",
+            "AS (3), 4C (1), 10H (2)",
+            "0: 4C\n2: AS\n1: 10H",
+            "#2 10H\n#1 4C\n#3 AS # last",
+            "1st 4C, 3rd AS, 2nd 10H",
+            "1.0 4C\n2.0 10H\n3.0 AS",
+            "1.4C\n2.10H\n03....AS",
+            "Card 2: 10H\nCard 1: 4C\nCard 3: AS",
+            "2 1 3\n10H 4C AS",
+            "2\n10H\n1\n4C\n3\nAS",
+            "1\t4C\t\t3\tAS\n2\t\t10H",
+            "| # | Card | Note |\n|---|:--|---|\n| 2 | 10H | |\n| 1 | 4C | top |\n| 3 | AS | |",
+        ],
+    );
+}
+
+#[test]
+fn titles_are_passed_over() {
+    for title in ["My stack", "3 cards", "Four Aces", "Poker", "Eight Kings\n=====", "#3 cards", "Saved 2024-05-01"] {
+        all_give("s.txt", THREE, &[&format!("{title}\n4C\n10H\nAS"), &format!("{title}\n4C, 10H, AS")]);
+    }
+    all_give(
+        "s.txt",
+        THREE,
+        &["Opener: 4C 10H AS", "As I learnt it\n1 4C\n2 10H\n3 AS", "Cards, top first\n4C,10H,AS"],
+    );
+    for title in ["As I learnt it", "52 cards", "Top card: 4C", "Ace of Spades at seven", "MD", "2024-05-01"] {
+        all_give("s.txt", "mnemonica", &[&format!("{title}\n{}", mnemonica().iter().join("\n"))]);
+    }
+}
+
+#[test]
+fn a_first_card_is_never_lost_as_a_title() {
+    each_gives(
+        "s.txt",
+        &[
+            ("IOS\n4C\nAS", "`IOS` is not a card @ IOS"),
+            ("Title\n\n4X\n10H", "`4X` is not a card @ 4X"),
+            ("Fuor of Clubs\nAce of Spades", "`Fuor` is not a card @ Fuor"),
+            ("Queen\nAce of Spades", "`Queen` is a rank with no suit @ Queen"),
+            ("0. 4X\n1. 10H\n2. AS", "`4X` is not a card @ 4X"),
+            ("4C key card\n10H", "`key` is not a card @ key"),
+            ("banana 4C\n10H AS", "`banana` is not a card @ banana"),
+            ("0. banana\n1. 10H", "`banana` is not a card @ banana"),
+            ("Jokr\n1 4C\n2 AS", "`Jokr` is not a card @ Jokr"),
+            ("Start with the 4C\n10H AS", "10H AS ! `Start with the 4C` was read as a title"),
+            ("Bottom to top\n10H AS", "10H AS ! the file's first card is laid on top, whatever its title says"),
+        ],
+    );
+    let text = format!("Unknown\n{}", mnemonica()[1..].iter().join("\n"));
+    assert!(outcome("s.txt", &text).ends_with("`Unknown` was read as a title"));
+}
+
+#[test]
+fn faults_in_a_list_are_blamed() {
+    each_gives(
+        "s.txt",
+        &[
+            ("4C 10 AS", "`10` is a rank with no suit @ 10"),
+            ("4C K AS", "`K` is a rank with no suit @ K"),
+            ("4C ♥ AS", "`♥` is a suit with no rank @ ♥"),
+            ("4C\n#N/A\nAS", "`N` is not a card @ N"),
+            ("4C AS\nThe end", "`The` is not a card @ The"),
+            ("AH..KH", "the list leaves cards out @ .."),
+            ("1 4C\n3 AS", "no card has position 2 @ 3"),
+            ("2 4C\n3 AS", "no card has position 1 @ 2"),
+            ("1 4C\n1 AS", "position 1 is given twice @ 1"),
+            ("1 4C\n10H\n3 AS", "`10H` has no position, though other cards do @ 10H"),
+            ("1 4C\n2\n3 AS", "position `2` has no card @ 2"),
+            ("1. 4C\n2. 10\n3. AS", "`10` is a rank with no suit @ 10"),
+            ("#1 4C\n#2 AX", "`AX` is not a card @ AX"),
+            ("1. 4\n2. 10", "`1` is a rank with no suit @ 1"),
+            ("# nothing", "the stack file holds no cards @ # nothing"),
+            ("", "the stack file holds no cards @ "),
+            ("4\0C\0", "the stack file is not plain text @ "),
+        ],
+    );
+}
+
+#[test]
+fn tables_are_read_by_name_or_by_content() {
+    all_give(
+        "s.csv",
+        THREE,
+        &[
+            "Card\n\"4C\"\n10H\nAS",
+            "4C,10H,AS",
+            "4C,top card\n10H,\nAS,just before the 4C",
+            "sep=;\nPosition;Card\n2,0;10H\n1,0;4C\n3,0;AS\n;",
+            "My stack,,\n,,\nPos,Card,Note\n3.0,AS,KH\n1.0E+00,4C,\"a, \"\"b\"\"\nc\"\n\n2,10H,QH",
+            "Top card,4C\nExported,2024-05-01\n\n#,Card\n1,4C\n# a remark, AS\n2,10H\n3,AS",
+            "Note, Card, Position\nx, \"AS\", 3\ny, \"4C\", 1\nz, \"10H\", 2",
+            "Card,Next\n4C,10H\n10H,AS\nAS,4C",
+            "Card,Value\n4C,3\n10H,2\nAS,1",
+            "Card,Weight\n4C,30\n10H,20\nAS,15",
+            ",Card,Position\n0,AS,3\n1,4C,1\n2,10H,2",
+            "Code,Name\n4C,Four of Clubs\nTH,Ten of Hearts\nAS,Ace of Spades",
+            "Suit,Rank\nClubs,4\nHearts,10\nSpades,1",
+            "Card,Suit,No.\nAce,♠,3\n4,♣,1\n10,♥,2",
+            "Rank,Value,Suit\n4,4,C\n10,10,H\nA,11,S",
+            "3;A;Spade\n1;4;Club\n2;10;Heart",
+            "2,Heart,10\n1,Club,4\n3,Spade,1",
+            "Pos,Card,,Pos,Card\n1,4C,,3,AS\n2,10H,,,",
+            "1,4,C,3,A,S\n2,10,H",
+            "1,4C,key\n2,10H,after the 4C\n3,AS,",
+            "Platz;Karte\n1;4C\n2;10H\n3;AS",
+            "2,1,3\n10H,4C,AS",
+        ],
+    );
+    all_give("s.tsv", "joker AS", &["Rank\tSuit\nJoker\t\nA\tS"]);
+}
+
+#[test]
+fn faults_in_a_table_are_blamed() {
+    each_gives(
+        "s.csv",
+        &[
+            ("Position,Card\n1,banana\n2,AS", "`banana` is not a card @ banana"),
+            ("Card,Note\n\"é\",x\n\nAS,y", "`é` is not a card @ \"é\""),
+            ("1,4X\n2,10H\n3,AS", "`4X` is not a card @ 4X"),
+            ("0,4X\n1,10H\n2,AS", "`4X` is not a card @ 4X"),
+            ("4C,IOS\n10H\nAS", "`IOS` is not a card @ IOS"),
+            ("Position,Card\n1,4C\n2,10\n3,AS", "`10` is a rank with no suit @ 10"),
+            ("Position,Card\n1,4C\n2,", "position `2` has no card @ 2"),
+            ("Position,Card\n1,4C\n,AS", "`AS` has no position, though other cards do @ AS"),
+            ("Position,Card\n1,4C\n1.5,AS", "`1.5` is not a position @ 1.5"),
+            ("Position,Card\n1,4C\n#REF!,AS", "`#REF!` is not a position @ #REF!"),
+            ("Card,Note\n4C,\n,lost\nAS,", "a row of the stack has no card @ lost"),
+            ("Rank,Suit\n4,C\n10,\nA,S", "`10` is a rank with no suit @ 10"),
+            ("Rank,Suit\n4,C\n14,H\nA,S", "`14` is not a rank @ 14"),
+            ("Rank,Suit\n4,C\n10,Harts", "`Harts` is not a suit @ Harts"),
+            ("Card,Note\n4C,\"open\n10H,\nAS,", "a quotation mark takes in the rows below it @ \""),
+            ("Mine,Yours\n4C,JS\n2H,KC", "the file has columns of cards side by side @ JS"),
+            ("1,4C,JS\n2,2H,KC", "`1` is a rank with no suit @ 1"),
+            ("Old,New,Card\n1,2,4C\n2,1,AS", "two columns number the cards differently @ 2"),
+            ("Card,Luck\n4C,2\nAS,1", "AS 4C ! these numbers were taken for the cards' positions"),
+            ("Position,Card", "the stack file holds no cards @ Position,Card"),
+        ],
+    );
+}
+
+#[test]
+fn json_has_many_shapes() {
+    all_give(
+        "s.json",
+        THREE,
+        &[
+            r#"["4\u2663", "ten of hearts", " AS "]"#,
+            r#"[{"card": "AS", "position": 3.0}, {"position": "1", "card": "4C", "note": "KH"}, {"card": "TH", "position": 2}]"#,
+            r#"[{"value": 4, "suit": "CLUBS"}, {"code": "0H", "value": "10", "suit": "H"}, {"value": "ACE", "suit": "♠"}]"#,
+            r#"[{"id": 70, "label": "4C", "tags": ["a"]}, {"id": 12, "label": "10H"}, {"id": 31, "label": "AS"}]"#,
+            r#"[{"card": {"rank": 4, "suit": "C"}}, {"card": {"rank": 10, "suit": "H"}}, {"card": {"rank": 1, "suit": "S"}}]"#,
+            r#"{"2": "10H", "1": "4C", "3": "AS"}"#,
+            r#"{"AS": 3, "4C": 1, "10H": 2}"#,
+            r#"{"0": {"card": "4C"}, "2": {"card": "AS"}, "1": {"card": "10H"}}"#,
+            r#"[[1, "4C"], [2, "10H"], [3, "AS"]]"#,
+            r#"{"name": "AS", "tags": ["KH"], "data": 1, "Deck": {"list": ["4C", "10H", "AS"]}}"#,
+            r#"[{"name": "mine", "cards": ["4C", "10H", "AS"]}]"#,
+            r#"{"stack": "4C 10H AS"}"#,
+        ],
+    );
+    all_give("s.txt", THREE, &[r#"{"cards": ["4C", "10H", "AS"]}"#]);
+}
+
+#[test]
+fn faults_in_json_are_blamed() {
+    each_gives(
+        "s.json",
+        &[
+            (r#"["IOS", "AS"]"#, r#"`IOS` is not a card @ "IOS""#),
+            (r#"["4C", null]"#, "`null` is not a card @ null"),
+            (r#"["4C", 7]"#, "`7` is a rank with no suit @ 7"),
+            (r#"["4C",]"#, "the stack file is not valid JSON: expected value at line 1 column 7 @ ]"),
+            (r#"{"1": "4C", "1": "AS"}"#, r#"position 1 is given twice @ "1""#),
+            (r#"[{"card": "4C", "card": "AS"}]"#, r#"one key has two values @ "AS""#),
+            (r#"[{"card": "4C"}, {}]"#, "a row of the stack has no card @ {}"),
+            (r#"{"a": ["4C"], "b": ["AS"]}"#, r#"the file has more than one list that could be the stack @ "b""#),
+            (r#"[{"x": 1}]"#, "no cards were found in the JSON @ ["),
+            ("[]", "the stack file holds no cards @ []"),
+        ],
+    );
+}
+
+#[test]
+fn in_stackview_the_lines_give_the_order() {
+    all_give("s.SVF", THREE, &["3\n4C\n1\n10H\n9\nAS\n"]);
+    all_give("s.txt", THREE, &["3\n4C\n1\n10H\n2\nAS\nBackDesign=BackBicycleBlue"]);
+    each_gives("s.svf", &[("1\n4C\nAS", "`AS` is not a number @ AS"), ("1\n4C\n2", "position `2` has no card @ 2")]);
+}
+
+#[test]
+fn likely_misprints_are_warned_of() {
+    let warnings = |edit: fn(&mut [Face])| {
+        let mut faces = mnemonica().to_vec();
+        edit(&mut faces);
+        let warnings = stack("s.txt", &faces.iter().join(" ")).unwrap().warnings;
+        warnings.into_iter().map(|warning| warning.message).collect_vec()
+    };
+    assert_eq!(
+        warnings(|faces| faces[44] = faces[31]),
+        [
+            "the Jack of Diamonds appears more than once, and the pack lacks the Jack of Spades",
+            "this is `mnemonica` except at place 45"
+        ]
+    );
+    assert_eq!(warnings(|faces| faces[..6].reverse()), ["this is `mnemonica` except at places 1, 2, 3, 4, 5 and 6"]);
+    assert!(warnings(|faces| faces[..7].rotate_left(1)).is_empty());
+}
+
+#[test]
+fn unnumbered_columns_are_not_taken_for_lines_in_silence() {
+    let pairs = mnemonica().iter().zip(named_stack("aronson").unwrap()).map(|(a, b)| format!("{a} {b}")).join("\n");
+    assert_eq!(outcome("s.txt", &pairs), "the file has columns of cards side by side @ JS");
+    let columns = (0..13).map(|row| mnemonica()[row..].iter().step_by(13).join(" ")).join("\n");
+    assert!(outcome("s.txt", &columns).ends_with("down the columns they are `mnemonica`"));
+}
+
+#[test]
+fn every_saved_deck_reads_back() {
+    let numbered = |numbers: &[i64]| numbers.iter().map(|&number| Face::numbered(number).unwrap()).collect_vec();
+    let ace = mnemonica()[6];
+    let decks = [
+        mnemonica().repeat(2),
+        vec![ace],
+        vec![Face::JOKER],
+        vec![Face::JOKER, ace, ace, Face::JOKER],
+        numbered(&[7]),
+        numbered(&[3, 1, 2]),
+        numbered(&[-5, 0, 2024, 2024, Face::LARGEST_NUMBER]),
+    ];
+    for (faces, name) in decks.iter().cartesian_product(["s.txt", "s.csv", "s.tsv", "s.json", "s.svf"]) {
+        let text = write(faces, Format::of(Path::new(name)).unwrap()).unwrap();
+        assert_eq!(stack(name, &text).map(|stack| stack.faces).as_ref(), Ok(faces), "{name}: {text}");
+    }
+    for faces in [vec![], [numbered(&[1]), vec![ace]].concat()] {
+        assert_eq!(write(&faces, Format::Text).unwrap_err().code, Code::UnwritableFile);
+    }
+}
+
+#[test]
+fn too_many_cards_are_refused() {
+    assert_eq!(stack("s.txt", &"1 ".repeat(CARDS + 1)).unwrap_err().code, Code::TooLarge);
+}
