@@ -10,9 +10,9 @@ use crate::outcome::{Chance, Crib, CribAnswer, Odds, Solution, Solutions, Sought
 
 /// The statement that asked, and its line.
 fn question(span: Span, sources: &Sources, style: Style) -> String {
-    let line = style.paint(Ink::Faint, format_args!("(line\u{a0}{})", sources.line(span)));
+    let line = style.paint(Ink::Faint, format_args!("(line {})", sources.line(span)));
     let asked = style.paint(Ink::Strong, one_line(sources.text(span)));
-    style.hang("", &format!("{asked} {line}")).replace('\u{a0}', " ")
+    style.hang("", &format!("{asked} {line}"))
 }
 
 fn value(text: &str) -> String {
@@ -24,13 +24,14 @@ pub(super) fn odds(odds: &Odds, sources: &Sources, style: Style) -> String {
     let figures = odds.outcomes.iter().map(|(_, chance)| figure(chance)).collect_vec();
     let sampled = odds.outcomes.iter().any(|(_, chance)| matches!(chance, Chance::Sampled { .. }));
     let beside = sampled || figures.iter().all(|figure| figure.len() <= LONGEST_FRACTION);
-    let mut rows = Vec::new();
-    for ((outcome, chance), figure) in odds.outcomes.iter().zip(&figures) {
-        let bar = style.paint(Ink::Accent, bar(chance, (style.width / 4).min(25)));
-        let figure = beside.then(|| figure.clone());
-        rows.push([Some(value(outcome)), figure, Some(format!("{:>7}", percentage(chance))), Some(bar)]);
-    }
-    let rows = rows.into_iter().map(|row| row.into_iter().flatten().collect()).collect_vec();
+    let row = |((outcome, chance), figure): (&(String, Chance), &String)| {
+        let mut row = vec![value(outcome)];
+        row.extend(beside.then(|| figure.clone()));
+        row.push(format!("{:>7}", percentage(chance)));
+        row.push(style.paint(Ink::Accent, bar(chance, (style.width / 4).min(25))));
+        row
+    };
+    let rows = odds.outcomes.iter().zip(&figures).map(row).collect_vec();
     let mut text = question(odds.span, sources, style) + &columns(&rows, style);
     if !beside {
         for ((outcome, _), figure) in odds.outcomes.iter().zip(&figures) {
@@ -120,7 +121,7 @@ fn tabulated(found: &[Solution], style: Style) -> String {
     titled(names(&found[0]).map(one_line), rows, style)
 }
 
-pub(crate) fn solution(solution: &Solution, style: Style) -> String {
+pub(super) fn solution(solution: &Solution, style: Style) -> String {
     let line = |(name, text): &(String, String)| match solution.stacks.iter().find(|stack| stack.name == *name) {
         Some(sought) => stack(sought, style),
         None => style.hang(&format!("  {} = ", one_line(name)), &printable(text)),

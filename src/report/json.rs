@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
+use super::TestResult;
 use super::chance::{decimal, interval};
 use super::diagnostic::severity_name;
 use super::text::is_command;
-use super::{TestResult, overall_verdict};
 use crate::cards::PileView;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{Chance, Choice, Counterexample, Crib, CribAnswer, Odds, Performance, Proof, Verdict};
@@ -48,7 +48,8 @@ pub(crate) fn proof(proof: &Proof, sources: &Sources) -> String {
     }))
 }
 
-pub(crate) fn tests(results: &[TestResult]) -> String {
+/// `troubles` are those of the call as a whole.
+pub(crate) fn tests(verdict: Verdict, results: &[TestResult], troubles: &[Diagnostic]) -> String {
     let tests = results.iter().map(|result| {
         json!({
             "file": result.file,
@@ -58,7 +59,8 @@ pub(crate) fn tests(results: &[TestResult]) -> String {
             "passed": result.passed(),
         })
     });
-    text(&json!({ "verdict": overall_verdict(results).name(), "tests": Value::from_iter(tests) }))
+    let diagnostics = diagnostics(troubles, &Sources::default());
+    text(&json!({ "verdict": verdict.name(), "diagnostics": diagnostics, "tests": Value::from_iter(tests) }))
 }
 
 /// JSON lets some control characters stand as they are, but a terminal would obey them.

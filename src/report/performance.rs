@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use super::choices::in_words;
+use super::choices::{choices, in_words};
+use super::findings::solution;
 use super::{Ink, Style, draw_pile, draw_table, one_line, printable};
 use crate::diagnostic::{Sources, Span, listed};
 use crate::order;
-use crate::outcome::{Happening, Shown, Step};
+use crate::outcome::{Happening, Performance, Shown, Step, Verdict};
 
 /// `marked` holds the `home` of each card to point out.
 pub(crate) fn happening(happening: &Happening, sources: &Sources, marked: &[usize], style: Style) -> String {
@@ -36,8 +37,19 @@ fn step(step: &Step, sources: &Sources, marked: &[usize], style: Style) -> Strin
     format!("{}{table}\n", style.hang(&style.paint(Ink::Accent, "» "), &title))
 }
 
-/// Says that one performance can't settle these statements.
-pub(crate) fn unjudged(spans: &[Span], sources: &Sources, style: Style) -> String {
+/// What is left to say when a performance is over: what `find` stood for, the way to a failure, the open questions.
+pub(crate) fn afterword(performance: &Performance, sources: &Sources, style: Style) -> String {
+    let mut text = String::new();
+    if let Some(found) = &performance.solution {
+        text += &format!("This was the first solution of `find`:\n{}", solution(found, style));
+    }
+    if performance.verdict == Verdict::Failed && !performance.choices.is_empty() {
+        text += &format!("The choices that led there:\n{}", choices(&performance.choices, sources, style));
+    }
+    text + &unjudged(&performance.unjudged, sources, style)
+}
+
+fn unjudged(spans: &[Span], sources: &Sources, style: Style) -> String {
     const MOST: usize = 5;
     let mut lines = spans.iter().map(|&span| sources.line(span)).sorted().dedup().map(|n| n.to_string()).collect_vec();
     let (these, speak, them) = match lines.len() {

@@ -34,7 +34,10 @@ fn verdict(proof: &Proof, sources: &Sources, style: Style) -> String {
 /// How to watch each performance that the proof speaks of. `command` makes a command line of a replay token.
 pub(crate) fn replays(proof: &Proof, sources: &Sources, command: impl Fn(&str) -> String, style: Style) -> String {
     let offer = |what: &str, token: &str| {
-        format!("To replay {what}:\n  {}\n", style.paint(Ink::Accent, printable(&command(token))))
+        format!(
+            "To replay {what} (add --trace to see each step):\n  {}\n",
+            style.paint(Ink::Accent, printable(&command(token)))
+        )
     };
     let mut text = String::new();
     if let Some(example) = &proof.counterexample {

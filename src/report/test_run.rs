@@ -22,6 +22,12 @@ pub(crate) struct TestResult {
 }
 
 impl TestResult {
+    /// Of a script's body.
+    pub(crate) fn new(file: String, verdict: Verdict) -> Self {
+        let (message, details) = Default::default();
+        Self { file, line: 1, name: None, fails: false, verdict, message, details, time: Duration::ZERO }
+    }
+
     pub(crate) fn passed(&self) -> bool {
         self.verdict == if self.fails { Verdict::Refuted } else { Verdict::Proved }
     }
@@ -61,8 +67,8 @@ pub(crate) fn test_line(result: &TestResult, style: Style) -> String {
         Verdict::Undecided => "UNDECIDED",
         _ => "FAILED",
     };
-    let remark = if result.fails && result.passed() { " (refuted, as it should be)" } else { "" };
-    let remark = if remark.is_empty() { String::new() } else { style.paint(Ink::Faint, remark) };
+    let as_meant = result.fails && result.passed();
+    let remark = if as_meant { style.paint(Ink::Faint, " (refuted, as it should be)") } else { String::new() };
     format!("{} {}{remark}\n", style.paint(Ink::of(result.standing()), format_args!("{word:<6}")), result.title())
 }
 

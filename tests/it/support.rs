@@ -2,8 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use assert_cmd::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -39,16 +39,18 @@ impl Folder {
         self.patter_with_input(arguments, "")
     }
 
+    /// The call, unaffected by the settings of whoever runs the tests.
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(arguments).current_dir(self.0.path()).env("PATTER_HISTORY", self.path("history"));
+        for setting in ["CLICOLOR", "CLICOLOR_FORCE", "COLUMNS", "NO_COLOR"] {
+            command.env_remove(setting);
+        }
+        command
+    }
+
     pub(crate) fn patter_with_input(&self, arguments: &[&str], input: &str) -> Output {
-        let output = Command::new(BINARY)
-            .args(arguments)
-            .current_dir(self.0.path())
-            .env("PATTER_HISTORY", self.path("history"))
-            .env_remove("CLICOLOR_FORCE")
-            .env_remove("COLUMNS")
-            .write_stdin(input)
-            .output()
-            .unwrap();
+        let output = assert_cmd::Command::from_std(self.command(arguments)).write_stdin(input).output().unwrap();
         Output {
             status: output.status.code().expect("patter was killed"),
             stdout: String::from_utf8(output.stdout).unwrap(),
