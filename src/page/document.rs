@@ -6,8 +6,9 @@ use super::listing::Listing;
 use super::problem::{file_name, sentence};
 use super::reel::{Reel, Row};
 use super::room::clip;
-use super::summary::Summary;
 use crate::diagnostic::{FileId, Source, Sources, counted};
+use crate::outcome::Proof;
+use crate::report::{grouped, verdict_sentence};
 
 /// As many as fit on a playing card.
 const CRIB_ROWS: usize = 13;
@@ -39,21 +40,34 @@ pub(super) struct Document {
     title: String,
     /// The comment that the script opens with.
     introduction: String,
-    summary: Summary,
+    /// Its name, and what it comes to.
+    verdict: Option<(&'static str, String)>,
+    /// The witnesses that have no walkthrough.
+    unplayed: usize,
     findings: Findings,
     reels: Vec<Reel>,
     listing: Listing,
 }
 
 impl Document {
-    pub(super) fn new(sources: &Sources, summary: Summary, findings: Findings, reels: Vec<Reel>) -> Self {
+    pub(super) fn new(sources: &Sources, proof: Option<&Proof>, findings: Findings, reels: Vec<Reel>) -> Self {
         let script = &sources[FileId::SCRIPT];
         let endings = reels.iter().filter_map(|reel| reel.entries().next_back());
         let steps = endings.chain(reels.iter().flat_map(Reel::entries));
         let cited: Vec<usize> = steps.filter_map(|entry| Some(entry.place.as_ref()?.line)).collect();
         let listing = Listing::new(script, &cited);
-        Self { title: title(script), introduction: introduction(script), summary, findings, reels, listing }
+        let verdict = proof.map(|proof| {
+            let whole = verdict_sentence(proof, sources);
+            (proof.verdict.name(), clip(&sentence(whole.split_once(": ").map_or(&whole, |(_, rest)| rest))))
+        });
+        let unplayed = proof.map_or(0, |proof| proof.witnesses.len().saturating_sub(reels.len()));
+        Self { title: title(script), introduction: introduction(script), verdict, unplayed, findings, reels, listing }
     }
+}
+
+/// "4,996 steps", or nothing for none.
+fn amount(count: &usize, noun: &str) -> Option<String> {
+    (*count > 0).then(|| counted(grouped(*count as u64), noun))
 }
 
 fn title(script: &Source) -> String {

@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{
     Chance, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, Solution, SoughtStack, Verdict, Witness,
 };
+use crate::report::{decimal, percentage};
 
 /// A fraction that is longer tells a reader nothing.
 const LONGEST_FRACTION: usize = 24;
@@ -112,11 +113,11 @@ impl Twins {
 
 impl Chart {
     fn new(room: &mut Room, odds: &Odds, sources: &Sources) -> Self {
-        let greatest = odds.outcomes.iter().map(|(_, chance)| share(chance)).fold(f64::MIN_POSITIVE, f64::max);
+        let greatest = odds.outcomes.iter().map(|(_, chance)| decimal(chance)).fold(f64::MIN_POSITIVE, f64::max);
         let statement = room.text(sources.text(odds.span));
         let bars = room.fit(&odds.outcomes, |room, (value, chance)| Bar {
             value: room.text(value),
-            length: 100.0 * share(chance) / greatest,
+            length: 100.0 * decimal(chance) / greatest,
             percentage: percentage(chance),
             exactly: match chance {
                 Chance::Exact(fraction) => {
@@ -126,27 +127,6 @@ impl Chart {
             },
         });
         Self { statement, bars }
-    }
-}
-
-fn share(chance: &Chance) -> f64 {
-    match chance {
-        Chance::Exact(fraction) => fraction.to_f64().value(),
-        Chance::Sampled { hits, passes } => *hits as f64 / *passes as f64,
-    }
-}
-
-/// Never rounds what may happen to 0%, or what may not to 100%.
-fn percentage(chance: &Chance) -> String {
-    let certain = match chance {
-        Chance::Exact(fraction) => fraction.is_one(),
-        Chance::Sampled { hits, passes } => hits == passes,
-    };
-    match 100.0 * share(chance) {
-        _ if certain => "100%".to_owned(),
-        ..0.01 => "< 0.01%".to_owned(),
-        99.99.. => "> 99.99%".to_owned(),
-        percent => format!("{percent:.2}%"),
     }
 }
 

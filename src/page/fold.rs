@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::moment::Moment;
+use super::room::STEP_BYTES;
 use crate::outcome::Round;
 
 const MOST_STEPS: usize = 1000;
@@ -20,6 +21,12 @@ pub(super) struct Folding {
     longest_loop: u64,
 }
 
+impl Default for Folding {
+    fn default() -> Self {
+        Self::within(STEP_BYTES)
+    }
+}
+
 impl Folding {
     pub(super) fn within(room: usize) -> Self {
         Self { moments: Vec::new(), bytes: 0, room, longest_loop: u64::MAX }
@@ -30,7 +37,8 @@ impl Folding {
         for moment in &mut self.moments {
             (moment.picture, moment.deck) = (Arc::clone(&set_up.picture), set_up.deck);
         }
-        self.moments.splice(..self.moments.len().min(1), [Moment { number: 0, ..set_up }]);
+        self.moments.retain(|moment| moment.number > 0);
+        self.moments.insert(0, set_up);
         self.weigh();
     }
 

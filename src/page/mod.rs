@@ -14,7 +14,8 @@ mod problem;
 mod recorder;
 mod reel;
 mod room;
-mod summary;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use recorder::Recorder;
 
@@ -25,7 +26,6 @@ use findings::Findings;
 use moment::{Kind, Moment};
 use reel::Reel;
 use room::{STEP_BYTES, clip};
-use summary::Summary;
 
 /// The performances that one page steps through.
 const MOST_REELS: usize = 8;
@@ -34,7 +34,7 @@ const MOST_REELS: usize = 8;
 pub(crate) fn walkthrough(sources: &Sources, recorder: Recorder, performance: &Performance) -> String {
     let reel = reel_of("The performance", recorder, performance, sources);
     let findings = Findings::of_performance(performance, sources);
-    Document::new(sources, Summary::of_performance(performance), findings, vec![reel]).to_string()
+    Document::new(sources, None, findings, vec![reel]).to_string()
 }
 
 /// The page of a verdict. `replay` gives the performance that a token stands for.
@@ -61,16 +61,14 @@ pub(crate) fn verdict(
             }
         }
     }
-    let (shown, unshown) = proof.witnesses.split_at(proof.witnesses.len().min(MOST_REELS - reels.len()));
-    for witness @ Witness { span, choices, .. } in shown {
+    for witness @ Witness { span, choices, .. } in proof.witnesses.iter().take(MOST_REELS - reels.len()) {
         let mut recorder = Recorder::within(share).as_far_as(choices.len(), None);
         replay(&witness.replay, &mut recorder);
         let words = format!("Reached with {}", counted(choices.len(), "choice"));
         recorder.record(Moment::new(Kind::Goal, Some(*span), &words).detail(sources.text(*span)));
         reels.push(Reel::new(&format!("The way to line {}", sources.line(*span)), recorder, sources));
     }
-    let summary = Summary::of_proof(proof, unshown.len());
-    Document::new(sources, summary, Findings::of_proof(proof, sources), reels).to_string()
+    Document::new(sources, Some(proof), Findings::of_proof(proof, sources), reels).to_string()
 }
 
 fn reel_of(title: &str, mut recorder: Recorder, performance: &Performance, sources: &Sources) -> Reel {

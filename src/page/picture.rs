@@ -9,7 +9,8 @@ use super::room::{split, weight};
 use crate::cards::{PileView, TableView};
 
 const MOST_CARDS: usize = 320;
-const MOST_PILES: usize = 64;
+/// At each end of the list of piles.
+const END_PILES: usize = 50;
 const MOST_MARKS: usize = 64;
 const LONGEST_NAME: usize = 40;
 /// The most that one card and one pile take as escaped JSON.
@@ -39,15 +40,15 @@ struct Pile {
 struct Card(usize, usize, String, bool);
 
 impl Picture {
-    /// Of a table that is too full, keeps the first piles, each one's top and bottom, and the marked cards.
+    /// Of a table that is too full, keeps the first and last piles, each one's top and bottom, and the marked cards.
     pub(super) fn new(table: &TableView, marked: &[usize]) -> Self {
         let size: usize = table.piles.iter().map(|pile| pile.cards.len()).sum();
         let marked = &marked[..marked.len().min(if size <= MOST_CARDS { MOST_CARDS } else { MOST_MARKS })];
         let wanted: FxHashSet<usize> = marked.iter().copied().collect();
-        let ends = if size <= MOST_CARDS { size } else { MOST_CARDS / 2 / table.piles.len().clamp(3, MOST_PILES) };
+        let ends = if size <= MOST_CARDS { size } else { MOST_CARDS / 2 / table.piles.len().clamp(3, 2 * END_PILES) };
         let holds_a_mark = |pile: &PileView| pile.cards.iter().any(|card| wanted.contains(&card.home));
         let piles: Vec<Pile> = (table.piles.iter().enumerate())
-            .filter(|(at, pile)| *at < MOST_PILES || !wanted.is_empty() && holds_a_mark(pile))
+            .filter(|(at, pile)| *at < END_PILES || at + END_PILES >= table.piles.len() || holds_a_mark(pile))
             .map(|(_, pile)| Pile::new(pile, ends, &wanted))
             .collect();
         let drawn: usize = piles.iter().map(|pile| pile.cards.len()).sum();

@@ -3,19 +3,24 @@ use std::sync::Arc;
 use super::fold::Folding;
 use super::moment::{Kind, Moment};
 use super::picture::Picture;
-use super::room::STEP_BYTES;
 use crate::cards::TableView;
 use crate::order;
-use crate::outcome::{Choice, ChoiceKind, Happening, Shown, Step};
+use crate::outcome::{Choice, ChoiceKind, Happening, Round, Shown, Step};
 
 /// Loops that lie deeper count as part of the one around them.
 const DEEPEST_LOOP: usize = 6;
 
 /// Takes down a performance of any length in bounded memory.
+#[derive(Default)]
 pub(crate) struct Recorder {
     steps: Folding,
-    /// The table as it lies, and the loops that are under way.
-    present: Moment,
+    /// The table as it lies, which deck is on it, and the loops that are under way.
+    picture: Arc<Picture>,
+    deck: u64,
+    rounds: Vec<Round>,
+    /// How many there have been of each: steps after the set-up, steps that came with a table, and choices.
+    numbered: u64,
+    table_steps: u64,
     choices: usize,
     stop: Option<Stop>,
 }
@@ -29,15 +34,9 @@ struct Stop {
     passed: bool,
 }
 
-impl Default for Recorder {
-    fn default() -> Self {
-        Self::within(STEP_BYTES)
-    }
-}
-
 impl Recorder {
     pub(super) fn within(bytes: usize) -> Self {
-        Self { steps: Folding::within(bytes), present: Moment::new(Kind::SetUp, None, ""), choices: 0, stop: None }
+        Self { steps: Folding::within(bytes), ..Self::default() }
     }
 
     /// Stops before the choice after so many, or once they are made and the cards lie as on this table.
@@ -72,18 +71,15 @@ impl Recorder {
 
     fn step(&mut self, mut step: Step) {
         step.rounds.truncate(DEEPEST_LOOP);
-        self.present.rounds = step.rounds;
-        self.present.picture = Arc::new(Picture::new(&step.table, &[]));
-        self.present.deck += u64::from(step.new_deck);
-        let opening = self.present.number == 0;
-        if opening || step.new_deck && self.present.kind == Kind::SetUp {
-            // The deck that every script is given is no part of a routine that lays its own before any move.
-            let set_up = Moment::new(Kind::SetUp, (!opening).then_some(step.span), &step.words);
-            self.steps.set_up(self.staged(set_up));
-            self.present.number = self.present.number.max(1);
-            self.present.kind = if opening { Kind::SetUp } else { Kind::Move };
+        self.rounds = step.rounds;
+        self.picture = Arc::new(Picture::new(&step.table, &[]));
+        self.deck += u64::from(step.new_deck);
+        self.table_steps += 1;
+        // The deck that every script is given is no part of a routine that begins by laying its own.
+        if self.table_steps == 1 || self.table_steps == 2 && step.new_deck {
+            let span = (self.table_steps == 2).then_some(step.span);
+            self.steps.set_up(self.staged(Moment::new(Kind::SetUp, span, &step.words), 0));
         } else {
-            self.present.kind = Kind::Move;
             self.record(Moment::new(Kind::Move, Some(step.span), &step.words));
         }
     }
@@ -101,19 +97,18 @@ impl Recorder {
 
     /// Adds a step that leaves the cards as they lie.
     pub(super) fn record(&mut self, moment: Moment) {
-        self.steps.push(self.staged(moment));
-        self.present.number += 1;
+        self.numbered += 1;
+        self.steps.push(self.staged(moment, self.numbered));
     }
 
     pub(super) fn end_with(&mut self, moment: Moment, table: &TableView, marked: &[usize]) {
-        self.present.picture = Arc::new(Picture::new(table, marked));
-        self.present.rounds.clear();
+        self.picture = Arc::new(Picture::new(table, marked));
+        self.rounds.clear();
         self.record(moment);
     }
 
-    fn staged(&self, moment: Moment) -> Moment {
-        let Moment { number, picture, deck, rounds, .. } = &self.present;
-        Moment { number: *number, picture: Arc::clone(picture), deck: *deck, rounds: rounds.clone(), ..moment }
+    fn staged(&self, moment: Moment, number: u64) -> Moment {
+        Moment { number, picture: Arc::clone(&self.picture), deck: self.deck, rounds: self.rounds.clone(), ..moment }
     }
 
     pub(super) fn finish(self) -> Vec<Moment> {

@@ -8,6 +8,7 @@ use super::moment::{Kind, Moment};
 use super::picture::Picture;
 use super::recorder::Recorder;
 use crate::diagnostic::{FileId, Sources, counted};
+use crate::report::grouped;
 
 /// On paper, later rounds of a loop have words only, but for the loop's last step.
 const ROUNDS_PICTURED: u64 = 2;
@@ -23,7 +24,7 @@ pub(super) struct Reel {
 pub(super) enum Row {
     LoopBegins(String),
     LoopEnds,
-    LeftOut(u64),
+    LeftOut(usize),
     Step(Entry),
 }
 
@@ -72,7 +73,7 @@ impl<'a> Sheet<'a> {
                 Some(last) => {
                     let head = if last.span.file == FileId::SCRIPT { Some(last.span) } else { run[0].span };
                     let line = head.map(|head| format!("Line {}: ", self.sources.line(head))).unwrap_or_default();
-                    self.rows.push(Row::LoopBegins(format!("{line}{}", counted(last.number, "round"))));
+                    self.rows.push(Row::LoopBegins(format!("{line}{}", counted(grouped(last.number), "round"))));
                     self.write_rounds(run, depth, last.number);
                     self.rows.push(Row::LoopEnds);
                 }
@@ -82,7 +83,8 @@ impl<'a> Sheet<'a> {
 
     fn write_rounds(&mut self, run: &'a [Moment], depth: usize, count: u64) {
         for steps in rounds(run, depth) {
-            self.write(steps, depth + 1, Some(&format!("Round {} of {count}", steps[0].rounds[depth].number)));
+            let round = format!("Round {} of {}", grouped(steps[0].rounds[depth].number), grouped(count));
+            self.write(steps, depth + 1, Some(&round));
         }
         let last = self.rows.iter_mut().rev().find_map(|row| match row {
             Row::Step(entry) if entry.picture.is_some() => Some(entry),
@@ -97,7 +99,7 @@ impl<'a> Sheet<'a> {
         let previous = self.previous.replace(moment);
         let left_out = previous.map_or(0, |previous| moment.number - previous.number - 1);
         if left_out > 0 {
-            self.rows.push(Row::LeftOut(left_out));
+            self.rows.push(Row::LeftOut(left_out as usize));
         }
         let moved = previous.is_none_or(|previous| !Arc::ptr_eq(&previous.picture, &moment.picture));
         self.rows.push(Row::Step(Entry {

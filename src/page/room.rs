@@ -3,6 +3,7 @@
 use super::picture::Picture;
 use crate::cards::TableView;
 use crate::diagnostic::counted;
+use crate::report::printable;
 
 /// For the steps of all the page's performances together.
 pub(super) const STEP_BYTES: usize = 2_400_000;
@@ -27,13 +28,13 @@ pub(super) fn clip(text: &str) -> String {
 /// The first characters of a text, with a stand-in for each control character, and the rest of it.
 pub(super) fn split(text: &str, characters: usize) -> (String, &str) {
     let (kept, rest) = text.split_at(text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at));
-    (kept.replace(|sign: char| sign.is_control() && !matches!(sign, '\n' | '\t'), "\u{fffd}"), rest)
+    (printable(kept).into_owned(), rest)
 }
 
 /// The bytes that a text takes once it is escaped and marked up.
 pub(super) fn weight(text: &str) -> usize {
-    let escaped = text.bytes().filter(|byte| b"<>&'\"".contains(byte)).count();
-    TEXT_BYTES + text.len() + escaped * "#00;".len()
+    let escaped = text.bytes().filter(|byte| b"<>&'\"`".contains(byte)).count();
+    TEXT_BYTES + text.len() + escaped * "<code>".len()
 }
 
 /// The beginning of a list.

@@ -11,7 +11,7 @@ fn ratio(chance: &Chance) -> RBig {
     }
 }
 
-pub(super) fn decimal(chance: &Chance) -> f64 {
+pub(crate) fn decimal(chance: &Chance) -> f64 {
     ratio(chance).to_f64().value()
 }
 

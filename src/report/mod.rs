@@ -19,7 +19,7 @@ mod test_run;
 mod text;
 mod verdict;
 
-pub(crate) use chance::percentage;
+pub(crate) use chance::{decimal, percentage};
 pub(crate) use columns::columns;
 pub(crate) use diagnostic::{diagnostic, diagnostics};
 pub(crate) use drawing::{draw_pile, draw_table};

@@ -20,8 +20,8 @@ function numberedFace(number) {
   const squeezed = (/** @type {number} */ digits, /** @type {number} */ textLength) =>
     number.length > digits ? { textLength, lengthAdjust: "spacingAndGlyphs" } : undefined;
   const indices = [0, 180].flatMap((turn) =>
-    [13, 87].map((x) =>
-      svg("text", { class: "index", x, y: 24, transform: `rotate(${turn} 50 70)`, ...squeezed(1, 20) }, number),
+    Object.entries({ index: 13, "index spare": 87 }).map(([name, x]) =>
+      svg("text", { class: name, x, y: 24, transform: `rotate(${turn} 50 70)`, ...squeezed(1, 20) }, number),
     ),
   );
   return svg(

@@ -59,10 +59,12 @@ class Felt {
         const key = cardKey(deck, home);
         const card = before.get(key) ?? this.#newCard(key, face);
         const [hidden, marked] = [audience && !up, picture.marked.includes(home)];
+        const covered = at > 0 && spots[at].y === spots[at - 1].y && spots[at].x - spots[at - 1].x < cardWidth;
         const seen = hidden ? "A face-down card" : `${cardName(face)}, face ${up ? "up" : "down"}`;
         card.ariaLabel = `${seen}, position ${place} of ${pile.size} in ${pileName(pile)}${marked ? ", marked" : ""}`;
         card.title = hidden ? "" : cardName(face);
-        for (const [name, on] of Object.entries({ down: !up, hidden, marked })) card.classList.toggle(name, on);
+        for (const [name, on] of Object.entries({ down: !up, hidden, marked, covered }))
+          card.classList.toggle(name, on);
         card.style.transform = `translate(${x + spots[at].x}px, ${y + spots[at].y}px) scale(${cardWidth / ARTWORK_WIDTH})`;
         card.style.zIndex = String(pile.cards.length - at);
         card.style.setProperty("--turn", String(home % 53));

@@ -6,7 +6,7 @@ const ASPECT = 1.4;
 const INDEX = { width: 0.255, height: 0.33 };
 const DEEPEST_COLUMN = 9;
 /** In pixels. */
-const CARD_WIDTHS = [104, 96, 88, 80, 72, 64, 58, 52, 46];
+const CARD_WIDTHS = [104, 96, 88, 80, 72, 64, 58, 52, 48, 44];
 const NARROWEST_GRID_CARD = 22;
 const NAME_HEIGHT = 20;
 const TICK_HEIGHT = 18;
@@ -28,7 +28,7 @@ function layOut({ piles }, measures) {
   /** @type {Layout} */
   const layout = { height: 0, shapes: [] };
   const spare = measures.width / Math.max(numbered.length, 1) - measures.cardWidth;
-  addRows(layout, numbered, measures.width, clamp(spare, measures.cardWidth * 0.14, measures.cardWidth * 0.4));
+  addRows(layout, numbered, measures.width, clamp(spare, measures.cardWidth * 0.12, measures.cardWidth * 0.4));
   addRows(layout, named, measures.width, measures.cardWidth * 0.4);
   return layout;
 }
@@ -43,7 +43,10 @@ function layOut({ piles }, measures) {
 function largestCard(pictures, width, height) {
   let best = { cardWidth: 0, height: 0 };
   for (const cardWidth of CARD_WIDTHS.filter((card) => card < Math.max(width / 4.5, 50))) {
-    best = { cardWidth, height: Math.max(...pictures.map((picture) => layOut(picture, { width, cardWidth }).height)) };
+    best = {
+      cardWidth,
+      height: Math.max(0, ...pictures.map((picture) => layOut(picture, { width, cardWidth }).height)),
+    };
     if (best.height <= height) break;
   }
   return best;

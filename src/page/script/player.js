@@ -17,7 +17,7 @@ class Player {
   /** @type {Step[]} */
   #steps = [];
   #index = 0;
-  #fit = { width: 0, cardWidth: 0, height: 0 };
+  #fit = { width: 0, height: 0, onePile: 0, severalPiles: 0 };
 
   /** @param {Step[][]} reels */
   constructor(reels) {
@@ -66,11 +66,19 @@ class Player {
     this.#go(steps.findIndex(({ element }) => element.matches(".failure")));
   }
 
+  /** Cards have just two sizes in a performance, so that the table stays calm. */
   #measure() {
     const { width } = this.#felt;
     const room = Math.max(innerHeight - AROUND_TABLE, 360);
-    const { cardWidth, height } = largestCard([...new Set(this.#steps.map(({ picture }) => picture))], width, room);
-    this.#fit = { width, cardWidth, height: Math.min(height, room) };
+    const pictures = [...new Set(this.#steps.map(({ picture }) => picture))];
+    const several = largestCard(pictures.filter(hasSeveralPiles), width, room);
+    const one = largestCard(
+      pictures.filter((picture) => !hasSeveralPiles(picture)),
+      width,
+      room * 0.75,
+    );
+    const height = Math.min(Math.max(one.height, several.height), room);
+    this.#fit = { width, height, onePile: one.cardWidth, severalPiles: several.cardWidth };
   }
 
   #resize() {
@@ -119,7 +127,9 @@ class Player {
   /** @param {Step} step */
   #draw({ picture, deck }) {
     const audience = this.#audience.checked;
-    this.#felt.show(picture, this.#fit, { deck, audience, height: this.#fit.height });
+    const { width, height, onePile, severalPiles } = this.#fit;
+    const cardWidth = hasSeveralPiles(picture) ? severalPiles : onePile;
+    this.#felt.show(picture, { width, cardWidth }, { deck, audience, height });
     for (const [key, card] of this.#felt.cards) card.ariaPressed = String(key === this.#follower.card);
     select("#key", HTMLElement).hidden = audience;
     this.#keepOneTabStop();
@@ -150,6 +160,11 @@ class Player {
       select(`#${button}`, HTMLElement).ariaDisabled = String(idle);
     }
   }
+}
+
+/** @param {Picture} picture */
+function hasSeveralPiles({ piles }) {
+  return piles.filter(({ size }) => size > 0).length > 1;
 }
 
 /** @param {Step} step */
