@@ -1,39 +1,48 @@
-//! Text to a tree with spans.
+//! Text to a tree with spans, or to the mistakes in it.
 
 mod build;
+mod forms;
 mod grammar;
+mod layout;
+mod lexer;
+mod mistakes;
+mod read;
+mod size;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tree;
 mod words;
 
-use pest::Parser;
+pub(crate) use forms::{Form, forms};
+pub(crate) use layout::{is_unfinished, tokens};
+pub(crate) use lexer::TokenKind;
 pub(crate) use words::{RESERVED, fold_name};
 
-use self::build::Builder;
-use self::grammar::{Grammar, Rule};
+use self::read::Passage;
 use self::tree::{Block, Expr};
-use crate::diagnostic::{Code, Diagnostic, FileId, Source, Span};
+use crate::diagnostic::{Diagnostic, FileId, Source};
 
+/// Reads a script, or finds its mistakes: at least one, in the order of the text.
 pub(crate) fn parse(source: &Source, file: FileId) -> Result<Block, Vec<Diagnostic>> {
+    let script = whole(source, file)?;
     let mut block = Block::new();
-    let mut offset = 0;
-    loop {
-        let mut pairs =
-            Grammar::parse(Rule::step, &source.text()[offset..]).map_err(|e| unreadable(e, file, offset))?;
-        let Some(pair) = pairs.find(|pair| pair.as_rule() != Rule::EOI) else { return Ok(block) };
-        let length = pair.as_span().end();
-        block.push(Builder::new(file, offset).statement(pair).map_err(|error| vec![*error])?);
-        offset += length;
+    match script.statements(&mut block) {
+        Ok(()) => Ok(block),
+        Err(stop) => {
+            let sound = block.last().map_or(0, |statement| statement.span.bytes().end);
+            drop(block);
+            Err(mistakes::in_script(script, sound, stop))
+        }
     }
 }
 
 /// Reads a text that is one expression.
 pub(crate) fn parse_expression(source: &Source, file: FileId) -> Result<Expr, Vec<Diagnostic>> {
-    let mut pairs = Grammar::parse(Rule::lone_expression, source.text()).map_err(|e| unreadable(e, file, 0))?;
-    Builder::new(file, 0).expression(pairs.next().expect("one expression")).map_err(|error| vec![*error])
+    let text = whole(source, file)?;
+    text.expression().map_err(|stop| vec![mistakes::in_expression(text, stop)])
 }
 
-fn unreadable(error: pest::error::Error<Rule>, file: FileId, offset: usize) -> Vec<Diagnostic> {
-    let (pest::error::InputLocation::Pos(at) | pest::error::InputLocation::Span((at, _))) = error.location;
-    let span = Span::new(file, offset + at..offset + at);
-    vec![Diagnostic::error(Code::Syntax, "this statement can't be read").label(span, "from here on")]
+fn whole(source: &Source, file: FileId) -> Result<Passage<'_>, Vec<Diagnostic>> {
+    size::check(source.text(), file).map_err(|error| vec![error])?;
+    Ok(Passage { text: source.text(), file, offset: 0 })
 }

@@ -29,6 +29,10 @@ impl Builder {
     }
 
     pub(super) fn text(&mut self, pair: Pair) -> Built<Vec<TextPart>> {
+        if pair.as_str().contains('\n') {
+            let error = Diagnostic::error(Code::Unclosed, "a string must end on the line where it begins");
+            return Err(error.label(self.span(&pair), "this goes on to another line").into());
+        }
         let mut parts = Vec::new();
         for piece in pair.into_inner() {
             match (piece.as_rule(), parts.last_mut()) {

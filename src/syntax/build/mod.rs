@@ -12,9 +12,10 @@ use std::ops::Range;
 
 use self::parts::Parts;
 use super::grammar::{Pair, Rule};
+use super::size::too_deep;
 use super::tree::{Expr, Name};
 use super::words::fold_name;
-use crate::diagnostic::{Code, Diagnostic, FileId, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::limits::NESTING;
 
 /// Boxed, because the builder recurses and every frame holds several of these.
@@ -97,12 +98,6 @@ impl Builder {
         self.deepest = self.deepest.max(depth);
         if depth > NESTING { Err(too_deep(span).into()) } else { Ok(()) }
     }
-}
-
-pub(super) fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::TooLarge, format!("this is nested more than {NESTING} deep"))
-        .label(span, "the limit is passed here")
-        .help("give the inner parts names of their own, with `let`, `function` or `move`")
 }
 
 fn head_end(pair: Pair) -> usize {

@@ -1,0 +1,70 @@
+//! How each statement is written, for help and hints.
+
+/// In a form, capitals stand for what the writer fills in, and a part in ⟨ ⟩ is optional.
+#[derive(Debug)]
+pub(crate) struct Form {
+    pub(crate) word: &'static str,
+    pub(crate) forms: &'static [&'static str],
+}
+
+impl Form {
+    pub(super) fn lists(&self, word: &str) -> bool {
+        let word = word.to_ascii_lowercase();
+        self.forms.iter().flat_map(|form| form.split(|sign: char| !sign.is_alphabetic())).any(|listed| listed == word)
+    }
+
+    pub(super) fn has_block(&self) -> bool {
+        self.forms[0].contains('{')
+    }
+}
+
+macro_rules! forms {
+    ($($word:literal: $($form:literal),+;)*) => {
+        &[$(Form { word: $word, forms: &[$($form),+] }),*]
+    };
+}
+
+/// Every statement that begins with a word of its own.
+pub(crate) fn forms() -> &'static [Form] {
+    forms! {
+        "deck": "deck N", "deck LIST", "deck from \"FILE\"";
+        "cut": "cut N", "cut PILE at N", "cut ⟨PILE⟩ anywhere";
+        "deal": "deal N piles ⟨of M⟩ ⟨from PILE⟩ ⟨face up|down⟩", "deal ⟨N ⟨each⟩⟩ ⟨from PILE⟩ to PILE, … ⟨face up|down⟩";
+        "pickup": "pickup ⟨reversed|peirce⟩", "pickup P, P, …", "pickup P at N", "pickup any order";
+        "take": "take N ⟨from PILE⟩ to PILE";
+        "put": "put CARDS on|under PILE", "put CARDS into PILE at N", "put CARDS into PILE anywhere";
+        "flip": "flip ⟨CARDS⟩", "flip each CARDS";
+        "reverse": "reverse ⟨CARDS⟩";
+        "faro": "faro out|in ⟨CARDS⟩", "faro out|in PILE into PILE";
+        "layout": "layout ROWS by COLUMNS ⟨from PILE⟩ ⟨to PILE⟩ ⟨face up|down⟩";
+        "shuffle": "shuffle ⟨CARDS⟩ ⟨keeping POSITIONS, …⟩";
+        "riffle": "riffle ⟨PILE⟩", "riffle PILE into PILE";
+        "choose": "choose NAME in LIST";
+        "either": "either { … } or { … }";
+        "assert": "assert CONDITION ⟨, \"MESSAGE\"⟩", "assert order identity|reversed|LIST", "assert order times K ⟨plus C⟩";
+        "deduce": "deduce TARGET from CLUE, …";
+        "odds": "odds VALUE ⟨given CONDITION⟩", "odds CONDITION ⟨given CONDITION⟩ is|at least|at most|about CHANCE";
+        "reach": "reach CONDITION";
+        "find": "find NAME in LIST", "find stack ⟨CARDS⟩";
+        "const": "const NAME = VALUE";
+        "let": "let NAME = VALUE";
+        "pile": "pile NAME";
+        "if": "if CONDITION { … } ⟨else if CONDITION { … }⟩ ⟨else { … }⟩";
+        "repeat": "repeat N { … }", "repeat any { … }";
+        "while": "while CONDITION { … }";
+        "for": "for NAME in LIST { … }";
+        "break": "break";
+        "function": "function NAME(PARAMETER, …) = VALUE";
+        "move": "move NAME⟨(PARAMETER, …)⟩ { … }";
+        "return": "return ⟨VALUE⟩";
+        "use": "use \"FILE\"";
+        "test": "test \"NAME\" ⟨fails⟩ { … }";
+        "say": "say VALUE";
+        "show": "show ⟨VALUE⟩";
+        "explain": "explain";
+    }
+}
+
+pub(super) fn form_of(word: &str) -> Option<&'static Form> {
+    forms().iter().find(|form| form.word.eq_ignore_ascii_case(word))
+}

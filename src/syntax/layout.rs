@@ -1,0 +1,84 @@
+//! Where statements and blocks begin and end, judged by tokens alone.
+
+use std::ops::Range;
+
+use super::forms::form_of;
+use super::lexer::{Bracket, Effect, Lexer, Token, TokenKind};
+
+/// Follows a text from clause to clause. A clause is a simple statement, or a block's head with its `{`.
+#[derive(Default)]
+pub(super) struct Layout<'a> {
+    pub(super) blocks: usize,
+    /// The braces in strings count too.
+    pub(super) brackets: usize,
+    /// The first token of the clause that is being read.
+    pub(super) first: Option<Token<'a>>,
+    length: usize,
+    wants_value: bool,
+}
+
+impl<'a> Layout<'a> {
+    /// Takes in the next token, and tells whether it ends a clause.
+    pub(super) fn ends_at(&mut self, token: Token<'a>) -> bool {
+        match token.effect {
+            Effect::Opens(Bracket::Block) => self.blocks += 1,
+            Effect::Closes(Bracket::Block) => self.blocks = self.blocks.saturating_sub(1),
+            Effect::BreaksLine if self.goes_on() => return false,
+            Effect::BreaksLine | Effect::Ends => {}
+            _ => {
+                self.extend(token);
+                return false;
+            }
+        }
+        *self = Self { blocks: self.blocks, ..Self::default() };
+        true
+    }
+
+    fn extend(&mut self, token: Token<'a>) {
+        match token.effect {
+            _ if token.kind == TokenKind::Comment => return,
+            Effect::Opens(Bracket::Quote) | Effect::Closes(Bracket::Quote) => {}
+            Effect::Opens(_) => self.brackets += 1,
+            Effect::Closes(_) => self.brackets = self.brackets.saturating_sub(1),
+            _ => {}
+        }
+        self.length += 1;
+        let first = self.first.get_or_insert(token);
+        self.wants_value = token.is_joint() && !(self.length == 2 && first.is("faro") && token.is("in"));
+    }
+
+    fn goes_on(&self) -> bool {
+        self.brackets > 0 || self.wants_value
+    }
+}
+
+/// Whether more lines belong to this text: a block or bracket is open, a line goes on, or `either` awaits its `or`.
+pub(crate) fn is_unfinished(text: &str) -> bool {
+    let text = format!("{text}\n");
+    let mut layout = Layout::default();
+    let mut awaits_or = false;
+    for token in Lexer::new(&text, 0) {
+        if let Some(first) = layout.first.filter(|_| layout.blocks == 0) {
+            awaits_or = first.is("either") && token.effect == Effect::Opens(Bracket::Block);
+        }
+        layout.ends_at(token);
+    }
+    layout.blocks > 0 || layout.goes_on() || awaits_or
+}
+
+/// Everything but spaces and line breaks, for highlighting. A free word is a keyword within a statement that lists it.
+pub(crate) fn tokens(text: &str) -> Vec<(Range<usize>, TokenKind)> {
+    let mut layout = Layout::default();
+    let mut lexer = Lexer::new(text, 0).peekable();
+    let mut tokens = Vec::new();
+    while let Some(token) = lexer.next() {
+        layout.ends_at(token);
+        let is_listed = token.kind == TokenKind::Name
+            && !lexer.peek().is_some_and(|next| next.is("="))
+            && layout.first.and_then(|first| form_of(first.text)).is_some_and(|form| form.lists(token.text));
+        if token.text != "\n" {
+            tokens.push((token.start..token.end(), if is_listed { TokenKind::Keyword } else { token.kind }));
+        }
+    }
+    tokens
+}

@@ -1,0 +1,215 @@
+//! Mistakes between clauses: a brace without its partner, an `else` without its `if`.
+
+use super::clause::Clause;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::forms::form_of;
+use crate::syntax::lexer::{Bracket, Effect, Token, is_space, line_length};
+use crate::syntax::read::Passage;
+
+const IF_FORM: &str = "the form is `if … { … } else { … }`";
+const EITHER_FORM: &str = "the form is `either { … } or { … }`";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    If,
+    Either,
+    Or,
+    Other,
+    /// Its head has a mistake, so anything may follow.
+    Unknown,
+}
+
+impl Kind {
+    fn takes(self, link: Token) -> bool {
+        link.is("else") && self == Self::If || link.is("or") && matches!(self, Self::Either | Self::Or)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    kind: Kind,
+    first: Token<'a>,
+    brace: Token<'a>,
+}
+
+pub(super) struct Blocks<'a> {
+    script: Passage<'a>,
+    open: Vec<Block<'a>>,
+    /// The block that the last clause closed, and whether nothing but spaces has come since.
+    closed: Option<(Block<'a>, bool)>,
+    /// Blocks whose `}` is indented less than their head, and so may be meant for an outer one.
+    suspects: Vec<Block<'a>>,
+    /// A mistake has lost a brace, so the rest can't be expected to pair up.
+    in_doubt: bool,
+    /// After a wrong head or an open bracket, the rest of its line is not judged.
+    quiet_until: usize,
+}
+
+impl<'a> Blocks<'a> {
+    pub(super) fn new(script: Passage<'a>) -> Self {
+        Self { script, open: Vec::new(), closed: None, suspects: Vec::new(), in_doubt: false, quiet_until: 0 }
+    }
+
+    /// Takes in the next clause, with the mistake within it, and gives what to report.
+    pub(super) fn follow(&mut self, clause: &Clause<'a>, within: Option<Diagnostic>) -> Vec<Diagnostic> {
+        let lead = clause.link.or(clause.first);
+
+        let awaited = self.missing_or(clause);
+        let unclosed = clause.link.filter(|_| clause.has_linked_block()).and_then(|link| self.missing_brace(link));
+        let misplaced =
+            lead.filter(|_| !self.is_quiet(clause)).and_then(|lead| self.misplaced(clause, lead, within.is_some()));
+        let mistake = misplaced.or(within);
+        let is_wrong = mistake.is_some() || self.is_quiet(clause);
+        if lead.is_some() {
+            self.closed = None;
+        }
+        if is_wrong {
+            self.allow_for(clause);
+        }
+        let stray = clause.ending.and_then(|ending| self.end(clause, ending, is_wrong));
+        [awaited, unclosed, mistake, stray].into_iter().flatten().collect()
+    }
+
+    pub(super) fn is_quiet(&self, clause: &Clause) -> bool {
+        clause.link.or(clause.first).is_some_and(|lead| lead.start < self.quiet_until)
+    }
+
+    /// Keeps a wrong clause from causing more reports: it may lack its `{`, have one that opens no block,
+    /// or hide a brace in a broken string.
+    fn allow_for(&mut self, clause: &Clause) {
+        let opens_block = clause.ending.is_some_and(|ending| ending.effect == Effect::Opens(Bracket::Block));
+        let wants_block = clause.link.is_some()
+            || clause.first.and_then(|first| form_of(first.text)).is_some_and(|form| form.has_block());
+        let garbles_line = (opens_block && !wants_block || clause.is_unclosed) && !self.is_quiet(clause);
+        if let Some(ending) = clause.ending.filter(|_| garbles_line) {
+            self.quiet_until = ending.start + line_length(&self.script.text[ending.start..]);
+        }
+        let count = |brace| clause.text().matches(brace).count();
+        self.in_doubt |= !opens_block && (wants_block || count('{') != count('}'));
+    }
+
+    pub(super) fn finish(self) -> Option<Diagnostic> {
+        let Some(&innermost) = self.open.last().filter(|_| !self.in_doubt) else {
+            return self.closed.and_then(|(block, _)| self.lone_either(block));
+        };
+        let block = self.suspects.iter().find(|block| block.brace.start > innermost.brace.start).unwrap_or(&innermost);
+        let error = Diagnostic::error(Code::Unclosed, "this block is never closed");
+        let error = error.label(self.span(block.brace), "this `{` has no `}`");
+        Some(error.help("add a `}` after the block's last statement"))
+    }
+
+    /// An `else` or `or` within the very block that it should follow.
+    fn missing_brace(&mut self, link: Token) -> Option<Diagnostic> {
+        let is_loose = self.closed.is_none() && !self.in_doubt;
+        let block = self.open.pop_if(|block| is_loose && block.kind.takes(link))?;
+        self.closed = Some((block, true));
+        let error = Diagnostic::error(Code::Unclosed, format!("a `}}` is missing before `{}`", link.text));
+        let error = error.label(self.span(link), "the block must end before this");
+        Some(error.label(self.span(block.brace), "it begins here").help(format!("write `}} {} {{`", link.text)))
+    }
+
+    fn missing_or(&mut self, clause: &Clause) -> Option<Diagnostic> {
+        let is_blank = clause.first.is_none() && clause.ending.is_none_or(|ending| ending.is("\n"));
+        if is_blank || clause.link.is_some() {
+            return None;
+        }
+        let (block, _) = self.closed.take_if(|(block, _)| block.kind == Kind::Either)?;
+        self.lone_either(block)
+    }
+
+    fn lone_either(&self, block: Block) -> Option<Diagnostic> {
+        (block.kind == Kind::Either && !self.in_doubt).then(|| {
+            let error = self.error("`either` needs a second branch", block.first, "no `or` follows its block");
+            error.help(format!("{EITHER_FORM}, and a branch may be empty"))
+        })
+    }
+
+    fn misplaced(&self, clause: &Clause, lead: Token, is_wrong_within: bool) -> Option<Diagnostic> {
+        if let Some(link) = clause.link {
+            return self.wrong_link(clause, link);
+        }
+        if lead.is("{") && !self.in_doubt {
+            let error = self.error("this block belongs to no statement", lead, "nothing comes before this `{`");
+            return Some(error.help("a `{` stands on the same line as its `if`, `repeat`, `while`, `for` or `move`"));
+        }
+        let is_crowded = matches!(self.closed, Some((block, true)) if block.kind != Kind::Unknown);
+        (is_crowded && !is_wrong_within).then(|| {
+            let error = self.error("a statement follows a `}` on its line", lead, "this is a new statement");
+            error.help("begin a new line after the `}`, or put a `;` there")
+        })
+    }
+
+    fn wrong_link(&self, clause: &Clause, link: Token) -> Option<Diagnostic> {
+        let before = self.closed.map(|(block, _)| block.kind);
+        let fits = self.in_doubt || before.is_some_and(|kind| kind == Kind::Unknown || kind.takes(link));
+        let (message, label, help) = match (link.is("else"), fits, clause.has_linked_block()) {
+            (_, true, true) => return None,
+            (true, true, false) => ("`else` needs a block in braces", "a `{` must follow this", IF_FORM),
+            (false, true, false) => ("`or` needs a block in braces", "a `{` must follow this", EITHER_FORM),
+            (true, false, _) if matches!(before, Some(Kind::Either | Kind::Or)) => {
+                ("the branches of `either` are joined by `or`", "this should be `or`", EITHER_FORM)
+            }
+            (true, false, _) => {
+                ("this `else` belongs to no `if`", "it must come straight after the `}` of an `if`", IF_FORM)
+            }
+            (false, false, true) => {
+                ("this `or` belongs to no `either`", "it must come straight after the `}` of an `either`", EITHER_FORM)
+            }
+            (false, false, false) => (
+                "a line can't begin with `or`",
+                "the statement above has ended",
+                "move the `or` to the end of the line above",
+            ),
+        };
+        Some(self.error(message, link, label).help(help))
+    }
+
+    fn end(&mut self, clause: &Clause<'a>, ending: Token<'a>, is_wrong: bool) -> Option<Diagnostic> {
+        match ending.effect {
+            Effect::Opens(Bracket::Block) => self.open(clause, ending, is_wrong),
+            Effect::Closes(Bracket::Block) => return self.close(ending),
+            Effect::BreaksLine => self.closed = self.closed.map(|(block, _)| (block, false)),
+            _ => self.closed = None,
+        }
+        None
+    }
+
+    fn open(&mut self, clause: &Clause<'a>, brace: Token<'a>, is_wrong: bool) {
+        let first = clause.first.unwrap_or(brace);
+        let kind = match clause.link {
+            _ if is_wrong => Kind::Unknown,
+            _ if first.is("if") => Kind::If,
+            _ if first.is("either") => Kind::Either,
+            Some(link) if link.is("or") => Kind::Or,
+            _ => Kind::Other,
+        };
+
+        self.open.push(Block { kind, first, brace });
+    }
+
+    fn close(&mut self, brace: Token) -> Option<Diagnostic> {
+        self.closed = self.open.pop().map(|block| (block, true));
+        let Some((block, _)) = self.closed else {
+            let error = self.error("this `}` closes no block", brace, "no `{` is open here");
+            return (!self.in_doubt).then(|| error.help("remove it, or add the `{` that it belongs to"));
+        };
+        let before = self.script.text[..brace.start].trim_end_matches(is_space);
+        if before.ends_with('\n') && self.indentation(brace) < self.indentation(block.first) {
+            self.suspects.push(block);
+        }
+        None
+    }
+
+    fn indentation(&self, token: Token) -> usize {
+        let line = self.script.text[..token.start].rsplit('\n').next().unwrap_or_default();
+        line.chars().take_while(|&sign| is_space(sign)).count()
+    }
+
+    fn error(&self, message: &str, token: Token, label: &str) -> Diagnostic {
+        Diagnostic::error(Code::Syntax, message).label(self.span(token), label)
+    }
+
+    fn span(&self, token: Token) -> Span {
+        self.script.span(token.start..token.end())
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads `slips.txt`, and finds its patterns where the grammar stopped.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::failure::{Failure, Goal};
+use crate::syntax::lexer::{Token, TokenKind};
+
+static SLIPS: LazyLock<Vec<Slip>> = LazyLock::new(|| include_str!("slips.txt").split("\n\n").flat_map(read).collect());
+
+pub(super) struct Slip {
+    pub(super) message: &'static str,
+    pub(super) help: Option<&'static str>,
+    /// The first word of the only statement that it applies to.
+    statement: Option<&'static str>,
+    at_start: bool,
+    pattern: Vec<&'static str>,
+    fix: Option<&'static str>,
+}
+
+/// A slip as someone made it.
+pub(super) struct Sighting {
+    pub(super) slip: &'static Slip,
+    pub(super) bytes: Range<usize>,
+    pub(super) fix: Option<String>,
+    /// Whether the grammar balked at the slip itself, and not only at what follows it.
+    pub(super) is_at_fault: bool,
+}
+
+fn read(paragraph: &'static str) -> impl Iterator<Item = Slip> {
+    let mut lines = paragraph.lines().filter(|line| !line.starts_with('#')).peekable();
+    let message = lines.next().unwrap_or_default();
+    let help = lines.next_if(|line| line.starts_with("help: ")).map(|line| &line["help: ".len()..]);
+    lines.map(move |line| {
+        let (pattern, fix) = line.split_once(" →").map_or((line, None), |(pattern, fix)| (pattern, Some(fix.trim())));
+        let mut items = pattern.split_whitespace().peekable();
+        let statement =
+            items.next_if(|item| item.len() > 1 && item.ends_with(':')).map(|item| item.trim_end_matches(':'));
+        let at_start = items.next_if_eq(&"START").is_some();
+        Slip { message, help, statement, at_start, pattern: items.collect(), fix }
+    })
+}
+
+/// The slips that reach to the token where the grammar stopped, in the table's order.
+pub(super) fn sightings(failure: &Failure) -> impl Iterator<Item = Sighting> {
+    SLIPS.iter().filter(|slip| slip.applies_to(failure)).filter_map(|slip| {
+        let mut starts =
+            if slip.at_start { 0..=0 } else { failure.read.saturating_sub(slip.pattern.len())..=failure.read };
+        starts.find_map(|start| slip.sighted(failure, start))
+    })
+}
+
+impl Slip {
+    /// Whether it concerns how a statement is laid out, and not a value within one.
+    pub(super) fn is_of_statement(&self) -> bool {
+        self.at_start || self.statement.is_some()
+    }
+
+    fn applies_to(&self, failure: &Failure) -> bool {
+        (failure.goal == Goal::Statement || !self.is_of_statement())
+            && self.statement.is_none_or(|word| failure.form().is_some_and(|form| form.word == word))
+    }
+
+    fn sighted(&'static self, failure: &Failure, start: usize) -> Option<Sighting> {
+        let mut end = start;
+        let mut captures = Vec::new();
+        for item in &self.pattern {
+            let taken = end..end + tokens_taken(item, &failure.tokens[end..])?;
+            end = taken.end;
+            captures.push(if taken.is_empty() { "" } else { &failure.passage.text[failure.bytes(taken)] });
+        }
+        (end >= failure.read && end > start).then(|| Sighting {
+            slip: self,
+            bytes: failure.bytes(start..end),
+            fix: self.fix.map(|fix| filled(fix, &captures)),
+            is_at_fault: end > failure.read || end == failure.tokens.len() || self.at_start,
+        })
+    }
+}
+
+fn tokens_taken(item: &str, tokens: &[Token]) -> Option<usize> {
+    let first_is = |item| tokens.first().is_some_and(|token| fits(item, token));
+    match (item, item.strip_suffix('?').filter(|item| !item.is_empty())) {
+        ("END", _) => tokens.is_empty().then_some(0),
+        ("REST", _) => Some(tokens.len()).filter(|&length| length > 0),
+        (_, Some(optional)) => Some(usize::from(first_is(optional))),
+        _ => first_is(item).then_some(1),
+    }
+}
+
+fn fits(item: &str, token: &Token) -> bool {
+    if item.starts_with('|') {
+        return token.is(item);
+    }
+    item.split('|').any(|choice| match choice {
+        "NAME" => token.kind == TokenKind::Name,
+        "NUMBER" => token.kind == TokenKind::Number,
+        "CARD" => token.kind == TokenKind::Card,
+        "QUOTE" => token.kind == TokenKind::Text,
+        "N" => matches!(token.kind, TokenKind::Number | TokenKind::Name),
+        _ => token.is(choice),
+    })
+}
+
+fn filled(fix: &str, captures: &[&str]) -> String {
+    let mut pieces = fix.split('$');
+    let first = pieces.next().unwrap_or_default();
+    let rest = pieces.flat_map(|piece| [captures[usize::from(piece.as_bytes()[0] - b'1')], &piece[1..]]);
+    std::iter::once(first).chain(rest).collect()
+}
+
+#[cfg(test)]
+pub(in crate::syntax) fn slip_messages() -> impl Iterator<Item = &'static str> {
+    SLIPS.iter().map(|slip| slip.message)
+}

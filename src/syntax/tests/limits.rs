@@ -1,0 +1,75 @@
+//! These run on a test thread's small stack.
+
+use super::*;
+use crate::limits::NESTING;
+
+/// Ways to nest: what begins the script, opens a level, lies innermost, and closes a level.
+const NESTS: &[[&str; 4]] = &[
+    ["", "if a {", "", "}"],
+    ["", "repeat any {", "", "}"],
+    ["", "either {} or {", "", "}"],
+    ["say ", "(", "1", ")"],
+    ["say ", "[", "1", "]"],
+    ["say ", "f(", "1", ")"],
+    ["say ", "xs[", "1", "]"],
+    ["say ", "(1 + ", "1", ")"],
+    ["say ", "(", "1", " + 1)"],
+    ["say ", "[x for x in ", "xs", "]"],
+    ["say ", "-", "1", ""],
+    ["say ", "not ", "a", ""],
+    ["say ", "2 ^ ", "2", ""],
+    ["say ", "", "xs", "[1]"],
+    ["say ", "if a then 1 else ", "2", ""],
+    ["say ", "if a then ", "1", " else 2"],
+    ["say ", "if ", "a", " then a else a"],
+    ["say ", "\"{", "1", "}\""],
+];
+
+fn nested([start, open, middle, close]: [&str; 4], depth: usize) -> String {
+    [start, &open.repeat(depth), middle, &close.repeat(depth)].concat()
+}
+
+#[test]
+fn nesting_is_allowed_up_to_the_limit() {
+    for &nest in NESTS {
+        assert!(parsed(&nested(nest, NESTING)).is_ok(), "{nest:?}");
+    }
+}
+
+#[test]
+fn nesting_past_the_limit_is_refused() {
+    for &nest in NESTS {
+        for depth in [NESTING + 1, 5000] {
+            let codes: Vec<_> = mistakes_in(&nested(nest, depth)).iter().map(|mistake| mistake.code).collect();
+            assert_eq!(codes, [Code::TooLarge], "{nest:?}");
+        }
+    }
+}
+
+#[test]
+fn depth_adds_up_through_left_operands() {
+    assert_eq!(mistakes_in(&nested(["say ", "(", "xs", "[1][1] * 2 + 3)"], NESTING / 3))[0].code, Code::TooLarge);
+}
+
+#[test]
+fn a_mistake_deep_inside_is_found_without_endless_backtracking() {
+    for &[start, open, _, close] in NESTS {
+        assert_eq!(mistakes_in(&nested([start, open, "@", close], 60))[0].message, "`@` has no meaning in Patter");
+    }
+}
+
+#[test]
+fn flat_chains_may_be_long() {
+    for (start, link, end) in
+        [("say 1", " + 1", ""), ("say a", " and a", ""), ("deck [", "AS ", "]"), ("if a {}", " else if a {}", "")]
+    {
+        assert!(parsed(&[start, &link.repeat(2000), end].concat()).is_ok(), "{link}");
+    }
+}
+
+#[test]
+fn a_long_line_gets_a_short_diagnostic() {
+    let text = format!("say {}1 % 2", "1 + ".repeat(2000));
+    let [mistake] = &mistakes_in(&text)[..] else { panic!("one mistake") };
+    assert_eq!(mistake.help.as_deref(), Some("write `mod` in place of `%`"));
+}

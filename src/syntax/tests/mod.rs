@@ -1,0 +1,35 @@
+mod limits;
+mod mistakes;
+mod mutations;
+mod text;
+mod tree;
+
+use super::*;
+use crate::diagnostic::{Code, Role};
+
+/// One statement a line.
+const EVERY_FORM: &str = include_str!("every_form.txt");
+
+fn source(text: &str) -> Source {
+    Source::new("test.trick", Role::Script, text)
+}
+
+fn parsed(text: &str) -> Result<Block, Vec<Diagnostic>> {
+    parse(&source(text), FileId::SCRIPT)
+}
+
+fn mistakes_in(text: &str) -> Vec<Diagnostic> {
+    parsed(text).expect_err(text)
+}
+
+/// The tree without its spans.
+fn shape(text: &str) -> String {
+    let tree = format!("{:?}", parsed(text).expect(text));
+    let mut pieces = tree.split(", span: Span {");
+    let first = pieces.next().unwrap();
+    std::iter::once(first).chain(pieces.map(|piece| piece.split_once('}').unwrap().1)).collect()
+}
+
+fn assert_same(text: &str, plain: &str) {
+    assert_eq!(shape(text), shape(plain), "{text:?}");
+}
