@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::library_files;
+use crate::syntax;
 
 const CATALOGUE: &str = include_str!("catalogue.txt");
 const DOC_MARK: &str = "## ";
@@ -59,7 +60,10 @@ fn read(text: &'static str) -> impl Iterator<Item = Topic> {
         Some(Topic {
             name: name_in(first),
             kind,
-            forms: headings.iter().map(|&(_, form)| form).collect(),
+            forms: match kind {
+                TopicKind::Statement => statement_forms(first),
+                _ => headings.iter().map(|&(_, form)| form).collect(),
+            },
             summary: comment.iter().filter(|line| !line.starts_with(EXAMPLE_INDENT)).join(" "),
             example: comment.iter().filter_map(|line| line.strip_prefix(EXAMPLE_INDENT)).join("\n"),
         })
@@ -77,6 +81,10 @@ fn heading(line: &'static str) -> Option<(TopicKind, &'static str)> {
         _ => return None,
     };
     Some((kind, rest.split_inclusive(')').next()?))
+}
+
+fn statement_forms(word: &str) -> Vec<&'static str> {
+    syntax::forms().iter().filter(|form| form.word == word).flat_map(|form| form.forms).copied().collect()
 }
 
 fn name_in(form: &str) -> &str {
@@ -101,7 +109,8 @@ mod tests {
     }
 
     #[test]
-    fn every_stack_has_a_topic() {
+    fn every_statement_and_stack_has_a_topic() {
+        assert_eq!(names(TopicKind::Statement), syntax::forms().iter().map(|form| form.word).sorted().collect_vec());
         assert_eq!(names(TopicKind::Stack), named_stacks().map(|(name, _)| name).sorted().collect_vec());
     }
 
