@@ -1,6 +1,6 @@
 //! Any text as words and signs, however broken. The grammar decides what is valid; this serves what must work without it.
 
-use pest::unicode::{XID_CONTINUE, XID_START};
+use pest::unicode::{SPACE_SEPARATOR, XID_CONTINUE, XID_START};
 
 use super::words::RESERVED;
 use crate::cards::{Face, Suit};
@@ -224,7 +224,7 @@ pub(super) fn line_length(text: &str) -> usize {
 }
 
 pub(super) fn is_space(sign: char) -> bool {
-    sign != '\n' && sign.is_whitespace() || matches!(sign, '\u{200b}' | '\u{2060}' | '\u{feff}')
+    SPACE_SEPARATOR(sign) || matches!(sign, '\t' | '\r' | '\u{c}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
 }
 
 fn is_dash(sign: char) -> bool {

@@ -41,7 +41,7 @@ pub(super) struct Blocks<'a> {
     suspects: Vec<Block<'a>>,
     /// A mistake has lost a brace, so the rest can't be expected to pair up.
     in_doubt: bool,
-    /// After a wrong head or an open bracket, the rest of its line is not judged.
+    /// After a stray brace or an open bracket, the rest of its line is not judged.
     quiet_until: usize,
 }
 
@@ -80,12 +80,17 @@ impl<'a> Blocks<'a> {
         let opens_block = clause.ending.is_some_and(|ending| ending.effect == Effect::Opens(Bracket::Block));
         let wants_block = clause.link.is_some()
             || clause.first.and_then(|first| form_of(first.text)).is_some_and(|form| form.has_block());
-        let garbles_line = (opens_block && !wants_block || clause.is_unclosed) && !self.is_quiet(clause);
-        if let Some(ending) = clause.ending.filter(|_| garbles_line) {
-            self.quiet_until = ending.start + line_length(&self.script.text[ending.start..]);
+        if let Some(ending) = clause.ending.filter(|_| opens_block && !wants_block || clause.is_unclosed) {
+            self.pass_over_line(ending);
         }
         let count = |brace| clause.text().matches(brace).count();
-        self.in_doubt |= !opens_block && (wants_block || count('{') != count('}'));
+        self.in_doubt |= opens_block != wants_block || !opens_block && count('{') != count('}');
+    }
+
+    fn pass_over_line(&mut self, from: Token) {
+        if from.start >= self.quiet_until {
+            self.quiet_until = from.start + line_length(&self.script.text[from.start..]);
+        }
     }
 
     pub(super) fn finish(self) -> Option<Diagnostic> {
@@ -167,7 +172,7 @@ impl<'a> Blocks<'a> {
     fn end(&mut self, clause: &Clause<'a>, ending: Token<'a>, is_wrong: bool) -> Option<Diagnostic> {
         match ending.effect {
             Effect::Opens(Bracket::Block) => self.open(clause, ending, is_wrong),
-            Effect::Closes(Bracket::Block) => return self.close(ending),
+            Effect::Closes(Bracket::Block) => return self.close(ending).filter(|_| !is_wrong),
             Effect::BreaksLine => self.closed = self.closed.map(|(block, _)| (block, false)),
             _ => self.closed = None,
         }
@@ -190,8 +195,10 @@ impl<'a> Blocks<'a> {
     fn close(&mut self, brace: Token) -> Option<Diagnostic> {
         self.closed = self.open.pop().map(|block| (block, true));
         let Some((block, _)) = self.closed else {
+            let is_news = !self.in_doubt && brace.start >= self.quiet_until;
+            self.pass_over_line(brace);
             let error = self.error("this `}` closes no block", brace, "no `{` is open here");
-            return (!self.in_doubt).then(|| error.help("remove it, or add the `{` that it belongs to"));
+            return is_news.then(|| error.help("remove it, or add the `{` that it belongs to"));
         };
         let before = self.script.text[..brace.start].trim_end_matches(is_space);
         if before.ends_with('\n') && self.indentation(brace) < self.indentation(block.first) {

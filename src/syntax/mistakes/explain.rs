@@ -11,8 +11,6 @@ use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Token, TokenKind};
 use crate::syntax::read::Passage;
 
-const VALUES: &[Rule] = &[Rule::expression, Rule::term, Rule::row_count];
-
 impl Failure<'_> {
     pub(super) fn explain(&self) -> Diagnostic {
         let explanations = [
@@ -51,7 +49,9 @@ impl Failure<'_> {
         let (label, advice) = match repair.fix.as_deref().map(str::trim_end) {
             None => ("Patter can't read this".to_owned(), None),
             Some("") => ("leave this out".to_owned(), Some(format!("leave out {}", quoted(written)))),
-            Some(fix) if let Some(added) = fix.strip_prefix(written) => {
+            Some(fix)
+                if let Some(added) = fix.strip_prefix(written).filter(|added| added.starts_with([' ', ',', ';'])) =>
+            {
                 let added = quoted(added.trim_start());
                 (format!("{added} belongs after this"), Some(format!("add {added} after {}", quoted(written))))
             }
@@ -72,7 +72,8 @@ impl Failure<'_> {
     /// A card or a reserved word where something is being named.
     fn taken_name(&self) -> Option<Diagnostic> {
         let is_assigned = self.goal == Goal::Statement && self.tokens.get(1).is_some_and(|second| second.is("="));
-        let is_declared = self.expects(&[Rule::name, Rule::parameter])
+        let is_declared = self.read > 0
+            && self.expects(&[Rule::name, Rule::parameter])
             && self.tokens.get(self.read + 1).is_none_or(|next| next.is_any(&["=", "in", "(", ")", ",", "{"]));
         let word = match self.tokens.first() {
             Some(first) if is_assigned && self.read <= 1 && !first.is("deck") => first,
@@ -100,7 +101,7 @@ impl Failure<'_> {
         } else if first.is_ascii_digit() {
             let help = "put a space after a number, and begin a name with a letter".to_owned();
             (format!("{shown} is neither a number nor a name"), "letters follow these digits", help)
-        } else if first.width().is_none_or(|width| width == 0) {
+        } else if first.is_whitespace() || first.width().is_none_or(|width| width == 0) {
             let message = format!("an invisible character (U+{:04X}) stands here", u32::from(first));
             (message, "it may have been pasted in", "delete it, or type the line again".to_owned())
         } else {
@@ -133,7 +134,7 @@ impl Failure<'_> {
                 "this starts a new statement",
                 "begin with a word such as `deal`, `cut`, `let` or `say`; a comment begins with `#`".to_owned(),
             ),
-            1 if !self.found().is_some_and(|found| found.is("=")) => {
+            1 if first.kind == TokenKind::Name && !self.found().is_some_and(|found| found.is("=")) => {
                 (format!("{shown} is not a statement"), "no statement begins with this word", self.call_help(first))
             }
             _ => return None,
@@ -145,7 +146,7 @@ impl Failure<'_> {
         let rest = self.passage.text[name.end()..].trim();
         let call = format!("{}({rest})", name.text);
         let passage = Passage { text: &call, ..self.passage };
-        if self.opens_block() {
+        if self.found().is_some_and(|found| found.is("{")) {
             format!("to declare a move, write {}", quoted(&format!("move {} {{ … }}", name.text)))
         } else if self.goal.stop(passage).is_none() {
             format!("if it is a move, what it works on goes in parentheses: {}", quoted(&call))
@@ -154,56 +155,7 @@ impl Failure<'_> {
         }
     }
 
-    /// When nothing better fits: what is missing, or what is too much.
-    fn misfit(&self) -> Diagnostic {
-        let subject = self.form().map_or("this".to_owned(), |form| format!("this `{}`", form.word));
-        let error = match (self.found(), self.previous(), self.wanted()) {
-            (None, None, _) => {
-                Diagnostic::error(Code::Syntax, "a value is missing").label(self.passage.span(0..0), "nothing is here")
-            }
-            (None, Some(last), wanted) => {
-                let label = format!("{} must follow on this line", wanted.unwrap_or("more"));
-                self.error(format!("{subject} is unfinished"), last, &label)
-            }
-            (Some(found), _, Some(wanted)) => {
-                let label = if found.kind == TokenKind::Keyword {
-                    "a reserved word, and so not a name"
-                } else {
-                    "it belongs before this"
-                };
-                self.error(format!("{wanted} is missing before {}", described(found)), found, label)
-            }
-            (Some(found), previous, None) => {
-                let label = previous.map_or("no value begins this way".to_owned(), |last| {
-                    format!("it can't follow {}", described(last))
-                });
-                self.error(format!("{} doesn't fit here", described(found)), found, &label)
-            }
-        };
-        let mut error = with_form(error, self.form());
-        error
-            .help
-            .get_or_insert_with(|| "a value is written like `3`, `AS`, `\"text\"`, `deck[1]` or `n + 1`".to_owned());
-        error
-    }
-
-    /// What alone can come next, in a card player's words.
-    fn wanted(&self) -> Option<&'static str> {
-        let wanted: [(&[Rule], _); 9] = [
-            (VALUES, "a value"),
-            (&[Rule::name, Rule::parameter], "a name"),
-            (&[Rule::string], "a name in quotes"),
-            (&[Rule::percentage, Rule::decimal, Rule::number], "a chance, such as `1/13` or `85%`,"),
-            (&[Rule::block], "`{`"),
-            (&[Rule::THEN], "`then`"),
-            (&[Rule::ELSE], "`else`"),
-            (&[Rule::parameters], "a list of parameters in `( )`"),
-            (&[Rule::becomes], "`=`"),
-        ];
-        wanted.into_iter().find(|(rules, _)| self.expects(rules)).map(|(_, words)| words)
-    }
-
-    fn error(&self, message: String, token: &Token, label: &str) -> Diagnostic {
+    pub(super) fn error(&self, message: String, token: &Token, label: &str) -> Diagnostic {
         Diagnostic::error(Code::Syntax, message).label(self.span(token), label)
     }
 }
@@ -216,14 +168,14 @@ fn suggestion(text: String) -> Option<String> {
 }
 
 /// The forms are the help where there is no other.
-fn with_form(error: Diagnostic, form: Option<&Form>) -> Diagnostic {
+pub(super) fn with_form(error: Diagnostic, form: Option<&Form>) -> Diagnostic {
     let Some(Form { forms, .. }) = form else { return error };
     let key = if forms.iter().any(|form| form.contains('⟨')) { ", where a part in ⟨ ⟩ is optional" } else { "" };
     let text = format!("the form is {}{key}", listed(forms.iter().map(|form| format!("`{form}`")), "or"));
     if error.help.is_some() { error.note(text) } else { error.help(text) }
 }
 
-fn described(token: &Token) -> String {
+pub(super) fn described(token: &Token) -> String {
     if token.kind == TokenKind::Text { "a string".to_owned() } else { quoted(token.text) }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use crate::diagnostic::Span;
 use crate::syntax::forms::{Form, form_of};
 use crate::syntax::grammar::Rule;
-use crate::syntax::lexer::{Bracket, Effect, Lexer, Token, TokenKind};
+use crate::syntax::lexer::{Lexer, Token, TokenKind};
 use crate::syntax::read::{Passage, Stop};
 
 /// What a passage should be.
@@ -65,14 +65,12 @@ impl<'a> Failure<'a> {
         rules.iter().any(|rule| self.expected.contains(rule))
     }
 
-    pub(super) fn opens_block(&self) -> bool {
-        self.tokens.last().is_some_and(|last| last.effect == Effect::Opens(Bracket::Block))
-    }
-
     /// The statement that the passage seems meant to be.
     pub(super) fn form(&self) -> Option<&'static Form> {
         let first = self.tokens.first()?;
-        let is_value = |second: &Token| second.is("=") || second.is("[") && second.start == first.end();
+        let is_value = |second: &Token| {
+            second.is("=") || second.is("==") && first.is("deck") || second.is("[") && second.start == first.end()
+        };
         form_of(first.text).filter(|_| self.goal == Goal::Statement && !self.tokens.get(1).is_some_and(is_value))
     }
 

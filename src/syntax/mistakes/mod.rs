@@ -9,6 +9,7 @@ mod clause;
 mod enclosures;
 mod explain;
 mod failure;
+mod misfit;
 mod repair;
 mod slips;
 

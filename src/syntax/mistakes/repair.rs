@@ -9,7 +9,7 @@ use super::slips::{Sighting, sightings};
 use crate::diagnostic::closest;
 use crate::syntax::forms::{form_of, forms};
 use crate::syntax::grammar::Rule;
-use crate::syntax::lexer::TokenKind;
+use crate::syntax::lexer::{Token, TokenKind};
 use crate::syntax::read::{Passage, Stop};
 
 /// Each trial reads the passage again, so a longer one gets no guesses, and its slips are taken on trust.
@@ -33,7 +33,8 @@ impl Repair {
     fn applied_to(&self, text: &str) -> Option<String> {
         let (before, fix, after) = (&text[..self.bytes.start], self.fix.as_deref()?, &text[self.bytes.end..]);
         if fix.is_empty() {
-            return Some(format!("{before}{}", after.trim_start()).trim_end().to_owned());
+            let before = if after.starts_with(' ') || after.is_empty() { before.trim_end() } else { before };
+            return Some(format!("{before}{after}").trim_start().to_owned());
         }
         let gap = |left: &str, right: &str| {
             let ends_value = left.ends_with(|sign: char| sign.is_alphanumeric() || ")]".contains(sign));
@@ -59,7 +60,8 @@ impl Failure<'_> {
     }
 
     pub(super) fn guesses(&self) -> impl Iterator<Item = Repair> {
-        let guesses = [Self::misspelt_statement, Self::misspelt_word, Self::second_statement, Self::missing_word];
+        let guesses =
+            [Self::doubled, Self::misspelt_statement, Self::misspelt_word, Self::second_statement, Self::missing_word];
         let guesses = guesses.into_iter().filter(|_| !self.is_long()).filter_map(|guess| guess(self));
         guesses.filter(|repair| self.is_helped_by(repair))
     }
@@ -94,6 +96,13 @@ impl Failure<'_> {
         })
     }
 
+    fn doubled(&self) -> Option<Repair> {
+        let mut pairs = self.tokens.iter().tuple_windows().take(self.read + 1).skip(self.read.saturating_sub(2));
+        let is_word = |token: &Token| token.is_joint() || matches!(token.kind, TokenKind::Name | TokenKind::Keyword);
+        let (first, second) = pairs.find(|(first, second)| is_word(first) && second.is(first.text))?;
+        Some(Repair::new(format!("{} stands twice", quoted(first.text)), second.start..second.end(), String::new()))
+    }
+
     pub(super) fn misspelt_statement(&self) -> Option<Repair> {
         let first = self.tokens.first().filter(|_| self.goal == Goal::Statement && self.form().is_none())?;
         let word = closest(&first.text.to_lowercase(), forms().iter().map(|form| form.word))?;
@@ -102,7 +111,7 @@ impl Failure<'_> {
     }
 
     fn misspelt_word(&self) -> Option<Repair> {
-        let found = self.found()?;
+        let found = self.found().filter(|found| found.kind != TokenKind::Keyword)?;
         let words = self.expected_words();
         let word = closest(&found.text.to_lowercase(), words.iter().map(String::as_str))?;
         let message = format!("{} doesn't fit here; did you mean `{word}`?", quoted(found.text));
@@ -124,7 +133,8 @@ impl Failure<'_> {
         let found = self.found().filter(|_| self.read > 0)?;
         let is_message = found.kind == TokenKind::Text || !self.tokens[0].is("assert") || self.is_within_brackets();
         let comma = self.joined(self.read, ",", "a comma is missing here".to_owned());
-        let equals = (self.read > 1 && self.expects(&[Rule::becomes])).then(|| "=".to_owned());
+        let equals =
+            (self.read > 1 && self.expects(&[Rule::becomes]) && !self.is_within_brackets()).then(|| "=".to_owned());
         let words = self.expected_words().into_iter().filter(|word| self.may_be_missing(word)).chain(equals);
         let repairs = words
             .map(|word| self.joined(self.read, &format!(" {word}"), format!("`{word}` is missing here")))
@@ -138,8 +148,8 @@ impl Failure<'_> {
     /// An operator fits between any two values, so it counts only where the statement's form has it.
     fn may_be_missing(&self, word: &str) -> bool {
         match word {
-            "and" | "or" | "mod" | "not" | "if" | "for" => false,
-            "in" | "by" => !self.expects(&[Rule::AND]),
+            "and" | "or" | "mod" | "not" | "if" | "for" | "order" => false,
+            "in" | "by" => !self.expects(&[Rule::AND]) && !self.previous().is_some_and(|last| last.is("not")),
             _ => true,
         }
     }

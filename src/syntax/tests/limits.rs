@@ -73,3 +73,9 @@ fn a_long_line_gets_a_short_diagnostic() {
     let [mistake] = &mistakes_in(&text)[..] else { panic!("one mistake") };
     assert_eq!(mistake.help.as_deref(), Some("write `mod` in place of `%`"));
 }
+
+#[test]
+fn a_statement_too_long_to_hold_is_refused() {
+    let mistakes = mistakes_in(&format!("deck [{}]", "1,".repeat(1_300_000)));
+    assert_eq!(mistakes[0].message, "this statement has more than 2500000 words and signs");
+}
