@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::room::{LISTING_BYTES, Room, split, weight};
 use crate::diagnostic::{FileId, Source, Sources, Span};
+use crate::syntax::{TokenKind, tokens};
 
 const MOST_LINES: usize = 2000;
 const LONGEST_LINE: usize = 400;
@@ -22,7 +23,9 @@ pub(super) struct Place {
 
 impl Place {
     pub(super) fn of(span: Span, sources: &Sources) -> Option<Self> {
-        let units = |text: &str| text.encode_utf16().take(2 * LONGEST_LINE).take_while(|&unit| unit != 10).count();
+        let units = |text: &str| {
+            text.encode_utf16().take(2 * LONGEST_LINE).take_while(|&unit| unit != u16::from(b'\n')).count()
+        };
         (span.file == FileId::SCRIPT).then(|| {
             let before = &sources[span.file].text()[..span.bytes().start];
             let from = units(before.rsplit_once('\n').map_or(before, |(_, start)| start));
@@ -76,10 +79,28 @@ impl Listing {
 impl Line {
     fn new(number: usize, text: &str) -> Self {
         let (text, rest) = split(text, LONGEST_LINE);
-        Self { number, left_out: 0, pieces: vec![(None, text)], clipped: !rest.is_empty() }
+        let mut pieces = Vec::new();
+        let mut done = 0;
+        for (bytes, class) in tokens(&text).into_iter().filter_map(|(bytes, kind)| Some((bytes, class(kind)?))) {
+            pieces.push((None, text[done..bytes.start].to_owned()));
+            done = bytes.end;
+            pieces.push((Some(class), text[bytes].to_owned()));
+        }
+        pieces.push((None, text[done..].to_owned()));
+        Self { number, left_out: 0, pieces, clipped: !rest.is_empty() }
     }
 
     fn weight(&self) -> usize {
         LINE_BYTES + self.pieces.iter().map(|(_, text)| weight(text)).sum::<usize>()
+    }
+}
+
+fn class(kind: TokenKind) -> Option<&'static str> {
+    match kind {
+        TokenKind::Comment => Some("comment"),
+        TokenKind::Keyword => Some("keyword"),
+        TokenKind::Text => Some("string"),
+        TokenKind::Number | TokenKind::Card => Some("literal"),
+        TokenKind::Name | TokenKind::Symbol | TokenKind::Stray => None,
     }
 }

@@ -40,7 +40,7 @@ impl Recorder {
     }
 
     /// Stops before the choice after so many, or once they are made and the cards lie as on this table.
-    pub(super) fn as_far_as(self, choices: usize, table: Option<TableView>) -> Self {
+    pub(super) fn until(self, choices: usize, table: Option<TableView>) -> Self {
         Self { stop: Some(Stop { choices, table, there: false, passed: false }), ..self }
     }
 
