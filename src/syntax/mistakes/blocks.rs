@@ -53,7 +53,6 @@ impl<'a> Blocks<'a> {
     /// Takes in the next clause, with the mistake within it, and gives what to report.
     pub(super) fn follow(&mut self, clause: &Clause<'a>, within: Option<Diagnostic>) -> Vec<Diagnostic> {
         let lead = clause.link.or(clause.first);
-
         let awaited = self.missing_or(clause);
         let unclosed = clause.link.filter(|_| clause.has_linked_block()).and_then(|link| self.missing_brace(link));
         let misplaced =
@@ -188,7 +187,6 @@ impl<'a> Blocks<'a> {
             Some(link) if link.is("or") => Kind::Or,
             _ => Kind::Other,
         };
-
         self.open.push(Block { kind, first, brace });
     }
 

@@ -1,7 +1,7 @@
 //! From "the grammar stopped here" to what the writer did wrong, and how to mend it.
 //!
 //! A script that doesn't parse is cut into clauses, and each is tried alone, so that one mistake never hides
-//! another. A clause that fails is reworded in the ways that `slips.txt` lists and the grammar suggests, and a
+//! another. A clause that fails is reworded in the ways that `slips` lists and the grammar suggests, and a
 //! rewording is offered only if it reads further than the original did.
 
 mod blocks;

@@ -1,4 +1,17 @@
-//! Reads `slips.txt`, and finds its patterns where the grammar stopped.
+//! What people write when they mean something else. The tables beside this file list it, likeliest first.
+//!
+//! A paragraph is a message, perhaps a line of help, and its patterns. In the message, `$0` is what was written.
+//! A pattern must reach to where the grammar stopped. What follows its `→` replaces it, with `$1` for the pattern's
+//! first item and so on; the slip is passed over unless the statement then reads further.
+//!
+//! ```text
+//! deal:                      only in this statement
+//! START, END                 of the statement
+//! NAME, NUMBER, CARD, QUOTE  any such token
+//! N                          a name or a number
+//! REST                       all that is left
+//! a|b, a?                    either, perhaps
+//! ```
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -6,7 +19,9 @@ use std::sync::LazyLock;
 use super::failure::{Failure, Goal};
 use crate::syntax::lexer::{Token, TokenKind};
 
-static SLIPS: LazyLock<Vec<Slip>> = LazyLock::new(|| include_str!("slips.txt").split("\n\n").flat_map(read).collect());
+const TABLES: [&str; 3] = [include_str!("moves.txt"), include_str!("claims.txt"), include_str!("habits.txt")];
+
+static SLIPS: LazyLock<Vec<Slip>> = LazyLock::new(|| TABLES.iter().flat_map(|table| read_table(table)).collect());
 
 pub(super) struct Slip {
     pub(super) message: &'static str,
@@ -27,8 +42,13 @@ pub(super) struct Sighting {
     pub(super) is_at_fault: bool,
 }
 
-fn read(paragraph: &'static str) -> impl Iterator<Item = Slip> {
-    let mut lines = paragraph.lines().filter(|line| !line.starts_with('#')).peekable();
+fn read_table(table: &'static str) -> Vec<Slip> {
+    let lines: Vec<_> = table.lines().filter(|line| !line.starts_with('#')).collect();
+    lines.split(|line| line.is_empty()).flat_map(read_paragraph).collect()
+}
+
+fn read_paragraph(lines: &[&'static str]) -> impl Iterator<Item = Slip> {
+    let mut lines = lines.iter().copied().peekable();
     let message = lines.next().unwrap_or_default();
     let help = lines.next_if(|line| line.starts_with("help: ")).map(|line| &line["help: ".len()..]);
     lines.map(move |line| {
