@@ -41,7 +41,9 @@ pub(super) fn read(whole: Piece<'_>, named_as_table: bool) -> Option<Result<List
     Some(match table.read(&layout) {
         Ok(listing) => Ok(Listing { titles, ..listing }),
         // Tabs that only line a list up make ragged columns.
-        Err(error) if !table.has_header() => list::read(whole).or(Err(error)),
+        Err(error) if !table.has_header() => {
+            list::read(whole).ok().filter(|list| list.entries.len() >= table.height()).ok_or(error)
+        }
         Err(error) => Err(error),
     })
 }
@@ -120,12 +122,15 @@ fn titles<'a>(whole: Piece<'a>, above: &[Row<'a>], layout: &Layout) -> Vec<Piece
     earlier.iter().map(text).chain(over_cards.filter(|cell| heading(cell).is_none()).map(|cell| cell.at)).collect()
 }
 
-/// Whether reading the rows as a table could lose cards. With no header and no numbers, it takes less to fear so.
+/// Whether the spare cells could be more of the stack: they hold cards, or the numbering goes on in them.
+/// With no header and no numbers, a misprinted card is sign enough.
 fn is_list(table: &Table, layout: &Layout, named_as_table: bool) -> bool {
     let is_bare = !layout.is_numbered() && !table.has_header();
+    let is_words = |text: &str| text.contains(char::is_lowercase) && !text.contains(char::is_numeric);
     let could_be_cards = |cell: &Cell| match likeness(cell.at.text) {
         Likeness::Cards => true,
-        Likeness::Doubtful => is_bare && cell.meaning == Meaning::Other,
+        _ if cell.meaning.number() == Some(table.height() as i64 + 1) => layout.is_numbered(),
+        Likeness::Doubtful => is_bare && cell.meaning == Meaning::Other && !is_words(cell.at.text),
         Likeness::Mention | Likeness::Prose => false,
     };
     (is_bare && !named_as_table && layout.is_one_column()) || table.unheaded_spare_cells(layout).any(could_be_cards)

@@ -68,13 +68,14 @@ impl<'a> Listing<'a> {
     /// A title that might be a card is let pass only where the cards show that none is missing.
     fn check_titles(&mut self) -> Result<(), Diagnostic> {
         let playing = self.entries.iter().filter(|entry| entry.face.suit().is_some()).count();
-        let starts_at_one = self.positions.iter().any(|position| position.number == 1);
-        let complete = starts_at_one || (playing > 0 && playing.is_multiple_of(PACK));
-        let mut doubt = self.titles.last().filter(|_| playing == PACK - 1);
-        for title in &self.titles {
+        let numbered_title = self.title_with_next_position();
+        let counts_from_one = self.positions.iter().any(|position| position.number == 1) && numbered_title.is_none();
+        let complete = counts_from_one || (playing > 0 && playing.is_multiple_of(PACK));
+        let mut doubt = numbered_title.or(self.titles.last().copied().filter(|_| playing == PACK - 1));
+        for &title in &self.titles {
             match likeness(title.text) {
-                Likeness::Cards => return Err(no_title(*title)),
-                Likeness::Doubtful if !complete => return Err(no_title(*title)),
+                Likeness::Cards => return Err(no_title(title)),
+                Likeness::Doubtful if !complete => return Err(no_title(title)),
                 Likeness::Mention => doubt = Some(title),
                 Likeness::Doubtful | Likeness::Prose => {}
             }
@@ -86,6 +87,13 @@ impl<'a> Listing<'a> {
         }));
         self.warnings.extend(self.titles.iter().find_map(|&title| suspects::upside_down(title)));
         Ok(())
+    }
+
+    /// The numbering shows no gap if the highest card is lost, as it may be where a list counts down.
+    fn title_with_next_position(&self) -> Option<Piece<'a>> {
+        let next = self.positions.iter().map(|position| position.number).max()?.checked_add(1)?;
+        let holds_next = |title: &Piece| tokens(title.text).iter().any(|token| token.meaning == Meaning::Number(next));
+        self.titles.iter().copied().find(holds_next)
     }
 }
 

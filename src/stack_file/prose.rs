@@ -33,6 +33,7 @@ pub(super) fn likeness(text: &str) -> Likeness {
         [(_, Meaning::Card(_)), ..]
         | [(_, Meaning::Rank(_)), ("of", _), _]
         | [("of", _), _]
+        | [_, (_, Meaning::Suit(_))]
         | [_, ("of", _), (_, Meaning::Suit(_))] => Likeness::Doubtful,
         _ if cards > 0 => Likeness::Mention,
         _ => Likeness::Prose,
@@ -53,12 +54,13 @@ fn is_or_resembles<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> 
     names.map(str::to_lowercase).any(|name| name == word || closest(&word, [name.as_str()]).is_some())
 }
 
-/// The line up to its remark, which starts at `//` or `#`. A Markdown fence counts as one.
+/// The line up to the `#` of its remark. One that opens with `//` or a Markdown fence is all remark.
 pub(super) fn without_remark(line: Piece) -> Piece {
-    let text = line.text;
-    let code = &text[..["//", "```"].iter().filter_map(|mark| text.find(mark)).min().unwrap_or(text.len())];
-    let remark = code.split('#').skip(1).find(|after| !is_data_after_hash(after));
-    line.slice(0..remark.map_or(code.len(), |after| after.as_ptr().addr() - text.as_ptr().addr() - 1))
+    if ["//", "```"].iter().any(|mark| line.text.trim_start().starts_with(mark)) {
+        return line.slice(0..0);
+    }
+    let mut hashes = line.text.match_indices('#').zip(line.text.split('#').skip(1));
+    hashes.find(|(_, after)| !is_data_after_hash(after)).map_or(line, |((start, _), _)| line.slice(0..start))
 }
 
 /// `#12 4C` is a numbered card, and `#N/A` is what a spreadsheet left of one.

@@ -1,7 +1,7 @@
 //! The ways that people write a card or a position.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -41,7 +41,7 @@ impl Meaning {
 
     fn of_word(word: &str) -> Self {
         let word = plain(word);
-        (Face::parse(&word).or_else(|| symbol_first(&word)).map(Self::Card))
+        (Face::parse(&word).or_else(|| symbol_first(&word)).or_else(|| run_together(&word)).map(Self::Card))
             .or_else(|| number(&word).map(Self::Number))
             .or_else(|| rank(&word).map(Self::Rank))
             .or_else(|| suit(&word).map(Self::Suit))
@@ -155,6 +155,16 @@ fn symbol_first(word: &str) -> Option<Face> {
     let mut signs = word.chars();
     let suit = suit_symbol(signs.next()?)?;
     Face::playing(Face::parse_rank(signs.as_str())?, suit)
+}
+
+/// `FourOfClubs`, `4clubs`.
+fn run_together(word: &str) -> Option<Face> {
+    const SUIT_NAME_LENGTHS: RangeInclusive<usize> = "club".len()..="diamonds".len();
+    SUIT_NAME_LENGTHS.into_iter().find_map(|length| {
+        let (front, back) = word.split_at_checked(word.len().checked_sub(length)?)?;
+        let suit = suit(back)?;
+        Face::playing(rank(front.to_ascii_lowercase().trim_end_matches("of"))?, suit)
+    })
 }
 
 fn number(word: &str) -> Option<i64> {

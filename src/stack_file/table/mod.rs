@@ -54,6 +54,10 @@ impl<'a> Table<'a> {
         self.columns.iter().any(|column| column.is_headed)
     }
 
+    pub(super) fn height(&self) -> usize {
+        self.rows.len()
+    }
+
     pub(super) fn cells(&self) -> impl Iterator<Item = &Cell<'a>> {
         self.rows.iter().flatten()
     }
@@ -81,8 +85,8 @@ impl<'a> Table<'a> {
                         return Err(numbering::vacant(number.at));
                     }
                     (None, Some(Some(stray))) => return Err(numbering::no_position(stray.at)),
-                    (None, Some(None)) if layout.cards.len() > 1 => {}
-                    (None, _) => return Err(no_card_in(row[0].at)),
+                    (None, Some(None)) => {}
+                    (None, None) => return Err(no_card_in(row[0].at)),
                 }
             }
         }
