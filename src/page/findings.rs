@@ -6,15 +6,18 @@ use super::room::{Excerpt, FINDING_BYTES, Room};
 use crate::cards::{CardView, PileView, TableView};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{
-    Chance, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, Solution, SoughtStack, Verdict, Witness,
+    Chance, Choice, ChoiceKind, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, Solution, SoughtStack, Verdict,
+    Witness,
 };
-use crate::report::{decimal, percentage};
+use crate::report::{decimal, in_words, percentage};
 
 /// A fraction that is longer tells a reader nothing.
 const LONGEST_FRACTION: usize = 24;
 
 pub(super) struct Findings {
     pub(super) problems: Excerpt<Problem>,
+    /// Those that lead to the failure.
+    pub(super) choices: Excerpt<String>,
     pub(super) twins: Option<Twins>,
     pub(super) charts: Excerpt<Chart>,
     pub(super) cribs: Excerpt<PocketCard>,
@@ -80,9 +83,11 @@ impl Findings {
         let look_alikes = counterexample.and_then(|counterexample| counterexample.look_alikes.as_deref());
         let has_steps = look_alikes.is_some() || counterexample.is_some_and(|one| one.replay.is_some());
         let found = proof.solutions.as_ref().map_or(&[][..], |solutions| &solutions.found);
+        let choices = counterexample.filter(|_| look_alikes.is_none()).map_or(&[][..], |one| &one.choices);
         let mut performances = Room(FINDING_BYTES);
         Self {
             problems: problems(&proof.diagnostics, !has_steps, sources),
+            choices: performances.fit(choices, choice),
             twins: look_alikes.map(|look_alikes| Twins::new(&mut performances, look_alikes)),
             ways: performances.fit(&proof.witnesses, |room, witness| Way::new(room, witness, sources)),
             charts: Room(FINDING_BYTES).fit(&proof.odds, |room, odds| Chart::new(room, odds, sources)),
@@ -95,6 +100,14 @@ impl Findings {
 
 fn problems(diagnostics: &[Diagnostic], pictured: bool, sources: &Sources) -> Excerpt<Problem> {
     Room(FINDING_BYTES).fit(diagnostics, |room, diagnostic| Problem::new(diagnostic, pictured, sources, room))
+}
+
+/// The order that a shuffle gave is better seen on the table.
+fn choice(room: &mut Room, choice: &Choice) -> String {
+    match choice.kind {
+        ChoiceKind::Shuffle | ChoiceKind::Riffle => room.text(&choice.name),
+        _ => room.text(&in_words(choice)),
+    }
 }
 
 fn named_value(room: &mut Room, (name, value): &(String, String)) -> (String, String) {

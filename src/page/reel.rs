@@ -72,8 +72,9 @@ impl<'a> Sheet<'a> {
                 Some(last) if last.number == 1 => self.write(run, depth + 1, round),
                 Some(last) => {
                     let head = if last.span.file == FileId::SCRIPT { Some(last.span) } else { run[0].span };
-                    let line = head.map(|head| format!("Line {}: ", self.sources.line(head))).unwrap_or_default();
-                    self.rows.push(Row::LoopBegins(format!("{line}{}", counted(grouped(last.number), "round"))));
+                    let line = head.map(|head| format!(" at line {}", self.sources.line(head))).unwrap_or_default();
+                    self.rows
+                        .push(Row::LoopBegins(format!("A loop{line}: {}", counted(grouped(last.number), "round"))));
                     self.write_rounds(run, depth, last.number);
                     self.rows.push(Row::LoopEnds);
                 }

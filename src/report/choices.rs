@@ -8,7 +8,7 @@ use crate::diagnostic::{Sources, listed};
 use crate::outcome::{Choice, ChoiceKind, LookAlikes};
 
 /// "n = 16", "cut 12", "shuffle to [3S, AH]".
-pub(super) fn in_words(choice: &Choice) -> String {
+pub(crate) fn in_words(choice: &Choice) -> String {
     let (name, value) = (one_line(&choice.name), clipped(&choice.value, 400));
     match choice.kind {
         ChoiceKind::Choose => format!("{name} = {value}"),

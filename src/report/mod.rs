@@ -20,6 +20,7 @@ mod text;
 mod verdict;
 
 pub(crate) use chance::{decimal, percentage};
+pub(crate) use choices::in_words;
 pub(crate) use columns::columns;
 pub(crate) use diagnostic::{diagnostic, diagnostics};
 pub(crate) use drawing::{draw_pile, draw_table};

@@ -8,18 +8,26 @@ const DEEPEST_COLUMN = 9;
 /** In pixels. */
 const CARD_WIDTHS = [104, 96, 88, 80, 72, 64, 58, 52, 48, 44];
 const NARROWEST_GRID_CARD = 22;
-const NAME_HEIGHT = 20;
+const NAME_HEIGHT = 23;
 const TICK_HEIGHT = 18;
 const ROW_GAP = 10;
+/** Wide enough for a name to stick out. */
+const NAMED_GAP = 36;
 
 /**
- * Grids, then numbered piles, then the others, with the deck nearest the performer.
+ * Numbered piles, then grids with the others beside them if there is room, and the deck nearest the performer.
  * @param {Picture} picture
  * @param {Measures} measures
  * @returns {Layout}
  */
 function layOut({ piles }, measures) {
-  const shapes = piles.filter((pile) => pile.size > 0 || pile.number !== null).map((pile) => shapeOf(pile, measures));
+  const grids = piles.filter((pile) => pile.width && pile.size > 0).map((pile) => shapeOf(pile, measures));
+  const beside = measures.width - NAMED_GAP - (grids.at(-1)?.width ?? Infinity);
+  const width = beside > 4 * measures.cardWidth ? beside : measures.width;
+  const shapes = piles
+    .filter((pile) => (pile.size > 0 ? !pile.width : pile.number !== null))
+    .map((pile) => shapeOf(pile, { ...measures, width }))
+    .concat(grids);
   const numbered = shapes.filter(({ pile }) => pile.number !== null);
   const named = shapes.filter(({ pile }) => pile.number === null);
   const rank = (/** @type {Shape} */ { pile }) => (pile.width ? 0 : pile.name === "deck" ? 2 : 1);
@@ -29,7 +37,7 @@ function layOut({ piles }, measures) {
   const layout = { height: 0, shapes: [] };
   const spare = measures.width / Math.max(numbered.length, 1) - measures.cardWidth;
   addRows(layout, numbered, measures.width, clamp(spare, measures.cardWidth * 0.12, measures.cardWidth * 0.4));
-  addRows(layout, named, measures.width, measures.cardWidth * 0.4);
+  addRows(layout, named, measures.width, NAMED_GAP);
   return layout;
 }
 
@@ -126,11 +134,10 @@ function column(pile, cardWidth) {
  * @returns {Shape}
  */
 function spread(pile, { width, cardWidth, apart }) {
-  const [least, most] = apart ? [1.08, 1.08] : [INDEX.width, 0.32];
+  const pitch = cardWidth * (apart ? 1.08 : INDEX.width);
   const count = pile.cards.length;
-  const fitting = 1 + Math.floor(Math.max(width - cardWidth, 0) / (cardWidth * least));
+  const fitting = 1 + Math.floor(Math.max(width - cardWidth, 0) / pitch);
   const perRow = Math.ceil(count / Math.ceil(count / fitting));
-  const pitch = clamp((width - cardWidth) / perRow, cardWidth * least, cardWidth * most);
   const cardHeight = cardWidth * ASPECT;
   const spots = pile.cards.map((_, at) => ({
     x: (at % perRow) * pitch,

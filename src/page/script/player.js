@@ -1,7 +1,7 @@
 /* exported Player */
 
-/** The pixels of the window's height that the table leaves to the controls and the words. */
-const AROUND_TABLE = 270;
+/** In pixels: the height that the table may take in any window, and its margins. */
+const TABLE = { leastRoom: 440, margins: 60 };
 
 /** Steps through the page's performances. */
 class Player {
@@ -69,13 +69,13 @@ class Player {
   /** Cards have just two sizes in a performance, so that the table stays calm. */
   #measure() {
     const { width } = this.#felt;
-    const room = Math.max(innerHeight - AROUND_TABLE, 360);
+    const room = Math.max(innerHeight - this.#table.offsetTop - TABLE.margins, TABLE.leastRoom);
     const pictures = [...new Set(this.#steps.map(({ picture }) => picture))];
     const several = largestCard(pictures.filter(hasSeveralPiles), width, room);
     const one = largestCard(
       pictures.filter((picture) => !hasSeveralPiles(picture)),
       width,
-      room * 0.75,
+      room * 0.85,
     );
     const height = Math.min(Math.max(one.height, several.height), room);
     this.#fit = { width, height, onePile: one.cardWidth, severalPiles: several.cardWidth };
