@@ -97,3 +97,10 @@ pub(crate) struct Round {
     /// From 1.
     pub(crate) number: u64,
 }
+
+impl Performance {
+    pub(crate) fn never_begun(verdict: Verdict, diagnostics: Vec<Diagnostic>) -> Self {
+        let (table, choices, replay, unjudged, solution, variables) = Default::default();
+        Self { verdict, diagnostics, table, choices, replay, unjudged, solution, variables }
+    }
+}

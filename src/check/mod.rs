@@ -1,0 +1,118 @@
+//! Every performance: the states that a routine can reach, as a graph, and what that graph shows.
+
+mod assessment;
+mod concrete;
+mod coverage;
+mod crib;
+mod deduce;
+mod endless;
+mod explanation;
+mod graph;
+mod odds;
+mod route;
+mod sample;
+mod search;
+mod stepper;
+mod weights;
+mod worker;
+
+pub(crate) use sample::sample;
+
+use self::assessment::Assessment;
+use self::search::{Ending, Exploration, Thoroughness};
+use crate::compile::{Entry, Outline, Pc, Program};
+use crate::halt::Halt;
+use crate::machine::{Decision, Machine, Memory, Mode, Need, Pick, Wanted};
+use crate::outcome::Proof;
+use crate::script::Script;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Options {
+    pub(crate) entry: Entry,
+    /// How many solutions of `find` to list at most.
+    pub(crate) solutions: Option<usize>,
+}
+
+/// A routine, with an answer to each of its `find`s so far.
+#[derive(Clone, Copy)]
+pub(crate) struct Case<'a> {
+    pub(crate) script: &'a Script,
+    pub(crate) entry: Entry,
+    pub(crate) outline: &'a Outline,
+    pub(crate) plan: &'a [Pick],
+    pub(crate) halt: &'a Halt,
+}
+
+impl<'a> Case<'a> {
+    fn program(self) -> &'a Program {
+        self.script.program()
+    }
+
+    pub(crate) fn machine(self, mode: Mode) -> Machine<'a> {
+        Machine::new(self.script.executable(), self.entry, self.plan, mode, self.halt)
+    }
+}
+
+/// Why a piece of work can't be finished.
+#[derive(Debug)]
+enum Setback {
+    Halted,
+    /// Each with where the routine's body stood.
+    Forgot(Vec<(Need, Pc)>),
+}
+
+/// The verdict on a candidate of `find`, without the work of explaining it.
+#[derive(Debug)]
+pub(crate) enum Screening {
+    Holds,
+    /// `got_to` is where the routine's body stood.
+    Broken {
+        is_error: bool,
+        got_to: Pc,
+    },
+    Wants(Wanted),
+    Undecided(Decision),
+    Halted,
+}
+
+/// Checks a case whose plan is complete.
+pub(crate) fn prove(case: Case, memory: &mut Memory) -> Proof {
+    learning(case, memory, |memory| {
+        let exploration = Exploration::of(case, memory, Thoroughness::ShortestFailure)?;
+        match Assessment::of(&exploration) {
+            Ok(assessment) => exploration.explain(assessment),
+            Err(Setback::Halted) => Ok(exploration.undecided()),
+            Err(forgot) => Err(forgot),
+        }
+    })
+    .unwrap_or_else(|| explanation::undecided(case, None))
+}
+
+pub(crate) fn screen(case: Case, memory: &mut Memory) -> Screening {
+    learning(case, memory, |memory| {
+        let mut exploration = Exploration::of(case, memory, Thoroughness::AnyFailure)?;
+        if let Some(wanted) = exploration.tally.wanted.take() {
+            return Ok(Screening::Wants(wanted));
+        }
+        let assessment = Assessment::of(&exploration)?;
+        let (is_error, got_to) = exploration.tally.trouble.unwrap_or((false, Pc::MAX));
+        Ok(match (assessment.flaw, assessment.decision.or(exploration.tally.decision.map(|(_, decision)| decision))) {
+            (Some(_), _) => Screening::Broken { is_error, got_to },
+            (None, Some(decision)) => Screening::Undecided(decision),
+            (None, None) if exploration.ending == Ending::Halted => Screening::Halted,
+            (None, None) => Screening::Holds,
+        })
+    })
+    .unwrap_or(Screening::Halted)
+}
+
+/// Makes an attempt again and again, remembering more each time, until it asks for nothing that was forgotten.
+fn learning<T>(case: Case, memory: &mut Memory, mut attempt: impl FnMut(&Memory) -> Result<T, Setback>) -> Option<T> {
+    loop {
+        match attempt(memory) {
+            Ok(result) => return Some(result),
+            Err(Setback::Halted) => return None,
+            Err(Setback::Forgot(needs)) => memory.learn(case.program(), needs),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The names that every script knows.
+
+use std::ops::RangeInclusive;
+
+use super::instruction::{Feature, Fold, Function};
+use super::program::Constant;
+use crate::cards::{Colour, Suit, named_stack, named_stacks};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Builtin {
+    Look(Feature),
+    Fold(Fold),
+    /// A fold of one list, or a function of two numbers.
+    Extreme(Fold, Function),
+    Balance,
+    Function(Function),
+}
+
+const FUNCTIONS: &[(&str, Builtin, RangeInclusive<usize>)] = &[
+    ("value", Builtin::Look(Feature::Value), 1..=1),
+    ("suit", Builtin::Look(Feature::Suit), 1..=1),
+    ("color", Builtin::Look(Feature::Colour), 1..=1),
+    ("colour", Builtin::Look(Feature::Colour), 1..=1),
+    ("name", Builtin::Look(Feature::Name), 1..=1),
+    ("face_up", Builtin::Look(Feature::FaceUp), 1..=1),
+    ("sum", Builtin::Fold(Fold::Sum), 1..=1),
+    ("all", Builtin::Fold(Fold::All), 1..=1),
+    ("any", Builtin::Fold(Fold::Any), 1..=1),
+    ("count", Builtin::Fold(Fold::Count), 1..=1),
+    ("same", Builtin::Fold(Fold::Same), 1..=1),
+    ("sort", Builtin::Fold(Fold::Sort), 1..=1),
+    ("min", Builtin::Extreme(Fold::Min, Function::Min), 1..=2),
+    ("max", Builtin::Extreme(Fold::Max, Function::Max), 1..=2),
+    ("balance", Builtin::Balance, 1..=1),
+    ("position", Builtin::Function(Function::Position), 1..=2),
+    ("pile_of", Builtin::Function(Function::PileOf), 1..=1),
+    ("card", Builtin::Function(Function::Card), 2..=2),
+    ("size", Builtin::Function(Function::Size), 1..=1),
+    ("distinct", Builtin::Function(Function::Distinct), 1..=1),
+    ("reversed", Builtin::Function(Function::Reversed), 1..=1),
+    ("flatten", Builtin::Function(Function::Flatten), 1..=1),
+    ("chunks", Builtin::Function(Function::Chunks), 2..=2),
+    ("combinations", Builtin::Function(Function::Combinations), 2..=2),
+    ("permutations", Builtin::Function(Function::Permutations), 1..=1),
+    ("rows", Builtin::Function(Function::Rows), 1..=2),
+    ("columns", Builtin::Function(Function::Columns), 1..=2),
+    ("diagonals", Builtin::Function(Function::Diagonals), 1..=2),
+    ("abs", Builtin::Function(Function::Abs), 1..=1),
+    ("gcd", Builtin::Function(Function::Gcd), 2..=2),
+    ("inverse", Builtin::Function(Function::Inverse), 2..=2),
+    ("digits", Builtin::Function(Function::Digits), 3..=3),
+    ("letters", Builtin::Function(Function::Letters), 1..=1),
+    ("chars", Builtin::Function(Function::Chars), 1..=1),
+    ("rank_name", Builtin::Function(Function::RankName), 1..=1),
+    ("period", Builtin::Function(Function::Period), 1..=1),
+];
+
+/// A built-in function, and how many arguments it takes.
+pub(super) fn function(name: &str, in_library: bool) -> Option<(Builtin, RangeInclusive<usize>)> {
+    if in_library && name == "fail" {
+        return Some((Builtin::Function(Function::Fail), 1..=1));
+    }
+    FUNCTIONS.iter().find(|(known, ..)| *known == name).map(|(_, builtin, arity)| (*builtin, arity.clone()))
+}
+
+pub(super) fn function_names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|(name, ..)| *name)
+}
+
+pub(super) fn value(name: &str) -> Option<Constant> {
+    let suit = || Suit::ALL.into_iter().find(|suit| suit.to_string() == name).map(Constant::Suit);
+    let colour = || Colour::ALL.into_iter().find(|colour| colour.to_string() == name).map(Constant::Colour);
+    suit().or_else(colour).or_else(|| named_stack(name).map(|faces| Constant::Faces(faces.to_vec())))
+}
+
+pub(super) fn value_names() -> impl Iterator<Item = String> {
+    let words = Suit::ALL.map(|suit| suit.to_string()).into_iter().chain(Colour::ALL.map(|colour| colour.to_string()));
+    words.chain(named_stacks().map(|(name, _)| name.to_owned()))
+}

@@ -1,0 +1,125 @@
+//! `assert`, `deduce`, `odds` and `reach`.
+
+use itertools::Itertools;
+
+use super::Compiler;
+use super::builtins::Builtin;
+use super::emitter::{Jumps, LATER};
+use super::instruction::{ClaimId, Fold, Function, Instruction, Operand, Purpose, Register, Test};
+use super::program::{ClaimKind, Constant, Evidence};
+use crate::diagnostic::Span;
+use crate::syntax::tree::{Comparison, Expr, ExprKind, OddsClaim, Order};
+
+impl<'a> Compiler<'a> {
+    /// Notes that the statement is reached, whatever becomes of it.
+    fn claim(&mut self, kind: ClaimKind) -> ClaimId {
+        let claim = self.add_claim(kind);
+        self.emit(self.scope.statement, Instruction::Claim(claim));
+        claim
+    }
+
+    pub(super) fn assertion(&mut self, condition: &'a Expr, message: Option<&'a Expr>) {
+        self.claim(ClaimKind::Assert { condition: condition.span, evidence: Evidence::default() });
+        self.refutable(message, |this, refuted| this.require(condition, refuted));
+    }
+
+    /// Emits `conditions`, which gives the jumps that it takes once it has put a false claim's number in a register.
+    fn refutable(&mut self, message: Option<&'a Expr>, conditions: impl FnOnce(&mut Self, Register) -> Jumps) {
+        let (span, claim, text) = (self.scope.statement, self.scope.fresh(), self.scope.fresh());
+        let refuted = conditions(self, claim);
+        let holds = self.jump(span);
+        self.land(refuted);
+        self.set(span, text, Constant::Nothing);
+        if let Some(message) = message {
+            self.scope.spare_used_registers();
+            self.aside(Purpose::Message, |this| this.evaluate(message, text));
+        }
+        self.emit(span, Instruction::Refute { claim, message: text });
+        self.land([holds]);
+    }
+
+    /// Splits `and` and `all(… for …)` into claims of their own, so that a failure can show the part that is false.
+    fn require(&mut self, condition: &'a Expr, refuted: Register) -> Jumps {
+        if let ExprKind::And(parts) = &condition.kind {
+            return parts.iter().flat_map(|part| self.require(part, refuted)).collect();
+        }
+        if let Some((Builtin::Fold(Fold::All), list)) = self.builtin_call(condition)
+            && let ExprKind::Comprehension { item, clauses } = &list.kind
+        {
+            return self.clauses(clauses, &mut |this| this.require(item, refuted));
+        }
+        self.scoped(|this| {
+            this.scope.mentioned.clear();
+            let (test, comparison) = this.test(condition);
+            let in_scope = |&&(name, register): &&(&str, Register)| this.scope.variable(name) == Some(register);
+            let variables = this.scope.mentioned.iter().unique().filter(in_scope);
+            let variables = variables.map(|&(name, register)| (name.to_owned(), register)).collect();
+            let claim = this.add_claim(ClaimKind::Assert {
+                condition: condition.span,
+                evidence: Evidence { comparison, variables },
+            });
+            this.unless(test, condition.span, claim, refuted)
+        })
+    }
+
+    fn unless(&mut self, test: Test, span: Span, claim: ClaimId, refuted: Register) -> Jumps {
+        let holds = self.emit(span, Instruction::Branch { test, when: true, target: LATER });
+        self.set(span, refuted, Constant::Number(claim.into()));
+        let is_false = self.jump(span);
+        self.land([holds]);
+        vec![is_false]
+    }
+
+    pub(super) fn order_assertion(&mut self, order: &'a Order, message: Option<&'a Expr>) {
+        let span = self.scope.statement;
+        let [zero, one, minus_one] = [0, 1, -1].map(|number| self.constant(Constant::Number(number)));
+        let wanted = match order {
+            Order::Identity => self.of_the_pack(Function::Product, &[one, zero]),
+            Order::Reversed => self.of_the_pack(Function::Product, &[minus_one, one]),
+            Order::Times { factor, plus } => {
+                let terms = [self.operand(factor), self.optional(plus.as_ref()).unwrap_or(zero)];
+                self.of_the_pack(Function::Product, &terms)
+            }
+            Order::Listed(list) => self.operand(list),
+        };
+        let actual = self.of_the_pack(Function::Order, &[]);
+        let claim = self.claim(ClaimKind::Order { actual, wanted, is_identity: *order == Order::Identity });
+        let test = Test::Compare { how: Comparison::Equal, feature: None, left: actual, right: wanted };
+        self.refutable(message, |this, refuted| this.unless(test, span, claim, refuted));
+    }
+
+    fn of_the_pack(&mut self, function: Function, arguments: &[Operand]) -> Operand {
+        let to = self.scope.fresh();
+        self.emit(self.scope.statement, Instruction::Function { to, function, arguments: arguments.into() });
+        Operand::Register(to)
+    }
+
+    pub(super) fn deduce(&mut self, target: &'a Expr, clues: &'a [Expr]) {
+        let all = || [target].into_iter().chain(clues);
+        let claim = self.claim(ClaimKind::Deduce { values: all().map(|value| value.span).collect() });
+        let values = self.operands(all());
+        self.emit(self.scope.statement, Instruction::Deduce { claim, values });
+    }
+
+    pub(super) fn odds(&mut self, value: &'a Expr, given: Option<&'a Expr>, claim: Option<&OddsClaim>) {
+        let is_claimed = claim.is_some();
+        let claim = self.claim(ClaimKind::Odds { given: given.map(|given| given.span), claim: claim.cloned() });
+        let skipped = given.map(|given| self.branch(given, false)).unwrap_or_default();
+        let operand = self.operand(value);
+        if is_claimed {
+            // Only a condition has one chance, and a branch is what insists on a condition.
+            let either_way =
+                self.emit(value.span, Instruction::Branch { test: Test::IsTrue(operand), when: true, target: LATER });
+            self.land([either_way]);
+        }
+        self.emit(value.span, Instruction::Odds { claim, value: operand });
+        self.land(skipped);
+    }
+
+    pub(super) fn reach(&mut self, condition: &'a Expr) {
+        let claim = self.claim(ClaimKind::Reach { condition: condition.span });
+        let is_false = self.branch(condition, false);
+        self.emit(self.scope.statement, Instruction::Reach(claim));
+        self.land(is_false);
+    }
+}

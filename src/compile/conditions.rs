@@ -1,0 +1,74 @@
+//! Conditions become jumps, so `and` and `or` stop early.
+
+use super::Compiler;
+use super::emitter::{Jumps, LATER};
+use super::instruction::{Feature, Instruction, Test};
+use super::program::{Comparand, Compared};
+use crate::syntax::tree::{Comparison, Expr, ExprKind};
+
+impl<'a> Compiler<'a> {
+    /// Emits jumps that are taken if the condition comes out as `when`.
+    pub(super) fn branch(&mut self, condition: &'a Expr, when: bool) -> Jumps {
+        match &condition.kind {
+            ExprKind::Not(inner) => self.branch(inner, !when),
+            ExprKind::And(parts) => self.until_one_is(false, parts, when),
+            ExprKind::Or(parts) => self.until_one_is(true, parts, when),
+            _ => self.scoped(|this| {
+                let (test, _) = this.test(condition);
+                vec![this.emit(condition.span, Instruction::Branch { test, when, target: LATER })]
+            }),
+        }
+    }
+
+    fn until_one_is(&mut self, decisive: bool, parts: &'a [Expr], when: bool) -> Jumps {
+        let Some((last, earlier)) = parts.split_last() else { return Jumps::new() };
+        let mut decided: Jumps = earlier.iter().flat_map(|part| self.branch(part, decisive)).collect();
+        let mut taken = self.branch(last, when);
+        if when == decisive {
+            taken.append(&mut decided);
+        }
+        self.land(decided);
+        taken
+    }
+
+    pub(super) fn test(&mut self, condition: &'a Expr) -> (Test, Option<Compared>) {
+        let ExprKind::Compare { how, ref left, ref right } = condition.kind else {
+            return (Test::IsTrue(self.operand(condition)), None);
+        };
+        // Only one side's feature can be left for the comparison to ask. The right is the last to be read.
+        let mirror = mirrored(how).filter(|_| self.feature_of_a_face(right).is_some());
+        let sides = [self.comparand(left, mirror.is_none()), self.comparand(right, mirror.is_some())];
+        let (asked, other) = if mirror.is_some() { (sides[1], sides[0]) } else { (sides[0], sides[1]) };
+        let test = Test::Compare {
+            how: mirror.unwrap_or(how),
+            feature: asked.feature,
+            left: asked.operand,
+            right: other.operand,
+        };
+        (test, Some(Compared { how, sides }))
+    }
+
+    fn comparand(&mut self, side: &'a Expr, leave_feature: bool) -> Comparand {
+        let (feature, evaluated) = match self.feature_of_a_face(side).filter(|_| leave_feature) {
+            Some((feature, card)) => (Some(feature), card),
+            None => (None, side),
+        };
+        Comparand { span: side.span, operand: self.operand(evaluated), feature }
+    }
+
+    fn feature_of_a_face(&self, expr: &'a Expr) -> Option<(Feature, &'a Expr)> {
+        self.look(expr).filter(|&(feature, _)| feature.is_of_the_face())
+    }
+}
+
+/// The comparison that says the same with its sides exchanged.
+fn mirrored(how: Comparison) -> Option<Comparison> {
+    Some(match how {
+        Comparison::Equal | Comparison::NotEqual => how,
+        Comparison::Less => Comparison::Greater,
+        Comparison::Greater => Comparison::Less,
+        Comparison::AtMost => Comparison::AtLeast,
+        Comparison::AtLeast => Comparison::AtMost,
+        Comparison::In | Comparison::NotIn => return None,
+    })
+}

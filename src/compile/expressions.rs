@@ -1,0 +1,197 @@
+use super::Compiler;
+use super::declarations::Namespace;
+use super::instruction::{End, Fold, Function, Instruction, Operand, Positions, Register};
+use super::lints::written_number;
+use super::program::Constant;
+use crate::syntax::tree::{Arithmetic, Expr, ExprKind, Name, TextPart};
+
+impl<'a> Compiler<'a> {
+    /// Where an expression's value will be. A register that this takes is held to the end of the scope.
+    pub(super) fn operand(&mut self, expr: &'a Expr) -> Operand {
+        if let Some(ready) = self.ready(expr) {
+            return ready;
+        }
+        let to = self.scope.fresh();
+        self.evaluate(expr, to);
+        Operand::Register(to)
+    }
+
+    pub(super) fn operands(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Box<[Operand]> {
+        exprs.into_iter().map(|expr| self.operand(expr)).collect()
+    }
+
+    pub(super) fn optional(&mut self, expr: Option<&'a Expr>) -> Option<Operand> {
+        expr.map(|expr| self.operand(expr))
+    }
+
+    /// Emits code that leaves the value in `to`, which it writes only when it has read all else.
+    pub(super) fn evaluate(&mut self, expr: &'a Expr, to: Register) {
+        self.scoped(|this| {
+            if let Some(last) = this.last_instruction(expr, to) {
+                this.emit(expr.span, last);
+            }
+        });
+    }
+
+    /// The value of an expression that takes no code.
+    fn ready(&mut self, expr: &'a Expr) -> Option<Operand> {
+        let constant = match &expr.kind {
+            ExprKind::Name(name) => return Some(self.named(name)),
+            ExprKind::Deck => Constant::Pile(0),
+            ExprKind::Bool(truth) => Constant::Bool(*truth),
+            ExprKind::Card(face) => Constant::Face(*face),
+            ExprKind::Text(parts) => match &parts[..] {
+                [] => Constant::Text(String::new()),
+                [TextPart::Words(words)] => Constant::Text(words.clone()),
+                _ => return None,
+            },
+            ExprKind::Range { from, to, step: None } => {
+                let small = |end| written_number(end).filter(|&number| i32::try_from(number).is_ok());
+                let range = Constant::Range(small(from)?, small(to)?);
+                self.warn_of_backward_range(expr.span, from, to);
+                range
+            }
+            ExprKind::List(items) if items.iter().all(|item| self.is_literal(item)) => {
+                let index = |operand| if let Operand::Constant(index) = operand { Some(index) } else { None };
+                Constant::List(items.iter().map(|item| self.ready(item).and_then(index)).collect::<Option<_>>()?)
+            }
+            _ => Constant::Number(written_number(expr)?),
+        };
+        Some(self.constant(constant))
+    }
+
+    fn is_literal(&self, expr: &'a Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Name(Name { text, .. }) => {
+                self.scope.variable(text).is_none() && self.declared(Namespace::Values, text).is_none()
+            }
+            ExprKind::Text(parts) => matches!(parts[..], [] | [TextPart::Words(_)]),
+            ExprKind::Bool(_) | ExprKind::Card(_) => true,
+            _ => written_number(expr).is_some(),
+        }
+    }
+
+    fn named(&mut self, name: &'a Name) -> Operand {
+        if let Some(register) = self.scope.variable(&name.text) {
+            self.scope.mentioned.push((&name.text, register));
+            return Operand::Register(register);
+        }
+        match self.declared(Namespace::Values, &name.text) {
+            Some(declared) => {
+                let routine = self.routine_of(declared);
+                self.constant(Constant::Computed(routine))
+            }
+            None => self.undeclared(&name.text, name.span),
+        }
+    }
+
+    /// Emits an expression's code, except for a last instruction that writes `to`.
+    fn last_instruction(&mut self, expr: &'a Expr, to: Register) -> Option<Instruction> {
+        if let Some(from) = self.ready(expr) {
+            return Some(Instruction::Copy { to, from });
+        }
+        let of_the_table = |function| Instruction::Function { to, function, arguments: Box::default() };
+        Some(match &expr.kind {
+            ExprKind::Order => of_the_table(Function::Order),
+            ExprKind::Piles => of_the_table(Function::Piles),
+            ExprKind::NumberedPile(number) => Instruction::NumberedPile { to, number: self.operand(number) },
+            ExprKind::Negate(inner) => Instruction::Negate { to, from: self.operand(inner) },
+            ExprKind::List(items) => Instruction::List { to, items: self.operands(items) },
+            ExprKind::Text(parts) => {
+                Instruction::Text { to, parts: parts.iter().map(|part| self.text_part(part)).collect() }
+            }
+            ExprKind::Range { from, to: last, step } => {
+                if step.is_none() {
+                    self.warn_of_backward_range(expr.span, from, last);
+                }
+                Instruction::Range {
+                    to,
+                    first: self.operand(from),
+                    last: self.operand(last),
+                    step: self.optional(step.as_deref()),
+                }
+            }
+            ExprKind::Index { list, index } => match (self.operand(list), self.positions(index)) {
+                (list, Positions::Listed(index)) => Instruction::Index { to, list, index },
+                (list, range) => Instruction::Slice { to, list, positions: Box::new(range) },
+            },
+            ExprKind::Arithmetic { first, rest } => return self.arithmetic(first, rest, to),
+            ExprKind::Call { name, arguments } => return self.function_call(expr.span, name, arguments, to),
+            ExprKind::Comprehension { .. } => self.fold(Fold::List, None, expr, to),
+            ExprKind::If { condition, then, otherwise } => {
+                self.either_way(condition, |this, holds| this.evaluate(if holds { then } else { otherwise }, to));
+                return None;
+            }
+            _ => {
+                self.either_way(expr, |this, holds| this.set(expr.span, to, Constant::Bool(holds)));
+                return None;
+            }
+        })
+    }
+
+    fn either_way(&mut self, condition: &'a Expr, mut way: impl FnMut(&mut Self, bool)) {
+        let is_false = self.branch(condition, false);
+        way(self, true);
+        let done = self.jump(condition.span);
+        self.land(is_false);
+        way(self, false);
+        self.land([done]);
+    }
+
+    fn text_part(&mut self, part: &'a TextPart) -> Operand {
+        match part {
+            TextPart::Words(words) => self.constant(Constant::Text(words.clone())),
+            TextPart::Value(value) => self.operand(value),
+        }
+    }
+
+    fn arithmetic(&mut self, first: &'a Expr, rest: &'a [(Arithmetic, Expr)], to: Register) -> Option<Instruction> {
+        let ((how, last), earlier) = rest.split_last()?;
+        let mut left = self.operand(first);
+        if !earlier.is_empty() {
+            let so_far = self.scope.fresh();
+            for (how, operand) in earlier {
+                let right = self.scoped(|this| this.operand(operand));
+                self.emit(
+                    first.span.through(operand.span),
+                    Instruction::Arithmetic { to: so_far, how: *how, left, right },
+                );
+                left = Operand::Register(so_far);
+            }
+        }
+        Some(Instruction::Arithmetic { to, how: *how, left, right: self.operand(last) })
+    }
+
+    pub(super) fn positions(&mut self, index: &'a Expr) -> Positions {
+        let ExprKind::Range { from, to, step } = &index.kind else {
+            return Positions::Listed(self.operand(index));
+        };
+        let [first, last] =
+            [from, to].map(|end| End { position: self.operand(end), from_bottom: starts_with_minus(end) });
+        if step.is_none() && first.from_bottom == last.from_bottom {
+            self.warn_of_backward_range(index.span, from, to);
+        }
+        Positions::Range { first, last, step: self.optional(step.as_deref()) }
+    }
+}
+
+fn starts_with_minus(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Number(number) => *number < 0,
+        ExprKind::Arithmetic { first, .. } => starts_with_minus(first),
+        other => matches!(other, ExprKind::Negate(_)),
+    }
+}
+
+/// Whether a value might be a pile or hold one, so that keeping it means copying cards.
+pub(super) fn may_hold_piles(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Card(_) | ExprKind::Text(_) | ExprKind::Order => false,
+        ExprKind::Negate(_) | ExprKind::Range { .. } | ExprKind::Compare { .. } => false,
+        ExprKind::Not(_) | ExprKind::And(_) | ExprKind::Or(_) => false,
+        ExprKind::Arithmetic { rest, .. } => {
+            rest.iter().all(|(how, _)| matches!(how, Arithmetic::Add | Arithmetic::Multiply))
+        }
+        _ => true,
+    }
+}

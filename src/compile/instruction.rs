@@ -1,0 +1,332 @@
+//! The instructions of a flat register machine.
+//!
+//! An instruction writes its result last, so one that meets a question can simply be tried again.
+
+use crate::diagnostic::Span;
+use crate::syntax::tree::{Arithmetic, Comparison, Pickup, Rearrangement, Share, Side, Spot, Weave};
+
+/// An index into the program's code.
+pub(crate) type Pc = u32;
+/// An index into the running routine's registers.
+pub(crate) type Register = u32;
+pub(crate) type RoutineId = u32;
+pub(crate) type ClaimId = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    Register(Register),
+    Constant(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Instruction {
+    Copy {
+        to: Register,
+        from: Operand,
+    },
+    /// A copy in which each pile becomes the list of its cards.
+    Keep {
+        to: Register,
+        from: Operand,
+    },
+    Arithmetic {
+        to: Register,
+        how: Arithmetic,
+        left: Operand,
+        right: Operand,
+    },
+    Negate {
+        to: Register,
+        from: Operand,
+    },
+    Range {
+        to: Register,
+        first: Operand,
+        last: Operand,
+        step: Option<Operand>,
+    },
+    List {
+        to: Register,
+        items: Box<[Operand]>,
+    },
+    Text {
+        to: Register,
+        parts: Box<[Operand]>,
+    },
+    /// One entry, or those that a list of positions selects.
+    Index {
+        to: Register,
+        list: Operand,
+        index: Operand,
+    },
+    Slice {
+        to: Register,
+        list: Operand,
+        positions: Box<Positions>,
+    },
+    Look {
+        to: Register,
+        feature: Feature,
+        of: Operand,
+    },
+    Function {
+        to: Register,
+        function: Function,
+        arguments: Box<[Operand]>,
+    },
+    NumberedPile {
+        to: Register,
+        number: Operand,
+    },
+
+    Jump {
+        target: Pc,
+    },
+    /// Jumps if the test comes out as `when`.
+    Branch {
+        test: Test,
+        when: bool,
+        target: Pc,
+    },
+    Call {
+        to: Option<Register>,
+        routine: RoutineId,
+        arguments: Box<[Operand]>,
+    },
+    /// Jumps over a parameter's default if the caller gave a value.
+    Given {
+        parameter: Register,
+        target: Pc,
+    },
+    Return(Option<Operand>),
+    End,
+
+    /// Starts a walk over a list as it is now. With `any_order`, the order of the entries doesn't matter.
+    Walk {
+        to: Register,
+        list: Operand,
+        any_order: bool,
+    },
+    /// Starts a walk of so many rounds.
+    Rounds {
+        to: Register,
+        count: Operand,
+    },
+    /// Takes a walk's next entry, or jumps if there is none.
+    Next {
+        to: Register,
+        walk: Register,
+        target: Pc,
+    },
+    /// The head of a `while`. Its counter is for diagnostics only, and no part of the state.
+    Round {
+        counter: Register,
+    },
+
+    /// Folds the rest of a walk into `total`, entry by entry, so that states can merge between entries.
+    Fold {
+        total: Register,
+        fold: Fold,
+        feature: Option<Feature>,
+        walk: Register,
+    },
+    /// Folds one entry into `total`, and jumps if the result is settled.
+    Feed {
+        total: Register,
+        fold: Fold,
+        entry: Operand,
+        target: Pc,
+    },
+    Finish {
+        to: Register,
+        fold: Fold,
+        total: Register,
+    },
+
+    Deck(Operand),
+    OpenPile {
+        to: Register,
+        name: u32,
+    },
+    ClosePile,
+    Move(Box<Move>),
+
+    Choose {
+        to: Register,
+        list: Operand,
+    },
+    /// With the text of each branch that isn't empty.
+    Either {
+        branches: Box<[Pc]>,
+        words: Box<[Option<Span>]>,
+    },
+    /// The head of a `repeat any`; jumps to stop.
+    Again {
+        counter: Register,
+        target: Pc,
+    },
+    Find {
+        to: Register,
+        list: Operand,
+    },
+    FindStack(Box<Cards>),
+
+    /// Notes that a claim has been reached.
+    Claim(ClaimId),
+    /// An `assert` is false. The number of the claim and its message are read for people only.
+    Refute {
+        claim: Register,
+        message: Register,
+    },
+    Odds {
+        claim: ClaimId,
+        value: Operand,
+    },
+    /// The target, then the clues.
+    Deduce {
+        claim: ClaimId,
+        values: Box<[Operand]>,
+    },
+    Reach(ClaimId),
+
+    /// Begins code that is only for people, which `check` jumps over.
+    Aside {
+        purpose: Purpose,
+        target: Pc,
+    },
+    Say(Operand),
+    Show(Option<Operand>),
+    Explain,
+}
+
+/// Why code is evaluated, from the most needed to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Purpose {
+    Proof,
+    /// The message of a false claim.
+    Message,
+    Audience,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Test {
+    IsTrue(Operand),
+    /// With a feature, it compares that feature of `left`, so an unknown card is asked one yes-or-no question.
+    Compare {
+        how: Comparison,
+        feature: Option<Feature>,
+        left: Operand,
+        right: Operand,
+    },
+}
+
+/// Something that a card, or each card of a list, can be asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Feature {
+    Value,
+    Suit,
+    Colour,
+    Name,
+    FaceUp,
+    /// What it counts towards `balance`.
+    Worth,
+}
+
+impl Feature {
+    /// It doesn't depend on how the card lies.
+    pub(crate) fn is_of_the_face(self) -> bool {
+        !matches!(self, Self::FaceUp | Self::Worth)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    List,
+    Sum,
+    Min,
+    Max,
+    All,
+    Any,
+    Count,
+    Same,
+    Sort,
+    /// `size(distinct(…))`.
+    Variety,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    Position,
+    PileOf,
+    Card,
+    Size,
+    Distinct,
+    Reversed,
+    Flatten,
+    Chunks,
+    Combinations,
+    Permutations,
+    Rows,
+    Columns,
+    Diagonals,
+    Abs,
+    Gcd,
+    Min,
+    Max,
+    Inverse,
+    Digits,
+    Letters,
+    Chars,
+    RankName,
+    Period,
+    /// Private to the library, whose functions can't assert.
+    Fail,
+    Piles,
+    Order,
+    /// The order that multiplies the pack by its first argument and adds its second.
+    Product,
+}
+
+/// What stands between the brackets of an index.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Positions {
+    Listed(Operand),
+    Range { first: End, last: End, step: Option<Operand> },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct End {
+    pub(crate) position: Operand,
+    /// It was written with a minus sign first.
+    pub(crate) from_bottom: bool,
+}
+
+/// The cards that a move handles. Those named by their positions in a pile needn't be looked for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cards {
+    pub(crate) list: Operand,
+    pub(crate) positions: Option<Positions>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Move {
+    Cut { pile: Operand, count: Option<Operand> },
+    DealPiles { piles: Operand, each: Option<Operand>, from: Operand, side: Option<Side> },
+    DealTo { share: Share<Operand>, from: Operand, to: Vec<Operand>, side: Option<Side> },
+    Pickup(Pickup<Operand>),
+    Take { count: Operand, from: Operand, to: Operand },
+    Put { cards: Cards, pile: Operand, spot: Spot<Operand> },
+    Rearrange { how: Rearrangement, cards: Cards },
+    FlipEach(Cards),
+    FaroInto { weave: Weave, from: Operand, into: Operand },
+    Layout { rows: Operand, columns: Operand, from: Operand, to: Operand, side: Option<Side> },
+    Shuffle { cards: Cards, keeping: Vec<Positions> },
+    Riffle(Operand),
+    RiffleInto { from: Operand, into: Operand },
+}
+
+impl Move {
+    pub(super) fn mixes(&self) -> bool {
+        matches!(self, Self::Shuffle { .. } | Self::Riffle(_) | Self::RiffleInto { .. })
+    }
+}

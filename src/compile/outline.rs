@@ -1,0 +1,69 @@
+//! What a performance can come across, read off the program without running it.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::instruction::{ClaimId, Instruction, Pc};
+use super::program::{Entry, Program};
+use crate::diagnostic::{FileId, Role, Sources, Span};
+
+/// The instructions of an entry and of all that it calls.
+#[derive(Debug, Default)]
+pub(crate) struct Outline {
+    /// Each with its statement in the script itself: its own, or else a call that leads to it.
+    pub(crate) instructions: Vec<(Pc, Span)>,
+    /// The claims outside the library, each with such a statement, in the script's order.
+    pub(crate) claims: IndexMap<ClaimId, (Pc, Span)>,
+    pub(crate) asks_odds: bool,
+    pub(crate) has_while: bool,
+    /// It has a shuffle or a riffle.
+    pub(crate) mixes: bool,
+}
+
+impl Outline {
+    pub(crate) fn of(program: &Program, sources: &Sources, Entry(entry): Entry) -> Self {
+        let mut outline = Self::default();
+        let mut seen = FxHashSet::from_iter([entry]);
+        let mut pending = vec![(entry, Span::default())];
+        while let Some((routine, caller)) = pending.pop() {
+            for pc in program.routine(routine).code.clone() {
+                let statement = program.site(pc).statement;
+                let own = if statement.file == FileId::SCRIPT { statement } else { caller };
+                outline.instructions.push((pc, own));
+                match *program.instruction(pc) {
+                    Instruction::Call { routine, .. } if seen.insert(routine) => pending.push((routine, own)),
+                    Instruction::Claim(claim) if sources[statement.file].role != Role::Library => {
+                        outline.claims.insert(claim, (pc, own));
+                    }
+                    Instruction::Odds { .. } => outline.asks_odds = true,
+                    Instruction::Round { .. } => outline.has_while = true,
+                    Instruction::Move(ref action) => outline.mixes |= action.mixes(),
+                    _ => {}
+                }
+            }
+        }
+        outline.claims.sort_by_key(|_, &(pc, span)| (span, pc));
+        outline
+    }
+
+    /// The first `deck` statement, unless a card may be moved or a claim made before it.
+    pub(crate) fn opening_deck(&self, program: &Program) -> Option<Span> {
+        let acts = |pc| {
+            matches!(
+                program.instruction(pc),
+                Instruction::Deck(_)
+                    | Instruction::Move(_)
+                    | Instruction::FindStack(_)
+                    | Instruction::Claim(_)
+                    | Instruction::Call { to: None, .. }
+            )
+        };
+        let &(first, span) = self.instructions.iter().find(|&&(pc, _)| acts(pc))?;
+        matches!(program.instruction(first), Instruction::Deck(_)).then_some(span)
+    }
+
+    /// The statement of the first instruction that is wanted.
+    pub(crate) fn find(&self, program: &Program, wanted: impl Fn(&Instruction) -> bool) -> Option<Span> {
+        self.instructions.iter().find(|&&(pc, _)| wanted(program.instruction(pc))).map(|&(_, span)| span)
+    }
+}

@@ -1,0 +1,196 @@
+//! A compiled script.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::instruction::{Feature, Instruction, Operand, Pc, Register, RoutineId};
+use super::liveness::Liveness;
+use crate::cards::{Colour, Face, Suit};
+use crate::diagnostic::Span;
+use crate::syntax::tree::{Comparison, OddsClaim};
+
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub(crate) code: Vec<Instruction>,
+    /// One for each instruction.
+    pub(super) sites: Vec<Site>,
+    /// The script's body first.
+    pub(crate) routines: Vec<Routine>,
+    pub(crate) constants: Vec<Constant>,
+    /// Indexes into `constants`, each after those that it needs.
+    pub(crate) constant_order: Vec<u32>,
+    pub(crate) claims: Vec<Claim>,
+    pub(crate) loops: Vec<Loop>,
+    /// `deck`, then the others by name.
+    pub(crate) named_piles: Vec<String>,
+    /// The names that `pile` statements give.
+    pub(crate) own_piles: Vec<String>,
+    pub(crate) tests: Vec<TestBlock>,
+    /// The variables in scope at the end of the script's body.
+    pub(crate) variables: Vec<(String, Register)>,
+    pub(super) liveness: OnceLock<Liveness>,
+}
+
+/// Where an instruction came from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site {
+    /// The expression or statement that it carries out.
+    pub(crate) span: Span,
+    pub(crate) statement: Span,
+    pub(crate) routine: RoutineId,
+    innermost_loop: Option<u32>,
+    /// The name that a `choose` or `find` declares.
+    pub(crate) declares: Option<Span>,
+}
+
+impl Site {
+    pub(super) fn new(span: Span, statement: Span, routine: RoutineId, innermost_loop: Option<u32>) -> Self {
+        Self { span, statement, routine, innermost_loop, declares: None }
+    }
+}
+
+/// A function, a move, a constant's value, a test, or the script's body.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Routine {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) code: Range<Pc>,
+    pub(crate) registers: Register,
+    pub(super) is_constant: bool,
+}
+
+/// Where a performance starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Entry(pub(crate) RoutineId);
+
+impl Entry {
+    pub(crate) const MAIN: Self = Self(0);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TestBlock {
+    pub(crate) name: String,
+    pub(crate) fails: bool,
+    pub(crate) span: Span,
+    pub(crate) entry: Entry,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Constant {
+    Nothing,
+    Number(i64),
+    Bool(bool),
+    Text(String),
+    Face(Face),
+    Suit(Suit),
+    Colour(Colour),
+    Faces(Vec<Face>),
+    /// Of other constants.
+    List(Vec<u32>),
+    Range(i64, i64),
+    Pile(u32),
+    Computed(RoutineId),
+    /// A name that the script doesn't declare. None is left once it is known which of them are piles.
+    Undeclared {
+        name: String,
+        in_library: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Loop {
+    pub(crate) span: Span,
+    pub(crate) end: Pc,
+    /// Holds a walk, or else the count of rounds begun.
+    pub(crate) counter: Register,
+    /// A `while` or a `repeat any`.
+    pub(crate) open_ended: bool,
+    pub(super) outer: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Claim {
+    pub(crate) span: Span,
+    pub(crate) kind: ClaimKind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ClaimKind {
+    /// An `assert`, or one of the conditions that it joins with `and`.
+    Assert {
+        condition: Span,
+        evidence: Evidence,
+    },
+    Order {
+        actual: Operand,
+        wanted: Operand,
+        is_identity: bool,
+    },
+    Odds {
+        given: Option<Span>,
+        claim: Option<OddsClaim>,
+    },
+    /// The target, then the clues.
+    Deduce {
+        values: Vec<Span>,
+    },
+    Reach {
+        condition: Span,
+    },
+}
+
+impl ClaimKind {
+    /// One performance is enough to judge it.
+    pub(crate) fn is_of_one_performance(&self) -> bool {
+        matches!(self, Self::Assert { .. } | Self::Order { .. })
+    }
+}
+
+/// What is still in the registers when an `assert` has failed, to show why.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Evidence {
+    pub(crate) comparison: Option<Compared>,
+    pub(crate) variables: Vec<(String, Register)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Compared {
+    pub(crate) how: Comparison,
+    pub(crate) sides: [Comparand; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Comparand {
+    pub(crate) span: Span,
+    pub(crate) operand: Operand,
+    /// What is compared is this feature of the operand.
+    pub(crate) feature: Option<Feature>,
+}
+
+impl Program {
+    #[inline]
+    pub(crate) fn instruction(&self, pc: Pc) -> &Instruction {
+        &self.code[pc as usize]
+    }
+
+    #[inline]
+    pub(crate) fn site(&self, pc: Pc) -> &Site {
+        &self.sites[pc as usize]
+    }
+
+    #[inline]
+    pub(crate) fn routine(&self, id: RoutineId) -> &Routine {
+        &self.routines[id as usize]
+    }
+
+    /// The loops of its own routine around an instruction, the innermost first.
+    pub(crate) fn loops_around(&self, pc: Pc) -> impl Iterator<Item = &Loop> {
+        let find = |index: Option<u32>| index.map(|index| &self.loops[index as usize]);
+        std::iter::successors(find(self.site(pc).innermost_loop), move |inner| find(inner.outer))
+    }
+
+    /// The last instruction of its routine from which this one can still be reached.
+    pub(crate) fn horizon(&self, pc: Pc) -> Pc {
+        self.loops_around(pc).last().map_or(pc, |outermost| outermost.end)
+    }
+}

@@ -1,0 +1,57 @@
+//! Where a stop happened, as labels on the source.
+
+use itertools::Itertools;
+
+use super::Fault;
+use crate::compile::{Pc, Program};
+use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources};
+use crate::halt::{Halt, Reason};
+
+impl From<Fault> for Diagnostic {
+    fn from(Fault { code, message, help }: Fault) -> Self {
+        Self::error(code, message).help(help)
+    }
+}
+
+pub(crate) fn halted(halt: &Halt) -> Diagnostic {
+    let error = |message: String| Diagnostic::error(Code::Undecided, message);
+    match halt.requested() {
+        Some(Reason::OutOfTime(limit)) => {
+            error(format!("time ran out after {} s", limit.as_secs_f64())).help("`--timeout SECONDS` allows more")
+        }
+        Some(Reason::OutOfMemory { mebibytes }) => {
+            error(format!("memory ran out at {mebibytes} MiB")).help("`--memory MIB` allows more")
+        }
+        Some(Reason::Interrupted) | None => error("this was interrupted".to_owned()).help("let it run to its end"),
+    }
+}
+
+/// Labels the calls that were under way, the innermost in the script itself first. If the diagnostic has no
+/// label for the innermost instruction yet, it gets one with the text `here`.
+pub(crate) fn blame(
+    mut diagnostic: Diagnostic,
+    here: &str,
+    position: &[Pc],
+    program: &Program,
+    sources: &Sources,
+) -> Diagnostic {
+    const MOST_CALLS: usize = 5;
+    let Some(&innermost) = position.last() else { return diagnostic };
+    if diagnostic.labels.is_empty() {
+        diagnostic = diagnostic.label(program.site(innermost).span, here);
+    }
+    let calls = position.iter().tuple_windows().map(|(&call, &inside)| {
+        let name = &program.routine(program.site(inside).routine).name;
+        Label { span: program.site(call).span, text: format!("in this call of `{name}`") }
+    });
+    let calls: Vec<Label> = calls.collect();
+    let own = calls.iter().rev().find(|call| call.span.file == FileId::SCRIPT);
+    let shown = calls.iter().rev().unique_by(|call| call.span).take(MOST_CALLS).chain(own).unique_by(|call| call.span);
+    let labelled: Vec<_> = diagnostic.labels.iter().map(|label| label.span).collect();
+    diagnostic.labels.extend(shown.filter(|call| !labelled.contains(&call.span)).cloned());
+    diagnostic.labels.retain(|label| sources[label.span.file].role != Role::Library);
+    if let Some(first) = diagnostic.labels.iter().position(|label| label.span.file == FileId::SCRIPT) {
+        diagnostic.labels[..=first].rotate_right(1);
+    }
+    diagnostic
+}

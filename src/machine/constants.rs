@@ -1,0 +1,62 @@
+//! Working out a program's constants, once, before any performance.
+
+use super::value::List;
+use super::{Event, Fault, Machine, Mode, Stop, Value};
+use crate::compile::{Constant, Entry, Pc, Program};
+use crate::halt::Halt;
+use crate::table::PileId;
+
+/// A program with its constants worked out.
+#[derive(Debug)]
+pub(crate) struct Executable {
+    pub(crate) program: Program,
+    pub(super) constants: Vec<Value>,
+}
+
+/// Why a constant has no value, and the calls that were under way.
+pub(crate) type Unworkable = (Option<Box<Fault>>, Vec<Pc>);
+
+impl Executable {
+    pub(crate) fn new(program: Program, halt: &Halt) -> Result<Self, (Box<Program>, Unworkable)> {
+        let mut executable = Self { constants: vec![Value::Nothing; program.constants.len()], program };
+        for step in 0..executable.program.constant_order.len() {
+            let index = executable.program.constant_order[step] as usize;
+            match executable.value_of(&executable.program.constants[index], halt) {
+                Ok(value) => executable.constants[index] = value,
+                Err(unworkable) => return Err((Box::new(executable.program), unworkable)),
+            }
+        }
+        Ok(executable)
+    }
+
+    fn value_of(&self, constant: &Constant, halt: &Halt) -> Result<Value, Unworkable> {
+        let list = |list: Result<List, Stop>| list.map(Value::List).map_err(|stop| (fault_in(*stop), Vec::new()));
+        Ok(match *constant {
+            Constant::Nothing | Constant::Undeclared { .. } => Value::Nothing,
+            Constant::Number(number) => Value::Number(number),
+            Constant::Bool(truth) => Value::Bool(truth),
+            Constant::Text(ref text) => Value::Text(text.clone().into()),
+            Constant::Face(face) => Value::Face(face),
+            Constant::Suit(suit) => Value::Suit(suit),
+            Constant::Colour(colour) => Value::Colour(colour),
+            Constant::Pile(index) => Value::Pile(PileId::Named(index)),
+            Constant::Range(first, last) => list(List::range(first, last, 1))?,
+            Constant::Faces(ref faces) => list(List::of(faces.iter().copied().map(Value::Face)))?,
+            Constant::List(ref items) => {
+                list(List::of(items.iter().map(|&item| self.constants[item as usize].clone())))?
+            }
+            Constant::Computed(routine) => {
+                let mut machine = Machine::new(self, Entry(routine), &[], Mode::Plain, halt);
+                match machine.run() {
+                    Event::End => machine.state.registers.pop().unwrap_or_default(),
+                    other => return Err((fault_in(other), machine.state.position().collect())),
+                }
+            }
+        })
+    }
+}
+
+/// A constant can only end, meet a fault, or be halted.
+fn fault_in(event: Event) -> Option<Box<Fault>> {
+    if let Event::Fault(fault) = event { Some(fault) } else { None }
+}

@@ -1,0 +1,93 @@
+//! `value`, `suit`, `color`, `name`, `face_up`, and what a card counts towards `balance`.
+
+use super::Intent;
+use crate::cards::{Colour, Face};
+use crate::compile::Feature;
+use crate::machine::fault::{impossible, wrong_kind};
+use crate::machine::pack::Question;
+use crate::machine::value::List;
+use crate::machine::{Machine, Stop, Value};
+use crate::table::{CardId, Slot};
+
+#[inline]
+pub(super) fn feature_of(face: Face, feature: Feature) -> Result<Value, Stop> {
+    match feature {
+        Feature::Value => Ok(Value::Number(face.value())),
+        Feature::Suit => face.suit().map(Value::Suit).ok_or_else(|| lacks(face, "suit")),
+        Feature::Colour => face.colour().map(Value::Colour).ok_or_else(|| lacks(face, "colour")),
+        Feature::Name => Value::text(face.name()),
+        Feature::Worth => match face.colour() {
+            Some(Colour::Red) => Ok(Value::Number(-face.value())),
+            None if face.is_numbered() => Err(lacks(face, "colour")),
+            _ => Ok(Value::Number(face.value())),
+        },
+        Feature::FaceUp => unreachable!("a face has no side"),
+    }
+}
+
+#[cold]
+fn lacks(face: Face, feature: &str) -> Stop {
+    if face.is_numbered() {
+        let help = "numbered cards have only a value; `deck standard[1..10]` lays ten playing cards";
+        return impossible(format!("the numbered card {face} has no {feature}"), help);
+    }
+    impossible(format!("the joker has no {feature}"), "take it out first, or test for it: `c != joker and …`")
+}
+
+impl Machine<'_> {
+    /// A feature of a card, or of each card in a list.
+    #[inline]
+    pub(in crate::machine) fn look(&self, feature: Feature, of: &Value) -> Result<Value, Stop> {
+        match (of, feature) {
+            (Value::Card(_) | Value::Face(_), Feature::FaceUp) => self.lies_face_up(of).map(Value::Bool),
+            (Value::Card(_) | Value::Face(_), Feature::Worth) if !self.lies_face_up(of)? => Ok(Value::Number(0)),
+            (&Value::Face(face), _) => feature_of(face, feature),
+            (&Value::Card(card), _) => feature_of(self.face_for(card, feature)?, feature),
+            _ => self.look_at_each(feature, of),
+        }
+    }
+
+    fn look_at_each(&self, feature: Feature, of: &Value) -> Result<Value, Stop> {
+        if !matches!(of, Value::List(_) | Value::Pile(_)) {
+            return Err(wrong_kind("a card", of));
+        }
+        let mut features = self.items(of)?.iter().map(|card| self.look(feature, &card));
+        match feature {
+            Feature::Worth => features.try_fold(0, |sum, worth| Ok(sum + worth?.number()?)).map(Value::Number),
+            _ => List::try_of(features).map(Value::List),
+        }
+    }
+
+    /// A face that the card may have. All that it may have agree in this feature.
+    #[inline]
+    fn face_for(&self, card: CardId, feature: Feature) -> Result<Face, Stop> {
+        match self.state.pack.seen(card) {
+            Some(face) => Ok(face),
+            None => Ok(self.ask(card, Question::Feature(feature))?.face),
+        }
+    }
+
+    pub(in crate::machine) fn face(&self, card: CardId) -> Result<Face, Stop> {
+        self.face_for(card, Feature::Name)
+    }
+
+    #[inline]
+    fn lies_face_up(&self, card: &Value) -> Result<bool, Stop> {
+        self.is_face_up(self.locate(card, Intent::Look)?.1)
+    }
+
+    #[inline]
+    pub(in crate::machine) fn is_face_up(&self, slot: Slot) -> Result<bool, Stop> {
+        let side = slot.side();
+        Ok(side.is_turned() != (side.is_hidden() && self.ask(slot.card(), Question::Side)?.is_yes()))
+    }
+
+    /// The place, from 1, that a card had at the last `deck` statement.
+    #[inline]
+    pub(in crate::machine) fn home(&self, card: CardId) -> Result<usize, Stop> {
+        match self.state.pack.known_home(card) {
+            Some(home) => Ok(home),
+            None => Ok(self.ask(card, Question::Home)?.code as usize),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Where a card lies.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use crate::cards::Face;
+use crate::diagnostic::Code;
+use crate::machine::fault::{fault, wrong_kind};
+use crate::machine::pack::Sought;
+use crate::machine::{Machine, Stop, Value};
+use crate::table::{CardId, PileId, Place, Slot};
+
+/// What a card is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::machine) enum Intent {
+    Look,
+    /// It will be lifted out, so it doesn't matter which of a run of like unknowns it was.
+    Lift,
+}
+
+/// Where cards were last found. Every answer is checked before use, so no move has to keep this up to date.
+#[derive(Default)]
+pub(in crate::machine) struct Finder {
+    places: Vec<Option<Place>>,
+    faces: FxHashMap<Face, CardId>,
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(in crate::machine) fn locate(&self, card: &Value, intent: Intent) -> Result<(Place, Slot), Stop> {
+        match *card {
+            Value::Card(card) => self.locate_card(card, intent),
+            Value::Face(face) => self.locate_face(face, &[], intent),
+            ref other => Err(wrong_kind("a card", other)),
+        }
+    }
+
+    #[inline]
+    pub(in crate::machine) fn locate_card(&self, card: CardId, intent: Intent) -> Result<(Place, Slot), Stop> {
+        let card = self.state.pack.identity(card)?;
+        match self.remembered_place(card) {
+            Some(found) => Ok(found),
+            None => self.search_for(card, intent),
+        }
+    }
+
+    #[inline]
+    fn remembered_place(&self, card: CardId) -> Option<(Place, Slot)> {
+        let place = (*self.finder.borrow().places.get(card.index())?)?;
+        self.state.table.slot(place).filter(|slot| slot.card() == card).map(|slot| (place, slot))
+    }
+
+    fn search_for(&self, card: CardId, intent: Intent) -> Result<(Place, Slot), Stop> {
+        {
+            let places = &mut self.finder.borrow_mut().places;
+            places.resize(self.state.pack.references(), None);
+            for (pile, cards) in self.state.table.piles() {
+                for (index, slot) in cards.cards.iter().enumerate() {
+                    places[slot.card().index()] = Some(Place { pile, index });
+                }
+            }
+        }
+        self.remembered_place(card).ok_or_else(|| self.seek(Sought::Card(card), intent))
+    }
+
+    /// The first card with a face that is not among those already named.
+    pub(in crate::machine) fn locate_face(
+        &self,
+        face: Face,
+        named: &[Place],
+        intent: Intent,
+    ) -> Result<(Place, Slot), Stop> {
+        match self.only_card_with(face) {
+            Some(Sought::Card(card)) => return self.locate_card(card, intent),
+            Some(entry) => return Err(self.seek(entry, intent)),
+            None => {}
+        }
+        let mut is_on_the_table = false;
+        for pile in self.piles_in_lookup_order() {
+            self.may_go_on()?;
+            for (index, &slot) in self.pile(pile)?.cards.iter().enumerate() {
+                if self.has_face(slot.card(), face)? {
+                    is_on_the_table = true;
+                    if !named.contains(&Place { pile, index }) {
+                        return Ok((Place { pile, index }, slot));
+                    }
+                }
+            }
+        }
+        let card = if face.is_numbered() { format!("card {face}") } else { format!("the {}", face.with_symbol()) };
+        Err(if is_on_the_table {
+            fault(Code::NoSuchCard, format!("{card} is named more often than the table has it"), "name each card once")
+        } else {
+            fault(
+                Code::NoSuchCard,
+                format!("{card} is not on the table"),
+                "only the cards of the last `deck` statement are in play",
+            )
+        })
+    }
+
+    fn only_card_with(&self, face: Face) -> Option<Sought> {
+        const WORTH_AN_INDEX: usize = 200;
+        let pack = &self.state.pack;
+        if pack.has_twins() || pack.references() < WORTH_AN_INDEX {
+            return pack.only_card_with(face);
+        }
+        let faces = &mut self.finder.borrow_mut().faces;
+        let is_right = |card: &&CardId| card.index() < pack.references() && pack.seen(**card) == Some(face);
+        if faces.get(&face).filter(is_right).is_none() {
+            faces.extend((0..pack.references()).map(CardId::new).filter_map(|card| Some((pack.seen(card)?, card))));
+        }
+        faces.get(&face).filter(is_right).map(|&card| Sought::Card(card)).or_else(|| pack.only_card_with(face))
+    }
+
+    /// `deck`, the numbered piles, then the others by name.
+    fn piles_in_lookup_order(&self) -> Vec<PileId> {
+        let mut piles: Vec<PileId> =
+            self.state.table.piles().filter(|(_, pile)| pile.len() > 0).map(|(id, _)| id).collect();
+        piles.sort_by_cached_key(|&pile| {
+            (pile != PileId::DECK && !matches!(pile, PileId::Numbered(_))).then(|| self.pile_name(pile))
+        });
+        piles
+    }
+
+    /// The question that brings a card a step nearer to the table.
+    fn seek(&self, sought: Sought, intent: Intent) -> Stop {
+        let held = (intent == Intent::Lift).then(|| self.held_cards());
+        self.state.pack.seek(sought, &self.state.table, held.as_ref())
+    }
+
+    /// The cards that some variable can still speak of.
+    pub(in crate::machine) fn held_cards(&self) -> FixedBitSet {
+        let pack = &self.state.pack;
+        let mut held = FixedBitSet::with_capacity(pack.references());
+        self.state.each_live_value(self.program, |value| {
+            value.each_card(&mut |card| held.insert(pack.resolve(card).index()))
+        });
+        held
+    }
+}

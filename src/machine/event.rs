@@ -1,0 +1,58 @@
+use super::{Decision, Fault, Fork, Need, Plain, Reveal, Wanted};
+use crate::compile::ClaimId;
+use crate::outcome::Shown;
+
+/// Why the machine has stopped.
+#[derive(Debug)]
+pub(crate) enum Event {
+    End,
+    /// The performance can't go on, or the script is wrong.
+    Fault(Box<Fault>),
+    /// An `assert` is false.
+    Refuted,
+    /// The halt was requested.
+    Halted,
+
+    // The instruction has changed nothing, and is tried again once the driver has dealt with these.
+    Fork(Fork),
+    Reveal(Reveal),
+    /// A `while` has gone round many times, so the driver may want to see whether it is getting anywhere.
+    Round,
+    Deduce(ClaimId),
+    /// The script asks for something that this state has forgotten.
+    Forgot(Need),
+    /// The plan has no answer for this `find`.
+    Find(Box<Wanted>),
+    /// The script asks about a card of a sought stack that the plan leaves open.
+    Undecided(Box<Decision>),
+
+    // The instruction is done.
+    Odds(ClaimId, Plain),
+    Reach(ClaimId),
+    Say(String),
+    Show(Box<Shown>),
+    Explain,
+}
+
+/// An event on its way out. It is boxed so that the results of evaluation stay small.
+pub(super) type Stop = Box<Event>;
+
+impl From<Fault> for Stop {
+    #[cold]
+    fn from(fault: Fault) -> Self {
+        Box::new(Event::Fault(Box::new(fault)))
+    }
+}
+
+impl From<Need> for Stop {
+    #[cold]
+    fn from(need: Need) -> Self {
+        Box::new(Event::Forgot(need))
+    }
+}
+
+impl From<Reveal> for Stop {
+    fn from(reveal: Reveal) -> Self {
+        Box::new(Event::Reveal(reveal))
+    }
+}

@@ -1,0 +1,316 @@
+//! One step: what each instruction does.
+
+use std::convert::Infallible;
+use std::mem;
+
+use super::evaluate::{arithmetic, compare_numbers};
+use super::fault::{fault, impossible, overflow, too_large};
+use super::state::Caller;
+use super::value::List;
+use super::{Event, Machine, Stop, Value};
+use crate::compile::{ClaimId, ClaimKind, Instruction, Operand, Pc, Register, RoutineId, Test};
+use crate::diagnostic::Code;
+use crate::limits;
+use crate::outcome::ChoiceKind;
+
+/// How many rounds of `while` may pass before the driver gets a look, on a small pack.
+const ROUNDS_UNWATCHED: usize = 64;
+
+impl Machine<'_> {
+    pub(super) fn execute_all(&mut self) -> Result<Infallible, Stop> {
+        loop {
+            self.execute()?;
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn execute_one(&mut self) -> Result<(), Stop> {
+        self.execute()
+    }
+
+    /// The instructions that tight loops are made of. The rest are kept out of line, so that this stays small.
+    #[inline(always)]
+    fn execute(&mut self) -> Result<(), Stop> {
+        let next = self.state.pc + 1;
+        let instruction = self.program.instruction(self.state.pc);
+        self.state.pc = match *instruction {
+            Instruction::Copy { to, from } => self.write(to, self.read(from).clone(), next),
+            Instruction::Keep { to, from } => self.write(to, self.kept(self.read(from))?, next),
+            Instruction::Arithmetic { to, how, left, right } => match (self.read(left), self.read(right)) {
+                (&Value::Number(left), &Value::Number(right)) => {
+                    self.write(to, Value::Number(arithmetic(how, left, right)?), next)
+                }
+                _ => {
+                    let joined = self.join_or_repeat(to, how, left, right)?;
+                    self.write(to, joined, next)
+                }
+            },
+            Instruction::Index { to, list, index } => {
+                self.write(to, self.index(self.read(list), self.read(index))?, next)
+            }
+            Instruction::Look { to, feature, of } => self.write(to, self.look(feature, self.read(of))?, next),
+            Instruction::Function { to, function, ref arguments } => {
+                self.write(to, self.function(function, arguments)?, next)
+            }
+            Instruction::Jump { target } => {
+                self.may_go_on()?;
+                target
+            }
+            Instruction::Branch { test, when, target } => {
+                if self.test(test)? == when {
+                    target
+                } else {
+                    next
+                }
+            }
+            Instruction::Call { routine, ref arguments, .. } => self.call(routine, arguments)?,
+            Instruction::Return(value) => self.leave(value)?,
+            Instruction::Next { to, walk, target } => match self.next_entry(walk)? {
+                Some(entry) => self.write(to, entry, next),
+                None => target,
+            },
+            Instruction::Move(ref action) => self.make_move(action).map(|()| next)?,
+            _ => self.execute_rare(instruction, next)?,
+        };
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn execute_rare(&mut self, instruction: &Instruction, next: Pc) -> Result<Pc, Stop> {
+        Ok(match *instruction {
+            Instruction::Negate { to, from } => {
+                let negated = self.read(from).number()?.checked_neg().ok_or_else(overflow)?;
+                self.write(to, Value::Number(negated), next)
+            }
+            Instruction::Range { to, first, last, step } => {
+                let range = List::range(self.read(first).number()?, self.read(last).number()?, self.step_of(step)?)?;
+                self.write(to, Value::List(range), next)
+            }
+            Instruction::List { to, ref items } => {
+                self.write(to, Value::list(items.iter().map(|&item| self.read(item).clone()))?, next)
+            }
+            Instruction::Text { to, ref parts } => self.write(to, self.text(parts)?, next),
+            Instruction::Slice { to, list, ref positions } => {
+                self.write(to, self.slice(self.read(list), positions)?, next)
+            }
+            Instruction::NumberedPile { to, number } => self.write(to, self.numbered_pile(self.read(number))?, next),
+            Instruction::Given { parameter, target } => {
+                if matches!(self.register(parameter), Value::Nothing) {
+                    next
+                } else {
+                    target
+                }
+            }
+            Instruction::End => return Err(Event::End.into()),
+
+            Instruction::Walk { to, list, any_order } => {
+                let list = self.items(self.read(list))?.to_list();
+                let list = if any_order { self.state.pack.unmixed(list) } else { list };
+                self.write(to, Value::Walk(list, 0), next)
+            }
+            Instruction::Rounds { to, count } => {
+                let rounds = self.count(count)?;
+                self.write(to, Value::Walk(List::counting(rounds as i64, -1, rounds), 0), next)
+            }
+            Instruction::Round { counter } => self.begin_round(counter).map(|()| next)?,
+            Instruction::Fold { total, fold, feature, walk } => self.fold(total, fold, feature, walk).map(|()| next)?,
+            Instruction::Feed { total, fold, entry, target } => {
+                if self.feed(total, fold, entry)? {
+                    target
+                } else {
+                    next
+                }
+            }
+            Instruction::Finish { to, fold, total } => {
+                let result = self.finish(fold, total)?;
+                self.write(to, result, next)
+            }
+
+            Instruction::Deck(cards) => self.lay_deck(cards).map(|()| self.visit(next))?,
+            Instruction::OpenPile { to, name } => {
+                let pile = self.state.table.open_own_pile(name);
+                self.write(to, Value::Pile(pile), next)
+            }
+            Instruction::ClosePile => self.close_pile().map(|()| next)?,
+
+            Instruction::Choose { to, list } => {
+                let ways = self.options(list)?;
+                let way = self.one_of(ChoiceKind::Choose, ways)?;
+                self.write(to, self.items(self.read(list))?.get(way), next)
+            }
+            Instruction::Either { ref branches, .. } => branches[self.one_of(ChoiceKind::Either, branches.len())?],
+            Instruction::Again { counter, target } => {
+                let way = self.one_of(ChoiceKind::Repeat, 2)?;
+                self.state.is_past_odds = true;
+                self.count_round(counter);
+                [target, next][way]
+            }
+            Instruction::Find { to, list } => {
+                let found = self.find_entry(list)?;
+                self.write(to, found, next)
+            }
+            Instruction::FindStack(ref cards) => self.find_stack(cards).map(|()| next)?,
+
+            Instruction::Claim(claim) => self.reach_claim(claim).map(|()| self.visit(next))?,
+            Instruction::Refute { .. } => return Err(Event::Refuted.into()),
+            Instruction::Deduce { claim, .. } => return Err(Event::Deduce(claim).into()),
+            Instruction::Odds { claim, value } => {
+                return self.announce(Event::Odds(claim, self.plain(self.read(value))?));
+            }
+            Instruction::Reach(claim) => return self.announce(Event::Reach(claim)),
+
+            Instruction::Aside { purpose, target } if purpose > self.evaluates => target,
+            Instruction::Aside { .. } => {
+                self.aside = Some((self.state.callers.len(), self.state.pc));
+                next
+            }
+            Instruction::Say(text) => return self.announce(Event::Say(self.plain(self.read(text))?.to_string())),
+            Instruction::Show(value) => return self.announce(Event::Show(self.shown(value)?.into())),
+            Instruction::Explain => return self.announce(Event::Explain),
+            _ => unreachable!("`execute` has run the common instructions"),
+        })
+    }
+
+    #[inline(always)]
+    fn write(&mut self, to: Register, value: Value, next: Pc) -> Pc {
+        *self.register(to) = value;
+        next
+    }
+
+    fn visit(&mut self, next: Pc) -> Pc {
+        self.visited.insert(self.state.pc as usize);
+        next
+    }
+
+    /// Completes the instruction and hands the driver its result.
+    fn announce(&mut self, event: Event) -> Result<Pc, Stop> {
+        self.state.pc += 1;
+        Err(event.into())
+    }
+
+    #[inline(always)]
+    fn test(&self, test: Test) -> Result<bool, Stop> {
+        match test {
+            Test::IsTrue(value) => self.read(value).truth(),
+            Test::Compare { how, feature, left, right } => match (feature, self.read(left), self.read(right)) {
+                (None, &Value::Number(left), &Value::Number(right))
+                    if let Some(truth) = compare_numbers(how, left, right) =>
+                {
+                    Ok(truth)
+                }
+                (_, left, right) => self.compare_feature(how, feature, left, right),
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn call(&mut self, routine: RoutineId, arguments: &[Operand]) -> Result<Pc, Stop> {
+        if self.state.callers.len() >= limits::CALLS {
+            return Err(too_deep());
+        }
+        self.may_go_on()?;
+        let (routine, base) = (self.program.routine(routine), self.state.registers.len());
+        for &argument in arguments {
+            self.state.registers.push(self.read(argument).clone());
+        }
+        self.state.registers.resize_with(base + routine.registers as usize, Value::default);
+        let caller = Caller { pc: self.state.pc, base: mem::replace(&mut self.state.base, base) };
+        self.state.callers.push(caller);
+        Ok(routine.code.start)
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, value: Option<Operand>) -> Result<Pc, Stop> {
+        let value = match value {
+            Some(Operand::Register(register)) => mem::take(self.register(register)),
+            Some(constant) => self.read(constant).clone(),
+            None => Value::Nothing,
+        };
+        let Some(caller) = self.state.callers.pop() else {
+            // A constant has been worked out.
+            self.state.registers.push(value);
+            return Err(Event::End.into());
+        };
+        self.state.registers.truncate(self.state.base);
+        (self.state.pc, self.state.base) = (caller.pc, caller.base);
+        match (self.program.instruction(caller.pc), &value) {
+            (&Instruction::Call { to: Some(_), routine, .. }, Value::Nothing) => Err(self.no_result(routine)),
+            (&Instruction::Call { to: Some(to), .. }, _) => Ok(self.write(to, value, caller.pc + 1)),
+            _ => Ok(caller.pc + 1),
+        }
+    }
+
+    #[cold]
+    fn no_result(&self, routine: RoutineId) -> Stop {
+        let name = &self.program.routine(routine).name;
+        fault(
+            Code::WrongKind,
+            format!("the move `{name}` returned no value"),
+            "call it on a line of its own, or end it with `return …`",
+        )
+    }
+
+    #[inline(always)]
+    fn next_entry(&mut self, walk: Register) -> Result<Option<Value>, Stop> {
+        let Value::Walk(list, taken) = self.register(walk) else { unreachable!("a loop starts its walk first") };
+        if *taken as usize == list.len() {
+            return Ok(None);
+        }
+        let entry = list.get(*taken as usize);
+        *taken = taken.checked_add(1).ok_or_else(|| too_large("this loop", u32::MAX, "rounds"))?;
+        Ok(Some(entry))
+    }
+
+    fn begin_round(&mut self, counter: Register) -> Result<(), Stop> {
+        // A look at the state costs as much as the pack is large, so large packs get fewer.
+        if self.rounds >= ROUNDS_UNWATCHED.max(self.state.pack.laid()) {
+            return Err(Event::Round.into());
+        }
+        self.rounds += 1;
+        let here = (self.state.callers.len(), self.state.pc);
+        self.outermost_round = Some(self.outermost_round.map_or(here, |outermost| outermost.min(here)));
+        self.count_round(counter);
+        Ok(())
+    }
+
+    fn count_round(&mut self, counter: Register) {
+        if let Value::Number(rounds) = self.register(counter) {
+            *rounds += 1;
+        }
+    }
+
+    /// A number of cards, piles or rounds.
+    #[inline]
+    pub(super) fn count(&self, count: Operand) -> Result<usize, Stop> {
+        let number = self.read(count).number()?;
+        usize::try_from(number)
+            .map_err(|_| impossible(format!("a count can't be negative, but this is {number}"), "use 0 or more"))
+    }
+
+    pub(super) fn options(&self, list: Operand) -> Result<usize, Stop> {
+        match self.items(self.read(list))?.len() {
+            0 => Err(impossible(
+                "there is nothing to choose from",
+                "the list is empty; a range like `5..4` has no entries",
+            )),
+            ways => Ok(ways),
+        }
+    }
+
+    fn reach_claim(&self, claim: ClaimId) -> Result<(), Stop> {
+        if self.state.is_past_odds && matches!(self.program.claims[claim as usize].kind, ClaimKind::Odds { .. }) {
+            return Err(fault(
+                Code::NoOdds,
+                "there are no odds after `repeat any`",
+                "no number of rounds is likelier than another; write `choose n in 0..10; repeat n { … }` to say how likely each is",
+            ));
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn too_deep() -> Stop {
+    let message = format!("calls go more than {} deep", limits::CALLS);
+    fault(Code::TooLarge, message, "a function or move that calls itself needs a case in which it stops")
+}

@@ -1,0 +1,107 @@
+//! Free choices.
+
+use super::value::nth_order;
+use super::{Event, Machine, Stop};
+use crate::outcome::ChoiceKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fork {
+    pub(crate) kind: ChoiceKind,
+    pub(crate) ways: Ways,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ways {
+    /// So many, equally likely.
+    Even(u64),
+    /// Every order of so many things.
+    Orders(usize),
+    /// Every interleaving of the top `upper` cards with the `lower` ones beneath them.
+    Interleavings { upper: usize, lower: usize },
+    /// A binomial cut of so many cards, and then any interleaving.
+    Riffles(usize),
+    /// Only that cut, from 0 cards to all; the interleaving is left unknown.
+    BinomialCut(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    /// From 0.
+    Way(u64),
+    /// For each place, from 0, the place that its card or pile comes from.
+    Order(Vec<u32>),
+}
+
+impl Fork {
+    /// How many ways a proof must take. Orders beyond counting are more than any proof gets through.
+    pub(crate) fn listed_ways(self) -> u64 {
+        match self.ways {
+            Ways::Even(ways) => ways,
+            Ways::BinomialCut(cards) => cards as u64 + 1,
+            Ways::Orders(_) | Ways::Interleavings { .. } | Ways::Riffles(_) => u64::MAX,
+        }
+    }
+
+    /// One of the listed ways.
+    #[inline]
+    pub(crate) fn way(self, way: u64) -> Answer {
+        match self.ways {
+            Ways::Orders(count) => Answer::Order(nth_order(count, way).into_iter().map(|from| from as u32).collect()),
+            _ => Answer::Way(way),
+        }
+    }
+
+    /// Whether it counts when counterexamples are compared.
+    pub(crate) fn is_choice(self) -> bool {
+        !matches!(self.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle)
+    }
+
+    /// Whether an answer from outside is one of the ways.
+    pub(crate) fn allows(self, answer: &Answer) -> bool {
+        let order = match answer {
+            Answer::Way(way) => return matches!(self.ways, Ways::Even(ways) if *way < ways),
+            Answer::Order(order) => order,
+        };
+        let interleaves = |upper: usize| {
+            let part = |is_upper| order.iter().filter(move |&&from| ((from as usize) < upper) == is_upper);
+            part(true).is_sorted() && part(false).is_sorted()
+        };
+        let is_order_of = |count: usize| {
+            let mut sorted = order.clone();
+            sorted.sort_unstable();
+            sorted.into_iter().eq(0..count as u32)
+        };
+        match self.ways {
+            Ways::Orders(count) => is_order_of(count),
+            Ways::Interleavings { upper, lower } => is_order_of(upper + lower) && interleaves(upper),
+            Ways::Riffles(cards) => {
+                let first_of_the_lower = order.iter().zip(0..).find(|&(&from, place)| from != place);
+                is_order_of(cards) && first_of_the_lower.is_none_or(|(&from, _)| interleaves(from as usize))
+            }
+            Ways::Even(_) | Ways::BinomialCut(_) => false,
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// Takes the driver's answer, or stops to ask for one. Nothing after this may stop the instruction again.
+    #[inline]
+    pub(super) fn fork(&mut self, kind: ChoiceKind, ways: Ways) -> Result<Answer, Stop> {
+        let answer = self.answer.take().ok_or_else(|| Box::new(Event::Fork(Fork { kind, ways })))?;
+        self.state.has_chosen = true;
+        Ok(answer)
+    }
+
+    #[inline]
+    pub(super) fn one_of(&mut self, kind: ChoiceKind, ways: usize) -> Result<usize, Stop> {
+        self.way(kind, Ways::Even(ways as u64))
+    }
+
+    #[inline]
+    pub(super) fn way(&mut self, kind: ChoiceKind, ways: Ways) -> Result<usize, Stop> {
+        match self.fork(kind, ways)? {
+            Answer::Way(way) => Ok(way as usize),
+            Answer::Order(_) => unreachable!("a driver answers a fork of numbered ways with a number"),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Bytes back to a state, in the order in which they were encoded.
+
+use std::iter;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use super::bytes::{Reader, tag, token};
+use super::{Lens, Memory, pile_key};
+use crate::cards::{Colour, Face, Suit};
+use crate::compile::{Pc, Program};
+use crate::machine::pack::{Entry, Member, NO_HOME, Nature, Pack};
+use crate::machine::state::Caller;
+use crate::machine::value::List;
+use crate::machine::{Machine, State, Value};
+use crate::table::{CardId, Deal, Pile, PileId, Side, Slot, Table};
+
+/// Where each routine under way stands in an encoded state, the outermost first.
+pub(crate) fn position_in(bytes: &[u8]) -> impl Iterator<Item = Pc> {
+    let mut input = Reader(bytes);
+    (0..=input.size()).map(move |_| input.index())
+}
+
+impl Machine<'_> {
+    /// Makes the machine stand at a state that was encoded with this memory.
+    pub(crate) fn decode(&mut self, bytes: &[u8], memory: &Memory) {
+        self.rounds = 0;
+        let (state, mut input) = (&mut self.state, Reader(bytes));
+        state.read_position(&mut input, self.program);
+        state.read_header(&mut input);
+        let (lens, running) = (memory.lens_at(state.outermost_pc()), Caller { pc: state.pc, base: state.base });
+        state.pack.cards.clear();
+        let mut decoding = Decoding { input, lens, pack: &mut state.pack, held: 0, urns: 0, riffles: 0 };
+        State::each_live_register(&state.callers, running, self.program, |index| {
+            state.registers[index] = decoding.value()
+        });
+        decoding.held_cards();
+        decoding.table(&mut state.table);
+        decoding.pools();
+    }
+}
+
+impl State {
+    fn read_position(&mut self, input: &mut Reader, program: &Program) {
+        let size_of_frame = |pc: Pc| program.routine(program.site(pc).routine).registers as usize;
+        self.callers.clear();
+        self.base = 0;
+        for _ in 0..input.size() {
+            let pc = input.index();
+            self.callers.push(Caller { pc, base: self.base });
+            self.base += size_of_frame(pc);
+        }
+        self.pc = input.index();
+        self.registers.clear();
+        self.registers.resize_with(self.base + size_of_frame(self.pc), Value::default);
+    }
+
+    fn read_header(&mut self, input: &mut Reader) {
+        let is_elaborate;
+        [self.has_chosen, self.is_past_odds, self.pack.has_twins, is_elaborate] = input.flags();
+        self.pack.laid = input.size();
+        let (numbered, own);
+        [self.finds, numbered, own] = [(); 3].map(|()| if is_elaborate { input.size() } else { 0 });
+        self.table.numbered.resize_with(numbered, Pile::default);
+        self.table.own.resize_with(own, Default::default);
+        self.table.own.iter_mut().for_each(|(name, _)| *name = input.index());
+        let [is_dealt, face_up, intact] = if is_elaborate { input.flags() } else { [false; 3] };
+        self.table.deal = is_dealt.then(|| Deal { source: input.pile(), face_up, intact });
+    }
+}
+
+struct Decoding<'a> {
+    input: Reader<'a>,
+    lens: &'a Lens,
+    pack: &'a mut Pack,
+    /// How many of each have been met. The held cards get the first references.
+    held: usize,
+    urns: usize,
+    riffles: usize,
+}
+
+impl Decoding<'_> {
+    #[inline]
+    fn value(&mut self) -> Value {
+        match self.input.byte() {
+            tag::NOTHING => Value::Nothing,
+            tag::FALSE => Value::Bool(false),
+            tag::TRUE => Value::Bool(true),
+            tag::NUMBER => Value::Number(self.input.signed()),
+            tag::FACE => Value::Face(Face::from_code(self.input.index())),
+            tag::SUIT => Value::Suit(Suit::ALL[self.input.byte() as usize]),
+            tag::COLOUR => Value::Colour(Colour::ALL[self.input.byte() as usize]),
+            tag::PILE => Value::Pile(self.input.pile()),
+            tag::CARD => Value::Card(CardId::new(self.input.size())),
+            tag::NEW_CARD => {
+                self.held += 1;
+                Value::Card(CardId::new(self.held - 1))
+            }
+            tag::TEXT => {
+                let length = self.input.size();
+                Value::Text(Arc::new(String::from_utf8_lossy(self.input.bytes(length)).into_owned()))
+            }
+            tag::WALK => {
+                let (taken, tag) = (self.input.index(), self.input.byte());
+                Value::Walk(self.list(tag), taken)
+            }
+            list => Value::List(self.list(list)),
+        }
+    }
+
+    fn list(&mut self, tag: u8) -> List {
+        let arrangements = match tag {
+            tag::LIST => return List::already_bounded((0..self.input.size()).map(|_| self.value()).collect()),
+            tag::RANGE => return List::counting(self.input.signed(), self.input.signed(), self.input.size()),
+            tag::COMBINATIONS => {
+                let (chosen, tag) = (self.input.size(), self.input.byte());
+                List::combinations(self.list(tag), chosen)
+            }
+            _ => {
+                let tag = self.input.byte();
+                List::permutations(self.list(tag))
+            }
+        };
+        arrangements.expect("the list was within the limits when it was encoded")
+    }
+
+    fn held_cards(&mut self) {
+        for _ in 0..self.held {
+            let token = self.input.byte() >> Side::BITS;
+            let nature = self.nature(token);
+            self.pack.add(nature);
+        }
+    }
+
+    fn table(&mut self, table: &mut Table) {
+        self.pile(table, PileId::DECK);
+        (1..=table.numbered.len() as u32).for_each(|number| self.pile(table, PileId::Numbered(number)));
+        (1..table.named.len() as u32).for_each(|index| self.pile(table, PileId::Named(index)));
+        (0..table.own.len() as u32).for_each(|index| self.pile(table, PileId::Own(index)));
+    }
+
+    fn pile(&mut self, table: &mut Table, id: PileId) {
+        let (key, pile) = (pile_key(table, id), table.pile_mut(id));
+        let header = self.input.size();
+        let size = header >> 1;
+        pile.width = if header & 1 == 1 { NonZeroUsize::new(self.input.size()) } else { None };
+        pile.cards.clear();
+        if self.lens.keeps(key) {
+            pile.cards.extend((0..size).map(|_| self.slot()));
+        } else if size > 0 {
+            let forgotten = Slot::new(self.pack.add(Nature::Forgotten { pile: key }), Side::HIDDEN);
+            pile.cards.extend(iter::repeat_n(forgotten, size));
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&mut self) -> Slot {
+        let (member, side) = self.member();
+        match member {
+            Member::Card(card) => Slot::new(card, side),
+            Member::Like(nature) => Slot::new(self.pack.add(nature), side),
+        }
+    }
+
+    #[inline(always)]
+    fn member(&mut self) -> (Member, Side) {
+        let byte = self.input.byte();
+        let member = match byte >> Side::BITS {
+            token::HELD => Member::Card(CardId::new(self.input.size())),
+            token => Member::Like(self.nature(token)),
+        };
+        (member, Side::from_bits(byte))
+    }
+
+    #[inline(always)]
+    fn nature(&mut self, token: u8) -> Nature {
+        match token {
+            ..=token::LAST_CLASS => self.lens.of_class(token.into(), self.home()),
+            token::NUMBERED => {
+                Nature::Seen { face: Face::numbered(self.input.signed()).unwrap_or(Face::JOKER), home: self.home() }
+            }
+            token::DRAWN_FROM_FIRST => Nature::Drawn { urn: met(0, &mut self.urns) },
+            token::DRAWN => Nature::Drawn { urn: met(self.input.index(), &mut self.urns) },
+            token::RIFFLED => {
+                Nature::Riffled { riffle: met(self.input.index(), &mut self.riffles), place: self.input.index() }
+            }
+            token::OPEN => Nature::Open { find: self.input.index(), place: self.input.index() },
+            _ => Nature::Forgotten { pile: self.input.index() },
+        }
+    }
+
+    #[inline]
+    fn home(&mut self) -> u32 {
+        if self.lens.homes { self.input.index() } else { NO_HOME }
+    }
+
+    fn pools(&mut self) {
+        let (mut urns, mut riffles) = (0, 0);
+        while urns < self.urns || riffles < self.riffles {
+            if urns < self.urns {
+                self.urn(urns);
+                urns += 1;
+            } else {
+                self.riffle(riffles);
+                riffles += 1;
+            }
+        }
+        self.pack.urns.truncate(urns);
+        self.pack.riffles.truncate(riffles);
+    }
+
+    fn urn(&mut self, index: usize) {
+        let mut urn = reused(&mut self.pack.urns, index);
+        urn.depth = self.input.index();
+        urn.entries.clear();
+        for _ in 0..self.input.size() {
+            let (member, side) = match self.member() {
+                (Member::Like(place @ Nature::Riffled { .. }), side) => (Member::Card(self.pack.add(place)), side),
+                other => other,
+            };
+            urn.entries.push(Entry { member, side, count: self.input.index() });
+        }
+        self.pack.urns[index] = urn;
+    }
+
+    fn riffle(&mut self, index: usize) {
+        let mut riffle = reused(&mut self.pack.riffles, index);
+        riffle.depth = self.input.index();
+        for run in [&mut riffle.upper, &mut riffle.lower] {
+            run.clear();
+            run.extend((0..self.input.size()).map(|_| self.slot()));
+        }
+        self.pack.riffles[index] = riffle;
+    }
+}
+
+#[inline]
+fn met(pool: u32, count: &mut usize) -> u32 {
+    *count = (*count).max(pool as usize + 1);
+    pool
+}
+
+/// Takes the pool at an index for the sake of its buffers.
+fn reused<T: Default>(pools: &mut Vec<T>, index: usize) -> T {
+    if pools.len() <= index {
+        pools.push(T::default());
+    }
+    std::mem::take(&mut pools[index])
+}

@@ -1,0 +1,257 @@
+//! A state to bytes. Equal bytes mean equal futures.
+//!
+//! The order is: where the program stands, the live variables, the cards that they hold, the piles, and then
+//! the pools that any of those draw from. Cards and pools are numbered as they are met.
+
+use super::bytes::{Writer, tag, token};
+use super::tidy::Tidy;
+use super::{Lens, Memory, pile_key};
+use crate::compile::Program;
+use crate::machine::pack::{Member, Nature, Pack};
+use crate::machine::value::{Contents, List};
+use crate::machine::{State, Value};
+use crate::table::{CardId, Side, Slot, Table};
+
+/// Buffers that serve state after state.
+#[derive(Default)]
+pub(crate) struct Encoder {
+    tidy: Tidy,
+    held: Vec<CardId>,
+    urns: Numbering,
+    riffles: Numbering,
+}
+
+/// Numbers pools in the order in which they are met.
+#[derive(Default)]
+struct Numbering {
+    met: Vec<u32>,
+    numbers: Vec<Option<u32>>,
+}
+
+impl Numbering {
+    fn begin(&mut self, pools: usize) {
+        self.met.clear();
+        self.numbers.clear();
+        self.numbers.resize(pools, None);
+    }
+
+    #[inline]
+    fn number(&mut self, pool: u32) -> u32 {
+        *self.numbers[pool as usize].get_or_insert_with(|| {
+            self.met.push(pool);
+            self.met.len() as u32 - 1
+        })
+    }
+}
+
+impl Encoder {
+    /// Adds a state to `bytes`.
+    pub(crate) fn encode(&mut self, state: &State, program: &Program, memory: &Memory, bytes: &mut Vec<u8>) {
+        let pack = &state.pack;
+        self.tidy.begin(pack);
+        self.held.clear();
+        self.urns.begin(pack.urns.len());
+        self.riffles.begin(pack.riffles.len());
+        let mut encoding =
+            Encoding { out: Writer(bytes), pack, lens: memory.lens_at(state.outermost_pc()), scratch: self };
+        encoding.header(state);
+        state.each_live_value(program, |value| encoding.value(value));
+        encoding.held_cards();
+        encoding.table(&state.table);
+        encoding.pools();
+    }
+}
+
+struct Encoding<'a> {
+    out: Writer<'a>,
+    pack: &'a Pack,
+    lens: &'a Lens,
+    scratch: &'a mut Encoder,
+}
+
+impl Encoding<'_> {
+    fn header(&mut self, state: &State) {
+        self.out.size(state.callers.len());
+        state.position().for_each(|pc| self.out.number(pc));
+        let Table { deal, numbered, own, .. } = &state.table;
+        let is_elaborate = state.finds > 0 || deal.is_some() || !numbered.is_empty() || !own.is_empty();
+        self.out.flags([state.has_chosen, state.is_past_odds, self.pack.has_twins, is_elaborate]);
+        self.out.size(self.pack.laid);
+        if is_elaborate {
+            [state.finds, numbered.len(), own.len()].into_iter().for_each(|size| self.out.size(size));
+            own.iter().for_each(|&(name, _)| self.out.number(name));
+            self.out.flags(deal.map_or([false; 3], |deal| [true, deal.face_up, deal.intact]));
+            deal.iter().for_each(|deal| self.out.pile(deal.source));
+        }
+    }
+
+    #[inline]
+    fn value(&mut self, value: &Value) {
+        match *value {
+            Value::Nothing => self.out.byte(tag::NOTHING),
+            Value::Bool(truth) => self.out.byte(if truth { tag::TRUE } else { tag::FALSE }),
+            Value::Number(number) => self.tagged(tag::NUMBER).signed(number),
+            Value::Face(face) => self.tagged(tag::FACE).number(face.code()),
+            Value::Suit(suit) => self.tagged(tag::SUIT).byte(suit as u8),
+            Value::Colour(colour) => self.tagged(tag::COLOUR).byte(colour as u8),
+            Value::Pile(pile) => self.tagged(tag::PILE).pile(pile),
+            Value::Card(card) => self.held_card(self.pack.resolve(card)),
+            Value::Text(ref text) => {
+                self.tagged(tag::TEXT).size(text.len());
+                self.out.0.extend_from_slice(text.as_bytes());
+            }
+            Value::List(ref list) => self.list(list, 0),
+            Value::Walk(ref list, taken) => {
+                // Only what is left of a walk matters, where that can be written as a list.
+                let dropped =
+                    if matches!(list.contents(), Contents::Built(_) | Contents::Range { .. }) { taken } else { 0 };
+                self.tagged(tag::WALK).number(taken - dropped);
+                self.list(list, dropped as usize);
+            }
+        }
+    }
+
+    #[inline]
+    fn tagged(&mut self, tag: u8) -> Writer<'_> {
+        self.out.byte(tag);
+        Writer(self.out.0)
+    }
+
+    #[inline]
+    fn held_card(&mut self, card: CardId) {
+        match self.scratch.tidy.held[card.index()] {
+            0 => {
+                self.scratch.held.push(card);
+                self.scratch.tidy.held[card.index()] = self.scratch.held.len() as u32;
+                self.out.byte(tag::NEW_CARD);
+            }
+            number => self.tagged(tag::CARD).number(number - 1),
+        }
+    }
+
+    fn list(&mut self, list: &List, dropped: usize) {
+        match *list.contents() {
+            Contents::Built(ref items) => {
+                self.tagged(tag::LIST).size(items.len() - dropped);
+                items[dropped..].iter().for_each(|item| self.value(item));
+            }
+            Contents::Range { first, step } => {
+                self.tagged(tag::RANGE).signed(first.wrapping_add(step.wrapping_mul(dropped as i64)));
+                self.out.signed(step);
+                self.out.size(list.len() - dropped);
+            }
+            Contents::Combinations { ref of, chosen } => {
+                self.tagged(tag::COMBINATIONS).size(chosen);
+                self.list(of, 0);
+            }
+            Contents::Permutations { ref of } => {
+                self.out.byte(tag::PERMUTATIONS);
+                self.list(of, 0);
+            }
+        }
+    }
+
+    fn held_cards(&mut self) {
+        for index in 0..self.scratch.held.len() {
+            let nature = self.pack.cards[self.scratch.held[index].index()];
+            let (nature, _) = self.scratch.tidy.reduce(nature, self.pack, self.lens);
+            self.nature(nature, Side::DOWN);
+        }
+    }
+
+    fn table(&mut self, table: &Table) {
+        table.piles().for_each(|(id, pile)| {
+            self.out.size(pile.len() << 1 | usize::from(pile.width.is_some()));
+            pile.width.iter().for_each(|width| self.out.size(width.get()));
+            if self.lens.keeps(pile_key(table, id)) {
+                let (upper, lower) = pile.cards.as_slices();
+                self.slots(upper);
+                self.slots(lower);
+            }
+        });
+    }
+
+    fn slots(&mut self, slots: &[Slot]) {
+        for slot in slots {
+            self.slot(*slot);
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, slot: Slot) {
+        let card = slot.card().index();
+        let (nature, found) = self.scratch.tidy.reduce(self.pack.cards[card], self.pack, self.lens);
+        let side = slot.side().given(found);
+        match self.scratch.tidy.held[card] {
+            0 => self.nature(nature, side),
+            number => self.token(token::HELD, side).number(number - 1),
+        }
+    }
+
+    #[inline]
+    fn token(&mut self, token: u8, side: Side) -> Writer<'_> {
+        self.tagged(token << Side::BITS | side.bits())
+    }
+
+    /// Writes a nature that has been reduced.
+    #[inline(always)]
+    fn nature(&mut self, nature: Nature, side: Side) {
+        match nature {
+            Nature::Seen { face, .. } if face.is_numbered() => self.token(token::NUMBERED, side).signed(face.value()),
+            Nature::Seen { face, .. } => _ = self.token(face.code() as u8, side),
+            Nature::Blurred { faces, .. } => _ = self.token(faces.first() as u8, side),
+            Nature::Drawn { urn } => match self.scratch.urns.number(urn) {
+                0 => _ = self.token(token::DRAWN_FROM_FIRST, side),
+                number => self.token(token::DRAWN, side).number(number),
+            },
+            Nature::Riffled { riffle, place } => {
+                let number = self.scratch.riffles.number(riffle);
+                self.token(token::RIFFLED, side).number(number);
+                self.out.number(place);
+            }
+            Nature::Open { find, place } => {
+                self.token(token::OPEN, side).number(find);
+                self.out.number(place);
+            }
+            Nature::Forgotten { pile } => self.token(token::FORGOTTEN, side).number(pile),
+            Nature::Same { .. } => unreachable!("merged references have been followed"),
+        }
+        if let (Nature::Seen { home, .. } | Nature::Blurred { home, .. }, true) = (nature, self.lens.homes) {
+            self.out.number(home);
+        }
+    }
+
+    fn pools(&mut self) {
+        let (mut urns, mut riffles) = (0, 0);
+        loop {
+            if let Some(&urn) = self.scratch.urns.met.get(urns) {
+                self.urn(urn);
+                urns += 1;
+            } else if let Some(&riffle) = self.scratch.riffles.met.get(riffles) {
+                let riffle = &self.pack.riffles[riffle as usize];
+                self.out.number(riffle.depth);
+                for run in [&riffle.upper, &riffle.lower] {
+                    self.out.size(run.len());
+                    self.slots(run);
+                }
+                riffles += 1;
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn urn(&mut self, urn: u32) {
+        let (entries, depth) = self.scratch.tidy.contents(urn, self.pack, self.lens);
+        self.out.number(depth);
+        self.out.size(entries.len());
+        for index in entries {
+            let entry = self.scratch.tidy.entry(index);
+            match entry.member {
+                Member::Card(card) => self.slot(Slot::new(card, entry.side)),
+                Member::Like(nature) => self.nature(nature, entry.side),
+            }
+            self.out.number(entry.count);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The one evaluator. It runs a state until something needs a driver: a fork, a claim, output, or the end.
+
+mod blame;
+mod constants;
+mod evaluate;
+mod event;
+mod execute;
+mod fault;
+mod fork;
+mod inspect;
+mod memory;
+mod moves;
+mod pack;
+mod plan;
+mod state;
+mod value;
+
+use std::cell::RefCell;
+
+use fixedbitset::FixedBitSet;
+
+pub(crate) use blame::{blame, halted};
+pub(crate) use constants::Executable;
+pub(crate) use event::Event;
+use event::Stop;
+pub(crate) use fault::Fault;
+pub(crate) use fork::{Answer, Fork, Ways};
+pub(crate) use memory::{Encoder, Memory, Need, Reader, Writer, position_in};
+pub(crate) use pack::{Chance, Reveal};
+pub(crate) use plan::{Decision, PartialStack, Pick, Wanted};
+pub(crate) use state::State;
+pub(crate) use value::{Plain, Value};
+
+use crate::compile::{Entry, Operand, Pc, Program, Purpose, Register};
+use crate::halt::Halt;
+use crate::table::{Packet, PileId};
+
+/// What becomes of a shuffle or a riffle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// It is a fork like any other, and every card is always known.
+    Plain,
+    /// It makes unknown cards, which are looked at only as far as the script asks.
+    Lazy,
+    /// As `Lazy`, and it keeps a record from which real orders can be made.
+    Traced,
+}
+
+pub(crate) struct Machine<'a> {
+    pub(crate) state: State,
+    /// The asides up to this purpose are evaluated, and the others jumped over.
+    pub(crate) evaluates: Purpose,
+    /// The claims, mixes and `deck` statements that have been run.
+    pub(crate) visited: FixedBitSet,
+    /// The outermost `while` to have begun a round since this was cleared, with its depth of calls.
+    pub(crate) outermost_round: Option<(usize, Pc)>,
+    program: &'a Program,
+    constants: &'a [Value],
+    plan: &'a [Pick],
+    halt: &'a Halt,
+    mode: Mode,
+    answer: Option<Answer>,
+    /// Rounds of `while` since the driver last had a say.
+    rounds: usize,
+    /// The latest aside, with its depth of calls.
+    aside: Option<(usize, Pc)>,
+    last_mixed: Packet,
+    finder: RefCell<evaluate::Finder>,
+}
+
+impl<'a> Machine<'a> {
+    /// A machine at the start of a performance. `plan` answers the `find` statements.
+    pub(crate) fn new(executable: &'a Executable, entry: Entry, plan: &'a [Pick], mode: Mode, halt: &'a Halt) -> Self {
+        let program = &executable.program;
+        Self {
+            state: State::opening(program, entry),
+            evaluates: Purpose::Proof,
+            visited: FixedBitSet::with_capacity(program.code.len()),
+            outermost_round: None,
+            program,
+            constants: &executable.constants,
+            plan,
+            halt,
+            mode,
+            answer: None,
+            rounds: 0,
+            aside: None,
+            last_mixed: Packet::whole(PileId::DECK),
+            finder: RefCell::default(),
+        }
+    }
+
+    /// Runs until the driver is needed.
+    pub(crate) fn run(&mut self) -> Event {
+        loop {
+            let Err(stop) = self.execute_all();
+            if let Some(event) = self.pass_on(*stop) {
+                return event;
+            }
+        }
+    }
+
+    /// Runs one instruction, unless the driver is needed first.
+    pub(crate) fn step(&mut self) -> Option<Event> {
+        loop {
+            let stop = self.execute_one().err()?;
+            if let Some(event) = self.pass_on(*stop) {
+                return Some(event);
+            }
+        }
+    }
+
+    /// Answers the fork that the machine stands at.
+    pub(crate) fn answer(&mut self, answer: Answer) {
+        self.answer = Some(answer);
+    }
+
+    /// Goes past the `deduce` that the machine stands at.
+    pub(crate) fn pass(&mut self) {
+        self.state.pc += 1;
+    }
+
+    /// Settles a question that has only one answer, since no driver could add anything.
+    fn pass_on(&mut self, event: Event) -> Option<Event> {
+        match &event {
+            Event::Reveal(reveal) if reveal.ways() == 1 => {
+                self.state.reveal(reveal, 0);
+                return None;
+            }
+            Event::Fork(_) | Event::Reveal(_) | Event::Round | Event::Deduce(_) | Event::End => self.rounds = 0,
+            _ => {}
+        }
+        Some(event)
+    }
+
+    /// Makes the machine stand somewhere else.
+    #[inline]
+    pub(crate) fn resume_from(&mut self, state: &State) {
+        self.state.clone_from(state);
+        self.rounds = 0;
+    }
+
+    /// The same, for a state that is not needed again.
+    #[inline]
+    pub(crate) fn resume_by_taking(&mut self, state: &mut State) {
+        std::mem::swap(&mut self.state, state);
+        self.rounds = 0;
+    }
+
+    #[inline(always)]
+    pub(crate) fn read(&self, operand: Operand) -> &Value {
+        match operand {
+            Operand::Register(register) => &self.state.registers[self.state.base + register as usize],
+            Operand::Constant(index) => &self.constants[index as usize],
+        }
+    }
+
+    #[inline(always)]
+    fn register(&mut self, register: Register) -> &mut Value {
+        &mut self.state.registers[self.state.base + register as usize]
+    }
+
+    #[inline]
+    fn may_go_on(&self) -> Result<(), Stop> {
+        if self.halt.requested().is_some() { Err(Event::Halted.into()) } else { Ok(()) }
+    }
+}

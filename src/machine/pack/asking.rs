@@ -1,0 +1,235 @@
+//! Asking something of a card that may be unknown.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::revealing::Answers;
+use super::{FaceSet, Member, NO_HOME, Nature, Pack, Reveal};
+use crate::cards::Face;
+use crate::compile::Feature;
+use crate::machine::{Decision, Event, Machine, Need, PartialStack, Pick, Stop};
+use crate::table::{CardId, Side};
+
+#[derive(Clone, Copy)]
+pub(in crate::machine) enum Question<'a> {
+    Feature(Feature),
+    /// How something comes out that depends only on this feature.
+    Test(Feature, &'a dyn Fn(Face) -> i64),
+    HasFace(Face),
+    /// Whether it lay face up when it was mixed.
+    Side,
+    Home,
+    /// Whether it will turn out to be this card.
+    Is(CardId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::machine) struct Reply {
+    /// Equal for equal answers.
+    pub(in crate::machine) code: i64,
+    /// Of a question about the face: one that gives this answer.
+    pub(in crate::machine) face: Face,
+}
+
+impl Reply {
+    fn truth(truth: bool) -> Self {
+        Self { code: truth.into(), face: Face::JOKER }
+    }
+
+    pub(in crate::machine) fn is_yes(self) -> bool {
+        self.code == 1
+    }
+}
+
+impl Machine<'_> {
+    /// The answer if all that the card may be agree on it, or else the fork that tells them apart.
+    pub(in crate::machine) fn ask(&self, card: CardId, question: Question) -> Result<Reply, Stop> {
+        let pack = &self.state.pack;
+        let card = pack.resolve(card);
+        let mut inquiry = Inquiry { pack, plan: self.plan, question, pools: FxHashMap::default() };
+        match pack.nature(card) {
+            Nature::Drawn { urn } if !matches!(question, Question::Is(other) if other == card) => {
+                inquiry.draw(card, urn)
+            }
+            nature => match (inquiry.card(card)?, nature) {
+                (Some(reply), _) => Ok(reply),
+                (None, Nature::Open { find, place }) => {
+                    Err(Event::Undecided(inquiry.decision(find, place)?.into()).into())
+                }
+                (None, _) => Err(pack.flattening(card, 0).expect("a card that gives no reply is in a pool").into()),
+            },
+        }
+    }
+}
+
+struct Inquiry<'a> {
+    pack: &'a Pack,
+    plan: &'a [Pick],
+    question: Question<'a>,
+    /// What each pool has replied. Pools share their members, so asking afresh could take exponential time.
+    pools: FxHashMap<(bool, u32), Option<Reply>>,
+}
+
+/// `None` where the cards in question don't agree.
+type Replied = Result<Option<Reply>, Need>;
+
+impl<'a> Inquiry<'a> {
+    fn draw(&mut self, card: CardId, urn: u32) -> Result<Reply, Stop> {
+        let (mut answers, mut any) = (Answers::new(), None);
+        for (entry, index) in self.pack.urns[urn as usize].entries.iter().zip(0..) {
+            any = self.member(entry.member, entry.side)?;
+            // An entry that can't answer yet is a way of its own.
+            answers.push((any.map_or(i64::MIN + i64::from(index), |reply| reply.code), index));
+        }
+        match any {
+            Some(reply) if answers.iter().all(|&(code, _)| code == reply.code) => Ok(reply),
+            _ => Err(Reveal::draw(card, urn, answers).into()),
+        }
+    }
+
+    fn decision(&mut self, find: u32, place: u32) -> Result<Decision, Need> {
+        let (stack, place) = (self.stack(find), place as usize);
+        let mut by_answer = IndexMap::<_, Vec<usize>>::new();
+        for member in stack.candidates(place) {
+            by_answer.entry(self.stacked(stack, member)?.map(|reply| reply.code)).or_default().push(member);
+        }
+        Ok(Decision {
+            find: find as usize,
+            branches: by_answer.into_values().map(|members| (place, members.into())).collect(),
+        })
+    }
+
+    fn stack(&self, find: u32) -> &'a PartialStack {
+        let Pick::Stack(stack) = &self.plan[find as usize] else {
+            unreachable!("only `find stack` leaves places open")
+        };
+        stack
+    }
+
+    fn stacked(&mut self, stack: &PartialStack, member: usize) -> Replied {
+        let card = stack.members[member];
+        self.member(Member::Like(Nature::Seen { face: card.face, home: card.home as u32 }), Side::known(card.face_up))
+    }
+
+    #[inline]
+    fn member(&mut self, member: Member, side: Side) -> Replied {
+        if matches!(self.question, Question::Side) && !side.is_hidden() {
+            return Ok(Some(Reply::truth(side.is_turned())));
+        }
+        let reply = match member {
+            Member::Card(card) => self.card(self.pack.resolve(card))?,
+            Member::Like(nature) => self.nature(nature)?,
+        };
+        Ok(match self.question {
+            Question::Side => reply.map(|reply| Reply::truth(reply.is_yes() != side.is_turned())),
+            _ => reply,
+        })
+    }
+
+    fn card(&mut self, card: CardId) -> Replied {
+        match (self.question, self.pack.nature(card)) {
+            (Question::Is(other), nature) if other == card && !matches!(nature, Nature::Forgotten { .. }) => {
+                Ok(Some(Reply::truth(true)))
+            }
+            (_, nature) => self.nature(nature),
+        }
+    }
+
+    #[inline]
+    fn nature(&mut self, nature: Nature) -> Replied {
+        match (nature, self.question) {
+            (Nature::Forgotten { pile }, _) => Err(Need::Pile(pile)),
+            (Nature::Drawn { .. } | Nature::Riffled { .. } | Nature::Open { .. }, _) => self.pool(nature),
+            (_, Question::Is(_)) => Ok(Some(Reply::truth(false))),
+            (Nature::Seen { home, .. } | Nature::Blurred { home, .. }, Question::Home) => {
+                if home == NO_HOME {
+                    Err(Need::Homes)
+                } else {
+                    Ok(Some(Reply { code: home.into(), face: Face::JOKER }))
+                }
+            }
+            (Nature::Seen { face, .. }, _) => Ok(Some(self.face(face))),
+            (Nature::Blurred { faces, .. }, _) => self.faces(faces).map(Some),
+            (Nature::Same { .. }, _) => unreachable!("references are resolved before they are asked"),
+        }
+    }
+
+    fn pool(&mut self, nature: Nature) -> Replied {
+        let key = match nature {
+            Nature::Drawn { urn } => (true, urn),
+            Nature::Riffled { riffle, .. } => (false, riffle),
+            Nature::Open { find, place } => {
+                let stack = self.stack(find);
+                return agreed(stack.candidates(place as usize).map(|member| self.stacked(stack, member)));
+            }
+            known => return self.nature(known),
+        };
+        if let Some(&reply) = self.pools.get(&key) {
+            return Ok(reply);
+        }
+        let pack = self.pack;
+        let reply = match key {
+            (true, urn) => {
+                agreed(pack.urns[urn as usize].entries.iter().map(|entry| self.member(entry.member, entry.side)))
+            }
+            (false, riffle) => agreed(
+                pack.riffles[riffle as usize].members().map(|slot| self.member(Member::Card(slot.card()), slot.side())),
+            ),
+        }?;
+        self.pools.insert(key, reply);
+        Ok(reply)
+    }
+
+    #[inline]
+    fn face(&self, face: Face) -> Reply {
+        let code = match self.question {
+            Question::Feature(Feature::Value) => face.value(),
+            Question::Feature(Feature::Suit) => face.suit().map_or(-1, |suit| suit as i64),
+            Question::Feature(Feature::Colour) => face.colour().map_or(-1, |colour| colour as i64),
+            Question::Feature(Feature::Worth) if let Some(colour) = face.colour() => -2 * face.value() - colour as i64,
+            Question::Test(_, outcome) => outcome(face),
+            Question::HasFace(wanted) => (face == wanted).into(),
+            _ => face.code().into(),
+        };
+        Reply { code, face }
+    }
+
+    /// The reply that all these faces give, or what must be remembered for there to be one.
+    fn faces(&self, faces: FaceSet) -> Result<Reply, Need> {
+        let feature = match self.question {
+            Question::HasFace(face) if !faces.contains(face) => return Ok(Reply::truth(false)),
+            _ if faces == FaceSet::NUMBERED => return Err(Need::Numbers),
+            Question::HasFace(face) => return Err(Need::Apart([FaceSet::of([face])].into())),
+            Question::Feature(feature) | Question::Test(feature, _) => feature,
+            _ => unreachable!("a blurred card's side is never hidden"),
+        };
+        let first = self.face(Face::from_code(faces.first()));
+        let mut unasked = faces.without(FaceSet::like(first.face, feature));
+        while !unasked.is_empty() {
+            let face = Face::from_code(unasked.first());
+            if self.face(face).code != first.code {
+                return Err(self.need());
+            }
+            unasked = unasked.without(FaceSet::like(face, feature));
+        }
+        Ok(first)
+    }
+
+    fn need(&self) -> Need {
+        let by_answer = FaceSet::playing_faces().into_group_map_by(|&face| self.face(face).code);
+        Need::Apart(by_answer.into_values().map(FaceSet::of).sorted().collect())
+    }
+}
+
+fn agreed(replies: impl Iterator<Item = Replied>) -> Replied {
+    let mut common: Option<Reply> = None;
+    for reply in replies {
+        match (reply?, common) {
+            (Some(reply), None) => common = Some(reply),
+            (Some(reply), Some(common)) if reply.code == common.code => {}
+            _ => return Ok(None),
+        }
+    }
+    Ok(common)
+}

@@ -1,0 +1,139 @@
+//! Making pools, seeing through them, and making real orders of them at the end.
+
+use std::mem;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Entry, Member, Nature, Pack, Riffle, Urn};
+use crate::machine::value::List;
+use crate::machine::{State, Value};
+use crate::table::{CardId, Side, Slot};
+
+/// What the mixes of a traced performance did.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trace {
+    /// The cards before and after each mix since the last `deck` statement.
+    pending: Vec<(Vec<CardId>, Vec<CardId>)>,
+    orders: Vec<Vec<u32>>,
+}
+
+impl State {
+    /// Decides every card that is still unknown, and gives the order that each traced mix then made.
+    pub(crate) fn into_mix_orders(mut self) -> Vec<Vec<u32>> {
+        self.pack.settle_trace();
+        self.pack.trace.orders
+    }
+}
+
+impl Pack {
+    /// Replaces cards with unknown ones: any order of them, or with `upper` any interleaving of their two parts.
+    pub(in crate::machine) fn mix(&mut self, slots: &mut [Slot], upper: Option<usize>, is_traced: bool) {
+        let cards = |slots: &[Slot]| slots.iter().map(|slot| slot.card()).collect();
+        let before = is_traced.then(|| cards(slots));
+        if slots.len() > 1 && upper.is_none_or(|upper| (1..slots.len()).contains(&upper)) {
+            self.pool(slots, upper);
+        }
+        self.trace.pending.extend(before.map(|before| (before, cards(slots))));
+    }
+
+    fn pool(&mut self, slots: &mut [Slot], upper: Option<usize>) {
+        let depth = 1 + slots.iter().map(|slot| self.depth(self.nature(slot.card()))).max().unwrap_or(0);
+        let common_side = slots.iter().map(|slot| slot.side()).all_equal_value().ok().filter(|side| !side.is_hidden());
+        let members: Vec<Slot> = slots.iter().map(|slot| slot.laid(common_side.map(|_| Side::HIDDEN))).collect();
+        let (urn, riffle) = (self.urns.len() as u32, self.riffles.len() as u32);
+        match upper {
+            Some(upper) => {
+                self.riffles.push(Riffle { upper: members[..upper].to_vec(), lower: members[upper..].to_vec(), depth })
+            }
+            None => {
+                let entries =
+                    members.iter().map(|slot| Entry { member: Member::Card(slot.card()), side: slot.side(), count: 1 });
+                self.urns.push(Urn { entries: entries.collect(), depth });
+            }
+        }
+        for (slot, place) in slots.iter_mut().zip(0..) {
+            let unknown = if upper.is_some() { Nature::Riffled { riffle, place } } else { Nature::Drawn { urn } };
+            *slot = Slot::new(self.add(unknown), common_side.unwrap_or(Side::HIDDEN));
+        }
+    }
+
+    /// The same cards in some order. Where a list holds all the draws of a pool, it holds the pool's members,
+    /// so `sort(deck)` needs no look at a shuffled pack. Twins would have to keep their order, so they don't qualify.
+    pub(in crate::machine) fn unmixed(&mut self, list: List) -> List {
+        if self.has_twins || (self.urns.is_empty() && self.riffles.is_empty()) {
+            return list;
+        }
+        let card = |value: &Value| if let Value::Card(card) = *value { Some(self.resolve(card)) } else { None };
+        let cards: Option<Vec<CardId>> = list.underlying(0).iter().map(card).collect();
+        let Some(mut cards) = cards.filter(|cards| cards.len() == list.entries()) else { return list };
+        while cards.iter().all_unique()
+            && let Some((pool, members)) = self.whole_pool_among(&cards)
+        {
+            cards.retain(|&card| self.pool_of(card) != Some(pool));
+            cards.extend(members);
+        }
+        List::already_bounded(cards.into_iter().map(Value::Card).collect())
+    }
+
+    fn pool_of(&self, card: CardId) -> Option<(bool, u32)> {
+        match self.nature(card) {
+            Nature::Drawn { urn } => Some((true, urn)),
+            Nature::Riffled { riffle, .. } => Some((false, riffle)),
+            _ => None,
+        }
+    }
+
+    fn whole_pool_among(&mut self, cards: &[CardId]) -> Option<((bool, u32), Vec<CardId>)> {
+        let size = |(is_urn, id): (bool, u32)| {
+            if is_urn { self.urns[id as usize].total() as usize } else { self.riffles[id as usize].members().count() }
+        };
+        let pools = cards.iter().filter_map(|&card| self.pool_of(card)).sorted().dedup_with_count();
+        let (_, pool @ (is_urn, id)) = pools.into_iter().find(|&(draws, pool)| draws == size(pool))?;
+        let members = if is_urn {
+            self.name_the_members(id)
+        } else {
+            self.riffles[id as usize].members().map(Slot::card).collect()
+        };
+        Some((pool, members))
+    }
+
+    /// Gives each card of an urn a reference of its own.
+    fn name_the_members(&mut self, urn: u32) -> Vec<CardId> {
+        let mut members = Vec::new();
+        for entry in mem::take(&mut self.urns[urn as usize].entries) {
+            for _ in 0..entry.count {
+                let card = match entry.member {
+                    Member::Card(card) => card,
+                    Member::Like(nature) => self.add(nature),
+                };
+                members.push(card);
+                self.urns[urn as usize].entries.push(Entry { member: Member::Card(card), count: 1, ..entry });
+            }
+        }
+        members
+    }
+
+    /// Decides the unknown cards, leaving as many as it can where they were, and works out the pending mixes.
+    pub(super) fn settle_trace(&mut self) {
+        if self.trace.pending.is_empty() {
+            return;
+        }
+        for card in (0..self.cards.len()).rev().map(CardId::new) {
+            while let Nature::Drawn { urn } = self.cards[card.index()] {
+                let drawn = self.take(urn, self.urns[urn as usize].entries.len() - 1);
+                self.turn_out(card, Entry { side: Side::HIDDEN, ..drawn });
+            }
+            if let Nature::Riffled { riffle, place } = self.cards[card.index()]
+                && let Some(slot) = self.riffles[riffle as usize].members().nth(place as usize)
+            {
+                self.cards[card.index()] = Nature::Same { card: slot.card(), side: slot.side() };
+            }
+        }
+        for (before, after) in mem::take(&mut self.trace.pending) {
+            let place_before: FxHashMap<CardId, u32> = before.iter().map(|&card| self.resolve(card)).zip(0..).collect();
+            let order = after.iter().map(|&card| place_before[&self.resolve(card)]).collect();
+            self.trace.orders.push(order);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The performer's own choices, made in advance: the answers to `find`.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use itertools::Either;
+
+use crate::cards::CardView;
+
+/// The answer to one `find`.
+#[derive(Clone, Debug)]
+pub(crate) enum Pick {
+    /// From 0.
+    Entry(usize),
+    Stack(PartialStack),
+}
+
+/// What a `find` has to choose from.
+#[derive(Clone, Debug)]
+pub(crate) enum Wanted {
+    Entry { ways: usize },
+    Stack(PartialStack),
+}
+
+/// A sought stack, decided only as far as the routine has asked.
+#[derive(Clone, Debug)]
+pub(crate) struct PartialStack {
+    /// The cards to be rearranged, as they lay.
+    pub(crate) members: Arc<[CardView]>,
+    /// For each place, the members that it may hold; `None` if nothing has been asked about it.
+    allowed: Vec<Option<Members>>,
+    /// The members that some place is certain to hold.
+    placed: FixedBitSet,
+}
+
+/// Indexes into a stack's members.
+pub(crate) type Members = Arc<[usize]>;
+
+/// A question for the search: each branch restricts one place of a sought stack to some members.
+#[derive(Clone, Debug)]
+pub(crate) struct Decision {
+    /// The index of the stack in the plan.
+    pub(crate) find: usize,
+    pub(crate) branches: Vec<(usize, Members)>,
+}
+
+impl PartialStack {
+    pub(super) fn open(members: Vec<CardView>) -> Self {
+        Self {
+            allowed: vec![None; members.len()],
+            placed: FixedBitSet::with_capacity(members.len()),
+            members: members.into(),
+        }
+    }
+
+    /// The same cards, with this member at each place.
+    pub(crate) fn fixed(&self, members: Vec<usize>) -> Self {
+        let mut stack = self.clone();
+        members.into_iter().enumerate().for_each(|(place, member)| stack.restrict(place, [member].into()));
+        stack
+    }
+
+    pub(crate) fn is_open(&self, place: usize) -> bool {
+        self.allowed[place].is_none()
+    }
+
+    /// The member that a place is certain to hold.
+    pub(super) fn member_at(&self, place: usize) -> Option<usize> {
+        if let Some(&[member]) = self.allowed[place].as_deref() { Some(member) } else { None }
+    }
+
+    pub(super) fn is_placed(&self, member: usize) -> bool {
+        self.placed.contains(member)
+    }
+
+    /// The members that a place may hold.
+    pub(crate) fn candidates(&self, place: usize) -> impl Iterator<Item = usize> {
+        let allowed = match &self.allowed[place] {
+            Some(allowed) => Either::Left(allowed.iter().copied()),
+            None => Either::Right(0..self.members.len()),
+        };
+        let is_certain = self.member_at(place).is_some();
+        allowed.filter(move |&member| is_certain || !self.is_placed(member))
+    }
+
+    pub(crate) fn restrict(&mut self, place: usize, members: Members) {
+        self.allowed[place] = Some(members);
+        self.placed.extend(self.member_at(place));
+    }
+}

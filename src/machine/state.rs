@@ -1,0 +1,89 @@
+//! A performance at one moment, as plain data. Weights and history belong to the drivers.
+
+use super::Value;
+use super::pack::Pack;
+use crate::cards::named_stack;
+use crate::compile::{Entry, Pc, Program};
+use crate::table::Table;
+
+#[derive(Debug, Default)]
+pub(crate) struct State {
+    pub(super) pc: Pc,
+    /// Where the running routine's registers begin.
+    pub(super) base: usize,
+    pub(super) callers: Vec<Caller>,
+    pub(super) registers: Vec<Value>,
+    pub(super) table: Table,
+    pub(super) pack: Pack,
+    /// How many `find` statements have been passed.
+    pub(super) finds: usize,
+    /// A free choice has been made, so it is too late for a `find`.
+    pub(super) has_chosen: bool,
+    /// A `repeat any` has been entered, so there are no odds.
+    pub(super) is_past_odds: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Caller {
+    /// The call that is under way.
+    pub(super) pc: Pc,
+    pub(super) base: usize,
+}
+
+impl State {
+    pub(super) fn opening(program: &Program, Entry(entry): Entry) -> Self {
+        let routine = program.routine(entry);
+        let standard = named_stack("standard").unwrap_or_default();
+        let mut state = Self {
+            pc: routine.code.start,
+            registers: vec![Value::Nothing; routine.registers as usize],
+            table: Table::with_named_piles(program.named_piles.len()),
+            ..Self::default()
+        };
+        state.table.lay(standard.len());
+        state.pack.lay(standard);
+        state
+    }
+
+    pub(crate) fn pc(&self) -> Pc {
+        self.pc
+    }
+
+    /// Where each routine under way stands, the outermost first.
+    pub(crate) fn position(&self) -> impl DoubleEndedIterator<Item = Pc> {
+        self.frames().map(|frame| frame.pc)
+    }
+
+    /// Where the outermost routine stands.
+    pub(crate) fn outermost_pc(&self) -> Pc {
+        self.callers.first().map_or(self.pc, |caller| caller.pc)
+    }
+
+    pub(super) fn frames(&self) -> impl DoubleEndedIterator<Item = Caller> {
+        self.callers.iter().copied().chain([Caller { pc: self.pc, base: self.base }])
+    }
+
+    /// Visits the index of each register that the rest of the program can still read.
+    #[inline]
+    pub(super) fn each_live_register(
+        callers: &[Caller],
+        running: Caller,
+        program: &Program,
+        mut visit: impl FnMut(usize),
+    ) {
+        for &Caller { pc, base } in callers {
+            let result = program.instruction(pc).overwrites();
+            let live = program.live_before(pc + 1).filter(|&register| Some(register) != result);
+            live.for_each(|register| visit(base + register as usize));
+        }
+        program.live_before(running.pc).for_each(|register| visit(running.base + register as usize));
+    }
+
+    #[inline]
+    pub(super) fn each_live_value(&self, program: &Program, mut visit: impl FnMut(&Value)) {
+        let running = Caller { pc: self.pc, base: self.base };
+        Self::each_live_register(&self.callers, running, program, |index| visit(&self.registers[index]));
+    }
+}
+
+clone_reusing_buffers!(State { pc, base, callers, registers, table, pack, finds, has_chosen, is_past_odds });

@@ -1,0 +1,78 @@
+//! Counting combinations and orders, and picking the nth without listing the others.
+
+use smallvec::SmallVec;
+
+pub(super) type Indexes = SmallVec<[usize; 8]>;
+
+/// `None` if it is more than a script's numbers can count.
+pub(in crate::machine) fn factorial(count: usize) -> Option<usize> {
+    (1..=count).try_fold(1usize, |product, factor| product.checked_mul(factor).filter(|&n| isize::try_from(n).is_ok()))
+}
+
+pub(super) fn binomial(count: usize, chosen: usize) -> Option<usize> {
+    let Some(left) = count.checked_sub(chosen) else { return Some(0) };
+    (0..chosen.min(left)).try_fold(1usize, |ways, taken| {
+        let ways = ways as u128 * (count - taken) as u128 / (taken + 1) as u128;
+        isize::try_from(ways).ok().map(|ways| ways as usize)
+    })
+}
+
+/// The order of `0..count` that is `rank` places after the first, in lexicographic order.
+pub(crate) fn nth_order(count: usize, mut rank: u64) -> Indexes {
+    let mut order: Indexes = (0..count).collect();
+    let mut digits = Indexes::new();
+    while rank > 0 {
+        let base = digits.len() as u64 + 1;
+        digits.push((rank % base) as usize);
+        rank /= base;
+    }
+    for (from_end, &skipped) in digits.iter().enumerate().rev() {
+        let place = count - 1 - from_end;
+        order[place..=place + skipped].rotate_right(1);
+    }
+    order
+}
+
+/// The same for the `total` ways to take `chosen` of `0..count`.
+pub(super) fn nth_combination(count: usize, chosen: usize, total: usize, rank: usize) -> Indexes {
+    let mut taken = Indexes::new();
+    let (mut ways, mut rank) = (total, rank);
+    for candidate in 0..count {
+        let (wanted, left) = (chosen - taken.len(), count - candidate);
+        if wanted == 0 {
+            break;
+        }
+        let with_it = match ways.checked_mul(wanted) {
+            Some(product) => product / left,
+            None => (ways as u128 * wanted as u128 / left as u128) as usize,
+        };
+        if rank < with_it {
+            taken.push(candidate);
+            ways = with_it;
+        } else {
+            rank -= with_it;
+            ways -= with_it;
+        }
+    }
+    taken
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn picking_the_nth_agrees_with_listing_them_all() {
+        for count in 0..7 {
+            let orders = (0..factorial(count).unwrap() as u64).map(|rank| nth_order(count, rank).to_vec());
+            assert!(orders.eq((0..count).permutations(count)));
+            for chosen in 0..=count + 1 {
+                let total = binomial(count, chosen).unwrap();
+                let picked = (0..total).map(|rank| nth_combination(count, chosen, total, rank).to_vec());
+                assert!(picked.eq((0..count).combinations(chosen)));
+            }
+        }
+    }
+}

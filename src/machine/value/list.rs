@@ -1,0 +1,281 @@
+//! Lists. Ranges, combinations and permutations are never built just to be walked.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Value;
+use super::counting::{binomial, factorial, nth_combination, nth_order};
+use crate::limits;
+use crate::machine::Stop;
+use crate::machine::fault::{impossible, too_large};
+use crate::table::Slot;
+
+#[derive(Clone, Debug)]
+pub(crate) struct List(Arc<Inner>);
+
+#[derive(Clone, Debug)]
+struct Inner {
+    len: usize,
+    bulk: Bulk,
+    contents: Contents,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::machine) enum Contents {
+    Built(SmallVec<[Value; 5]>),
+    Range { first: i64, step: i64 },
+    Combinations { of: List, chosen: usize },
+    Permutations { of: List },
+}
+
+/// What a list holds, however deep, so that limits and copies needn't look.
+#[derive(Clone, Copy, Debug, Default)]
+struct Bulk {
+    entries: usize,
+    depth: u16,
+    cards: bool,
+    piles: bool,
+}
+
+impl Bulk {
+    #[inline]
+    fn add(&mut self, item: &Value) {
+        self.entries = self.entries.saturating_add(1);
+        match item {
+            Value::Card(_) => self.cards = true,
+            Value::Pile(_) => self.piles = true,
+            Value::Text(text) => self.entries = self.entries.saturating_add(text.len().saturating_sub(1)),
+            Value::List(List(inner)) => {
+                self.entries = self.entries.saturating_add(inner.bulk.entries);
+                self.depth = self.depth.max(inner.bulk.depth + 1);
+                self.cards |= inner.bulk.cards;
+                self.piles |= inner.bulk.piles;
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn within_limits(self) -> Result<(), Stop> {
+        if usize::from(self.depth) >= limits::NESTING {
+            return Err(too_large("this nest of lists", limits::NESTING, "lists within one another"));
+        }
+        List::can_hold(self.entries)
+    }
+}
+
+impl List {
+    #[inline]
+    pub(in crate::machine) fn can_hold(entries: usize) -> Result<(), Stop> {
+        if entries > limits::ENTRIES {
+            Err(too_large("this list", limits::ENTRIES, "entries, nested ones counted"))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    pub(in crate::machine) fn of(items: impl IntoIterator<Item = Value>) -> Result<Self, Stop> {
+        let items = items.into_iter();
+        Self::can_hold(items.size_hint().0)?;
+        let list = Self::already_bounded(items.collect());
+        list.0.bulk.within_limits()?;
+        Ok(list)
+    }
+
+    /// Stops at the first entry that is too many, so nested ones can't fill the memory first.
+    pub(in crate::machine) fn try_of(items: impl IntoIterator<Item = Result<Value, Stop>>) -> Result<Self, Stop> {
+        let items = items.into_iter();
+        Self::can_hold(items.size_hint().0)?;
+        let (mut built, mut bulk) = (SmallVec::with_capacity(items.size_hint().0), Bulk::default());
+        for item in items {
+            let item = item?;
+            bulk.add(&item);
+            bulk.within_limits()?;
+            built.push(item);
+        }
+        Ok(Self(Arc::new(Inner { len: built.len(), bulk, contents: Contents::Built(built) })))
+    }
+
+    /// For entries that are part of a list that was within the limits.
+    #[inline]
+    pub(in crate::machine) fn already_bounded(items: SmallVec<[Value; 5]>) -> Self {
+        let mut bulk = Bulk::default();
+        items.iter().for_each(|item| bulk.add(item));
+        Self(Arc::new(Inner { len: items.len(), bulk, contents: Contents::Built(items) }))
+    }
+
+    pub(in crate::machine) fn range(first: i64, last: i64, step: i64) -> Result<Self, Stop> {
+        Ok(Self::counting(first, step, Self::range_length(first, last, step)?))
+    }
+
+    #[inline]
+    pub(in crate::machine) fn range_length(first: i64, last: i64, step: i64) -> Result<usize, Stop> {
+        let steps = match step {
+            0 => {
+                return Err(impossible("a range can't go in steps of 0", "count up with `by 1`, or down with `by -1`"));
+            }
+            _ if (step > 0 && first > last) || (step < 0 && first < last) => return Ok(0),
+            1 => last.abs_diff(first),
+            _ => last.abs_diff(first) / step.unsigned_abs(),
+        };
+        let length = isize::try_from(steps).ok().and_then(|steps| steps.checked_add(1));
+        length.map(|length| length as usize).ok_or_else(|| too_large("this range", isize::MAX, "entries"))
+    }
+
+    pub(in crate::machine) fn counting(first: i64, step: i64, len: usize) -> Self {
+        Self(Arc::new(Inner {
+            len,
+            bulk: Bulk { entries: len, ..Bulk::default() },
+            contents: Contents::Range { first, step },
+        }))
+    }
+
+    pub(in crate::machine) fn combinations(of: Self, chosen: usize) -> Result<Self, Stop> {
+        Self::arrangements(binomial(of.len(), chosen), chosen, of.0.bulk, Contents::Combinations { of, chosen })
+    }
+
+    pub(in crate::machine) fn permutations(of: Self) -> Result<Self, Stop> {
+        Self::arrangements(factorial(of.len()), of.len(), of.0.bulk, Contents::Permutations { of })
+    }
+
+    fn arrangements(len: Option<usize>, each: usize, of: Bulk, contents: Contents) -> Result<Self, Stop> {
+        let len = len.ok_or_else(|| {
+            too_large("the number of arrangements", isize::MAX, "(`shuffle` covers every order of any pack)")
+        })?;
+        let bulk = Bulk { depth: of.depth + 1, ..of };
+        bulk.within_limits()?;
+        let entries = len.saturating_mul(each.saturating_add(1)).max(of.entries);
+        Ok(Self(Arc::new(Inner { len, bulk: Bulk { entries, ..bulk }, contents })))
+    }
+
+    #[inline]
+    pub(in crate::machine) fn len(&self) -> usize {
+        self.0.len
+    }
+
+    /// Nested ones counted.
+    pub(in crate::machine) fn entries(&self) -> usize {
+        self.0.bulk.entries
+    }
+
+    pub(in crate::machine) fn holds_cards(&self) -> bool {
+        self.0.bulk.cards
+    }
+
+    pub(in crate::machine) fn holds_piles(&self) -> bool {
+        self.0.bulk.piles
+    }
+
+    #[inline]
+    pub(in crate::machine) fn contents(&self) -> &Contents {
+        &self.0.contents
+    }
+
+    #[inline]
+    pub(in crate::machine) fn get(&self, index: usize) -> Value {
+        match self.0.contents {
+            Contents::Built(ref items) => items[index].clone(),
+            Contents::Range { first, step } => Value::Number(first.wrapping_add(step.wrapping_mul(index as i64))),
+            _ => self.arrangement(index),
+        }
+    }
+
+    fn arrangement(&self, index: usize) -> Value {
+        let (of, picked) = match &self.0.contents {
+            Contents::Combinations { of, chosen } => (of, nth_combination(of.len(), *chosen, self.len(), index)),
+            Contents::Permutations { of } => (of, nth_order(of.len(), index as u64)),
+            _ => return self.get(index),
+        };
+        Value::List(Self::already_bounded(picked.into_iter().map(|index| of.get(index)).collect()))
+    }
+
+    /// The stored values from which the entries after the first `skipped` are made.
+    pub(in crate::machine) fn underlying(&self, skipped: usize) -> &[Value] {
+        match &self.0.contents {
+            Contents::Built(items) => &items[skipped..],
+            Contents::Range { .. } => &[],
+            Contents::Combinations { of, .. } | Contents::Permutations { of } => of.underlying(0),
+        }
+    }
+
+    /// The same list over changed stored values.
+    pub(in crate::machine) fn map(&self, change: &mut dyn FnMut(&Value) -> Result<Value, Stop>) -> Result<Self, Stop> {
+        match &self.0.contents {
+            Contents::Built(items) => Self::try_of(items.iter().map(change)),
+            Contents::Range { .. } => Ok(self.clone()),
+            Contents::Combinations { of, chosen } => Self::combinations(of.map(change)?, *chosen),
+            Contents::Permutations { of } => Self::permutations(of.map(change)?),
+        }
+    }
+
+    /// Adds an entry, in place if nothing else holds the list.
+    pub(in crate::machine) fn push(&mut self, item: Value) -> Result<(), Stop> {
+        if !matches!(self.0.contents, Contents::Built(_)) {
+            *self = Self::try_of(Items::List(self).iter().map(Ok))?;
+        }
+        let inner = Arc::make_mut(&mut self.0);
+        inner.bulk.add(&item);
+        inner.bulk.within_limits()?;
+        inner.len += 1;
+        if let Contents::Built(items) = &mut inner.contents {
+            items.push(item);
+        }
+        Ok(())
+    }
+}
+
+/// The entries of a list or of a pile.
+#[derive(Clone, Copy)]
+pub(in crate::machine) enum Items<'a> {
+    Pile(&'a VecDeque<Slot>),
+    List(&'a List),
+}
+
+impl Items<'_> {
+    #[inline]
+    pub(in crate::machine) fn len(self) -> usize {
+        match self {
+            Self::Pile(cards) => cards.len(),
+            Self::List(list) => list.len(),
+        }
+    }
+
+    #[inline]
+    pub(in crate::machine) fn get(self, index: usize) -> Value {
+        match self {
+            Self::Pile(cards) => Value::Card(cards[index].card()),
+            Self::List(list) => list.get(index),
+        }
+    }
+
+    #[inline]
+    pub(in crate::machine) fn iter(self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
+        (0..self.len()).map(move |index| self.get(index))
+    }
+
+    /// For work that goes through every entry in one instruction.
+    #[inline]
+    pub(in crate::machine) fn bounded(self) -> Result<Self, Stop> {
+        if let Self::List(list) = self {
+            List::can_hold(list.entries())?;
+        }
+        Ok(self)
+    }
+
+    /// As they are now.
+    #[inline]
+    pub(in crate::machine) fn to_list(self) -> List {
+        match self {
+            Self::Pile(cards) => {
+                let bulk = Bulk { entries: cards.len(), cards: true, ..Bulk::default() };
+                let contents =
+                    Contents::Built(cards.iter().map(|slot| Value::Card(slot.card())).collect::<Vec<_>>().into());
+                List(Arc::new(Inner { len: cards.len(), bulk, contents }))
+            }
+            Self::List(list) => list.clone(),
+        }
+    }
+}

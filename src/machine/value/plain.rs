@@ -1,0 +1,66 @@
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use super::{List, Value};
+use crate::cards::{Colour, Face, Suit};
+
+/// A value with nothing left to ask of the table, which can be compared, sorted and written.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Plain {
+    Number(i64),
+    Bool(bool),
+    Face(Face),
+    Suit(Suit),
+    Colour(Colour),
+    Text(Arc<String>),
+    List(Box<[Plain]>),
+}
+
+impl Plain {
+    pub(crate) fn to_value(&self) -> Value {
+        match self {
+            Self::Number(number) => Value::Number(*number),
+            Self::Bool(truth) => Value::Bool(*truth),
+            Self::Face(face) => Value::Face(*face),
+            Self::Suit(suit) => Value::Suit(*suit),
+            Self::Colour(colour) => Value::Colour(*colour),
+            Self::Text(text) => Value::Text(text.clone()),
+            Self::List(items) => Value::List(List::already_bounded(items.iter().map(Self::to_value).collect())),
+        }
+    }
+
+    fn write_as_entry(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Text(text) = self else { return write!(f, "{self}") };
+        f.write_char('"')?;
+        for sign in text.chars() {
+            match sign {
+                '"' | '\\' | '{' | '}' => write!(f, "\\{sign}")?,
+                '\n' => f.write_str("\\n")?,
+                _ => f.write_char(sign)?,
+            }
+        }
+        f.write_char('"')
+    }
+}
+
+/// As a script writes it, except that a string on its own is bare.
+impl fmt::Display for Plain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Bool(truth) => write!(f, "{truth}"),
+            Self::Face(face) => write!(f, "{face}"),
+            Self::Suit(suit) => write!(f, "{suit}"),
+            Self::Colour(colour) => write!(f, "{colour}"),
+            Self::Text(text) => f.write_str(text),
+            Self::List(items) => {
+                f.write_char('[')?;
+                for (index, item) in items.iter().enumerate() {
+                    f.write_str(if index == 0 { "" } else { ", " })?;
+                    item.write_as_entry(f)?;
+                }
+                f.write_char(']')
+            }
+        }
+    }
+}

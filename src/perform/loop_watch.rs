@@ -1,0 +1,41 @@
+//! Noticing that a performance has come back to where it was, with no choice in between.
+
+use std::sync::LazyLock;
+
+use crate::compile::{Pc, Program};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::machine::{Encoder, Machine, Memory, blame};
+use crate::script::Script;
+
+static TOTAL_RECALL: LazyLock<Memory> = LazyLock::new(Memory::total);
+
+/// Brent's method: one state is remembered, and replaced after 1, 2, 4, … looks.
+#[derive(Default)]
+pub(crate) struct LoopWatch {
+    remembered: Vec<u8>,
+    looks: u64,
+}
+
+impl LoopWatch {
+    /// If the state has been seen before, the calls that lead to the loop that never ends, and then its head.
+    pub(crate) fn repeats(&mut self, machine: &mut Machine, program: &Program) -> Option<Vec<Pc>> {
+        let mut state = Vec::new();
+        Encoder::default().encode(&machine.state, program, &TOTAL_RECALL, &mut state);
+        if state == self.remembered {
+            let (depth, head) = machine.outermost_round?;
+            return Some(machine.state.position().take(depth).chain([head]).collect());
+        }
+        self.looks += 1;
+        if self.looks.is_power_of_two() {
+            self.remembered = state;
+            machine.outermost_round = None;
+        }
+        None
+    }
+}
+
+pub(crate) fn endless_loop(position: &[Pc], script: &Script) -> Diagnostic {
+    let error = Diagnostic::error(Code::EndlessLoop, "this loop never ends")
+        .help("the cards only come round to where they were; change the condition, or leave with `break`");
+    blame(error, "no way leads out of it", position, script.program(), script.sources())
+}

@@ -1,0 +1,236 @@
+//! Each move in words that a reader can follow with real cards.
+
+use itertools::Itertools;
+
+use crate::cards::TableView;
+use crate::compile::{Cards, Instruction, Move, Operand};
+use crate::diagnostic::{counted, listed, ordinal};
+use crate::machine::{Answer, Machine, Value};
+use crate::syntax::tree::{Pickup, Rearrangement, Share, Side, Spot, Weave};
+use crate::table::{PileId, Table};
+
+/// What will be told of an instruction once it is done.
+pub(super) struct Telling {
+    words: String,
+    /// For Peirce's pickup, the table before it and the piles to be moved.
+    stacking: Option<(Table, Vec<(usize, usize)>)>,
+}
+
+impl Telling {
+    pub(super) fn steps<'a>(self, machine: &'a Machine) -> impl Iterator<Item = (String, TableView)> + 'a {
+        let (mut table, moves) = self.stacking.unwrap_or_default();
+        let stacking = moves.into_iter().map(move |(upper, lower)| {
+            table.stack(upper, lower);
+            (format!("Move pile {upper} onto pile {lower}"), machine.view_of(&table))
+        });
+        stacking.chain(std::iter::once_with(|| (self.words, machine.view())))
+    }
+}
+
+/// `None` if the instruction at hand moves no card. `answer` is that of its own choice.
+pub(super) fn narrate(machine: &Machine, answer: Option<&Answer>) -> Option<Telling> {
+    let narrator = Narrator { machine, answer };
+    let (words, stacking) = match machine.instruction() {
+        Instruction::Deck(_) => ("Set up the deck, face down".to_owned(), None),
+        Instruction::FindStack(cards) => {
+            (format!("Arrange {} in the order that was found", narrator.cards(cards)), None)
+        }
+        Instruction::Move(action) => {
+            let is_peirce = matches!(**action, Move::Pickup(Pickup::Peirce));
+            let moves = is_peirce.then(|| machine.table().peirce_steps().ok()).flatten();
+            (narrator.words(action), moves.map(|moves| (machine.table().clone(), moves)))
+        }
+        _ => return None,
+    };
+    Some(Telling { words, stacking })
+}
+
+struct Narrator<'a> {
+    machine: &'a Machine<'a>,
+    answer: Option<&'a Answer>,
+}
+
+impl Narrator<'_> {
+    fn words(&self, action: &Move) -> String {
+        match *action {
+            Move::Cut { pile, count } => self.cut(pile, count),
+            Move::DealPiles { piles, each, from, side } => {
+                let each = each.map(|each| format!(" of {}", self.number(each))).unwrap_or_default();
+                format!("Deal {}{each}{}{}", counted(self.number(piles), "pile"), self.from(from), facing(side))
+            }
+            Move::DealTo { share, from, ref to, side } => {
+                let cards = match share {
+                    Share::EveryCard => "all the cards".to_owned(),
+                    Share::InAll(count) => counted(self.number(count), "card"),
+                    Share::Each(count) => counted(self.number(count), "card") + " each",
+                };
+                let piles = self.machine.dealt_onto(to).into_iter().map(|pile| self.name(pile));
+                format!("Deal {cards}{} onto {}{}", self.from(from), few(piles), facing(side))
+            }
+            Move::Pickup(ref how) => self.pickup(how),
+            Move::Take { count, from, to } => {
+                format!(
+                    "Take {}{} as a block onto {}",
+                    counted(self.number(count), "card"),
+                    self.from(from),
+                    self.pile(to)
+                )
+            }
+            Move::Put { ref cards, pile, spot } => self.put(&self.cards(cards), &self.pile(pile), spot),
+            Move::Rearrange { how: Rearrangement::Flip, ref cards } => {
+                format!("Turn {} over as a block", self.cards(cards))
+            }
+            Move::Rearrange { how: Rearrangement::Reverse, ref cards } => {
+                format!("Reverse the order of {}", self.cards(cards))
+            }
+            Move::Rearrange { how: Rearrangement::Faro(weave), ref cards } => {
+                format!("Give {} an {}", self.cards(cards), faro(weave))
+            }
+            Move::FlipEach(ref cards) => format!("Turn over {}, each card in its place", self.cards(cards)),
+            Move::FaroInto { weave, from, into } => {
+                format!("Weave {} into {} with an {}", self.pile(from), self.pile(into), faro(weave))
+            }
+            Move::Layout { rows, columns, from, side, .. } => {
+                format!(
+                    "Lay out {} of {}{}{}",
+                    counted(self.number(rows), "row"),
+                    self.number(columns),
+                    self.from(from),
+                    facing(side)
+                )
+            }
+            Move::Shuffle { ref cards, ref keeping } if keeping.is_empty() => format!("Shuffle {}", self.cards(cards)),
+            Move::Shuffle { ref cards, .. } => {
+                let is_loose = self.machine.about_to_mix().unwrap_or_default().1;
+                format!(
+                    "False-shuffle {}, keeping {}",
+                    self.cards(cards),
+                    places(is_loose.iter().positions(|loose| !loose))
+                )
+            }
+            Move::Riffle(pile) => format!("Cut {} in two and riffle the parts together", self.pile(pile)),
+            Move::RiffleInto { from, into } => format!("Riffle {} into {}", self.pile(from), self.pile(into)),
+        }
+    }
+
+    fn cut(&self, pile: Operand, count: Option<Operand>) -> String {
+        let can_be_cut = self.machine.entry(self.machine.read(pile), 1).is_some();
+        match count.map_or_else(|| self.way() + i64::from(can_be_cut), |count| self.number(count)) {
+            count @ ..0 => format!(
+                "Cut {} from the bottom of {} to the top",
+                counted(count.unsigned_abs(), "card"),
+                self.pile(pile)
+            ),
+            count => format!("Cut {} from the top of {} to the bottom", counted(count, "card"), self.pile(pile)),
+        }
+    }
+
+    fn put(&self, cards: &str, pile: &str, spot: Spot<Operand>) -> String {
+        let position = match spot {
+            Spot::On => return format!("Put {cards} on {pile}"),
+            Spot::Under => return format!("Put {cards} under {pile}"),
+            Spot::At(position) => self.number(position),
+            Spot::Anywhere => self.way() + 1,
+        };
+        let end = if position < 0 { "bottom" } else { "top" };
+        format!("Put {cards} into {pile}, {} from the {end}", ordinal(position.unsigned_abs() as usize))
+    }
+
+    fn pickup(&self, how: &Pickup<Operand>) -> String {
+        let table = self.machine.table();
+        let (is_face_up, place) = (table.deal.is_some_and(|deal| deal.face_up), self.name(table.gathering_place()));
+        let chosen = self.answer.map(|answer| answer.order_of_piles(table.numbered.len()).into_vec());
+        match self.machine.gathering_order(how).or(chosen) {
+            Some(order) if is_face_up => {
+                format!("Turn the piles face down and gather them from the top down: {}", few(order.iter()))
+            }
+            Some(order) => format!("Gather the piles from the top down: {}", few(order.iter())),
+            None if is_face_up => format!("Turn the one pile that is left face down, as {place}"),
+            None => format!(
+                "Count through the one pile that is left, to undo the face-down deal's reversal, and make it {place}"
+            ),
+        }
+    }
+
+    fn way(&self) -> i64 {
+        if let Some(&Answer::Way(way)) = self.answer { way as i64 } else { 0 }
+    }
+
+    /// A move whose operands are of the wrong kind is never told, so any value will do for them.
+    fn number(&self, operand: Operand) -> i64 {
+        if let Value::Number(number) = *self.machine.read(operand) { number } else { 0 }
+    }
+
+    fn pile(&self, operand: Operand) -> String {
+        if let Value::Pile(pile) = *self.machine.read(operand) { self.name(pile) } else { String::new() }
+    }
+
+    fn name(&self, pile: PileId) -> String {
+        match pile {
+            PileId::DECK => "the deck".to_owned(),
+            PileId::Numbered(number) => format!("pile {number}"),
+            other => format!("“{}”", self.machine.pile_name(other)),
+        }
+    }
+
+    fn from(&self, pile: Operand) -> String {
+        if matches!(self.machine.read(pile), Value::Pile(PileId::DECK)) {
+            String::new()
+        } else {
+            format!(" from {}", self.pile(pile))
+        }
+    }
+
+    fn cards(&self, cards: &Cards) -> String {
+        let handled = self.machine.handled(cards);
+        match (self.machine.read(cards.list), cards.positions) {
+            (Value::Pile(_), None) => self.pile(cards.list),
+            _ if handled.is_empty() => "no cards".to_owned(),
+            (&Value::Pile(pile), Some(_)) => {
+                format!("{} of {}", places(self.machine.handled_indexes(cards)), self.name(pile))
+            }
+            _ if handled[0].face.is_numbered() => {
+                format!(
+                    "the card{} numbered {}",
+                    if handled.len() > 1 { "s" } else { "" },
+                    few(handled.iter().map(|card| card.face))
+                )
+            }
+            _ => format!("the {}", few(handled.iter().map(|card| card.face.with_symbol()))),
+        }
+    }
+}
+
+/// "card 3", "cards 1 to 9 and 33".
+fn places(indexes: impl IntoIterator<Item = usize>) -> String {
+    let runs: Vec<(usize, usize)> = indexes
+        .into_iter()
+        .map(|index| (index + 1, index + 1))
+        .coalesce(|run, next| if run.1 + 1 == next.0 { Ok((run.0, next.1)) } else { Err((run, next)) })
+        .collect();
+    let noun = if matches!(runs[..], [(first, last)] if first == last) { "card" } else { "cards" };
+    let run =
+        |&(first, last): &(usize, usize)| if first == last { first.to_string() } else { format!("{first} to {last}") };
+    format!("{noun} {}", few(runs.iter().map(run)))
+}
+
+fn few<T: std::fmt::Display>(items: impl ExactSizeIterator<Item = T>) -> String {
+    const MOST: usize = 32;
+    let more = Some(items.len().saturating_sub(MOST)).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    listed(items.take(MOST).map(|item| item.to_string()).chain(more), "and")
+}
+
+fn facing(side: Option<Side>) -> &'static str {
+    match side {
+        None => "",
+        Some(Side::Up) => " face up",
+        Some(Side::Down) => " face down",
+    }
+}
+
+fn faro(weave: Weave) -> &'static str {
+    match weave {
+        Weave::Out => "out-faro",
+        Weave::In => "in-faro",
+    }
+}

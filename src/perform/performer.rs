@@ -1,0 +1,235 @@
+use indexmap::IndexSet;
+
+use super::narration::narrate;
+use super::{Audience, LoopWatch, Prompt, Spectator, endless_loop, evidence, replay};
+use crate::cards::TableView;
+use crate::compile::{Entry, Instruction, Pc, Purpose};
+use crate::diagnostic::{Code, Diagnostic, FileId, Scene, Span};
+use crate::halt::Halt;
+use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, blame, halted};
+use crate::outcome::{Choice, Happening, Performance, Step, Verdict};
+use crate::script::Script;
+use crate::table::PileId;
+
+/// Gives a performance on the plain machine, where every card is known.
+pub(crate) struct Performer<'a> {
+    script: &'a Script,
+    halt: &'a Halt,
+    entry: Entry,
+    machine: Machine<'a>,
+    watch: LoopWatch,
+    answers: Vec<Answer>,
+    choices: Vec<Choice>,
+    /// For each choice of an `either`, the branch taken.
+    branches: Vec<Option<Span>>,
+    /// The choice whose answer the next instruction takes.
+    pending: Option<(Fork, Choice)>,
+}
+
+/// How a performance has ended.
+type Ending = (Verdict, Option<Diagnostic>);
+
+impl<'a> Performer<'a> {
+    /// Evaluates the asides up to `evaluates`.
+    pub(crate) fn new(script: &'a Script, entry: Entry, plan: &'a [Pick], evaluates: Purpose, halt: &'a Halt) -> Self {
+        let mut machine = Machine::new(script.executable(), entry, plan, Mode::Plain, halt);
+        machine.evaluates = evaluates;
+        let watch = LoopWatch::default();
+        Self {
+            script,
+            halt,
+            entry,
+            machine,
+            watch,
+            answers: Vec::new(),
+            choices: Vec::new(),
+            branches: Vec::new(),
+            pending: None,
+        }
+    }
+
+    pub(crate) fn perform(&mut self, spectator: &mut dyn Spectator, audience: &mut dyn Audience) -> Performance {
+        self.perform_until(spectator, audience, &|_, _| false)
+    }
+
+    /// Ends early, as passed, at an event that `is_far_enough`.
+    pub(crate) fn perform_until(
+        &mut self,
+        spectator: &mut dyn Spectator,
+        audience: &mut dyn Audience,
+        is_far_enough: &dyn Fn(&Self, &Event) -> bool,
+    ) -> Performance {
+        if audience.wants_steps() && !self.opens_with_a_deck() {
+            audience.notice(self.step(
+                "Start with a new deck, face down".to_owned(),
+                self.machine.view(),
+                true,
+                Span::default(),
+            ));
+        }
+        let (verdict, error) = loop {
+            let ending = match self.advance(audience) {
+                Some(event) if is_far_enough(self, &event) => Some((Verdict::Passed, None)),
+                Some(event) => self.handle(event, spectator, audience),
+                None => None,
+            };
+            if let Some(ending) = ending {
+                break ending;
+            }
+        };
+        Performance {
+            verdict,
+            diagnostics: error.into_iter().collect(),
+            table: self.machine.view(),
+            choices: std::mem::take(&mut self.choices),
+            replay: replay::token(&self.answers),
+            unjudged: self.unjudged(),
+            solution: None,
+            variables: self.variables(),
+        }
+    }
+
+    pub(crate) fn machine(&self) -> &Machine<'a> {
+        &self.machine
+    }
+
+    pub(crate) fn choices_made(&self) -> usize {
+        self.answers.len()
+    }
+
+    /// For each choice, the source of the branch that it took, if it is that of an `either`.
+    pub(crate) fn branches(&self) -> &[Option<Span>] {
+        &self.branches
+    }
+
+    fn opens_with_a_deck(&self) -> bool {
+        self.script.outline(self.entry).opening_deck(self.script.program()).is_some()
+    }
+
+    fn advance(&mut self, audience: &mut dyn Audience) -> Option<Event> {
+        let wants_steps = audience.wants_steps();
+        if !wants_steps && self.pending.is_none() {
+            return Some(self.machine.run());
+        }
+        let is_new_deck = matches!(self.machine.instruction(), Instruction::Deck(_));
+        let answer = self.pending.as_ref().and(self.answers.last());
+        let telling =
+            wants_steps.then(|| narrate(&self.machine, answer)).flatten().map(|telling| (self.here(), telling));
+        if let Some(event) = self.machine.step() {
+            return Some(event);
+        }
+        if let Some((fork, mut choice)) = self.pending.take() {
+            if !fork.is_choice() {
+                choice.value = evidence::card_list(&self.machine.mixed_cards());
+            }
+            audience.notice(Happening::Chose(choice.clone()));
+            self.choices.push(choice);
+        }
+        let (span, telling) = telling?;
+        for (words, table) in telling.steps(&self.machine) {
+            if !audience.wants_steps() || self.halt.requested().is_some() {
+                break;
+            }
+            audience.notice(self.step(words, table, is_new_deck, span));
+        }
+        None
+    }
+
+    fn step(&self, words: String, table: TableView, new_deck: bool, span: Span) -> Happening {
+        Happening::Step(Step { span, words, table, new_deck, rounds: self.machine.rounds() })
+    }
+
+    fn here(&self) -> Span {
+        self.script.own_statement(self.machine.state.position())
+    }
+
+    /// Of the instruction that has just been completed.
+    fn just_done(&self) -> Span {
+        let mut position: Vec<Pc> = self.machine.state.position().collect();
+        position.last_mut().into_iter().for_each(|pc| *pc -= 1);
+        self.script.own_statement(position.into_iter())
+    }
+
+    fn handle(&mut self, event: Event, spectator: &mut dyn Spectator, audience: &mut dyn Audience) -> Option<Ending> {
+        let is_replay = spectator.is_replay();
+        match event {
+            Event::End => return Some((Verdict::Passed, None)),
+            Event::Halted => {
+                return Some((Verdict::Undecided, Some(self.located(halted(self.halt), "it had got this far"))));
+            }
+            // A claim that is false stays the news, even if its message can't be evaluated.
+            Event::Fault(_) if self.machine.abandon_aside(|purpose| is_replay || purpose == Purpose::Message) => {}
+            Event::Fault(fault) if fault.is_error() => {
+                return Some((Verdict::Error, Some(self.located((*fault).into(), "here"))));
+            }
+            Event::Fault(fault) => return self.failure((*fault).into(), Vec::new()),
+            Event::Refuted => {
+                let (error, marked) = evidence::refutation(&self.machine, self.script);
+                return self.failure(error, marked);
+            }
+            Event::Round => {
+                let position = self.watch.repeats(&mut self.machine, self.script.program())?;
+                let scene = Scene { table: self.machine.view(), marked: Vec::new() };
+                return Some((
+                    Verdict::Failed,
+                    Some(Diagnostic { scene: Some(scene.into()), ..endless_loop(&position, self.script) }),
+                ));
+            }
+            Event::Fork(fork) => return self.choose(fork, spectator).err(),
+            Event::Deduce(_) => self.machine.pass(),
+            Event::Odds(..) | Event::Reach(_) => {}
+            Event::Say(text) => audience.notice(Happening::Said { span: self.just_done(), text }),
+            Event::Show(shown) => audience.notice(Happening::Shown { span: self.just_done(), shown: *shown }),
+            Event::Explain => {
+                let deck = self.machine.pile_view(self.machine.table(), PileId::DECK);
+                audience.notice(Happening::Explained { span: self.just_done(), deck, laid: self.machine.laid() });
+            }
+            Event::Reveal(_) | Event::Forgot(_) | Event::Find(_) | Event::Undecided(_) => {
+                unreachable!("a performance has a complete plan, and knows every card")
+            }
+        }
+        None
+    }
+
+    fn choose(&mut self, fork: Fork, spectator: &mut dyn Spectator) -> Result<(), Ending> {
+        let prompt = Prompt::new(fork, &self.machine, self.script);
+        let answer = spectator.answer(&prompt).map_err(|error| {
+            (if error.code == Code::Undecided { Verdict::Undecided } else { Verdict::Error }, Some(error))
+        })?;
+        self.branches.push(prompt.branch(&answer));
+        self.pending = Some((fork, prompt.into_choice(&answer)));
+        self.answers.push(answer.clone());
+        self.machine.answer(answer);
+        self.watch = LoopWatch::default();
+        Ok(())
+    }
+
+    fn failure(&self, error: Diagnostic, marked: Vec<usize>) -> Option<Ending> {
+        let scene = Some(Box::new(Scene { table: self.machine.view(), marked }));
+        Some((Verdict::Failed, Some(Diagnostic { scene, ..self.located(error, "this can't be done") })))
+    }
+
+    fn located(&self, error: Diagnostic, here: &str) -> Diagnostic {
+        const MOST_LOOPS: usize = 4;
+        let (position, sources): (Vec<Pc>, _) = (self.machine.state.position().collect(), self.script.sources());
+        let error = blame(error, here, &position, self.script.program(), sources);
+        let own = self.machine.rounds().into_iter().filter(|round| round.span.file == FileId::SCRIPT);
+        own.take(MOST_LOOPS).fold(error, |error, round| {
+            error.note(format!("in round {} of the loop at line {}", round.number, sources.line(round.span)))
+        })
+    }
+
+    fn unjudged(&self) -> Vec<Span> {
+        let (outline, claims) = (self.script.outline(self.entry), &self.script.program().claims);
+        let passed = outline.claims.iter().filter(|&(&claim, &(pc, _))| {
+            self.machine.visited.contains(pc as usize) && !claims[claim as usize].kind.is_of_one_performance()
+        });
+        passed.map(|(_, &(_, span))| span).collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    fn variables(&self) -> Vec<(String, String)> {
+        let variables = self.script.program().variables.iter().filter(|_| self.entry == Entry::MAIN);
+        let value = |register| self.machine.outermost_variable(register).map(|value| self.machine.summary(value));
+        variables.filter_map(|(name, register)| Some((name.clone(), value(*register)?))).collect()
+    }
+}

@@ -1,0 +1,132 @@
+//! A fork as a spectator sees it.
+
+use itertools::Itertools;
+
+use crate::cards::Face;
+use crate::compile::{Instruction, Move, Pc};
+use crate::diagnostic::Span;
+use crate::machine::{Answer, Fork, Machine, Ways};
+use crate::outcome::{Choice, ChoiceKind};
+use crate::script::Script;
+use crate::syntax::fold_name;
+
+/// How many ways are looked through for one that is named.
+const MOST_SEARCHED: u64 = 5_000_000;
+
+pub(crate) struct Prompt<'a> {
+    /// In the script itself.
+    pub(crate) span: Span,
+    pub(crate) kind: ChoiceKind,
+    pub(crate) name: String,
+    pub(crate) fork: Fork,
+    machine: &'a Machine<'a>,
+}
+
+/// `choose`'s variable, or else the statement's first word.
+pub(crate) fn choice_name(kind: ChoiceKind, pc: Pc, script: &Script) -> String {
+    let word = match kind {
+        ChoiceKind::Choose => {
+            return script
+                .program()
+                .site(pc)
+                .declares
+                .map(|name| fold_name(script.sources().text(name)))
+                .unwrap_or_default();
+        }
+        ChoiceKind::Either => "either",
+        ChoiceKind::Repeat => "repeat",
+        ChoiceKind::Cut => "cut",
+        ChoiceKind::Put => "put",
+        ChoiceKind::Pickup => "pickup",
+        ChoiceKind::Shuffle => "shuffle",
+        ChoiceKind::Riffle => "riffle",
+    };
+    word.to_owned()
+}
+
+impl<'a> Prompt<'a> {
+    pub(super) fn new(fork: Fork, machine: &'a Machine<'a>, script: &Script) -> Self {
+        let (span, name) =
+            (script.own_statement(machine.state.position()), choice_name(fork.kind, machine.state.pc(), script));
+        Self { span, kind: fork.kind, name, fork, machine }
+    }
+
+    /// `None` where they can't be listed.
+    pub(crate) fn ways(&self) -> Option<u64> {
+        if let Ways::Even(ways) = self.fork.ways { Some(ways) } else { None }
+    }
+
+    /// A way's value, as `choices` gives it.
+    pub(crate) fn describe(&self, way: u64) -> String {
+        self.value_of(&Answer::Way(way))
+    }
+
+    fn value_of(&self, answer: &Answer) -> String {
+        let machine = self.machine;
+        match (self.kind, machine.instruction(), answer) {
+            (ChoiceKind::Pickup, ..) => {
+                format!("[{}]", answer.order_of_piles(machine.table().numbered.len()).iter().join(", "))
+            }
+            (_, _, Answer::Order(_)) => String::new(),
+            (_, &Instruction::Choose { list, .. }, &Answer::Way(way)) => machine
+                .entry(machine.read(list), way as usize)
+                .map(|entry| machine.describe(&entry))
+                .unwrap_or_default(),
+            (ChoiceKind::Repeat, _, &Answer::Way(way)) => ["stop", "again"][way as usize].to_owned(),
+            (_, Instruction::Move(action), _) if matches!(**action, Move::Cut { pile, .. } if machine.entry(machine.read(pile), 1).is_none()) => {
+                "0".to_owned()
+            }
+            (_, _, Answer::Way(way)) => (way + 1).to_string(),
+        }
+    }
+
+    /// The way that a person means by some text, however they spell a card or space a list.
+    pub(crate) fn answer_for(&self, text: &str) -> Option<Answer> {
+        let Some(ways) = self.ways() else { return self.order_for(text) };
+        let values = || (0..ways.min(MOST_SEARCHED)).map(|way| (way, self.describe(way)));
+        let wanted = words(text);
+        let found =
+            values().find(|(_, value)| value == text).or_else(|| values().find(|(_, value)| words(value) == wanted));
+        found.map(|(way, _)| Answer::Way(way))
+    }
+
+    /// The order that leaves the listed cards, or gathers the listed piles.
+    fn order_for(&self, text: &str) -> Option<Answer> {
+        let (before, loose) = match self.kind {
+            ChoiceKind::Pickup => {
+                ((1..=self.machine.table().numbered.len()).map(|pile| pile.to_string()).collect(), None)
+            }
+            _ => {
+                let (cards, loose) = self.machine.about_to_mix()?;
+                (cards.iter().map(|card| card.face.to_string()).collect::<Vec<_>>(), Some(loose))
+            }
+        };
+        let wanted = Some(words(text)).filter(|wanted| wanted.len() == before.len())?;
+        let is_loose = |place: &usize| loose.as_ref().is_none_or(|loose| loose[*place]);
+        let (moving, kept): (Vec<usize>, Vec<usize>) = (0..before.len()).partition(is_loose);
+        let mut sources =
+            moving.iter().enumerate().rev().map(|(from, &place)| (&before[place], from as u32)).into_group_map();
+        let order = moving.iter().map(|&place| sources.get_mut(&wanted[place])?.pop()).collect::<Option<_>>()?;
+        Some(Answer::Order(order))
+            .filter(|order| self.fork.allows(order) && kept.iter().all(|&place| before[place] == wanted[place]))
+    }
+
+    /// The source of the branch that an answer to an `either` takes.
+    pub(super) fn branch(&self, answer: &Answer) -> Option<Span> {
+        match (self.machine.instruction(), answer) {
+            (Instruction::Either { words, .. }, &Answer::Way(way)) => words[way as usize],
+            _ => None,
+        }
+    }
+
+    /// The value of a shuffle or a riffle is left for when it has been done.
+    pub(super) fn into_choice(self, answer: &Answer) -> Choice {
+        Choice { value: self.value_of(answer), span: self.span, kind: self.kind, name: self.name }
+    }
+}
+
+fn words(text: &str) -> Vec<String> {
+    let words =
+        text.split(|sign: char| sign.is_whitespace() || ",[]\"“”".contains(sign)).filter(|word| !word.is_empty());
+    words.map(|word| Face::parse(word).map_or_else(|| word.to_lowercase(), |face| face.to_string())).collect()
+}

@@ -1,0 +1,82 @@
+//! Parsing a script and every file that it uses.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+
+use super::{Files, LIBRARY, files};
+use crate::compile::Unit;
+use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources, Span};
+use crate::syntax::tree::{Quoted, StatementKind};
+use crate::{limits, syntax};
+
+/// The script first.
+pub(super) fn gather(sources: &mut Sources, files: &dyn Files) -> Result<Vec<Unit>, Vec<Diagnostic>> {
+    let mut gathering = Gathering { sources, files, units: Vec::new(), known: IndexMap::new(), open: Vec::new() };
+    gathering.add(FileId::SCRIPT)?;
+    Ok(gathering.units)
+}
+
+struct Gathering<'a> {
+    sources: &'a mut Sources,
+    files: &'a dyn Files,
+    units: Vec<Unit>,
+    known: IndexMap<PathBuf, usize>,
+    /// The files that are being read, each with the `use` that asked for it.
+    open: Vec<(PathBuf, Span)>,
+}
+
+impl Gathering<'_> {
+    fn add(&mut self, file: FileId) -> Result<usize, Vec<Diagnostic>> {
+        let source = &self.sources[file];
+        let statements = syntax::parse(source, file)?;
+        let used = |kind: &StatementKind| if let StatementKind::Use(path) = kind { Some(path.clone()) } else { None };
+        let paths: Vec<Quoted> = statements.iter().filter_map(|statement| used(&statement.kind)).collect();
+        // The library's own files can be tested like any script.
+        let in_library = LIBRARY.0.iter().any(|own| own.text() == source.text());
+        let index = self.units.len();
+        self.units.push(Unit { statements, uses: Vec::new(), in_library });
+        for path in &paths {
+            let unit = self.used(path)?;
+            self.units[index].uses.push(unit);
+        }
+        Ok(index)
+    }
+
+    fn used(&mut self, path: &Quoted) -> Result<usize, Vec<Diagnostic>> {
+        let file = files::read(path, self.sources, self.files).map_err(|error| self.at_the_script(vec![error]))?;
+        if self.open.iter().any(|(open, _)| *open == file.identity) {
+            let error = Diagnostic::error(Code::UseCycle, format!("\"{}\" uses itself", path.text))
+                .label(path.span, "this closes the circle")
+                .help("move what the files share into one that uses neither");
+            return Err(self.at_the_script(vec![error]));
+        }
+        if self.open.len() >= limits::NESTING {
+            let error =
+                Diagnostic::error(Code::TooLarge, format!("files use one another more than {} deep", limits::NESTING));
+            return Err(
+                self.at_the_script(vec![error.label(path.span, "here").help("let the script use them directly")])
+            );
+        }
+        if let Some(&known) = self.known.get(&file.identity) {
+            return Ok(known);
+        }
+        let id = self.sources.add(file.source(Role::Used));
+        self.open.push((file.identity.clone(), path.span));
+        let unit = self.add(id).map_err(|errors| self.at_the_script(errors))?;
+        self.open.pop();
+        self.known.insert(file.identity, unit);
+        Ok(unit)
+    }
+
+    /// Puts the script's own `use` first in errors that lie in another file.
+    fn at_the_script(&self, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        if let Some(&(_, span)) = self.open.first() {
+            for error in errors.iter_mut().filter(|error| error.span().is_none_or(|first| first.file != FileId::SCRIPT))
+            {
+                error.labels.insert(0, Label { span, text: "in this file".to_owned() });
+            }
+        }
+        errors
+    }
+}
