@@ -1,5 +1,6 @@
 //! What both doors need of the computer: its files, its terminal, its threads, its clock and its signals.
 
+mod disk;
 mod interrupt;
 mod progress;
 mod read;
@@ -11,6 +12,7 @@ mod write;
 use std::io;
 use std::path::Path;
 
+pub(crate) use disk::Disk;
 pub(crate) use interrupt::was_interrupted;
 pub(crate) use read::{read_script, read_standard_input, unreadable};
 pub(crate) use supervisor::{Budget, supervise};

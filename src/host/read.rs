@@ -10,7 +10,7 @@ use crate::encoding;
 use crate::limits::FILE_BYTES;
 
 /// One byte more than is allowed tells that a file is too large, even one without an end.
-fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+pub(super) fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)

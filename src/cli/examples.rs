@@ -1,0 +1,41 @@
+//! `patter examples`.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::bad_option;
+use crate::diagnostic::{Diagnostic, closest};
+use crate::host::Stream;
+use crate::manual;
+use crate::report::{Ink, Style};
+
+pub(super) fn examples(name: Option<&str>) -> Result<String, Diagnostic> {
+    name.map_or_else(|| Ok(list(Stream::Out.style())), text_of)
+}
+
+fn list(style: Style) -> String {
+    let width = manual::examples().map(|example| example.name.len()).max().unwrap_or(0);
+    let mut text = String::new();
+    for (folder, examples) in &manual::examples().chunk_by(|example| example.folder) {
+        text += &format!("{}\n", style.paint(Ink::Strong, folder));
+        for example in examples {
+            let name = style.paint(Ink::Accent, format_args!("  {:width$}  ", example.name));
+            text += &style.hang(&name, example.summary);
+        }
+    }
+    text + "\n" + &style.hang("", "To start from one: `patter examples NAME > my.trick`, then `patter check my.trick`.")
+}
+
+fn text_of(name: &str) -> Result<String, Diagnostic> {
+    let wanted = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    if let Some(example) = manual::examples().find(|example| example.name == wanted) {
+        return Ok(example.text.to_owned());
+    }
+    let names = || manual::examples().map(|example| example.name);
+    let help = match closest(&wanted, names()).or_else(|| names().find(|name| name.contains(&wanted))) {
+        Some(near) => format!("did you mean `{near}`? `patter examples` lists them all"),
+        None => "`patter examples` lists them all".to_owned(),
+    };
+    Err(bad_option(format!("there is no example called `{name}`")).help(help))
+}

@@ -1,0 +1,113 @@
+//! The tests of one script: its body, and each of its `test` blocks.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::arguments::{Routine, Settings, TestCall};
+use super::routine::rejected;
+use crate::diagnostic::FileId;
+use crate::halt::{Halt, Reason};
+use crate::host::{self, Budget, Disk, Stream};
+use crate::outcome::{Proof, Verdict};
+use crate::report::{self, TestResult};
+use crate::script::{self, Entry, Rejected, Script, TestBlock};
+use crate::{check, solve};
+
+#[derive(Debug, Default)]
+pub(super) struct Trial {
+    pub(super) results: Vec<TestResult>,
+    /// As text, and apart from those among a failure's details.
+    pub(super) warnings: String,
+    pub(super) unused_settings: Vec<String>,
+    pub(super) ran_out_of_memory: bool,
+    /// Whether Ctrl-C kept some test from starting.
+    pub(super) cut_short: bool,
+}
+
+impl Trial {
+    pub(super) fn of(path: &Path, call: &TestCall, disk: &Disk) -> Self {
+        let mut trial = Self { cut_short: host::was_interrupted(), ..Self::default() };
+        if trial.cut_short {
+            return trial;
+        }
+        let loaded = host::read_script(path)
+            .map_err(rejected)
+            .and_then(|source| trial.supervised(call, |halt| script::load(source, &call.settings.values, disk, halt)));
+        match loaded {
+            Ok(script) => trial.test_all(&script, path, call),
+            Err(Rejected { verdict, sources, diagnostics }) => trial.results.push(TestResult {
+                message: diagnostics.first().map(|error| error.message.clone()).unwrap_or_default(),
+                details: report::diagnostics(&diagnostics, &sources, Stream::Out.style()),
+                ..TestResult::new(path.to_string_lossy().into_owned(), verdict)
+            }),
+        }
+        trial
+    }
+
+    fn supervised<T>(&mut self, call: &TestCall, work: impl FnOnce(&Halt) -> T) -> T {
+        host::supervise(call.limits.or(Budget::CHECK), None, |halt| {
+            let result = work(halt);
+            self.ran_out_of_memory |= matches!(halt.requested(), Some(Reason::OutOfMemory { .. }));
+            result
+        })
+    }
+
+    fn test_all(&mut self, script: &Script, path: &Path, call: &TestCall) {
+        self.unused_settings = script.unused_settings().to_vec();
+        let filter = call.filter.as_deref().unwrap_or_default().to_lowercase();
+        let fits = |text: &str| text.to_lowercase().contains(&filter);
+        let wanted = |block: &Option<&TestBlock>| fits(&path.to_string_lossy()) || block.is_some_and(|b| fits(&b.name));
+        let mut warnings = Vec::new();
+        for block in std::iter::once(None).chain(script.tests().iter().map(Some)).filter(wanted) {
+            if host::was_interrupted() {
+                self.cut_short = true;
+                break;
+            }
+            let options = check::Options { entry: block.map_or(Entry::MAIN, |block| block.entry), solutions: None };
+            let start = Instant::now();
+            let proof = self.supervised(call, |halt| solve::check(script, options, halt));
+            let test = block.map(|block| block.name.clone());
+            let routine = Routine { script: Some(path.to_owned()), text: None, settings: used(call, script), test };
+            let result = result(&proof, script, block, &routine, start.elapsed());
+            if result.passed() {
+                warnings.extend(proof.diagnostics.into_iter().filter(|diagnostic| !diagnostic.is_error()));
+            }
+            self.results.push(result);
+        }
+        if !self.results.is_empty() {
+            let warnings = script.warnings().iter().chain(&warnings);
+            self.warnings = report::diagnostics(warnings, script.sources(), Stream::Err.style());
+        }
+    }
+}
+
+/// The settings that a replay of this script would accept.
+fn used(call: &TestCall, script: &Script) -> Settings {
+    let mut settings = call.settings.clone();
+    settings.values.retain(|(name, _)| !script.unused_settings().contains(name));
+    settings
+}
+
+fn result(proof: &Proof, script: &Script, block: Option<&TestBlock>, routine: &Routine, time: Duration) -> TestResult {
+    let (sources, style) = (script.sources(), Stream::Out.style());
+    let mut result = TestResult {
+        line: block.map_or(1, |block| sources.line(block.span)),
+        name: routine.test.clone(),
+        fails: block.is_some_and(|block| block.fails),
+        time,
+        ..TestResult::new(sources[FileId::SCRIPT].name.clone(), proof.verdict)
+    };
+    if result.passed() {
+        return result;
+    }
+    if proof.verdict == Verdict::Proved {
+        result.message = "This test is marked `fails`, but nothing in it goes wrong.".to_owned();
+        result.details = format!("{}\n", result.message);
+    } else if let Some(error) = proof.diagnostics.first() {
+        result.message = error.message.clone();
+    }
+    result.details += &report::diagnostics(&proof.diagnostics, sources, style);
+    result.details += &report::proof(proof, sources, style);
+    result.details += &report::replays(proof, sources, |token| routine.replay_command(token), style);
+    result
+}

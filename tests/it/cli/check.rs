@@ -1,0 +1,86 @@
+use insta::assert_snapshot;
+use serde_json::json;
+
+use super::ENDLESS;
+use crate::support::{Folder, patter};
+
+fn told(script: &str) -> String {
+    patter(&["check", "-e", script]).stdout
+}
+
+#[test]
+fn the_verdict_says_what_was_covered_and_from_what_start() {
+    let scripts = [
+        "repeat 8 { faro out }; assert order identity",
+        "shuffle; choose n in 1..15; take n to hand; assert size(hand) == n; assert size(deck) > 30",
+        "deck mnemonica; cut anywhere",
+    ];
+    assert_snapshot!(scripts.map(told).concat());
+}
+
+#[test]
+fn answers_are_drawn_for_people() {
+    let scripts = [
+        "shuffle; odds suit(deck[1]) == spades; odds deck[1..3] == [AS KS QS]",
+        "deck 4; choose n in 1..4; let odd = n mod 2 == 1; let low = n < 3; deduce n from odd, low",
+        "deck 4; choose n in 1..4; let odd = n mod 2 == 1; deduce n from odd",
+        "repeat any { either { faro out } or { faro in } }; reach position(AH) == 7",
+        "find k in 1..30; assert k == 3 or k in 8..23",
+        "find a in 1..3; find b in 1..3; assert a + b == 5",
+        "deck [AS 2S 3S 4S 5S]; find stack; cut 2; assert deck[1] == AS",
+    ];
+    assert_snapshot!(scripts.map(told).join("\n"));
+}
+
+#[test]
+fn the_printed_command_replays_a_refutation() {
+    let script = "const word = \"a\"\ntest \"it's odd\" { choose n in 1..9; assert n != letters(word), \"n is {n}\" }";
+    let folder = Folder::new().with("-my file.trick", script);
+    for source in [&["./-my file.trick"][..], &["-e", script]] {
+        let refuted = folder.patter(&[&["check", "--set", "word=\"a b c\"", "--test", "it's odd"], source].concat());
+        assert!(refuted.status == 1 && refuted.stdout.contains("n = 3"), "{refuted:?}");
+
+        let command = shlex::split(refuted.stdout.split_once("  patter ").unwrap().1).unwrap();
+        let replayed = folder.patter(&command.iter().map(String::as_str).collect::<Vec<_>>());
+        assert!(replayed.status == 1 && replayed.stderr.contains("n is 3"), "{replayed:?}");
+    }
+}
+
+#[test]
+fn a_false_deduce_gives_a_pair_and_no_token() {
+    let answer = patter(&["check", "--json", "-e", "choose n in 1..3\ndeduce n from n mod 2"]).json();
+    let choice = |value| json!([{ "line": 1, "name": "n", "value": value }]);
+    assert_eq!(answer["counterexample"]["pair"], json!([choice("1"), choice("3")]));
+    assert_eq!(answer["counterexample"]["replay"], json!(null));
+    assert_eq!(answer["diagnostics"][0]["line"], 2);
+}
+
+#[test]
+fn a_sample_repeats_brackets_its_estimate_and_claims_no_proof() {
+    let sample = |flags: &[&str]| {
+        patter(&[&["check", "--sample", "2000", "-e", "choose n in 1..4; odds n == 1"], flags].concat())
+    };
+    let text = sample(&[]).stdout.to_lowercase();
+    assert!(text.contains("sampled") && !text.contains("prove") && !text.contains("proof"), "{text}");
+
+    let answer = sample(&["--json"]).json();
+    assert_eq!(sample(&["--json", "--threads", "1"]).json(), answer);
+    assert_ne!(sample(&["--json", "--seed", "1"]).json(), answer);
+    let number = |path| answer.pointer(path).unwrap().as_str().unwrap().parse::<f64>().unwrap();
+    let figures = ["/odds/0/intervals/true/0", "/odds/0/outcomes/true", "/odds/0/intervals/true/1"].map(number);
+    assert!(figures.is_sorted() && figures[0] > 0.2 && figures[2] < 0.3, "{figures:?}");
+}
+
+#[test]
+fn a_spent_budget_leaves_the_check_undecided() {
+    for budget in [["--timeout", "0.05"], ["--memory", "30"]] {
+        let output = patter(&[&["check", "-e", ENDLESS], &budget[..]].concat());
+        assert!(output.status == 3 && output.stdout.starts_with("Undecided"), "{output:?}");
+    }
+}
+
+#[test]
+fn columns_count_characters() {
+    let answer = patter(&["check", "--json", "-e", "deck [A♠ K♥]; cut nowhere"]).json();
+    assert_eq!(answer["diagnostics"][0]["column"], 19);
+}

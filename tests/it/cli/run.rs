@@ -1,0 +1,76 @@
+use insta::assert_snapshot;
+use serde_json::json;
+
+use crate::support::{Folder, patter};
+
+const CHOICES: &str = "deck 9; choose n in 1..5; cut anywhere; either { say n } or { say -n }; say deck[1]";
+
+#[test]
+fn a_silent_script_ends_by_showing_the_table() {
+    assert_snapshot!(
+        patter(&["-e", "deck peirce; deal 12 piles of 2 face up; layout 2 by 3; flip each grid[2]"]).stdout
+    );
+}
+
+#[test]
+fn a_trace_tells_each_step() {
+    assert_snapshot!(patter(&["-e", "deck 5; deal 3 piles face up\npickup peirce; say \"Done\"", "--trace"]).stdout);
+}
+
+#[test]
+fn a_random_run_prints_a_seed_that_repeats_it() {
+    let first = patter(&["-e", "shuffle"]);
+    let seed = first.stderr.split(['`', ' ']).find(|word| word.parse::<u64>().is_ok()).unwrap();
+    assert_eq!(patter(&["-e", "shuffle", "--seed", seed]).stdout, first.stdout);
+    assert_eq!(patter(&["-e", "faro out"]).stderr, "");
+}
+
+#[test]
+fn json_tells_the_whole_performance_and_its_token_repeats_it() {
+    let script = "deck [AS KH 4C]; choose n in 1..2; take n to hand; flip hand; say \"{n}!\"";
+    let mut answer = patter(&["-e", script, "--choose", "n=2", "--json"]).json();
+    let token = answer["replay"].as_str().unwrap();
+    assert_eq!(patter(&["-e", script, "--replay", token, "--json"]).json(), answer);
+    answer.as_object_mut().unwrap().remove("replay");
+    let expected = json!({
+        "verdict": "passed",
+        "diagnostics": [],
+        "output": ["2!"],
+        "piles": { "deck": ["4C"], "hand": ["KH", "AS"] },
+        "face_up": { "deck": [], "hand": [1, 2] },
+        "seed": null,
+    });
+    assert_eq!(answer, expected);
+}
+
+#[test]
+fn a_rehearsal_takes_its_answers_from_a_pipe() {
+    let rehearse = |answers| Folder::new().patter_with_input(&["-e", CHOICES, "--ask"], answers);
+    let output = rehearse("4\n6\n2\n");
+    assert_eq!(output.stdout, "-4\n7\n");
+    assert_snapshot!(output.stderr);
+    assert!(rehearse("4\n\n1\n").stderr.contains("--seed"));
+    assert!(rehearse("4\n9\n1\n").stderr.contains("`9` is not one of the ways"));
+    assert!(rehearse("4\n").stderr.contains("the answers ended"));
+}
+
+#[test]
+fn questions_are_left_to_check() {
+    let output = patter(&["-e", "say 1\nodds deck[1] == AS is 1"]);
+    assert_eq!(output.status, 0);
+    assert_eq!(output.stderr, "Line 2 asks about every performance, so `run` leaves it to `patter check`.\n");
+}
+
+#[test]
+fn a_saved_deck_reads_back_and_a_failed_run_saves_nothing() {
+    let folder = Folder::new();
+    assert_eq!(folder.patter(&["-e", "deck [AS KH 10C]; cut 1", "--save-deck", "my.csv"]).status, 0);
+    assert_eq!(folder.patter(&["-e", "cut 99", "--save-deck", "my.csv"]).status, 1);
+    assert_eq!(folder.patter(&["-e", "deck from \"my.csv\"; say deck"]).stdout, "[KH, 10C, AS]\n");
+}
+
+#[test]
+fn an_endless_run_stops_at_its_timeout() {
+    let output = patter(&["-e", "let n = 0; while true { n = n + 1 }", "--timeout", "0.05", "--json"]);
+    assert_eq!((output.status, &output.json()["verdict"]), (3, &json!("undecided")));
+}
