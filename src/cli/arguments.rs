@@ -17,13 +17,13 @@ const MOST_THREADS: u64 = 1024;
 #[command(override_usage = "patter [COMMAND]\n       patter SCRIPT")]
 #[command(after_help = "\
 Examples:
-  patter                                        Try moves in the REPL
-  patter examples cardiograph > my.trick        Start from a classic routine
-  patter my.trick                               Perform it once
-  patter check my.trick                         Prove it
-  patter check -e 'shuffle; odds deck[1] == AS' Ask a quick question
+  patter                                         Try moves in the REPL
+  patter examples cardiograph > my.trick         Start from a classic routine
+  patter my.trick                                Perform it once
+  patter check my.trick                          Prove it
+  patter check -e 'shuffle; odds deck[1] == AS'  Ask a quick question
 
-Exit status: 0 all is well, 1 a claim or a move fails, 2 the script or the call is wrong, 3 undecided")]
+Exit status: 0 all is well, 1 the routine fails, 2 an error, 3 undecided")]
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub(super) command: Option<Command>,

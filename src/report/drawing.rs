@@ -12,14 +12,16 @@ use crate::cards::{CardView, PileView, TableView};
 /// Piles stand side by side only up to this height, so that they fit a screen.
 const TALLEST: usize = 18;
 
-/// Draws every pile. `marked` holds the `home` of each card to point out.
+/// Draws the piles that are in use. `marked` holds the `home` of each card to point out.
 pub(crate) fn draw_table(table: &TableView, marked: &[usize], style: Style) -> String {
     let Some((deck, others)) = table.piles.split_first() else { return String::new() };
     let picture = Picture::new(&table.piles, marked, style);
     let (numbered, named): (Vec<_>, Vec<_>) = others.iter().partition(|pile| pile.number.is_some());
     let (short, long): (Vec<_>, Vec<_>) = named.into_iter().partition(|pile| can_stand(pile));
-    let deck = if deck.cards.is_empty() && !others.is_empty() { vec![] } else { vec![deck] };
-    [deck, numbered, short, long].iter().map(|piles| picture.group(piles)).collect()
+    let in_use = |piles: &&Vec<&PileView>| piles.iter().any(|pile| !pile.cards.is_empty());
+    let text: String =
+        [vec![deck], numbered, short, long].iter().filter(in_use).map(|piles| picture.group(piles)).collect();
+    if text.is_empty() { picture.pile(deck) } else { text }
 }
 
 pub(crate) fn draw_pile(pile: &PileView, marked: &[usize], style: Style) -> String {

@@ -34,10 +34,7 @@ fn verdict(proof: &Proof, sources: &Sources, style: Style) -> String {
 /// How to watch each performance that the proof speaks of. `command` makes a command line of a replay token.
 pub(crate) fn replays(proof: &Proof, sources: &Sources, command: impl Fn(&str) -> String, style: Style) -> String {
     let offer = |what: &str, token: &str| {
-        format!(
-            "To replay {what} (add --trace to see each step):\n  {}\n",
-            style.paint(Ink::Accent, printable(&command(token)))
-        )
+        format!("To replay {what}:\n  {}\n", style.paint(Ink::Accent, printable(&command(token))))
     };
     let mut text = String::new();
     if let Some(example) = &proof.counterexample {
@@ -49,5 +46,5 @@ pub(crate) fn replays(proof: &Proof, sources: &Sources, command: impl Fn(&str) -
     for witness in &proof.witnesses {
         text += &offer(&format!("the way to line {}", sources.line(witness.span)), &witness.replay);
     }
-    text
+    if text.is_empty() { text } else { format!("\n{text}Add --trace to see each step.\n") }
 }

@@ -40,7 +40,8 @@ fn the_printed_command_replays_a_refutation() {
         let refuted = folder.patter(&[&["check", "--set", "word=\"a b c\"", "--test", "it's odd"], source].concat());
         assert!(refuted.status == 1 && refuted.stdout.contains("n = 3"), "{refuted:?}");
 
-        let command = shlex::split(refuted.stdout.split_once("  patter ").unwrap().1).unwrap();
+        let command = refuted.stdout.split_once("  patter ").and_then(|(_, rest)| rest.split_once("Add --trace"));
+        let command = shlex::split(command.unwrap().0).unwrap();
         let replayed = folder.patter(&command.iter().map(String::as_str).collect::<Vec<_>>());
         assert!(replayed.status == 1 && replayed.stderr.contains("n is 3"), "{replayed:?}");
     }
