@@ -35,7 +35,7 @@ impl Audience for Stage<'_> {
     }
 
     fn notice(&mut self, happening: Happening) {
-        let behind_the_scenes = matches!(happening, Happening::Step(_) | Happening::Chose(_));
+        let behind_the_scenes = matches!(happening, Happening::Step(_) | Happening::Chose(_) | Happening::Reached(_));
         if let Some((stream, style)) = self.screen.filter(|_| self.call.trace || !behind_the_scenes) {
             stream.print(&report::happening(&happening, self.sources, &[], style));
             self.silent = false;

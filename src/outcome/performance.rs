@@ -61,6 +61,8 @@ pub(crate) enum Happening {
         laid: usize,
     },
     Chose(Choice),
+    /// A `deduce`, or a `reach` that is true, was passed. Only for an audience that asks for steps.
+    Reached(Span),
     /// Only for an audience that asks for steps.
     Step(Step),
 }

@@ -32,12 +32,11 @@ impl Folding {
         Self { moments: Vec::new(), bytes: 0, room, longest_loop: u64::MAX }
     }
 
-    /// Makes this the first step, and its table that of the words that have followed.
+    /// Makes this the first step, and its table that of the words that were said before it.
     pub(super) fn set_up(&mut self, set_up: Moment) {
         for moment in &mut self.moments {
             (moment.picture, moment.deck) = (Arc::clone(&set_up.picture), set_up.deck);
         }
-        self.moments.retain(|moment| moment.number > 0);
         self.moments.insert(0, set_up);
         self.weigh();
     }

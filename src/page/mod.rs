@@ -53,7 +53,8 @@ pub(crate) fn verdict(
         } else if let Some(look_alikes) = &counterexample.look_alikes {
             let LookAlikes { target, pair, .. } = &**look_alikes;
             for (title, one) in ["One performance", "Its look-alike"].into_iter().zip(pair) {
-                let mut recorder = Recorder::within(share).until(one.choices.len(), Some(one.table.clone()));
+                let mut recorder =
+                    Recorder::within(share).until(counterexample.span, one.choices.len(), Some(one.table.clone()));
                 replay(&one.replay, &mut recorder);
                 let words = format!("Here {} is {}, and the clues are the same in both", clip(target), one.target);
                 recorder.end_with(Moment::new(Kind::Failure, Some(counterexample.span), &words), &one.table, &[]);
@@ -62,7 +63,7 @@ pub(crate) fn verdict(
         }
     }
     for witness @ Witness { span, choices, .. } in proof.witnesses.iter().take(MOST_REELS - reels.len()) {
-        let mut recorder = Recorder::within(share).until(choices.len(), None);
+        let mut recorder = Recorder::within(share).until(*span, choices.len(), None);
         replay(&witness.replay, &mut recorder);
         let words = format!("Reached with {}", counted(choices.len(), "choice"));
         recorder.record(Moment::new(Kind::Goal, Some(*span), &words).detail(sources.text(*span)));

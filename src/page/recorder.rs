@@ -4,6 +4,7 @@ use super::fold::Folding;
 use super::moment::{Kind, Moment};
 use super::picture::Picture;
 use crate::cards::TableView;
+use crate::diagnostic::Span;
 use crate::order;
 use crate::outcome::{Choice, ChoiceKind, Happening, Round, Shown, Step};
 
@@ -18,15 +19,16 @@ pub(crate) struct Recorder {
     picture: Arc<Picture>,
     deck: u64,
     rounds: Vec<Round>,
-    /// How many there have been of each: steps after the set-up, steps that came with a table, and choices.
+    is_set_up: bool,
+    /// The steps after the set-up so far, and the choices.
     numbered: u64,
-    table_steps: u64,
     choices: usize,
     stop: Option<Stop>,
 }
 
 /// Where the part of a performance that matters ends.
 struct Stop {
+    claim: Span,
     choices: usize,
     table: Option<TableView>,
     /// Whether the cards lie as in `table`.
@@ -39,9 +41,9 @@ impl Recorder {
         Self { steps: Folding::within(bytes), ..Self::default() }
     }
 
-    /// Stops before the choice after so many, or once they are made and the cards lie as on this table.
-    pub(super) fn until(self, choices: usize, table: Option<TableView>) -> Self {
-        Self { stop: Some(Stop { choices, table, there: false, passed: false }), ..self }
+    /// Stops at a claim, once so many choices are made and the cards lie as on this table.
+    pub(super) fn until(self, claim: Span, choices: usize, table: Option<TableView>) -> Self {
+        Self { stop: Some(Stop { claim, choices, table, there: false, passed: false }), ..self }
     }
 
     pub(crate) fn notice(&mut self, happening: Happening) {
@@ -53,6 +55,7 @@ impl Recorder {
             Happening::Step(step) => self.step(step),
             Happening::Said { span, text } => self.record(Moment::new(Kind::Patter, Some(span), &text)),
             Happening::Chose(choice) => self.choice(&choice),
+            Happening::Reached(_) => {}
             Happening::Shown { span, shown } => {
                 let aside = |words: &str| Moment::new(Kind::Aside, Some(span), words);
                 self.record(match shown {
@@ -74,13 +77,11 @@ impl Recorder {
         self.rounds = step.rounds;
         self.picture = Arc::new(Picture::new(&step.table, &[]));
         self.deck += u64::from(step.new_deck);
-        self.table_steps += 1;
-        // The deck that every script is given is no part of a routine that begins by laying its own.
-        if self.table_steps == 1 || self.table_steps == 2 && step.new_deck {
-            let span = (self.table_steps == 2).then_some(step.span);
-            self.steps.set_up(self.staged(Moment::new(Kind::SetUp, span, &step.words), 0));
-        } else {
+        if std::mem::replace(&mut self.is_set_up, true) {
             self.record(Moment::new(Kind::Move, Some(step.span), &step.words));
+        } else {
+            let span = Some(step.span).filter(|span| !span.bytes().is_empty());
+            self.steps.set_up(self.staged(Moment::new(Kind::SetUp, span, &step.words), 0));
         }
     }
 
@@ -119,9 +120,10 @@ impl Recorder {
 impl Stop {
     fn comes_before(&mut self, happening: &Happening, choices: usize) -> bool {
         self.passed |= choices > self.choices;
-        if let Happening::Step(step) = happening {
-            self.passed |= self.there && choices == self.choices;
-            self.there = self.table.as_ref() == Some(&step.table);
+        match happening {
+            Happening::Step(step) => self.there = self.table.as_ref().is_none_or(|table| *table == step.table),
+            Happening::Reached(span) => self.passed |= *span == self.claim && choices == self.choices && self.there,
+            _ => {}
         }
         self.passed
     }

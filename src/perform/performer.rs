@@ -176,7 +176,13 @@ impl<'a> Performer<'a> {
                 ));
             }
             Event::Fork(fork) => return self.choose(fork, spectator).err(),
-            Event::Deduce(_) => self.machine.pass(),
+            Event::Deduce(_) => {
+                if audience.wants_steps() {
+                    audience.notice(Happening::Reached(self.here()));
+                }
+                self.machine.pass();
+            }
+            Event::Reach(_) if audience.wants_steps() => audience.notice(Happening::Reached(self.just_done())),
             Event::Odds(..) | Event::Reach(_) => {}
             Event::Say(text) => audience.notice(Happening::Said { span: self.just_done(), text }),
             Event::Show(shown) => audience.notice(Happening::Shown { span: self.just_done(), shown: *shown }),

@@ -21,6 +21,7 @@ pub(crate) fn happening(happening: &Happening, sources: &Sources, marked: &[usiz
             order::explain(deck, *laid).iter().map(|line| style.hang("", &printable(line))).collect()
         }
         Happening::Chose(choice) => style.hang(&style.paint(Ink::Accent, "? "), &in_words(choice)),
+        Happening::Reached(_) => String::new(),
         Happening::Step(done) => step(done, sources, marked, style),
     }
 }

@@ -1,1 +1,100 @@
+//! What `--html` writes. tests/browser tries what the page then does.
 
+use crate::support::Folder;
+
+fn page(command: &str, script: &str, status: i32) -> String {
+    let folder = Folder::new().with("my-routine.trick", script);
+    let output = folder.patter(&[command, folder.path("my-routine.trick").to_str().unwrap(), "--html", "page.html"]);
+    assert_eq!(output.status, status, "{output:?}");
+    folder.read("page.html")
+}
+
+/// The content of each element that opens so, up to the next tag.
+fn texts<'a>(page: &'a str, opening: &str) -> Vec<&'a str> {
+    page.split(opening).skip(1).map(|rest| rest.split('<').next().unwrap().trim()).collect()
+}
+
+fn steps(page: &str) -> Vec<&str> {
+    texts(page, "<span class=\"words\">")
+}
+
+#[test]
+fn the_steps_start_with_the_set_up_and_hold_the_patter() {
+    let page = page("run", "# A small miracle.\nsay \"Watch\"\ndeck 10\ndeal 3 piles face up\npickup\n", 0);
+    assert_eq!(texts(&page, "<h1>"), ["My routine"]);
+    assert_eq!(texts(&page, "<p class=\"introduction\">"), ["A small miracle."]);
+    assert_eq!(texts(&page, "<span class=\"number\">"), ["Set-up", "1", "2", "3"]);
+    assert_eq!(steps(&page)[1..3], ["Watch", "Deal 3 piles face up"]);
+    assert!(!page.contains("&#34;AS&#34;"), "the given deck is shown");
+}
+
+#[test]
+fn the_page_refers_to_nothing_outside_itself() {
+    let page = page("run", "faro out", 0);
+    assert!(page.split("href=\"").skip(1).all(|target| target.starts_with('#') || target.starts_with("data:")));
+    for outside in ["src=", "url(", "@import", "my-routine.trick"] {
+        assert!(!page.contains(outside), "{outside}");
+    }
+}
+
+#[test]
+fn a_scripts_text_stays_text() {
+    let hostile = "</script><img src=x onerror=alert(1)><!--\u{1b}";
+    let script = format!("# {hostile}\nsay \"{hostile}\"\nodds \"{hostile}\"\nassert false, \"{hostile}\"");
+    for command in ["run", "check"] {
+        let page = page(command, &script, 1);
+        assert_eq!(page.matches("</script>").count(), 1);
+        assert!(!page.contains("<img") && !page.contains("<!--") && !page.contains('\u{1b}'));
+        assert!(steps(&page).iter().any(|words| words.starts_with("&#60;/script&#62;")));
+    }
+}
+
+#[test]
+fn a_long_loop_is_folded_and_the_failure_after_it_is_kept() {
+    let page = page("run", "deck 5\nrepeat 5000 { cut 1 }\ncut 6", 1);
+    assert_eq!(texts(&page, "<summary>"), ["A loop at line 2: 5,000 rounds"]);
+    assert_eq!(texts(&page, "<span class=\"number\">"), ["Set-up", "1", "2", "4999", "5000", "5001"]);
+    assert!(page.contains("4,996 steps left out") && page.contains("class=\"step failure"));
+}
+
+#[test]
+fn a_refutation_is_the_performance_that_fails() {
+    let page = page("check", "deck 5\nchoose n in 1..4\ncut n\nassert value(deck[1]) != 4", 1);
+    assert_eq!(texts(&page, "<strong class=\"refuted\">"), ["Refuted"]);
+    assert!(steps(&page).iter().any(|words| words.ends_with("n is 3")), "{:?}", steps(&page));
+    assert_eq!(page.matches("class=\"step failure").count(), 1);
+}
+
+#[test]
+fn a_false_deduce_has_two_walkthroughs_that_end_at_it() {
+    let page = page("check", "deck 4\ncut anywhere\ndeduce deck[1] from size(deck)\ndeal 2 piles", 1);
+    assert_eq!(page.matches("class=\"step failure").count(), 2);
+    assert!(!steps(&page).iter().any(|words| words.starts_with("Deal")), "{:?}", steps(&page));
+}
+
+#[test]
+fn a_witness_has_a_walkthrough() {
+    let page = page("check", "deck 8\nrepeat any { either { faro in } or { faro out } }\nreach value(deck[3]) == 1", 0);
+    assert_eq!(steps(&page).last(), Some(&"Reached with 5 choices"));
+}
+
+#[test]
+fn odds_are_bars_and_cribs_are_cards() {
+    let page = page("check", "deck 4\ncut anywhere\nodds value(deck[1]) == 2\ndeduce deck[1] from deck[-1]", 0);
+    assert_eq!(texts(&page, "<td class=\"percentage\">"), ["66.67%", "33.33%"]);
+    assert!(page.contains("width: 100.00%") && page.contains("width: 50.00%"));
+    assert_eq!(texts(&page, "<td class=\"answer\">"), ["2", "3", "4"]);
+}
+
+#[test]
+fn a_found_stack_is_pictured() {
+    let page = page("check", "deck [AS 2S]\nfind stack\nassert deck[1] == 2S", 0);
+    let picture = page.split_once("class=\"still stack\"").unwrap().1;
+    assert!(picture.find("2S").unwrap() < picture.find("AS").unwrap());
+}
+
+#[test]
+fn a_witness_ends_at_its_goal() {
+    let page = page("check", "deck 5\nrepeat 4 { cut 1; reach value(deck[1]) == 3 }", 0);
+    assert_eq!(steps(&page).iter().filter(|words| words.starts_with("Cut")).count(), 2);
+}
