@@ -86,7 +86,9 @@ fn cards<'a>(lines: &[Piece<'a>]) -> Result<Listing<'a>, Diagnostic> {
         return numbered(&items);
     }
     let mut listing = Listing::of(items)?;
-    if let Ok(width @ 2..) = widths.into_iter().all_equal_value() {
+    if lines.len() > 1
+        && let Ok(width @ 2..) = widths.into_iter().all_equal_value()
+    {
         listing.warnings.extend(suspects::columns(&listing.entries, width)?);
     }
     Ok(listing)

@@ -293,6 +293,7 @@ fn likely_misprints_are_warned_of() {
 
 #[test]
 fn unnumbered_columns_are_not_taken_for_lines_in_silence() {
+    assert_eq!(outcome("s.txt", &mnemonica().iter().join(" ")), "mnemonica");
     let pairs = mnemonica().iter().zip(named_stack("aronson").unwrap()).map(|(a, b)| format!("{a} {b}")).join("\n");
     assert_eq!(outcome("s.txt", &pairs), "the file has columns of cards side by side @ JS");
     let columns = (0..13).map(|row| mnemonica()[row..].iter().step_by(13).join(" ")).join("\n");
