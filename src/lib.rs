@@ -18,6 +18,7 @@ mod order;
 mod outcome;
 mod page;
 mod perform;
+mod repl;
 mod report;
 mod script;
 mod solve;

@@ -20,7 +20,7 @@ use clap::CommandFactory;
 use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::host::{self, Stream};
 use crate::outcome::Verdict;
-use crate::report;
+use crate::{repl, report};
 use arguments::{Arguments, Command};
 
 /// Runs the `patter` command on the process's own arguments.
@@ -43,7 +43,7 @@ fn obey(command: &Command) -> Result<ExitCode, Diagnostic> {
         Command::Run(call) => run::run(call).map(exit_code),
         Command::Check(call) => check::check(call).map(exit_code),
         Command::Test(call) => test::test(call).map(exit_code),
-        Command::Repl { .. } => Err(bad_option("the REPL is not part of this build")),
+        Command::Repl { script, settings } => Ok(exit_code(repl::start(script.as_deref(), &settings.values))),
         Command::Examples { name } => examples::examples(name.as_deref()).map(|text| answer(&text)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
