@@ -1,6 +1,7 @@
 //! Standard output and standard error.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
 use std::{env, process};
 
 use anstream::{AutoStream, ColorChoice};
@@ -22,6 +23,14 @@ pub(crate) enum Stream {
 }
 
 impl Stream {
+    pub(super) fn named(path: &Path) -> Option<Self> {
+        match path.to_str()? {
+            "/dev/stdout" | "/dev/fd/1" => Some(Self::Out),
+            "/dev/stderr" | "/dev/fd/2" => Some(Self::Err),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_terminal(self) -> bool {
         match self {
             Self::Out => io::stdout().is_terminal(),

@@ -4,11 +4,16 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::{cause, folder_of};
+use super::{Stream, cause, folder_of};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// An existing file keeps its permissions, and a link to it stays a link.
 pub(crate) fn write_file(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    // Opened anew, a stream that leads to a file would be written over by whatever is printed next.
+    if let Some(stream) = Stream::named(path) {
+        stream.print(text);
+        return Ok(());
+    }
     let written = match replaceable(path) {
         Some(file) => replace(&file, text),
         None => OpenOptions::new().append(true).open(path).and_then(|mut stream| stream.write_all(text.as_bytes())),

@@ -92,6 +92,7 @@ pub(super) fn solutions(solutions: &Solutions, style: Style) -> String {
     let title = match (found.len(), solutions.complete) {
         (0, _) => return String::new(),
         (1, true) => "The only solution".to_owned(),
+        (2, true) => "Both solutions".to_owned(),
         (1, false) => "A solution (there may be others)".to_owned(),
         (count, true) => format!("All {}", many(count as u64, "solution")),
         (count, false) => format!("{} (there may be others)", many(count as u64, "solution")),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::one_line;
 use super::text::{clipped, grouped, many};
-use crate::diagnostic::{Sources, listed};
+use crate::diagnostic::{Code, Sources, listed};
 use crate::outcome::{ChoiceKind, Coverage, Covered, Proof, Verdict};
 
 /// It opens with the verdict and a colon.
@@ -46,26 +46,32 @@ fn proved(proof: &Proof, sources: &Sources) -> String {
 }
 
 fn refuted(proof: &Proof, sources: &Sources) -> String {
-    let start = start(&proof.coverage, sources);
-    let Some(example) = &proof.counterexample else { return format!("the routine goes wrong, {start}") };
+    let Some(example) = &proof.counterexample else { return "the routine goes wrong".to_owned() };
     let line = sources.line(example.span);
-    if example.look_alikes.is_some() {
-        format!("at line {line}, two performances give the same clues and different answers")
-    } else if example.choices.is_empty() {
-        format!("the routine goes wrong at line {line}, {start}")
-    } else {
-        let these = if example.choices.len() == 1 { "this choice" } else { "these choices" };
-        format!("the routine goes wrong at line {line} after {these}")
+    match (proof.diagnostics.first().map(|error| error.code), example.choices.len()) {
+        (Some(Code::CannotDeduce), _) => {
+            format!("at line {line}, two performances give the same clues and different answers")
+        }
+        (Some(Code::NoSolution), 0) => format!("the search at line {line} has no solution"),
+        (Some(Code::NoSolution), _) => {
+            format!("the search at line {line} has no solution. Its best try fails like this")
+        }
+        (Some(Code::WrongOdds | Code::OutOfReach), 0) => format!("the claim at line {line} is false"),
+        (_, 0) => format!("the routine goes wrong at line {line}, before any free choice"),
+        (_, 1) => format!("the routine goes wrong at line {line} after this choice"),
+        _ => format!("the routine goes wrong at line {line} after these choices"),
     }
 }
 
 fn start(coverage: &Coverage, sources: &Sources) -> String {
-    let mixed = coverage.choices.iter().any(|choice| matches!(choice.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle));
     let deck = match coverage.start {
         Some(span) => format!("`{}`", clipped(&one_line(sources.text(span)), 40)),
         None => "a new deck".to_owned(),
     };
-    format!("from {deck}{}", if mixed { "" } else { ", unshuffled" })
+    // A sample doesn't tell which choices it met.
+    let mixed = |choice: &Covered| matches!(choice.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle);
+    let unshuffled = coverage.samples.is_none() && !coverage.choices.iter().any(mixed);
+    format!("from {deck}{}", if unshuffled { ", unshuffled" } else { "" })
 }
 
 /// "for every shuffle and each of 15 values of n, ".

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use super::ENDLESS;
+use super::{ENDLESS, GREEDY};
 use crate::support::{Folder, patter};
 
 fn told(script: &str) -> String {
@@ -14,6 +14,8 @@ fn the_verdict_says_what_was_covered_and_from_what_start() {
         "repeat 8 { faro out }; assert order identity",
         "shuffle; choose n in 1..15; take n to hand; assert size(hand) == n; assert size(deck) > 30",
         "deck mnemonica; cut anywhere",
+        "shuffle; odds deck[1] == AS is 1/2",
+        "find k in 1..3; assert k > 3",
     ];
     assert_snapshot!(scripts.map(told).concat());
 }
@@ -21,7 +23,7 @@ fn the_verdict_says_what_was_covered_and_from_what_start() {
 #[test]
 fn answers_are_drawn_for_people() {
     let scripts = [
-        "shuffle; odds suit(deck[1]) == spades; odds deck[1..3] == [AS KS QS]",
+        "shuffle; odds suit(deck[1]) == spades is 1/4; odds deck[1..3] == [AS KS QS] at most 1%",
         "deck 4; choose n in 1..4; let odd = n mod 2 == 1; let low = n < 3; deduce n from odd, low",
         "deck 4; choose n in 1..4; let odd = n mod 2 == 1; deduce n from odd",
         "repeat any { either { faro out } or { faro in } }; reach position(AH) == 7",
@@ -74,8 +76,10 @@ fn a_sample_repeats_brackets_its_estimate_and_claims_no_proof() {
 
 #[test]
 fn a_spent_budget_leaves_the_check_undecided() {
-    for budget in [["--timeout", "0.05"], ["--memory", "30"]] {
-        let output = patter(&[&["check", "-e", ENDLESS], &budget[..]].concat());
+    for (script, flag, figure, reason) in [(ENDLESS, "--timeout", "0.05", "time"), (GREEDY, "--memory", "40", "memory")]
+    {
+        let output = patter(&["check", "-e", script, flag, figure]);
+        assert!(output.stderr.contains(&format!("{reason} ran out")), "{output:?}");
         assert!(output.status == 3 && output.stdout.starts_with("Undecided"), "{output:?}");
     }
 }

@@ -7,5 +7,12 @@ mod run;
 mod terminal;
 mod test;
 
-/// Goes on until it is stopped, and needs ever more memory to check.
-const ENDLESS: &str = "let n = 0; repeat any { choose k in 1..1000; n = n * 7 mod 1000000007 + k }; assert n >= 0";
+/// Takes for ever, in little memory.
+const ENDLESS: &str = "let n = 0; while true { n = n + 1 }";
+/// Soon takes any amount of memory to check.
+const GREEDY: &str = r#"
+let word = "x"
+repeat 16 { word = word + word }
+repeat any { either { word = word + "a" } or { word = word + "b" } }
+assert word != ""
+"#;

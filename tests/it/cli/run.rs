@@ -1,6 +1,7 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
+use super::ENDLESS;
 use crate::support::{Folder, patter};
 
 const CHOICES: &str = "deck 9; choose n in 1..5; cut anywhere; either { say n } or { say -n }; say deck[1]";
@@ -71,6 +72,6 @@ fn a_saved_deck_reads_back_and_a_failed_run_saves_nothing() {
 
 #[test]
 fn an_endless_run_stops_at_its_timeout() {
-    let output = patter(&["-e", "let n = 0; while true { n = n + 1 }", "--timeout", "0.05", "--json"]);
+    let output = patter(&["-e", ENDLESS, "--timeout", "0.05", "--json"]);
     assert_eq!((output.status, &output.json()["verdict"]), (3, &json!("undecided")));
 }

@@ -86,7 +86,10 @@ fn a_full_disk_is_an_error() {
 }
 
 #[test]
-fn a_report_may_go_to_standard_output() {
-    let output = Folder::new().with("a.trick", "cut 1").patter(&["test", "--junit", "/dev/stdout"]);
-    assert!(output.status == 0 && output.stdout.contains("<testsuites"), "{output:?}");
+fn a_report_may_go_to_standard_output_even_where_that_is_a_file() {
+    let folder = Folder::new().with("a.trick", "cut 1");
+    let file = fs::File::create(folder.path("out")).unwrap();
+    assert!(folder.command(&["test", "--junit", "/dev/stdout"]).stdout(file).status().unwrap().success());
+    let text = folder.read("out");
+    assert!(text.contains("a.trick\n<?xml") && text.ends_with("1 passed, 0 failed\n"), "{text}");
 }

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use super::ENDLESS;
+use super::GREEDY;
 use crate::support::Folder;
 
 const GOOD: &str = "const n = 8
@@ -45,7 +45,7 @@ fn a_filter_and_a_setting_reach_across_scripts() {
 fn the_worst_result_gives_the_status() {
     let mut folder = Folder::new();
     assert_eq!(folder.patter(&["test"]).status, 2);
-    for (script, status) in [("cut 1", 0), (ENDLESS, 3), ("cut 99", 1), ("test \"t\" fails { cut AS }", 2)] {
+    for (script, status) in [("cut 1", 0), (GREEDY, 3), ("cut 99", 1), ("test \"t\" fails { cut AS }", 2)] {
         folder = folder.with(&format!("{status}.trick"), script);
         assert_eq!(folder.patter(&["test", "--memory", "60"]).status, status, "{script}");
     }
