@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Sources};
 use crate::halt::Halt;
 use crate::host::{self, Budget, Disk, Stream};
 use crate::outcome::{Performance, Proof, Verdict};
-use crate::page::{self, Recorder};
+use crate::page;
 use crate::perform::{Random, Replay};
 use crate::script::{Entry, Rejected, Script};
 use crate::{check, report, solve};

@@ -11,6 +11,7 @@ use crate::host::{self, Budget, Disk, Stream};
 use crate::outcome::{Proof, Verdict};
 use crate::report::{self, TestResult};
 use crate::script::{self, Entry, Rejected, Script, TestBlock};
+use crate::syntax::fold_name;
 use crate::{check, solve};
 
 #[derive(Debug, Default)]
@@ -84,7 +85,7 @@ impl Trial {
 /// The settings that a replay of this script would accept.
 fn used(call: &TestCall, script: &Script) -> Settings {
     let mut settings = call.settings.clone();
-    settings.values.retain(|(name, _)| !script.unused_settings().contains(name));
+    settings.values.retain(|(name, _)| !script.unused_settings().contains(&fold_name(name)));
     settings
 }
 
