@@ -2,7 +2,7 @@
 
 use super::Repl;
 use super::command::{Usage, has_colon};
-use super::words::{first_word, is_expression, mentions, statements, words};
+use super::words::{begins_with_a_value, first_word, is_expression, looks_into_the_deck, mentions, statements, words};
 use crate::diagnostic::{Code, Diagnostic, FileId, closest};
 use crate::host::{self, Budget, Disk};
 use crate::manual::{self, TopicKind};
@@ -18,17 +18,15 @@ pub(super) enum Reading {
 
 impl Repl<'_> {
     pub(super) fn read(&mut self, entry: &str) -> Result<Reading, Rejected> {
-        let is_value = is_expression(entry);
         let as_value = |repl: &Self| repl.compile(&format!("show {}", entry.trim_start())).map(Reading::Value);
-        // As a statement, this would lay a deck of one card.
-        if is_value && entry.trim_start().to_lowercase().starts_with("deck[") {
+        if looks_into_the_deck(entry) || begins_with_a_value(entry) {
             return as_value(self);
         }
         let mut rejected = match self.compile(entry) {
             Ok(script) => return Ok(Reading::Statements(script)),
             Err(rejected) => rejected,
         };
-        let other = match is_value.then(|| as_value(self)) {
+        let other = match is_expression(entry).then(|| as_value(self)) {
             Some(Ok(value)) => return Ok(value),
             Some(Err(other)) => Some(other),
             None => None,

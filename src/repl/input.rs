@@ -7,7 +7,7 @@ use super::command::has_colon;
 use super::editor::Editor;
 use super::pipe::Pipe;
 use super::routine::Routine;
-use super::words::{first_word, is_expression, is_only_comments, words};
+use super::words::{declared_moves, first_word, is_only_comments, is_value, words};
 use crate::diagnostic::{Role, Source};
 use crate::host::Stream;
 use crate::report::printable;
@@ -46,7 +46,7 @@ impl Input {
                 };
                 self.take_in(&text?);
             }
-            if self.is_typed() { self.gather_paste() } else { self.gather() }
+            if self.is_typed() { self.gather_paste(routine) } else { self.gather() }
         }
         self.entries.pop_front()
     }
@@ -103,12 +103,13 @@ impl Input {
     }
 
     /// A pasted script is one entry. Lines with commands or values among them are taken one by one.
-    fn gather_paste(&mut self) {
+    fn gather_paste(&mut self, routine: &Routine) {
         let whole = self.lines.make_contiguous().join("\n");
         while !self.lines.is_empty() {
             self.gather();
         }
-        let is_statement = |entry: &String| !has_colon(entry) && !is_surely_a_value(entry);
+        let moves: Vec<_> = declared_moves(&routine.text).chain(declared_moves(&whole)).collect();
+        let is_statement = |entry: &String| !has_colon(entry) && !is_value(entry, &moves);
         if self.entries.len() > 1 && self.entries.iter().all(is_statement) {
             self.entries = [whole.trim_matches('\n').to_owned()].into();
         }
@@ -136,8 +137,4 @@ impl Input {
         let mut ahead = (0..).map_while(|index| self.peek(index).map(str::to_owned));
         ahead.find(|line| !is_only_comments(line)).is_some_and(|line| ["else", "or"].contains(&&*first_word(&line)))
     }
-}
-
-fn is_surely_a_value(entry: &str) -> bool {
-    is_expression(entry) && super::words::statements(entry).is_none()
 }

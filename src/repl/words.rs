@@ -1,7 +1,10 @@
 //! What can be told of a text from its words alone, however broken it is.
 
+use itertools::Itertools;
+
 use crate::diagnostic::{FileId, Role, Source};
-use crate::syntax::tree::Block;
+use crate::manual::{self, Topic, TopicKind};
+use crate::syntax::tree::{Block, Statement, StatementKind};
 use crate::syntax::{self, TokenKind};
 
 /// Every token but the comments, in lower case.
@@ -28,4 +31,32 @@ pub(super) fn statements(text: &str) -> Option<Block> {
 
 pub(super) fn is_expression(text: &str) -> bool {
     syntax::parse_expression(&Source::new("", Role::Script, text), FileId::SCRIPT).is_ok()
+}
+
+/// As a statement, `deck[1]` would lay a deck of one card.
+pub(super) fn looks_into_the_deck(text: &str) -> bool {
+    text.trim_start().to_lowercase().starts_with("deck[") && is_expression(text)
+}
+
+/// Whether it begins as no statement does.
+pub(super) fn begins_with_a_value(text: &str) -> bool {
+    syntax::tokens(text).into_iter().next().is_some_and(|(bytes, kind)| {
+        matches!(kind, TokenKind::Number | TokenKind::Card | TokenKind::Text) || ["(", "["].contains(&&text[bytes])
+    })
+}
+
+pub(super) fn declared_moves(text: &str) -> impl Iterator<Item = String> {
+    words(text).tuple_windows().filter_map(|(word, name)| (word == "move").then_some(name))
+}
+
+/// Whether it is a value rather than a statement, if these are the moves of one's own.
+pub(super) fn is_value(text: &str, moves: &[String]) -> bool {
+    let acts = |topic: &Topic| matches!(topic.kind, TopicKind::Statement | TopicKind::Move);
+    match statements(text).as_deref() {
+        None => is_expression(text),
+        Some([Statement { kind: StatementKind::Call { name, .. }, .. }]) => {
+            !moves.contains(&name.text) && !manual::topic(&name.text).is_some_and(acts)
+        }
+        Some(_) => looks_into_the_deck(text),
+    }
 }
