@@ -172,6 +172,7 @@ impl Stack {
     fn new(room: &mut Room, stack: &SoughtStack) -> Self {
         let cards = (1..).zip(&stack.faces).map(|(home, &face)| CardView { face, face_up: true, home }).collect();
         let table = TableView { piles: vec![PileView { name: stack.name.clone(), number: None, cards, width: None }] };
-        Self { picture: room.picture(&table, &stack.free), has_free_cards: !stack.free.is_empty() }
+        let free = if stack.free.len() > 1 { &stack.free[..] } else { &[] };
+        Self { picture: room.picture(&table, free), has_free_cards: !free.is_empty() }
     }
 }

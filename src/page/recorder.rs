@@ -60,8 +60,9 @@ impl Recorder {
                 let aside = |words: &str| Moment::new(Kind::Aside, Some(span), words);
                 self.record(match shown {
                     Shown::Table(_) => aside("Look at the table"),
-                    Shown::Value(value) => aside("Look").detail(&value),
-                    Shown::Pile(pile) => aside("Look")
+                    Shown::Value(value) => aside("Look at this").detail(&value),
+                    Shown::Pile(pile) if !pile.name.is_empty() => aside(&format!("Look at “{}”", pile.name)),
+                    Shown::Pile(pile) => aside("Look at this")
                         .detail(&itertools::join(pile.cards.iter().map(|card| card.face.with_symbol()), " ")),
                 });
             }

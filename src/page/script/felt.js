@@ -98,7 +98,7 @@ function writingOf({ pile, x, y, width, height, ticks }) {
   Object.assign(area.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   area.append(name);
   for (const tick of ticks) {
-    const position = area.appendChild(html("span", "tick", String(tick.place)));
+    const position = area.appendChild(html("span", "tick", tick.text));
     Object.assign(position.style, { left: `${tick.x}px`, top: `${tick.y}px` });
   }
   return area;

@@ -21,12 +21,17 @@ const NAMED_GAP = 36;
  * @returns {Layout}
  */
 function layOut({ piles }, measures) {
-  const grids = piles.filter((pile) => pile.width && pile.size > 0).map((pile) => shapeOf(pile, measures));
+  const grids = piles.filter((pile) => pile.width && pile.size > 0).map((pile) => grid(pile, measures));
   const beside = measures.width - NAMED_GAP - (grids.at(-1)?.width ?? Infinity);
   const width = beside > 4 * measures.cardWidth ? beside : measures.width;
+  const deepest = Math.max(0, ...piles.map((pile) => (pile.number === null ? 0 : pile.size)));
+  const inColumns = deepest > 0 && deepest <= DEEPEST_COLUMN;
   const shapes = piles
-    .filter((pile) => (pile.size > 0 ? !pile.width : pile.number !== null))
-    .map((pile) => shapeOf(pile, { ...measures, width }))
+    .filter((pile) => (pile.size > 0 ? !pile.width : pile.number !== null && inColumns))
+    .map((pile) => {
+      const isColumn = pile.cards.length === 0 || (pile.number !== null && inColumns);
+      return isColumn ? column(pile, measures.cardWidth) : spread(pile, { ...measures, width });
+    })
     .concat(grids);
   const numbered = shapes.filter(({ pile }) => pile.number !== null);
   const named = shapes.filter(({ pile }) => pile.number === null);
@@ -89,26 +94,15 @@ function addRows(layout, shapes, width, gap) {
 }
 
 /**
+ * A grid that is too large to read is spread instead.
  * @param {Pile} pile
  * @param {Measures} measures
  * @returns {Shape}
  */
-function shapeOf(pile, measures) {
-  if (pile.width && pile.cards.length === pile.size && pile.size > 0) {
-    const cardWidth = Math.min(measures.cardWidth, measures.width / pile.width / 1.1);
-    if (cardWidth >= NARROWEST_GRID_CARD) return grid(pile, pile.width, cardWidth);
-  }
-  const isColumn = pile.number !== null && pile.cards.length <= DEEPEST_COLUMN;
-  return isColumn ? column(pile, measures.cardWidth) : spread(pile, measures);
-}
-
-/**
- * @param {Pile} pile
- * @param {number} columns
- * @param {number} cardWidth
- * @returns {Shape}
- */
-function grid(pile, columns, cardWidth) {
+function grid(pile, measures) {
+  const columns = pile.width ?? 1;
+  const cardWidth = Math.min(measures.cardWidth, measures.width / columns / 1.1);
+  if (cardWidth < NARROWEST_GRID_CARD || pile.cards.length < pile.size) return spread(pile, measures);
   const spots = pile.cards.map((_, at) => ({
     x: (at % columns) * cardWidth * 1.1,
     y: Math.floor(at / columns) * cardWidth * (ASPECT + 0.1),
@@ -148,7 +142,9 @@ function spread(pile, { width, cardWidth, apart }) {
     const afterGap = at > 0 && pile.cards[at - 1][0] !== place - 1;
     const x = spots[at].x + (uncovered ? cardWidth / 2 : cardWidth - pitch / 2);
     const named = uncovered || afterGap || (place % 5 === 0 && place < 1000);
-    return named && count > 1 ? [{ place, x, y: spots[at].y + cardHeight }] : [];
+    return named && count > 1
+      ? [{ text: afterGap && !uncovered ? "…" : String(place), x, y: spots[at].y + cardHeight }]
+      : [];
   });
   const shape = around(pile, spots, cardWidth);
   return { ...shape, ticks, height: shape.height + TICK_HEIGHT };

@@ -14,8 +14,8 @@ function markStatement({ element }) {
 
   line.ariaCurrent = "step";
   const top = line.offsetTop - listing.scrollTop;
-  if (top < 0 || top + line.offsetHeight > listing.clientHeight) {
-    listing.scrollTop = line.offsetTop - listing.clientHeight / 3;
+  if (top < 0 || top + line.offsetHeight > listing.clientHeight * 0.6) {
+    listing.scrollTop = line.offsetTop - listing.clientHeight / 4;
   }
   CSS.highlights?.set("statement", new Highlight(...rangesIn(line, from, to)));
 }

@@ -27,6 +27,10 @@ class Player {
     }
     this.#slider.addEventListener("input", () => this.#go(this.#slider.valueAsNumber));
     select("#views", HTMLElement).addEventListener("change", () => this.#go(this.#index));
+    for (const control of selectAll(".switch")) {
+      // After a click, the arrow keys should go on stepping, not turn the switch back.
+      control.addEventListener("click", ({ detail }) => detail > 0 && setTimeout(() => this.#focusWords()));
+    }
     document.addEventListener("keydown", (event) => this.#press(event));
     this.#table.addEventListener("click", ({ target }) => {
       const card = target instanceof Element && target.closest(".card");
@@ -91,6 +95,10 @@ class Player {
   #visit(index) {
     this.#go(index);
     this.#element.scrollIntoView();
+    this.#focusWords();
+  }
+
+  #focusWords() {
     select("#words", HTMLElement).focus({ preventScroll: true });
   }
 

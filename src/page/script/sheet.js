@@ -1,7 +1,7 @@
 /* exported DIAGRAM, readSteps, readPicture, prepareForPaper */
 
 /** In pixels, as print.css leaves room for. */
-const DIAGRAM = { setUp: { width: 660, cardWidth: 56 }, step: { width: 470, cardWidth: 35 } };
+const DIAGRAM = { setUp: { width: 660, cardWidth: 56 }, step: { width: 470, cardWidth: 32.5 } };
 
 /**
  * @param {HTMLElement} element

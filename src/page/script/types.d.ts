@@ -43,8 +43,8 @@ interface Shape {
   cardWidth: number;
   /** One for each card drawn. */
   spots: Point[];
-  /** Positions, written under the cards. */
-  ticks: (Point & { place: number })[];
+  /** Written under the cards: positions, and a sign where cards are left out. */
+  ticks: (Point & { text: string })[];
 }
 
 interface Layout {
