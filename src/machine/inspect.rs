@@ -1,7 +1,7 @@
 //! What a driver may read of a machine that has stopped.
 
 use super::evaluate::Intent;
-use super::{Event, Machine, Plain, Stop, Value};
+use super::{Decision, Event, Machine, Plain, Stop, Value};
 use crate::cards::{CardView, PileView, TableView};
 use crate::compile::{Cards, Feature, Instruction, Operand, Purpose};
 use crate::outcome::{Round, Shown};
@@ -41,16 +41,20 @@ impl<'a> Machine<'a> {
     /// The same, for telling values apart. Without twins, each open place of a sought stack has a face of its own,
     /// whichever that is, so it stands for that face.
     pub(crate) fn told_apart(&self, value: &Value) -> Result<Plain, Event> {
-        match (self.settled(value), value) {
-            (Err(Event::Undecided(_)), &Value::Card(card))
-                if let Some((find, place)) =
-                    self.state.pack.sought_place(card).filter(|_| !self.state.pack.has_twins()) =>
-            {
-                Ok(Plain::List([find, place].map(|index| Plain::Number(index as i64)).into()))
+        let pack = &self.state.pack;
+        let open_place = match *value {
+            Value::List(_) | Value::Pile(_) if !self.plan.is_empty() => {
+                let entries = self.items(value).and_then(|items| items.bounded()).map_err(|stop| *stop)?.iter();
+                return entries.map(|entry| self.told_apart(&entry)).collect::<Result<_, _>>().map(Plain::List);
             }
-            (Err(Event::Undecided(_)), Value::List(_) | Value::Pile(_)) => {
-                let entries = self.items(value).map_err(|stop| *stop)?.iter();
-                entries.map(|entry| self.told_apart(&entry)).collect::<Result<_, _>>().map(Plain::List)
+            Value::Card(card) => pack.sought_place(card),
+            _ => None,
+        };
+        match (self.settled(value), open_place) {
+            (Err(Event::Undecided(_)), Some((find, place))) if !pack.has_twins() => Ok(Plain::OpenPlace(find, place)),
+            // An open place could turn out to have this face.
+            (Ok(Plain::Face(face)), None) if let Some(decision) = Decision::placing_face(face, self.plan) => {
+                Err(Event::Undecided(decision.into()))
             }
             (settled, _) => settled,
         }

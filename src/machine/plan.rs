@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use itertools::Either;
+use itertools::{Either, Itertools};
 
-use crate::cards::CardView;
+use crate::cards::{CardView, Face};
 
 /// The answer to one `find`.
 #[derive(Clone, Debug)]
@@ -42,6 +42,23 @@ pub(crate) struct Decision {
     /// The index of the stack in the plan.
     pub(crate) find: usize,
     pub(crate) branches: Vec<(usize, Members)>,
+}
+
+impl Decision {
+    /// Where a member goes.
+    pub(super) fn placing(member: usize, find: usize, stack: &PartialStack) -> Self {
+        let places = (0..stack.members.len()).filter(|&place| stack.candidates(place).contains(&member));
+        Self { find, branches: places.map(|place| (place, [member].into())).collect() }
+    }
+
+    /// The same for the one member with a face, if it has no place yet.
+    pub(super) fn placing_face(face: Face, plan: &[Pick]) -> Option<Self> {
+        plan.iter().enumerate().find_map(|(find, pick)| {
+            let Pick::Stack(stack) = pick else { return None };
+            let member = stack.members.iter().positions(|card| card.face == face).exactly_one().ok()?;
+            (!stack.is_placed(member)).then(|| Self::placing(member, find, stack))
+        })
+    }
 }
 
 impl PartialStack {

@@ -33,10 +33,7 @@ impl Machine<'_> {
         if let Some(member) =
             (0..members.len()).find(|&member| held.contains(members[member].card().index()) && !stack.is_placed(member))
         {
-            let places =
-                (0..members.len()).filter(|&place| stack.candidates(place).any(|candidate| candidate == member));
-            let branches = places.map(|place| (place, [member].into())).collect();
-            return Err(Event::Undecided(Decision { find, branches }.into()).into());
+            return Err(Event::Undecided(Decision::placing(member, find, stack).into()).into());
         }
 
         let common_side = views

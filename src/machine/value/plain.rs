@@ -14,6 +14,8 @@ pub(crate) enum Plain {
     Colour(Colour),
     Text(Arc<String>),
     List(Box<[Plain]>),
+    /// The face, whichever it is, at an undecided place of a sought stack.
+    OpenPlace(usize, usize),
 }
 
 impl Plain {
@@ -26,6 +28,7 @@ impl Plain {
             Self::Colour(colour) => Value::Colour(*colour),
             Self::Text(text) => Value::Text(text.clone()),
             Self::List(items) => Value::List(List::already_bounded(items.iter().map(Self::to_value).collect())),
+            Self::OpenPlace(..) => Value::Nothing,
         }
     }
 
@@ -53,6 +56,7 @@ impl fmt::Display for Plain {
             Self::Suit(suit) => write!(f, "{suit}"),
             Self::Colour(colour) => write!(f, "{colour}"),
             Self::Text(text) => f.write_str(text),
+            Self::OpenPlace(_, place) => write!(f, "card {} of the stack", place + 1),
             Self::List(items) => {
                 f.write_char('[')?;
                 for (index, item) in items.iter().enumerate() {
