@@ -90,7 +90,9 @@ struct Walk<'a> {
     /// How far along the route each of its states is.
     stages: FxHashMap<&'a [u8], usize>,
     encoder: Encoder,
-    seen: FxHashSet<(usize, Vec<u8>)>,
+    /// Keys with their numbers of choices and of looks. A proof sees through pools that are here still whole, so a
+    /// look that is needed to get on may leave the key as it was.
+    seen: FxHashSet<(usize, usize, Vec<u8>)>,
     /// By the stage that they have got to, states with their numbers of choices.
     waiting: BTreeMap<usize, Vec<(usize, State)>>,
     arrived: Option<State>,
@@ -126,7 +128,7 @@ impl Walk<'_> {
         let Some(key) = key else { return };
         // The proof has shown that what it forgot doesn't matter on the route; elsewhere it may.
         let key = if own_stage.is_some() { key } else { [vec![0xff], self.key(machine, self.total)].concat() };
-        if self.seen.insert((choices, key)) {
+        if self.seen.insert((choices, machine.state.looks_since_mixing(), key)) {
             self.waiting.entry(own_stage.unwrap_or(stage)).or_default().push((choices, machine.state.clone()));
         }
     }

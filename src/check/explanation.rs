@@ -102,7 +102,9 @@ impl Exploration<'_> {
         let route = self.route_to(&traps.nodes)?;
         let node = route.keys.last().and_then(|key| self.graph.find(key, KeyHash::of(key))).ok_or(Setback::Halted)?;
         let error = endless_loop(&traps.outermost_loop(node, self)?, self.case.script);
-        Ok(refuted(error, self.rehearse(&route, &Goal::LastState)?.0.choices, None))
+        // No performance can show that a loop never ends, so the verdict doesn't wait for one.
+        let choices = self.rehearse(&route, &Goal::LastState).map(|(performance, _)| performance.choices);
+        Ok(refuted(error, choices.unwrap_or_default(), None))
     }
 
     fn witness(&self, claim: ClaimId, node: NodeId) -> Result<Witness, Setback> {

@@ -114,8 +114,8 @@ impl Machine<'_> {
         let in_open_loop =
             || self.state.position().any(|pc| self.program.loops_around(pc).any(|around| around.open_ended));
         let deepest = match self.mode {
-            Mode::Traced => DEEPEST_TRACED,
             _ if in_open_loop() => DEEPEST_IN_A_LOOP,
+            Mode::Traced => DEEPEST_TRACED,
             _ => DEEPEST,
         };
         let slots = self.state.table.slots(packet).map_err(|obstacle| self.obstacle(obstacle))?;

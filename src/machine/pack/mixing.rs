@@ -16,9 +16,16 @@ pub(super) struct Trace {
     /// The cards before and after each mix since the last `deck` statement.
     pending: Vec<(Vec<CardId>, Vec<CardId>)>,
     orders: Vec<Vec<u32>>,
+    /// How many reveals there have been since the last mix.
+    pub(super) looks: usize,
 }
 
 impl State {
+    /// Of a traced state: grows with each reveal, even one that tells the script nothing, until the next mix.
+    pub(crate) fn looks_since_mixing(&self) -> usize {
+        self.pack.trace.looks
+    }
+
     /// Decides every card that is still unknown, and gives the order that each traced mix then made.
     pub(crate) fn into_mix_orders(mut self) -> Vec<Vec<u32>> {
         self.pack.settle_trace();
@@ -34,6 +41,7 @@ impl Pack {
         if slots.len() > 1 && upper.is_none_or(|upper| (1..slots.len()).contains(&upper)) {
             self.pool(slots, upper);
         }
+        self.trace.looks = 0;
         self.trace.pending.extend(before.map(|before| (before, cards(slots))));
     }
 

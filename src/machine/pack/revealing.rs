@@ -127,6 +127,7 @@ impl State {
 
     pub(crate) fn reveal(&mut self, Reveal(kind): &Reveal, way: usize) {
         let pack = &mut self.pack;
+        pack.trace.looks += 1;
         let has_merged = match *kind {
             Kind::Draw { card, urn, ref answers } => {
                 let entry = pack.entry_for(urn, groups(answers).nth(way).unwrap_or_default());
