@@ -22,6 +22,8 @@ mod repl;
 mod report;
 mod script;
 mod solve;
+#[cfg(test)]
+mod soundness;
 mod stack_file;
 mod syntax;
 mod table;

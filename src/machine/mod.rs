@@ -12,6 +12,8 @@ mod memory;
 mod moves;
 mod pack;
 mod plan;
+#[cfg(test)]
+mod portrait;
 mod state;
 mod value;
 

@@ -1,0 +1,72 @@
+//! Exact odds from a listing, by taking its forks out one at a time.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use dashu_ratio::RBig;
+use itertools::Itertools;
+
+use super::listing::{End, Listing, Pass};
+use super::oracle::Budget;
+use crate::compile::ClaimId;
+use crate::machine::Plain;
+
+pub(super) type Chances = BTreeMap<ClaimId, BTreeMap<Plain, RBig>>;
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Goal<'a> {
+    Fork(usize),
+    Outcome(ClaimId, &'a Plain),
+}
+
+/// Of a listing in which every performance can end.
+pub(super) fn chances(listing: &Listing, budget: &mut Budget) -> Option<Chances> {
+    if !listing.ways().flat_map(|way| &way.passes).any(|pass| matches!(pass, Pass::Odds(..))) {
+        return Some(Chances::new());
+    }
+    let mut onward = first_steps(listing);
+    let mut sources = vec![BTreeSet::new(); onward.len()];
+    for (from, goals) in onward.iter().enumerate() {
+        forks(goals).for_each(|to| _ = sources[to].insert(from));
+    }
+    for fork in 1..onward.len() {
+        let mut own = mem::take(&mut onward[fork]);
+        if let Some(staying) = own.remove(&Goal::Fork(fork)) {
+            own.values_mut().for_each(|chance| *chance /= RBig::ONE - &staying);
+        }
+        for source in mem::take(&mut sources[fork]) {
+            let Some(share) = onward[source].remove(&Goal::Fork(fork)) else { continue };
+            budget.spend(own.len())?;
+            own.iter().for_each(|(goal, chance)| *onward[source].entry(goal.clone()).or_default() += &share * chance);
+            forks(&own).for_each(|to| _ = sources[to].insert(source));
+        }
+    }
+    let mut chances = Chances::new();
+    for (goal, passes) in mem::take(&mut onward[0]) {
+        let Goal::Outcome(claim, value) = goal else { panic!("a fork is left") };
+        chances.entry(claim).or_default().insert(value.clone(), passes);
+    }
+    for outcomes in chances.values_mut() {
+        let total = outcomes.values().fold(RBig::ZERO, |total, passes| total + passes);
+        outcomes.values_mut().for_each(|passes| *passes /= &total);
+    }
+    Some(chances)
+}
+
+/// For each fork, how often on average its next way leads to each goal.
+fn first_steps(listing: &Listing) -> Vec<BTreeMap<Goal<'_>, RBig>> {
+    let steps = listing.forks.iter().map(|ways| {
+        let outcomes = ways.iter().flat_map(|way| &way.passes).filter_map(|pass| match pass {
+            Pass::Odds(claim, value) => Some(Goal::Outcome(*claim, value)),
+            _ => None,
+        });
+        let forks = ways.iter().filter_map(|way| if let End::Fork(to) = way.end { Some(Goal::Fork(to)) } else { None });
+        let counted = outcomes.chain(forks).sorted().dedup_with_count();
+        counted.map(|(count, goal)| (goal, RBig::from_parts(count.into(), ways.len().into()))).collect()
+    });
+    steps.collect()
+}
+
+fn forks(goals: &BTreeMap<Goal, RBig>) -> impl Iterator<Item = usize> {
+    goals.keys().filter_map(|goal| if let Goal::Fork(fork) = *goal { Some(fork) } else { None })
+}

@@ -1,0 +1,204 @@
+//! Every performance of a script, with real cards and every order of every mix written out.
+
+use std::collections::VecDeque;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::oracle::Budget;
+use crate::compile::{ClaimId, Entry, Instruction};
+use crate::halt::Halt;
+use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, Plain, State, Wanted, Ways};
+use crate::outcome::{ChoiceKind, Verdict};
+use crate::script::Script;
+
+/// The forks of a script, each with its equally likely ways. The first is the start, which has one.
+pub(super) struct Listing {
+    pub(super) forks: Vec<Vec<Way>>,
+    /// The lines of the `while` loops around each fork.
+    pub(super) loops: Vec<Vec<usize>>,
+    pub(super) claims_reached: FxHashSet<ClaimId>,
+}
+
+pub(super) struct Way {
+    pub(super) answer: Option<Answer>,
+    /// The number of the option, unless this is a mix.
+    pub(super) option: Option<u64>,
+    pub(super) passes: Vec<Pass>,
+    pub(super) end: End,
+}
+
+#[derive(PartialEq, Eq)]
+pub(super) enum Pass {
+    Odds(ClaimId, Plain),
+    Reach(ClaimId),
+    /// The target, and then the clues.
+    Deduce(ClaimId, Vec<Plain>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum End {
+    Fork(usize),
+    Well,
+    /// With its line.
+    Badly(Verdict, usize),
+}
+
+pub(super) enum Unlisted {
+    TooLarge,
+    /// A `find` has these answers, each with its text.
+    Wants(Vec<(Pick, String)>),
+}
+
+struct Lister<'a> {
+    script: &'a Script,
+    machine: Machine<'a>,
+    budget: &'a mut Budget,
+    known: IndexSet<Vec<u8>, FxBuildHasher>,
+    waiting: VecDeque<(State, Option<Fork>)>,
+    loops: Vec<Vec<usize>>,
+}
+
+impl Listing {
+    pub(super) fn of(script: &Script, plan: &[Pick], budget: &mut Budget) -> Result<Self, Unlisted> {
+        let halt = Halt::default();
+        let machine = Machine::new(script.executable(), Entry::MAIN, plan, Mode::Plain, &halt);
+        let (known, waiting) = ([Vec::new()].into_iter().collect(), [(machine.state.clone(), None)].into());
+        let mut lister = Lister { script, machine, budget, known, waiting, loops: vec![Vec::new()] };
+        let mut forks = Vec::new();
+        while let Some((state, fork)) = lister.waiting.pop_front() {
+            let answers = fork.map_or(vec![None], |fork| answers(fork.ways).into_iter().map(Some).collect());
+            let is_choice = fork.is_some_and(|fork| !matches!(fork.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle));
+            let way = |(answer, option): (Option<Answer>, u64)| {
+                lister.machine.resume_from(&state);
+                answer.iter().for_each(|answer| lister.machine.answer(answer.clone()));
+                let (passes, end) = lister.go_on()?;
+                Ok(Way { answer, option: is_choice.then_some(option), passes, end })
+            };
+            forks.push(answers.into_iter().zip(0..).map(way).collect::<Result<_, _>>()?);
+        }
+        let claims = script.outline(Entry::MAIN).claims.into_iter();
+        let reached = claims.filter(|&(_, (pc, _))| lister.machine.visited.contains(pc as usize));
+        Ok(Self { forks, claims_reached: reached.map(|(claim, _)| claim).collect(), loops: lister.loops })
+    }
+
+    pub(super) fn ways(&self) -> impl Iterator<Item = &Way> {
+        self.forks.iter().flatten()
+    }
+
+    /// The options among some answers, and the ways that are taken from the last answer to the next real fork.
+    pub(super) fn follow(&self, answers: &[Answer]) -> Option<(Vec<u64>, Vec<&Way>)> {
+        let (mut options, mut last) = (Vec::new(), self.unasked(&self.forks[0][0]));
+        for answer in answers {
+            let End::Fork(fork) = last.last()?.end else { return None };
+            let way = self.forks[fork].iter().find(|way| way.answer.as_ref() == Some(answer))?;
+            options.extend(way.option);
+            last = self.unasked(way);
+        }
+        Some((options, last))
+    }
+
+    fn unasked<'a>(&'a self, first: &'a Way) -> Vec<&'a Way> {
+        let next = |way: &&Way| match way.end {
+            End::Fork(fork) => self.forks[fork].first().filter(|way| way.answer.is_none()),
+            _ => None,
+        };
+        std::iter::successors(Some(first), next).take(self.forks.len()).collect()
+    }
+}
+
+impl Lister<'_> {
+    fn go_on(&mut self) -> Result<(Vec<Pass>, End), Unlisted> {
+        let mut passes = Vec::new();
+        let end = loop {
+            match self.machine.run() {
+                Event::Odds(claim, value) => passes.push(Pass::Odds(claim, value)),
+                Event::Reach(claim) => passes.push(Pass::Reach(claim)),
+                Event::Deduce(claim) => {
+                    let values = self.machine.deduced_values().map(|value| self.machine.settled(value).unwrap());
+                    passes.push(Pass::Deduce(claim, values.collect()));
+                    // Passing a `deduce` starts the count of rounds afresh, so a loop would never pause.
+                    self.machine.pass();
+                    if !self.loops_around().is_empty() {
+                        break self.pause(None)?;
+                    }
+                }
+                Event::Fork(fork) => break self.pause(Some(fork))?,
+                Event::Round => {
+                    self.budget.spend(20).ok_or(Unlisted::TooLarge)?;
+                    break self.pause(None)?;
+                }
+                Event::End => break End::Well,
+                Event::Fault(fault) if fault.is_error() => break self.badly(Verdict::Error),
+                Event::Fault(_) | Event::Refuted => break self.badly(Verdict::Refuted),
+                Event::Find(wanted) => return Err(Unlisted::Wants(self.picks(*wanted))),
+                other => panic!("a plain performance met {other:?}"),
+            }
+        };
+        Ok((passes, end))
+    }
+
+    fn pause(&mut self, fork: Option<Fork>) -> Result<End, Unlisted> {
+        let (index, is_new) = self.known.insert_full(self.machine.portrait());
+        if is_new {
+            self.budget.spend(fork.map_or(1, |fork| count(fork.ways))).ok_or(Unlisted::TooLarge)?;
+            self.waiting.push_back((self.machine.state.clone(), fork));
+            self.loops.push(self.loops_around());
+        }
+        Ok(End::Fork(index))
+    }
+
+    fn loops_around(&self) -> Vec<usize> {
+        let around = self.machine.state.position().flat_map(|pc| self.script.program().loops_around(pc));
+        around.filter(|around| around.open_ended).map(|around| self.script.sources().line(around.span)).collect()
+    }
+
+    fn badly(&self, verdict: Verdict) -> End {
+        End::Badly(verdict, self.script.sources().line(self.script.own_statement(self.machine.state.position())))
+    }
+
+    fn picks(&self, wanted: Wanted) -> Vec<(Pick, String)> {
+        match (wanted, self.machine.instruction()) {
+            (Wanted::Entry { ways }, &Instruction::Find { list, .. }) => {
+                let entry = |index| self.machine.entry(self.machine.read(list), index).unwrap();
+                (0..ways).map(|index| (Pick::Entry(index), self.machine.describe(&entry(index)))).collect()
+            }
+            (Wanted::Stack(stack), _) => {
+                let text = |order: &[usize]| format!("[{}]", order.iter().map(|&at| stack.members[at].face).join(", "));
+                let orders = (0..stack.members.len()).permutations(stack.members.len());
+                orders.map(|order| (Pick::Stack(stack.fixed(order.clone())), text(&order))).collect()
+            }
+            _ => panic!("only a `find` wants an entry"),
+        }
+    }
+}
+
+fn count(ways: Ways) -> usize {
+    match ways {
+        Ways::Even(ways) => ways as usize,
+        Ways::Orders(cards) => (1..=cards).product(),
+        Ways::Interleavings { upper, lower } => (0..upper + lower).combinations(upper).count(),
+        Ways::Riffles(cards) => 1 << cards,
+        Ways::BinomialCut(_) => panic!("a plain riffle is one fork"),
+    }
+}
+
+fn answers(ways: Ways) -> Vec<Answer> {
+    match ways {
+        Ways::Even(ways) => (0..ways).map(Answer::Way).collect(),
+        Ways::Orders(cards) => (0..cards as u32).permutations(cards).map(Answer::Order).collect(),
+        Ways::Interleavings { upper, lower } => interleavings(upper, upper + lower).collect(),
+        // By Gilbert, Shannon and Reeds, every pair of a cut and an interleaving is equally likely.
+        Ways::Riffles(cards) => (0..=cards).flat_map(|upper| interleavings(upper, cards)).collect(),
+        Ways::BinomialCut(_) => panic!("a plain riffle is one fork"),
+    }
+}
+
+fn interleavings(upper: usize, cards: usize) -> impl Iterator<Item = Answer> {
+    (0..cards).combinations(upper).map(move |places| {
+        let (mut above, mut below) = (0..upper as u32, upper as u32..);
+        let next = |place| if places.contains(&place) { above.next() } else { below.next() };
+        Answer::Order((0..cards).filter_map(next).collect())
+    })
+}

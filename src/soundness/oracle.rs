@@ -1,0 +1,166 @@
+//! What is true of a script, read off the list of its performances. Nothing here comes from `check`.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
+
+use dashu_ratio::RBig;
+use itertools::Itertools;
+
+use super::chances::{Chances, chances};
+use super::listing::{End, Listing, Pass, Unlisted};
+use crate::compile::{ClaimId, ClaimKind, Entry};
+use crate::machine::{Pick, Plain};
+use crate::outcome::Verdict;
+use crate::script::Script;
+use crate::syntax::tree::{OddsClaim, Relation};
+
+/// How many more ways may be listed.
+#[derive(Clone, Copy)]
+pub(super) struct Budget(pub(super) usize);
+
+impl Budget {
+    pub(super) fn spend(&mut self, ways: usize) -> Option<()> {
+        self.0.checked_sub(ways).map(|left| self.0 = left)
+    }
+}
+
+/// The number of options and then the options, which is how counterexamples are ordered.
+pub(super) type Rank = (usize, Vec<u64>);
+
+/// The truth for one answer to each `find`.
+pub(super) struct Truth {
+    /// The text of each answer.
+    pub(super) found: Vec<String>,
+    pub(super) listing: Listing,
+    /// The first options that can go wrong, and each verdict and line that some mix then leads to.
+    pub(super) trouble: Option<(Rank, Vec<(Verdict, usize)>)>,
+    /// The forks after which no performance ends.
+    pub(super) doomed: Vec<usize>,
+    pub(super) chances: Chances,
+    pub(super) witnesses: BTreeMap<ClaimId, Rank>,
+    /// The targets, each followed by its clues.
+    pub(super) sightings: BTreeMap<ClaimId, BTreeSet<Vec<Plain>>>,
+    pub(super) false_claims: Vec<ClaimId>,
+}
+
+/// One truth for each candidate, in the order of the options. `None` if there are too many performances.
+pub(super) fn truths(script: &Script, mut budget: Budget) -> Option<Vec<Truth>> {
+    let (mut truths, mut plans) = (Vec::new(), vec![(Vec::<Pick>::new(), Vec::new())]);
+    let mut sums = Budget(budget.0 * 4);
+    while let Some((plan, found)) = plans.pop() {
+        budget.spend(5)?;
+        match Listing::of(script, &plan, &mut budget) {
+            Ok(listing) => truths.push(Truth::of(script, listing, found, &mut sums)?),
+            Err(Unlisted::TooLarge) => return None,
+            Err(Unlisted::Wants(picks)) => {
+                let with = |(pick, text)| ([&plan[..], &[pick]].concat(), [&found[..], &[text]].concat());
+                plans.extend(picks.into_iter().rev().map(with));
+            }
+        }
+    }
+    Some(truths)
+}
+
+/// The values that the target of each `deduce` takes.
+pub(super) fn targets_by_line(script: &Script, mut budget: Budget) -> Option<HashMap<usize, Vec<String>>> {
+    let sightings = sightings(&Listing::of(script, &[], &mut budget).ok()?);
+    let line = |claim: ClaimId| script.sources().line(script.program().claims[claim as usize].span);
+    let targets = |seen: BTreeSet<Vec<Plain>>| seen.iter().map(|values| values[0].to_string()).dedup().collect();
+    Some(sightings.into_iter().map(|(claim, seen)| (line(claim), targets(seen))).collect())
+}
+
+impl Truth {
+    fn of(script: &Script, listing: Listing, found: Vec<String>, budget: &mut Budget) -> Option<Self> {
+        let (mut troubles, mut witnesses) = (Vec::new(), BTreeMap::new());
+        for (rank, passes, end) in ways_in_order(&listing) {
+            for pass in passes {
+                if let Pass::Reach(claim) = pass {
+                    witnesses.entry(*claim).or_insert_with(|| rank.clone());
+                }
+            }
+            if let End::Badly(verdict, line) = end {
+                troubles.push((rank, (verdict, line)));
+            }
+        }
+        let first = troubles.into_iter().min_set_by(|a, b| a.0.cmp(&b.0));
+        let trouble = first.first().map(|(rank, _)| (rank.clone(), first.iter().map(|it| it.1).unique().collect()));
+        let doomed = doomed(&listing);
+        let chances = if trouble.is_none() && doomed.is_empty() { chances(&listing, budget)? } else { Chances::new() };
+        let sightings = sightings(&listing);
+        let truth = Self { found, listing, trouble, doomed, chances, witnesses, sightings, false_claims: Vec::new() };
+        let claims = script.outline(Entry::MAIN).claims.into_keys();
+        let false_claims = claims.filter(|&claim| !truth.bears_out(script, claim)).collect();
+        Some(Self { false_claims, ..truth })
+    }
+
+    pub(super) fn holds(&self) -> bool {
+        self.trouble.is_none() && self.doomed.is_empty() && self.false_claims.is_empty()
+    }
+
+    fn bears_out(&self, script: &Script, claim: ClaimId) -> bool {
+        match &script.program().claims[claim as usize].kind {
+            ClaimKind::Reach { .. } => self.witnesses.contains_key(&claim),
+            ClaimKind::Deduce { .. } => {
+                self.sightings.get(&claim).into_iter().flatten().map(|values| &values[1..]).all_unique()
+            }
+            ClaimKind::Odds { claim: Some(claimed), .. } => self.chances.get(&claim).is_some_and(|outcomes| {
+                is_as_claimed(outcomes.get(&Plain::Bool(true)).cloned().unwrap_or_default(), claimed)
+            }),
+            _ => true,
+        }
+    }
+}
+
+fn is_as_claimed(chance: RBig, claim: &OddsClaim) -> bool {
+    let (scaled, claimed) = (chance * &claim.denominator, RBig::from(claim.numerator.clone()));
+    match claim.relation {
+        Relation::Is => scaled == claimed,
+        Relation::AtLeast => scaled >= claimed,
+        Relation::AtMost => scaled <= claimed,
+        Relation::About => RBig::from(scaled.round()) == claimed,
+    }
+}
+
+/// Every way, with the first options that take it, in their order: Dijkstra's method.
+fn ways_in_order(listing: &Listing) -> Vec<(Rank, &[Pass], End)> {
+    let (mut ways, mut is_done) = (Vec::new(), vec![false; listing.forks.len()]);
+    let mut waiting = BinaryHeap::from([Reverse((Rank::default(), 0))]);
+    while let Some(Reverse(((_, options), fork))) = waiting.pop() {
+        if std::mem::replace(&mut is_done[fork], true) {
+            continue;
+        }
+        for way in &listing.forks[fork] {
+            let options = [&options, way.option.as_slice()].concat();
+            let rank = (options.len(), options);
+            if let End::Fork(next) = way.end {
+                waiting.push(Reverse((rank.clone(), next)));
+            }
+            ways.push((rank, &way.passes[..], way.end));
+        }
+    }
+    ways.sort_by(|a, b| a.0.cmp(&b.0));
+    ways
+}
+
+fn doomed(listing: &Listing) -> Vec<usize> {
+    let mut can_end = vec![false; listing.forks.len()];
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        for (fork, ways) in listing.forks.iter().enumerate().rev() {
+            if !can_end[fork] && ways.iter().any(|way| !matches!(way.end, End::Fork(next) if !can_end[next])) {
+                (can_end[fork], has_changed) = (true, true);
+            }
+        }
+    }
+    can_end.into_iter().positions(|can_end| !can_end).collect()
+}
+
+fn sightings(listing: &Listing) -> BTreeMap<ClaimId, BTreeSet<Vec<Plain>>> {
+    let mut sightings = BTreeMap::<_, BTreeSet<_>>::new();
+    for pass in listing.ways().flat_map(|way| &way.passes) {
+        if let Pass::Deduce(claim, values) = pass {
+            sightings.entry(*claim).or_default().insert(values.clone());
+        }
+    }
+    sightings
+}

@@ -1,0 +1,54 @@
+//! Holding the answer to a `find` against the truth about every candidate.
+
+use itertools::Itertools;
+
+use super::audit::{Finding, audit, require};
+use super::listing::End;
+use super::oracle::Truth;
+use crate::outcome::{Proof, Solution, Verdict};
+use crate::script::Script;
+
+pub(super) fn audit_solutions(script: &Script, proof: &Proof, truths: &[Truth]) -> Finding {
+    if proof.verdict == Verdict::Error {
+        let is_error = |truth: &Truth| truth.listing.ways().any(|way| matches!(way.end, End::Badly(Verdict::Error, _)));
+        require!(truths.iter().any(is_error), "no candidate meets an error");
+        return Ok(());
+    }
+    let working = truths.iter().filter(|truth| truth.holds()).collect_vec();
+    let verdict = if working.is_empty() { Verdict::Refuted } else { Verdict::Proved };
+    require!(proof.verdict == verdict, "the verdict should be {verdict:?}");
+    let found = &proof.solutions.as_ref().ok_or("there is no list of solutions")?.found;
+    if !truths.iter().flat_map(|truth| &truth.found).any(|text| text.starts_with('[')) {
+        let (told, all) = (found.iter().map(texts).collect_vec(), working.iter().map(|it| &it.found).collect_vec());
+        require!(told.iter().eq(all.iter().copied()), "the solutions are {all:?}, not {told:?}");
+        let mut first_troubles = truths.iter().filter_map(|truth| truth.trouble.as_ref());
+        let is_wrong = first_troubles.any(|(_, ends)| ends.iter().all(|&(verdict, _)| verdict == Verdict::Error));
+        require!(!is_wrong, "a candidate meets an error first");
+    }
+    for stacked in found.iter().flat_map(exchanges) {
+        require!(working.iter().any(|truth| truth.found == stacked), "{stacked:?} doesn't work");
+    }
+    // Twins that lie differently make several candidates of one text, and the proof may be of any of them.
+    let Some(first) = found.first().map(texts) else { return Ok(()) };
+    let audits = working.iter().filter(|truth| truth.found == first).map(|truth| audit(script, proof, truth));
+    audits.reduce(Result::or).unwrap_or(Ok(()))
+}
+
+fn texts(solution: &Solution) -> Vec<String> {
+    solution.values.iter().map(|(_, text)| text.clone()).collect()
+}
+
+/// A solution with the free cards of its last stack in every order.
+fn exchanges(solution: &Solution) -> Vec<Vec<String>> {
+    let Some(stack) = solution.stacks.last() else { return vec![texts(solution)] };
+    let exchanged = |sources: Vec<&usize>| {
+        let mut faces = stack.faces.clone();
+        stack.free.iter().zip(sources).for_each(|(place, source)| faces[place - 1] = stack.faces[source - 1]);
+        let text = |(name, text): &(String, String)| match *name == stack.name {
+            true => format!("[{}]", faces.iter().join(", ")),
+            false => text.clone(),
+        };
+        solution.values.iter().map(text).collect()
+    };
+    stack.free.iter().permutations(stack.free.len()).map(exchanged).collect()
+}
