@@ -12,17 +12,12 @@ use rustyline::{Context, Helper};
 use super::command::{Command, USAGES, Usage, has_colon};
 use super::hint::{self, Reminder};
 use super::routine::Routine;
-use super::words::first_word;
+use super::words::{VALUES, first_word};
 use crate::cards::{Colour, Face};
 use crate::host::Stream;
 use crate::manual::{self, TopicKind};
 use crate::report::{Ink, Style};
 use crate::syntax::{self, TokenKind};
-
-/// The values that have no topic in the manual.
-const VALUES: &[&str] = &[
-    "deck", "pile", "piles", "order", "clubs", "diamonds", "hearts", "spades", "red", "black", "joker", "true", "false",
-];
 
 pub(super) struct Assistant {
     names: Vec<String>,

@@ -1,14 +1,16 @@
 //! What an entry means: statements that lengthen the routine, or a value to look at.
 
+use itertools::Itertools;
+
 use super::Repl;
 use super::command::{Usage, has_colon};
-use super::words::{begins_with_a_value, first_word, is_expression, looks_into_the_deck, mentions, statements, words};
-use crate::diagnostic::{Code, Diagnostic, FileId, closest};
+use super::words::{VALUES, begins_with_a_value, first_word, is_expression, looks_into_the_deck, mentions, words};
+use crate::diagnostic::{Code, Diagnostic, FileId, Span, closest};
 use crate::host::{self, Budget, Disk};
 use crate::manual::{self, TopicKind};
 use crate::outcome::Verdict;
 use crate::script::{self, Rejected, Script};
-use crate::syntax::{self, tree::StatementKind};
+use crate::syntax::{self, TokenKind};
 
 /// The routine so far with the entry at its end.
 pub(super) enum Reading {
@@ -19,17 +21,16 @@ pub(super) enum Reading {
 impl Repl<'_> {
     pub(super) fn read(&mut self, entry: &str) -> Result<Reading, Rejected> {
         let as_value = |repl: &Self| repl.compile(&format!("show {}", entry.trim_start())).map(Reading::Value);
-        if looks_into_the_deck(entry) || begins_with_a_value(entry) {
+        if looks_into_the_deck(entry) {
             return as_value(self);
         }
         let mut rejected = match self.compile(entry) {
             Ok(script) => return Ok(Reading::Statements(script)),
             Err(rejected) => rejected,
         };
-        let other = match is_expression(entry).then(|| as_value(self)) {
-            Some(Ok(value)) => return Ok(value),
-            Some(Err(other)) => Some(other),
-            None => None,
+        let other = match (is_expression(entry) || begins_with_a_value(entry)).then(|| as_value(self)) {
+            Some(Ok(value)) if is_expression(entry) => return Ok(value),
+            other => other.and_then(Result::err),
         };
         if let Some(script) = self.with_later_entries(entry, &rejected) {
             return Ok(Reading::Statements(script));
@@ -74,7 +75,7 @@ impl Repl<'_> {
             loop {
                 let later = self.input.waiting(taken).filter(|later| !has_colon(later))?;
                 (text, taken) = (text + "\n" + later, taken + 1);
-                if mentions(later, &wanted) || first_word(later) == "use" {
+                if words(later).skip(1).any(|word| word == wanted) || first_word(later) == "use" {
                     break;
                 }
             }
@@ -92,23 +93,25 @@ impl Repl<'_> {
     /// A script's own name hides a built-in one in every line, which would rewrite what has been performed.
     fn hidden_name(&self, script: &Script) -> Option<Diagnostic> {
         let routine = self.timeline.now();
-        let hides = |name: &String| {
-            manual::topic(name).is_some() && !routine.names.contains(name) && mentions(&routine.text, name)
-        };
-        let suspects: Vec<_> = script.declared_names().iter().filter(|name| hides(name)).collect();
-        suspects.first()?;
-        let name = statements(script.sources()[FileId::SCRIPT].text())?.into_iter().find_map(|statement| {
-            let (name, is_value) = match statement.kind {
-                StatementKind::Const { name, .. } => (name, true),
-                StatementKind::Function { name, .. } | StatementKind::MoveDeclaration { name, .. } => (name, false),
-                _ => return None,
+        let (start, text) = (routine.text.len(), script.sources()[FileId::SCRIPT].text());
+        let tokens = syntax::tokens(&text[start..]).into_iter().filter(|(_, kind)| *kind != TokenKind::Text);
+        let places = tokens.map(|(bytes, _)| start + bytes.start..start + bytes.end);
+        let named = places.map(|bytes| (syntax::fold_name(&text[bytes.clone()]), bytes));
+        let (_, (name, bytes)) = named.tuple_windows().find(|((before, _), (name, _))| {
+            let kind = manual::topic(name).map(|topic| topic.kind);
+            let is_value = kind == Some(TopicKind::Stack) || VALUES.contains(&name.as_str());
+            let hides = match before.as_str() {
+                "function" | "move" => kind.is_some() && !is_value,
+                "const" => is_value,
+                _ => is_value && name != "deck" && script.pile_names().contains(name),
             };
-            let is_stack = manual::topic(&name.text)?.kind == TopicKind::Stack;
-            (suspects.contains(&&name.text) && is_value == is_stack).then_some(name)
+            hides && !routine.names.contains(name) && mentions(&routine.text, name)
         })?;
-        let error = Diagnostic::error(Code::Misplaced, format!("an earlier entry uses Patter's own `{}`", name.text));
-        let help = format!("call yours `my_{}`, or `:undo` as far as that entry", name.text);
-        Some(error.label(name.span, "this would change what that entry did").help(help))
+        Some(
+            Diagnostic::error(Code::Misplaced, format!("an earlier entry uses Patter's own `{name}`"))
+                .label(Span::new(FileId::SCRIPT, bytes), "giving it a new meaning would change what that entry did")
+                .help(format!("call yours `my_{name}`, or `:undo` as far as that entry")),
+        )
     }
 }
 

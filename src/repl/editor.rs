@@ -1,16 +1,19 @@
 //! The line editor and its history.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::{env, fs};
 
 use directories::ProjectDirs;
+use itertools::Itertools;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{Behavior, CompletionType, Config};
 
 use super::assistant::Assistant;
 use super::routine::Routine;
-use crate::host;
+use super::words::words;
+use crate::{host, limits};
 
 const HISTORY_ENTRIES: usize = 10_000;
 
@@ -46,12 +49,13 @@ impl Editor {
         self.line.set_helper(Some(Assistant::new(routine)));
         match self.line.readline(&format!("{}> ", routine.next_line())) {
             Ok(text) => {
+                let text = indented(text);
                 self.remember(&text);
                 Some(text)
             }
             Err(ReadlineError::Interrupted) => Some(String::new()),
             // Bytes that are no text spoil the line, but should not cost the routine.
-            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => Some(String::new()),
+            Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => Some(String::new()),
             Err(_) => None,
         }
     }
@@ -67,6 +71,21 @@ impl Editor {
             let _ = self.line.append_history(path);
         }
     }
+}
+
+/// Few people indent at a prompt, and the saved script should still read well.
+fn indented(text: String) -> String {
+    if text.lines().any(|line| line.starts_with(char::is_whitespace)) {
+        return text;
+    }
+    let mut depth = 0_usize;
+    let indent = |line: &str| {
+        let own = depth.saturating_sub(usize::from(line.starts_with('}') || line.is_empty()));
+        let count = |brace| words(line).filter(|word| word == brace).count();
+        depth = (depth + count("{")).saturating_sub(count("}"));
+        "  ".repeat(own.min(limits::NESTING)) + line
+    };
+    text.lines().map(indent).join("\n")
 }
 
 fn history_file() -> Option<PathBuf> {

@@ -71,16 +71,14 @@ impl Input {
             "n" | "no" => Some(false),
             _ => None,
         };
-        let answer = match &mut self.origin {
-            Origin::Terminal(editor) => {
-                return editor.answer(&printable(question)).and_then(|it| meaning(&it)) == Some(true);
-            }
-            Origin::Pipe(_) => {
-                Stream::Err.print(&format!("{}\n", printable(question.trim_end())));
-                self.await_line();
-                self.waiting(0).and_then(meaning)
-            }
-        };
+        if let Origin::Terminal(editor) = &mut self.origin {
+            return editor.answer(&printable(question)).is_some_and(|answer| meaning(&answer) == Some(true));
+        }
+        Stream::Err.print(&format!("{}\n", printable(question.trim_end())));
+        if self.entries.is_empty() {
+            self.await_line();
+        }
+        let answer = self.waiting(0).and_then(meaning);
         self.skip(usize::from(answer.is_some()));
         answer == Some(true)
     }
@@ -90,13 +88,18 @@ impl Input {
     }
 
     fn await_line(&mut self) {
-        if let (Origin::Pipe(pipe), true) = (&self.origin, self.lines.is_empty() && self.entries.is_empty()) {
-            pipe.line().inspect(|line| self.take_in(line));
+        if let Origin::Pipe(pipe) = &self.origin
+            && self.lines.is_empty()
+            && let Some(line) = pipe.line()
+        {
+            self.take_in(&line);
         }
     }
 
     fn peek(&mut self, index: usize) -> Option<&str> {
-        while let (Origin::Pipe(pipe), true) = (&self.origin, self.lines.len() <= index) {
+        while let Origin::Pipe(pipe) = &self.origin
+            && self.lines.len() <= index
+        {
             self.take_in(&pipe.line_if_ready()?);
         }
         self.lines.get(index).map(String::as_str)
@@ -119,9 +122,7 @@ impl Input {
     fn gather(&mut self) {
         let Some(mut entry) = self.lines.pop_front().filter(|line| !line.trim().is_empty()) else { return };
         while !has_colon(&entry) && self.goes_on(&entry) {
-            if let (Origin::Pipe(pipe), true) = (&self.origin, self.lines.is_empty()) {
-                pipe.line().inspect(|line| self.take_in(line));
-            }
+            self.await_line();
             let Some(line) = self.lines.pop_front() else { break };
             entry = entry + "\n" + &line;
         }

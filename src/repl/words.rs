@@ -7,6 +7,11 @@ use crate::manual::{self, Topic, TopicKind};
 use crate::syntax::tree::{Block, Statement, StatementKind};
 use crate::syntax::{self, TokenKind};
 
+/// The values that have no topic in the manual.
+pub(super) const VALUES: &[&str] = &[
+    "deck", "pile", "piles", "order", "clubs", "diamonds", "hearts", "spades", "red", "black", "joker", "true", "false",
+];
+
 /// Every token but the comments, in lower case.
 pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
     let code = syntax::tokens(text).into_iter().filter(|(_, kind)| *kind != TokenKind::Comment);

@@ -60,6 +60,12 @@ fn patter_that_cannot_be_evaluated_fails_after_a_choice_too() {
 }
 
 #[test]
+fn a_value_cannot_carry_a_move_along() {
+    let output = piped("1; cut 2\n");
+    assert_eq!((output.status, &*output.stdout), (2, ""));
+}
+
+#[test]
 fn a_warning_is_given_once() {
     assert_eq!(piped("let down = 10..1\ncut 1\nshufle\ncut 1\n").stderr.matches("warning[").count(), 1);
 }
@@ -74,6 +80,12 @@ fn a_redefinition_binds_later_entries_only() {
 fn a_library_name_that_was_used_cannot_be_taken_over() {
     let output = piped("deck 5\nduck(size([1]))\nconst size = 2\nmove duck(n) { cut size }\nsay \"= {deck[size]}\"\n");
     assert_eq!((output.said(), output.stderr.matches("error[").count()), (vec!["3"], 1), "{output:?}");
+}
+
+#[test]
+fn a_later_pile_cannot_change_what_a_name_meant() {
+    let output = piped("let wanted = red\ntake 1 to red\ntake 1 to black\nsay \"= {wanted} {black}\"\n");
+    assert_eq!((output.status, output.said()), (2, vec!["red [AH]"]), "{output:?}");
 }
 
 #[test]

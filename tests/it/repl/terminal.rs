@@ -135,16 +135,17 @@ fn a_pasted_script_is_one_entry_and_pasted_values_are_shown() {
 fn what_stands_after_undo_is_saved_and_runs() {
     let folder = Folder::new().with("my.trick", "old");
     let mut terminal = Terminal::open(&folder);
-    for entry in ["deck 5", "cut 1", "reverse", ":undo", "say \"= {deck}\""] {
+    for entry in ["deck 5", "if true {\rcut 1\r}", "reverse", ":undo", "say \"= {deck}\""] {
         terminal.enter(entry);
     }
-    for (answer, outcome) in [("", "left as it is"), ("y", "Saved 3 lines")] {
+    for (answer, outcome) in [("", "left as it is"), ("y", "Saved 5 lines")] {
         assert_eq!(folder.read("my.trick"), "old");
         terminal.enter(":save my.\t");
         terminal.until("Replace it?");
         assert!(terminal.enter(answer).contains(outcome));
     }
     terminal.leave();
+    assert!(folder.read("my.trick").contains("{\n  cut 1\n}"));
     assert_eq!(folder.patter(&["run", "my.trick"]).said(), ["[2, 3, 4, 5, 1]"]);
 }
 
