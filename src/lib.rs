@@ -1,8 +1,30 @@
-//! Patter, a language for card-trick routines.
+//! Patter, a language for card-trick routines. It performs them, and proves them for every shuffle and every
+//! choice of the spectator.
+//!
+//! ```
+//! use patter::{Limits, Verdict};
+//!
+//! let key_card = "
+//!     shuffle
+//!     let key = deck[-1]
+//!     choose chosen in deck[1..-2]
+//!     put chosen on deck
+//!     cut anywhere
+//!     cut position(key)
+//!     assert deck[1] == chosen";
+//! let script = patter::compile(key_card, Limits::default())?;
+//! assert_eq!(script.run(7, Limits::default()).verdict(), Verdict::Passed);
+//! assert_eq!(script.check(Limits::default()).verdict(), Verdict::Proved);
+//!
+//! let report = patter::compile("shuffle; odds value(deck[1]) == 1", Limits::default())?.check(Limits::default());
+//! assert!(report.json().contains("1/13"));
+//! # Ok::<(), patter::Report>(())
+//! ```
 
 #[macro_use]
 mod reuse;
 
+mod api;
 mod cards;
 mod check;
 mod cli;
@@ -28,6 +50,7 @@ mod stack_file;
 mod syntax;
 mod table;
 
+pub use api::{Limits, Report, Script, compile};
 #[doc(hidden)]
 pub use cli::main;
 pub use outcome::Verdict;

@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use super::Case;
 use super::stepper::Forks;
-use crate::compile::{Instruction, Move};
+use crate::compile::{ClaimId, ClaimKind, Instruction, Move, Pc};
+use crate::diagnostic::Span;
 use crate::outcome::{ChoiceKind, Coverage, Covered};
 use crate::perform::choice_name;
 
@@ -20,10 +21,14 @@ pub(super) fn coverage(case: Case, visited: &FixedBitSet, forks: &Forks) -> Cove
         };
         Some(Covered { kind, name: choice_name(kind, pc, case.script), ways })
     };
+    let is_tested = |&(&claim, &(pc, _)): &(&ClaimId, &(Pc, Span))| {
+        let is_a_question = matches!(program.claims[claim as usize].kind, ClaimKind::Odds { claim: None, .. });
+        visited.contains(pc as usize) && !is_a_question
+    };
     Coverage {
         start: outline.opening_deck(program),
         choices: outline.instructions.iter().sorted_by_key(|&&(pc, span)| (span, pc)).filter_map(covered).collect(),
-        claims: outline.claims.values().filter(|&&(pc, _)| visited.contains(pc as usize)).count(),
+        claims: outline.claims.iter().filter(is_tested).count(),
         ..Coverage::default()
     }
 }

@@ -16,7 +16,12 @@ pub(super) enum Builtin {
     Function(Function),
 }
 
-const FUNCTIONS: &[(&str, Builtin, RangeInclusive<usize>)] = &[
+type Functions = &'static [(&'static str, Builtin, RangeInclusive<usize>)];
+
+const PRIVATE_TO_THE_LIBRARY: Functions =
+    &[("fail", Builtin::Function(Function::Fail), 1..=1), ("holder", Builtin::Function(Function::Holder), 1..=1)];
+
+const FUNCTIONS: Functions = &[
     ("value", Builtin::Look(Feature::Value), 1..=1),
     ("suit", Builtin::Look(Feature::Suit), 1..=1),
     ("color", Builtin::Look(Feature::Colour), 1..=1),
@@ -57,10 +62,12 @@ const FUNCTIONS: &[(&str, Builtin, RangeInclusive<usize>)] = &[
 
 /// A built-in function, and how many arguments it takes.
 pub(super) fn function(name: &str, in_library: bool) -> Option<(Builtin, RangeInclusive<usize>)> {
-    if in_library && name == "fail" {
-        return Some((Builtin::Function(Function::Fail), 1..=1));
-    }
-    FUNCTIONS.iter().find(|(known, ..)| *known == name).map(|(_, builtin, arity)| (*builtin, arity.clone()))
+    let private = PRIVATE_TO_THE_LIBRARY.iter().filter(|_| in_library);
+    FUNCTIONS
+        .iter()
+        .chain(private)
+        .find(|(known, ..)| *known == name)
+        .map(|(_, builtin, arity)| (*builtin, arity.clone()))
 }
 
 pub(super) fn function_names() -> impl Iterator<Item = &'static str> {

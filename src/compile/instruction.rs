@@ -281,6 +281,8 @@ pub(crate) enum Function {
     Period,
     /// Private to the library, whose functions can't assert.
     Fail,
+    /// Private to the library: the pile that holds a card.
+    Holder,
     Piles,
     Order,
     /// The order that multiplies the pack by its first argument and adds its second.

@@ -15,7 +15,7 @@ use std::path::Path;
 pub(crate) use disk::Disk;
 pub(crate) use interrupt::was_interrupted;
 pub(crate) use read::{read_script, read_standard_input, unreadable};
-pub(crate) use supervisor::{Budget, supervise};
+pub(crate) use supervisor::{Budget, supervise, within};
 pub(crate) use terminal::Stream;
 pub(crate) use workers::on_workers;
 pub(crate) use write::write_file;

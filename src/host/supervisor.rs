@@ -37,8 +37,17 @@ impl Budget {
 ///
 /// With a `unit`, such as "states", a terminal shows the progress of long work.
 pub(crate) fn supervise<T>(budget: Budget, unit: Option<&str>, work: impl FnOnce(&Halt) -> T) -> T {
+    watched(budget, unit, Some(interrupt::presses()), work)
+}
+
+/// The same inside someone else's program, whose terminal and signals are its own.
+pub(crate) fn within<T>(budget: Budget, work: impl FnOnce(&Halt) -> T) -> T {
+    watched(budget, None, None, work)
+}
+
+fn watched<T>(budget: Budget, unit: Option<&str>, presses: Option<usize>, work: impl FnOnce(&Halt) -> T) -> T {
     let halt = Halt::default();
-    let watch = Watch { budget, unit, halt: &halt, start: Instant::now(), presses: interrupt::presses() };
+    let watch = Watch { budget, unit, halt: &halt, start: Instant::now(), presses };
     thread::scope(|scope| {
         // Dropping the sender wakes the watcher at once, even if the work panics.
         let (_working, ended) = mpsc::channel();
@@ -52,8 +61,8 @@ struct Watch<'a> {
     unit: Option<&'a str>,
     halt: &'a Halt,
     start: Instant,
-    /// Of Ctrl-C, before the work began.
-    presses: usize,
+    /// Of Ctrl-C, before the work began; `None` where it is not listened for.
+    presses: Option<usize>,
 }
 
 impl Watch<'_> {
@@ -77,7 +86,7 @@ impl Watch<'_> {
     }
 
     fn heed_interrupts(&self, first: &mut Option<Instant>) {
-        let presses = interrupt::presses() - self.presses;
+        let presses = self.presses.map_or(0, |before| interrupt::presses() - before);
         if presses > 0 {
             self.halt.request(Reason::Interrupted);
             if first.get_or_insert_with(Instant::now).elapsed() > PATIENCE && presses > 1 {

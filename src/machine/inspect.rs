@@ -180,15 +180,15 @@ impl<'a> Machine<'a> {
             return self.pile(pile).map(|_| Shown::Pile(self.pile_view(&self.state.table, pile)));
         }
         let text = self.plain(value)?.to_string();
-        let entries = self.items(value).into_iter().flat_map(|items| items.iter());
-        let card = |entry: Value| {
-            self.card_view(
-                self.locate(Some(&entry).filter(|entry| matches!(entry, Value::Card(_)))?, Intent::Look).ok()?.1,
-            )
-            .ok()
+        let entries = || self.items(value).into_iter().flat_map(|items| items.iter());
+        let pile = |entry: Value| Some(self.pile_view(&self.state.table, entry.pile().ok()?));
+        let card = |entry: Value| match entry {
+            Value::Card(card) => self.card_view(self.locate_card(card, Intent::Look).ok()?.1).ok(),
+            _ => None,
         };
-        Ok(match entries.map(card).collect::<Option<Vec<_>>>() {
-            Some(cards) if !cards.is_empty() => {
+        Ok(match (entries().map(pile).collect::<Option<Vec<_>>>(), entries().map(card).collect::<Option<Vec<_>>>()) {
+            (Some(piles), _) if !piles.is_empty() => Shown::Table(TableView { piles }),
+            (_, Some(cards)) if !cards.is_empty() => {
                 Shown::Pile(PileView { name: String::new(), number: None, cards, width: None })
             }
             _ => Shown::Value(text),

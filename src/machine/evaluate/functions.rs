@@ -36,6 +36,7 @@ impl Machine<'_> {
             }
             Function::Position => self.position_in(value(0), value(1)),
             Function::PileOf => self.pile_of(value(0)),
+            Function::Holder => Ok(Value::Pile(self.locate(value(0), Intent::Look)?.0.pile)),
             Function::Card => card(number(0)?, value(1)),
             Function::Distinct => self.distinct(items()?),
             Function::Reversed => Value::list(items()?.iter().rev()),
