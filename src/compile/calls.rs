@@ -91,7 +91,11 @@ impl<'a> Compiler<'a> {
             return true;
         }
         let most = counted(arity.end(), "value");
-        let wanted = if arity.start() == arity.end() { most } else { format!("{} to {most}", arity.start()) };
+        let wanted = match arity.end() - arity.start() {
+            0 => most,
+            1 => format!("{} or {most}", arity.start()),
+            _ => format!("{} to {most}", arity.start()),
+        };
         let error = Diagnostic::error(Code::WrongArguments, format!("`{}` takes {wanted}", name.text))
             .label(span, format!("it is given {given} here"));
         let own = declared.filter(|declared| declared.home != super::declarations::Home::Library);

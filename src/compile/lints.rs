@@ -52,13 +52,18 @@ impl Compiler<'_> {
             let is_established =
                 |other: &&String| count(other) > 1 || self.piles.mentions[*other].first < mentions.first;
             let others = piles.iter().take(MOST_COMPARED).filter(is_established).chain(&mentions.neighbours);
-            if let Some(meant) = closest(name, others.map(String::as_str)).filter(|meant| stem(meant) != stem(name)) {
-                self.diagnostics.push(
-                    Diagnostic::warning(Code::SimilarPile, format!("the pile `{name}` is named only once"))
-                        .label(mentions.first, "this makes a new pile")
-                        .help(format!("did you mean `{meant}`?")),
-                );
-            }
+            let meant = closest(name, others.map(String::as_str)).filter(|meant| stem(meant) != stem(name));
+            let help = match (name.as_str(), meant) {
+                ("top", _) => "for the top of the deck, write `put … on deck`".to_owned(),
+                ("bottom", _) => "for the bottom of the deck, write `put … under deck`".to_owned(),
+                (_, Some(meant)) => format!("did you mean `{meant}`?"),
+                (_, None) => continue,
+            };
+            self.diagnostics.push(
+                Diagnostic::warning(Code::SimilarPile, format!("the pile `{name}` is named only once"))
+                    .label(mentions.first, "this makes a new pile")
+                    .help(help),
+            );
         }
     }
 }

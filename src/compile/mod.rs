@@ -98,6 +98,7 @@ pub(crate) fn compile(input: Input<'_>) -> Result<Compiled, Vec<Diagnostic>> {
     diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span()));
     diagnostics.dedup();
     diagnostics.truncate(MOST_ERRORS);
+    diagnostics.iter_mut().for_each(|diagnostic| names::lead_with_use(diagnostic, input.units));
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(diagnostics);
     }

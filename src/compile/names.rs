@@ -3,33 +3,57 @@
 use indexmap::IndexSet;
 
 use super::declarations::Namespace;
+use super::instruction::Instruction;
 use super::piles::Mentions;
-use super::{Compiler, MOST_ERRORS, builtins};
-use crate::diagnostic::{Code, Diagnostic, closest};
-use crate::syntax;
-use crate::syntax::tree::Name;
+use super::{Compiler, MOST_ERRORS, Unit, builtins};
+use crate::cards::named_stacks;
+use crate::diagnostic::{Code, Diagnostic, FileId, Label, Span, closest, listed};
+use crate::syntax::tree::{Name, StatementKind};
+use crate::syntax::{self, Form};
 
 impl<'a> Compiler<'a> {
     pub(super) fn unknown_value(&self, name: &str, mentions: &Mentions, piles: &IndexSet<String>) -> Diagnostic {
         let builtin: Vec<String> = builtins::value_names().chain(["piles".to_owned(), "order".to_owned()]).collect();
         let known = mentions.neighbours.iter().chain(piles).chain(&builtin).map(String::as_str);
-        let help = if self.routine_names().any(|routine| routine == name) {
-            format!("`{name}` is a function or a move: call it with brackets, as `{name}(…)`")
-        } else if let Some(meant) = closest(name, known.chain(self.declarations.names_of(Namespace::Values))) {
-            format!("did you mean `{meant}`?")
-        } else if self.declarations.variables.contains(name) {
+        let known: Vec<&str> = known.chain(self.declarations.names_of(Namespace::Values)).collect();
+        let help = if self.declarations.variables.contains(name) {
             format!(
                 "a variable lasts from its `let` to the end of its block, and functions, moves and tests don't see \
                  the script's: declare `{name}` earlier, pass it as a parameter, or make it a `const`"
             )
+        } else if let Some(advice) = advice_on(name) {
+            advice.to_owned()
+        } else if self.routine_names().any(|routine| routine == name) {
+            format!("`{name}` is a function or a move: call it with brackets, as `{name}(…)`")
+        } else if let Some(guess) = did_you_mean(name, &known) {
+            guess
         } else {
-            format!(
-                "give it a value with `let {name} = …`, or make it a pile by moving cards there: `take 5 to {name}`"
-            )
+            self.how_to_make(name, mentions.first)
         };
         Diagnostic::error(Code::UnknownName, format!("nothing is called `{name}`"))
             .label(mentions.first, "not a variable, a constant or a pile")
             .help(help)
+    }
+
+    /// What a name that resembles no other may have been meant for, judging by its statement.
+    fn how_to_make(&self, name: &str, mention: Span) -> String {
+        let program = &self.emitter.program;
+        let ends_with_it = program.code.iter().zip(&program.sites).filter(|(_, site)| {
+            site.statement.file == mention.file && site.statement.bytes().end == mention.bytes().end
+        });
+        let by_statement = ends_with_it.rev().find_map(|(instruction, _)| match instruction {
+            Instruction::Deck(_) => Some(format!(
+                "the named stacks are {}; one of your own is read with `deck from \"{name}.txt\"`",
+                listed(named_stacks().map(|(stack, _)| format!("`{stack}`")), "and")
+            )),
+            Instruction::Say(_) => Some(format!("words to be spoken go in quotes: `say \"{name}\"`")),
+            _ => None,
+        });
+        by_statement.unwrap_or_else(|| {
+            format!(
+                "give it a value with `let {name} = …`, or make it a pile by moving cards there: `take 5 to {name}`"
+            )
+        })
     }
 
     pub(super) fn unknown_function(&mut self, name: &Name) {
@@ -38,27 +62,23 @@ impl<'a> Compiler<'a> {
             if this.scope.variable(text).is_some() || this.piles.mentions.contains_key(text) {
                 return format!("`{text}` is a value; one of its entries is written `{text}[1]`");
             }
-            match usual_word_for(text).or_else(|| closest(text, this.routine_names())) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("declare it with `function {text}(x) = …`"),
-            }
+            did_you_mean(text, &this.routine_names().collect::<Vec<_>>())
+                .unwrap_or_else(|| format!("declare it with `function {text}(x) = …`"))
         });
     }
 
     pub(super) fn unknown_move(&mut self, name: &Name) {
         let text = &name.text;
+        if let Some(form) = syntax::forms().iter().find(|form| form.word == text) {
+            return self.diagnostics.push(misused(form, name.span, self.scope.statement));
+        }
         self.report_unknown(name, format!("there is no statement or move called `{text}`"), |this| {
-            let statements = syntax::forms().iter().map(|form| form.word);
-            if let Some(form) = syntax::forms().iter().find(|form| form.word == text) {
-                format!("`{text}` is written like this: `{}`", form.forms.join("`, `"))
-            } else if this.scope.variable(text).is_some() {
-                format!("`{text}` is a variable: see it with `show {text}`")
-            } else if let Some(meant) = closest(text, statements.chain(this.declarations.names_of(Namespace::Routines)))
-            {
-                format!("did you mean `{meant}`?")
-            } else {
-                format!("declare it with `move {text} {{ … }}`")
+            if this.scope.variable(text).is_some() {
+                return format!("`{text}` is a variable: see it with `show {text}`");
             }
+            let statements = syntax::forms().iter().map(|form| form.word);
+            let known: Vec<&str> = statements.chain(this.declarations.names_of(Namespace::Routines)).collect();
+            did_you_mean(text, &known).unwrap_or_else(|| format!("declare it with `move {text} {{ … }}`"))
         });
     }
 
@@ -73,12 +93,9 @@ impl<'a> Compiler<'a> {
             );
         }
         self.report_unknown(name, format!("there is no variable called `{text}`"), |this| {
-            match closest(text, this.scope.visible().map(|(name, _)| name)) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!(
-                    "a new variable begins with `let`: `let {text} = …`. Cards go to a pile with `put` or `take`"
-                ),
-            }
+            did_you_mean(text, &this.scope.visible().map(|(name, _)| name).collect::<Vec<_>>()).unwrap_or_else(|| {
+                format!("a new variable begins with `let`: `let {text} = …`. Cards go to a pile with `put` or `take`")
+            })
         });
     }
 
@@ -94,7 +111,29 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// Patter's word for a function that goes by another elsewhere.
+/// A statement's word, alone or with brackets, reads as the call of a move of that name.
+fn misused(form: &Form, word: Span, statement: Span) -> Diagnostic {
+    let (message, remark) = if word == statement {
+        (format!("this `{}` is unfinished", form.word), "more must follow on this line")
+    } else {
+        (format!("`{}` is a statement, and takes no brackets", form.word), "this is written like the call of a move")
+    };
+    Diagnostic::error(Code::UnknownName, message).label(word, remark).help(form.in_words())
+}
+
+/// Offers the known name that means the same, or is spelt nearly alike, or else those that have `name` as a part.
+fn did_you_mean(name: &str, known: &[&str]) -> Option<String> {
+    const MOST: usize = 3;
+    let synonym = usual_word_for(name).filter(|word| known.contains(word));
+    let guesses: IndexSet<&str> = match synonym.or_else(|| closest(name, known.iter().copied())) {
+        Some(meant) => [meant].into(),
+        None => known.iter().copied().filter(|other| other.split('_').any(|part| part == name)).take(MOST).collect(),
+    };
+    let quoted = guesses.iter().map(|guess| format!("`{guess}`"));
+    (!guesses.is_empty()).then(|| format!("did you mean {}?", listed(quoted, "or")))
+}
+
+/// Patter's word for what goes by another elsewhere.
 fn usual_word_for(name: &str) -> Option<&'static str> {
     Some(match name {
         "len" | "length" => "size",
@@ -104,6 +143,54 @@ fn usual_word_for(name: &str) -> Option<&'static str> {
         "unique" => "distinct",
         "index" | "index_of" | "pos" | "place" => "position",
         "total" => "sum",
+        "print" | "echo" | "tell" => "say",
+        "gather" | "collect" => "pickup",
+        "mix" | "overhand" => "shuffle",
+        "turn" | "turnover" => "flip",
+        "weave" => "faro",
+        "pack" | "cards" => "deck",
+        "new" => "standard",
+        "tamariz" => "mnemonica",
         _ => return None,
     })
+}
+
+/// For the words of card books that fit where a name may stand.
+fn advice_on(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "half" | "halfway" | "middle" => {
+            "give the number of cards, as in `cut 26` or `cut size(deck) / 2`; `cut anywhere` leaves it to the spectator"
+        }
+        "once" | "twice" | "thrice" | "again" => "a move is done once; to do it twice, write `repeat 2 { … }`",
+        "well" | "thoroughly" | "randomly" => "`shuffle` mixes the deck fully, and `cut anywhere` cuts it at random",
+        "over" => "`flip` alone turns the deck over, and `flip deck[1]` its top card",
+        "top" | "bottom" => "the top card is `deck[1]`, and the bottom one `deck[-1]`",
+        "ace" | "jack" | "queen" | "king" => {
+            "a card is written like `AS` or `QH`; `value(…)` is 1 for an ace, and 11, 12 or 13 for a jack, queen or king"
+        }
+        _ => return None,
+    })
+}
+
+/// Puts the script's own `use` first in a diagnostic that lies in another file.
+pub(super) fn lead_with_use(diagnostic: &mut Diagnostic, units: &[Unit]) {
+    let Some(file) = diagnostic.span().map(|span| span.file).filter(|&file| file != FileId::SCRIPT) else { return };
+    let paths = units[0].statements.iter().filter_map(|statement| match &statement.kind {
+        StatementKind::Use(path) => Some(path.span),
+        _ => None,
+    });
+    if let Some((span, _)) = paths.zip(&units[0].uses).find(|&(_, &used)| leads_to(file, used, units)) {
+        diagnostic.labels.insert(0, Label { span, text: "in this file".to_owned() });
+    }
+}
+
+/// Whether a unit is that file, or uses it by way of any others.
+fn leads_to(file: FileId, unit: usize, units: &[Unit]) -> bool {
+    let mut reached = IndexSet::from([unit]);
+    let mut next = 0;
+    while let Some(&unit) = reached.get_index(next) {
+        reached.extend(&units[unit].uses);
+        next += 1;
+    }
+    reached.iter().filter_map(|&unit| units[unit].statements.first()).any(|statement| statement.span.file == file)
 }

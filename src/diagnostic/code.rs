@@ -66,3 +66,19 @@ codes! {
     NothingToDeduce "nothing-to-deduce",
     SuspectStack "suspect-stack",
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Code;
+
+    fn headings<'a>(text: &'a str, mark: &str) -> Vec<&'a str> {
+        text.lines().filter_map(|line| line.strip_prefix(mark)).collect()
+    }
+
+    #[test]
+    fn every_code_has_a_snapshot_and_an_entry_in_the_manual() {
+        let names: Vec<&str> = Code::ALL.iter().map(|code| code.name()).collect();
+        assert_eq!(headings(include_str!("../../tests/it/diagnostics/mistakes.txt"), "== "), names);
+        assert_eq!(headings(include_str!("../../docs/diagnostics.md"), "### "), names);
+    }
+}

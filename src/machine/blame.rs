@@ -6,6 +6,7 @@ use super::Fault;
 use crate::compile::{Pc, Program};
 use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources};
 use crate::halt::{Halt, Reason};
+use crate::manual;
 
 impl From<Fault> for Diagnostic {
     fn from(Fault { code, message, help }: Fault) -> Self {
@@ -27,7 +28,7 @@ pub(crate) fn halted(halt: &Halt) -> Diagnostic {
 }
 
 /// Labels the calls that were under way, the innermost in the script itself first. If the diagnostic has no
-/// label for the innermost instruction yet, it gets one with the text `here`.
+/// label for the innermost instruction yet, it gets one: `here`, unless its code has words of its own.
 pub(crate) fn blame(
     mut diagnostic: Diagnostic,
     here: &str,
@@ -38,7 +39,11 @@ pub(crate) fn blame(
     const MOST_CALLS: usize = 5;
     let Some(&innermost) = position.last() else { return diagnostic };
     if diagnostic.labels.is_empty() {
-        diagnostic = diagnostic.label(program.site(innermost).span, here);
+        let remark = remark_on(diagnostic.code).unwrap_or(here);
+        diagnostic = diagnostic.label(program.site(innermost).span, remark);
+    }
+    if !matches!(diagnostic.code, Code::TooLarge | Code::Undecided) {
+        diagnostic.help = library_help(position, program, sources).or(diagnostic.help);
     }
     let calls = position.iter().tuple_windows().map(|(&call, &inside)| {
         let name = &program.routine(program.site(inside).routine).name;
@@ -54,4 +59,23 @@ pub(crate) fn blame(
         diagnostic.labels[..=first].rotate_right(1);
     }
     diagnostic
+}
+
+fn remark_on(code: Code) -> Option<&'static str> {
+    Some(match code {
+        Code::WrongKind => "the wrong kind of value",
+        Code::TooLarge => "this goes past the limit",
+        Code::NoOdds => "this has no answer",
+        Code::LateFind => "too late to decide",
+        Code::PileLeftOver => "this pile must end empty",
+        _ => return None,
+    })
+}
+
+/// How to call the library's move or function that is under way. Advice on its insides would be of no use.
+fn library_help(position: &[Pc], program: &Program, sources: &Sources) -> Option<String> {
+    let inside =
+        position.iter().map(|&pc| program.site(pc)).find(|site| sources[site.span.file].role == Role::Library)?;
+    let topic = manual::topic(&program.routine(inside.routine).name)?;
+    Some(format!("`{}`: {}", topic.forms.join("` or `"), topic.summary))
 }

@@ -43,6 +43,16 @@ pub(super) fn overflow() -> Stop {
     impossible("the result is too large a number", "whole numbers go up to 9223372036854775807; `mod` keeps them small")
 }
 
+/// A position at which something was to end up, among `places` that `whole` has for it.
+#[cold]
+pub(super) fn no_such_place(position: i64, places: usize, whole: &str) -> Stop {
+    fault(
+        Code::NoSuchPosition,
+        format!("there is no position {position}: {whole}"),
+        format!("it can go in at 1 to {places} from the top, or -1 to -{places} from the bottom"),
+    )
+}
+
 #[cold]
 pub(super) fn wrong_kind(wanted: &str, found: &Value) -> Stop {
     let help = match (wanted, found) {
@@ -58,6 +68,9 @@ pub(super) fn wrong_kind(wanted: &str, found: &Value) -> Stop {
         ("a card", Value::Pile(_) | Value::List(_)) => "its top card is `…[1]`",
         ("a list", Value::Number(_)) => "the numbers up to n are written `1..n`",
         ("a list", Value::Text(_)) => "`chars(…)` lists a string's characters, and `letters(…)` counts its letters",
+        ("a list", Value::Suit(_) | Value::Colour(_)) => {
+            "ask of a card like this: `suit(c) == hearts`, `color(c) == red`"
+        }
         ("a list", _) => "square brackets make a list: `[…, …]`",
         ("true or false", Value::List(_)) => "`all(…)` or `any(…)` makes one answer of a list of them",
         ("true or false", _) => "compare it with something, as in `… == 3`",

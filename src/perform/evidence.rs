@@ -37,8 +37,7 @@ pub(super) fn refutation(machine: &Machine, script: &Script) -> (Diagnostic, Vec
         error.message = machine.describe(read(message));
     }
     if script.sources()[claim.span.file].role == Role::Library {
-        error = Diagnostic::error(Code::ImpossibleMove, error.message)
-            .help("`:help` in the REPL tells what each library move needs");
+        error = Diagnostic::error(Code::ImpossibleMove, error.message);
     }
     (error, witness.marked)
 }
@@ -84,19 +83,18 @@ impl Witness<'_> {
 
     fn both_sides(&mut self, mut error: Diagnostic, compared: &Compared) -> Diagnostic {
         let values = compared.sides.map(|side| self.value_of(side));
-        for (side, value) in compared.sides.iter().zip(&values) {
+        for ((side, value), which) in compared.sides.iter().zip(&values).zip(["the left side", "the right side"]) {
             let (written, text) = (self.script.sources().text(side.span), self.machine.summary(value));
-            if !matches!(value, Value::List(_)) || side.feature.is_some() {
+            if !matches!(value, Value::List(_)) {
                 self.marked.extend(self.machine.homes_in(self.machine.read(side.operand)));
             }
             if text.chars().count() > LABEL_WIDTH {
-                error = error
-                    .note(format!("{} is {text}", if written.len() > LABEL_WIDTH { "that list" } else { written }));
+                error = error.note(format!("{} is {text}", if written.len() > LABEL_WIDTH { which } else { written }));
             } else if !written.trim_matches(['"', '“', '”']).eq_ignore_ascii_case(&text) {
                 error = error.label(side.span, format!("this is {text}"));
             }
         }
-        match self.first_difference(&values).filter(|_| compared.how == Comparison::Equal) {
+        match self.first_difference(compared, &values).filter(|_| compared.how == Comparison::Equal) {
             Some(difference) => error.note(difference),
             None => error,
         }
@@ -112,7 +110,7 @@ impl Witness<'_> {
         .unwrap_or_else(|| value.clone())
     }
 
-    fn first_difference(&mut self, sides: &[Value; 2]) -> Option<String> {
+    fn first_difference(&mut self, compared: &Compared, sides: &[Value; 2]) -> Option<String> {
         let [Ok(Plain::List(left)), Ok(Plain::List(right))] = sides.each_ref().map(|side| self.machine.settled(side))
         else {
             return None;
@@ -121,7 +119,8 @@ impl Witness<'_> {
             .iter()
             .zip_longest(&right)
             .find_position(|pair| !matches!(pair, EitherOrBoth::Both(a, b) if a == b))?;
-        let entries = sides.iter().filter_map(|side| self.machine.entry(side, index));
+        let entries =
+            compared.sides.iter().filter_map(|side| self.machine.entry(self.machine.read(side.operand), index));
         self.marked.extend(entries.flat_map(|entry| self.machine.homes_in(&entry)));
         Some(match pair {
             EitherOrBoth::Both(left, right) => {
@@ -174,7 +173,7 @@ impl Witness<'_> {
         let table = self.machine.view();
         let name = |home: usize| match table.piles.iter().flat_map(|pile| &pile.cards).find(|card| card.home == home) {
             Some(card) => format!("the {}", card.face.with_symbol()),
-            None => format!("a card number {}", home as i64),
+            None => format!("the card from place {}", home as i64),
         };
         format!("place {} holds {}, not {}", index + 1, name(found), name(sought))
     }

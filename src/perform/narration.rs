@@ -65,7 +65,8 @@ impl Narrator<'_> {
                     Share::Each(count) => counted(self.number(count), "card") + " each",
                 };
                 let piles = self.machine.dealt_onto(to).into_iter().map(|pile| self.name(pile));
-                format!("Deal {cards}{} onto {}{}", self.from(from), few(piles), facing(side))
+                let in_turn = if piles.len() > 1 { " in turn" } else { "" };
+                format!("Deal {cards}{} onto {}{in_turn}{}", self.from(from), few(piles), facing(side))
             }
             Move::Pickup(ref how) => self.pickup(how),
             Move::Take { count, from, to } => {
@@ -141,10 +142,17 @@ impl Narrator<'_> {
         let (is_face_up, place) = (table.deal.is_some_and(|deal| deal.face_up), self.name(table.gathering_place()));
         let chosen = self.answer.map(|answer| answer.order_of_piles(table.numbered.len()).into_vec());
         match self.machine.gathering_order(how).or(chosen) {
-            Some(order) if is_face_up => {
-                format!("Turn the piles face down and gather them from the top down: {}", few(order.iter()))
+            _ if table.numbered.is_empty() => "There are no piles to gather".to_owned(),
+            Some(order) => {
+                let gather = if is_face_up { "Turn each face-up pile over, and gather" } else { "Gather" };
+                let is_bare = table.size_of_destination(table.gathering_place()) == 0;
+                let onto = if is_bare && table.gathering_place() == PileId::DECK {
+                    String::new()
+                } else {
+                    format!(" onto {place},")
+                };
+                format!("{gather} the piles{onto} from the top down: {}", few(order.iter()))
             }
-            Some(order) => format!("Gather the piles from the top down: {}", few(order.iter())),
             None if is_face_up => format!("Turn the one pile that is left face down, as {place}"),
             None => format!(
                 "Count through the one pile that is left, to undo the face-down deal's reversal, and make it {place}"

@@ -4,7 +4,7 @@ use super::narration::narrate;
 use super::{Audience, LoopWatch, Prompt, Spectator, endless_loop, evidence, replay};
 use crate::cards::TableView;
 use crate::compile::{Entry, Instruction, Pc, Purpose};
-use crate::diagnostic::{Code, Diagnostic, FileId, Scene, Span};
+use crate::diagnostic::{Code, Diagnostic, FileId, Role, Scene, Span};
 use crate::halt::Halt;
 use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, blame, halted};
 use crate::outcome::{Choice, Happening, Performance, Step, Verdict};
@@ -219,9 +219,11 @@ impl<'a> Performer<'a> {
         const MOST_LOOPS: usize = 4;
         let (position, sources): (Vec<Pc>, _) = (self.machine.state.position().collect(), self.script.sources());
         let error = blame(error, here, &position, self.script.program(), sources);
-        let own = self.machine.rounds().into_iter().filter(|round| round.span.file == FileId::SCRIPT);
+        let own = self.machine.rounds().into_iter().filter(|round| sources[round.span.file].role != Role::Library);
         own.take(MOST_LOOPS).fold(error, |error, round| {
-            error.note(format!("in round {} of the loop at line {}", round.number, sources.line(round.span)))
+            let file = round.span.file;
+            let of_file = if file == FileId::SCRIPT { String::new() } else { format!(" of {}", sources[file].name) };
+            error.note(format!("in round {} of the loop at line {}{of_file}", round.number, sources.line(round.span)))
         })
     }
 

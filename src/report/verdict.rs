@@ -1,11 +1,15 @@
 //! The sentence that says what a check showed, of which performances, and from what start.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::one_line;
-use super::text::{clipped, grouped, many};
+use super::text::{grouped, many};
+use crate::cards::named_stack;
 use crate::diagnostic::{Code, Sources, listed};
 use crate::outcome::{ChoiceKind, Coverage, Covered, Proof, Verdict};
+use crate::syntax::{self, TokenKind};
 
 /// It opens with the verdict and a colon.
 pub(crate) fn verdict_sentence(proof: &Proof, sources: &Sources) -> String {
@@ -65,7 +69,8 @@ fn refuted(proof: &Proof, sources: &Sources) -> String {
 
 fn start(coverage: &Coverage, sources: &Sources) -> String {
     let deck = match coverage.start {
-        Some(span) => format!("`{}`", clipped(&one_line(sources.text(span)), 40)),
+        Some(span) if speaks_for_itself(sources.text(span)) => format!("`{}`", one_line(sources.text(span))),
+        Some(span) => format!("the deck of line {}", sources.line(span)),
         None => "a new deck".to_owned(),
     };
     // A sample doesn't tell which choices it met.
@@ -74,14 +79,37 @@ fn start(coverage: &Coverage, sources: &Sources) -> String {
     format!("from {deck}{}", if unshuffled { ", unshuffled" } else { "" })
 }
 
+/// Whether a `deck` statement is short, and leans on none of the script's own names.
+fn speaks_for_itself(statement: &str) -> bool {
+    const LONGEST: usize = 40;
+    let is_own_name = |(bytes, kind): (Range<usize>, TokenKind)| {
+        kind == TokenKind::Name && named_stack(&syntax::fold_name(&statement[bytes])).is_none()
+    };
+    statement.chars().count() <= LONGEST && !syntax::tokens(statement).into_iter().any(is_own_name)
+}
+
 /// "for every shuffle and each of 15 values of n, ".
 fn covered(choices: &[Covered]) -> String {
-    const MOST: usize = 6;
-    let mut phrases = choices.iter().map(phrase).unique().collect_vec();
-    if phrases.len() > MOST {
-        phrases.splice(MOST - 1.., ["every other choice".to_owned()]);
-    }
+    const MOST_COUNTED: usize = 2;
+    const MOST_NAMED: usize = 5;
+    let is_choose = |choice: &&Covered| choice.kind == ChoiceKind::Choose;
+    let mut names = choices.iter().filter(is_choose).map(|choice| one_line(&choice.name)).unique().collect_vec();
+    let phrases = if names.len() <= MOST_COUNTED {
+        choices.iter().map(|choice| phrase(&with_namesakes(choice, choices))).unique().collect_vec()
+    } else {
+        if names.len() > MOST_NAMED {
+            names.splice(MOST_NAMED - 1.., ["the others".to_owned()]);
+        }
+        let others = choices.iter().filter(|choice| !is_choose(choice)).map(phrase).unique();
+        others.chain([format!("all values of {}", listed(names, "and"))]).collect()
+    };
     if phrases.is_empty() { String::new() } else { format!("for {}, ", listed(phrases, "and")) }
+}
+
+/// Choices of one name are told as one, which has a number of ways only if they agree on it.
+fn with_namesakes(choice: &Covered, all: &[Covered]) -> Covered {
+    let agree = all.iter().all(|other| other.name != choice.name || other.ways == choice.ways);
+    Covered { ways: choice.ways.filter(|_| agree), ..choice.clone() }
 }
 
 fn phrase(choice: &Covered) -> String {

@@ -1,5 +1,7 @@
 //! How each statement is written, for help and hints.
 
+use crate::diagnostic::listed;
+
 /// In a form, capitals stand for what the writer fills in, and a part in ⟨ ⟩ is optional.
 #[derive(Debug)]
 pub(crate) struct Form {
@@ -8,6 +10,16 @@ pub(crate) struct Form {
 }
 
 impl Form {
+    /// "the form is `cut N` or …".
+    pub(crate) fn in_words(&self) -> String {
+        let key = if self.forms.iter().any(|form| form.contains('⟨')) {
+            ", where a part in ⟨ ⟩ is optional"
+        } else {
+            ""
+        };
+        format!("the form is {}{key}", listed(self.forms.iter().map(|form| format!("`{form}`")), "or"))
+    }
+
     pub(super) fn lists(&self, word: &str) -> bool {
         let word = word.to_ascii_lowercase();
         self.forms.iter().flat_map(|form| form.split(|sign: char| !sign.is_alphabetic())).any(|listed| listed == word)

@@ -93,6 +93,7 @@ impl Machine<'_> {
                 self.pile_name(pile),
                 counted(self.state.table.size_of_destination(pile), "card")
             ),
+            Value::Nothing => format!("the packet holds {}", counted(size, "card")),
             _ if size == 1 => "the list has 1 entry".to_owned(),
             _ => format!("the list has {size} entries"),
         };

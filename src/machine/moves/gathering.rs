@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::compile::Operand;
 use crate::diagnostic::{Code, counted};
-use crate::machine::fault::{fault, wrong_kind};
+use crate::machine::fault::{fault, no_such_place, wrong_kind};
 use crate::machine::value::{factorial, nth_order};
 use crate::machine::{Answer, Machine, Stop, Value, Ways};
 use crate::outcome::ChoiceKind;
@@ -62,7 +62,10 @@ impl Machine<'_> {
             }
             Pickup::At { pile, place } => {
                 let number = self.pile_number(self.read(pile))?;
-                let index = self.index_of(self.read(place).number()?, piles, &Value::Nothing)?;
+                let place = self.read(place).number()?;
+                let index = self
+                    .index_of(place, piles, &Value::Nothing)
+                    .map_err(|_| no_such_place(place, piles, &format!("this gathers {}", counted(piles, "pile"))))?;
                 let mut order: Order = (1..=piles).filter(|&other| other != number).collect();
                 order.insert(index, number);
                 order

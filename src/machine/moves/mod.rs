@@ -9,7 +9,7 @@ mod stacking;
 use smallvec::SmallVec;
 
 use super::evaluate::Intent;
-use super::fault::{fault, wrong_kind};
+use super::fault::{fault, no_such_place, wrong_kind};
 use super::{Machine, Stop, Value};
 use crate::compile::{Cards, Move, Operand};
 use crate::diagnostic::{Code, counted};
@@ -111,7 +111,13 @@ impl Machine<'_> {
         let gap = match spot {
             Spot::On => 0,
             Spot::Under => staying,
-            Spot::At(position) => self.index_of(self.read(position).number()?, staying + 1, &Value::Pile(pile))?,
+            Spot::At(position) => {
+                let position = self.read(position).number()?;
+                self.index_of(position, staying + 1, &Value::Nothing).map_err(|_| {
+                    let whole = format!("`{}` holds {}", self.pile_name(pile), counted(staying, "other card"));
+                    no_such_place(position, staying + 1, &whole)
+                })?
+            }
             Spot::Anywhere => self.one_of(ChoiceKind::Put, staying + 1)?,
         };
         self.on_table(|table| table.put(&places, pile, gap))

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthChar;
 use super::failure::{Failure, Goal, quoted};
 use super::repair::Repair;
 use crate::cards::{Face, Suit};
-use crate::diagnostic::{Code, Diagnostic, listed};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::forms::{Form, form_of};
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Token, TokenKind};
@@ -169,9 +169,7 @@ fn suggestion(text: String) -> Option<String> {
 
 /// The forms are the help where there is no other.
 pub(super) fn with_form(error: Diagnostic, form: Option<&Form>) -> Diagnostic {
-    let Some(Form { forms, .. }) = form else { return error };
-    let key = if forms.iter().any(|form| form.contains('⟨')) { ", where a part in ⟨ ⟩ is optional" } else { "" };
-    let text = format!("the form is {}{key}", listed(forms.iter().map(|form| format!("`{form}`")), "or"));
+    let Some(text) = form.map(Form::in_words) else { return error };
     if error.help.is_some() { error.note(text) } else { error.help(text) }
 }
 
