@@ -129,7 +129,7 @@ impl<'a> Machine<'a> {
                 self.state.reveal(reveal, 0);
                 return None;
             }
-            Event::Fork(_) | Event::Reveal(_) | Event::Round | Event::Deduce(_) | Event::End => self.rounds = 0,
+            Event::Fork(_) | Event::Reveal(_) | Event::Round | Event::End => self.rounds = 0,
             _ => {}
         }
         Some(event)

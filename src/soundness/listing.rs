@@ -118,11 +118,7 @@ impl Lister<'_> {
                 Event::Deduce(claim) => {
                     let values = self.machine.deduced_values().map(|value| self.machine.settled(value).unwrap());
                     passes.push(Pass::Deduce(claim, values.collect()));
-                    // Passing a `deduce` starts the count of rounds afresh, so a loop would never pause.
                     self.machine.pass();
-                    if !self.loops_around().is_empty() {
-                        break self.pause(None)?;
-                    }
                 }
                 Event::Fork(fork) => break self.pause(Some(fork))?,
                 Event::Round => {

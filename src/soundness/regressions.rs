@@ -20,3 +20,18 @@ fn real_orders_are_found_for_mixes_within_mixes() {
     agrees("deck [AH 3S 2H]; shuffle; shuffle deck[1..3]; assert color(deck) != [red, red, black]");
     agrees("deck 4; flip deck[1..2]; shuffle; put 4 on discard; shuffle; reach face_up(deck) == [true, true, false]");
 }
+
+#[test]
+fn a_deduce_does_not_hide_an_endless_loop() {
+    agrees("deck 3; while true {; deduce deck[1] from deck[2]; }");
+}
+
+#[test]
+fn a_choice_too_wide_for_one_batch_keeps_its_odds() {
+    agrees("deck 3; choose k in 1..9000; cut k mod 3; odds deck[1] given k mod 7 == 0");
+}
+
+#[test]
+fn a_failure_found_by_chance_gives_way_to_the_earliest() {
+    agrees("deck 3; choose x in 1..250; choose y in 1..250; if x > 200 {; choose z in 1..2; assert x + z < y; }");
+}
