@@ -1,7 +1,8 @@
 //! Scripts that a proof once got wrong, or that aim at a corner which random ones seldom reach.
 
 use super::oracle::{Budget, truths};
-use super::{judge, load};
+use super::{check, judge, load};
+use crate::outcome::Verdict;
 
 fn agrees(text: &str) {
     let script = load(&text.replace("; ", "\n"));
@@ -34,4 +35,12 @@ fn a_choice_too_wide_for_one_batch_keeps_its_odds() {
 #[test]
 fn a_failure_found_by_chance_gives_way_to_the_earliest() {
     agrees("deck 3; choose x in 1..250; choose y in 1..250; if x > 200 {; choose z in 1..2; assert x + z < y; }");
+}
+
+#[test]
+fn riffling_a_few_cards_again_and_again_takes_few_states() {
+    let script = load("deck 5; while value(deck[1]) != 5 { riffle }; assert sum(order) == 15");
+    let proof = check(&script);
+    assert_eq!(proof.verdict, Verdict::Proved);
+    assert!(proof.coverage.states < 20_000, "{}", proof.coverage.states);
 }

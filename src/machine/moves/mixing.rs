@@ -14,6 +14,8 @@ const DEEPEST_IN_A_LOOP: u32 = 2;
 const DEEPEST: u32 = 32;
 /// A traced state is never tidied, so it only needs to be kept from overflowing the stack.
 const DEEPEST_TRACED: u32 = 2000;
+/// So few cards have fewer orders than a loop can make riffles within riffles of them.
+const FEW_CARDS: usize = 8;
 
 impl Machine<'_> {
     pub(super) fn shuffle(&mut self, cards: &Cards, keeping: &[Positions]) -> Result<(), Stop> {
@@ -119,7 +121,9 @@ impl Machine<'_> {
             _ => DEEPEST,
         };
         let slots = self.state.table.slots(packet).map_err(|obstacle| self.obstacle(obstacle))?;
-        let too_deep = slots.iter().find_map(|slot| self.state.pack.flattening(slot.card(), deepest));
+        let (pack, is_listed) = (&self.state.pack, slots.len() <= FEW_CARDS && in_open_loop());
+        let deepest_for = |card| if is_listed && pack.is_riffled(card) { 0 } else { deepest };
+        let too_deep = slots.iter().find_map(|slot| pack.flattening(slot.card(), deepest_for(slot.card())));
         too_deep.map_or(Ok(()), |reveal| Err(reveal.into()))
     }
 

@@ -84,6 +84,10 @@ impl Pack {
         List::already_bounded(cards.into_iter().map(Value::Card).collect())
     }
 
+    pub(in crate::machine) fn is_riffled(&self, card: CardId) -> bool {
+        matches!(self.nature(card), Nature::Riffled { .. })
+    }
+
     fn pool_of(&self, card: CardId) -> Option<(bool, u32)> {
         match self.nature(card) {
             Nature::Drawn { urn } => Some((true, urn)),
