@@ -87,7 +87,6 @@ impl Audit<'_> {
         let Self { proof, truth, .. } = self;
         let verdict = if truth.holds() { Verdict::Proved } else { Verdict::Refuted };
         require!(proof.verdict == verdict, "the verdict should be {verdict:?}");
-        require!(proof.coverage.claims == truth.listing.claims_reached.len(), "it reaches other claims");
         if let Some(&claim) = truth.false_claims.first() {
             let counterexample = proof.counterexample.as_ref().ok_or("there is no counterexample")?;
             require!(self.claim_at(counterexample.span) == Some(claim), "the first false claim is another");
@@ -98,7 +97,17 @@ impl Audit<'_> {
         let deduced = truth.sightings.keys().filter(|claim| !truth.false_claims.contains(claim));
         require!(proof.cribs.len() == deduced.count(), "each true `deduce` should have a crib");
         proof.cribs.iter().try_for_each(|crib| self.crib(crib))?;
-        self.odds().and(self.witnesses())
+        self.odds().and(self.witnesses()).and(self.warnings())
+    }
+
+    fn warnings(&self) -> Finding {
+        let warnings = self.proof.diagnostics.iter().filter(|warning| warning.code == Code::NeverReached);
+        let warned = warnings.filter_map(|warning| self.claim_at(warning.span()?)).collect_vec();
+        for claim in self.outline.claims.keys().filter(|&&claim| self.kind(claim).is_of_one_performance()) {
+            let is_reached = self.truth.listing.claims_reached.contains(claim);
+            require!(warned.contains(claim) != is_reached, "a claim gets a warning just if it is never reached");
+        }
+        Ok(())
     }
 
     fn odds(&self) -> Finding {
