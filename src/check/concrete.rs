@@ -75,7 +75,7 @@ fn mix_orders(case: Case, memory: &Memory, route: &Route, goal: &Goal) -> Option
         stepper.machine.resume_by_taking(&mut state);
         let option = route.options.get(choices).map_or(0..0, |&option| option..option + 1);
         stepper.each_way(option, &mut |machine: &Machine, leg: &Leg, event| {
-            walk.note(machine, &event, stage, choices + leg.choices as usize)
+            walk.note(machine, &event, stage, choices + leg.choices as usize);
         });
     }
     None

@@ -52,7 +52,7 @@ impl Pack {
         let (urn, riffle) = (self.urns.len() as u32, self.riffles.len() as u32);
         match upper {
             Some(upper) => {
-                self.riffles.push(Riffle { upper: members[..upper].to_vec(), lower: members[upper..].to_vec(), depth })
+                self.riffles.push(Riffle { upper: members[..upper].to_vec(), lower: members[upper..].to_vec(), depth });
             }
             None => {
                 let entries =
