@@ -182,7 +182,7 @@ impl<'a> Compiler<'a> {
         body(self);
         let code = start..self.here();
         let routine = &mut self.emitter.program.routines[self.scope.routine as usize];
-        (routine.code, routine.registers) = (code, self.scope.registers);
+        (routine.code, routine.parameters, routine.registers) = (code, self.scope.parameters, self.scope.registers);
     }
 
     fn script_body(&mut self) {

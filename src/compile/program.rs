@@ -55,6 +55,7 @@ pub(crate) struct Routine {
     pub(crate) name: String,
     pub(crate) span: Span,
     pub(crate) code: Range<Pc>,
+    pub(crate) parameters: Register,
     pub(crate) registers: Register,
     pub(super) is_constant: bool,
 }

@@ -8,7 +8,8 @@ use super::fault::{fault, impossible, overflow, too_large};
 use super::state::Caller;
 use super::value::List;
 use super::{Event, Machine, Stop, Value};
-use crate::compile::{ClaimId, ClaimKind, Instruction, Operand, Pc, Register, RoutineId, Test};
+use crate::cards::Face;
+use crate::compile::{ClaimId, ClaimKind, Feature, Instruction, Operand, Pc, Register, RoutineId, Test};
 use crate::diagnostic::Code;
 use crate::limits;
 use crate::outcome::ChoiceKind;
@@ -35,6 +36,7 @@ impl Machine<'_> {
         let instruction = self.program.instruction(self.state.pc);
         self.state.pc = match *instruction {
             Instruction::Copy { to, from } => self.write(to, self.read(from).clone(), next),
+            Instruction::Keep { to, from } if from == Operand::Register(to) && !self.read(from).touches_table() => next,
             Instruction::Keep { to, from } => self.write(to, self.kept(self.read(from))?, next),
             Instruction::Arithmetic { to, how, left, right } => match (self.read(left), self.read(right)) {
                 (&Value::Number(left), &Value::Number(right)) => {
@@ -45,13 +47,18 @@ impl Machine<'_> {
                     self.write(to, joined, next)
                 }
             },
-            Instruction::Index { to, list, index } => {
-                self.write(to, self.index(self.read(list), self.read(index))?, next)
-            }
-            Instruction::Look { to, feature, of } => self.write(to, self.look(feature, self.read(of))?, next),
-            Instruction::Function { to, function, ref arguments } => {
-                self.write(to, self.function(function, arguments)?, next)
-            }
+            Instruction::Index { to, list, index } => match self.card_at(self.read(list), self.read(index)) {
+                Some(card) => self.write(to, Value::Card(card), next),
+                None => self.write(to, self.index(self.read(list), self.read(index))?, next),
+            },
+            Instruction::Look { to, feature, of } => match self.known_value(Some(feature), self.read(of)) {
+                Some(value) => self.write(to, Value::Number(value), next),
+                None => self.write(to, self.look(feature, self.read(of))?, next),
+            },
+            Instruction::Function { to, function, ref arguments } => match self.numeric(function, arguments) {
+                Some(number) => self.write(to, Value::Number(number?), next),
+                None => self.write(to, self.function(function, arguments)?, next),
+            },
             Instruction::Jump { target } => {
                 self.may_go_on()?;
                 target
@@ -173,7 +180,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn write(&mut self, to: Register, value: Value, next: Pc) -> Pc {
-        *self.register(to) = value;
+        self.register(to).set(value);
         next
     }
 
@@ -192,14 +199,25 @@ impl Machine<'_> {
     fn test(&self, test: Test) -> Result<bool, Stop> {
         match test {
             Test::IsTrue(value) => self.read(value).truth(),
-            Test::Compare { how, feature, left, right } => match (feature, self.read(left), self.read(right)) {
-                (None, &Value::Number(left), &Value::Number(right))
-                    if let Some(truth) = compare_numbers(how, left, right) =>
+            Test::Compare { how, feature, left, right } => {
+                let (left, right) = (self.read(left), self.read(right));
+                if let (Some(left), &Value::Number(right)) = (self.known_value(feature, left), right)
+                    && let Some(truth) = compare_numbers(how, left, right)
                 {
-                    Ok(truth)
+                    return Ok(truth);
                 }
-                (_, left, right) => self.compare_feature(how, feature, left, right),
-            },
+                self.compare_feature(how, feature, left, right)
+            }
+        }
+    }
+
+    /// A number, or the value of a card that has been seen.
+    #[inline(always)]
+    fn known_value(&self, feature: Option<Feature>, of: &Value) -> Option<i64> {
+        match (feature, of) {
+            (None, &Value::Number(number)) => Some(number),
+            (Some(Feature::Value), &Value::Card(card)) => self.state.pack.seen(card).map(Face::value),
+            _ => None,
         }
     }
 
@@ -209,11 +227,14 @@ impl Machine<'_> {
             return Err(too_deep());
         }
         self.may_go_on()?;
-        let (routine, base) = (self.program.routine(routine), self.state.registers.len());
-        for &argument in arguments {
-            self.state.registers.push(self.read(argument).clone());
+        let (routine, base) = (self.program.routine(routine), self.state.top);
+        self.state.make_room(routine.registers);
+        for (&argument, index) in arguments.iter().zip(base..) {
+            let argument = self.read(argument).clone();
+            self.state.registers[index].set(argument);
         }
-        self.state.registers.resize_with(base + routine.registers as usize, Value::default);
+        // Registers keep what earlier calls left in them, and only a parameter is read before it is written.
+        self.state.registers[base + arguments.len()..base + routine.parameters as usize].fill(Value::Nothing);
         let caller = Caller { pc: self.state.pc, base: mem::replace(&mut self.state.base, base) };
         self.state.callers.push(caller);
         Ok(routine.code.start)
@@ -222,8 +243,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn leave(&mut self, value: Option<Operand>) -> Result<Pc, Stop> {
         let value = match value {
-            Some(Operand::Register(register)) => mem::take(self.register(register)),
-            Some(constant) => self.read(constant).clone(),
+            Some(value) => self.read(value).clone(),
             None => Value::Nothing,
         };
         let Some(caller) = self.state.callers.pop() else {
@@ -231,7 +251,7 @@ impl Machine<'_> {
             self.state.registers.push(value);
             return Err(Event::End.into());
         };
-        self.state.registers.truncate(self.state.base);
+        self.state.top = self.state.base;
         (self.state.pc, self.state.base) = (caller.pc, caller.base);
         match (self.program.instruction(caller.pc), &value) {
             (&Instruction::Call { to: Some(_), routine, .. }, Value::Nothing) => Err(self.no_result(routine)),

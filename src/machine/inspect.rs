@@ -229,7 +229,7 @@ impl<'a> Machine<'a> {
         if is_abandoned {
             let size = self.program.routine(self.program.site(start).routine).registers as usize;
             self.state.callers.truncate(depth);
-            self.state.registers.truncate(frame.base + size);
+            self.state.top = frame.base + size;
             (self.state.pc, self.state.base) = (target, frame.base);
         }
         is_abandoned

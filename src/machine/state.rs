@@ -3,7 +3,7 @@
 use super::Value;
 use super::pack::Pack;
 use crate::cards::named_stack;
-use crate::compile::{Entry, Pc, Program};
+use crate::compile::{Entry, Pc, Program, Register};
 use crate::table::Table;
 
 #[derive(Debug, Default)]
@@ -11,6 +11,8 @@ pub(crate) struct State {
     pub(super) pc: Pc,
     /// Where the running routine's registers begin.
     pub(super) base: usize,
+    /// Where they end. Those beyond are left over from earlier calls.
+    pub(super) top: usize,
     pub(super) callers: Vec<Caller>,
     pub(super) registers: Vec<Value>,
     pub(super) table: Table,
@@ -36,13 +38,23 @@ impl State {
         let standard = named_stack("standard").unwrap_or_default();
         let mut state = Self {
             pc: routine.code.start,
-            registers: vec![Value::Nothing; routine.registers as usize],
+
             table: Table::with_named_piles(program.named_piles.len()),
             ..Self::default()
         };
+        state.make_room(routine.registers);
         state.table.lay(standard.len());
         state.pack.lay(standard);
         state
+    }
+
+    /// Gives one more routine its registers.
+    #[inline(always)]
+    pub(super) fn make_room(&mut self, registers: Register) {
+        self.top += registers as usize;
+        if self.registers.len() < self.top {
+            self.registers.resize_with(self.top, Value::default);
+        }
     }
 
     pub(crate) fn pc(&self) -> Pc {
@@ -86,4 +98,24 @@ impl State {
     }
 }
 
-clone_reusing_buffers!(State { pc, base, callers, registers, table, pack, finds, has_chosen, is_past_odds });
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Keeps its own buffers, and leaves the spare registers alone.
+    fn clone_from(&mut self, source: &Self) {
+        let Self { pc, base, top, ref callers, ref registers, ref table, ref pack, finds, has_chosen, is_past_odds } =
+            *source;
+        (self.pc, self.base, self.finds, self.has_chosen, self.is_past_odds) =
+            (pc, base, finds, has_chosen, is_past_odds);
+        self.top = 0;
+        self.make_room(top as Register);
+        self.registers.iter_mut().zip(&registers[..top]).for_each(|(register, value)| register.clone_from(value));
+        self.callers.clone_from(callers);
+        self.table.clone_from(table);
+        self.pack.clone_from(pack);
+    }
+}

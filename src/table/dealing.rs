@@ -42,8 +42,7 @@ impl Table {
         for (first, pile) in self.numbered.iter_mut().enumerate() {
             let share = rounds + usize::from(first < extra);
             pile.width = None;
-            pile.cards.clear();
-            pile.cards.extend((0..share).rev().map(|round| dealt[first + round * piles].laid(side)));
+            pile.refill(|cards| cards.extend((0..share).rev().map(|round| dealt[first + round * piles].laid(side))));
         }
         source.drain(..count);
         self.handle(from).cards = source;
@@ -111,19 +110,15 @@ impl Table {
     /// Gathers numbered piles that [`Self::can_gather`] allows, the first listed on top.
     pub(crate) fn gather(&mut self, order: &[usize]) {
         let place = self.gathering_place();
-        let mut gathered = mem::take(&mut self.handle(place).cards);
+        let mut gathered = Vec::from(mem::take(&mut self.handle(place).cards));
         let beneath = gathered.len();
-        if beneath == 0 {
-            // Starts at the front of its buffer, so that it stays in one piece.
-            gathered.clear();
-        }
         for &number in order {
             let pile = &mut self.numbered[number - 1].cards;
-            gathered.extend(pile.iter().copied());
+            pile.iter().for_each(|&slot| gathered.push(slot));
             pile.clear();
         }
         gathered.rotate_left(beneath);
-        self.handle(place).cards = gathered;
+        self.handle(place).cards = gathered.into();
         self.touch(PileId::Numbered(1));
     }
 }

@@ -35,6 +35,15 @@ impl Pile {
         self.cards.len()
     }
 
+    /// Replaces the cards, in one piece and in the buffer that the pile already has.
+    #[inline(always)]
+    pub(crate) fn refill(&mut self, fill: impl FnOnce(&mut Vec<Slot>)) {
+        self.cards.clear();
+        let mut cards = Vec::from(std::mem::take(&mut self.cards));
+        fill(&mut cards);
+        self.cards = cards.into();
+    }
+
     /// Puts a block in below the top `gap` cards, moving as few others as it can.
     pub(super) fn insert(&mut self, gap: usize, block: impl DoubleEndedIterator<Item = Slot>) {
         let below = self.len() - gap;

@@ -36,7 +36,7 @@ fn lacks(face: Face, feature: &str) -> Stop {
 
 impl Machine<'_> {
     /// A feature of a card, or of each card in a list.
-    #[inline]
+    #[inline(always)]
     pub(in crate::machine) fn look(&self, feature: Feature, of: &Value) -> Result<Value, Stop> {
         match (of, feature) {
             (Value::Card(_) | Value::Face(_), Feature::FaceUp) => self.lies_face_up(of).map(Value::Bool),
@@ -47,6 +47,7 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(never)]
     fn look_at_each(&self, feature: Feature, of: &Value) -> Result<Value, Stop> {
         if !matches!(of, Value::List(_) | Value::Pile(_)) {
             return Err(wrong_kind("a card", of));
@@ -71,7 +72,7 @@ impl Machine<'_> {
         self.face_for(card, Feature::Name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn lies_face_up(&self, card: &Value) -> Result<bool, Stop> {
         self.is_face_up(self.locate(card, Intent::Look)?.1)
     }

@@ -26,7 +26,7 @@ pub(in crate::machine) struct Finder {
 }
 
 impl Machine<'_> {
-    #[inline]
+    #[inline(always)]
     pub(in crate::machine) fn locate(&self, card: &Value, intent: Intent) -> Result<(Place, Slot), Stop> {
         match *card {
             Value::Card(card) => self.locate_card(card, intent),
@@ -35,7 +35,7 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::machine) fn locate_card(&self, card: CardId, intent: Intent) -> Result<(Place, Slot), Stop> {
         let card = self.state.pack.identity(card)?;
         match self.remembered_place(card) {
@@ -50,6 +50,7 @@ impl Machine<'_> {
         self.state.table.slot(place).filter(|slot| slot.card() == card).map(|slot| (place, slot))
     }
 
+    #[inline(never)]
     fn search_for(&self, card: CardId, intent: Intent) -> Result<(Place, Slot), Stop> {
         {
             let places = &mut self.finder.borrow_mut().places;

@@ -8,7 +8,7 @@ use super::arithmetic;
 use crate::compile::{Feature, Fold, Operand, Register};
 use crate::diagnostic::Code;
 use crate::machine::fault::{fault, impossible};
-use crate::machine::value::{Items, List};
+use crate::machine::value::{Contents, Items, List};
 use crate::machine::{Machine, Stop, Value};
 use crate::syntax::tree::Arithmetic;
 
@@ -46,10 +46,10 @@ impl Machine<'_> {
     ) -> Result<(), Stop> {
         Items::List(list).bounded()?;
         while (*taken as usize) < list.len() {
-            let entry = list.get(*taken as usize);
-            let entry = match feature {
-                Some(feature) => self.look(feature, &entry)?,
-                None => entry,
+            let entry = match (feature, list.contents()) {
+                (Some(feature), Contents::Built(entries)) => self.look(feature, &entries[*taken as usize])?,
+                (Some(feature), _) => self.look(feature, &list.get(*taken as usize))?,
+                (None, _) => list.get(*taken as usize),
             };
             if self.absorb(total, fold, entry)? {
                 break;

@@ -14,19 +14,20 @@ use crate::order;
 use crate::table::PileId;
 
 impl Machine<'_> {
+    /// The few functions of tight loops.
     #[inline(always)]
-    pub(in crate::machine) fn function(&self, function: Function, arguments: &[Operand]) -> Result<Value, Stop> {
+    pub(in crate::machine) fn numeric(&self, function: Function, arguments: &[Operand]) -> Option<Result<i64, Stop>> {
         let number = |index: usize| self.read(arguments[index]).number();
-        match function {
-            Function::Size => Ok(Value::count(self.items(self.read(arguments[0]))?.len())),
-            Function::Min => Ok(Value::Number(number(0)?.min(number(1)?))),
-            Function::Max => Ok(Value::Number(number(0)?.max(number(1)?))),
-            _ => self.rare_function(function, arguments),
-        }
+        Some(match function {
+            Function::Size => self.items(self.read(arguments[0])).map(|items| items.len() as i64),
+            Function::Min => number(0).and_then(|first| Ok(first.min(number(1)?))),
+            Function::Max => number(0).and_then(|first| Ok(first.max(number(1)?))),
+            _ => return None,
+        })
     }
 
     #[inline(never)]
-    fn rare_function(&self, function: Function, arguments: &[Operand]) -> Result<Value, Stop> {
+    pub(in crate::machine) fn function(&self, function: Function, arguments: &[Operand]) -> Result<Value, Stop> {
         let value = |index: usize| self.read(arguments[index]);
         let number = |index: usize| value(index).number();
         let items = || self.items(value(0))?.bounded();
@@ -63,13 +64,19 @@ impl Machine<'_> {
             Function::Piles => Value::list(
                 (1..=self.state.table.numbered.len() as u32).map(|number| Value::Pile(PileId::Numbered(number))),
             ),
-            Function::Order => {
-                List::try_of(self.pile(PileId::DECK)?.cards.iter().map(|slot| self.home(slot.card()).map(Value::count)))
-                    .map(Value::List)
-            }
+            Function::Order => self.order(),
             Function::Product => product(number(0)?, number(1)?, self.state.pack.laid()),
-            Function::Size | Function::Min | Function::Max => self.function(function, arguments),
+            Function::Size | Function::Min | Function::Max => unreachable!("`numeric` has worked these out"),
         }
+    }
+
+    fn order(&self) -> Result<Value, Stop> {
+        let deck = &self.pile(PileId::DECK)?.cards;
+        let mut homes = Vec::with_capacity(deck.len());
+        for slot in deck {
+            homes.push(self.home(slot.card())? as i64);
+        }
+        Ok(Value::List(List::of_numbers(homes)))
     }
 
     fn position_in(&self, wanted: &Value, list: &Value) -> Result<Value, Stop> {

@@ -7,11 +7,19 @@ use crate::diagnostic::{Code, counted};
 use crate::machine::fault::fault;
 use crate::machine::value::List;
 use crate::machine::{Machine, Stop, Value};
+use crate::table::CardId;
 
 /// From 0.
 pub(in crate::machine) type Indexes = SmallVec<[usize; 16]>;
 
 impl Machine<'_> {
+    /// The commonest index: a position from the top of a pile that has it.
+    #[inline(always)]
+    pub(in crate::machine) fn card_at(&self, list: &Value, index: &Value) -> Option<CardId> {
+        let (&Value::Pile(pile), &Value::Number(position @ 1..)) = (list, index) else { return None };
+        Some(self.state.table.pile(pile).ok()?.cards.get(position as usize - 1)?.card())
+    }
+
     #[inline]
     pub(in crate::machine) fn index(&self, list: &Value, index: &Value) -> Result<Value, Stop> {
         let items = self.items(list)?;
@@ -56,11 +64,10 @@ impl Machine<'_> {
             self.index_of(position(index), size, list)?;
         }
         List::can_hold(length)?;
-        let mut indexes = Indexes::with_capacity(length);
-        for index in 0..length {
-            indexes.push(self.index_of(position(index), size, list)?);
+        if start > 0 && position(length.saturating_sub(1)) > 0 {
+            return Ok((0..length).map(|index| position(index) as usize - 1).collect());
         }
-        Ok(indexes)
+        (0..length).map(|index| self.index_of(position(index), size, list)).collect()
     }
 
     pub(in crate::machine) fn step_of(&self, step: Option<Operand>) -> Result<i64, Stop> {

@@ -21,6 +21,7 @@ pub(super) mod tag {
     pub(in crate::machine) const COMBINATIONS: u8 = 13;
     pub(in crate::machine) const PERMUTATIONS: u8 = 14;
     pub(in crate::machine) const WALK: u8 = 15;
+    pub(in crate::machine) const NEW_CARDS: u8 = 16;
 }
 
 /// A card's first byte, less its side. The lower tokens are classes of faces, each by its first code.

@@ -1,13 +1,15 @@
 //! Bytes back to a state, in the order in which they were encoded.
 
-use std::iter;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::{iter, mem};
+
+use smallvec::SmallVec;
 
 use super::bytes::{Reader, tag, token};
-use super::{Lens, Memory, pile_key};
+use super::{Lapse, Lens, Memory, pile_key};
 use crate::cards::{Colour, Face, Suit};
-use crate::compile::{Pc, Program};
+use crate::compile::{Pc, Program, Register};
 use crate::machine::pack::{Entry, Member, NO_HOME, Nature, Pack};
 use crate::machine::state::Caller;
 use crate::machine::value::List;
@@ -27,9 +29,10 @@ impl Machine<'_> {
         let (state, mut input) = (&mut self.state, Reader(bytes));
         state.read_position(&mut input, self.program);
         state.read_header(&mut input);
-        let (lens, running) = (memory.lens_at(state.outermost_pc()), Caller { pc: state.pc, base: state.base });
+        let outermost = state.outermost_pc();
+        let (lens, running) = (memory.lens_at(outermost), Caller { pc: state.pc, base: state.base });
         state.pack.cards.clear();
-        let mut decoding = Decoding { input, lens, pack: &mut state.pack, held: 0, urns: 0, riffles: 0 };
+        let mut decoding = Decoding { input, lens, outermost, pack: &mut state.pack, held: 0, urns: 0, riffles: 0 };
         State::each_live_register(&state.callers, running, self.program, |index| {
             state.registers[index] = decoding.value()
         });
@@ -50,8 +53,9 @@ impl State {
             self.base += size_of_frame(pc);
         }
         self.pc = input.index();
-        self.registers.clear();
-        self.registers.resize_with(self.base + size_of_frame(self.pc), Value::default);
+        self.top = self.base;
+        self.make_room(size_of_frame(self.pc) as Register);
+        self.registers.iter_mut().for_each(|register| register.set(Value::Nothing));
     }
 
     fn read_header(&mut self, input: &mut Reader) {
@@ -71,6 +75,7 @@ impl State {
 struct Decoding<'a> {
     input: Reader<'a>,
     lens: &'a Lens,
+    outermost: Pc,
     pack: &'a mut Pack,
     /// How many of each have been met. The held cards get the first references.
     held: usize,
@@ -109,7 +114,7 @@ impl Decoding<'_> {
 
     fn list(&mut self, tag: u8) -> List {
         let arrangements = match tag {
-            tag::LIST => return List::already_bounded((0..self.input.size()).map(|_| self.value()).collect()),
+            tag::LIST => return self.entries(),
             tag::RANGE => return List::counting(self.input.signed(), self.input.signed(), self.input.size()),
             tag::COMBINATIONS => {
                 let (chosen, tag) = (self.input.size(), self.input.byte());
@@ -123,11 +128,27 @@ impl Decoding<'_> {
         arrangements.expect("the list was within the limits when it was encoded")
     }
 
+    fn entries(&mut self) -> List {
+        let size = self.input.size();
+        let mut entries = SmallVec::with_capacity(size);
+        while entries.len() < size {
+            if self.input.0[0] == tag::NEW_CARDS {
+                self.input.byte();
+                let first = self.held;
+                self.held += self.input.size();
+                entries.extend((first..self.held).map(|card| Value::Card(CardId::new(card))));
+            } else {
+                entries.push(self.value());
+            }
+        }
+        List::already_bounded(entries)
+    }
+
     fn held_cards(&mut self) {
-        for _ in 0..self.held {
+        while self.pack.cards.len() < self.held {
             let token = self.input.byte() >> Side::BITS;
             let nature = self.nature(token);
-            self.pack.add(nature);
+            self.pack.cards.extend(iter::repeat_n(nature, self.input.size()));
         }
     }
 
@@ -145,19 +166,21 @@ impl Decoding<'_> {
         pile.width = if header & 1 == 1 { NonZeroUsize::new(self.input.size()) } else { None };
         pile.cards.clear();
         if self.lens.keeps(key) {
-            pile.cards.extend((0..size).map(|_| self.slot()));
+            pile.refill(|cards| self.slots(size, cards));
         } else if size > 0 {
-            let forgotten = Slot::new(self.pack.add(Nature::Forgotten { pile: key }), Side::HIDDEN);
+            let forgotten =
+                Slot::new(self.pack.add(Nature::Forgotten(Lapse { pile: key, at: self.outermost })), Side::HIDDEN);
             pile.cards.extend(iter::repeat_n(forgotten, size));
         }
     }
 
-    #[inline(always)]
-    fn slot(&mut self) -> Slot {
-        let (member, side) = self.member();
-        match member {
-            Member::Card(card) => Slot::new(card, side),
-            Member::Like(nature) => Slot::new(self.pack.add(nature), side),
+    fn slots(&mut self, size: usize, slots: &mut Vec<Slot>) {
+        slots.clear();
+        for _ in 0..size {
+            slots.push(match self.member() {
+                (Member::Card(card), side) => Slot::new(card, side),
+                (Member::Like(nature), side) => Slot::new(self.pack.add(nature), side),
+            });
         }
     }
 
@@ -184,7 +207,7 @@ impl Decoding<'_> {
                 Nature::Riffled { riffle: met(self.input.index(), &mut self.riffles), place: self.input.index() }
             }
             token::OPEN => Nature::Open { find: self.input.index(), place: self.input.index() },
-            _ => Nature::Forgotten { pile: self.input.index() },
+            _ => Nature::Forgotten(Lapse { pile: self.input.index(), at: self.input.index() }),
         }
     }
 
@@ -226,8 +249,8 @@ impl Decoding<'_> {
         let mut riffle = reused(&mut self.pack.riffles, index);
         riffle.depth = self.input.index();
         for run in [&mut riffle.upper, &mut riffle.lower] {
-            run.clear();
-            run.extend((0..self.input.size()).map(|_| self.slot()));
+            let size = self.input.size();
+            self.slots(size, run);
         }
         self.pack.riffles[index] = riffle;
     }
@@ -244,5 +267,5 @@ fn reused<T: Default>(pools: &mut Vec<T>, index: usize) -> T {
     if pools.len() <= index {
         pools.push(T::default());
     }
-    std::mem::take(&mut pools[index])
+    mem::take(&mut pools[index])
 }

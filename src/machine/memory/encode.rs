@@ -119,21 +119,30 @@ impl Encoding<'_> {
 
     #[inline]
     fn held_card(&mut self, card: CardId) {
-        match self.scratch.tidy.held[card.index()] {
-            0 => {
-                self.scratch.held.push(card);
-                self.scratch.tidy.held[card.index()] = self.scratch.held.len() as u32;
-                self.out.byte(tag::NEW_CARD);
-            }
-            number => self.tagged(tag::CARD).number(number - 1),
+        if self.meets(card) {
+            return self.out.byte(tag::NEW_CARD);
         }
+        let number = self.scratch.tidy.held[card.index()];
+        self.tagged(tag::CARD).number(number - 1);
+    }
+
+    /// Numbers a card that a variable holds, and gives whether it is new.
+    #[inline(always)]
+    fn meets(&mut self, card: CardId) -> bool {
+        let Encoder { tidy, held, .. } = &mut *self.scratch;
+        let is_new = tidy.held[card.index()] == 0;
+        if is_new {
+            held.push(card);
+            tidy.held[card.index()] = held.len() as u32;
+        }
+        is_new
     }
 
     fn list(&mut self, list: &List, dropped: usize) {
         match *list.contents() {
             Contents::Built(ref items) => {
                 self.tagged(tag::LIST).size(items.len() - dropped);
-                items[dropped..].iter().for_each(|item| self.value(item));
+                self.entries(&items[dropped..]);
             }
             Contents::Range { first, step } => {
                 self.tagged(tag::RANGE).signed(first.wrapping_add(step.wrapping_mul(dropped as i64)));
@@ -151,12 +160,50 @@ impl Encoding<'_> {
         }
     }
 
-    fn held_cards(&mut self) {
-        for index in 0..self.scratch.held.len() {
-            let nature = self.pack.cards[self.scratch.held[index].index()];
-            let (nature, _) = self.scratch.tidy.reduce(nature, self.pack, self.lens);
-            self.nature(nature, Side::DOWN);
+    /// A run of cards that have not been met before is written as its length.
+    fn entries(&mut self, entries: &[Value]) {
+        let mut new_cards = 0;
+        for entry in entries {
+            match *entry {
+                Value::Card(card) if self.meets(self.pack.resolve(card)) => new_cards += 1,
+                _ => {
+                    self.new_cards(std::mem::take(&mut new_cards));
+                    self.value(entry);
+                }
+            }
         }
+        self.new_cards(new_cards);
+    }
+
+    #[inline]
+    fn new_cards(&mut self, count: usize) {
+        if count > 0 {
+            self.tagged(tag::NEW_CARDS).size(count);
+        }
+    }
+
+    fn held_cards(&mut self) {
+        // A list of shuffled cards is one nature over and over, so each run is written once.
+        let held = std::mem::take(&mut self.scratch.held);
+        let mut run = None;
+        let pack = self.pack;
+        for same in held.chunk_by(|a, b| pack.cards[a.index()] == pack.cards[b.index()]) {
+            let (nature, _) = self.scratch.tidy.reduce(self.pack.cards[same[0].index()], self.pack, self.lens);
+            run = match run {
+                Some((like, length)) if like == nature => Some((like, length + same.len())),
+                ended => {
+                    ended.into_iter().for_each(|ended| self.run(ended));
+                    Some((nature, same.len()))
+                }
+            };
+        }
+        run.into_iter().for_each(|last| self.run(last));
+        self.scratch.held = held;
+    }
+
+    fn run(&mut self, (nature, length): (Nature, usize)) {
+        self.nature(nature, Side::DOWN);
+        self.out.size(length);
     }
 
     fn table(&mut self, table: &Table) {
@@ -172,12 +219,26 @@ impl Encoding<'_> {
     }
 
     fn slots(&mut self, slots: &[Slot]) {
-        for slot in slots {
-            self.slot(*slot);
+        for &slot in slots {
+            let card = slot.card().index();
+            match self.lens.class_of(self.pack.cards[card]) {
+                Some((class, home)) if self.scratch.tidy.held[card] == 0 => {
+                    self.token(class, slot.side());
+                    self.home(home);
+                }
+                _ => self.slot(slot),
+            }
         }
     }
 
     #[inline(always)]
+    fn home(&mut self, home: u32) {
+        if self.lens.homes {
+            self.out.number(home);
+        }
+    }
+
+    #[inline(never)]
     fn slot(&mut self, slot: Slot) {
         let card = slot.card().index();
         let (nature, found) = self.scratch.tidy.reduce(self.pack.cards[card], self.pack, self.lens);
@@ -213,11 +274,14 @@ impl Encoding<'_> {
                 self.token(token::OPEN, side).number(find);
                 self.out.number(place);
             }
-            Nature::Forgotten { pile } => self.token(token::FORGOTTEN, side).number(pile),
+            Nature::Forgotten(lapse) => {
+                self.token(token::FORGOTTEN, side).number(lapse.pile);
+                self.out.number(lapse.at);
+            }
             Nature::Same { .. } => unreachable!("merged references have been followed"),
         }
-        if let (Nature::Seen { home, .. } | Nature::Blurred { home, .. }, true) = (nature, self.lens.homes) {
-            self.out.number(home);
+        if let Nature::Seen { home, .. } | Nature::Blurred { home, .. } = nature {
+            self.home(home);
         }
     }
 

@@ -29,9 +29,19 @@ pub(crate) enum Need {
     Numbers,
     /// Where cards were at the last `deck` statement.
     Homes,
-    /// The cards of a pile, by its [`pile_key`].
-    Pile(u32),
+    /// The cards of a pile.
+    Pile(Lapse),
     Everything,
+}
+
+/// The forgetting of a pile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Lapse {
+    /// Its [`pile_key`].
+    pile: u32,
+    /// Where the routine's body stood. The pile needn't be remembered beyond there, however much later its
+    /// cards are asked about, since by then they may be held by something else.
+    at: Pc,
 }
 
 /// What a proof remembers, at each stage of the routine.
@@ -61,6 +71,10 @@ impl Memory {
         self.lessons += 1;
         let mut is_news = false;
         for (need, pc) in needs {
+            let (need, pc) = match need {
+                Need::Pile(lapse) => (Need::Pile(Lapse { at: 0, ..lapse }), lapse.at),
+                other => (other, pc),
+            };
             let horizon = if self.lessons > PATIENCE[0] { Pc::MAX } else { program.horizon(pc) };
             if self.needs.get(&need).is_none_or(|&known| known < horizon) {
                 self.needs.insert(need, horizon);
@@ -91,6 +105,8 @@ impl Memory {
 struct Lens {
     /// For each playing face by its code, and then for the numbered ones, the faces that aren't told from it.
     classes: [FaceSet; Face::PLAYING as usize + 1],
+    /// The first code in each of those classes.
+    firsts: [u8; Face::PLAYING as usize + 1],
     numbers: bool,
     homes: bool,
     /// `None` for all.
@@ -99,22 +115,41 @@ struct Lens {
 
 impl Lens {
     fn of<'a>(needs: impl IntoIterator<Item = &'a Need>) -> Self {
-        let mut lens =
-            Self { classes: [FaceSet::PLAYING; _], numbers: false, homes: false, piles: Some(FixedBitSet::new()) };
+        let mut lens = Self {
+            classes: [FaceSet::PLAYING; _],
+            firsts: [0; _],
+            numbers: false,
+            homes: false,
+            piles: Some(FixedBitSet::new()),
+        };
         lens.classes[Face::PLAYING as usize] = FaceSet::NUMBERED;
         for need in needs {
             match need {
                 Need::Apart(sets) => sets.iter().for_each(|&set| lens.tell_apart(set)),
                 Need::Numbers => lens.numbers = true,
                 Need::Homes => lens.homes = true,
-                Need::Pile(key) => lens.piles.iter_mut().for_each(|piles| piles.grow_and_insert(*key as usize)),
+                Need::Pile(lapse) => lens.piles.iter_mut().for_each(|piles| piles.grow_and_insert(lapse.pile as usize)),
                 Need::Everything => {
                     FaceSet::playing_faces().for_each(|face| lens.tell_apart(FaceSet::of([face])));
                     (lens.numbers, lens.homes, lens.piles) = (true, true, None);
                 }
             }
         }
+        lens.firsts = lens.classes.map(|class| class.first() as u8);
         lens
+    }
+
+    /// The first code of a known card's class and its home, unless its very number is remembered.
+    #[inline(always)]
+    fn class_of(&self, nature: Nature) -> Option<(u8, u32)> {
+        let (code, home) = match nature {
+            Nature::Blurred { faces, home } => (faces.first(), home),
+            Nature::Seen { face, home } if !(self.numbers && face.is_numbered()) => {
+                (face.code().min(Face::PLAYING), home)
+            }
+            _ => return None,
+        };
+        Some((self.firsts[code as usize], home))
     }
 
     fn tell_apart(&mut self, set: FaceSet) {
@@ -130,13 +165,10 @@ impl Lens {
     /// What is remembered of a known card.
     #[inline]
     fn blur(&self, nature: Nature) -> Nature {
-        match nature {
-            Nature::Seen { face, home } if face.is_numbered() && self.numbers => {
-                Nature::Seen { face, home: self.home(home) }
-            }
-            Nature::Seen { face, home } => self.of_class(face.code().min(Face::PLAYING), self.home(home)),
-            Nature::Blurred { faces, home } => self.of_class(faces.first(), self.home(home)),
-            unknown => unknown,
+        match (self.class_of(nature), nature) {
+            (Some((class, home)), _) => self.of_class(class.into(), self.home(home)),
+            (None, Nature::Seen { face, home }) => Nature::Seen { face, home: self.home(home) },
+            (None, unknown) => unknown,
         }
     }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::compile::Operand;
 use crate::diagnostic::{Code, counted};
 use crate::machine::fault::{fault, no_such_place, wrong_kind};
-use crate::machine::value::{factorial, nth_order};
+use crate::machine::value::{Contents, factorial, nth_order};
 use crate::machine::{Answer, Machine, Stop, Value, Ways};
 use crate::outcome::ChoiceKind;
 use crate::syntax::tree::Pickup;
@@ -75,14 +75,19 @@ impl Machine<'_> {
     }
 
     fn add_pile_numbers(&self, piles: &Value, order: &mut Order) -> Result<(), Stop> {
-        match piles {
-            Value::List(_) => self
-                .items(piles)?
-                .bounded()?
-                .iter()
-                .try_for_each(|pile| self.pile_number(&pile).map(|number| order.push(number))),
-            single => self.pile_number(single).map(|number| order.push(number)),
+        let listed;
+        let piles = match piles {
+            Value::List(list) if let Contents::Built(piles) = list.contents() => piles,
+            Value::List(_) => {
+                listed = self.flattened(piles)?;
+                listed.underlying(0)
+            }
+            single => std::slice::from_ref(single),
+        };
+        for pile in piles {
+            order.push(self.pile_number(pile)?);
         }
+        Ok(())
     }
 
     #[inline]

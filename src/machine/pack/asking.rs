@@ -139,7 +139,7 @@ impl<'a> Inquiry<'a> {
     #[inline]
     fn nature(&mut self, nature: Nature) -> Replied {
         match (nature, self.question) {
-            (Nature::Forgotten { pile }, _) => Err(Need::Pile(pile)),
+            (Nature::Forgotten(lapse), _) => Err(Need::Pile(lapse)),
             (Nature::Drawn { .. } | Nature::Riffled { .. } | Nature::Open { .. }, _) => self.pool(nature),
             (_, Question::Is(_)) => Ok(Some(Reply::truth(false))),
             (Nature::Seen { home, .. } | Nature::Blurred { home, .. }, Question::Home) => {

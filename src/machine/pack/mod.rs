@@ -17,6 +17,7 @@ pub(super) use face_set::FaceSet;
 pub(super) use revealing::Sought;
 pub(crate) use revealing::{Chance, Reveal};
 
+use super::memory::Lapse;
 use super::{Need, Stop};
 use crate::cards::Face;
 use crate::table::{CardId, Side, Slot};
@@ -49,9 +50,7 @@ pub(super) enum Nature {
         place: u32,
     },
     /// Stands for every card of a pile that the rest of the script has not been seen to read.
-    Forgotten {
-        pile: u32,
-    },
+    Forgotten(Lapse),
     /// It has turned out to be this other card, which lay so.
     Same {
         card: CardId,
@@ -173,7 +172,7 @@ impl Pack {
     #[inline]
     pub(super) fn identity(&self, card: CardId) -> Result<CardId, Stop> {
         let card = self.resolve(card);
-        if let Nature::Forgotten { pile } = self.cards[card.index()] { Err(Need::Pile(pile).into()) } else { Ok(card) }
+        if let Nature::Forgotten(lapse) = self.cards[card.index()] { Err(Need::Pile(lapse).into()) } else { Ok(card) }
     }
 
     #[inline]

@@ -228,7 +228,7 @@ impl Pack {
 
     fn something_forgotten(&self) -> Need {
         let like = self.entries().map(|(.., entry)| self.nature_of(entry.member));
-        let forgotten = |nature| if let Nature::Forgotten { pile } = nature { Some(pile) } else { None };
+        let forgotten = |nature| if let Nature::Forgotten(lapse) = nature { Some(lapse) } else { None };
         self.cards.iter().copied().chain(like).filter_map(forgotten).min().map_or(Need::Everything, Need::Pile)
     }
 

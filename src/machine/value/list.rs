@@ -107,6 +107,15 @@ impl List {
         Self(Arc::new(Inner { len: items.len(), bulk, contents: Contents::Built(items) }))
     }
 
+    pub(in crate::machine) fn of_numbers(numbers: Vec<i64>) -> Self {
+        let (len, items) = (numbers.len(), numbers.iter().map(|&number| Value::Number(number)).collect::<Vec<_>>());
+        Self(Arc::new(Inner {
+            len,
+            bulk: Bulk { entries: len, ..Bulk::default() },
+            contents: Contents::Built(items.into()),
+        }))
+    }
+
     pub(in crate::machine) fn range(first: i64, last: i64, step: i64) -> Result<Self, Stop> {
         Ok(Self::counting(first, step, Self::range_length(first, last, step)?))
     }
@@ -154,6 +163,11 @@ impl List {
     #[inline]
     pub(in crate::machine) fn len(&self) -> usize {
         self.0.len
+    }
+
+    #[inline]
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// Nested ones counted.

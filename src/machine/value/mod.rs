@@ -4,6 +4,7 @@ mod counting;
 mod list;
 mod plain;
 
+use std::mem;
 use std::sync::Arc;
 
 pub(super) use counting::factorial;
@@ -17,7 +18,7 @@ use crate::cards::{Colour, Face, Suit};
 use crate::limits;
 use crate::table::{CardId, PileId};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) enum Value {
     /// What a register holds before it is written.
     #[default]
@@ -38,7 +39,51 @@ pub(crate) enum Value {
     Walk(List, u32),
 }
 
+impl Clone for Value {
+    /// Written out so that it is inlined, and a number is copied as a number.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        match *self {
+            Self::Nothing => Self::Nothing,
+            Self::Number(number) => Self::Number(number),
+            Self::Bool(truth) => Self::Bool(truth),
+            Self::Face(face) => Self::Face(face),
+            Self::Card(card) => Self::Card(card),
+            Self::Suit(suit) => Self::Suit(suit),
+            Self::Colour(colour) => Self::Colour(colour),
+            Self::Pile(pile) => Self::Pile(pile),
+            Self::Text(ref text) => Self::Text(text.clone()),
+            Self::List(ref list) => Self::List(list.clone()),
+            Self::Walk(ref list, taken) => Self::Walk(list.clone(), taken),
+        }
+    }
+
+    /// Spares the count of a list that both already share.
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        match (&mut *self, source) {
+            (Self::Walk(own, own_taken), Self::Walk(list, taken)) if own.is(list) => *own_taken = *taken,
+            (Self::List(own), Self::List(list)) if own.is(list) => {}
+            _ => self.set(source.clone()),
+        }
+    }
+}
+
 impl Value {
+    /// Assigns, with no call to a destructor where the old value owns nothing.
+    #[inline(always)]
+    pub(super) fn set(&mut self, value: Self) {
+        if matches!(self, Self::Text(_) | Self::List(_) | Self::Walk(..)) {
+            self.release();
+        }
+        mem::forget(mem::replace(self, value));
+    }
+
+    #[inline(never)]
+    fn release(&mut self) {
+        *self = Self::Nothing;
+    }
+
     pub(super) fn text(text: String) -> Result<Self, Stop> {
         if text.len() > limits::ENTRIES && text.chars().count() > limits::ENTRIES {
             return Err(too_large("this string", limits::ENTRIES, "characters"));
@@ -70,6 +115,7 @@ impl Value {
     }
 
     /// Whether it is, or holds, a card of the table or a pile.
+    #[inline]
     pub(super) fn touches_table(&self) -> bool {
         match self {
             Self::Card(_) | Self::Pile(_) => true,

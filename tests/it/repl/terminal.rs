@@ -158,3 +158,9 @@ fn a_dumb_terminal_gets_prompts_and_no_escape_codes() {
     assert!(answer.contains("42") && !(greeting + &answer).contains('\x1b'), "{answer}");
     terminal.leave();
 }
+
+#[test]
+fn lines_typed_ahead_are_kept() {
+    let folder = Folder::new();
+    Terminal::open(&folder).press("let n = 111\rn = n * 3\rn\r").until("333");
+}
