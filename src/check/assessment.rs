@@ -63,7 +63,7 @@ impl Assessment {
                 ClaimKind::Odds { claim, given } => {
                     assessment.odds(span, claim.as_ref(), distributions.get(&id), given.filter(|_| is_reached))
                 }
-                ClaimKind::Reach { .. } => match exploration.graph.milestones.get(&Milestone::Reach(id)) {
+                ClaimKind::Reach => match exploration.graph.milestones.get(&Milestone::Reach(id)) {
                     Some(&node) => assessment.reached.push((id, node)),
                     None => assessment.refute(Flaw::Untrue(out_of_reach(span, is_reached))),
                 },

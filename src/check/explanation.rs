@@ -55,9 +55,7 @@ impl Exploration<'_> {
     }
 
     fn coverage(&self) -> Coverage {
-        let states = self.graph.nodes().filter(|&node| !self.graph.key(node).is_empty()).count() + 1;
         Coverage {
-            states,
             stopped_at_witnesses: self.ending == Ending::Witnessed,
             ..coverage(self.case, &self.visited, &self.forks)
         }

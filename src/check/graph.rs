@@ -1,12 +1,14 @@
 //! The states at which a routine forks, and the ways between them.
 
 use std::hash::BuildHasher;
+use std::hint::black_box;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use hashbrown::HashTable;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use crate::compile::ClaimId;
 use crate::machine::{Chance, Plain};
@@ -109,6 +111,16 @@ impl Graph {
     pub(super) fn find(&self, key: &[u8], hash: KeyHash) -> Option<NodeId> {
         let is_it = |&(short, node): &(u32, NodeId)| short == hash.short() && self.key(node) == key;
         self.index[hash.shard()].find(spread(hash.short()), is_it).map(|&(_, node)| node)
+    }
+
+    /// Starts fetching what [`Self::find`] will read, so that a batch waits for memory once and not for each state.
+    #[inline]
+    pub(super) fn warm(&self, hashes: impl Iterator<Item = KeyHash>) {
+        let likely =
+            |hash: KeyHash| self.index[hash.shard()].find(spread(hash.short()), |_| true).map(|&(_, node)| node);
+        let likely: SmallVec<[NodeId; 64]> = hashes.filter_map(likely).collect();
+        let keys: SmallVec<[&[u8]; 64]> = likely.into_iter().map(|node| self.key(node)).collect();
+        black_box(keys.into_iter().fold(0, |sum, key| sum ^ key[0] ^ key[key.len() - 1]));
     }
 
     pub(super) fn add_state(&mut self, key: &[u8], hash: KeyHash, is_choice: bool) -> NodeId {

@@ -138,7 +138,7 @@ impl<'a> Exploration<'a> {
         let (claims, floor) = (&self.case.outline.claims, floor?);
         let is_witnessed = |&claim: &ClaimId| {
             let witness = || self.graph.depth(*self.graph.milestones.get(&Milestone::Reach(claim))?);
-            matches!(self.case.program().claims[claim as usize].kind, ClaimKind::Reach { .. })
+            matches!(self.case.program().claims[claim as usize].kind, ClaimKind::Reach)
                 && witness().is_some_and(|depth| depth <= floor)
         };
         (!claims.is_empty() && claims.keys().all(is_witnessed)).then_some(Ending::Witnessed)

@@ -191,21 +191,27 @@ impl Found<'_> {
         Target::State { length: self.keys.len() - start, hash: KeyHash::of(&self.keys[start..]), pause }
     }
 
-    /// Looking states up in one tight loop lets the processor wait for many at once.
     fn drop_known_states(&mut self, graph: &Graph) {
         let (mut read, mut kept) = (0, 0);
-        for edge in &mut self.edges {
-            let Target::State { length, hash, .. } = edge.target else { continue };
-            let key = read..read + length;
-            read += length;
-            match graph
-                .find(&self.keys[key.clone()], hash)
-                .filter(|&node| graph.depth(node).is_some_and(|depth| depth <= edge.depth))
-            {
-                Some(node) => edge.target = Target::Settled(node),
-                None => {
-                    self.keys.copy_within(key, kept);
-                    kept += length;
+        for edges in self.edges.chunks_mut(64) {
+            graph.warm(
+                edges
+                    .iter()
+                    .filter_map(|edge| if let Target::State { hash, .. } = edge.target { Some(hash) } else { None }),
+            );
+            for edge in edges {
+                let Target::State { length, hash, .. } = edge.target else { continue };
+                let key = read..read + length;
+                read += length;
+                match graph
+                    .find(&self.keys[key.clone()], hash)
+                    .filter(|&node| graph.depth(node).is_some_and(|depth| depth <= edge.depth))
+                {
+                    Some(node) => edge.target = Target::Settled(node),
+                    None => {
+                        self.keys.copy_within(key, kept);
+                        kept += length;
+                    }
                 }
             }
         }

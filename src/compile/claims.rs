@@ -117,7 +117,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn reach(&mut self, condition: &'a Expr) {
-        let claim = self.claim(ClaimKind::Reach { condition: condition.span });
+        let claim = self.claim(ClaimKind::Reach);
         let is_false = self.branch(condition, false);
         self.emit(self.scope.statement, Instruction::Reach(claim));
         self.land(is_false);

@@ -13,6 +13,10 @@ impl Compiler<'_> {
         let program = &mut self.emitter.program;
         let constants = program.constants.len();
         let (needs, mut table_read) = dependencies(program);
+        for (routine, read) in program.routines.iter_mut().zip(&table_read[constants..]) {
+            let mut code = program.code[routine.code.start as usize..routine.code.end as usize].iter();
+            routine.is_formula = !routine.is_move && routine.parameters == 1 && read.is_none() && code.all(is_simple);
+        }
         for group in kosaraju_scc(&needs) {
             let needed = group.iter().flat_map(|&node| needs.neighbors(node).chain([node]));
             let read = needed.filter_map(|node| table_read[node.index()]).min();
@@ -71,6 +75,16 @@ fn dependencies(program: &Program) -> (DiGraph<(), ()>, Vec<Option<Span>>) {
         table_read[node] = table_read[node].or(reads_table.then_some(site.span));
     }
     (needs, table_read)
+}
+
+fn is_simple(instruction: &Instruction) -> bool {
+    use Instruction::{Arithmetic, Branch, Copy, Index, Jump, Look, Negate, Return};
+    match *instruction {
+        Instruction::Function { function, .. } => matches!(function, Function::Min | Function::Max | Function::Abs),
+        Jump { .. } | Branch { .. } | Return(_) => true,
+        Copy { .. } | Arithmetic { .. } | Negate { .. } | Index { .. } | Look { .. } => true,
+        _ => false,
+    }
 }
 
 fn holds_a_pile(program: &Program, constant: u32) -> bool {

@@ -182,6 +182,7 @@ impl<'a> Compiler<'a> {
         body(self);
         let code = start..self.here();
         let routine = &mut self.emitter.program.routines[self.scope.routine as usize];
+        routine.is_move = self.scope.is_move;
         (routine.code, routine.parameters, routine.registers) = (code, self.scope.parameters, self.scope.registers);
     }
 

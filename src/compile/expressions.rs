@@ -189,6 +189,12 @@ pub(super) fn may_hold_piles(expr: &Expr) -> bool {
         ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Card(_) | ExprKind::Text(_) | ExprKind::Order => false,
         ExprKind::Negate(_) | ExprKind::Range { .. } | ExprKind::Compare { .. } => false,
         ExprKind::Not(_) | ExprKind::And(_) | ExprKind::Or(_) => false,
+        ExprKind::Arithmetic { first, .. } if written_number(first).is_some() => false,
+        ExprKind::Arithmetic { rest, .. }
+            if rest.iter().any(|(how, term)| *how == Arithmetic::Add && written_number(term).is_some()) =>
+        {
+            false
+        }
         ExprKind::Arithmetic { rest, .. } => {
             rest.iter().all(|(how, _)| matches!(how, Arithmetic::Add | Arithmetic::Multiply))
         }

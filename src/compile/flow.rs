@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::instruction::{Cards, Instruction, Move, Operand, Pc, Positions, Register, Test};
+use super::instruction::{Cards, Function, Instruction, Move, Operand, Pc, Positions, Register, Test};
 use crate::syntax::tree::{Pickup, Share, Spot};
 
 pub(super) type Operands = SmallVec<[Operand; 4]>;
@@ -82,6 +82,13 @@ impl Instruction {
             Self::Call { to, .. } => to,
             _ => None,
         }
+    }
+
+    pub(super) fn gives_no_pile(&self) -> bool {
+        matches!(
+            self,
+            Self::Look { .. } | Self::Function { function: Function::Min | Function::Max | Function::Size, .. }
+        )
     }
 
     pub(super) fn successors(&self, pc: Pc) -> SmallVec<[Pc; 2]> {

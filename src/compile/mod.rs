@@ -27,7 +27,7 @@ pub(crate) use instruction::{
     RoutineId, Test,
 };
 pub(crate) use outline::Outline;
-pub(crate) use program::{Claim, ClaimKind, Comparand, Compared, Constant, Entry, Evidence, Program, TestBlock};
+pub(crate) use program::{ClaimKind, Comparand, Compared, Constant, Entry, Evidence, Program, TestBlock};
 
 use crate::cards::Face;
 use crate::diagnostic::Diagnostic;

@@ -58,6 +58,9 @@ pub(crate) struct Routine {
     pub(crate) parameters: Register,
     pub(crate) registers: Register,
     pub(super) is_constant: bool,
+    pub(super) is_move: bool,
+    /// It is a function of one parameter that has no loop, makes no call and never reads the table.
+    pub(crate) is_formula: bool,
 }
 
 /// Where a performance starts.
@@ -135,9 +138,7 @@ pub(crate) enum ClaimKind {
     Deduce {
         values: Vec<Span>,
     },
-    Reach {
-        condition: Span,
-    },
+    Reach,
 }
 
 impl ClaimKind {

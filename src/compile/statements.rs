@@ -127,7 +127,8 @@ impl<'a> Compiler<'a> {
         } else {
             self.evaluate(value, to);
         }
-        if may_hold_piles(value) {
+        let last = self.emitter.program.code.last().filter(|_| matches!(value.kind, ExprKind::Call { .. }));
+        if may_hold_piles(value) && !last.is_some_and(Instruction::gives_no_pile) {
             self.emit(value.span, Instruction::Keep { to, from: Operand::Register(to) });
         }
     }

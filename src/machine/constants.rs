@@ -1,5 +1,8 @@
 //! Working out a program's constants, once, before any performance.
 
+use std::sync::OnceLock;
+
+use super::calls::Tabulated;
 use super::value::List;
 use super::{Event, Fault, Machine, Mode, Stop, Value};
 use crate::compile::{Constant, Entry, Pc, Program};
@@ -11,6 +14,8 @@ use crate::table::PileId;
 pub(crate) struct Executable {
     pub(crate) program: Program,
     pub(super) constants: Vec<Value>,
+    /// For each routine that is a formula, filled in when it is first given a card.
+    pub(super) formulas: Vec<OnceLock<Option<Box<Tabulated>>>>,
 }
 
 /// Why a constant has no value, and the calls that were under way.
@@ -18,7 +23,8 @@ pub(crate) type Unworkable = (Option<Box<Fault>>, Vec<Pc>);
 
 impl Executable {
     pub(crate) fn new(program: Program, halt: &Halt) -> Result<Self, (Box<Program>, Unworkable)> {
-        let mut executable = Self { constants: vec![Value::Nothing; program.constants.len()], program };
+        let formulas = program.routines.iter().map(|_| OnceLock::new()).collect();
+        let mut executable = Self { constants: vec![Value::Nothing; program.constants.len()], formulas, program };
         for step in 0..executable.program.constant_order.len() {
             let index = executable.program.constant_order[step] as usize;
             match executable.value_of(&executable.program.constants[index], halt) {
@@ -48,7 +54,7 @@ impl Executable {
             Constant::Computed(routine) => {
                 let mut machine = Machine::new(self, Entry(routine), &[], Mode::Plain, halt);
                 match machine.run() {
-                    Event::End => machine.state.registers.pop().unwrap_or_default(),
+                    Event::End => machine.state.registers.swap_remove(0),
                     other => return Err((fault_in(other), machine.state.position().collect())),
                 }
             }

@@ -1,46 +1,48 @@
 //! One step: what each instruction does.
 
 use std::convert::Infallible;
-use std::mem;
 
 use super::evaluate::{arithmetic, compare_numbers};
 use super::fault::{fault, impossible, overflow, too_large};
-use super::state::Caller;
-use super::value::List;
+use super::value::{Contents, List};
 use super::{Event, Machine, Stop, Value};
 use crate::cards::Face;
-use crate::compile::{ClaimId, ClaimKind, Feature, Instruction, Operand, Pc, Register, RoutineId, Test};
+use crate::compile::{ClaimId, ClaimKind, Feature, Instruction, Operand, Pc, Register, Test};
 use crate::diagnostic::Code;
-use crate::limits;
 use crate::outcome::ChoiceKind;
 
 /// How many rounds of `while` may pass before the driver gets a look, on a small pack.
 const ROUNDS_UNWATCHED: usize = 64;
 
 impl Machine<'_> {
+    #[inline(never)]
     pub(super) fn execute_all(&mut self) -> Result<Infallible, Stop> {
+        let (code, mut pc) = (&self.program.code[..], self.state.pc);
         loop {
-            self.execute()?;
+            pc = self.execute(&code[pc as usize], pc + 1)?;
+            self.state.pc = pc;
         }
     }
 
     #[inline(never)]
     pub(super) fn execute_one(&mut self) -> Result<(), Stop> {
-        self.execute()
+        self.state.pc = self.execute(self.instruction(), self.state.pc + 1)?;
+        Ok(())
     }
 
     /// The instructions that tight loops are made of. The rest are kept out of line, so that this stays small.
     #[inline(always)]
-    fn execute(&mut self) -> Result<(), Stop> {
-        let next = self.state.pc + 1;
-        let instruction = self.program.instruction(self.state.pc);
-        self.state.pc = match *instruction {
-            Instruction::Copy { to, from } => self.write(to, self.read(from).clone(), next),
+    fn execute(&mut self, instruction: &Instruction, next: Pc) -> Result<Pc, Stop> {
+        Ok(match *instruction {
+            Instruction::Copy { to, from } => {
+                self.copy(from, self.state.base + to as usize);
+                next
+            }
             Instruction::Keep { to, from } if from == Operand::Register(to) && !self.read(from).touches_table() => next,
             Instruction::Keep { to, from } => self.write(to, self.kept(self.read(from))?, next),
             Instruction::Arithmetic { to, how, left, right } => match (self.read(left), self.read(right)) {
                 (&Value::Number(left), &Value::Number(right)) => {
-                    self.write(to, Value::Number(arithmetic(how, left, right)?), next)
+                    self.write_number(to, arithmetic(how, left, right)?, next)
                 }
                 _ => {
                     let joined = self.join_or_repeat(to, how, left, right)?;
@@ -48,20 +50,33 @@ impl Machine<'_> {
                 }
             },
             Instruction::Index { to, list, index } => match self.card_at(self.read(list), self.read(index)) {
-                Some(card) => self.write(to, Value::Card(card), next),
+                Some(card) => {
+                    self.register(to).set_card(card);
+                    next
+                }
                 None => self.write(to, self.index(self.read(list), self.read(index))?, next),
             },
             Instruction::Look { to, feature, of } => match self.known_value(Some(feature), self.read(of)) {
-                Some(value) => self.write(to, Value::Number(value), next),
+                Some(value) => self.write_number(to, value, next),
                 None => self.write(to, self.look(feature, self.read(of))?, next),
             },
             Instruction::Function { to, function, ref arguments } => match self.numeric(function, arguments) {
-                Some(number) => self.write(to, Value::Number(number?), next),
+                Some(number) => self.write_number(to, number?, next),
                 None => self.write(to, self.function(function, arguments)?, next),
             },
             Instruction::Jump { target } => {
                 self.may_go_on()?;
-                target
+                // The end of a round does the work of the loop's head, which saves a step in every round.
+                match *self.program.instruction(target) {
+                    Instruction::Next { to, walk, target: exit } => {
+                        if self.take_next(to, walk)? {
+                            target + 1
+                        } else {
+                            exit
+                        }
+                    }
+                    _ => target,
+                }
             }
             Instruction::Branch { test, when, target } => {
                 if self.test(test)? == when {
@@ -70,16 +85,18 @@ impl Machine<'_> {
                     next
                 }
             }
-            Instruction::Call { routine, ref arguments, .. } => self.call(routine, arguments)?,
+            Instruction::Call { to, routine, ref arguments } => self.call(to, routine, arguments)?,
             Instruction::Return(value) => self.leave(value)?,
-            Instruction::Next { to, walk, target } => match self.next_entry(walk)? {
-                Some(entry) => self.write(to, entry, next),
-                None => target,
-            },
+            Instruction::Next { to, walk, target } => {
+                if self.take_next(to, walk)? {
+                    next
+                } else {
+                    target
+                }
+            }
             Instruction::Move(ref action) => self.make_move(action).map(|()| next)?,
             _ => self.execute_rare(instruction, next)?,
-        };
-        Ok(())
+        })
     }
 
     #[inline(never)]
@@ -180,8 +197,24 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn write(&mut self, to: Register, value: Value, next: Pc) -> Pc {
-        self.register(to).set(value);
+        *self.register(to) = value;
         next
+    }
+
+    #[inline(always)]
+    fn write_number(&mut self, to: Register, number: i64, next: Pc) -> Pc {
+        self.register(to).set_number(number);
+        next
+    }
+
+    /// `to` counts from the first register of all.
+    #[inline(always)]
+    pub(super) fn copy(&mut self, from: Operand, to: usize) {
+        match *self.read(from) {
+            Value::Number(number) => self.state.registers[to].set_number(number),
+            Value::Card(card) => self.state.registers[to].set_card(card),
+            ref other => self.state.registers[to] = other.clone(),
+        }
     }
 
     fn visit(&mut self, next: Pc) -> Pc {
@@ -222,63 +255,20 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn call(&mut self, routine: RoutineId, arguments: &[Operand]) -> Result<Pc, Stop> {
-        if self.state.callers.len() >= limits::CALLS {
-            return Err(too_deep());
-        }
-        self.may_go_on()?;
-        let (routine, base) = (self.program.routine(routine), self.state.top);
-        self.state.make_room(routine.registers);
-        for (&argument, index) in arguments.iter().zip(base..) {
-            let argument = self.read(argument).clone();
-            self.state.registers[index].set(argument);
-        }
-        // Registers keep what earlier calls left in them, and only a parameter is read before it is written.
-        self.state.registers[base + arguments.len()..base + routine.parameters as usize].fill(Value::Nothing);
-        let caller = Caller { pc: self.state.pc, base: mem::replace(&mut self.state.base, base) };
-        self.state.callers.push(caller);
-        Ok(routine.code.start)
-    }
-
-    #[inline(always)]
-    fn leave(&mut self, value: Option<Operand>) -> Result<Pc, Stop> {
-        let value = match value {
-            Some(value) => self.read(value).clone(),
-            None => Value::Nothing,
-        };
-        let Some(caller) = self.state.callers.pop() else {
-            // A constant has been worked out.
-            self.state.registers.push(value);
-            return Err(Event::End.into());
-        };
-        self.state.top = self.state.base;
-        (self.state.pc, self.state.base) = (caller.pc, caller.base);
-        match (self.program.instruction(caller.pc), &value) {
-            (&Instruction::Call { to: Some(_), routine, .. }, Value::Nothing) => Err(self.no_result(routine)),
-            (&Instruction::Call { to: Some(to), .. }, _) => Ok(self.write(to, value, caller.pc + 1)),
-            _ => Ok(caller.pc + 1),
-        }
-    }
-
-    #[cold]
-    fn no_result(&self, routine: RoutineId) -> Stop {
-        let name = &self.program.routine(routine).name;
-        fault(
-            Code::WrongKind,
-            format!("the move `{name}` returned no value"),
-            "call it on a line of its own, or end it with `return …`",
-        )
-    }
-
-    #[inline(always)]
-    fn next_entry(&mut self, walk: Register) -> Result<Option<Value>, Stop> {
+    fn take_next(&mut self, to: Register, walk: Register) -> Result<bool, Stop> {
         let Value::Walk(list, taken) = self.register(walk) else { unreachable!("a loop starts its walk first") };
-        if *taken as usize == list.len() {
-            return Ok(None);
+        let index = *taken as usize;
+        if index == list.len() {
+            return Ok(false);
         }
-        let entry = list.get(*taken as usize);
         *taken = taken.checked_add(1).ok_or_else(|| too_large("this loop", u32::MAX, "rounds"))?;
-        Ok(Some(entry))
+        match list.underlying(0).get(index) {
+            Some(&Value::Card(card)) if matches!(list.contents(), Contents::Built(_)) => {
+                self.register(to).set_card(card)
+            }
+            _ => *self.register(to) = list.get(index),
+        }
+        Ok(true)
     }
 
     fn begin_round(&mut self, counter: Register) -> Result<(), Stop> {
@@ -327,10 +317,4 @@ impl Machine<'_> {
         }
         Ok(())
     }
-}
-
-#[cold]
-fn too_deep() -> Stop {
-    let message = format!("calls go more than {} deep", limits::CALLS);
-    fault(Code::TooLarge, message, "a function or move that calls itself needs a case in which it stops")
 }

@@ -1,6 +1,7 @@
 //! The one evaluator. It runs a state until something needs a driver: a fork, a claim, output, or the end.
 
 mod blame;
+mod calls;
 mod constants;
 mod evaluate;
 mod event;
@@ -56,6 +57,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) visited: FixedBitSet,
     /// The outermost `while` to have begun a round since this was cleared, with its depth of calls.
     pub(crate) outermost_round: Option<(usize, Pc)>,
+    executable: &'a Executable,
     program: &'a Program,
     constants: &'a [Value],
     plan: &'a [Pick],
@@ -79,6 +81,7 @@ impl<'a> Machine<'a> {
             evaluates: Purpose::Proof,
             visited: FixedBitSet::with_capacity(program.code.len()),
             outermost_round: None,
+            executable,
             program,
             constants: &executable.constants,
             plan,

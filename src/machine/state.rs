@@ -42,7 +42,7 @@ impl State {
             table: Table::with_named_piles(program.named_piles.len()),
             ..Self::default()
         };
-        state.make_room(routine.registers);
+        state.make_room(routine.registers.max(1));
         state.table.lay(standard.len());
         state.pack.lay(standard);
         state
@@ -113,7 +113,7 @@ impl Clone for State {
             (pc, base, finds, has_chosen, is_past_odds);
         self.top = 0;
         self.make_room(top as Register);
-        self.registers.iter_mut().zip(&registers[..top]).for_each(|(register, value)| register.clone_from(value));
+        self.registers.iter_mut().zip(&registers[..top]).for_each(|(register, value)| register.set(value));
         self.callers.clone_from(callers);
         self.table.clone_from(table);
         self.pack.clone_from(pack);

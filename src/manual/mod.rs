@@ -5,5 +5,5 @@ mod reference;
 mod scripts;
 mod topic;
 
-pub(crate) use scripts::{Example, examples, library_files};
+pub(crate) use scripts::{examples, library_files};
 pub(crate) use topic::{Topic, TopicKind, is_library_name, topic, topics};

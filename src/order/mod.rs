@@ -7,5 +7,5 @@ mod pattern;
 mod permutation;
 
 pub(crate) use explain::explain;
-pub(crate) use pattern::{Pattern, recognise};
+pub(crate) use pattern::recognise;
 pub(crate) use permutation::{inverse, period, relative};

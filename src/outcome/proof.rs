@@ -43,7 +43,7 @@ pub(crate) struct Coverage {
     pub(crate) choices: Vec<Covered>,
     /// How many claims some performance reaches.
     pub(crate) claims: usize,
-    pub(crate) states: usize,
+
     /// How many random performances were tried, under `--sample`.
     pub(crate) samples: Option<u64>,
     /// The script is a search, and `check` looked no further than its witnesses.

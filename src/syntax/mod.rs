@@ -16,7 +16,7 @@ mod words;
 pub(crate) use forms::{Form, forms};
 pub(crate) use layout::{is_unfinished, tokens};
 pub(crate) use lexer::TokenKind;
-pub(crate) use words::{RESERVED, fold_name};
+pub(crate) use words::fold_name;
 
 use self::read::Passage;
 use self::tree::{Block, Expr};

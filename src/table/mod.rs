@@ -10,7 +10,7 @@ mod slot;
 
 pub(crate) use dealing::Deal;
 pub(crate) use moves::{Packet, faro, flip};
-pub(crate) use peirce::peirce_steps;
+
 pub(crate) use pile::{Pile, PileId, Place};
 pub(crate) use slot::{CardId, Side, Slot};
 

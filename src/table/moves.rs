@@ -96,6 +96,7 @@ impl Table {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn turn_over(&mut self, place: Place) {
         let slot = &mut self.handle(place.pile).cards[place.index];
         *slot = slot.turned_over();

@@ -8,7 +8,7 @@ use super::{Obstacle, Packet, Pile, PileId, Table, flip};
 ///
 /// The pile that got the last card is the ultima. The piles from the left up to the ultima go, in rotation,
 /// onto those to its right, and the one that gets the last of them is the next ultima.
-pub(crate) fn peirce_steps(cards: usize, piles: usize) -> Vec<(usize, usize)> {
+fn peirce_steps(cards: usize, piles: usize) -> Vec<(usize, usize)> {
     let mut steps = Vec::with_capacity(piles);
     let (mut leftmost, mut ultima) = (1, (cards + piles - 1) % piles + 1);
     while ultima < piles {

@@ -1,13 +1,16 @@
 //! Tests that run the real `patter` binary.
 
+mod architecture;
 mod cases;
 mod cli;
 mod diagnostics;
 mod docs;
+mod order;
 mod page;
 mod repertoire;
 #[cfg(unix)]
 mod repl;
+mod seeds;
 mod stack_files;
 mod support;
 mod syntax;

@@ -47,7 +47,11 @@ fn a_saved_deck_reads_back_in_every_format() {
     for cards in ["peirce + [AS, joker]", "[3, 1, 2]"] {
         for name in ["deck.txt", "deck.csv", "deck.tsv", "deck.json", "deck.svf"] {
             assert_eq!(folder.patter(&["run", "-e", &format!("deck {cards}"), "--save-deck", name]).status, 0);
-            let output = folder.patter(&["check", "-e", &format!("deck from \"{name}\"; assert deck == {cards}")]);
+            let output = folder.patter(&[
+                "check",
+                "-e",
+                &format!("deck from \"{name}\"; let read = deck; deck {cards}; assert deck == read"),
+            ]);
             assert_eq!(output.status, 0, "{name}: {output:?}");
         }
     }

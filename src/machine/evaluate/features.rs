@@ -73,7 +73,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn lies_face_up(&self, card: &Value) -> Result<bool, Stop> {
+    pub(super) fn lies_face_up(&self, card: &Value) -> Result<bool, Stop> {
         self.is_face_up(self.locate(card, Intent::Look)?.1)
     }
 

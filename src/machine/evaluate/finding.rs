@@ -44,7 +44,7 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn remembered_place(&self, card: CardId) -> Option<(Place, Slot)> {
         let place = (*self.finder.borrow().places.get(card.index())?)?;
         self.state.table.slot(place).filter(|slot| slot.card() == card).map(|slot| (place, slot))

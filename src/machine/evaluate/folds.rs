@@ -35,7 +35,7 @@ impl Machine<'_> {
         outcome
     }
 
-    #[inline]
+    #[inline(never)]
     fn fold_rest(
         &self,
         total: &mut Value,
@@ -46,6 +46,16 @@ impl Machine<'_> {
     ) -> Result<(), Stop> {
         Items::List(list).bounded()?;
         while (*taken as usize) < list.len() {
+            // Sides are counted without making a value of each.
+            if let (Fold::Count, Some(Feature::FaceUp), Value::Number(count), Contents::Built(cards)) =
+                (fold, feature, &mut *total, list.contents())
+            {
+                for card in &cards[*taken as usize..] {
+                    *count += i64::from(self.lies_face_up(card)?);
+                    *taken += 1;
+                }
+                break;
+            }
             let entry = match (feature, list.contents()) {
                 (Some(feature), Contents::Built(entries)) => self.look(feature, &entries[*taken as usize])?,
                 (Some(feature), _) => self.look(feature, &list.get(*taken as usize))?,

@@ -55,7 +55,7 @@ impl State {
         self.pc = input.index();
         self.top = self.base;
         self.make_room(size_of_frame(self.pc) as Register);
-        self.registers.iter_mut().for_each(|register| register.set(Value::Nothing));
+        self.registers.iter_mut().for_each(|register| register.set(&Value::Nothing));
     }
 
     fn read_header(&mut self, input: &mut Reader) {
@@ -176,12 +176,37 @@ impl Decoding<'_> {
 
     fn slots(&mut self, size: usize, slots: &mut Vec<Slot>) {
         slots.clear();
-        for _ in 0..size {
-            slots.push(match self.member() {
-                (Member::Card(card), side) => Slot::new(card, side),
-                (Member::Like(nature), side) => Slot::new(self.pack.add(nature), side),
-            });
+        while slots.len() < size {
+            match self.lens.bytes_a_card() {
+                1 => self.known_slots::<1>(size - slots.len(), slots),
+                _ => self.known_slots::<2>(size - slots.len(), slots),
+            }
+            if slots.len() < size {
+                slots.push(match self.member() {
+                    (Member::Card(card), side) => Slot::new(card, side),
+                    (Member::Like(nature), side) => Slot::new(self.pack.add(nature), side),
+                });
+            }
         }
+    }
+
+    /// Reads the leading cards that are a class and at most one byte of home.
+    #[inline(always)]
+    fn known_slots<const WIDTH: usize>(&mut self, most: usize, slots: &mut Vec<Slot>) {
+        let is_known = |card: &&[u8; WIDTH]| {
+            card[0] >> Side::BITS <= token::LAST_CLASS && card[1..].iter().all(|&home| home < 0x80)
+        };
+        let count = self.input.0.as_chunks::<WIDTH>().0.iter().take(most).take_while(is_known).count();
+        let (known, lens, first) =
+            (self.input.bytes(count * WIDTH).as_chunks::<WIDTH>().0, self.lens, self.pack.cards.len());
+        let home = |card: &[u8; WIDTH]| card.get(1).map_or(NO_HOME, |&home| home.into());
+        self.pack.cards.extend(known.iter().map(|card| lens.of_class((card[0] >> Side::BITS).into(), home(card))));
+        slots.extend(
+            known
+                .iter()
+                .enumerate()
+                .map(|(index, card)| Slot::new(CardId::new(first + index), Side::from_bits(card[0]))),
+        );
     }
 
     #[inline(always)]

@@ -218,17 +218,34 @@ impl Encoding<'_> {
         });
     }
 
-    fn slots(&mut self, slots: &[Slot]) {
-        for &slot in slots {
-            let card = slot.card().index();
-            match self.lens.class_of(self.pack.cards[card]) {
-                Some((class, home)) if self.scratch.tidy.held[card] == 0 => {
-                    self.token(class, slot.side());
-                    self.home(home);
-                }
-                _ => self.slot(slot),
+    fn slots(&mut self, mut slots: &[Slot]) {
+        while let Some(&first) = slots.first() {
+            let done = self.known_slots(slots);
+            if done == 0 {
+                self.slot(first);
             }
+            slots = &slots[done.max(1)..];
         }
+    }
+
+    /// Writes some of the leading cards that are known, that nothing holds, and whose homes take one byte.
+    #[inline(always)]
+    fn known_slots(&mut self, slots: &[Slot]) -> usize {
+        let (cards, held, lens) = (&self.pack.cards[..], &self.scratch.tidy.held[..], self.lens);
+        let (mut bytes, mut done, width) = ([0; 129], 0, lens.bytes_a_card());
+        for slot in slots.iter().take(64) {
+            let card = slot.card().index();
+            let Some((class, home)) =
+                lens.class_of(cards[card]).filter(|&(_, home)| held[card] == 0 && lens.home(home) < 0x80)
+            else {
+                break;
+            };
+            bytes[done * width] = class << Side::BITS | slot.side().bits();
+            bytes[done * width + 1] = home as u8;
+            done += 1;
+        }
+        self.out.0.extend_from_slice(&bytes[..done * width]);
+        done
     }
 
     #[inline(always)]

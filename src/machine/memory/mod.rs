@@ -172,6 +172,12 @@ impl Lens {
         }
     }
 
+    /// Of a known card, while its home is small.
+    #[inline]
+    fn bytes_a_card(&self) -> usize {
+        1 + usize::from(self.homes)
+    }
+
     #[inline]
     fn home(&self, home: u32) -> u32 {
         if self.homes { home } else { NO_HOME }

@@ -84,7 +84,12 @@ impl Tidy {
         let urn = &pack.urns[urn as usize];
         let mut entries = SmallVec::<[Entry; 16]>::new();
         for entry in &urn.entries {
-            let (member, side) = self.reduce_member(entry.member, entry.side, pack, lens);
+            let (member, side) = match entry.member {
+                Member::Like(known @ (Nature::Seen { .. } | Nature::Blurred { .. })) => {
+                    (Member::Like(lens.blur(known)), entry.side)
+                }
+                member => self.reduce_member(member, entry.side, pack, lens),
+            };
             entries.push(Entry { member, side, count: entry.count });
         }
         self.gather_like_entries(&mut entries);

@@ -22,6 +22,7 @@ fn side(written: Option<tree::Side>) -> Option<Side> {
 }
 
 impl Machine<'_> {
+    #[inline(never)]
     pub(super) fn make_move(&mut self, action: &Move) -> Result<(), Stop> {
         match *action {
             Move::Cut { pile, count } => self.cut(self.read(pile).pile()?, count),

@@ -112,7 +112,7 @@ impl<'a> Inquiry<'a> {
         self.member(Member::Like(Nature::Seen { face: card.face, home: card.home as u32 }), Side::known(card.face_up))
     }
 
-    #[inline]
+    #[inline(always)]
     fn member(&mut self, member: Member, side: Side) -> Replied {
         if matches!(self.question, Question::Side) && !side.is_hidden() {
             return Ok(Some(Reply::truth(side.is_turned())));
@@ -127,6 +127,7 @@ impl<'a> Inquiry<'a> {
         })
     }
 
+    #[inline(never)]
     fn card(&mut self, card: CardId) -> Replied {
         match (self.question, self.pack.nature(card)) {
             (Question::Is(other), nature) if other == card && !matches!(nature, Nature::Forgotten { .. }) => {
@@ -136,7 +137,7 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn nature(&mut self, nature: Nature) -> Replied {
         match (nature, self.question) {
             (Nature::Forgotten(lapse), _) => Err(Need::Pile(lapse)),
@@ -155,6 +156,7 @@ impl<'a> Inquiry<'a> {
         }
     }
 
+    #[inline(never)]
     fn pool(&mut self, nature: Nature) -> Replied {
         let key = match nature {
             Nature::Drawn { urn } => (true, urn),
@@ -163,7 +165,7 @@ impl<'a> Inquiry<'a> {
                 let stack = self.stack(find);
                 return agreed(stack.candidates(place as usize).map(|member| self.stacked(stack, member)));
             }
-            known => return self.nature(known),
+            _ => unreachable!("only an unknown card has a pool"),
         };
         if let Some(&reply) = self.pools.get(&key) {
             return Ok(reply);
@@ -181,7 +183,7 @@ impl<'a> Inquiry<'a> {
         Ok(reply)
     }
 
-    #[inline]
+    #[inline(always)]
     fn face(&self, face: Face) -> Reply {
         let code = match self.question {
             Question::Feature(Feature::Value) => face.value(),
@@ -196,6 +198,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The reply that all these faces give, or what must be remembered for there to be one.
+    #[inline]
     fn faces(&self, faces: FaceSet) -> Result<Reply, Need> {
         let feature = match self.question {
             Question::HasFace(face) if !faces.contains(face) => return Ok(Reply::truth(false)),
@@ -216,6 +219,7 @@ impl<'a> Inquiry<'a> {
         Ok(first)
     }
 
+    #[cold]
     fn need(&self) -> Need {
         let by_answer = FaceSet::playing_faces().into_group_map_by(|&face| self.face(face).code);
         Need::Apart(by_answer.into_values().map(FaceSet::of).sorted().collect())

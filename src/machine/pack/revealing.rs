@@ -10,10 +10,10 @@ use crate::machine::{Need, State, Stop};
 use crate::table::{CardId, Side, Slot, Table};
 
 /// For each entry of an urn, the code of its answer and its index.
-pub(super) type Answers = SmallVec<[(i64, u32); 14]>;
+pub(super) type Answers = SmallVec<[(i64, u32); 10]>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Reveal(Kind);
+pub(crate) struct Reveal(Box<Kind>);
 
 #[derive(Clone, Debug)]
 enum Kind {
@@ -90,11 +90,11 @@ fn interleavings(upper: usize, lower: usize) -> UBig {
 impl Reveal {
     pub(super) fn draw(card: CardId, urn: u32, mut answers: Answers) -> Self {
         answers.sort_unstable();
-        Self(Kind::Draw { card, urn, answers })
+        Self(Box::new(Kind::Draw { card, urn, answers }))
     }
 
     pub(crate) fn ways(&self) -> usize {
-        match &self.0 {
+        match &*self.0 {
             Kind::Draw { answers, .. } => groups(answers).count(),
             Kind::Seek { draws, .. } => draws.len(),
             Kind::Split { splits, .. } => splits.len(),
@@ -108,7 +108,7 @@ fn groups(answers: &Answers) -> impl Iterator<Item = &[(i64, u32)]> {
 
 impl State {
     pub(crate) fn chance_of(&self, Reveal(kind): &Reveal, way: usize) -> Chance {
-        match kind {
+        match &**kind {
             Kind::Draw { urn, answers, .. } => {
                 let urn = &self.pack.urns[*urn as usize];
                 let group = groups(answers).nth(way).unwrap_or_default();
@@ -128,7 +128,7 @@ impl State {
     pub(crate) fn reveal(&mut self, Reveal(kind): &Reveal, way: usize) {
         let pack = &mut self.pack;
         pack.trace.looks += 1;
-        let has_merged = match *kind {
+        let has_merged = match **kind {
             Kind::Draw { card, urn, ref answers } => {
                 let entry = pack.entry_for(urn, groups(answers).nth(way).unwrap_or_default());
                 let drawn = pack.take(urn, entry);
@@ -182,7 +182,7 @@ impl Pack {
     fn splitting(&self, riffle: u32, splits: impl Iterator<Item = Split>) -> Reveal {
         let Riffle { upper, lower, .. } = &self.riffles[riffle as usize];
         let fits = |split: &Split| split.used().0 <= upper.len() && split.used().1 <= lower.len();
-        Reveal(Kind::Split { riffle, splits: splits.filter(fits).collect() })
+        Reveal(Box::new(Kind::Split { riffle, splits: splits.filter(fits).collect() }))
     }
 
     /// The one card that has a face, if it is certain that there is just one.
@@ -263,7 +263,7 @@ impl Pack {
             });
         }
         let is_complete = draws.iter().map(|(_, count)| count).sum::<u32>() == self.urns[urn as usize].total();
-        is_complete.then_some(Reveal(Kind::Seek { urn, entry, draws }))
+        is_complete.then(|| Reveal(Box::new(Kind::Seek { urn, entry, draws })))
     }
 
     fn seek_in_riffles(&self, card: CardId) -> Option<Reveal> {

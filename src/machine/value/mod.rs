@@ -4,7 +4,6 @@ mod counting;
 mod list;
 mod plain;
 
-use std::mem;
 use std::sync::Arc;
 
 pub(super) use counting::factorial;
@@ -18,7 +17,7 @@ use crate::cards::{Colour, Face, Suit};
 use crate::limits;
 use crate::table::{CardId, PileId};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) enum Value {
     /// What a register holds before it is written.
     #[default]
@@ -39,49 +38,39 @@ pub(crate) enum Value {
     Walk(List, u32),
 }
 
-impl Clone for Value {
-    /// Written out so that it is inlined, and a number is copied as a number.
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        match *self {
-            Self::Nothing => Self::Nothing,
-            Self::Number(number) => Self::Number(number),
-            Self::Bool(truth) => Self::Bool(truth),
-            Self::Face(face) => Self::Face(face),
-            Self::Card(card) => Self::Card(card),
-            Self::Suit(suit) => Self::Suit(suit),
-            Self::Colour(colour) => Self::Colour(colour),
-            Self::Pile(pile) => Self::Pile(pile),
-            Self::Text(ref text) => Self::Text(text.clone()),
-            Self::List(ref list) => Self::List(list.clone()),
-            Self::Walk(ref list, taken) => Self::Walk(list.clone(), taken),
-        }
-    }
-
-    /// Spares the count of a list that both already share.
-    #[inline(always)]
-    fn clone_from(&mut self, source: &Self) {
-        match (&mut *self, source) {
-            (Self::Walk(own, own_taken), Self::Walk(list, taken)) if own.is(list) => *own_taken = *taken,
-            (Self::List(own), Self::List(list)) if own.is(list) => {}
-            _ => self.set(source.clone()),
-        }
-    }
-}
-
 impl Value {
-    /// Assigns, with no call to a destructor where the old value owns nothing.
+    // Most registers hold a number or a card, and get another. Writing just that spares the processor a stall.
+
     #[inline(always)]
-    pub(super) fn set(&mut self, value: Self) {
-        if matches!(self, Self::Text(_) | Self::List(_) | Self::Walk(..)) {
-            self.release();
+    pub(super) fn set_number(&mut self, number: i64) {
+        match self {
+            Self::Number(old) => *old = number,
+            other => other.replace_with(|| Self::Number(number)),
         }
-        mem::forget(mem::replace(self, value));
+    }
+
+    #[inline(always)]
+    pub(super) fn set_card(&mut self, card: CardId) {
+        match self {
+            Self::Card(old) => *old = card,
+            other => other.replace_with(|| Self::Card(card)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, source: &Self) {
+        match (&mut *self, source) {
+            (_, &Self::Number(number)) => self.set_number(number),
+            (_, &Self::Card(card)) => self.set_card(card),
+            (Self::Nothing, Self::Nothing) => {}
+            (Self::Walk(own, own_taken), Self::Walk(list, taken)) if own.is(list) => *own_taken = *taken,
+            _ => self.replace_with(|| source.clone()),
+        }
     }
 
     #[inline(never)]
-    fn release(&mut self) {
-        *self = Self::Nothing;
+    fn replace_with(&mut self, new: impl FnOnce() -> Self) {
+        *self = new();
     }
 
     pub(super) fn text(text: String) -> Result<Self, Stop> {

@@ -2,6 +2,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::syntax::tree::{ExprKind, StatementKind};
+use crate::syntax::words::RESERVED;
 
 #[test]
 fn every_form_makes_its_tree() {
