@@ -31,7 +31,7 @@ impl Machine<'_> {
             let open = self.program.loops_around(frame.pc).filter(|around| around.open_ended);
             counters.extend(open.map(|around| frame.base + around.counter as usize));
         }
-        for (index, value) in registers.iter().enumerate() {
+        for (index, value) in registers[..self.state.top].iter().enumerate() {
             describe(if counters.contains(&index) { &Value::Nothing } else { value }, out);
         }
         for nature in &pack.cards {

@@ -105,7 +105,7 @@ impl Clone for State {
         copy
     }
 
-    /// Keeps its own buffers, and leaves the spare registers alone.
+    /// Keeps its own buffers.
     fn clone_from(&mut self, source: &Self) {
         let Self { pc, base, top, ref callers, ref registers, ref table, ref pack, finds, has_chosen, is_past_odds } =
             *source;
@@ -114,6 +114,7 @@ impl Clone for State {
         self.top = 0;
         self.make_room(top as Register);
         self.registers.iter_mut().zip(&registers[..top]).for_each(|(register, value)| register.set(value));
+        self.registers[top..].iter_mut().for_each(|spare| spare.set(&Value::Nothing));
         self.callers.clone_from(callers);
         self.table.clone_from(table);
         self.pack.clone_from(pack);

@@ -2,7 +2,10 @@
 
 use super::oracle::{Budget, truths};
 use super::{check, judge, load};
+use crate::check::Options;
+use crate::halt::Halt;
 use crate::outcome::Verdict;
+use crate::solve;
 
 fn agrees(text: &str) {
     let script = load(&text.replace("; ", "\n"));
@@ -40,7 +43,7 @@ fn a_failure_found_by_chance_gives_way_to_the_earliest() {
 #[test]
 fn riffling_a_few_cards_again_and_again_takes_few_states() {
     let script = load("deck 5; while value(deck[1]) != 5 { riffle }; assert sum(order) == 15");
-    let proof = check(&script);
-    assert_eq!(proof.verdict, Verdict::Proved);
-    assert!(proof.coverage.states < 20_000, "{}", proof.coverage.states);
+    let halt = Halt::default();
+    assert_eq!(solve::check(&script, Options::default(), &halt).verdict, Verdict::Proved);
+    assert!(halt.progress() < 40_000, "{}", halt.progress());
 }
