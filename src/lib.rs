@@ -31,6 +31,8 @@ mod cli;
 mod compile;
 mod diagnostic;
 mod encoding;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod halt;
 mod host;
 mod limits;
