@@ -8,7 +8,13 @@ use std::time::Duration;
 pub(crate) enum Reason {
     Interrupted,
     OutOfTime(Duration),
-    OutOfMemory { mebibytes: u64 },
+    OutOfMemory {
+        mebibytes: u64,
+    },
+    /// The system allows the process this much, and going on could pass it.
+    NearTheCap {
+        mebibytes: u64,
+    },
 }
 
 #[derive(Debug, Default)]

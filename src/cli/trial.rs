@@ -48,7 +48,8 @@ impl Trial {
     fn supervised<T>(&mut self, call: &TestCall, work: impl FnOnce(&Halt) -> T) -> T {
         host::supervise(call.limits.or(Budget::CHECK), None, |halt| {
             let result = work(halt);
-            self.ran_out_of_memory |= matches!(halt.requested(), Some(Reason::OutOfMemory { .. }));
+            self.ran_out_of_memory |=
+                matches!(halt.requested(), Some(Reason::OutOfMemory { .. } | Reason::NearTheCap { .. }));
             result
         })
     }

@@ -171,7 +171,9 @@ impl<'a> Compiler<'a> {
             }
         }
         self.routine(Scope::default(), Self::script_body);
-        while let Some((id, Declared { home, statement })) = self.declarations.waiting.pop_front() {
+        while !self.is_halted()
+            && let Some((id, Declared { home, statement })) = self.declarations.waiting.pop_front()
+        {
             self.routine(Scope::new(home, id, statement.span), |this| this.declaration(statement));
         }
     }

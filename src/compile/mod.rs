@@ -31,6 +31,7 @@ pub(crate) use program::{ClaimKind, Comparand, Compared, Constant, Entry, Eviden
 
 use crate::cards::Face;
 use crate::diagnostic::Diagnostic;
+use crate::halt::Halt;
 use crate::syntax::tree::{Block, Expr, Quoted};
 
 /// More errors than this are no help to anyone.
@@ -60,6 +61,7 @@ pub(crate) struct Input<'a> {
     pub(crate) settings: &'a IndexMap<String, Setting>,
     /// Reads the file of a `deck from`.
     pub(crate) read_stack: &'a mut dyn FnMut(&Quoted) -> Result<Vec<Face>, Diagnostic>,
+    pub(crate) halt: Option<&'a Halt>,
 }
 
 #[derive(Debug)]
@@ -80,6 +82,13 @@ struct Compiler<'a> {
     diagnostics: Vec<Diagnostic>,
 }
 
+impl Compiler<'_> {
+    fn is_halted(&self) -> bool {
+        self.input.halt.and_then(Halt::requested).is_some()
+    }
+}
+
+/// Once halted, it fails without a diagnostic.
 pub(crate) fn compile(input: Input<'_>) -> Result<Compiled, Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let mut compiler = Compiler {
@@ -91,6 +100,9 @@ pub(crate) fn compile(input: Input<'_>) -> Result<Compiled, Vec<Diagnostic>> {
         diagnostics,
     };
     compiler.routines();
+    if compiler.is_halted() {
+        return Err(Vec::new());
+    }
     compiler.settle_undeclared_names();
     compiler.order_constants();
 

@@ -14,6 +14,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn statement(&mut self, statement: &'a Statement) {
+        if self.is_halted() {
+            return;
+        }
         let outer = self.scope.begin_statement(statement.span);
         let span = statement.span;
         match &statement.kind {

@@ -1,5 +1,6 @@
 //! What both doors need of the computer: its files, its terminal, its threads, its clock and its signals.
 
+mod cap;
 mod disk;
 mod interrupt;
 mod progress;

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use super::{interrupt, progress};
+use super::{cap, interrupt, progress};
 use crate::halt::{Halt, Reason};
 
 const GLANCE: Duration = Duration::from_millis(4);
@@ -72,9 +72,12 @@ impl Watch<'_> {
         let mut next_progress = BEFORE_PROGRESS;
         while ended.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
             let time = self.start.elapsed();
-            let bytes = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64);
+            let (bytes, reserved) = memory_stats::memory_stats()
+                .map_or((0, 0), |memory| (memory.physical_mem as u64, memory.virtual_mem as u64));
+            let (inherited_bytes, inherited_reserve) = *inherited.get_or_insert((bytes, reserved));
             self.heed_interrupts(&mut interrupted);
-            self.heed_budget(time, bytes, *inherited.get_or_insert(bytes));
+            self.heed_budget(time, bytes, inherited_bytes);
+            self.heed_cap(reserved, inherited_reserve);
             if let Some(unit) = self.unit.filter(|_| time >= next_progress) {
                 progress::show(self.halt.progress(), unit, time, bytes);
                 next_progress = time + BETWEEN_PROGRESS;
@@ -102,6 +105,15 @@ impl Watch<'_> {
         }
         if let Some(mebibytes) = self.budget.mebibytes.filter(|&mebibytes| bytes >= ceiling(mebibytes, inherited)) {
             self.halt.request(Reason::OutOfMemory { mebibytes });
+        }
+    }
+
+    /// Work may reserve three fifths of the room that it began with. The rest lets its largest table double once more.
+    fn heed_cap(&self, reserved: u64, inherited: u64) {
+        if let Some(cap) = cap::address_space()
+            && reserved.saturating_sub(inherited) >= cap.saturating_sub(inherited) / 5 * 3
+        {
+            self.halt.request(Reason::NearTheCap { mebibytes: cap >> 20 });
         }
     }
 }

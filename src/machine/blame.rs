@@ -23,6 +23,10 @@ pub(crate) fn halted(halt: &Halt) -> Diagnostic {
         Some(Reason::OutOfMemory { mebibytes }) => {
             error(format!("memory ran out at {mebibytes} MiB")).help("`--memory MIB` allows more")
         }
+        Some(Reason::NearTheCap { mebibytes }) => {
+            error(format!("memory ran out near the system's cap of {mebibytes} MiB"))
+                .help("raise the cap, as with `ulimit -v`")
+        }
         Some(Reason::Interrupted) | None => error("this was interrupted".to_owned()).help("let it run to its end"),
     }
 }

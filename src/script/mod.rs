@@ -101,8 +101,12 @@ pub(crate) fn load(
     sources.add(source);
     LIBRARY.0.iter().for_each(|text| _ = sources.add(text.clone()));
     let Compiled { program, mut warnings, declared_names, unused_settings } =
-        match compile(&mut sources, settings, files) {
+        match compile(&mut sources, settings, files, halt) {
             Ok(compiled) => compiled,
+            Err(diagnostics) if diagnostics.is_empty() => {
+                let error = halted(halt).note("the script had not yet been read to its end");
+                return Err(Rejected { verdict: Verdict::Undecided, sources, diagnostics: vec![error] });
+            }
             Err(diagnostics) => return Err(Rejected { verdict: Verdict::Error, sources, diagnostics }),
         };
     warnings.extend(Outline::of(&program, &sources, Entry::MAIN).needless_deduce(&program));
@@ -123,8 +127,9 @@ fn compile(
     sources: &mut Sources,
     settings: &[(String, String)],
     files: &dyn Files,
+    halt: &Halt,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    let units = units::gather(sources, files)?;
+    let (units, halt) = units::gather(sources, files, halt)?;
     let mut setting = |(name, text): &(String, String)| {
         let file = sources.add(Source::new(format!("--set {name}"), Role::Setting, text));
         let wrong_option = |error| Diagnostic { code: Code::BadOption, ..error };
@@ -135,7 +140,8 @@ fn compile(
     let settings: IndexMap<String, Setting> = settings.iter().map(&mut setting).collect();
     let mut stacks = files::Stacks::default();
     let read_stack = &mut |path: &_| stacks.read(path, sources, files);
-    let mut compiled = compile::compile(Input { units: &units, library: &LIBRARY.1, settings: &settings, read_stack })?;
+    let input = Input { units: &units, library: &LIBRARY.1, settings: &settings, read_stack, halt };
+    let mut compiled = compile::compile(input)?;
     compiled.warnings.append(&mut stacks.warnings);
     Ok(compiled)
 }

@@ -7,19 +7,37 @@ use indexmap::IndexMap;
 use super::{Files, LIBRARY, files};
 use crate::compile::Unit;
 use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources, Span};
+use crate::halt::Halt;
 use crate::syntax::tree::{Quoted, StatementKind};
 use crate::{limits, syntax};
 
-/// The script first.
-pub(super) fn gather(sources: &mut Sources, files: &dyn Files) -> Result<Vec<Unit>, Vec<Diagnostic>> {
-    let mut gathering = Gathering { sources, files, units: Vec::new(), known: IndexMap::new(), open: Vec::new() };
+/// Shorter files are read in a moment, and to their end, so that a halt comes at a line that can be shown.
+const LONG_BYTES: usize = 100_000;
+
+/// The script first, and the halt if a file was so long that it may have been cut short.
+pub(super) fn gather<'a>(
+    sources: &mut Sources,
+    files: &dyn Files,
+    halt: &'a Halt,
+) -> Result<(Vec<Unit>, Option<&'a Halt>), Vec<Diagnostic>> {
+    let mut gathering = Gathering {
+        sources,
+        files,
+        halt,
+        has_long_file: false,
+        units: Vec::new(),
+        known: IndexMap::new(),
+        open: Vec::new(),
+    };
     gathering.add(FileId::SCRIPT)?;
-    Ok(gathering.units)
+    Ok((gathering.units, gathering.has_long_file.then_some(halt)))
 }
 
 struct Gathering<'a> {
     sources: &'a mut Sources,
     files: &'a dyn Files,
+    halt: &'a Halt,
+    has_long_file: bool,
     units: Vec<Unit>,
     known: IndexMap<PathBuf, usize>,
     /// The files that are being read, each with the `use` that asked for it.
@@ -29,7 +47,12 @@ struct Gathering<'a> {
 impl Gathering<'_> {
     fn add(&mut self, file: FileId) -> Result<usize, Vec<Diagnostic>> {
         let source = &self.sources[file];
-        let statements = syntax::parse(source, file)?;
+        self.has_long_file |= source.text().len() > LONG_BYTES;
+        let statements = if self.has_long_file {
+            syntax::parse_until_halted(source, file, self.halt)?
+        } else {
+            syntax::parse(source, file)?
+        };
         let used = |kind: &StatementKind| if let StatementKind::Use(path) = kind { Some(path.clone()) } else { None };
         let paths: Vec<Quoted> = statements.iter().filter_map(|statement| used(&statement.kind)).collect();
         // The library's own files can be tested like any script.

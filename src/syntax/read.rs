@@ -10,6 +10,7 @@ use super::grammar::{Grammar, Pair, Rule};
 use super::size::too_deep;
 use super::tree::{Block, Expr};
 use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::halt::Halt;
 
 /// A piece of a file, or a trial rewording of one.
 #[derive(Clone, Copy)]
@@ -37,9 +38,11 @@ impl<'a> Passage<'a> {
         Self { offset: self.offset + bytes.start, text: &self.text[bytes], ..self }
     }
 
-    /// Adds each statement to `block` until one is wrong.
-    pub(super) fn statements(mut self, block: &mut Block) -> Result<(), Stop> {
-        while let Some(pair) = self.matched(Rule::step)? {
+    /// Adds each statement to `block` until one is wrong, or the work is halted.
+    pub(super) fn statements(mut self, block: &mut Block, halt: &Halt) -> Result<(), Stop> {
+        while halt.requested().is_none()
+            && let Some(pair) = self.matched(Rule::step)?
+        {
             let length = pair.as_span().end();
             block.push(Builder::new(self.file, self.offset).statement(pair).map_err(Stop::Refused)?);
             self = self.part(length..self.text.len());

@@ -3,11 +3,7 @@
 use super::layout::Layout;
 use super::lexer::Lexer;
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
-use crate::limits::NESTING;
-
-/// Pest holds some 130 bytes for each token of a statement. This leaves room to list the largest deck, with commas.
-const STATEMENT_TOKENS: usize = 2_500_000;
-const STATEMENTS: usize = 2_000_000;
+use crate::limits::{NESTING, STATEMENT_TOKENS, STATEMENTS};
 
 pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
     let mut layout = Layout::default();

@@ -5,6 +5,7 @@ mod cases;
 mod cli;
 mod diagnostics;
 mod docs;
+mod limits;
 mod order;
 mod page;
 mod repertoire;

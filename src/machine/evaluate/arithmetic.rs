@@ -55,6 +55,7 @@ impl Machine<'_> {
         left: Operand,
         right: Operand,
     ) -> Result<Value, Stop> {
+        self.may_go_on()?;
         match (how, self.read(left), self.read(right)) {
             (Arithmetic::Add, Value::Text(left), Value::Text(right)) => Value::text(format!("{left}{right}")),
             (Arithmetic::Add, Value::List(_) | Value::Pile(_), Value::List(_) | Value::Pile(_)) => {

@@ -134,7 +134,7 @@ impl Machine<'_> {
     fn sorted(&self, total: &Value, fold: Fold) -> Result<List, Stop> {
         let Value::List(list) = total else { return List::of([]) };
         let entries = list.underlying(0);
-        let mut keys = entries.iter().map(|entry| Ok((self.plain(entry)?, entry))).collect::<Result<Vec<_>, Stop>>()?;
+        let mut keys = self.each_of(entries.iter(), |entry| Ok((self.plain(entry)?, entry)))?;
         let differs = |(a, b): &(&(_, &Value), &(_, &Value))| mem::discriminant(&a.0) != mem::discriminant(&b.0);
         if let Some(((_, a), (_, b))) = keys.iter().tuple_windows().find(differs).filter(|_| fold == Fold::Sort) {
             let message = format!("{} and {} can't be sorted together", a.kind(), b.kind());

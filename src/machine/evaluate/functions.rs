@@ -1,7 +1,7 @@
 //! The built-in functions that are neither features nor folds.
 
 use dashu_base::Gcd;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Intent;
 use crate::cards::{Face, rank_name};
@@ -28,6 +28,7 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(in crate::machine) fn function(&self, function: Function, arguments: &[Operand]) -> Result<Value, Stop> {
+        self.may_go_on()?;
         let value = |index: usize| self.read(arguments[index]);
         let number = |index: usize| value(index).number();
         let items = || self.items(value(0))?.bounded();
@@ -55,7 +56,7 @@ impl Machine<'_> {
             Function::Digits => digits(number(0)?, number(1)?, self.count(arguments[2])?),
             Function::Letters => self.letters(value(0)),
             Function::Chars => match value(0) {
-                Value::Text(text) => List::try_of(text.chars().map(|sign| Value::text(sign.into()))).map(Value::List),
+                Value::Text(text) => chars(text),
                 other => Err(wrong_kind("a string", other)),
             },
             Function::RankName => Value::text(rank_name(number(0)?).ok_or_else(|| no_such_rank(value(0)))?.to_owned()),
@@ -109,7 +110,10 @@ impl Machine<'_> {
             return Ok(kept);
         }
         let mut seen = FxHashSet::default();
-        let firsts = items.iter().map(|entry| Ok(seen.insert(self.plain(&entry)?).then_some(entry)));
+        let firsts = items.iter().map(|entry| {
+            self.may_go_on()?;
+            Ok(seen.insert(self.plain(&entry)?).then_some(entry))
+        });
         List::try_of(firsts.filter_map(Result::transpose)).map(Value::List)
     }
 
@@ -140,6 +144,13 @@ fn no_such_rank(value: &Value) -> Stop {
         format!("no playing card has the value {value}"),
         "values run from 1 to 13, and `wrap(v, 13)` brings any number there",
     )
+}
+
+/// Equal characters share one string.
+fn chars(text: &str) -> Result<Value, Stop> {
+    let mut known = FxHashMap::default();
+    let shared = |sign: char| known.entry(sign).or_insert_with(|| Value::Text(String::from(sign).into())).clone();
+    Value::list(text.chars().map(shared))
 }
 
 fn gcd(a: i64, b: i64) -> Result<Value, Stop> {

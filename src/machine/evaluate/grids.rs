@@ -11,16 +11,19 @@ impl Machine<'_> {
         let items = self.items(grid)?.bounded()?;
         let (size, width) = (items.len(), self.width(grid, width)?);
         let line = |first: usize, step: usize, length: usize| {
+            self.may_go_on()?;
             Value::list((first..size).step_by(step.max(1)).take(length).map(|index| items.get(index)))
         };
+        // Short lines are so costly that the memory would be full before the list is.
+        let of_all = |lines: usize| List::can_hold(size + lines).map(|()| 0..lines);
         let lines = match function {
-            Function::Columns => List::try_of((0..width.min(size)).map(|column| line(column, width, size))),
+            Function::Columns => List::try_of(of_all(width.min(size))?.map(|column| line(column, width, size))),
             Function::Diagonals if width.checked_mul(width) != Some(size) && size > 0 => {
                 let message = format!("{} in rows of {width} make no square", counted(size, "card"));
                 return Err(impossible(message, "only a square has diagonals"));
             }
             Function::Diagonals => List::try_of([line(0, width + 1, width), line(width - 1, width - 1, width)]),
-            _ => List::try_of((0..size).step_by(width).map(|first| line(first, 1, width))),
+            _ => List::try_of(of_all(size.div_ceil(width))?.map(|row| line(row * width, 1, width))),
         };
         lines.map(Value::List)
     }

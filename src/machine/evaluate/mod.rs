@@ -59,10 +59,25 @@ impl Machine<'_> {
             Value::Colour(colour) => Plain::Colour(colour),
             Value::Text(ref text) => Plain::Text(text.clone()),
             Value::List(ref list) if list.holds_piles() => self.plain(&self.kept(value)?)?,
-            _ => Plain::List(
-                self.items(value)?.bounded()?.iter().map(|entry| self.plain(&entry)).collect::<Result<_, _>>()?,
-            ),
+            _ => Plain::List(self.each_of(self.items(value)?.bounded()?.iter(), |entry| self.plain(&entry))?.into()),
         })
+    }
+
+    /// Takes no more memory than the results need, and can be halted if there are very many.
+    fn each_of<E, T>(
+        &self,
+        entries: impl ExactSizeIterator<Item = E>,
+        mut convert: impl FnMut(E) -> Result<T, Stop>,
+    ) -> Result<Vec<T>, Stop> {
+        const VERY_MANY: usize = 100_000;
+        let mut results = Vec::with_capacity(entries.len());
+        for entry in entries {
+            results.push(convert(entry)?);
+            if results.len() > VERY_MANY {
+                self.may_go_on()?;
+            }
+        }
+        Ok(results)
     }
 
     pub(super) fn text(&self, parts: &[Operand]) -> Result<Value, Stop> {

@@ -2,11 +2,9 @@ use dashu_int::UBig;
 
 use super::{Builder, Built, Parts};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::CHANCE_DIGITS;
 use crate::syntax::grammar::{Pair, Rule};
 use crate::syntax::tree::{OddsClaim, Order, Relation, StatementKind};
-
-/// Far more than any exact chance needs, and few enough to multiply at once.
-const LONGEST_CHANCE: usize = 10_000;
 
 impl Builder {
     pub(super) fn assertion(&mut self, parts: &mut Parts) -> Built<StatementKind> {
@@ -55,8 +53,8 @@ impl Builder {
 
     fn chance(&self, pair: Pair) -> Built<(UBig, UBig)> {
         let span = self.head_span(&pair);
-        if span.bytes().len() > LONGEST_CHANCE {
-            let error = Diagnostic::error(Code::TooLarge, format!("this chance has over {LONGEST_CHANCE} digits"));
+        if span.bytes().len() > CHANCE_DIGITS {
+            let error = Diagnostic::error(Code::TooLarge, format!("this chance has over {CHANCE_DIGITS} digits"));
             return Err(error.label(span, "too long").help("round it, as in `about 33.3%`").into());
         }
         let is_percentage = pair.as_rule() == Rule::percentage;

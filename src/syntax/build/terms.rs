@@ -84,6 +84,8 @@ impl Builder {
     fn clauses(&mut self, mut parts: Parts) -> Built<Vec<Clause>> {
         let mut clauses = Vec::new();
         while let Some(word) = parts.next() {
+            // Each clause lies within the one before it.
+            self.reach(self.depth + clauses.len(), self.span(&word))?;
             let clause = match word.as_rule() {
                 Rule::FOR => self.binding(&mut parts).map(|(name, list)| Clause::For { name, list }),
                 _ => self.value(&mut parts).map(Clause::If),

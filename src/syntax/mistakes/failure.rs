@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::diagnostic::Span;
+use crate::halt::Halt;
 use crate::syntax::forms::{Form, form_of};
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Lexer, Token, TokenKind};
@@ -26,7 +27,7 @@ impl Goal {
             true => Cow::Owned(format!("{}}}", passage.text)),
             false => Cow::Borrowed(passage.text),
         };
-        Passage { text: &text, ..passage }.statements(&mut Vec::new()).err()
+        Passage { text: &text, ..passage }.statements(&mut Vec::new(), &Halt::default()).err()
     }
 }
 
