@@ -49,7 +49,7 @@ pub(super) fn audit(script: &Script, proof: &Proof, truth: &Truth) -> Finding {
 impl Audit<'_> {
     /// A search may stop short of a failure, but not of one that is nearer than a witness.
     fn search(&self) -> Finding {
-        let is_reach = |&claim: &ClaimId| matches!(self.kind(claim), ClaimKind::Reach { .. });
+        let is_reach = |&claim: &ClaimId| matches!(self.kind(claim), ClaimKind::Reach);
         require!(self.outline.claims.keys().all(is_reach), "it stopped early, but is no search");
         require!(self.truth.false_claims.is_empty(), "something is out of reach");
         let furthest = self.truth.witnesses.values().map(|(choices, _)| choices).max();

@@ -99,7 +99,7 @@ impl Truth {
 
     fn bears_out(&self, script: &Script, claim: ClaimId) -> bool {
         match &script.program().claims[claim as usize].kind {
-            ClaimKind::Reach { .. } => self.witnesses.contains_key(&claim),
+            ClaimKind::Reach => self.witnesses.contains_key(&claim),
             ClaimKind::Deduce { .. } => {
                 self.sightings.get(&claim).into_iter().flatten().map(|values| &values[1..]).all_unique()
             }

@@ -1,7 +1,7 @@
 //! Scripts that a proof once got wrong, or that aim at a corner which random ones seldom reach.
 
 use super::oracle::{Budget, truths};
-use super::{check, judge, load};
+use super::{judge, load};
 use crate::check::Options;
 use crate::halt::Halt;
 use crate::outcome::Verdict;

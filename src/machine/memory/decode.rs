@@ -162,20 +162,24 @@ impl Decoding<'_> {
     fn pile(&mut self, table: &mut Table, id: PileId) {
         let (key, pile) = (pile_key(table, id), table.pile_mut(id));
         let header = self.input.size();
-        let size = header >> 1;
+        let size = header >> 2;
         pile.width = if header & 1 == 1 { NonZeroUsize::new(self.input.size()) } else { None };
-        pile.cards.clear();
-        if self.lens.keeps(key) {
-            pile.refill(|cards| self.slots(size, cards));
-        } else if size > 0 {
-            let forgotten =
-                Slot::new(self.pack.add(Nature::Forgotten(Lapse { pile: key, at: self.outermost })), Side::HIDDEN);
-            pile.cards.extend(iter::repeat_n(forgotten, size));
-        }
+        let (key, forgotten) = match self.lens.keeps(key) {
+            false => (key, size),
+            true if header & 2 == 0 => (key, 0),
+            true => (self.lens.looks_back(key).map_or(key, |(key, _)| key), self.input.size()),
+        };
+        pile.refill(|cards| {
+            if forgotten > 0 {
+                let card = self.pack.add(Nature::Forgotten(Lapse { pile: key, at: self.outermost }));
+                cards.resize(forgotten, Slot::new(card, Side::HIDDEN));
+            }
+            self.slots(size, cards);
+        });
     }
 
+    /// Reads cards until there are `size`.
     fn slots(&mut self, size: usize, slots: &mut Vec<Slot>) {
-        slots.clear();
         while slots.len() < size {
             match self.lens.bytes_a_card() {
                 1 => self.known_slots::<1>(size - slots.len(), slots),
@@ -275,6 +279,7 @@ impl Decoding<'_> {
         riffle.depth = self.input.index();
         for run in [&mut riffle.upper, &mut riffle.lower] {
             let size = self.input.size();
+            run.clear();
             self.slots(size, run);
         }
         self.pack.riffles[index] = riffle;

@@ -10,7 +10,7 @@ use crate::compile::Program;
 use crate::machine::pack::{Member, Nature, Pack};
 use crate::machine::value::{Contents, List};
 use crate::machine::{State, Value};
-use crate::table::{CardId, Side, Slot, Table};
+use crate::table::{CardId, Pile, Side, Slot, Table};
 
 /// Buffers that serve state after state.
 #[derive(Default)]
@@ -208,14 +208,31 @@ impl Encoding<'_> {
 
     fn table(&mut self, table: &Table) {
         table.piles().for_each(|(id, pile)| {
-            self.out.size(pile.len() << 1 | usize::from(pile.width.is_some()));
+            let key = pile_key(table, id);
+            let passed = if self.lens.keeps(key) { self.passed_cards(pile, key) } else { 0 };
+            self.out.size(pile.len() << 2 | usize::from(passed > 0) << 1 | usize::from(pile.width.is_some()));
             pile.width.iter().for_each(|width| self.out.size(width.get()));
-            if self.lens.keeps(pile_key(table, id)) {
+            if passed > 0 {
+                self.out.size(passed);
+            }
+            if self.lens.keeps(key) {
                 let (upper, lower) = pile.cards.as_slices();
-                self.slots(upper);
-                self.slots(lower);
+                self.slots(&upper[passed.min(upper.len())..]);
+                self.slots(&lower[passed.saturating_sub(upper.len())..]);
             }
         });
+    }
+
+    /// How many cards at the top of a pile are forgotten because the script seems to have gone past them.
+    #[inline]
+    fn passed_cards(&mut self, pile: &Pile, key: u32) -> usize {
+        let has_pools = !(self.pack.urns.is_empty() && self.pack.riffles.is_empty());
+        let Some((_, staying)) = has_pools.then(|| self.lens.looks_back(key)).flatten() else { return 0 };
+        let is_unknown = |slot: &Slot| {
+            let (nature, _) = self.scratch.tidy.reduce(self.pack.cards[slot.card().index()], self.pack, self.lens);
+            matches!(nature, Nature::Drawn { .. } | Nature::Riffled { .. })
+        };
+        pile.cards.iter().position(is_unknown).map_or(0, |known| known.saturating_sub(staying))
     }
 
     fn slots(&mut self, mut slots: &[Slot]) {

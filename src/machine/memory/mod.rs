@@ -55,7 +55,7 @@ pub(crate) struct Memory {
 }
 
 /// After so many fresh starts, every face is remembered and no need expires; after the second figure, everything is.
-const PATIENCE: [usize; 2] = [12, 40];
+const PATIENCE: [usize; 2] = [24, 64];
 
 impl Memory {
     pub(crate) fn blank() -> Self {
@@ -162,6 +162,11 @@ impl Lens {
         self.piles.as_ref().is_none_or(|piles| piles.contains(pile as usize))
     }
 
+    /// For a pile that is kept, the key under which its leading known cards are forgotten, and how many stay.
+    fn looks_back(&self, pile: u32) -> Option<(u32, usize)> {
+        (pile + 1..).zip(LOOKS_BACK).find(|&(key, _)| !self.keeps(key))
+    }
+
     /// What is remembered of a known card.
     #[inline]
     fn blur(&self, nature: Nature) -> Nature {
@@ -194,11 +199,18 @@ impl Lens {
     }
 }
 
+/// A script that works down a shuffled pile by index seldom looks far back. Of the known cards above the first
+/// unknown one, so many are remembered: at first none, then more each time that proves too few, and at last all.
+const LOOKS_BACK: [usize; 3] = [0, 1, 4];
+
+/// The key under which a whole pile is forgotten. The keys after it are those of the steps of [`LOOKS_BACK`].
+///
 /// Each named pile is remembered or forgotten by itself, the numbered ones together, and own piles by their name.
 fn pile_key(table: &Table, pile: PileId) -> u32 {
-    match pile {
+    let group = match pile {
         PileId::Named(index) => index,
         PileId::Numbered(_) => table.named.len() as u32,
         PileId::Own(index) => table.named.len() as u32 + 1 + table.own[index as usize].0,
-    }
+    };
+    group * (1 + LOOKS_BACK.len() as u32)
 }

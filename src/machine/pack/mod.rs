@@ -9,13 +9,15 @@ mod asking;
 mod face_set;
 mod mixing;
 mod revealing;
+mod seeking;
+mod splitting;
 
 use rustc_hash::FxHashSet;
 
 pub(super) use asking::Question;
 pub(super) use face_set::FaceSet;
-pub(super) use revealing::Sought;
 pub(crate) use revealing::{Chance, Reveal};
+pub(super) use seeking::Sought;
 
 use super::memory::Lapse;
 use super::{Need, Stop};
@@ -49,7 +51,7 @@ pub(super) enum Nature {
         find: u32,
         place: u32,
     },
-    /// Stands for every card of a pile that the rest of the script has not been seen to read.
+    /// Stands for all the cards of a pile, or of its top, that the script has not been seen to read again.
     Forgotten(Lapse),
     /// It has turned out to be this other card, which lay so.
     Same {

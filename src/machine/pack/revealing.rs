@@ -1,22 +1,21 @@
 //! The forks that bring unknown cards to light, with their exact chances.
 
 use dashu_int::UBig;
-use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
+use super::splitting::Split;
 use super::{Entry, Member, Nature, Pack, Riffle, Urn};
-use crate::cards::Face;
-use crate::machine::{Need, State, Stop};
+use crate::machine::State;
 use crate::table::{CardId, Side, Slot, Table};
 
 /// For each entry of an urn, the code of its answer and its index.
 pub(super) type Answers = SmallVec<[(i64, u32); 10]>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Reveal(Box<Kind>);
+pub(crate) struct Reveal(pub(super) Box<Kind>);
 
 #[derive(Clone, Debug)]
-enum Kind {
+pub(super) enum Kind {
     /// Which entries a draw is among. The answers are sorted, and each run of equal ones is a way.
     Draw {
         card: CardId,
@@ -36,28 +35,13 @@ enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Draw {
+pub(super) enum Draw {
     Card(CardId),
     /// One of the like cards in another urn.
     Entry {
         urn: u32,
         index: usize,
     },
-}
-
-/// Above the place lie so many cards of each run, and the place holds the next of one of them.
-#[derive(Clone, Copy, Debug)]
-struct Split {
-    upper: usize,
-    lower: usize,
-    takes_upper: bool,
-}
-
-/// A card that is wanted on the table.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::machine) enum Sought {
-    Card(CardId),
-    Entry { urn: u32, index: usize },
 }
 
 /// So many cases out of so many. It is left unreduced, so that chances which are added share a denominator.
@@ -153,13 +137,6 @@ impl State {
     }
 }
 
-impl Split {
-    /// Of each run, down to and including the place.
-    fn used(self) -> (usize, usize) {
-        (self.upper + usize::from(self.takes_upper), self.lower + usize::from(!self.takes_upper))
-    }
-}
-
 impl Pack {
     /// The fork that says which member of its pool a card is, if the pool is deeper than allowed.
     pub(in crate::machine) fn flattening(&self, card: CardId, deepest: u32) -> Option<Reveal> {
@@ -177,111 +154,6 @@ impl Pack {
             }
             _ => None,
         }
-    }
-
-    fn splitting(&self, riffle: u32, splits: impl Iterator<Item = Split>) -> Reveal {
-        let Riffle { upper, lower, .. } = &self.riffles[riffle as usize];
-        let fits = |split: &Split| split.used().0 <= upper.len() && split.used().1 <= lower.len();
-        Reveal(Box::new(Kind::Split { riffle, splits: splits.filter(fits).collect() }))
-    }
-
-    /// The one card that has a face, if it is certain that there is just one.
-    pub(in crate::machine) fn only_card_with(&self, face: Face) -> Option<Sought> {
-        let cards = self.cards.iter().enumerate().map(|(card, &nature)| (nature, 1, Sought::Card(CardId::new(card))));
-        let entries = self.entries().filter_map(|(urn, index, entry)| match entry.member {
-            Member::Like(nature) => Some((nature, entry.count, Sought::Entry { urn, index })),
-            Member::Card(_) => None,
-        });
-        let mut only = None;
-        for (nature, count, sought) in cards.chain(entries) {
-            match nature {
-                Nature::Seen { face: seen, .. } if seen == face && !self.has_twins => return Some(sought),
-                Nature::Seen { face: seen, .. } if seen == face && count == 1 && only.is_none() => only = Some(sought),
-                Nature::Seen { face: seen, .. } if seen == face => return None,
-                Nature::Blurred { faces, .. } if self.has_twins && faces.contains(face) => return None,
-                Nature::Forgotten { .. } | Nature::Open { .. } if self.has_twins => return None,
-                _ => {}
-            }
-        }
-        only
-    }
-
-    fn entries(&self) -> impl Iterator<Item = (u32, usize, &Entry)> {
-        self.urns
-            .iter()
-            .zip(0..)
-            .flat_map(|(urn, id)| urn.entries.iter().enumerate().map(move |(index, entry)| (id, index, entry)))
-    }
-
-    /// The fork that says where in its pool a card is. With `held`, the card is about to be lifted out, and a
-    /// run of like draws that no variable holds is one way.
-    pub(in crate::machine) fn seek(&self, sought: Sought, table: &Table, held: Option<&FixedBitSet>) -> Stop {
-        let reveal = match sought {
-            Sought::Entry { urn, index } => self.seek_in_urn(urn, index, table, held),
-            Sought::Card(card) => match self.entries().find(|(.., entry)| entry.member == Member::Card(card)) {
-                Some((urn, index, _)) => self.seek_in_urn(urn, index, table, held),
-                None => self.seek_in_riffles(card),
-            },
-        };
-        reveal.map_or_else(|| self.something_forgotten().into(), Stop::from)
-    }
-
-    fn something_forgotten(&self) -> Need {
-        let like = self.entries().map(|(.., entry)| self.nature_of(entry.member));
-        let forgotten = |nature| if let Nature::Forgotten(lapse) = nature { Some(lapse) } else { None };
-        self.cards.iter().copied().chain(like).filter_map(forgotten).min().map_or(Need::Everything, Need::Pile)
-    }
-
-    /// `None` if some of the urn's draws have been forgotten.
-    fn seek_in_urn(&self, urn: u32, entry: usize, table: &Table, held: Option<&FixedBitSet>) -> Option<Reveal> {
-        let is_draw = |slot: &Slot| self.nature(slot.card()) == Nature::Drawn { urn };
-        let is_loose = |slot: &Slot| is_draw(slot) && held.is_some_and(|held| !held.contains(slot.card().index()));
-        let mut draws: Vec<(Draw, u32)> = Vec::new();
-        for (_, pile) in table.piles() {
-            let mut above = None;
-            for slot in &pile.cards {
-                match (above.replace(slot), draws.last_mut()) {
-                    (Some(above), Some((_, run)))
-                        if is_loose(above) && is_loose(slot) && above.side() == slot.side() =>
-                    {
-                        *run += 1
-                    }
-                    _ if is_draw(slot) => draws.push((Draw::Card(slot.card()), 1)),
-                    _ => {}
-                }
-            }
-        }
-        draws.extend(
-            self.riffles.iter().flat_map(Riffle::members).filter(is_draw).map(|slot| (Draw::Card(slot.card()), 1)),
-        );
-        for (outer, index, entry) in
-            self.entries().filter(|(.., entry)| self.nature_of(entry.member) == Nature::Drawn { urn })
-        {
-            draws.push(match entry.member {
-                Member::Card(card) => (Draw::Card(card), 1),
-                Member::Like(_) => (Draw::Entry { urn: outer, index }, entry.count),
-            });
-        }
-        let is_complete = draws.iter().map(|(_, count)| count).sum::<u32>() == self.urns[urn as usize].total();
-        is_complete.then(|| Reveal(Box::new(Kind::Seek { urn, entry, draws })))
-    }
-
-    fn seek_in_riffles(&self, card: CardId) -> Option<Reveal> {
-        let find = |(riffle, id): (&Riffle, u32)| {
-            riffle.members().position(|slot| slot.card() == card).map(|index| (id, index))
-        };
-        let (id, index) = self.riffles.iter().zip(0..).find_map(find)?;
-        let Riffle { upper, lower, .. } = &self.riffles[id as usize];
-        let places = self
-            .cards
-            .iter()
-            .filter(|nature| matches!(nature, Nature::Riffled { riffle, .. } if *riffle == id))
-            .count();
-        let split = |others: usize| match index.checked_sub(upper.len()) {
-            None => Split { upper: index, lower: others, takes_upper: true },
-            Some(index) => Split { upper: others, lower: index, takes_upper: false },
-        };
-        (places == upper.len() + lower.len()).then(|| self.splitting(id, (0..=places).map(split)))
     }
 
     /// The index of one entry that stands for all of a group, which becomes an urn of its own if need be.
@@ -325,37 +197,6 @@ impl Pack {
         matches!(self.cards[card.index()], Nature::Same { .. })
     }
 
-    /// Divides a riffle into the one above a place, the card there, and the one below.
-    fn split(&mut self, id: u32, split: Split) {
-        let below = &mut self.riffles[id as usize];
-        let mut above = Riffle {
-            upper: below.upper.drain(..split.used().0).collect(),
-            lower: below.lower.drain(..split.used().1).collect(),
-            depth: below.depth,
-        };
-        let there = if split.takes_upper { above.upper.pop() } else { above.lower.pop() };
-        let (here, above_id) = ((split.upper + split.lower) as u32, self.riffles.len() as u32);
-        self.riffles.push(above);
-        for nature in &mut self.cards {
-            *nature = match *nature {
-                Nature::Riffled { riffle, place } if riffle == id && place < here => {
-                    self.riffles[above_id as usize].place(above_id, place)
-                }
-                Nature::Riffled { riffle, place } if riffle == id && place > here => {
-                    self.riffles[id as usize].place(id, place - here - 1)
-                }
-                Nature::Riffled { riffle, .. }
-                    if riffle == id
-                        && let Some(slot) = there =>
-                {
-                    Nature::Same { card: slot.card(), side: slot.side() }
-                }
-                other => other,
-            };
-        }
-        [id, above_id].into_iter().for_each(|id| self.riffles[id as usize].drop_if_settled());
-    }
-
     /// Replaces every reference that has turned out to be another.
     fn follow_merges(&mut self, table: &mut Table) {
         let cards = &self.cards;
@@ -372,25 +213,6 @@ impl Pack {
                 follow(&mut slot);
                 (entry.member, entry.side) = (Member::Card(slot.card()), slot.side());
             }
-        }
-    }
-}
-
-impl Riffle {
-    /// What lies at a place. With one run empty, nothing is unknown.
-    fn place(&self, id: u32, place: u32) -> Nature {
-        let slot = match (self.upper.is_empty(), self.lower.is_empty()) {
-            (false, false) => return Nature::Riffled { riffle: id, place },
-            (true, _) => self.lower[place as usize],
-            (false, true) => self.upper[place as usize],
-        };
-        Nature::Same { card: slot.card(), side: slot.side() }
-    }
-
-    fn drop_if_settled(&mut self) {
-        if self.upper.is_empty() || self.lower.is_empty() {
-            self.upper.clear();
-            self.lower.clear();
         }
     }
 }
