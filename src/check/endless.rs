@@ -13,6 +13,8 @@ use crate::machine::{Event, Machine, Mode, position_in};
 pub(super) struct Traps {
     pub(super) nodes: FixedBitSet,
     components: Vec<Vec<NodeId>>,
+    /// Those, and the states that lead nowhere else.
+    doomed: FixedBitSet,
 }
 
 impl Traps {
@@ -30,7 +32,22 @@ impl Traps {
             let mut onward = component.iter().flat_map(|&node| graph.successors(node)).filter(|&&to| is_state(to));
             onward.all(|to| component.binary_search(to).is_ok())
         });
-        (!components.is_empty()).then(|| Self { nodes: graph.set_of(components.iter().flatten().copied()), components })
+        (!components.is_empty()).then(|| Self {
+            nodes: graph.set_of(components.iter().flatten().copied()),
+            components,
+            doomed,
+        })
+    }
+
+    /// The doomed states within a loop, which is given as by [`Self::outermost_loop`].
+    pub(super) fn within(&self, position: &[Pc], Exploration { graph, case, .. }: &Exploration) -> FixedBitSet {
+        let (calls, head) = (&position[..position.len() - 1], position[position.len() - 1]);
+        let body = head..=case.program().loops_around(head).next().map_or(head, |around| around.end);
+        let is_within = |&node: &NodeId| {
+            let mut own = position_in(graph.key(node));
+            own.by_ref().take(calls.len()).eq(calls.iter().copied()) && own.next().is_some_and(|pc| body.contains(&pc))
+        };
+        graph.set_of(self.doomed.ones().map(|node| node as NodeId).filter(|&node| node != START).filter(is_within))
     }
 
     /// The calls that lead to the outermost loop that goes round in a node's trap, and then its head.

@@ -99,7 +99,9 @@ impl Exploration<'_> {
     fn endless(&self, traps: &Traps) -> Result<Proof, Setback> {
         let route = self.route_to(&traps.nodes)?;
         let node = route.keys.last().and_then(|key| self.graph.find(key, KeyHash::of(key))).ok_or(Setback::Halted)?;
-        let error = endless_loop(&traps.outermost_loop(node, self)?, self.case.script);
+        let position = traps.outermost_loop(node, self)?;
+        let (error, route) =
+            (endless_loop(&position, self.case.script), self.route_to(&traps.within(&position, self))?);
         // No performance can show that a loop never ends, so the verdict doesn't wait for one.
         let choices = self.rehearse(&route, &Goal::LastState).map(|(performance, _)| performance.choices);
         Ok(refuted(error, choices.unwrap_or_default(), None))

@@ -14,6 +14,8 @@ use crate::table::PileId;
 pub(crate) struct Executable {
     pub(crate) program: Program,
     pub(super) constants: Vec<Value>,
+    /// A constant that fails, by a division by zero say. Every performance begins with it, and so fails there.
+    pub(super) failing: Option<Entry>,
     /// For each routine that is a formula, filled in when it is first given a card.
     pub(super) formulas: Vec<OnceLock<Option<Box<Tabulated>>>>,
 }
@@ -24,11 +26,19 @@ pub(crate) type Unworkable = (Option<Box<Fault>>, Vec<Pc>);
 impl Executable {
     pub(crate) fn new(program: Program, halt: &Halt) -> Result<Self, (Box<Program>, Unworkable)> {
         let formulas = program.routines.iter().map(|_| OnceLock::new()).collect();
-        let mut executable = Self { constants: vec![Value::Nothing; program.constants.len()], formulas, program };
+        let mut executable =
+            Self { constants: vec![Value::Nothing; program.constants.len()], failing: None, formulas, program };
         for step in 0..executable.program.constant_order.len() {
             let index = executable.program.constant_order[step] as usize;
             match executable.value_of(&executable.program.constants[index], halt) {
                 Ok(value) => executable.constants[index] = value,
+                Err((Some(fault), _))
+                    if let (Constant::Computed(routine), false) =
+                        (&executable.program.constants[index], fault.is_error()) =>
+                {
+                    executable.failing = Some(Entry(*routine));
+                    break;
+                }
                 Err(unworkable) => return Err((Box::new(executable.program), unworkable)),
             }
         }

@@ -77,7 +77,7 @@ impl<'a> Machine<'a> {
     pub(crate) fn new(executable: &'a Executable, entry: Entry, plan: &'a [Pick], mode: Mode, halt: &'a Halt) -> Self {
         let program = &executable.program;
         Self {
-            state: State::opening(program, entry),
+            state: State::opening(program, executable.failing.unwrap_or(entry)),
             evaluates: Purpose::Proof,
             visited: FixedBitSet::with_capacity(program.code.len()),
             outermost_round: None,

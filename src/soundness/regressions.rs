@@ -47,3 +47,10 @@ fn riffling_a_few_cards_again_and_again_takes_few_states() {
     assert_eq!(solve::check(&script, Options::default(), &halt).verdict, Verdict::Proved);
     assert!(halt.progress() < 40_000, "{}", halt.progress());
 }
+
+#[test]
+fn an_endless_loop_is_told_with_only_the_choices_that_lead_into_it() {
+    let script = load("deck 4; choose n in 1..2; while n == 2 { either { cut 1 } or { flip } }");
+    let choices = solve::check(&script, Options::default(), &Halt::default()).counterexample.unwrap().choices;
+    assert_eq!(Vec::from_iter(choices.iter().map(|choice| (&*choice.name, &*choice.value))), [("n", "2")]);
+}
