@@ -137,7 +137,7 @@ impl Witness<'_> {
         let mut error =
             Diagnostic::error(Code::WrongOrder, message).label(statement, self.first_misplaced(&actual, &wanted));
         if let Some(pattern) = order::recognise(&actual) {
-            let told = format!("the moves up to here {}", pattern.what_it_did());
+            let told = format!("the moves so far {}", pattern.what_it_did());
             error = match self.last_move() {
                 Some(span) => error.label(span, told),
                 None => error.note(told),
