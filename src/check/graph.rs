@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use hashbrown::HashTable;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -51,12 +51,11 @@ pub(super) struct Graph {
     /// Each entry has its key's hash, so that growing and missing need no look at the keys.
     index: [HashTable<(u32, NodeId)>; SHARDS],
     targets: Vec<NodeId>,
-    /// One for each edge, if the script asks for odds.
-    chances: Vec<Chance>,
-    /// The states whose ways are yet to be followed.
-    open: FixedBitSet,
-    /// The states that stand at a choice.
-    choices: FixedBitSet,
+    /// An index into `chances` for each edge, if the script asks for odds.
+    edge_chances: Vec<u32>,
+    chances: IndexSet<Chance, FxBuildHasher>,
+    /// For each state that has ways yet to be followed, the fewest choices that those make.
+    open: Vec<Option<u8>>,
     pub(super) milestones: IndexMap<Milestone, NodeId, FxBuildHasher>,
 }
 
@@ -82,11 +81,13 @@ fn spread(short: u32) -> u64 {
 }
 
 impl Graph {
+    pub(super) const WARMED_AT_ONCE: usize = 64;
+
     pub(super) fn new() -> Self {
         let mut graph = Self::default();
         (END..=START).for_each(|_| _ = graph.push());
         graph.nodes[START as usize].depth = 0;
-        graph.open.grow_and_insert(START as usize);
+        graph.leave(START, Some(0));
         graph
     }
 
@@ -118,33 +119,30 @@ impl Graph {
     pub(super) fn warm(&self, hashes: impl Iterator<Item = KeyHash>) {
         let likely =
             |hash: KeyHash| self.index[hash.shard()].find(spread(hash.short()), |_| true).map(|&(_, node)| node);
-        let likely: SmallVec<[NodeId; 64]> = hashes.filter_map(likely).collect();
-        let keys: SmallVec<[&[u8]; 64]> = likely.into_iter().map(|node| self.key(node)).collect();
+        let likely: SmallVec<[NodeId; Self::WARMED_AT_ONCE]> = hashes.filter_map(likely).collect();
+        let keys: SmallVec<[&[u8]; Self::WARMED_AT_ONCE]> = likely.into_iter().map(|node| self.key(node)).collect();
         black_box(keys.into_iter().fold(0, |sum, key| sum ^ key[0] ^ key[key.len() - 1]));
     }
 
-    pub(super) fn add_state(&mut self, key: &[u8], hash: KeyHash, is_choice: bool) -> NodeId {
+    pub(super) fn add_state(&mut self, key: &[u8], hash: KeyHash, fewest_choices: u8) -> NodeId {
         self.keys.extend_from_slice(key);
         let node = self.push();
         self.index[hash.shard()].insert_unique(spread(hash.short()), (hash.short(), node), |&(short, _)| spread(short));
-        if self.open.len() <= node as usize {
-            [&mut self.open, &mut self.choices].into_iter().for_each(|flags| flags.grow(2 * node as usize));
-        }
-        self.open.insert(node as usize);
-        self.choices.set(node as usize, is_choice);
+        self.leave(node, Some(fewest_choices));
         node
     }
 
-    pub(super) fn milestone(&mut self, milestone: Milestone) -> NodeId {
-        self.milestones.get(&milestone).copied().unwrap_or_else(|| {
+    pub(super) fn milestone(&mut self, milestone: &Milestone) -> NodeId {
+        self.milestones.get(milestone).copied().unwrap_or_else(|| {
             let node = self.push();
-            self.milestones.insert(milestone, node);
+            self.milestones.insert(milestone.clone(), node);
             node
         })
     }
 
     fn push(&mut self) -> NodeId {
         self.nodes.push(Node { key_end: self.keys.len(), depth: UNREACHED, parent: START, first_edge: 0, edges: 0 });
+        self.open.push(None);
         self.nodes.len() as NodeId - 1
     }
 
@@ -163,29 +161,33 @@ impl Graph {
         is_shorter
     }
 
-    /// A node's edges must be added one after another.
-    pub(super) fn add_edge(&mut self, from: NodeId, to: NodeId, chance: Option<Chance>) {
-        let from = &mut self.nodes[from as usize];
-        if from.edges == 0 {
-            from.first_edge = self.targets.len() as u32;
+    #[inline]
+    pub(super) fn add_edge(&mut self, from: NodeId, to: NodeId, chance: Option<&Chance>) {
+        // A node's edges lie together, so those of an earlier batch move to the end.
+        let (earlier, node) = (self.edges(from), &mut self.nodes[from as usize]);
+        if earlier.end != self.targets.len() {
+            node.first_edge = self.targets.len() as u32;
+            if !earlier.is_empty() {
+                self.targets.extend_from_within(earlier.clone());
+                self.edge_chances.extend_from_within(if chance.is_some() { earlier } else { 0..0 });
+            }
         }
-        from.edges += 1;
+        node.edges += 1;
         self.targets.push(to);
-        self.chances.extend(chance);
+        if let Some(chance) = chance {
+            let index = self.chances.get_index_of(chance).unwrap_or_else(|| self.chances.insert_full(chance.clone()).0);
+            self.edge_chances.push(index as u32);
+        }
     }
 
-    pub(super) fn close(&mut self, node: NodeId) {
-        self.open.remove(node as usize);
+    /// Notes the fewest choices that a state's ways make, of those that are yet to be followed.
+    pub(super) fn leave(&mut self, node: NodeId, fewest_choices: Option<u8>) {
+        self.open[node as usize] = fewest_choices;
     }
 
-    pub(super) fn is_open(&self, node: NodeId) -> bool {
-        self.open.contains(node as usize)
-    }
-
-    /// The open states that could lead somewhere within so many choices.
-    pub(super) fn open_within(&self, choices: u32) -> impl Iterator<Item = NodeId> {
-        let is_near = move |&node: &usize| self.nodes[node].depth + u32::from(self.choices.contains(node)) <= choices;
-        self.open.ones().filter(is_near).map(|node| node as NodeId)
+    /// Whether a state has ways yet to be followed that could lead somewhere within so many choices.
+    pub(super) fn is_open_within(&self, node: NodeId, choices: u32) -> bool {
+        self.open[node as usize].is_some_and(|more| self.nodes[node as usize].depth + u32::from(more) <= choices)
     }
 
     fn edges(&self, node: NodeId) -> Range<usize> {
@@ -198,7 +200,7 @@ impl Graph {
     }
 
     pub(super) fn ways_on(&self, node: NodeId) -> impl Iterator<Item = (NodeId, &Chance)> {
-        self.successors(node).iter().copied().zip(&self.chances[self.edges(node)])
+        self.edges(node).map(|edge| (self.targets[edge], &self.chances[self.edge_chances[edge] as usize]))
     }
 
     pub(super) fn nodes(&self) -> Range<NodeId> {
@@ -224,7 +226,7 @@ impl Graph {
     ) -> FixedBitSet {
         let edges = || self.nodes().flat_map(|from| self.successors(from).iter().map(move |&to| (from, to)));
         let mut ends = vec![0u32; self.len() + 1];
-        self.targets.iter().for_each(|&to| ends[to as usize] += 1);
+        edges().for_each(|(_, to)| ends[to as usize] += 1);
         (1..ends.len()).for_each(|node| ends[node] += ends[node - 1]);
         let (mut starts, mut sources) = (ends, vec![0; self.targets.len()]);
         for (from, to) in edges() {

@@ -3,12 +3,14 @@
 mod assessment;
 mod concrete;
 mod coverage;
+mod crew;
 mod crib;
 mod deduce;
 mod endless;
 mod explanation;
 mod graph;
 mod odds;
+mod queue;
 mod route;
 mod sample;
 mod search;

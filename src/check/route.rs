@@ -34,8 +34,8 @@ impl Exploration<'_> {
             .ones()
             .map(|node| node as NodeId)
             .filter(|&node| graph.depth(node).is_some_and(|depth| depth <= length));
-        let leading =
-            graph.leading_to(near.chain(graph.open_within(length)), |from, to| graph.depth(from) <= graph.depth(to));
+        let open = graph.nodes().filter(|&node| graph.is_open_within(node, length));
+        let leading = graph.leading_to(near.chain(open), |from, to| graph.depth(from) <= graph.depth(to));
         match Finder::new(self, self.case, goals, length, leading, true).search(bound) {
             Err(Setback::Halted) => Ok(None),
             outcome => outcome,
@@ -195,7 +195,7 @@ impl Trail<'_> {
         let node = graph.find(&key, KeyHash::of(&key));
         let is_goal = node.is_some_and(|node| self.goals.contains(node as usize));
         let is_worth_following = match node {
-            Some(node) if !(self.ventures && graph.is_open(node)) => {
+            Some(node) if !(self.ventures && graph.is_open_within(node, self.length)) => {
                 self.leading.contains(node as usize) && graph.depth(node) == Some(choices)
             }
             _ => (self.ventures || is_choice) && choices + u32::from(is_choice) <= self.length,

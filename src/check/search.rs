@@ -1,27 +1,27 @@
 //! Building the graph, nearest states first.
 //!
-//! Threads follow the ways of a batch side by side, and what they find is then added in the batch's order.
-//! So the graph, and all that is read from it, is the same for any number of threads.
+//! Threads follow batches of ways, while one of them adds the findings of earlier batches in the order in which those
+//! were made. So the graph, and all that is read from it, is the same for any number of threads.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::ops::Range;
+use std::collections::VecDeque;
+use std::mem;
 
 use fixedbitset::FixedBitSet;
-use rayon::prelude::*;
 
-use super::graph::{Graph, KeyHash, Milestone, NodeId, START, TROUBLE};
+use super::crew::Crew;
+use super::graph::{Graph, Milestone, NodeId, START, TROUBLE};
+use super::queue::{Queue, Rank};
 use super::sample::{Mishap, probe};
 use super::stepper::Forks;
-use super::worker::{Pause, Tally, Target, Task, Worker};
+use super::worker::{Batch, Findings, Pause, Tally, Target};
 use super::{Case, Setback};
 use crate::compile::{ClaimId, ClaimKind};
 use crate::machine::Memory;
 
-const WAYS_IN_A_BATCH: u64 = 8192;
-const WAYS_IN_A_TASK: u64 = 256;
-/// A guess at the ways of a fork that is no choice.
-const WAYS_UNKNOWN: u64 = 2;
-const WAYS_WORTH_SHARING: u64 = 128;
+/// Between two looks at whether it can end, a search grows by an eighth, within these numbers of ways.
+const STRETCH: (u64, u64) = (4096, 1 << 20);
+const WAYS_IN_A_BATCH: (u64, u64) = (64, 1024);
+const BATCHES_UNDER_WAY: usize = 32;
 /// A search that gets this large tries some random performances, which may go where it never will.
 const WAYS_BEFORE_PROBING: u64 = 50_000;
 
@@ -53,14 +53,8 @@ pub(super) struct Exploration<'a> {
     pub(super) mishap: Option<Mishap>,
     pub(super) visited: FixedBitSet,
     pub(super) forks: Forks,
-    /// The states yet to be followed, by their depth and then whether they stand at a choice.
-    queues: BTreeMap<(u32, bool), VecDeque<Waiting>>,
-}
-
-struct Waiting {
-    node: NodeId,
-    /// Of a choice, the ways that are left.
-    ways: Range<u64>,
+    queue: Queue,
+    ways_taken: u64,
 }
 
 impl<'a> Exploration<'a> {
@@ -75,12 +69,13 @@ impl<'a> Exploration<'a> {
             mishap: None,
             visited: FixedBitSet::new(),
             forks: Forks::default(),
-            queues: BTreeMap::new(),
+            queue: Queue::default(),
+            ways_taken: 0,
         };
-        exploration.enqueue(START, 0, Pause::Other);
-        let mut workers = vec![Worker::new(case, memory)];
-        exploration.ending = exploration.search(&mut workers, thoroughness)?;
-        for Worker { stepper, .. } in workers {
+        exploration.queue.push(START, 0, Pause::Other);
+        let crew = Crew::new(case, memory);
+        exploration.ending = exploration.search(&crew, thoroughness)?;
+        for stepper in crew.into_steppers() {
             exploration.visited.union_with(&stepper.machine.visited);
             for (pc, (kind, ways)) in stepper.forks {
                 let (_, usual) = exploration.forks.entry(pc).or_insert((kind, ways));
@@ -90,22 +85,18 @@ impl<'a> Exploration<'a> {
         Ok(exploration)
     }
 
-    fn search(&mut self, workers: &mut Vec<Worker<'a>>, thoroughness: Thoroughness) -> Result<Ending, Setback> {
-        let (mut tasks, mut ways_taken, mut has_probed) = (Vec::new(), 0, false);
+    fn search(&mut self, crew: &Crew, thoroughness: Thoroughness) -> Result<Ending, Setback> {
+        let (mut spare_batches, mut has_probed) = (Vec::new(), false);
         loop {
             if let Some(ending) = self.early_ending(thoroughness) {
                 return Ok(ending);
             }
-            if self.queues.is_empty() {
-                return Ok(Ending::Complete);
-            }
-            let ways = self.next_batch(&mut tasks);
-            self.follow(&tasks, ways, workers);
+            let Some(rank) = self.queue.first() else { return Ok(Ending::Complete) };
+            self.follow(rank, crew, &mut spare_batches);
             if !self.tally.needs.is_empty() {
-                return Err(Setback::Forgot(std::mem::take(&mut self.tally.needs)));
+                return Err(Setback::Forgot(mem::take(&mut self.tally.needs)));
             }
-            ways_taken += ways;
-            if !has_probed && ways_taken > WAYS_BEFORE_PROBING && self.graph.depth(TROUBLE).is_none() {
+            if !has_probed && self.ways_taken > WAYS_BEFORE_PROBING && self.graph.depth(TROUBLE).is_none() {
                 has_probed = true;
                 self.mishap = probe(self.case);
                 self.tally.trouble = self.mishap.as_ref().map(|mishap| (mishap.is_error, mishap.got_to));
@@ -125,12 +116,12 @@ impl<'a> Exploration<'a> {
     fn early_ending(&self, thoroughness: Thoroughness) -> Option<Ending> {
         if self.tally.halted_at.is_some()
             || !self.graph.has_room()
-            || (self.case.halt.requested().is_some() && !self.queues.is_empty())
+            || (self.case.halt.requested().is_some() && self.queue.first().is_some())
         {
             return Some(Ending::Halted);
         }
         // Nothing that is still to be found has fewer choices than this.
-        let floor = self.queues.first_key_value().map(|(&(depth, is_choice), _)| depth + u32::from(is_choice));
+        let floor = self.queue.first().map(|rank| rank.floor);
         if let Some(depth) = self.trouble_depth() {
             return (thoroughness == Thoroughness::AnyFailure || floor.is_none_or(|floor| depth <= floor))
                 .then_some(Ending::Trouble);
@@ -144,89 +135,72 @@ impl<'a> Exploration<'a> {
         (!claims.is_empty() && claims.keys().all(is_witnessed)).then_some(Ending::Witnessed)
     }
 
-    fn enqueue(&mut self, node: NodeId, depth: u32, pause: Pause) {
-        let ways = if let Pause::Choice { ways } = pause { Some(ways) } else { None };
-        self.queues
-            .entry((depth, ways.is_some()))
-            .or_default()
-            .push_back(Waiting { node, ways: 0..ways.unwrap_or(u64::MAX) });
+    /// Follows a stretch of the first rank. What a batch finds is of no earlier rank, so the next needn't wait for it.
+    fn follow(&mut self, rank: Rank, crew: &Crew, spare: &mut Vec<Batch>) {
+        let stretch = (self.ways_taken / 8).clamp(STRETCH.0, STRETCH.1);
+        let (enough, ways) = (self.ways_taken + stretch, (stretch / 64).clamp(WAYS_IN_A_BATCH.0, WAYS_IN_A_BATCH.1));
+        let mut under_way = VecDeque::new();
+        rayon::in_place_scope_fifo(|scope| {
+            loop {
+                let wants_more =
+                    self.ways_taken < enough && self.queue.first() == Some(rank) && !self.tally.is_cut_short();
+                let mut followed = if wants_more && under_way.len() < BATCHES_UNDER_WAY {
+                    let mut batch = spare.pop().unwrap_or_default();
+                    self.queue.fill(&mut batch, ways, &self.graph);
+                    self.ways_taken += batch.ways;
+                    if !under_way.is_empty() || self.queue.first() == Some(rank) {
+                        under_way.push_back(crew.send(batch, scope));
+                        continue;
+                    }
+                    crew.follow(batch)
+                } else if let Some(oldest) = under_way.pop_front() {
+                    oldest.wait()
+                } else {
+                    return;
+                };
+                self.add(&mut followed);
+                spare.push(followed);
+            }
+        });
     }
 
-    /// Gives about how many ways the batch has.
-    fn next_batch(&mut self, tasks: &mut Vec<Task>) -> u64 {
-        tasks.clear();
-        let Some(mut queue) = self.queues.first_entry() else { return 0 };
-        let ((depth, is_choice), mut total) = (*queue.key(), 0);
-        while total < WAYS_IN_A_BATCH
-            && let Some(Waiting { node, ways }) = queue.get_mut().pop_front()
-        {
-            // A state that has since been found nearer to the start has been followed from there.
-            if !self.graph.is_open(node) {
-                continue;
-            }
-            let end = if is_choice { ways.end.min(ways.start + WAYS_IN_A_TASK) } else { ways.end };
-            total += if is_choice { end - ways.start } else { WAYS_UNKNOWN };
-            tasks.push(Task { node, depth, ways: ways.start..end, is_last: end == ways.end });
-            if end < ways.end {
-                queue.get_mut().push_front(Waiting { node, ways: end..ways.end });
-            }
-        }
-        if queue.get().is_empty() {
-            queue.remove();
-        }
-        total
-    }
-
-    fn follow(&mut self, tasks: &[Task], ways: u64, workers: &mut Vec<Worker<'a>>) {
-        const SHARES_A_THREAD: usize = 4;
+    fn add(&mut self, batch: &mut Batch) {
         let states_before = self.graph.len();
-        if ways < WAYS_WORTH_SHARING || rayon::current_num_threads() == 1 {
-            workers[0].work(tasks, &self.graph);
-        } else {
-            workers.resize_with(SHARES_A_THREAD * rayon::current_num_threads(), || Worker::new(self.case, self.memory));
-            let shares = tasks.par_chunks(tasks.len().div_ceil(workers.len()));
-            workers
-                .par_iter_mut()
-                .zip(shares)
-                .with_max_len(1)
-                .for_each(|(worker, share)| worker.work(share, &self.graph));
-        }
-        workers.iter_mut().for_each(|worker| self.add_findings(worker));
+        self.add_findings(&mut batch.findings);
         if self.tally.halted_at.is_none() {
-            tasks.iter().filter(|task| task.is_last).for_each(|task| self.graph.close(task.node));
+            batch.tasks().for_each(|task| self.graph.leave(task.node, task.left));
         }
         self.case.halt.advance(self.graph.len() - states_before);
     }
 
-    fn add_findings(&mut self, Worker { found, .. }: &mut Worker) {
-        self.tally.absorb(&mut found.tally);
-        let mut keys = found.keys.as_slice();
-        for edge in found.edges.drain(..) {
-            let (node, pause) = match edge.target {
-                Target::Settled(node) => {
-                    self.graph.add_edge(edge.from, node, edge.chance);
-                    continue;
+    fn add_findings(&mut self, Findings { edges, keys, tally }: &mut Findings) {
+        self.tally.absorb(tally);
+        let mut unread = keys.as_slice();
+        for edges in edges.chunks(Graph::WARMED_AT_ONCE) {
+            self.graph.warm(edges.iter().filter_map(|edge| edge.target.hash()));
+            for edge in edges {
+                let (node, pause) = match edge.target {
+                    Target::Ending(node) => (node, None),
+                    Target::Milestone(ref milestone) => (self.graph.milestone(milestone), None),
+                    Target::State { length, hash, pause } => {
+                        let key = unread.split_off(..length).unwrap_or_default();
+                        let node = self.graph.find(key, hash).unwrap_or_else(|| {
+                            let node = self.graph.add_state(key, hash, pause.fewest_choices());
+                            if let Pause::Deduce(claim) = pause {
+                                self.deductions.push((claim, node));
+                            }
+                            node
+                        });
+                        (node, Some(pause))
+                    }
+                };
+                self.graph.add_edge(edge.from, node, edge.chance.as_ref());
+                if let (true, Some(pause)) = (self.graph.reach(node, edge.from, edge.depth), pause) {
+                    self.queue.push(node, edge.depth, pause);
                 }
-                Target::Ending(node) => (node, None),
-                Target::Milestone(milestone) => (self.graph.milestone(*milestone), None),
-                Target::State { length, hash, pause } => {
-                    let key = keys.split_off(..length).unwrap_or_default();
-                    (self.graph.find(key, hash).unwrap_or_else(|| self.add_state(key, hash, pause)), Some(pause))
-                }
-            };
-            self.graph.add_edge(edge.from, node, edge.chance);
-            if let (true, Some(pause)) = (self.graph.reach(node, edge.from, edge.depth), pause) {
-                self.enqueue(node, edge.depth, pause);
             }
         }
-        found.keys.clear();
-    }
-
-    fn add_state(&mut self, key: &[u8], hash: KeyHash, pause: Pause) -> NodeId {
-        let node = self.graph.add_state(key, hash, matches!(pause, Pause::Choice { .. }));
-        if let Pause::Deduce(claim) = pause {
-            self.deductions.push((claim, node));
-        }
-        node
+        edges.clear();
+        keys.clear();
     }
 }

@@ -30,8 +30,7 @@ impl<F: FnMut(&Machine, &Leg, Event)> Visit for F {}
 pub(super) struct Stepper<'a> {
     pub(super) machine: Machine<'a>,
     pub(super) weighs: bool,
-    /// Takes an `either` that opens a round of `repeat any` as part of that choice. No other way leads to such
-    /// a fork, so storing it could merge nothing.
+    /// Takes both choices in one leg where a machine [`repeats_either`].
     pub(super) runs_on: bool,
     pub(super) forks: Forks,
     halt: &'a Halt,
@@ -92,7 +91,7 @@ impl<'a> Stepper<'a> {
             }
             self.return_to_fork(level, way, &ways);
             self.machine.answer(fork.way(way));
-            match self.either_within(fork, way) {
+            match self.either_within(way) {
                 // There are no odds after a `repeat any`, so the chance of its round can be left out.
                 Some(either) => self.choose(either, 0..u64::MAX, leg.choices, visit),
                 None => self.follow(&leg, visit),
@@ -100,8 +99,8 @@ impl<'a> Stepper<'a> {
         }
     }
 
-    fn either_within(&mut self, fork: Fork, way: u64) -> Option<Fork> {
-        if !(self.runs_on && fork.kind == ChoiceKind::Repeat && way == 1) {
+    fn either_within(&mut self, way: u64) -> Option<Fork> {
+        if !(self.runs_on && way == 1 && repeats_either(&self.machine)) {
             return None;
         }
         self.machine.step();
@@ -145,13 +144,19 @@ impl<'a> Stepper<'a> {
     }
 }
 
+/// Whether the machine stands at a `repeat any` whose round opens with an `either`. No other way leads to that
+/// second fork, so storing it could merge nothing.
+pub(super) fn repeats_either(machine: &Machine) -> bool {
+    matches!(machine.instructions_ahead(), [Instruction::Again { .. }, Instruction::Either { .. }, ..])
+}
+
 fn is_milestone(event: &Event) -> bool {
     matches!(event, Event::Odds(..) | Event::Reach(_))
 }
 
 /// Whether the machine waits here for a way to be taken, so that its state is a node.
 pub(super) fn is_pause(event: &Event) -> bool {
-    matches!(event, Event::Fork(_) | Event::Reveal(_) | Event::Round | Event::Deduce(_))
+    matches!(event, Event::Fork(_) | Event::Doubt | Event::Reveal(_) | Event::Round | Event::Deduce(_))
 }
 
 fn chance(fork: Fork, way: u64) -> Chance {

@@ -24,23 +24,15 @@ struct Weight {
 
 impl Weight {
     #[inline]
-    fn times(&self, chance: &Chance) -> Self {
-        match chance {
-            Chance::Small(cases, all) => Self { cases: &self.cases * *cases, all: &self.all * *all },
-            Chance::Large(large) => Self { cases: &self.cases * &large.0, all: &self.all * &large.1 },
-        }
-    }
-
-    #[inline]
-    fn add(&mut self, other: Self) {
-        if self.all == other.all {
-            self.cases += other.cases;
+    fn add(&mut self, cases: UBig, all: &UBig) {
+        if self.all == *all {
+            self.cases += cases;
         } else if self.all.is_zero() {
-            *self = other;
-        } else if !other.all.is_zero() {
-            let shared = (&self.all).gcd(&other.all);
-            let (mine, theirs) = (other.all / &shared, &self.all / shared);
-            self.cases = &self.cases * &mine + other.cases * theirs;
+            *self = Self { cases, all: all.clone() };
+        } else if !all.is_zero() {
+            let shared = (&self.all).gcd(all);
+            let (mine, theirs) = (all / &shared, &self.all / shared);
+            self.cases = &self.cases * &mine + cases * theirs;
             self.all *= mine;
         }
     }
@@ -107,7 +99,24 @@ impl Flow<'_> {
     fn pass_on(&mut self, node: NodeId) {
         if !self.graph.successors(node).is_empty() {
             let weight = mem::take(&mut self.weights[node as usize]);
-            self.graph.ways_on(node).for_each(|(to, chance)| self.weights[to as usize].add(weight.times(chance)));
+            self.share_out(node, &weight);
+        }
+    }
+
+    fn share_out(&mut self, node: NodeId, weight: &Weight) {
+        // The ways of a fork mostly have one denominator.
+        let mut last = (1, weight.all.clone());
+        for (to, chance) in self.graph.ways_on(node) {
+            let to = &mut self.weights[to as usize];
+            match *chance {
+                Chance::Small(cases, all) => {
+                    if last.0 != all {
+                        last = (all, &weight.all * all);
+                    }
+                    to.add(&weight.cases * cases, &last.1);
+                }
+                Chance::Large(ref large) => to.add(&weight.cases * &large.0, &(&weight.all * &large.1)),
+            }
         }
     }
 
@@ -120,21 +129,19 @@ impl Flow<'_> {
             return Ok(());
         }
         for (node, passes) in self.solve(component)? {
-            let weight = Weight::from(passes);
-            self.graph.ways_on(node).for_each(|(to, chance)| self.weights[to as usize].add(weight.times(chance)));
+            self.share_out(node, &passes.into());
         }
         Ok(())
     }
 
     /// Gaussian elimination on `passes(v) = inflow(v) + Σ chance(u → v) · passes(u)`.
     fn solve(&self, component: &[NodeId]) -> Result<BTreeMap<NodeId, RBig>, Setback> {
-        let unit = Weight { cases: UBig::ONE, all: UBig::ONE };
         let equation =
             |&node: &NodeId| (node, Equation { inflow: self.weights[node as usize].reduced(), ..Equation::default() });
         let mut equations: BTreeMap<NodeId, Equation> = component.iter().map(equation).collect();
         for &from in component {
             for (to, chance) in self.graph.ways_on(from) {
-                add_term(&mut equations, to, from, unit.times(chance).reduced());
+                add_term(&mut equations, to, from, fraction(chance));
             }
         }
         let mut eliminated = Vec::new();
@@ -178,6 +185,13 @@ impl Flow<'_> {
             own.terms.iter().for_each(|(&from, onward)| add_term(others, user, from, &share * onward));
         }
         Ok(own)
+    }
+}
+
+fn fraction(chance: &Chance) -> RBig {
+    match chance {
+        Chance::Small(cases, all) => RBig::from_parts((*cases).into(), (*all).into()),
+        Chance::Large(large) => RBig::from_parts(large.0.clone().into(), large.1.clone()),
     }
 }
 

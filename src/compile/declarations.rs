@@ -227,16 +227,15 @@ impl<'a> Compiler<'a> {
 
     /// Returns a function's value, from each branch of an `if` directly.
     fn result(&mut self, value: &'a Expr) {
-        self.scoped(|this| {
-            if let ExprKind::If { condition, then, otherwise } = &value.kind {
-                let is_false = this.branch(condition, false);
+        if let ExprKind::If { condition, then, otherwise } = &value.kind {
+            return self.recalling(condition, |this, is_false| {
                 this.result(then);
                 this.land(is_false);
-                return this.result(otherwise);
-            }
-            let operand = this.operand(value);
-            this.emit(value.span, Instruction::Return(Some(operand)));
-        });
+                this.result(otherwise);
+            });
+        }
+        let operand = self.scoped(|this| this.operand(value));
+        self.emit(value.span, Instruction::Return(Some(operand)));
     }
 
     fn constant_value(&mut self, name: &Name, value: &'a Expr) -> super::Operand {

@@ -37,6 +37,7 @@ impl<'a> Compiler<'a> {
     fn ready(&mut self, expr: &'a Expr) -> Option<Operand> {
         let constant = match &expr.kind {
             ExprKind::Name(name) => return Some(self.named(name)),
+            ExprKind::Index { .. } | ExprKind::Call { .. } | ExprKind::Arithmetic { .. } => return self.recall(expr),
             ExprKind::Deck => Constant::Pile(0),
             ExprKind::Bool(truth) => Constant::Bool(*truth),
             ExprKind::Card(face) => Constant::Face(*face),
@@ -130,12 +131,13 @@ impl<'a> Compiler<'a> {
     }
 
     fn either_way(&mut self, condition: &'a Expr, mut way: impl FnMut(&mut Self, bool)) {
-        let is_false = self.branch(condition, false);
-        way(self, true);
-        let done = self.jump(condition.span);
-        self.land(is_false);
-        way(self, false);
-        self.land([done]);
+        self.recalling(condition, |this, is_false| {
+            way(this, true);
+            let done = this.jump(condition.span);
+            this.land(is_false);
+            way(this, false);
+            this.land([done]);
+        });
     }
 
     fn text_part(&mut self, part: &'a TextPart) -> Operand {

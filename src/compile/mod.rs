@@ -17,6 +17,7 @@ mod names;
 mod outline;
 mod piles;
 mod program;
+mod recall;
 mod scope;
 mod statements;
 

@@ -6,6 +6,7 @@ use super::Compiler;
 use super::declarations::Home;
 use super::emitter::Jumps;
 use super::instruction::{Instruction, Register, RoutineId};
+use super::recall::Recalled;
 use crate::diagnostic::Span;
 
 #[derive(Default)]
@@ -20,6 +21,7 @@ pub(super) struct Scope<'a> {
     /// The `pile` statements of the open blocks.
     pub(super) own_piles: Vec<(Span, Register)>,
     pub(super) loops: Vec<OpenLoop>,
+    pub(super) recalled: Vec<Recalled<'a>>,
     /// Each name's registers, the visible one last.
     variables: FxHashMap<&'a str, Vec<Register>>,
     declared: Vec<&'a str>,
@@ -64,6 +66,10 @@ impl<'a> Scope<'a> {
 
     pub(super) fn variable(&self, name: &str) -> Option<Register> {
         self.variables.get(name)?.last().copied()
+    }
+
+    pub(super) fn variables_declared(&self) -> usize {
+        self.declared.len()
     }
 
     pub(super) fn visible(&self) -> impl Iterator<Item = (&'a str, Register)> {

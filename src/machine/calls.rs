@@ -3,27 +3,11 @@
 use std::mem;
 
 use super::fault::fault;
-use super::pack::{FaceSet, Question};
 use super::state::Caller;
-use super::{Event, Machine, Mode, Stop, Value};
-use crate::cards::Face;
-use crate::compile::{Entry, Feature, Instruction, Operand, Pc, Register, RoutineId};
+use super::{Event, Machine, Stop, Value};
+use crate::compile::{Instruction, Operand, Pc, Register, RoutineId};
 use crate::diagnostic::Code;
-use crate::halt::Halt;
 use crate::limits;
-use crate::table::CardId;
-
-/// What a formula gives for each playing card, where that is a number.
-#[derive(Debug)]
-pub(super) struct Tabulated {
-    results: [Option<i64>; Face::PLAYING as usize],
-    /// Cards that agree in this have the same result.
-    depends_on: Feature,
-}
-
-/// Results are kept below this, so that none is taken for the code of a face that has no result.
-const LARGEST_RESULT: u64 = 1 << 32;
-const NO_RESULT: i64 = i64::MAX;
 
 impl Machine<'_> {
     #[inline(always)]
@@ -53,40 +37,6 @@ impl Machine<'_> {
         let caller = Caller { pc: self.state.pc, base: mem::replace(&mut self.state.base, base) };
         self.state.callers.push(caller);
         Ok(routine.code.start)
-    }
-
-    /// A formula of one card is as good as a feature: an unknown card is asked for the result and no more.
-    #[inline(always)]
-    fn look_up(&self, formula: RoutineId, card: CardId) -> Result<Option<i64>, Stop> {
-        let Some(table) = self.executable.formulas[formula as usize].get_or_init(|| self.tabulate(formula)) else {
-            return Ok(None);
-        };
-        let result = |face: Face| table.results.get(face.code() as usize).copied().flatten();
-        Ok(result(match self.state.pack.seen(card) {
-            Some(face) => face,
-            None => self.ask(card, Question::Test(table.depends_on, &|face| result(face).unwrap_or(NO_RESULT)))?.face,
-        }))
-    }
-
-    #[cold]
-    fn tabulate(&self, formula: RoutineId) -> Option<Box<Tabulated>> {
-        let halt = Halt::default();
-        let mut machine = Machine::new(self.executable, Entry(formula), &[], Mode::Plain, &halt);
-        let opening = machine.state.clone();
-        let results: [_; Face::PLAYING as usize] = std::array::from_fn(|code| {
-            machine.resume_from(&opening);
-            machine.state.registers[0] = Value::Face(Face::from_code(code as u32));
-            matches!(machine.run(), Event::End)
-                .then(|| machine.state.registers[0].number().ok())?
-                .filter(|&number| number.unsigned_abs() < LARGEST_RESULT)
-        });
-        let decides = |&feature: &Feature| {
-            FaceSet::playing_faces()
-                .all(|face| results[face.code() as usize] == results[FaceSet::like(face, feature).first() as usize])
-        };
-        let depends_on =
-            [Feature::Colour, Feature::Suit, Feature::Value].into_iter().find(decides).unwrap_or(Feature::Name);
-        results.iter().any(Option::is_some).then(|| Box::new(Tabulated { results, depends_on }))
     }
 
     #[inline(always)]

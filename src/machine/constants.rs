@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::calls::Tabulated;
+use super::formula::Tabulated;
 use super::value::List;
 use super::{Event, Fault, Machine, Mode, Stop, Value};
 use crate::compile::{Constant, Entry, Pc, Program};

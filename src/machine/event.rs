@@ -16,6 +16,8 @@ pub(crate) enum Event {
     // The instruction has changed nothing, and is tried again once the driver has dealt with these.
     Fork(Fork),
     Reveal(Reveal),
+    /// What `run` may give in place of a `Reveal`, without working out its ways. `step` then does.
+    Doubt,
     /// A `while` has gone round many times, so the driver may want to see whether it is getting anywhere.
     Round,
     Deduce(ClaimId),

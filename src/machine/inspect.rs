@@ -13,6 +13,11 @@ impl<'a> Machine<'a> {
         self.program.instruction(self.state.pc)
     }
 
+    /// That one, and those that are written after it.
+    pub(crate) fn instructions_ahead(&self) -> &'a [Instruction] {
+        &self.program.code[self.state.pc as usize..]
+    }
+
     pub(crate) fn table(&self) -> &Table {
         &self.state.table
     }

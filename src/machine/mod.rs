@@ -8,6 +8,7 @@ mod event;
 mod execute;
 mod fault;
 mod fork;
+mod formula;
 mod inspect;
 mod memory;
 mod moves;
@@ -64,6 +65,8 @@ pub(crate) struct Machine<'a> {
     halt: &'a Halt,
     mode: Mode,
     answer: Option<Answer>,
+    /// Within [`Self::run`].
+    is_running: bool,
     /// Rounds of `while` since the driver last had a say.
     rounds: usize,
     /// The latest aside, with its depth of calls.
@@ -88,6 +91,7 @@ impl<'a> Machine<'a> {
             halt,
             mode,
             answer: None,
+            is_running: false,
             rounds: 0,
             aside: None,
             last_mixed: Packet::whole(PileId::DECK),
@@ -97,9 +101,11 @@ impl<'a> Machine<'a> {
 
     /// Runs until the driver is needed.
     pub(crate) fn run(&mut self) -> Event {
+        self.is_running = true;
         loop {
             let Err(stop) = self.execute_all();
             if let Some(event) = self.pass_on(*stop) {
+                self.is_running = false;
                 return event;
             }
         }
@@ -132,7 +138,7 @@ impl<'a> Machine<'a> {
                 self.state.reveal(reveal, 0);
                 return None;
             }
-            Event::Fork(_) | Event::Reveal(_) | Event::Round | Event::End => self.rounds = 0,
+            Event::Fork(_) | Event::Doubt | Event::Reveal(_) | Event::Round | Event::End => self.rounds = 0,
             _ => {}
         }
         Some(event)

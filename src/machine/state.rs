@@ -114,7 +114,7 @@ impl Clone for State {
         self.top = 0;
         self.make_room(top as Register);
         self.registers.iter_mut().zip(&registers[..top]).for_each(|(register, value)| register.set(value));
-        self.registers[top..].iter_mut().for_each(|spare| spare.set(&Value::Nothing));
+        self.registers[top..].iter_mut().for_each(Value::clear);
         self.callers.clone_from(callers);
         self.table.clone_from(table);
         self.pack.clone_from(pack);

@@ -190,7 +190,7 @@ impl<'a> Performer<'a> {
                 let deck = self.machine.pile_view(self.machine.table(), PileId::DECK);
                 audience.notice(Happening::Explained { span: self.just_done(), deck, laid: self.machine.laid() });
             }
-            Event::Reveal(_) | Event::Forgot(_) | Event::Find(_) | Event::Undecided(_) => {
+            Event::Doubt | Event::Reveal(_) | Event::Forgot(_) | Event::Find(_) | Event::Undecided(_) => {
                 unreachable!("a performance has a complete plan, and knows every card")
             }
         }

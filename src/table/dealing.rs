@@ -36,16 +36,16 @@ impl Table {
             return Err(Obstacle::NotEmpty(PileId::Numbered(index as u32 + 1)));
         }
         self.numbered.resize_with(piles, Pile::default);
-        let mut source = mem::take(&mut self.handle(from).cards);
-        let dealt = &source.make_contiguous()[..count];
-        let (rounds, extra) = (count / piles, count % piles);
-        for (first, pile) in self.numbered.iter_mut().enumerate() {
-            let share = rounds + usize::from(first < extra);
+        let mut numbered = mem::take(&mut self.numbered);
+        let source = &mut self.pile_mut(from).cards;
+        let (dealt, rounds, extra) = (&source.make_contiguous()[..count], count / piles, count % piles);
+        for (first, pile) in numbered.iter_mut().enumerate() {
+            let share = (0..rounds + usize::from(first < extra)).rev();
             pile.width = None;
-            pile.refill(|cards| cards.extend((0..share).rev().map(|round| dealt[first + round * piles].laid(side))));
+            pile.cards.extend(share.map(|round| dealt[first + round * piles].laid(side)));
         }
         source.drain(..count);
-        self.handle(from).cards = source;
+        self.numbered = numbered;
         self.deal = Some(Deal { source: from, face_up: side == Some(Side::UP), intact: true });
         Ok(())
     }
@@ -114,7 +114,9 @@ impl Table {
         let beneath = gathered.len();
         for &number in order {
             let pile = &mut self.numbered[number - 1].cards;
-            pile.iter().for_each(|&slot| gathered.push(slot));
+            let (upper, lower) = pile.as_slices();
+            gathered.extend_from_slice(upper);
+            lower.iter().for_each(|&slot| gathered.push(slot));
             pile.clear();
         }
         gathered.rotate_left(beneath);

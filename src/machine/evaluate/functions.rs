@@ -2,6 +2,7 @@
 
 use dashu_base::Gcd;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::Intent;
 use crate::cards::{Face, rank_name};
@@ -73,11 +74,11 @@ impl Machine<'_> {
 
     fn order(&self) -> Result<Value, Stop> {
         let deck = &self.pile(PileId::DECK)?.cards;
-        let mut homes = Vec::with_capacity(deck.len());
-        for slot in deck {
-            homes.push(self.home(slot.card())? as i64);
+        let mut homes: SmallVec<[usize; 64]> = smallvec![0; deck.len()];
+        for (home, slot) in homes.iter_mut().zip(deck) {
+            *home = self.home(slot.card())?;
         }
-        Ok(Value::List(List::of_numbers(homes)))
+        Ok(Value::List(List::of_counts(&homes)))
     }
 
     fn position_in(&self, wanted: &Value, list: &Value) -> Result<Value, Stop> {

@@ -55,7 +55,7 @@ impl State {
         self.pc = input.index();
         self.top = self.base;
         self.make_room(size_of_frame(self.pc) as Register);
-        self.registers.iter_mut().for_each(|register| register.set(&Value::Nothing));
+        self.registers.iter_mut().for_each(Value::clear);
     }
 
     fn read_header(&mut self, input: &mut Reader) {
@@ -181,9 +181,9 @@ impl Decoding<'_> {
     /// Reads cards until there are `size`.
     fn slots(&mut self, size: usize, slots: &mut Vec<Slot>) {
         while slots.len() < size {
-            match self.lens.bytes_a_card() {
-                1 => self.known_slots::<1>(size - slots.len(), slots),
-                _ => self.known_slots::<2>(size - slots.len(), slots),
+            match self.lens.homes {
+                false => self.known_slots::<1>(size - slots.len(), slots),
+                true => self.known_slots::<2>(size - slots.len(), slots),
             }
             if slots.len() < size {
                 slots.push(match self.member() {
@@ -197,20 +197,24 @@ impl Decoding<'_> {
     /// Reads the leading cards that are a class and at most one byte of home.
     #[inline(always)]
     fn known_slots<const WIDTH: usize>(&mut self, most: usize, slots: &mut Vec<Slot>) {
-        let is_known = |card: &&[u8; WIDTH]| {
-            card[0] >> Side::BITS <= token::LAST_CLASS && card[1..].iter().all(|&home| home < 0x80)
-        };
-        let count = self.input.0.as_chunks::<WIDTH>().0.iter().take(most).take_while(is_known).count();
-        let (known, lens, first) =
-            (self.input.bytes(count * WIDTH).as_chunks::<WIDTH>().0, self.lens, self.pack.cards.len());
+        let (input, cards) = (self.input.0.as_chunks::<WIDTH>().0, &mut self.pack.cards);
+        let is_known =
+            |card: &[u8; WIDTH]| (card[0] >> Side::BITS <= token::LAST_CLASS) & (WIDTH == 1 || card[WIDTH - 1] < 0x80);
+        let ahead = &input[..most.min(input.len()).min(64)];
+        // Asking of all at once has no branch, and is mostly the answer.
+        let all_known =
+            ahead.first().is_some_and(is_known) && ahead.iter().fold(true, |all, card| all & is_known(card));
+        let known = if all_known { ahead } else { &ahead[..ahead.iter().take_while(|card| is_known(card)).count()] };
+        let (lens, first) = (self.lens, cards.len());
         let home = |card: &[u8; WIDTH]| card.get(1).map_or(NO_HOME, |&home| home.into());
-        self.pack.cards.extend(known.iter().map(|card| lens.of_class((card[0] >> Side::BITS).into(), home(card))));
+        cards.extend(known.iter().map(|card| lens.of_class(card[0] >> Side::BITS, home(card))));
         slots.extend(
             known
                 .iter()
                 .enumerate()
                 .map(|(index, card)| Slot::new(CardId::new(first + index), Side::from_bits(card[0]))),
         );
+        self.input.bytes(known.len() * WIDTH);
     }
 
     #[inline(always)]
@@ -226,7 +230,7 @@ impl Decoding<'_> {
     #[inline(always)]
     fn nature(&mut self, token: u8) -> Nature {
         match token {
-            ..=token::LAST_CLASS => self.lens.of_class(token.into(), self.home()),
+            ..=token::LAST_CLASS => self.lens.of_class(token, self.home()),
             token::NUMBERED => {
                 Nature::Seen { face: Face::numbered(self.input.signed()).unwrap_or(Face::JOKER), home: self.home() }
             }

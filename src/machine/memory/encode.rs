@@ -237,7 +237,7 @@ impl Encoding<'_> {
 
     fn slots(&mut self, mut slots: &[Slot]) {
         while let Some(&first) = slots.first() {
-            let done = self.known_slots(slots);
+            let done = if self.lens.homes { self.known_slots::<2>(slots) } else { self.known_slots::<1>(slots) };
             if done == 0 {
                 self.slot(first);
             }
@@ -247,21 +247,21 @@ impl Encoding<'_> {
 
     /// Writes some of the leading cards that are known, that nothing holds, and whose homes take one byte.
     #[inline(always)]
-    fn known_slots(&mut self, slots: &[Slot]) -> usize {
-        let (cards, held, lens) = (&self.pack.cards[..], &self.scratch.tidy.held[..], self.lens);
-        let (mut bytes, mut done, width) = ([0; 129], 0, lens.bytes_a_card());
-        for slot in slots.iter().take(64) {
+    fn known_slots<const WIDTH: usize>(&mut self, slots: &[Slot]) -> usize {
+        let cards = &self.pack.cards[..];
+        let (held, mut bytes, mut done) = (&self.scratch.tidy.held[..cards.len()], [[0; WIDTH]; 64], 0);
+        for (slot, written) in slots.iter().zip(&mut bytes) {
             let card = slot.card().index();
             let Some((class, home)) =
-                lens.class_of(cards[card]).filter(|&(_, home)| held[card] == 0 && lens.home(home) < 0x80)
+                self.lens.class_of(cards[card]).filter(|&(_, home)| held[card] == 0 && (WIDTH == 1 || home < 0x80))
             else {
                 break;
             };
-            bytes[done * width] = class << Side::BITS | slot.side().bits();
-            bytes[done * width + 1] = home as u8;
+            written[WIDTH - 1] = home as u8;
+            written[0] = class << Side::BITS | slot.side().bits();
             done += 1;
         }
-        self.out.0.extend_from_slice(&bytes[..done * width]);
+        self.out.0.extend_from_slice(bytes[..done].as_flattened());
         done
     }
 

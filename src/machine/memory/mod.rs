@@ -168,19 +168,13 @@ impl Lens {
     }
 
     /// What is remembered of a known card.
-    #[inline]
+    #[inline(always)]
     fn blur(&self, nature: Nature) -> Nature {
         match (self.class_of(nature), nature) {
-            (Some((class, home)), _) => self.of_class(class.into(), self.home(home)),
+            (Some((class, home)), _) => self.of_class(class, self.home(home)),
             (None, Nature::Seen { face, home }) => Nature::Seen { face, home: self.home(home) },
             (None, unknown) => unknown,
         }
-    }
-
-    /// Of a known card, while its home is small.
-    #[inline]
-    fn bytes_a_card(&self) -> usize {
-        1 + usize::from(self.homes)
     }
 
     #[inline]
@@ -189,10 +183,10 @@ impl Lens {
     }
 
     #[inline]
-    fn of_class(&self, code: u32, home: u32) -> Nature {
-        let faces = self.classes[code as usize];
-        if faces.is_single() && code < Face::PLAYING {
-            Nature::Seen { face: Face::from_code(code), home }
+    fn of_class(&self, code: u8, home: u32) -> Nature {
+        let faces = self.classes[usize::from(code)];
+        if faces.is_single() && faces != FaceSet::NUMBERED {
+            Nature::Seen { face: Face::from_code(code.into()), home }
         } else {
             Nature::Blurred { faces, home }
         }

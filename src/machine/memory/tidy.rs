@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Lens;
-use crate::machine::pack::{Entry, Member, Nature, Pack};
+use crate::machine::pack::{Entry, Member, Nature, Pack, Urn};
 use crate::table::{CardId, Side, Slot};
 
 /// What has been worked out about the pools of one state. Its buffers serve state after state.
@@ -82,14 +82,34 @@ impl Tidy {
     #[inline(never)]
     fn tidy_urn(&mut self, urn: u32, pack: &Pack, lens: &Lens) -> TidyUrn {
         let urn = &pack.urns[urn as usize];
+        self.plain_urn(urn, lens).unwrap_or_else(|| self.nested_urn(urn, pack, lens))
+    }
+
+    /// The usual urn holds only classes of faces, all different and in order already.
+    #[inline]
+    fn plain_urn(&mut self, urn: &Urn, lens: &Lens) -> Option<TidyUrn> {
+        let (mut last, mut total) = (None, 0);
+        for entry in &urn.entries {
+            let Member::Like(nature @ Nature::Blurred { faces, .. }) = entry.member else { return None };
+            if last >= Some(faces) || lens.blur(nature) != nature {
+                return None;
+            }
+            (last, total) = (Some(faces), total + entry.count);
+        }
+        let start = self.entries.len();
+        self.entries.extend_from_slice(&urn.entries);
+        Some(TidyUrn {
+            entries: start..self.entries.len(),
+            total,
+            depth: urn.depth.min(1),
+            uniform: uniform(&urn.entries),
+        })
+    }
+
+    fn nested_urn(&mut self, urn: &Urn, pack: &Pack, lens: &Lens) -> TidyUrn {
         let mut entries = SmallVec::<[Entry; 16]>::new();
         for entry in &urn.entries {
-            let (member, side) = match entry.member {
-                Member::Like(known @ (Nature::Seen { .. } | Nature::Blurred { .. })) => {
-                    (Member::Like(lens.blur(known)), entry.side)
-                }
-                member => self.reduce_member(member, entry.side, pack, lens),
-            };
+            let (member, side) = self.reduce_member(entry.member, entry.side, pack, lens);
             entries.push(Entry { member, side, count: entry.count });
         }
         self.gather_like_entries(&mut entries);
@@ -102,10 +122,7 @@ impl Tidy {
             self.gather_like_entries(&mut entries);
         }
         let deepest = entries.iter().map(|entry| self.depth(pack.nature_of(entry.member), pack)).max().unwrap_or(0);
-        let uniform = match entries[..] {
-            [Entry { member: Member::Like(nature), side, .. }] => Some((nature, side)),
-            _ => None,
-        };
+        let uniform = uniform(&entries);
         let start = self.entries.len();
         self.entries.extend_from_slice(&entries);
         TidyUrn { entries: start..self.entries.len(), total: urn.total(), depth: urn.depth.min(deepest + 1), uniform }
@@ -162,4 +179,8 @@ impl Tidy {
         self.riffles[riffle as usize] = Some(uniform);
         uniform
     }
+}
+
+fn uniform(entries: &[Entry]) -> Option<(Nature, Side)> {
+    if let [only] = entries { Some((only.member.like()?, only.side)) } else { None }
 }

@@ -5,9 +5,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::revealing::Answers;
-use super::{FaceSet, Member, NO_HOME, Nature, Pack, Reveal};
+use super::{FaceSet, Member, NO_HOME, Nature, Pack};
 use crate::cards::Face;
 use crate::compile::Feature;
+use crate::machine::formula::Tabulated;
 use crate::machine::{Decision, Event, Machine, Need, PartialStack, Pick, Stop};
 use crate::table::{CardId, Side};
 
@@ -16,6 +17,7 @@ pub(in crate::machine) enum Question<'a> {
     Feature(Feature),
     /// How something comes out that depends only on this feature.
     Test(Feature, &'a dyn Fn(Face) -> i64),
+    Formula(&'a Tabulated),
     HasFace(Face),
     /// Whether it lay face up when it was mixed.
     Side,
@@ -50,8 +52,9 @@ impl Machine<'_> {
         let mut inquiry = Inquiry { pack, plan: self.plan, question, pools: FxHashMap::default() };
         match pack.nature(card) {
             Nature::Drawn { urn } if !matches!(question, Question::Is(other) if other == card) => {
-                inquiry.draw(card, urn)
+                inquiry.draw(card, urn, self.is_running)
             }
+            Nature::Blurred { faces, .. } if matches!(question, Question::Formula(_)) => Ok(inquiry.faces(faces)?),
             nature => match (inquiry.card(card)?, nature) {
                 (Some(reply), _) => Ok(reply),
                 (None, Nature::Open { find, place }) => {
@@ -75,16 +78,19 @@ struct Inquiry<'a> {
 type Replied = Result<Option<Reply>, Need>;
 
 impl<'a> Inquiry<'a> {
-    fn draw(&mut self, card: CardId, urn: u32) -> Result<Reply, Stop> {
+    fn draw(&mut self, card: CardId, urn: u32, may_doubt: bool) -> Result<Reply, Stop> {
         let (mut answers, mut any) = (Answers::new(), None);
         for (entry, index) in self.pack.urns[urn as usize].entries.iter().zip(0..) {
             any = self.member(entry.member, entry.side)?;
             // An entry that can't answer yet is a way of its own.
             answers.push((any.map_or(i64::MIN + i64::from(index), |reply| reply.code), index));
+            if may_doubt && answers[index as usize].0 != answers[0].0 {
+                return Err(Event::Doubt.into());
+            }
         }
         match any {
             Some(reply) if answers.iter().all(|&(code, _)| code == reply.code) => Ok(reply),
-            _ => Err(Reveal::draw(card, urn, answers).into()),
+            _ => Err(self.pack.drawing(card, urn, answers).into()),
         }
     }
 
@@ -191,6 +197,7 @@ impl<'a> Inquiry<'a> {
             Question::Feature(Feature::Colour) => face.colour().map_or(-1, |colour| colour as i64),
             Question::Feature(Feature::Worth) if let Some(colour) = face.colour() => -2 * face.value() - colour as i64,
             Question::Test(_, outcome) => outcome(face),
+            Question::Formula(table) => table.result(face).unwrap_or(i64::MAX),
             Question::HasFace(wanted) => (face == wanted).into(),
             _ => face.code().into(),
         };
@@ -198,12 +205,20 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The reply that all these faces give, or what must be remembered for there to be one.
-    #[inline]
+    #[inline(always)]
     fn faces(&self, faces: FaceSet) -> Result<Reply, Need> {
         let feature = match self.question {
             Question::HasFace(face) if !faces.contains(face) => return Ok(Reply::truth(false)),
             _ if faces == FaceSet::NUMBERED => return Err(Need::Numbers),
             Question::HasFace(face) => return Err(Need::Apart([FaceSet::of([face])].into())),
+            Question::Formula(table) => {
+                let first = Face::from_code(faces.first());
+                return if faces.without(table.like(first)).is_empty() {
+                    Ok(self.face(first))
+                } else {
+                    Err(self.need())
+                };
+            }
             Question::Feature(feature) | Question::Test(feature, _) => feature,
             _ => unreachable!("a blurred card's side is never hidden"),
         };

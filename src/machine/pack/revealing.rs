@@ -1,5 +1,7 @@
 //! The forks that bring unknown cards to light, with their exact chances.
 
+use std::ops::Range;
+
 use dashu_int::UBig;
 use smallvec::SmallVec;
 
@@ -21,6 +23,8 @@ pub(super) enum Kind {
         card: CardId,
         urn: u32,
         answers: Answers,
+        ways: SmallVec<[Run; 10]>,
+        total: u32,
     },
     /// Which draw an entry is. Each way stands for so many draws.
     Seek {
@@ -34,6 +38,13 @@ pub(super) enum Kind {
     },
 }
 
+/// Some answers, and how many cards give them.
+#[derive(Clone, Debug)]
+pub(super) struct Run {
+    answers: Range<usize>,
+    cards: u32,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Draw {
     Card(CardId),
@@ -45,7 +56,7 @@ pub(super) enum Draw {
 }
 
 /// So many cases out of so many. It is left unreduced, so that chances which are added share a denominator.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Chance {
     Small(u32, u32),
     Large(Box<(UBig, UBig)>),
@@ -72,32 +83,19 @@ fn interleavings(upper: usize, lower: usize) -> UBig {
 }
 
 impl Reveal {
-    pub(super) fn draw(card: CardId, urn: u32, mut answers: Answers) -> Self {
-        answers.sort_unstable();
-        Self(Box::new(Kind::Draw { card, urn, answers }))
-    }
-
     pub(crate) fn ways(&self) -> usize {
         match &*self.0 {
-            Kind::Draw { answers, .. } => groups(answers).count(),
+            Kind::Draw { ways, .. } => ways.len(),
             Kind::Seek { draws, .. } => draws.len(),
             Kind::Split { splits, .. } => splits.len(),
         }
     }
 }
 
-fn groups(answers: &Answers) -> impl Iterator<Item = &[(i64, u32)]> {
-    answers.chunk_by(|a, b| a.0 == b.0)
-}
-
 impl State {
     pub(crate) fn chance_of(&self, Reveal(kind): &Reveal, way: usize) -> Chance {
         match &**kind {
-            Kind::Draw { urn, answers, .. } => {
-                let urn = &self.pack.urns[*urn as usize];
-                let group = groups(answers).nth(way).unwrap_or_default();
-                Chance::Small(group.iter().map(|&(_, index)| urn.entries[index as usize].count).sum(), urn.total())
-            }
+            Kind::Draw { ways, total, .. } => Chance::Small(ways[way].cards, *total),
             Kind::Seek { urn, draws, .. } => Chance::Small(draws[way].1, self.pack.urns[*urn as usize].total()),
             Kind::Split { riffle, splits } => {
                 let (Riffle { upper, lower, .. }, split) = (&self.pack.riffles[*riffle as usize], splits[way]);
@@ -113,8 +111,8 @@ impl State {
         let pack = &mut self.pack;
         pack.trace.looks += 1;
         let has_merged = match **kind {
-            Kind::Draw { card, urn, ref answers } => {
-                let entry = pack.entry_for(urn, groups(answers).nth(way).unwrap_or_default());
+            Kind::Draw { card, urn, ref answers, ref ways, .. } => {
+                let entry = pack.entry_for(urn, &answers[ways[way].answers.clone()]);
                 let drawn = pack.take(urn, entry);
                 pack.turn_out(card, drawn)
             }
@@ -138,13 +136,24 @@ impl State {
 }
 
 impl Pack {
+    pub(super) fn drawing(&self, card: CardId, urn: u32, mut answers: Answers) -> Reveal {
+        answers.sort_unstable();
+        let (drawn_from, mut end) = (&self.urns[urn as usize], 0);
+        let ways = answers.chunk_by(|a, b| a.0 == b.0).map(|run| {
+            end += run.len();
+            let cards = run.iter().map(|&(_, index)| drawn_from.entries[index as usize].count).sum();
+            Run { answers: end - run.len()..end, cards }
+        });
+        Reveal(Box::new(Kind::Draw { card, urn, ways: ways.collect(), answers, total: drawn_from.total() }))
+    }
+
     /// The fork that says which member of its pool a card is, if the pool is deeper than allowed.
     pub(in crate::machine) fn flattening(&self, card: CardId, deepest: u32) -> Option<Reveal> {
         let card = self.resolve(card);
         match Some(self.nature(card)).filter(|&nature| self.depth(nature) > deepest)? {
             Nature::Drawn { urn } => {
                 let each_apart = (0..self.urns[urn as usize].entries.len() as u32).map(|index| (index.into(), index));
-                Some(Reveal::draw(card, urn, each_apart.collect()))
+                Some(self.drawing(card, urn, each_apart.collect()))
             }
             Nature::Riffled { riffle, place } => {
                 let above = (0..=place as usize).map(|upper| (upper, place as usize - upper));

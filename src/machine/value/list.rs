@@ -107,13 +107,11 @@ impl List {
         Self(Arc::new(Inner { len: items.len(), bulk, contents: Contents::Built(items) }))
     }
 
-    pub(in crate::machine) fn of_numbers(numbers: Vec<i64>) -> Self {
-        let (len, items) = (numbers.len(), numbers.iter().map(|&number| Value::Number(number)).collect::<Vec<_>>());
-        Self(Arc::new(Inner {
-            len,
-            bulk: Bulk { entries: len, ..Bulk::default() },
-            contents: Contents::Built(items.into()),
-        }))
+    /// For no more of them than a pile has cards.
+    pub(in crate::machine) fn of_counts(counts: &[usize]) -> Self {
+        let items: Vec<Value> = counts.iter().copied().map(Value::count).collect();
+        let bulk = Bulk { entries: counts.len(), ..Bulk::default() };
+        Self(Arc::new(Inner { len: counts.len(), bulk, contents: Contents::Built(items.into()) }))
     }
 
     pub(in crate::machine) fn range(first: i64, last: i64, step: i64) -> Result<Self, Stop> {

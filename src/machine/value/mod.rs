@@ -39,22 +39,19 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    // Most registers hold a number or a card, and get another. Writing just that spares the processor a stall.
-
     #[inline(always)]
     pub(super) fn set_number(&mut self, number: i64) {
-        match self {
-            Self::Number(old) => *old = number,
-            other => other.replace_with(|| Self::Number(number)),
-        }
+        self.overwrite(|| Self::Number(number));
     }
 
     #[inline(always)]
     pub(super) fn set_card(&mut self, card: CardId) {
-        match self {
-            Self::Card(old) => *old = card,
-            other => other.replace_with(|| Self::Card(card)),
-        }
+        self.overwrite(|| Self::Card(card));
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.overwrite(|| Self::Nothing);
     }
 
     #[inline(always)]
@@ -62,9 +59,19 @@ impl Value {
         match (&mut *self, source) {
             (_, &Self::Number(number)) => self.set_number(number),
             (_, &Self::Card(card)) => self.set_card(card),
-            (Self::Nothing, Self::Nothing) => {}
+            (_, &Self::Bool(truth)) => self.overwrite(|| Self::Bool(truth)),
+            (_, Self::Nothing) => self.clear(),
             (Self::Walk(own, own_taken), Self::Walk(list, taken)) if own.is(list) => *own_taken = *taken,
             _ => self.replace_with(|| source.clone()),
+        }
+    }
+
+    /// Most registers hold nothing that must be freed. With the freeing out of line, the step loop stays small.
+    #[inline(always)]
+    fn overwrite(&mut self, new: impl FnOnce() -> Self) {
+        match self {
+            Self::Text(_) | Self::List(_) | Self::Walk(..) => self.replace_with(new),
+            _ => *self = new(),
         }
     }
 

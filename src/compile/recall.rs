@@ -1,0 +1,65 @@
+//! `if a > b then a else …` works `a` out once. No expression moves a card, so it would come out the same again.
+
+use super::Compiler;
+use super::emitter::{Jumps, LATER};
+use super::instruction::{Instruction, Operand};
+use crate::syntax::tree::{Expr, ExprKind};
+
+/// A side of a comparison whose value is still at hand.
+pub(super) struct Recalled<'a> {
+    expr: &'a Expr,
+    value: Operand,
+    /// With more variables than this, a name may mean something else.
+    variables: usize,
+}
+
+impl<'a> Compiler<'a> {
+    /// Emits the condition of an `if` expression, and then `ways`, which gets the jumps taken if it is false.
+    pub(super) fn recalling(&mut self, condition: &'a Expr, ways: impl FnOnce(&mut Self, Jumps)) {
+        let ExprKind::Compare { left, right, .. } = &condition.kind else {
+            let is_false = self.branch(condition, false);
+            return ways(self, is_false);
+        };
+        self.scoped(|this| {
+            let ((test, compared), earlier) = (this.test(condition), this.scope.recalled.len());
+            for (expr, side) in [left, right].into_iter().zip(compared.into_iter().flat_map(|compared| compared.sides))
+            {
+                let recalled = Recalled { expr, value: side.operand, variables: this.scope.variables_declared() };
+                this.scope.recalled.extend(side.feature.is_none().then_some(recalled));
+            }
+            let is_false = this.emit(condition.span, Instruction::Branch { test, when: false, target: LATER });
+            ways(this, vec![is_false]);
+            this.scope.recalled.truncate(earlier);
+        });
+    }
+
+    pub(super) fn recall(&self, expr: &Expr) -> Option<Operand> {
+        let is_it = |recalled: &&Recalled| {
+            recalled.variables == self.scope.variables_declared() && are_alike(recalled.expr, expr)
+        };
+        // Only the nearest few are looked at, so that a long chain of `else if` stays cheap.
+        self.scope.recalled.iter().rev().take(4).find(is_it).map(|recalled| recalled.value)
+    }
+}
+
+fn are_alike(one: &Expr, other: &Expr) -> bool {
+    use ExprKind::{Arithmetic, Call, Deck, Index, Name, Number};
+    match (&one.kind, &other.kind) {
+        (Deck, Deck) => true,
+        (Number(one), Number(other)) => one == other,
+        (Name(one), Name(other)) => one.text == other.text,
+        (Index { list, index }, Index { list: other_list, index: other_index }) => {
+            are_alike(list, other_list) && are_alike(index, other_index)
+        }
+        (Call { name, arguments }, Call { name: other_name, arguments: others }) => {
+            (&name.text, arguments.len()) == (&other_name.text, others.len())
+                && arguments.iter().zip(others).all(|(one, other)| are_alike(one, other))
+        }
+        (Arithmetic { first, rest }, Arithmetic { first: other_first, rest: others }) => {
+            are_alike(first, other_first)
+                && rest.len() == others.len()
+                && rest.iter().zip(others).all(|(one, other)| one.0 == other.0 && are_alike(&one.1, &other.1))
+        }
+        _ => false,
+    }
+}
