@@ -242,6 +242,12 @@ impl Graph {
         leading
     }
 
+    pub(super) fn has_a_cycle(&self) -> bool {
+        let loops_back =
+            |component: &Vec<NodeId>| component.len() > 1 || self.successors(component[0]).contains(&component[0]);
+        self.components(&self.set_of(self.nodes())).iter().any(loops_back)
+    }
+
     /// The strongly connected components among some nodes, each before those that it leads to.
     pub(super) fn components(&self, among: &FixedBitSet) -> Vec<Vec<NodeId>> {
         let members: Vec<NodeId> = among.ones().map(|node| node as NodeId).collect();

@@ -8,6 +8,7 @@ mod crib;
 mod deduce;
 mod endless;
 mod explanation;
+mod generous;
 mod graph;
 mod odds;
 mod queue;
@@ -18,6 +19,9 @@ mod stepper;
 mod weights;
 mod worker;
 
+use std::cell::OnceCell;
+
+pub(crate) use generous::prove_generously;
 pub(crate) use sample::sample;
 
 use self::assessment::Assessment;
@@ -79,8 +83,15 @@ pub(crate) enum Screening {
 
 /// Checks a case whose plan is complete.
 pub(crate) fn prove(case: Case, memory: &mut Memory) -> Proof {
+    const WAYS_BEFORE_THE_SHORT_CUT: u64 = 300_000;
+    let short_cut = OnceCell::new();
     learning(case, memory, |memory| {
-        let exploration = Exploration::of(case, memory, Thoroughness::ShortestFailure)?;
+        let goes_on =
+            |ways| ways < WAYS_BEFORE_THE_SHORT_CUT || short_cut.get_or_init(|| prove_generously(case)).is_none();
+        let exploration = Exploration::of(case, memory, Thoroughness::ShortestFailure, goes_on)?;
+        if let Some(Some(proof)) = short_cut.get() {
+            return Ok(proof.clone());
+        }
         match Assessment::of(&exploration) {
             Ok(assessment) => exploration.explain(assessment),
             Err(Setback::Halted) => Ok(exploration.undecided()),
@@ -92,7 +103,7 @@ pub(crate) fn prove(case: Case, memory: &mut Memory) -> Proof {
 
 pub(crate) fn screen(case: Case, memory: &mut Memory) -> Screening {
     learning(case, memory, |memory| {
-        let mut exploration = Exploration::of(case, memory, Thoroughness::AnyFailure)?;
+        let mut exploration = Exploration::of(case, memory, Thoroughness::AnyFailure, |_| true)?;
         if let Some(wanted) = exploration.tally.wanted.take() {
             return Ok(Screening::Wants(wanted));
         }

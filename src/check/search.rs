@@ -58,7 +58,13 @@ pub(super) struct Exploration<'a> {
 }
 
 impl<'a> Exploration<'a> {
-    pub(super) fn of(case: Case<'a>, memory: &'a Memory, thoroughness: Thoroughness) -> Result<Self, Setback> {
+    /// `goes_on` is asked now and then, and told how many ways have been taken.
+    pub(super) fn of(
+        case: Case<'a>,
+        memory: &'a Memory,
+        thoroughness: Thoroughness,
+        goes_on: impl FnMut(u64) -> bool,
+    ) -> Result<Self, Setback> {
         let mut exploration = Self {
             case,
             memory,
@@ -74,7 +80,7 @@ impl<'a> Exploration<'a> {
         };
         exploration.queue.push(START, 0, Pause::Other);
         let crew = Crew::new(case, memory);
-        exploration.ending = exploration.search(&crew, thoroughness)?;
+        exploration.ending = exploration.search(&crew, thoroughness, goes_on)?;
         for stepper in crew.into_steppers() {
             exploration.visited.union_with(&stepper.machine.visited);
             for (pc, (kind, ways)) in stepper.forks {
@@ -85,13 +91,21 @@ impl<'a> Exploration<'a> {
         Ok(exploration)
     }
 
-    fn search(&mut self, crew: &Crew, thoroughness: Thoroughness) -> Result<Ending, Setback> {
+    fn search(
+        &mut self,
+        crew: &Crew,
+        thoroughness: Thoroughness,
+        mut goes_on: impl FnMut(u64) -> bool,
+    ) -> Result<Ending, Setback> {
         let (mut spare_batches, mut has_probed) = (Vec::new(), false);
         loop {
             if let Some(ending) = self.early_ending(thoroughness) {
                 return Ok(ending);
             }
             let Some(rank) = self.queue.first() else { return Ok(Ending::Complete) };
+            if !goes_on(self.ways_taken) {
+                return Ok(Ending::Halted);
+            }
             self.follow(rank, crew, &mut spare_batches);
             if !self.tally.needs.is_empty() {
                 return Err(Setback::Forgot(mem::take(&mut self.tally.needs)));

@@ -32,6 +32,8 @@ pub(super) struct Stepper<'a> {
     pub(super) weighs: bool,
     /// Takes both choices in one leg where a machine [`repeats_either`].
     pub(super) runs_on: bool,
+    /// See [`State::reveal_and_put_back`].
+    pub(super) puts_back: bool,
     pub(super) forks: Forks,
     halt: &'a Halt,
     /// The states at the forks that are being taken.
@@ -40,7 +42,15 @@ pub(super) struct Stepper<'a> {
 
 impl<'a> Stepper<'a> {
     pub(super) fn new(machine: Machine<'a>, halt: &'a Halt) -> Self {
-        Self { machine, weighs: false, runs_on: false, forks: Forks::default(), halt, saved: Default::default() }
+        Self {
+            machine,
+            weighs: false,
+            runs_on: false,
+            puts_back: false,
+            forks: Forks::default(),
+            halt,
+            saved: Default::default(),
+        }
     }
 
     /// Runs from the start of the routine to its first fork.
@@ -116,7 +126,8 @@ impl<'a> Stepper<'a> {
             }
             self.return_to_fork(0, way, &ways);
             let chance = self.weighs.then(|| self.machine.state.chance_of(reveal, way as usize));
-            self.machine.state.reveal(reveal, way as usize);
+            let take = if self.puts_back { State::reveal_and_put_back } else { State::reveal };
+            take(&mut self.machine.state, reveal, way as usize);
             self.follow(&Leg { choices: 0, chance }, visit);
         }
     }

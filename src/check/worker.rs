@@ -151,7 +151,7 @@ struct Notebook<'a> {
 impl<'a> Worker<'a> {
     pub(super) fn new(case: Case<'a>, memory: &'a Memory) -> Self {
         let mut stepper = Stepper::new(case.machine(Mode::Lazy), case.halt);
-        (stepper.weighs, stepper.runs_on) = (case.outline.asks_odds, true);
+        (stepper.weighs, stepper.runs_on, stepper.puts_back) = (case.outline.asks_odds, true, memory.puts_back);
         Self { stepper, notebook: Notebook { found: Findings::default(), case, memory, encoder: Encoder::default() } }
     }
 

@@ -6,7 +6,7 @@ use super::Compiler;
 use super::builtins::{self, Builtin};
 use super::declarations::{Declared, Namespace};
 use super::emitter::{Jumps, LATER};
-use super::instruction::{Feature, Fold, Function, Instruction, Register};
+use super::instruction::{Feature, Fold, Function, Instruction, Operand, Register, Test, Walking};
 use super::program::Constant;
 use crate::diagnostic::{Code, Diagnostic, Span, counted};
 use crate::manual;
@@ -133,19 +133,47 @@ impl<'a> Compiler<'a> {
         let total = self.scope.fresh();
         if let (ExprKind::Comprehension { item, clauses }, None) = (&list.kind, feature) {
             self.set(list.span, total, Constant::Nothing);
+
             let settled = self.clauses(clauses, &mut |this| {
                 let entry = this.operand(item);
                 vec![this.emit(item.span, Instruction::Feed { total, fold, entry, target: LATER })]
             });
+            // These go through every entry, and no order of the entries can make them overflow.
+            if matches!(fold, Fold::Sort | Fold::Count | Fold::Min | Fold::Max)
+                || (fold == Fold::Sum && self.look(item).is_some())
+            {
+                self.free_the_order();
+            }
             self.land(settled);
         } else {
             let (from, walk) = (self.operand(list), self.scope.fresh());
-            let any_order = feature.map_or(fold == Fold::Sort, Feature::is_of_the_face);
-            self.emit(list.span, Instruction::Walk { to: walk, list: from, any_order });
+            let bare = if fold == Fold::Sort { Walking::AskingFaces } else { Walking::InOrder };
+            let walking = feature.map_or(bare, Feature::walking);
+            self.emit(list.span, Instruction::Walk { to: walk, list: from, walking });
             self.set(list.span, total, Constant::Nothing);
             self.emit(list.span, Instruction::Fold { total, fold, feature, walk });
         }
         Instruction::Finish { to, fold, total }
+    }
+
+    /// Lets the loop that has just been emitted take its entries in any order, unless it may ask where one lies.
+    fn free_the_order(&mut self) {
+        let code = &mut self.emitter.program.code;
+        let Some(&Instruction::Jump { target: head }) = code.last() else { return };
+        let ([.., Instruction::Walk { walking, .. }], [Instruction::Next { to, .. }, body @ ..]) =
+            code.split_at_mut(head as usize)
+        else {
+            return;
+        };
+        let needs = |reader: &Instruction| match *reader {
+            Instruction::Look { feature, .. } => feature.walking(),
+            Instruction::Branch { test: Test::Compare { feature: Some(_), .. }, .. } | Instruction::Feed { .. } => {
+                Walking::AskingFaces
+            }
+            _ => Walking::InOrder,
+        };
+        let readers = body.iter().filter(|instruction| instruction.reads().contains(&Operand::Register(*to)));
+        *walking = readers.map(needs).max().unwrap_or(Walking::InOrder);
     }
 
     /// Emits `innermost` inside the loops and filters of `for … if … for …`. Gives its jumps, which leave them all.
@@ -173,7 +201,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn walk(&mut self, span: Span, name: &'a Name, list: &'a Expr, body: impl FnOnce(&mut Self) -> Jumps) {
         let (walk, entry) = (self.scope.fresh(), self.scope.fresh());
         let from = self.scoped(|this| this.operand(list));
-        self.emit(list.span, Instruction::Walk { to: walk, list: from, any_order: false });
+        self.emit(list.span, Instruction::Walk { to: walk, list: from, walking: Walking::InOrder });
         self.declare(name, entry);
         self.looping(span, walk, false, |this| {
             let exhausted = this.emit(span, Instruction::Next { to: entry, walk, target: LATER });

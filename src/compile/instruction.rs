@@ -101,11 +101,11 @@ pub(crate) enum Instruction {
     Return(Option<Operand>),
     End,
 
-    /// Starts a walk over a list as it is now. With `any_order`, the order of the entries doesn't matter.
+    /// Starts a walk over a list as it is now.
     Walk {
         to: Register,
         list: Operand,
-        any_order: bool,
+        walking: Walking,
     },
     /// Starts a walk of so many rounds.
     Rounds {
@@ -199,6 +199,16 @@ pub(crate) enum Instruction {
     Explain,
 }
 
+/// What a walk needs of its entries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Walking {
+    /// Any order will do, and cards are asked only for their faces.
+    AskingFaces,
+    /// The same, and for how they lie.
+    AskingSides,
+    InOrder,
+}
+
 /// Why code is evaluated, from the most needed to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Purpose {
@@ -236,6 +246,10 @@ impl Feature {
     /// It doesn't depend on how the card lies.
     pub(crate) fn is_of_the_face(self) -> bool {
         !matches!(self, Self::FaceUp | Self::Worth)
+    }
+
+    pub(super) fn walking(self) -> Walking {
+        if self.is_of_the_face() { Walking::AskingFaces } else { Walking::AskingSides }
     }
 }
 

@@ -25,7 +25,7 @@ use indexmap::IndexMap;
 
 pub(crate) use instruction::{
     Cards, ClaimId, End, Feature, Fold, Function, Instruction, Move, Operand, Pc, Positions, Purpose, Register,
-    RoutineId, Test,
+    RoutineId, Test, Walking,
 };
 pub(crate) use outline::Outline;
 pub(crate) use program::{ClaimKind, Comparand, Compared, Constant, Entry, Evidence, Program, TestBlock};

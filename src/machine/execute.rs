@@ -127,9 +127,9 @@ impl Machine<'_> {
             }
             Instruction::End => return Err(Event::End.into()),
 
-            Instruction::Walk { to, list, any_order } => {
+            Instruction::Walk { to, list, walking } => {
                 let list = self.items(self.read(list))?.to_list();
-                let list = if any_order { self.state.pack.unmixed(list) } else { list };
+                let list = self.state.pack.unmixed(list, walking, &self.state.table);
                 self.write(to, Value::Walk(list, 0), next)
             }
             Instruction::Rounds { to, count } => {

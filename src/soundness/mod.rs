@@ -20,7 +20,8 @@ use itertools::Itertools;
 use self::audit::Finding;
 use self::generator::Generator;
 use self::oracle::{Budget, Truth};
-use crate::check::Options;
+use crate::check::{Case, Options, prove_generously};
+use crate::compile::Entry;
 use crate::diagnostic::{Role, Source};
 use crate::halt::{Halt, Reason};
 use crate::outcome::{Proof, Verdict};
@@ -72,9 +73,15 @@ fn trial(seed: u64) -> Trial {
 
 fn judge(script: &Script, truths: &[Truth]) -> Result<Proof, String> {
     let audited = || {
-        let proof = check(script);
+        let proof =
+            before_long(|halt| solve::check(script, Options { solutions: Some(1000), ..Options::default() }, halt));
         let finding = match truths {
-            [truth] if truth.found.is_empty() => audit::audit(script, &proof, truth),
+            [truth] if truth.found.is_empty() => {
+                audit::audit(script, &proof, truth).and_then(|()| match short_cut(script) {
+                    Some(_) if proof.verdict != Verdict::Proved => Err("the short cut proves it".to_owned()),
+                    _ => Ok(()),
+                })
+            }
             _ => solutions::audit_solutions(script, &proof, truths),
         };
         let said = proof.diagnostics.first().map_or("", |diagnostic| &diagnostic.message);
@@ -83,8 +90,14 @@ fn judge(script: &Script, truths: &[Truth]) -> Result<Proof, String> {
     panic::catch_unwind(AssertUnwindSafe(audited)).unwrap_or_else(|_| Err("it panics".to_owned()))
 }
 
+/// A check takes it only when it has grown large, which that of no script here does.
+fn short_cut(script: &Script) -> Option<Proof> {
+    let outline = script.outline(Entry::MAIN);
+    before_long(|halt| prove_generously(Case { script, entry: Entry::MAIN, outline: &outline, plan: &[], halt }))
+}
+
 /// A check that would never end is halted, so that its script can be reported.
-fn check(script: &Script) -> Proof {
+fn before_long<T>(check: impl FnOnce(&Halt) -> T) -> T {
     const FOR_EVER: Duration = Duration::from_secs(120);
     let (halt, (working, watching)) = (&Halt::default(), mpsc::channel::<()>());
     thread::scope(|scope| {
@@ -93,7 +106,7 @@ fn check(script: &Script) -> Proof {
             halt.request(Reason::OutOfTime(FOR_EVER));
         });
         let _working = working;
-        solve::check(script, Options { solutions: Some(1000), ..Options::default() }, halt)
+        check(halt)
     })
 }
 

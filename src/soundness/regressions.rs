@@ -1,7 +1,7 @@
 //! Scripts that a proof once got wrong, or that aim at a corner which random ones seldom reach.
 
 use super::oracle::{Budget, truths};
-use super::{judge, load};
+use super::{judge, load, short_cut};
 use crate::check::Options;
 use crate::halt::Halt;
 use crate::outcome::Verdict;
@@ -53,4 +53,26 @@ fn an_endless_loop_is_told_with_only_the_choices_that_lead_into_it() {
     let script = load("deck 4; choose n in 1..2; while n == 2 { either { cut 1 } or { flip } }");
     let choices = solve::check(&script, Options::default(), &Halt::default()).counterexample.unwrap().choices;
     assert_eq!(Vec::from_iter(choices.iter().map(|choice| (&*choice.name, &*choice.value))), [("n", "2")]);
+}
+
+#[test]
+fn combinations_of_a_shuffled_pack_are_not_its_cards() {
+    agrees("deck 3; shuffle; assert size(sort(combinations(deck, 0))) == 3");
+    agrees("deck 3; shuffle; assert size(sort(combinations(deck, 4))) == 3");
+}
+
+#[test]
+fn a_card_in_a_pool_lies_as_all_its_draws_do() {
+    agrees("deck 4; let c = deck[1]; flip c; shuffle; flip; assert not face_up(c)");
+    agrees("deck 4; let c = deck[1]; flip c; shuffle; flip deck[1..3]; odds face_up(c)");
+    agrees(
+        "deck 4; take 2 to hand; flip hand; riffle hand into deck; flip deck[1]; odds sort([c for c in deck if face_up(c)])",
+    );
+}
+
+#[test]
+fn the_short_cut_finds_no_way_out_that_needs_a_card_twice() {
+    let text = "deck [AS 2S]; shuffle; let first = value(deck[1]); while value(deck[2]) != first {; cut 0; }";
+    assert!(short_cut(&load(text)).is_none());
+    assert!(short_cut(&load("deck 9; shuffle; cut value(deck[1]); assert size(deck) == 9")).is_some());
 }

@@ -74,7 +74,18 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn lies_face_up(&self, card: &Value) -> Result<bool, Stop> {
-        self.is_face_up(self.locate(card, Intent::Look)?.1)
+        match self.locate(card, Intent::Look) {
+            Ok((_, slot)) => self.is_face_up(slot),
+            Err(seeking) => self.is_face_up(self.wherever_it_lies(card).ok_or(seeking)?),
+        }
+    }
+
+    /// A card in a pool needn't be found if it would lie the same way anywhere.
+    #[cold]
+    fn wherever_it_lies(&self, card: &Value) -> Option<Slot> {
+        let (&Value::Card(card), pack) = (card, &self.state.pack) else { return None };
+        let card = pack.resolve(card);
+        Some(Slot::new(card, pack.sides(&self.state.table)[card.index()]?))
     }
 
     #[inline]

@@ -52,6 +52,8 @@ pub(crate) struct Memory {
     /// By rising horizon, what is remembered up to it.
     lenses: Vec<(Pc, Lens)>,
     lessons: usize,
+    /// It doesn't remember which cards have been drawn, and so allows performances that can't happen.
+    pub(crate) puts_back: bool,
 }
 
 /// After so many fresh starts, every face is remembered and no need expires; after the second figure, everything is.
@@ -59,11 +61,15 @@ const PATIENCE: [usize; 2] = [24, 64];
 
 impl Memory {
     pub(crate) fn blank() -> Self {
-        Self { needs: IndexMap::new(), lenses: vec![(Pc::MAX, Lens::of([]))], lessons: 0 }
+        Self { needs: IndexMap::new(), lenses: vec![(Pc::MAX, Lens::of([]))], lessons: 0, puts_back: false }
     }
 
     pub(crate) fn total() -> Self {
         Self { lenses: vec![(Pc::MAX, Lens::of([&Need::Everything]))], ..Self::blank() }
+    }
+
+    pub(crate) fn is_total(&self) -> bool {
+        self.needs.contains_key(&Need::Everything)
     }
 
     /// Takes in needs, each with where the routine's body stood when it arose.

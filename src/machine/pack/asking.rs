@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::revealing::Answers;
-use super::{FaceSet, Member, NO_HOME, Nature, Pack};
+use super::{FaceSet, Member, NO_HOME, Nature, Pack, Pool};
 use crate::cards::Face;
 use crate::compile::Feature;
 use crate::machine::formula::Tabulated;
@@ -71,7 +71,7 @@ struct Inquiry<'a> {
     plan: &'a [Pick],
     question: Question<'a>,
     /// What each pool has replied. Pools share their members, so asking afresh could take exponential time.
-    pools: FxHashMap<(bool, u32), Option<Reply>>,
+    pools: FxHashMap<Pool, Option<Reply>>,
 }
 
 /// `None` where the cards in question don't agree.
@@ -164,28 +164,16 @@ impl<'a> Inquiry<'a> {
 
     #[inline(never)]
     fn pool(&mut self, nature: Nature) -> Replied {
-        let key = match nature {
-            Nature::Drawn { urn } => (true, urn),
-            Nature::Riffled { riffle, .. } => (false, riffle),
-            Nature::Open { find, place } => {
-                let stack = self.stack(find);
-                return agreed(stack.candidates(place as usize).map(|member| self.stacked(stack, member)));
-            }
-            _ => unreachable!("only an unknown card has a pool"),
-        };
-        if let Some(&reply) = self.pools.get(&key) {
+        if let Nature::Open { find, place } = nature {
+            let stack = self.stack(find);
+            return agreed(stack.candidates(place as usize).map(|member| self.stacked(stack, member)));
+        }
+        let (pack, pool) = (self.pack, nature.pool().expect("any other unknown card is in a pool"));
+        if let Some(&reply) = self.pools.get(&pool) {
             return Ok(reply);
         }
-        let pack = self.pack;
-        let reply = match key {
-            (true, urn) => {
-                agreed(pack.urns[urn as usize].entries.iter().map(|entry| self.member(entry.member, entry.side)))
-            }
-            (false, riffle) => agreed(
-                pack.riffles[riffle as usize].members().map(|slot| self.member(Member::Card(slot.card()), slot.side())),
-            ),
-        }?;
-        self.pools.insert(key, reply);
+        let reply = agreed(pack.members_of(pool).map(|(member, side, _)| self.member(member, side)))?;
+        self.pools.insert(pool, reply);
         Ok(reply)
     }
 

@@ -5,10 +5,11 @@ use std::mem;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Member, Nature, Pack, Riffle, Urn};
-use crate::machine::value::List;
+use super::{Entry, Member, Nature, Pack, Pool, Riffle, Urn};
+use crate::compile::Walking;
+use crate::machine::value::{Contents, List};
 use crate::machine::{State, Value};
-use crate::table::{CardId, Side, Slot};
+use crate::table::{CardId, Side, Slot, Table};
 
 /// What the mixes of a traced performance did.
 #[derive(Clone, Debug, Default)]
@@ -68,18 +69,26 @@ impl Pack {
 
     /// The same cards in some order. Where a list holds all the draws of a pool, it holds the pool's members,
     /// so `sort(deck)` needs no look at a shuffled pack. Twins would have to keep their order, so they don't qualify.
-    pub(in crate::machine) fn unmixed(&mut self, list: List) -> List {
-        if self.has_twins || (self.urns.is_empty() && self.riffles.is_empty()) {
+    #[inline]
+    pub(in crate::machine) fn unmixed(&mut self, list: List, walking: Walking, table: &Table) -> List {
+        if walking == Walking::InOrder || self.has_twins || (self.urns.is_empty() && self.riffles.is_empty()) {
             return list;
         }
+        let Contents::Built(entries) = list.contents() else { return list };
         let card = |value: &Value| if let Value::Card(card) = *value { Some(self.resolve(card)) } else { None };
-        let cards: Option<Vec<CardId>> = list.underlying(0).iter().map(card).collect();
-        let Some(mut cards) = cards.filter(|cards| cards.len() == list.entries()) else { return list };
+        let Some(mut cards) = entries.iter().map(card).collect::<Option<Vec<_>>>() else { return list };
         while cards.iter().all_unique()
             && let Some((pool, members)) = self.whole_pool_among(&cards)
         {
-            cards.retain(|&card| self.pool_of(card) != Some(pool));
+            cards.retain(|&card| self.nature(card).pool() != Some(pool));
             cards.extend(members);
+        }
+        // To seek each member for the sake of its side would be worse than to go through the draws.
+        if walking == Walking::AskingSides {
+            let sides = self.sides(table);
+            if cards.iter().any(|card| sides[card.index()].is_none()) {
+                return list;
+            }
         }
         List::already_bounded(cards.into_iter().map(Value::Card).collect())
     }
@@ -88,24 +97,12 @@ impl Pack {
         matches!(self.nature(card), Nature::Riffled { .. })
     }
 
-    fn pool_of(&self, card: CardId) -> Option<(bool, u32)> {
-        match self.nature(card) {
-            Nature::Drawn { urn } => Some((true, urn)),
-            Nature::Riffled { riffle, .. } => Some((false, riffle)),
-            _ => None,
-        }
-    }
-
-    fn whole_pool_among(&mut self, cards: &[CardId]) -> Option<((bool, u32), Vec<CardId>)> {
-        let size = |(is_urn, id): (bool, u32)| {
-            if is_urn { self.urns[id as usize].total() as usize } else { self.riffles[id as usize].members().count() }
-        };
-        let pools = cards.iter().filter_map(|&card| self.pool_of(card)).sorted().dedup_with_count();
-        let (_, pool @ (is_urn, id)) = pools.into_iter().find(|&(draws, pool)| draws == size(pool))?;
-        let members = if is_urn {
-            self.name_the_members(id)
-        } else {
-            self.riffles[id as usize].members().map(Slot::card).collect()
+    fn whole_pool_among(&mut self, cards: &[CardId]) -> Option<(Pool, Vec<CardId>)> {
+        let pools = cards.iter().filter_map(|&card| self.nature(card).pool()).sorted().dedup_with_count();
+        let (_, pool) = pools.into_iter().find(|&(draws, pool)| draws == self.size_of(pool))?;
+        let members = match pool {
+            Pool::Urn(urn) => self.name_the_members(urn),
+            Pool::Riffle(riffle) => self.riffles[riffle as usize].members().map(Slot::card).collect(),
         };
         Some((pool, members))
     }

@@ -10,8 +10,10 @@ mod face_set;
 mod mixing;
 mod revealing;
 mod seeking;
+mod sides;
 mod splitting;
 
+use itertools::Either;
 use rustc_hash::FxHashSet;
 
 pub(super) use asking::Question;
@@ -60,6 +62,13 @@ pub(super) enum Nature {
     },
 }
 
+/// By its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Pool {
+    Riffle(u32),
+    Urn(u32),
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Urn {
     pub(super) entries: Vec<Entry>,
@@ -99,6 +108,16 @@ pub(super) struct Pack {
     pub(super) laid: usize,
     pub(super) has_twins: bool,
     trace: mixing::Trace,
+}
+
+impl Nature {
+    fn pool(self) -> Option<Pool> {
+        match self {
+            Self::Drawn { urn } => Some(Pool::Urn(urn)),
+            Self::Riffled { riffle, .. } => Some(Pool::Riffle(riffle)),
+            _ => None,
+        }
+    }
 }
 
 impl Member {
@@ -204,6 +223,25 @@ impl Pack {
         match member {
             Member::Card(card) => self.nature(card),
             Member::Like(nature) => nature,
+        }
+    }
+
+    /// Each with its side, and how many like it there are.
+    fn members_of(&self, pool: Pool) -> impl Iterator<Item = (Member, Side, usize)> {
+        match pool {
+            Pool::Urn(urn) => Either::Left(
+                self.urns[urn as usize].entries.iter().map(|entry| (entry.member, entry.side, entry.count as usize)),
+            ),
+            Pool::Riffle(riffle) => Either::Right(
+                self.riffles[riffle as usize].members().map(|slot| (Member::Card(slot.card()), slot.side(), 1)),
+            ),
+        }
+    }
+
+    fn size_of(&self, pool: Pool) -> usize {
+        match pool {
+            Pool::Urn(urn) => self.urns[urn as usize].total() as usize,
+            Pool::Riffle(riffle) => self.riffles[riffle as usize].members().count(),
         }
     }
 

@@ -107,6 +107,22 @@ impl State {
         }
     }
 
+    /// As [`Self::reveal`], but an urn of known cards keeps the one that is drawn, so any face may now come twice.
+    pub(crate) fn reveal_and_put_back(&mut self, reveal: &Reveal, way: usize) {
+        let pack = &mut self.pack;
+        let is_known =
+            |entry: &Entry| matches!(entry.member, Member::Like(Nature::Seen { .. } | Nature::Blurred { .. }));
+        let Kind::Draw { card, urn, ref answers, ref ways, .. } = *reveal.0 else { return self.reveal(reveal, way) };
+        let Urn { ref entries, depth } = pack.urns[urn as usize];
+        if !entries.iter().all(is_known) {
+            return self.reveal(reveal, way);
+        }
+        let entries = answers[ways[way].answers.clone()].iter().map(|&(_, index)| entries[index as usize]).collect();
+        pack.cards[card.index()] = Nature::Drawn { urn: pack.urns.len() as u32 };
+        pack.urns.push(Urn { entries, depth });
+        pack.has_twins = true;
+    }
+
     pub(crate) fn reveal(&mut self, Reveal(kind): &Reveal, way: usize) {
         let pack = &mut self.pack;
         pack.trace.looks += 1;
