@@ -35,6 +35,12 @@ impl Queue {
         self.0.first_key_value().map(|(&rank, _)| rank)
     }
 
+    /// Whether the next choice has more ways left than a day of checking would get through.
+    pub(super) fn is_hopeless(&self) -> bool {
+        let next = self.0.first_key_value().filter(|(rank, _)| !rank.keeps_depth).and_then(|(_, line)| line.front());
+        next.is_some_and(|waiting| waiting.ways.end - waiting.ways.start > 1 << 40)
+    }
+
     pub(super) fn push(&mut self, node: NodeId, depth: u32, pause: Pause) {
         let (ways, later) = match pause {
             Pause::Choice { ways } => (0..ways, None),

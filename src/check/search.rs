@@ -24,6 +24,8 @@ const WAYS_IN_A_BATCH: (u64, u64) = (64, 1024);
 const BATCHES_UNDER_WAY: usize = 32;
 /// A search that gets this large tries some random performances, which may go where it never will.
 const WAYS_BEFORE_PROBING: u64 = 50_000;
+/// A choice that is too wide to finish is searched this far for a failure.
+const WAYS_BEFORE_GIVING_UP: u64 = 10_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Thoroughness {
@@ -130,6 +132,7 @@ impl<'a> Exploration<'a> {
     fn early_ending(&self, thoroughness: Thoroughness) -> Option<Ending> {
         if self.tally.halted_at.is_some()
             || !self.graph.has_room()
+            || (self.ways_taken > WAYS_BEFORE_GIVING_UP && self.queue.is_hopeless())
             || (self.case.halt.requested().is_some() && self.queue.first().is_some())
         {
             return Some(Ending::Halted);

@@ -137,8 +137,8 @@ impl<'a> Stepper<'a> {
         let saved = &mut self.saved[level];
         match (way == ways.start, way + 1 == ways.end) {
             (true, true) => {}
-            (true, false) => saved.clone_from(&self.machine.state),
-            (false, false) => self.machine.resume_from(saved),
+            (true, false) => self.machine.save_proof_in(saved),
+            (false, false) => self.machine.resume_proof_from(saved),
             (false, true) => self.machine.resume_by_taking(saved),
         }
     }

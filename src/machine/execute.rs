@@ -9,6 +9,7 @@ use super::{Event, Machine, Stop, Value};
 use crate::cards::Face;
 use crate::compile::{ClaimId, ClaimKind, Feature, Instruction, Operand, Pc, Register, Test};
 use crate::diagnostic::Code;
+use crate::limits;
 use crate::outcome::ChoiceKind;
 
 /// How many rounds of `while` may pass before the driver gets a look, on a small pack.
@@ -261,7 +262,11 @@ impl Machine<'_> {
         if index == list.len() {
             return Ok(false);
         }
-        *taken = taken.checked_add(1).ok_or_else(|| too_large("this loop", u32::MAX, "rounds"))?;
+        // A loop that is too long to finish is given a fair chance to leave early.
+        if index >= limits::ENTRIES && list.len() > u32::MAX as usize {
+            return Err(too_large("this loop", u32::MAX, "rounds"));
+        }
+        *taken += 1;
         match list.underlying(0).get(index) {
             Some(&Value::Card(card)) if matches!(list.contents(), Contents::Built(_)) => {
                 self.register(to).set_card(card)
@@ -285,7 +290,7 @@ impl Machine<'_> {
 
     fn count_round(&mut self, counter: Register) {
         if let Value::Number(rounds) = self.register(counter) {
-            *rounds += 1;
+            *rounds = rounds.saturating_add(1);
         }
     }
 

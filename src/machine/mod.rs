@@ -151,7 +151,19 @@ impl<'a> Machine<'a> {
         self.rounds = 0;
     }
 
-    /// The same, for a state that is not needed again.
+    /// The same, for a proof. See [`State::copy_what_is_live`].
+    #[inline]
+    pub(crate) fn resume_proof_from(&mut self, state: &State) {
+        self.state.copy_what_is_live(state, self.program);
+        self.rounds = 0;
+    }
+
+    #[inline]
+    pub(crate) fn save_proof_in(&self, state: &mut State) {
+        state.copy_what_is_live(&self.state, self.program);
+    }
+
+    /// Makes the machine stand at a state that is not needed again.
     #[inline]
     pub(crate) fn resume_by_taking(&mut self, state: &mut State) {
         std::mem::swap(&mut self.state, state);

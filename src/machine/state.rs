@@ -96,6 +96,40 @@ impl State {
         let running = Caller { pc: self.pc, base: self.base };
         Self::each_live_register(&self.callers, running, program, |index| visit(&self.registers[index]));
     }
+
+    /// Clears what another state has left behind, since a new call must find no cards that aren't there. The outermost
+    /// routine may have very many registers, and needs no clearing because it is never called.
+    #[inline]
+    pub(super) fn clear_inner_registers(&mut self) {
+        let outermost = self
+            .callers
+            .get(1)
+            .map_or(if self.callers.is_empty() { self.top } else { self.base }, |second| second.base);
+        self.registers[outermost..].iter_mut().for_each(Value::clear);
+    }
+
+    /// As `clone_from`, but only good for a proof: a variable that no claim can still read is left out.
+    pub(crate) fn copy_what_is_live(&mut self, source: &Self, program: &Program) {
+        self.copy_all_but_registers(source);
+        let running = Caller { pc: source.pc, base: source.base };
+        Self::each_live_register(&source.callers, running, program, |index| {
+            self.registers[index].set(&source.registers[index])
+        });
+    }
+
+    #[inline]
+    fn copy_all_but_registers(&mut self, source: &Self) {
+        let Self { pc, base, top, ref callers, registers: _, ref table, ref pack, finds, has_chosen, is_past_odds } =
+            *source;
+        (self.pc, self.base, self.finds, self.has_chosen, self.is_past_odds) =
+            (pc, base, finds, has_chosen, is_past_odds);
+        self.top = 0;
+        self.make_room(top as Register);
+        self.callers.clone_from(callers);
+        self.clear_inner_registers();
+        self.table.clone_from(table);
+        self.pack.clone_from(pack);
+    }
 }
 
 impl Clone for State {
@@ -107,16 +141,10 @@ impl Clone for State {
 
     /// Keeps its own buffers.
     fn clone_from(&mut self, source: &Self) {
-        let Self { pc, base, top, ref callers, ref registers, ref table, ref pack, finds, has_chosen, is_past_odds } =
-            *source;
-        (self.pc, self.base, self.finds, self.has_chosen, self.is_past_odds) =
-            (pc, base, finds, has_chosen, is_past_odds);
-        self.top = 0;
-        self.make_room(top as Register);
-        self.registers.iter_mut().zip(&registers[..top]).for_each(|(register, value)| register.set(value));
-        self.registers[top..].iter_mut().for_each(Value::clear);
-        self.callers.clone_from(callers);
-        self.table.clone_from(table);
-        self.pack.clone_from(pack);
+        self.copy_all_but_registers(source);
+        self.registers
+            .iter_mut()
+            .zip(&source.registers[..source.top])
+            .for_each(|(register, value)| register.set(value));
     }
 }

@@ -95,7 +95,17 @@ fn covered(choices: &[Covered]) -> String {
     let is_choose = |choice: &&Covered| choice.kind == ChoiceKind::Choose;
     let mut names = choices.iter().filter(is_choose).map(|choice| one_line(&choice.name)).unique().collect_vec();
     let phrases = if names.len() <= MOST_COUNTED {
-        choices.iter().map(|choice| phrase(&with_namesakes(choice, choices))).unique().collect_vec()
+        // Choices of one name are told as one, which has a number of ways only if they agree on it.
+        let usual = choices
+            .iter()
+            .map(|choice| (&choice.name, choice.ways))
+            .into_grouping_map()
+            .reduce(|usual, _, ways| usual.filter(|_| usual == ways));
+        choices
+            .iter()
+            .map(|choice| phrase(&Covered { ways: usual[&choice.name], ..choice.clone() }))
+            .unique()
+            .collect_vec()
     } else {
         if names.len() > MOST_NAMED {
             names.splice(MOST_NAMED - 1.., ["the others".to_owned()]);
@@ -104,12 +114,6 @@ fn covered(choices: &[Covered]) -> String {
         others.chain([format!("all values of {}", listed(names, "and"))]).collect()
     };
     if phrases.is_empty() { String::new() } else { format!("for {}, ", listed(phrases, "and")) }
-}
-
-/// Choices of one name are told as one, which has a number of ways only if they agree on it.
-fn with_namesakes(choice: &Covered, all: &[Covered]) -> Covered {
-    let agree = all.iter().all(|other| other.name != choice.name || other.ways == choice.ways);
-    Covered { ways: choice.ways.filter(|_| agree), ..choice.clone() }
 }
 
 fn phrase(choice: &Covered) -> String {

@@ -33,6 +33,12 @@ fn a_value_or_a_table_past_its_limit_is_refused() {
 }
 
 #[test]
+fn a_loop_too_long_to_finish_is_refused_unless_it_leaves_early() {
+    assert_short(&patter(&["run", "-e", "for i in 1..9000000000000000000 { }"]), 2, "too-large");
+    assert_eq!(patter(&["run", "-e", "for i in 1..9000000000000000000 { if i == 1000 { break } }"]).status, 0);
+}
+
+#[test]
 fn a_text_past_its_limit_is_refused() {
     for script in [
         format!("say {}1", "-".repeat(100_000)),

@@ -55,7 +55,7 @@ impl State {
         self.pc = input.index();
         self.top = self.base;
         self.make_room(size_of_frame(self.pc) as Register);
-        self.registers.iter_mut().for_each(Value::clear);
+        self.clear_inner_registers();
     }
 
     fn read_header(&mut self, input: &mut Reader) {
