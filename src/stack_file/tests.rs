@@ -218,6 +218,7 @@ fn faults_in_a_table_are_blamed() {
             ("1,4C,JS\n2,2H,KC", "`1` is a rank with no suit @ 1"),
             ("Old,New,Card\n1,2,4C\n2,1,AS", "two columns number the cards differently @ 2"),
             ("Card,Luck\n4C,2\nAS,1", "AS 4C ! these numbers were taken for the cards' positions"),
+            ("Position,Card\n1,\n2,", "a row of the stack has no card @ 1"),
             ("Position,Card", "the stack file holds no cards @ Position,Card"),
         ],
     );

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::column::Column;
-use super::{Heading, Table};
+use super::{Heading, Table, no_card_in};
 use crate::diagnostic::Diagnostic;
 use crate::stack_file::suspects;
 
@@ -46,7 +46,12 @@ impl Layout {
 impl Table<'_> {
     /// There is none where the rows hold no cards, or are only the lines of a list.
     pub(in crate::stack_file) fn layout(&self) -> Option<Result<Layout, Diagnostic>> {
-        let mut layout = Layout { cards: self.card_columns()?, positions: Vec::new() };
+        let Some(cards) = self.card_columns() else {
+            // Read as a list, the positions beside an empty column of cards would be taken for numbered cards.
+            let has_no_cards = self.columns.iter().any(|column| column.heading == Some(Heading::Card));
+            return self.rows.first().filter(|_| has_no_cards).map(|row| Err(no_card_in(row[0].at)));
+        };
+        let mut layout = Layout { cards, positions: Vec::new() };
         layout.positions = self.position_columns(&layout);
         if layout.cards.len() != layout.positions.len() {
             layout.positions = layout.positions.into_iter().unique_by(|&column| self.steps(column)).collect();
