@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::bad_option;
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::{Diagnostic, closest, listed};
 use crate::host::Stream;
 use crate::manual;
 use crate::report::{Ink, Style};
@@ -33,9 +33,14 @@ fn text_of(name: &str) -> Result<String, Diagnostic> {
         return Ok(example.text.to_owned());
     }
     let names = || manual::examples().map(|example| example.name);
-    let help = match closest(&wanted, names()).or_else(|| names().find(|name| name.contains(&wanted))) {
-        Some(near) => format!("did you mean `{near}`? `patter examples` lists them all"),
-        None => "`patter examples` lists them all".to_owned(),
+    let about = manual::examples().filter(|example| example.folder == wanted || example.name.contains(&wanted));
+    let near = closest(&wanted, names()).map_or_else(|| about.map(|example| example.name).collect(), |near| vec![near]);
+    let help = match near[..] {
+        [] => "`patter examples` lists them all".to_owned(),
+        _ => format!(
+            "did you mean {}? `patter examples` lists them all",
+            listed(near.iter().map(|name| format!("`{name}`")), "or")
+        ),
     };
     Err(bad_option(format!("there is no example called `{name}`")).help(help))
 }

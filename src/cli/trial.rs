@@ -31,7 +31,15 @@ impl Trial {
         if trial.cut_short {
             return trial;
         }
-        let loaded = host::read_script(path)
+        let source = host::read_script(path);
+        // A script that can't hold a wanted test isn't loaded, so that its mistakes don't fail the others.
+        if source
+            .as_ref()
+            .is_ok_and(|source| !call.wants(&source.name) && !call.wants(&source.text().replace('\\', "")))
+        {
+            return trial;
+        }
+        let loaded = source
             .map_err(rejected)
             .and_then(|source| trial.supervised(call, |halt| script::load(source, &call.settings.values, disk, halt)));
         match loaded {
@@ -56,9 +64,9 @@ impl Trial {
 
     fn test_all(&mut self, script: &Script, path: &Path, call: &TestCall) {
         self.unused_settings = script.unused_settings().to_vec();
-        let filter = call.filter.as_deref().unwrap_or_default().to_lowercase();
-        let fits = |text: &str| text.to_lowercase().contains(&filter);
-        let wanted = |block: &Option<&TestBlock>| fits(&path.to_string_lossy()) || block.is_some_and(|b| fits(&b.name));
+        let wanted = |block: &Option<&TestBlock>| {
+            call.wants(&path.to_string_lossy()) || block.is_some_and(|block| call.wants(&block.name))
+        };
         let mut warnings = Vec::new();
         for block in std::iter::once(None).chain(script.tests().iter().map(Some)).filter(wanted) {
             if host::was_interrupted() {
@@ -80,6 +88,12 @@ impl Trial {
             let warnings = script.warnings().iter().chain(&warnings);
             self.warnings = report::diagnostics(warnings, script.sources(), Stream::Err.style());
         }
+    }
+}
+
+impl TestCall {
+    fn wants(&self, text: &str) -> bool {
+        self.filter.as_ref().is_none_or(|filter| text.to_lowercase().contains(&filter.to_lowercase()))
     }
 }
 

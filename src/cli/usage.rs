@@ -10,6 +10,7 @@ use super::arguments::{Arguments, Command, Settings};
 use super::bad_option;
 use crate::diagnostic::Diagnostic;
 use crate::host::Stream;
+use crate::manual;
 
 /// `None` once a call for help or for the version has been answered.
 pub(super) fn parse(mut words: Vec<OsString>) -> Result<Option<Command>, Diagnostic> {
@@ -32,7 +33,10 @@ pub(super) fn parse(mut words: Vec<OsString>) -> Result<Option<Command>, Diagnos
 /// Any other word is more likely a mistyped command than a script.
 fn begins_a_run(word: &OsStr) -> bool {
     let text = word.to_string_lossy();
-    let like_a_script = text.starts_with('-') || text.contains(['.', '/', '\\']) || Path::new(word).is_file();
+    let like_a_script = text.starts_with('-')
+        || text.contains(['.', '/', '\\'])
+        || Path::new(word).is_file()
+        || manual::examples().any(|example| example.name == text);
     like_a_script
         && !["help", "-h", "--help", "-V", "--version"].contains(&&*text)
         && Arguments::command().find_subcommand(word).is_none()

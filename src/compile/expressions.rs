@@ -166,6 +166,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn positions(&mut self, index: &'a Expr) -> Positions {
         let ExprKind::Range { from, to, step } = &index.kind else {
+            self.warn_of_a_dash(index);
             return Positions::Listed(self.operand(index));
         };
         let [first, last] =

@@ -7,7 +7,7 @@ use super::instruction::Instruction;
 use super::outline::Outline;
 use super::program::Program;
 use crate::diagnostic::{Code, Diagnostic, Span, closest, counted};
-use crate::syntax::tree::{Expr, ExprKind};
+use crate::syntax::tree::{Arithmetic, Expr, ExprKind};
 
 /// A number that is written out, with its sign.
 pub(super) fn written_number(expr: &Expr) -> Option<i64> {
@@ -42,6 +42,47 @@ impl Compiler<'_> {
         }
     }
 
+    /// For the moves that leave a single card as it is.
+    pub(super) fn warn_of_a_count(&mut self, cards: Option<&Expr>) {
+        let Some((count, span)) = cards.and_then(|cards| Some((written_number(cards)?, cards.span))) else { return };
+        self.diagnostics.push(
+Diagnostic::warning(Code::OneCard, format!("this moves nothing, since `{count}` is one card"))
+.label(span, "the card with this number")
+.help(format!("the top {count} cards are `deck[1..{count}]`, and `repeat {count} {{ … }}` does a move {count} times")),
+);
+    }
+
+    pub(super) fn warn_of_a_dash(&mut self, index: &Expr) {
+        if let ExprKind::Arithmetic { first, rest } = &index.kind
+            && let [(Arithmetic::Subtract, last)] = &rest[..]
+            && let (Some(first @ 1..), Some(last)) = (written_number(first), written_number(last))
+            && first < last
+        {
+            self.diagnostics.push(
+                Diagnostic::warning(Code::OneCard, format!("`{first}-{last}` is the one position {}", first - last))
+                    .label(index.span, "this subtracts")
+                    .help(format!("for the positions from {first} to {last}, write `{first}..{last}`")),
+            );
+        }
+    }
+
+    pub(super) fn warn_of_ends_as_piles(&mut self) {
+        for (end, spot) in [("top", "on"), ("bottom", "under")] {
+            if let Some(mentions) =
+                self.piles.mentions.get(end).filter(|mentions| mentions.count == mentions.as_destination)
+            {
+                self.diagnostics.push(
+                    Diagnostic::warning(
+                        Code::SimilarPile,
+                        format!("`{end}` is a pile of its own, and nothing reads it"),
+                    )
+                    .label(mentions.first, "this makes a new pile")
+                    .help(format!("for the {end} of the deck, write `put … {spot} deck`")),
+                );
+            }
+        }
+    }
+
     pub(super) fn warn_of_similar_piles(&mut self, piles: &IndexSet<String>) {
         const MOST_COMPARED: usize = 200;
         let count = |name: &str| self.piles.mentions.get(name).map_or(usize::MAX, |mentions| mentions.count);
@@ -53,16 +94,11 @@ impl Compiler<'_> {
                 |other: &&String| count(other) > 1 || self.piles.mentions[*other].first < mentions.first;
             let others = piles.iter().take(MOST_COMPARED).filter(is_established).chain(&mentions.neighbours);
             let meant = closest(name, others.map(String::as_str)).filter(|meant| stem(meant) != stem(name));
-            let help = match (name.as_str(), meant) {
-                ("top", _) => "for the top of the deck, write `put … on deck`".to_owned(),
-                ("bottom", _) => "for the bottom of the deck, write `put … under deck`".to_owned(),
-                (_, Some(meant)) => format!("did you mean `{meant}`?"),
-                (_, None) => continue,
-            };
+            let Some(meant) = meant else { continue };
             self.diagnostics.push(
                 Diagnostic::warning(Code::SimilarPile, format!("the pile `{name}` is named only once"))
                     .label(mentions.first, "this makes a new pile")
-                    .help(help),
+                    .help(format!("did you mean `{meant}`?")),
             );
         }
     }

@@ -2,11 +2,16 @@
 
 use super::Compiler;
 use super::instruction::{Cards, Move, Operand};
-use crate::syntax::tree::{self, Expr, ExprKind, Pickup, Share, Spot};
+use crate::syntax::tree::{self, Expr, ExprKind, Pickup, Rearrangement, Share, Spot};
 
 impl<'a> Compiler<'a> {
     pub(super) fn physical_move(&mut self, action: &'a tree::Move) -> Move {
         use tree::Move as Written;
+        match action {
+            Written::Rearrange { how: Rearrangement::Flip, .. } => {}
+            Written::Rearrange { cards, .. } | Written::Shuffle { cards, .. } => self.warn_of_a_count(cards.as_ref()),
+            _ => {}
+        }
         match action {
             Written::Cut { pile, count } => Move::Cut { pile: self.source(pile), count: self.optional(count.as_ref()) },
             Written::DealPiles { piles, each, from, side } => Move::DealPiles {

@@ -3,8 +3,9 @@
 use indexmap::IndexSet;
 
 use super::declarations::Namespace;
-use super::instruction::Instruction;
+use super::instruction::{Instruction, Move};
 use super::piles::Mentions;
+use super::program::ClaimKind;
 use super::{Compiler, MOST_ERRORS, Unit, builtins};
 use crate::cards::named_stacks;
 use crate::diagnostic::{Code, Diagnostic, FileId, Label, Span, closest, listed};
@@ -21,6 +22,8 @@ impl<'a> Compiler<'a> {
                 "a variable lasts from its `let` to the end of its block, and functions, moves and tests don't see \
                  the script's: declare `{name}` earlier, pass it as a parameter, or make it a `const`"
             )
+        } else if let Some(option) = self.option_like(name, mentions.first) {
+            format!("did you mean `{option}`?")
         } else if let Some(advice) = advice_on(name) {
             advice.to_owned()
         } else if self.routine_names().any(|routine| routine == name) {
@@ -35,13 +38,42 @@ impl<'a> Compiler<'a> {
             .help(help)
     }
 
+    /// The instructions of the statement that a mention ends, the last first.
+    fn ending_with(&self, mention: Span) -> impl Iterator<Item = &Instruction> {
+        let program = &self.emitter.program;
+        let ends =
+            move |statement: Span| statement.file == mention.file && statement.bytes().end == mention.bytes().end;
+        program
+            .code
+            .iter()
+            .zip(&program.sites)
+            .rev()
+            .filter(move |(_, site)| ends(site.statement))
+            .map(|(instruction, _)| instruction)
+    }
+
+    /// The word of its statement that a name is a slip for.
+    fn option_like(&self, name: &str, mention: Span) -> Option<&'static str> {
+        let options = self.ending_with(mention).find_map(|instruction| match *instruction {
+            Instruction::Move(ref action) => match **action {
+                Move::Cut { .. } => Some(&["anywhere"][..]),
+                Move::Pickup(_) => Some(&["reversed", "peirce", "any order"]),
+                _ => None,
+            },
+            Instruction::Claim(claim) => {
+                matches!(self.emitter.program.claims[claim as usize].kind, ClaimKind::Order { .. })
+                    .then_some(&["identity", "reversed"])
+            }
+            _ => None,
+        })?;
+        let begun = if name == "random" { "any" } else { name };
+        closest(name, options.iter().copied())
+            .or_else(|| options.iter().copied().find(|option| begun.len() > 2 && option.starts_with(begun)))
+    }
+
     /// What a name that resembles no other may have been meant for, judging by its statement.
     fn how_to_make(&self, name: &str, mention: Span) -> String {
-        let program = &self.emitter.program;
-        let ends_with_it = program.code.iter().zip(&program.sites).filter(|(_, site)| {
-            site.statement.file == mention.file && site.statement.bytes().end == mention.bytes().end
-        });
-        let by_statement = ends_with_it.rev().find_map(|(instruction, _)| match instruction {
+        let by_statement = self.ending_with(mention).find_map(|instruction| match instruction {
             Instruction::Deck(_) => Some(format!(
                 "the named stacks are {}; one of your own is read with `deck from \"{name}.txt\"`",
                 listed(named_stacks().map(|(stack, _)| format!("`{stack}`")), "and")
@@ -163,6 +195,7 @@ fn advice_on(word: &str) -> Option<&'static str> {
         }
         "once" | "twice" | "thrice" | "again" => "a move is done once; to do it twice, write `repeat 2 { … }`",
         "well" | "thoroughly" | "randomly" => "`shuffle` mixes the deck fully, and `cut anywhere` cuts it at random",
+        "shuffle" => "`riffle` is a whole move, and so is `shuffle`: write one of the two",
         "over" => "`flip` alone turns the deck over, and `flip deck[1]` its top card",
         "top" | "bottom" => "the top card is `deck[1]`, and the bottom one `deck[-1]`",
         "ace" | "jack" | "queen" | "king" => {

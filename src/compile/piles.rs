@@ -30,6 +30,7 @@ pub(super) struct PileFinder {
 pub(super) struct Mentions {
     pub(super) first: Span,
     pub(super) count: usize,
+    pub(super) as_destination: usize,
     /// The variables that it could have been a slip for.
     pub(super) neighbours: Vec<String>,
 }
@@ -62,7 +63,12 @@ impl<'a> Compiler<'a> {
         if !in_library {
             let neighbours = || self.scope.visible().take(NEIGHBOURS).map(|(name, _)| name.to_owned()).collect();
             let mentions = self.piles.mentions.entry(name.to_owned());
-            let mentions = mentions.or_insert_with(|| Mentions { first: span, count: 0, neighbours: neighbours() });
+            let mentions = mentions.or_insert_with(|| Mentions {
+                first: span,
+                count: 0,
+                as_destination: 0,
+                neighbours: neighbours(),
+            });
             mentions.first = mentions.first.min(span);
             mentions.count += 1;
         }
@@ -96,6 +102,11 @@ impl<'a> Compiler<'a> {
         }
         let operand = self.operand(pile);
         let receiver = self.receiver(pile, operand);
+        if let Some(Receiver::Name(name)) = &receiver
+            && let Some(mentions) = self.piles.mentions.get_mut(name)
+        {
+            mentions.as_destination += usize::from(self.scope.home != Home::Library);
+        }
         self.piles.destinations.extend(receiver);
         operand
     }
@@ -140,6 +151,7 @@ impl<'a> Compiler<'a> {
         let errors: Vec<_> = unknown.map(|(name, mentions)| self.unknown_value(name, mentions, &piles)).collect();
         self.diagnostics.extend(errors);
         self.warn_of_similar_piles(&piles);
+        self.warn_of_ends_as_piles();
         self.emitter.program.named_piles = piles.into_iter().collect();
         self.emitter.program.own_piles = self.piles.own.drain(..).collect();
     }

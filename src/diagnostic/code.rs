@@ -61,6 +61,7 @@ codes! {
     SimilarPile "similar-pile",
     BackwardRange "backward-range",
     UnevenDeal "uneven-deal",
+    OneCard "one-card",
     DeclaredTwice "declared-twice",
     NeverReached "never-reached",
     NothingToDeduce "nothing-to-deduce",

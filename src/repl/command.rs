@@ -45,7 +45,11 @@ pub(super) const USAGES: &[Usage] = &[
 
 impl Usage {
     pub(super) fn of(name: &str) -> Option<&'static Self> {
-        let name = if name.eq_ignore_ascii_case("exit") { "quit" } else { name };
+        let name = match name {
+            "?" => "help",
+            _ if name.eq_ignore_ascii_case("exit") => "quit",
+            _ => name,
+        };
         USAGES.iter().find(|usage| usage.name.eq_ignore_ascii_case(name))
     }
 

@@ -24,6 +24,9 @@ impl Repl<'_> {
             Reading::Statements(script) => {
                 let next = self.watch(&script)?;
                 self.answer(&script, &next)?;
+                if script.tests().iter().any(|test| !self.timeline.now().holds(test.span)) {
+                    self.screen.remark("The test is kept for `:save`. Only `patter test` runs it.");
+                }
                 let deed = next.text[self.timeline.now().text.len()..].trim().to_owned();
                 self.timeline.advance(&deed, next);
                 Ok(())
@@ -89,6 +92,10 @@ impl Repl<'_> {
     }
 
     pub(super) fn check(&self) -> Done {
+        if is_only_comments(&self.timeline.now().text) {
+            self.screen.remark("There are no entries to check.");
+            return Ok(());
+        }
         let script = self.compile("").map_err(|rejected| self.reject(rejected))?;
         self.pronounce(prove(&script), &script)
     }
@@ -110,7 +117,11 @@ impl Repl<'_> {
             self.screen.remark("No card is marked now. `:follow QH` marks one.");
             return Ok(());
         }
-        let script = self.compile(&format!("say {cards}")).map_err(|rejected| self.reject(rejected))?;
+        let no_card = |repl: &Self| {
+            let error = bad_command(format!("`{cards}` is no card on the table"));
+            repl.screen.refuse(error.help("name one, as in `:follow QH` or `:follow deck[1]`"))
+        };
+        let script = self.compile(&format!("say {cards}")).map_err(|_| no_card(self))?;
         let mut said = Listener::default();
         self.passed(self.perform(&script, &mut said), &script)?;
         let face = |word: &str| Face::parse(word).or_else(|| Face::numbered(word.parse().ok()?));
@@ -119,10 +130,7 @@ impl Repl<'_> {
         let table = &self.timeline.now().table;
         let is_on_the_table =
             |face: &Face| table.piles.iter().flat_map(|pile| &pile.cards).any(|card| card.face == *face);
-        let Some(faces) = faces.filter(|faces| faces.iter().any(is_on_the_table)) else {
-            let error = bad_command(format!("`{cards}` is no card on the table"));
-            return Err(self.screen.refuse(error.help("name one, as in `:follow QH` or `:follow deck[1]`")));
-        };
+        let faces = faces.filter(|faces| faces.iter().any(is_on_the_table)).ok_or_else(|| no_card(self))?;
         self.screen.followed.extend(faces);
         self.screen.draw(table);
         Ok(())

@@ -28,7 +28,13 @@ impl Repl<'_> {
     fn include(&mut self, file: &Source) -> Done {
         let text = paths::rebased(file.text().trim_end(), host::folder_of(Path::new(&file.name)), Path::new("."));
         let script = self.compile(&text).map_err(|rejected| self.reject(self.in_file(rejected, &file.name)))?;
-        let (first, next) = (self.timeline.now().next_line(), self.watch(&script)?);
+        let first = self.timeline.now().next_line();
+        let next = self.watch(&script).inspect_err(|_| {
+            let name = &file.name;
+            self.screen.remark(&format!(
+                "{name} is not loaded. Its first line is line {first} above, and `patter run --trace` shows each step."
+            ));
+        })?;
         let questions = if self.has_new_question(&script) { " `:check` answers its questions." } else { "" };
         self.screen.remark(&format!("Loaded {} as lines {first} to {}.{questions}", file.name, next.next_line() - 1));
         self.timeline.advance(&format!(":load {}", file.name), next);
@@ -62,6 +68,9 @@ impl Repl<'_> {
         let text = paths::rebased(&routine.text, Path::new("."), host::folder_of(path));
         host::write_file(path, &text).map_err(|error| self.screen.refuse(error))?;
         self.screen.remark(&format!("Saved {} to {name}.", counted(routine.next_line() - 1, "line")));
+        if path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("trick")) {
+            self.screen.remark("`patter test` looks only for names that end in `.trick`.");
+        }
         if !self.settings.is_empty() {
             self.screen.remark("The values of `--set` are not in it, so give them again when you run it.");
         }

@@ -32,6 +32,11 @@ impl Pipe {
 
 fn read_line() -> Option<String> {
     let mut bytes = Vec::new();
-    let length = io::stdin().lock().take(FILE_BYTES as u64 + 1).read_until(b'\n', &mut bytes).ok()?;
+    let mut input = io::stdin().lock().take(FILE_BYTES as u64 + 1);
+    let length = input.read_until(b'\n', &mut bytes).ok()?;
+    // UTF-16 can't be cut at a byte, and it comes from a file, not from a program that waits for answers.
+    if encoding::is_utf16(&bytes) {
+        input.read_to_end(&mut bytes).ok()?;
+    }
     (length > 0).then(|| encoding::decode(&bytes))
 }

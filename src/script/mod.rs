@@ -1,6 +1,7 @@
 //! From a text to a script that is ready to perform: parsing, the files that it names, and compiling.
 
 mod files;
+mod salvage;
 mod units;
 
 use std::sync::LazyLock;
@@ -97,9 +98,7 @@ pub(crate) fn load(
     files: &dyn Files,
     halt: &Halt,
 ) -> Result<Script, Rejected> {
-    let mut sources = Sources::default();
-    sources.add(source);
-    LIBRARY.0.iter().for_each(|text| _ = sources.add(text.clone()));
+    let mut sources = with_library(source);
     let Compiled { program, mut warnings, declared_names, unused_settings } =
         match compile(&mut sources, settings, files, halt) {
             Ok(compiled) => compiled,
@@ -107,7 +106,10 @@ pub(crate) fn load(
                 let error = halted(halt).note("the script had not yet been read to its end");
                 return Err(Rejected { verdict: Verdict::Undecided, sources, diagnostics: vec![error] });
             }
-            Err(diagnostics) => return Err(Rejected { verdict: Verdict::Error, sources, diagnostics }),
+            Err(mut diagnostics) => {
+                diagnostics.extend(salvage::unknown_names(&diagnostics, &sources, files, halt));
+                return Err(Rejected { verdict: Verdict::Error, sources, diagnostics });
+            }
         };
     warnings.extend(Outline::of(&program, &sources, Entry::MAIN).needless_deduce(&program));
     match Executable::new(program, halt) {
@@ -121,6 +123,12 @@ pub(crate) fn load(
             Err(Rejected { verdict, sources, diagnostics: vec![error] })
         }
     }
+}
+
+fn with_library(script: Source) -> Sources {
+    let mut sources = Sources::default();
+    std::iter::once(script).chain(LIBRARY.0.iter().cloned()).for_each(|source| _ = sources.add(source));
+    sources
 }
 
 fn compile(

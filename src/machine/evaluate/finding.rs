@@ -92,11 +92,13 @@ impl Machine<'_> {
         Err(if is_on_the_table {
             fault(Code::NoSuchCard, format!("{card} is named more often than the table has it"), "name each card once")
         } else {
-            fault(
-                Code::NoSuchCard,
-                format!("{card} is not on the table"),
-                "only the cards of the last `deck` statement are in play",
-            )
+            let help = match face.value() {
+                count @ 2..=52 if face.is_numbered() => {
+                    format!("a number names the card with that number; the top {count} cards are `deck[1..{count}]`")
+                }
+                _ => "only the cards of the last `deck` statement are in play".to_owned(),
+            };
+            fault(Code::NoSuchCard, format!("{card} is not on the table"), help)
         })
     }
 

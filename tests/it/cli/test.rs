@@ -36,7 +36,7 @@ fn json_lists_each_test_once() {
 
 #[test]
 fn a_filter_and_a_setting_reach_across_scripts() {
-    let folder = repertoire();
+    let folder = repertoire().with("broken.trick", "cut the deck");
     assert!(folder.patter(&["test", "--filter", "FARO"]).stdout.ends_with("\n2 passed, 0 failed\n"));
     assert!(folder.patter(&["test", "--filter", "faro", "--set", "n=7"]).stdout.ends_with("\n1 passed, 1 failed\n"));
 }

@@ -191,3 +191,19 @@ fn a_mistyped_command_says_what_to_type() {
         assert!(output.status == 2 && output.stderr.contains(help), "{output:?}");
     }
 }
+
+#[test]
+fn what_the_repl_does_not_do_is_said() {
+    assert!(piped(":check\n").stdout.contains("no entries to check"));
+    assert!(piped("test \"t\" { assert false }\n").stdout.contains("Only `patter test` runs it"));
+    assert!(piped(":follow queen of hearts\n").stderr.contains("is no card on the table"));
+    assert!(piped("?\n").stdout.contains(":undo"));
+}
+
+#[test]
+fn a_script_in_utf16_can_be_piped_in() {
+    let folder = Folder::new();
+    let bytes: Vec<u8> = "\u{feff}let n = 2\r\nsay \"{n} ♠\"\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let output = assert_cmd::Command::from_std(folder.command(&[])).write_stdin(bytes).output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), "2 ♠\n");
+}
