@@ -19,6 +19,8 @@ use crate::perform::{Prompt, Spectator};
 
 /// How many states off the route are tried before giving up.
 const PATIENCE: usize = 200_000;
+/// A failure is worth showing even when the budget is spent, if it takes no more than so many cards to follow.
+const GRACE: usize = 2_000_000;
 
 pub(super) enum Goal<'a> {
     Trouble,
@@ -59,7 +61,7 @@ pub(super) fn accomplice(case: Case, memory: &Memory, route: &Route, goal: &Goal
 }
 
 fn mix_orders(case: Case, memory: &Memory, route: &Route, goal: &Goal) -> Option<Vec<Vec<u32>>> {
-    let halt = Halt::default();
+    let (halt, budget, mut work) = (Halt::default(), case.halt, 0);
     let case = Case { halt: &halt, ..case };
     let stages = route.keys.iter().zip(1..).map(|(key, stage)| (&**key, stage)).collect();
     let (encoder, seen, waiting) = Default::default();
@@ -72,6 +74,10 @@ fn mix_orders(case: Case, memory: &Memory, route: &Route, goal: &Goal) -> Option
             return Some(state.into_mix_orders());
         }
         let (stage, choices, mut state) = walk.furthest()?;
+        work += state.references();
+        if work > GRACE && budget.requested().is_some() {
+            return None;
+        }
         stepper.machine.resume_by_taking(&mut state);
         let option = route.options.get(choices).map_or(0..0, |&option| option..option + 1);
         stepper.each_way(option, &mut |machine: &Machine, leg: &Leg, event| {

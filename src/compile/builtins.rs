@@ -18,8 +18,12 @@ pub(super) enum Builtin {
 
 type Functions = &'static [(&'static str, Builtin, RangeInclusive<usize>)];
 
-const PRIVATE_TO_THE_LIBRARY: Functions =
-    &[("fail", Builtin::Function(Function::Fail), 1..=1), ("holder", Builtin::Function(Function::Holder), 1..=1)];
+const PRIVATE_TO_THE_LIBRARY: Functions = &[
+    ("fail", Builtin::Function(Function::Fail), 1..=1),
+    ("holder", Builtin::Function(Function::Holder), 1..=1),
+    ("as_card", Builtin::Function(Function::AsCard), 1..=1),
+    ("on_the_table", Builtin::Function(Function::OnTheTable), 1..=1),
+];
 
 const FUNCTIONS: Functions = &[
     ("value", Builtin::Look(Feature::Value), 1..=1),

@@ -130,29 +130,45 @@ impl<'a> Compiler<'a> {
 
     /// Folds a list, or a feature of its entries. A list made by `for` is folded as it is made.
     pub(super) fn fold(&mut self, fold: Fold, feature: Option<Feature>, list: &'a Expr, to: Register) -> Instruction {
+        let (ExprKind::Comprehension { item, clauses }, None) = (&list.kind, feature) else {
+            return self.fold_entries(fold, feature, list, None, to);
+        };
         let total = self.scope.fresh();
-        if let (ExprKind::Comprehension { item, clauses }, None) = (&list.kind, feature) {
-            self.set(list.span, total, Constant::Nothing);
-
-            let settled = self.clauses(clauses, &mut |this| {
-                let entry = this.operand(item);
-                vec![this.emit(item.span, Instruction::Feed { total, fold, entry, target: LATER })]
-            });
-            // These go through every entry, and no order of the entries can make them overflow.
-            if matches!(fold, Fold::Sort | Fold::Count | Fold::Min | Fold::Max)
-                || (fold == Fold::Sum && self.look(item).is_some())
-            {
-                self.free_the_order();
-            }
-            self.land(settled);
-        } else {
-            let (from, walk) = (self.operand(list), self.scope.fresh());
-            let bare = if fold == Fold::Sort { Walking::AskingFaces } else { Walking::InOrder };
-            let walking = feature.map_or(bare, Feature::walking);
-            self.emit(list.span, Instruction::Walk { to: walk, list: from, walking });
-            self.set(list.span, total, Constant::Nothing);
-            self.emit(list.span, Instruction::Fold { total, fold, feature, walk });
+        self.set(list.span, total, Constant::Nothing);
+        let settled = self.clauses(clauses, &mut |this| {
+            let entry = this.operand(item);
+            vec![this.emit(item.span, Instruction::Feed { total, fold, entry, target: LATER })]
+        });
+        // These go through every entry, and no order of the entries can make them overflow.
+        if matches!(fold, Fold::Sort | Fold::Count | Fold::Min | Fold::Max)
+            || (fold == Fold::Sum && self.look(item).is_some())
+        {
+            self.free_the_order();
         }
+        self.land(settled);
+        Instruction::Finish { to, fold, total }
+    }
+
+    /// `wanted` is what the result will only be compared with.
+    pub(super) fn fold_entries(
+        &mut self,
+        fold: Fold,
+        feature: Option<Feature>,
+        list: &'a Expr,
+        wanted: Option<Operand>,
+        to: Register,
+    ) -> Instruction {
+        let (total, from, walk) = (self.scope.fresh(), self.operand(list), self.scope.fresh());
+        let bare = if fold == Fold::Sort { Walking::AskingFaces } else { Walking::InOrder };
+        self.emit(
+            list.span,
+            Instruction::Walk { to: walk, list: from, walking: feature.map_or(bare, Feature::walking) },
+        );
+        if let Some(wanted) = wanted {
+            self.emit(list.span, Instruction::Sift { walk, feature, wanted });
+        }
+        self.set(list.span, total, Constant::Nothing);
+        self.emit(list.span, Instruction::Fold { total, fold, feature, walk });
         Instruction::Finish { to, fold, total }
     }
 

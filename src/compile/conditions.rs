@@ -1,8 +1,9 @@
 //! Conditions become jumps, so `and` and `or` stop early.
 
 use super::Compiler;
+use super::builtins::Builtin;
 use super::emitter::{Jumps, LATER};
-use super::instruction::{Feature, Instruction, Test};
+use super::instruction::{Feature, Fold, Instruction, Operand, Test};
 use super::program::{Comparand, Compared};
 use crate::syntax::tree::{Comparison, Expr, ExprKind};
 
@@ -35,6 +36,10 @@ impl<'a> Compiler<'a> {
         let ExprKind::Compare { how, ref left, ref right } = condition.kind else {
             return (Test::IsTrue(self.operand(condition)), None);
         };
+        if let Some(sides) = self.sorted_sides(how, left, right) {
+            let test = Test::Compare { how, feature: None, left: sides[0].operand, right: sides[1].operand };
+            return (test, Some(Compared { how, sides }));
+        }
         // Only one side's feature can be left for the comparison to ask. The right is the last to be read.
         let mirror = mirrored(how).filter(|_| self.feature_of_a_face(right).is_some());
         let sides = [self.comparand(left, mirror.is_none()), self.comparand(right, mirror.is_some())];
@@ -46,6 +51,27 @@ impl<'a> Compiler<'a> {
             right: other.operand,
         };
         (test, Some(Compared { how, sides }))
+    }
+
+    /// Where `sort(…)` is tested for equality, the other side is worked out first, so that the sort can be spared.
+    fn sorted_sides(&mut self, how: Comparison, left: &'a Expr, right: &'a Expr) -> Option<[Comparand; 2]> {
+        let sorted = |(side, other): (&'a Expr, &'a Expr)| {
+            let (Builtin::Fold(Fold::Sort), list) = self.builtin_call(side)? else { return None };
+            let (feature, list) = self.look(list).map_or((None, list), |(feature, list)| (Some(feature), list));
+            let is_of_the_table = !matches!(list.kind, ExprKind::List(_) | ExprKind::Comprehension { .. });
+            is_of_the_table.then_some((side, other, feature, list))
+        };
+        let (side, other, feature, list) = [(left, right), (right, left)]
+            .into_iter()
+            .find_map(sorted)
+            .filter(|_| matches!(how, Comparison::Equal | Comparison::NotEqual))?;
+        let (other, to) = (self.comparand(other, false), self.scope.fresh());
+        self.scoped(|this| {
+            let finish = this.fold_entries(Fold::Sort, feature, list, Some(other.operand), to);
+            this.emit(side.span, finish);
+        });
+        let own = Comparand { span: side.span, operand: Operand::Register(to), feature: None };
+        Some(if side.span == left.span { [own, other] } else { [other, own] })
     }
 
     fn comparand(&mut self, side: &'a Expr, leave_feature: bool) -> Comparand {

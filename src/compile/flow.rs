@@ -39,7 +39,9 @@ impl Instruction {
             Self::Range { first, last, step, .. } => [first, last].into_iter().chain(step).collect(),
             Self::Slice { list, ref positions, .. } => Cards { list, positions: Some(**positions) }.reads().collect(),
             Self::Fold { total, walk, .. } => smallvec![Register(total), Register(walk)],
-            Self::Feed { total, entry, .. } => smallvec![Register(total), entry],
+            Self::Feed { total: own, entry: other, .. } | Self::Sift { walk: own, wanted: other, .. } => {
+                smallvec![Register(own), other]
+            }
             Self::Move(ref action) => action.reads(),
             Self::FindStack(ref cards) => cards.reads().collect(),
             Self::Jump { .. }

@@ -123,6 +123,12 @@ pub(crate) enum Instruction {
         counter: Register,
     },
 
+    /// Spares a proof the sorting of a walk, or of a feature of its entries, that can't come out as `wanted`.
+    Sift {
+        walk: Register,
+        feature: Option<Feature>,
+        wanted: Operand,
+    },
     /// Folds the rest of a walk into `total`, entry by entry, so that states can merge between entries.
     Fold {
         total: Register,
@@ -297,6 +303,10 @@ pub(crate) enum Function {
     Fail,
     /// Private to the library: the pile that holds a card.
     Holder,
+    /// Private to the library: a number as the card that has it.
+    AsCard,
+    /// Private to the library: the very cards that a move would take this to mean.
+    OnTheTable,
     Piles,
     Order,
     /// The order that multiplies the pack by its first argument and adds its second.

@@ -4,11 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::{Home, Namespace};
-use super::instruction::{Operand, Register, RoutineId};
+use super::instruction::{Instruction, Operand, Pc, Register, RoutineId};
 use super::program::Constant;
 use super::{Compiler, MOST_ERRORS, builtins};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::tree::{Expr, ExprKind};
+use crate::syntax::tree::{Expr, ExprKind, Name, StatementKind};
 
 /// Something that a move may send cards to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +25,8 @@ pub(super) struct PileFinder {
     pub(super) mentions: IndexMap<String, Mentions>,
     /// The names of blocks' own piles.
     own: IndexSet<String>,
+    /// Each `let x = NAME` that calls a move, unless a pile turns out to have that name.
+    bare_calls: Vec<(Pc, String, RoutineId)>,
 }
 
 pub(super) struct Mentions {
@@ -122,6 +124,29 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// For the `Keep` of a name that has just been emitted.
+    pub(super) fn note_bare_call(&mut self, name: &'a Name) {
+        let is_a_value = self.scope.variable(&name.text).is_some()
+            || self.declared(Namespace::Values, &name.text).is_some()
+            || builtins::value(&name.text).is_some();
+        if let Some(declared) = self.declared_move(name).filter(|_| !is_a_value)
+            && let StatementKind::MoveDeclaration { parameters, .. } = &declared.statement.kind
+            && parameters.iter().all(|parameter| parameter.default.is_some())
+        {
+            let routine = self.routine_of(declared);
+            self.piles.bare_calls.push((self.here() - 1, name.text.clone(), routine));
+        }
+    }
+
+    fn settle_bare_calls(&mut self, piles: &IndexSet<String>) {
+        for (pc, name, routine) in self.piles.bare_calls.drain(..).filter(|(_, name, _)| !piles.contains(name)) {
+            let keep = &mut self.emitter.program.code[pc as usize];
+            *keep = Instruction::Call { to: keep.overwrites(), routine, arguments: Box::default() };
+            self.piles.mentions.entry(name).and_modify(|mentions| mentions.count -= 1);
+        }
+        self.piles.mentions.retain(|_, mentions| mentions.count > 0);
+    }
+
     fn receiver(&self, written: &Expr, operand: Operand) -> Option<Receiver> {
         let ExprKind::Name(name) = &written.kind else { return None };
         match operand {
@@ -140,6 +165,7 @@ impl<'a> Compiler<'a> {
         let mut piles: IndexSet<String> = self.piles.piles().into_iter().collect();
         piles.sort_unstable();
         piles.shift_insert(0, "deck".to_owned());
+        self.settle_bare_calls(&piles);
         for constant in &mut self.emitter.program.constants {
             if let Constant::Undeclared { name, in_library } = constant {
                 let pile = piles.get_index_of(name).filter(|_| !*in_library).map(|index| Constant::Pile(index as u32));

@@ -1,8 +1,9 @@
 //! `if a > b then a else …` works `a` out once. No expression moves a card, so it would come out the same again.
 
 use super::Compiler;
+use super::builtins::Builtin;
 use super::emitter::{Jumps, LATER};
-use super::instruction::{Instruction, Operand};
+use super::instruction::{Fold, Instruction, Operand};
 use crate::syntax::tree::{Expr, ExprKind};
 
 /// A side of a comparison whose value is still at hand.
@@ -25,7 +26,10 @@ impl<'a> Compiler<'a> {
             for (expr, side) in [left, right].into_iter().zip(compared.into_iter().flat_map(|compared| compared.sides))
             {
                 let recalled = Recalled { expr, value: side.operand, variables: this.scope.variables_declared() };
-                this.scope.recalled.extend(side.feature.is_none().then_some(recalled));
+                // A sort that is only compared may have been spared.
+                let is_true_value =
+                    side.feature.is_none() && !matches!(this.builtin_call(expr), Some((Builtin::Fold(Fold::Sort), _)));
+                this.scope.recalled.extend(is_true_value.then_some(recalled));
             }
             let is_false = this.emit(condition.span, Instruction::Branch { test, when: false, target: LATER });
             ways(this, vec![is_false]);

@@ -125,8 +125,9 @@ impl<'a> Compiler<'a> {
     fn assign(&mut self, value: &'a Expr, to: Register) {
         if let Some(call) = self.move_with_value(value, to) {
             self.emit(value.span, call);
-        } else if let ExprKind::Name(_) = value.kind {
-            return self.with_operand(value, |from| Instruction::Keep { to, from });
+        } else if let ExprKind::Name(name) = &value.kind {
+            self.with_operand(value, |from| Instruction::Keep { to, from });
+            return self.note_bare_call(name);
         } else {
             self.evaluate(value, to);
         }

@@ -138,6 +138,7 @@ impl Machine<'_> {
                 self.write(to, Value::Walk(List::counting(rounds as i64, -1, rounds), 0), next)
             }
             Instruction::Round { counter } => self.begin_round(counter).map(|()| next)?,
+            Instruction::Sift { walk, feature, wanted } => self.sift(walk, feature, wanted).map(|()| next)?,
             Instruction::Fold { total, fold, feature, walk } => self.fold(total, fold, feature, walk).map(|()| next)?,
             Instruction::Feed { total, fold, entry, target } => {
                 if self.feed(total, fold, entry)? {

@@ -57,6 +57,11 @@ impl State {
         }
     }
 
+    /// How many cards, known or not, it has to tell apart.
+    pub(crate) fn references(&self) -> usize {
+        self.pack.references()
+    }
+
     pub(crate) fn pc(&self) -> Pc {
         self.pc
     }

@@ -217,6 +217,7 @@ fn faults_in_a_table_are_blamed() {
             ("Mine,Yours\n4C,JS\n2H,KC", "the file has columns of cards side by side @ JS"),
             ("1,4C,JS\n2,2H,KC", "`1` is a rank with no suit @ 1"),
             ("Old,New,Card\n1,2,4C\n2,1,AS", "two columns number the cards differently @ 2"),
+            ("No,Card,Mine\n1,4C,2\n2,AS,1", "4C AS ! these numbers were not taken for the cards' positions"),
             ("Card,Luck\n4C,2\nAS,1", "AS 4C ! these numbers were taken for the cards' positions"),
             ("Position,Card\n1,\n2,", "a row of the stack has no card @ 1"),
             ("Position,Card", "the stack file holds no cards @ Position,Card"),

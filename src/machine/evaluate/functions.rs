@@ -6,9 +6,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Intent;
 use crate::cards::{Face, rank_name};
-use crate::compile::{Function, Operand};
+use crate::compile::{Cards, Function, Operand};
 use crate::diagnostic::Code;
 use crate::machine::fault::{fault, impossible, overflow, wrong_kind};
+use crate::machine::moves::numbered_face;
 use crate::machine::value::{Items, List};
 use crate::machine::{Machine, Plain, Stop, Value};
 use crate::order;
@@ -40,6 +41,16 @@ impl Machine<'_> {
             Function::Position => self.position_in(value(0), value(1)),
             Function::PileOf => self.pile_of(value(0)),
             Function::Holder => Ok(Value::Pile(self.locate(value(0), Intent::Look)?.0.pile)),
+            Function::AsCard => match *value(0) {
+                Value::Number(number) => numbered_face(number).map(Value::Face),
+                ref other => Ok(other.clone()),
+            },
+            Function::OnTheTable => {
+                let places = self.places(&Cards { list: arguments[0], positions: None }, Intent::Look)?;
+                Value::list(
+                    places.into_iter().filter_map(|place| Some(Value::Card(self.state.table.slot(place)?.card()))),
+                )
+            }
             Function::Card => card(number(0)?, value(1)),
             Function::Distinct => self.distinct(items()?),
             Function::Reversed => Value::list(items()?.iter().rev()),

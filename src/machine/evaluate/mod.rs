@@ -8,6 +8,7 @@ mod folds;
 mod functions;
 mod grids;
 mod positions;
+mod sifting;
 
 use std::fmt::Write;
 

@@ -228,9 +228,13 @@ impl Encoding<'_> {
     fn passed_cards(&mut self, pile: &Pile, key: u32) -> usize {
         let has_pools = !(self.pack.urns.is_empty() && self.pack.riffles.is_empty());
         let Some((_, staying)) = has_pools.then(|| self.lens.looks_back(key)).flatten() else { return 0 };
-        let is_unknown = |slot: &Slot| {
-            let (nature, _) = self.scratch.tidy.reduce(self.pack.cards[slot.card().index()], self.pack, self.lens);
-            matches!(nature, Nature::Drawn { .. } | Nature::Riffled { .. })
+        let mut nature =
+            |slot: &Slot| self.scratch.tidy.reduce(self.pack.cards[slot.card().index()], self.pack, self.lens).0;
+        // A draw from another urn than the bottom card's has mostly been looked at, if only in part.
+        let bottom = pile.cards.back().map(&mut nature).filter(|bottom| matches!(bottom, Nature::Drawn { .. }));
+        let is_unknown = |slot: &Slot| match nature(slot) {
+            drawn @ Nature::Drawn { .. } => bottom.is_none_or(|bottom| bottom == drawn),
+            other => matches!(other, Nature::Riffled { .. }),
         };
         pile.cards.iter().position(is_unknown).map_or(0, |known| known.saturating_sub(staying))
     }

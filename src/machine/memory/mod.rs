@@ -199,8 +199,8 @@ impl Lens {
     }
 }
 
-/// A script that works down a shuffled pile by index seldom looks far back. Of the known cards above the first
-/// unknown one, so many are remembered: at first none, then more each time that proves too few, and at last all.
+/// A script that works down a shuffled pile by index seldom looks far back. Of the cards above the first
+/// unseen one, so many are remembered: at first none, then more each time that proves too few, and at last all.
 const LOOKS_BACK: [usize; 3] = [0, 1, 4];
 
 /// The key under which a whole pile is forgotten. The keys after it are those of the steps of [`LOOKS_BACK`].

@@ -8,6 +8,8 @@ mod stacking;
 
 use smallvec::SmallVec;
 
+pub(super) use selection::numbered_face;
+
 use super::evaluate::Intent;
 use super::fault::{fault, no_such_place, wrong_kind};
 use super::{Machine, Stop, Value};

@@ -14,7 +14,7 @@ use crate::table::{Packet, PileId, Place};
 pub(in crate::machine) type Places = SmallVec<[Place; 16]>;
 
 /// The face that a number stands for among cards.
-pub(super) fn numbered_face(number: i64) -> Result<Face, Stop> {
+pub(in crate::machine) fn numbered_face(number: i64) -> Result<Face, Stop> {
     Face::numbered(number).ok_or_else(|| too_large("this card's number", Face::LARGEST_NUMBER, "at most"))
 }
 

@@ -204,7 +204,7 @@ impl<'a> Inquiry<'a> {
                 return if faces.without(table.like(first)).is_empty() {
                     Ok(self.face(first))
                 } else {
-                    Err(self.need())
+                    Err(self.need(faces))
                 };
             }
             Question::Feature(feature) | Question::Test(feature, _) => feature,
@@ -215,7 +215,7 @@ impl<'a> Inquiry<'a> {
         while !unasked.is_empty() {
             let face = Face::from_code(unasked.first());
             if self.face(face).code != first.code {
-                return Err(self.need());
+                return Err(self.need(faces));
             }
             unasked = unasked.without(FaceSet::like(face, feature));
         }
@@ -223,8 +223,10 @@ impl<'a> Inquiry<'a> {
     }
 
     #[cold]
-    fn need(&self) -> Need {
-        let by_answer = FaceSet::playing_faces().into_group_map_by(|&face| self.face(face).code);
+    fn need(&self, faces: FaceSet) -> Need {
+        let by_answer = FaceSet::playing_faces()
+            .filter(|&face| faces.contains(face))
+            .into_group_map_by(|&face| self.face(face).code);
         Need::Apart(by_answer.into_values().map(FaceSet::of).sorted().collect())
     }
 }

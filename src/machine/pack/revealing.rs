@@ -23,7 +23,7 @@ pub(super) enum Kind {
         card: CardId,
         urn: u32,
         answers: Answers,
-        ways: SmallVec<[Run; 10]>,
+        ways: Vec<Run>,
         total: u32,
     },
     /// Which draw an entry is. Each way stands for so many draws.

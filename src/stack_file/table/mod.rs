@@ -6,6 +6,7 @@ mod layout;
 
 use column::Column;
 pub(super) use heading::Heading;
+use itertools::Itertools;
 use layout::Cards;
 pub(super) use layout::Layout;
 
@@ -90,7 +91,7 @@ impl<'a> Table<'a> {
                 }
             }
         }
-        listing.warnings.extend(self.sorted_by_stranger(layout));
+        listing.warnings.extend(self.sorted_by_stranger(layout).or_else(|| self.numbering_passed_over(layout)));
         Ok(listing)
     }
 
@@ -107,6 +108,21 @@ impl<'a> Table<'a> {
         }
         let warning = self.top(index)?.warning("these numbers were taken for the cards' positions", "this column");
         Some(warning.help("head the column `Position` if it gives the order, and `Note` if the rows do"))
+    }
+
+    /// Warns where a column that may only count the rows has given the order, and another could give a different one.
+    fn numbering_passed_over(&self, layout: &Layout) -> Option<Diagnostic> {
+        let &[index] = &layout.positions[..] else { return None };
+        let counter = &self.columns[index];
+        let is_another_order = |other: &Column| {
+            other.heading.is_none()
+                && !other.numbers().is_sorted()
+                && other.numbers().sorted().eq(1..=self.rows.len() as i64)
+        };
+        let rival = self.columns.iter().positions(is_another_order).find(|&other| !layout.has_cards_in(other))?;
+        let warning = self.top(rival)?.warning("these numbers were not taken for the cards' positions", "this column");
+        (counter.is(Heading::Count) && counter.numbers().is_sorted())
+            .then(|| warning.help("head the column `Position` if it gives the order, and `Note` if the rows do"))
     }
 
     fn top(&self, column: usize) -> Option<Piece<'a>> {
