@@ -20,7 +20,7 @@ use crate::perform::{Prompt, Spectator};
 /// How many states off the route are tried before giving up.
 const PATIENCE: usize = 200_000;
 /// A failure is worth showing even when the budget is spent, if it takes no more than so many cards to follow.
-const GRACE: usize = 2_000_000;
+const GRACE: usize = 200_000;
 
 pub(super) enum Goal<'a> {
     Trouble,

@@ -27,6 +27,10 @@ impl Machine<'_> {
             self.last_mixed = all;
             return self.put_in_order(&loose, &answer);
         }
+        if self.mode == Mode::Traced {
+            let (slots, held) = (self.on_table(|table| table.slots(&loose))?, self.held_cards());
+            self.state.pack.settle_before_shuffling(&slots, &held, &mut self.state.table);
+        }
         self.ready_to_mix(&loose)?;
         self.mix_lazily(&loose, None)
     }

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -121,6 +122,26 @@ impl Pack {
             }
         }
         members
+    }
+
+    /// Decides the unknown cards of a traced state if a shuffle of these is about to make that not matter: it takes in
+    /// all of them, they lie alike, and no variable holds one. Otherwise each shuffle would nest within the next.
+    pub(in crate::machine) fn settle_before_shuffling(
+        &mut self,
+        slots: &[Slot],
+        held: &FixedBitSet,
+        table: &mut Table,
+    ) {
+        let is_unknown = |card: CardId| self.nature(card).pool().is_some();
+        let sides = slots.iter().filter(|slot| is_unknown(slot.card())).map(|slot| slot.side()).collect_vec();
+        let on_the_table = table.piles().flat_map(|(_, pile)| &pile.cards).filter(|slot| is_unknown(slot.card()));
+        if sides.iter().all_equal_value().is_ok_and(|side| !side.is_hidden())
+            && on_the_table.count() == sides.len()
+            && !held.ones().map(CardId::new).any(is_unknown)
+        {
+            self.settle_trace();
+            self.follow_merges(table);
+        }
     }
 
     /// Decides the unknown cards, leaving as many as it can where they were, and works out the pending mixes.

@@ -223,7 +223,7 @@ impl Pack {
     }
 
     /// Replaces every reference that has turned out to be another.
-    fn follow_merges(&mut self, table: &mut Table) {
+    pub(super) fn follow_merges(&mut self, table: &mut Table) {
         let cards = &self.cards;
         let follow = |slot: &mut Slot| {
             while let Nature::Same { card, side } = cards[slot.card().index()] {
