@@ -18,7 +18,7 @@ use crate::perform::{Bookmark, LoopWatch, Random};
 
 /// Each batch has its own stream of random numbers, so no answer depends on the number of threads.
 const BATCH: u64 = 1024;
-const BATCHES_AT_ONCE: u64 = 64;
+const BATCHES_AT_ONCE: u64 = 256;
 /// Past so many different clues, new ones are compared with those that are kept, but not added.
 const MOST_SIGHTINGS: usize = 1_000_000;
 
@@ -46,14 +46,14 @@ pub(super) fn probe(case: Case) -> Option<Mishap> {
     let mut sampler = Sampler::new(case, Random::seeded(PROBE_SEED));
     let mut work_left = WORK;
     let attempt = |_| {
-        let (bookmark, mut options) = (sampler.random.bookmark(), Vec::new());
+        let mut options = Vec::new();
         let outcome = sampler.perform(|machine, choice| {
             options.extend(choice.map(|answer| if let Answer::Way(way) = *answer { way } else { u64::MAX }));
             work_left = work_left.saturating_sub(1 + machine.laid());
             work_left > 0
         });
         let Outcome::Trouble { is_error } = outcome else { return None };
-        Some(Mishap { options, is_error, got_to: sampler.machine.state.outermost_pc(), bookmark })
+        Some(Mishap { options, is_error, got_to: sampler.machine.state.outermost_pc(), bookmark: sampler.began_at })
     };
     (0..PERFORMANCES)
         .filter_map(attempt)
@@ -163,22 +163,30 @@ struct Sampler<'a> {
     machine: Machine<'a>,
     opening: State,
     random: Random,
+    /// Where the latest performance took its first number.
+    began_at: Bookmark,
     findings: Findings,
 }
 
 impl<'a> Sampler<'a> {
     fn new(case: Case<'a>, random: Random) -> Self {
         let machine = case.machine(Mode::Plain);
-        Self { case, opening: machine.state.clone(), machine, random, findings: Findings::default() }
+        Self {
+            case,
+            opening: machine.state.clone(),
+            machine,
+            began_at: random.bookmark(),
+            random,
+            findings: Findings::default(),
+        }
     }
 
     fn batch(mut self, performances: u64) -> Findings {
         for _ in 0..performances {
-            let bookmark = self.random.bookmark();
             match self.perform(|_, _| true) {
                 Outcome::Ended => continue,
                 Outcome::Abandoned => self.findings.is_halted = true,
-                Outcome::Trouble { .. } | Outcome::Endless => self.findings.failure = Some(bookmark),
+                Outcome::Trouble { .. } | Outcome::Endless => self.findings.failure = Some(self.began_at),
             }
             break;
         }
@@ -188,7 +196,8 @@ impl<'a> Sampler<'a> {
 
     /// `goes_on` is asked at each fork and now and then in a loop, and is told the answer to each choice.
     fn perform(&mut self, mut goes_on: impl FnMut(&Machine, Option<&Answer>) -> bool) -> Outcome {
-        let (bookmark, mut watch) = (self.random.bookmark(), LoopWatch::default());
+        let mut watch = LoopWatch::default();
+        self.began_at = self.random.bookmark();
         self.machine.resume_from(&self.opening);
         while self.case.halt.requested().is_none() {
             match self.machine.run() {
@@ -213,7 +222,7 @@ impl<'a> Sampler<'a> {
                     let values = self.machine.deduced_values().filter_map(|value| self.machine.settled(value).ok());
                     let mut values = values.collect::<Vec<_>>().into_iter();
                     if let Some(target) = values.next() {
-                        self.findings.sight((claim, values.collect()), (target, bookmark));
+                        self.findings.sight((claim, values.collect()), (target, self.began_at));
                     }
                     self.machine.pass();
                 }

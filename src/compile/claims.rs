@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Compiler;
 use super::builtins::Builtin;
 use super::emitter::{Jumps, LATER};
-use super::instruction::{ClaimId, Fold, Function, Instruction, Operand, Purpose, Register, Test};
+use super::instruction::{ClaimId, Feature, Fold, Function, Instruction, Operand, Purpose, Register, Test};
 use super::program::{ClaimKind, Constant, Evidence};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Comparison, Expr, ExprKind, OddsClaim, Order};
@@ -74,23 +74,28 @@ impl<'a> Compiler<'a> {
         let span = self.scope.statement;
         let [zero, one, minus_one] = [0, 1, -1].map(|number| self.constant(Constant::Number(number)));
         let wanted = match order {
-            Order::Identity => self.of_the_pack(Function::Product, &[one, zero]),
-            Order::Reversed => self.of_the_pack(Function::Product, &[minus_one, one]),
+            Order::Identity => self.product([one, zero]),
+            Order::Reversed => self.product([minus_one, one]),
             Order::Times { factor, plus } => {
                 let terms = [self.operand(factor), self.optional(plus.as_ref()).unwrap_or(zero)];
-                self.of_the_pack(Function::Product, &terms)
+                self.product(terms)
             }
             Order::Listed(list) => self.operand(list),
         };
-        let actual = self.of_the_pack(Function::Order, &[]);
+        let (to, of) = (self.scope.fresh(), self.deck());
+        self.emit(span, Instruction::Look { to, feature: Feature::Home, of });
+        let actual = Operand::Register(to);
         let claim = self.claim(ClaimKind::Order { actual, wanted, is_identity: *order == Order::Identity });
         let test = Test::Compare { how: Comparison::Equal, feature: None, left: actual, right: wanted };
         self.refutable(message, |this, refuted| this.unless(test, span, claim, refuted));
     }
 
-    fn of_the_pack(&mut self, function: Function, arguments: &[Operand]) -> Operand {
+    fn product(&mut self, terms: [Operand; 2]) -> Operand {
         let to = self.scope.fresh();
-        self.emit(self.scope.statement, Instruction::Function { to, function, arguments: arguments.into() });
+        self.emit(
+            self.scope.statement,
+            Instruction::Function { to, function: Function::Product, arguments: terms.into() },
+        );
         Operand::Register(to)
     }
 

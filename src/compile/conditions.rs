@@ -75,6 +75,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn comparand(&mut self, side: &'a Expr, leave_feature: bool) -> Comparand {
+        if leave_feature && side.kind == ExprKind::Order {
+            return Comparand { span: side.span, operand: self.deck(), feature: Some(Feature::Home) };
+        }
         let (feature, evaluated) = match self.feature_of_a_face(side).filter(|_| leave_feature) {
             Some((feature, card)) => (Some(feature), card),
             None => (None, side),

@@ -99,7 +99,7 @@ fn looks_at_the_table(instruction: &Instruction) -> bool {
         Instruction::NumberedPile { .. } => true,
         Instruction::Function { function: Function::Position, ref arguments, .. } => arguments.len() == 1,
         Instruction::Function { function, .. } => {
-            matches!(function, Function::PileOf | Function::Piles | Function::Order)
+            matches!(function, Function::PileOf | Function::Piles)
         }
         Instruction::Look { feature, .. }
         | Instruction::Fold { feature: Some(feature), .. }

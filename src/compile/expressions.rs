@@ -1,6 +1,6 @@
 use super::Compiler;
 use super::declarations::Namespace;
-use super::instruction::{End, Fold, Function, Instruction, Operand, Positions, Register};
+use super::instruction::{End, Feature, Fold, Function, Instruction, Operand, Positions, Register};
 use super::lints::written_number;
 use super::program::Constant;
 use crate::syntax::tree::{Arithmetic, Expr, ExprKind, Name, TextPart};
@@ -91,10 +91,10 @@ impl<'a> Compiler<'a> {
         if let Some(from) = self.ready(expr) {
             return Some(Instruction::Copy { to, from });
         }
-        let of_the_table = |function| Instruction::Function { to, function, arguments: Box::default() };
+
         Some(match &expr.kind {
-            ExprKind::Order => of_the_table(Function::Order),
-            ExprKind::Piles => of_the_table(Function::Piles),
+            ExprKind::Order => Instruction::Look { to, feature: Feature::Home, of: self.deck() },
+            ExprKind::Piles => Instruction::Function { to, function: Function::Piles, arguments: Box::default() },
             ExprKind::NumberedPile(number) => Instruction::NumberedPile { to, number: self.operand(number) },
             ExprKind::Negate(inner) => Instruction::Negate { to, from: self.operand(inner) },
             ExprKind::List(items) => Instruction::List { to, items: self.operands(items) },

@@ -246,12 +246,14 @@ pub(crate) enum Feature {
     FaceUp,
     /// What it counts towards `balance`.
     Worth,
+    /// Its place at the last `deck` statement. `order` is this of `deck`.
+    Home,
 }
 
 impl Feature {
-    /// It doesn't depend on how the card lies.
+    /// It depends on nothing but what is printed on the card.
     pub(crate) fn is_of_the_face(self) -> bool {
-        !matches!(self, Self::FaceUp | Self::Worth)
+        !matches!(self, Self::FaceUp | Self::Worth | Self::Home)
     }
 
     pub(super) fn walking(self) -> Walking {
@@ -308,7 +310,6 @@ pub(crate) enum Function {
     /// Private to the library: the very cards that a move would take this to mean.
     OnTheTable,
     Piles,
-    Order,
     /// The order that multiplies the pack by its first argument and adds its second.
     Product,
 }

@@ -41,16 +41,26 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn leave(&mut self, value: Option<Operand>) -> Result<Pc, Stop> {
-        let Some(caller) = self.state.callers.pop() else {
+        let Some(mut caller) = self.state.callers.pop() else {
             // A constant or a formula has been worked out, and leaves its value in the first register.
             value.into_iter().for_each(|value| self.copy(value, 0));
             return Err(Event::End.into());
         };
+        // Callers that would only hand the value on are left in the same step.
+        let mut top = self.state.base;
+        while let [Instruction::Call { to: Some(to), .. }, Instruction::Return(Some(Operand::Register(from))), ..] =
+            self.program.code[caller.pc as usize..]
+            && to == from
+            && value.is_some()
+            && let Some(outer) = self.state.callers.pop()
+        {
+            (top, caller) = (caller.base, outer);
+        }
         let wanted = self.program.instruction(caller.pc);
         if let (&Instruction::Call { to: Some(to), .. }, Some(value)) = (wanted, value) {
             self.copy(value, caller.base + to as usize);
         }
-        (self.state.pc, self.state.top, self.state.base) = (caller.pc, self.state.base, caller.base);
+        (self.state.pc, self.state.top, self.state.base) = (caller.pc, top, caller.base);
         match (wanted, value) {
             (&Instruction::Call { to: Some(_), routine, .. }, None) => Err(self.no_result(routine)),
             _ => Ok(caller.pc + 1),

@@ -21,7 +21,7 @@ pub(super) fn feature_of(face: Face, feature: Feature) -> Result<Value, Stop> {
             None if face.is_numbered() => Err(lacks(face, "colour")),
             _ => Ok(Value::Number(face.value())),
         },
-        Feature::FaceUp => unreachable!("a face has no side"),
+        Feature::FaceUp | Feature::Home => unreachable!("only a card of the table has this"),
     }
 }
 
@@ -41,6 +41,7 @@ impl Machine<'_> {
         match (of, feature) {
             (Value::Card(_) | Value::Face(_), Feature::FaceUp) => self.lies_face_up(of).map(Value::Bool),
             (Value::Card(_) | Value::Face(_), Feature::Worth) if !self.lies_face_up(of)? => Ok(Value::Number(0)),
+            (&Value::Card(card), Feature::Home) => self.home(card).map(Value::count),
             (&Value::Face(face), _) => feature_of(face, feature),
             (&Value::Card(card), _) => feature_of(self.face_for(card, feature)?, feature),
             _ => self.look_at_each(feature, of),

@@ -2,7 +2,6 @@
 
 use dashu_base::Gcd;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
 
 use super::Intent;
 use crate::cards::{Face, rank_name};
@@ -77,19 +76,10 @@ impl Machine<'_> {
             Function::Piles => Value::list(
                 (1..=self.state.table.numbered.len() as u32).map(|number| Value::Pile(PileId::Numbered(number))),
             ),
-            Function::Order => self.order(),
+
             Function::Product => product(number(0)?, number(1)?, self.state.pack.laid()),
             Function::Size | Function::Min | Function::Max => unreachable!("`numeric` has worked these out"),
         }
-    }
-
-    fn order(&self) -> Result<Value, Stop> {
-        let deck = &self.pile(PileId::DECK)?.cards;
-        let mut homes: SmallVec<[usize; 64]> = smallvec![0; deck.len()];
-        for (home, slot) in homes.iter_mut().zip(deck) {
-            *home = self.home(slot.card())?;
-        }
-        Ok(Value::List(List::of_counts(&homes)))
     }
 
     fn position_in(&self, wanted: &Value, list: &Value) -> Result<Value, Stop> {

@@ -197,17 +197,27 @@ impl Decoding<'_> {
     /// Reads the leading cards that are a class and at most one byte of home.
     #[inline(always)]
     fn known_slots<const WIDTH: usize>(&mut self, most: usize, slots: &mut Vec<Slot>) {
-        let (input, cards) = (self.input.0.as_chunks::<WIDTH>().0, &mut self.pack.cards);
-        let is_known =
-            |card: &[u8; WIDTH]| (card[0] >> Side::BITS <= token::LAST_CLASS) & (WIDTH == 1 || card[WIDTH - 1] < 0x80);
-        let ahead = &input[..most.min(input.len()).min(64)];
-        // Asking of all at once has no branch, and is mostly the answer.
-        let all_known =
-            ahead.first().is_some_and(is_known) && ahead.iter().fold(true, |all, card| all & is_known(card));
-        let known = if all_known { ahead } else { &ahead[..ahead.iter().take_while(|card| is_known(card)).count()] };
-        let (lens, first) = (self.lens, cards.len());
+        let (input, cards, lens) = (self.input.0.as_chunks::<WIDTH>().0, &mut self.pack.cards, self.lens);
+        let class = |card: &[u8; WIDTH]| card[0] >> Side::BITS;
         let home = |card: &[u8; WIDTH]| card.get(1).map_or(NO_HOME, |&home| home.into());
-        cards.extend(known.iter().map(|card| lens.of_class(card[0] >> Side::BITS, home(card))));
+        let is_known = |card: &&[u8; WIDTH]| class(card) <= token::LAST_CLASS && home(card) < 0x80;
+        let (ahead, first) = (&input[..most.min(input.len()).min(64)], cards.len());
+        let Some(top) = ahead.first().filter(is_known) else { return };
+        // Mostly all are of one class, which can be told without a branch.
+        const CLASS_AND_LONG_HOME: u16 = u16::from_le_bytes([0xff << Side::BITS, 0x80]);
+        let bits = |card: &[u8; WIDTH]| u16::from_le_bytes([card[0], *card.get(1).unwrap_or(&0)]) & CLASS_AND_LONG_HOME;
+        let known = match lens.of_class(class(top), NO_HOME) {
+            Nature::Blurred { faces, .. }
+                if ahead.iter().fold(0, |differing, card| differing | bits(card) ^ bits(top)) == 0 =>
+            {
+                cards.extend(ahead.iter().map(|card| Nature::Blurred { faces, home: home(card) }));
+                ahead
+            }
+            _ => {
+                cards.extend(ahead.iter().take_while(is_known).map(|card| lens.of_class(class(card), home(card))));
+                &ahead[..cards.len() - first]
+            }
+        };
         slots.extend(
             known
                 .iter()

@@ -107,13 +107,6 @@ impl List {
         Self(Arc::new(Inner { len: items.len(), bulk, contents: Contents::Built(items) }))
     }
 
-    /// For no more of them than a pile has cards.
-    pub(in crate::machine) fn of_counts(counts: &[usize]) -> Self {
-        let items: Vec<Value> = counts.iter().copied().map(Value::count).collect();
-        let bulk = Bulk { entries: counts.len(), ..Bulk::default() };
-        Self(Arc::new(Inner { len: counts.len(), bulk, contents: Contents::Built(items.into()) }))
-    }
-
     pub(in crate::machine) fn range(first: i64, last: i64, step: i64) -> Result<Self, Stop> {
         Ok(Self::counting(first, step, Self::range_length(first, last, step)?))
     }
