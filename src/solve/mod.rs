@@ -97,7 +97,8 @@ fn no_answer(candidates: &mut Candidates, case: Case, find: Span) -> Option<Proo
     let mut furthest = Proof::new(Verdict::Refuted);
     if let Some((_, plan)) = candidates.furthest.take() {
         furthest = prove(case, &plan, &mut candidates.memory);
-        if !candidates.has_met_a_find {
+        // Screening stops at any trouble, so only now can it show that an error comes first.
+        if !candidates.has_met_a_find || furthest.verdict == Verdict::Error {
             return Some(furthest);
         }
         let values =

@@ -76,3 +76,20 @@ fn the_short_cut_finds_no_way_out_that_needs_a_card_twice() {
     assert!(short_cut(&load(text)).is_none());
     assert!(short_cut(&load("deck 9; shuffle; cut value(deck[1]); assert size(deck) == 9")).is_some());
 }
+
+#[test]
+fn the_cards_of_a_forgotten_pile_do_not_share_a_side() {
+    let deal = "deck 5; repeat any {; }; deal 2 piles face down; flip pile[2]; pickup";
+    agrees(&format!("{deal}; assert face_up(deck) != [false, false, false, true, true]"));
+}
+
+#[test]
+fn a_riffle_that_a_shuffle_has_undone_holds_no_cards() {
+    let riffle = "take 1 to hand; riffle hand into deck";
+    agrees(&format!("deck [2D 3S 2H]; {riffle}; shuffle; {riffle}; put 3S on hand; reach value(deck[-1]) == 2"));
+}
+
+#[test]
+fn an_error_of_every_candidate_outranks_a_later_failure() {
+    agrees("deck 4; let a = deck[1]; find f in 1..3; either {; riffle; } or {; cut 9; }; if deck[2] != a {; cut a; }");
+}

@@ -85,7 +85,7 @@ impl Machine<'_> {
     #[cold]
     fn wherever_it_lies(&self, card: &Value) -> Option<Slot> {
         let (&Value::Card(card), pack) = (card, &self.state.pack) else { return None };
-        let card = pack.resolve(card);
+        let card = pack.identity(card).ok()?;
         Some(Slot::new(card, pack.sides(&self.state.table)[card.index()]?))
     }
 

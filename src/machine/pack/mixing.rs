@@ -141,6 +141,8 @@ impl Pack {
         {
             self.settle_trace();
             self.follow_merges(table);
+            self.urns.clear();
+            self.riffles.clear();
         }
     }
 
