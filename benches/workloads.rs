@@ -16,8 +16,8 @@ const WORKLOADS: [(&str, &[&str]); 12] = [
     ("million-deals", &["run", "scale/million-deals.trick"]),
     ("twenty-faros", &["check", "scale/twenty-faros.trick"]),
     ("fitch-cheney", &["check", "scale/fitch-cheney.trick"]),
-    ("faro-100000", &["run", "-e", "deck 100000; faro out; say deck[2]"]),
-    ("faro-1000000", &["run", "-e", "deck 1000000; faro out; say deck[2]"]),
+    ("faro-100000", &["run", "-e", "deck 100000; repeat 1000 { faro out }; say deck[2]"]),
+    ("faro-1000000", &["run", "-e", "deck 1000000; repeat 1000 { faro out }; say deck[2]"]),
 ];
 
 fn patter(arguments: &[&str]) {

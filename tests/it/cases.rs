@@ -12,9 +12,17 @@ use serde_json::Value;
 
 use crate::support::{patter, project};
 
-/// These take minutes in a build without optimisation. The benchmarks run them.
-const TOO_SLOW: [&str; 7] =
-    ["fitch-cheney", "hummer", "kruskal-exact", "kruskal-sampled", "million-deals", "twenty-faros", "forcing-square"];
+/// These take minutes in a build without optimisation.
+const TOO_SLOW: &[&str] = &[
+    "fitch-cheney",
+    "hummer",
+    "royal-hummer",
+    "kruskal-exact",
+    "kruskal-sampled",
+    "million-deals",
+    "twenty-faros",
+    "forcing-square",
+];
 
 #[test]
 fn every_case_gives_what_it_expects() {
