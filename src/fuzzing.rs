@@ -1,4 +1,4 @@
-//! The door for the fuzzers in `tests/fuzz`. Only `cargo fuzz` builds it.
+//! The door for the fuzzers in `.ci/fuzz`. Only `cargo fuzz` builds it.
 
 use std::io;
 use std::path::Path;

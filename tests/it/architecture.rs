@@ -52,3 +52,14 @@ fn a_module_imports_only_from_the_rows_above_its_own() {
     }
     assert_eq!(upward, [""; 0]);
 }
+
+/// `cargo install --git` looks in every folder that is not hidden, and won't choose between two packages.
+#[test]
+fn there_is_one_package_to_install() {
+    let is_searched = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
+    };
+    let files = walkdir::WalkDir::new(project()).into_iter().filter_entry(is_searched).map(Result::unwrap);
+    assert_eq!(files.filter(|file| file.file_name() == "Cargo.toml").count(), 1);
+}
