@@ -6,8 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use rayon::{ScopeFifo, Yield};
 
 use super::Case;
+use super::batch::Batch;
 use super::stepper::Stepper;
-use super::worker::{Batch, Worker};
+use super::worker::Worker;
 use crate::machine::Memory;
 
 pub(super) struct Crew<'a> {

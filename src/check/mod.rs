@@ -1,6 +1,7 @@
 //! Every performance: the states that a routine can reach, as a graph, and what that graph shows.
 
 mod assessment;
+mod batch;
 mod concrete;
 mod coverage;
 mod crew;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
+use super::batch::{Batch, Pause, Task};
 use super::graph::{Graph, NodeId};
-use super::worker::{Batch, Pause, Task};
 
 const WAYS_IN_A_TASK: u64 = 256;
 /// A guess at the ways of a fork that is no choice.

@@ -8,12 +8,12 @@ use std::mem;
 
 use fixedbitset::FixedBitSet;
 
+use super::batch::{Batch, Findings, Pause, Tally, Target};
 use super::crew::Crew;
 use super::graph::{Graph, Milestone, NodeId, START, TROUBLE};
 use super::queue::{Queue, Rank};
 use super::sample::{Mishap, probe};
 use super::stepper::Forks;
-use super::worker::{Batch, Findings, Pause, Tally, Target};
 use super::{Case, Setback};
 use crate::compile::{ClaimId, ClaimKind};
 use crate::machine::Memory;
@@ -185,7 +185,7 @@ impl<'a> Exploration<'a> {
         let states_before = self.graph.len();
         self.add_findings(&mut batch.findings);
         if self.tally.halted_at.is_none() {
-            batch.tasks().for_each(|task| self.graph.leave(task.node, task.left));
+            batch.tasks.iter().for_each(|(task, _)| self.graph.leave(task.node, task.left));
         }
         self.case.halt.advance(self.graph.len() - states_before);
     }
