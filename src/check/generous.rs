@@ -1,7 +1,8 @@
 //! A short cut for routines that would work with any cards at all.
 //!
 //! Most states of such a routine differ only in which cards are left in the shuffled pack. If a card that is looked
-//! at is not taken out of it, they merge. That allows more performances than there are, so it can prove but never refute.
+//! at is not taken out of it, they merge. That allows more performances than there are, so it can prove but
+//! never refute.
 
 use super::assessment::Assessment;
 use super::coverage::coverage;
@@ -36,7 +37,6 @@ fn proof(exploration @ Exploration { case, graph, .. }: &Exploration) -> Option<
     if exploration.ending != Ending::Complete || (case.outline.has_while && graph.has_a_cycle()) {
         return None;
     }
-
     let Assessment { flaw: None, warnings, .. } = Assessment::of(exploration).ok()? else { return None };
     let coverage = coverage(*case, &exploration.visited, &exploration.forks);
     Some(Proof { diagnostics: warnings, coverage, ..Proof::new(Verdict::Proved) })

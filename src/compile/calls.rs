@@ -139,10 +139,15 @@ impl<'a> Compiler<'a> {
             let entry = this.operand(item);
             vec![this.emit(item.span, Instruction::Feed { total, fold, entry, target: LATER })]
         });
-        // These go through every entry, and no order of the entries can make them overflow.
-        if matches!(fold, Fold::Sort | Fold::Count | Fold::Min | Fold::Max)
-            || (fold == Fold::Sum && self.look(item).is_some())
-        {
+        let is_blind_to_order = match fold {
+            Fold::Count | Fold::Min | Fold::Max => true,
+            // Larger numbers could overflow in one order and not in another.
+            Fold::Sum => self.look(item).is_some(),
+            // Equal entries keep their order, which shows if they are two piles with the same cards.
+            Fold::Sort => self.look(item).is_some() || is_the_entry_itself(item, clauses),
+            _ => false,
+        };
+        if is_blind_to_order {
             self.free_the_order();
         }
         self.land(settled);
@@ -226,4 +231,10 @@ impl<'a> Compiler<'a> {
             exits
         });
     }
+}
+
+/// As in `c for c in deck if …`.
+fn is_the_entry_itself(item: &Expr, clauses: &[Clause]) -> bool {
+    let (ExprKind::Name(own), [Clause::For { name, .. }, filters @ ..]) = (&item.kind, clauses) else { return false };
+    own.text == name.text && filters.iter().all(|clause| matches!(clause, Clause::If(_)))
 }

@@ -91,7 +91,6 @@ impl<'a> Compiler<'a> {
         if let Some(from) = self.ready(expr) {
             return Some(Instruction::Copy { to, from });
         }
-
         Some(match &expr.kind {
             ExprKind::Order => Instruction::Look { to, feature: Feature::Home, of: self.deck() },
             ExprKind::Piles => Instruction::Function { to, function: Function::Piles, arguments: Box::default() },

@@ -45,11 +45,12 @@ impl Compiler<'_> {
     /// For the moves that leave a single card as it is.
     pub(super) fn warn_of_a_count(&mut self, cards: Option<&Expr>) {
         let Some((count, span)) = cards.and_then(|cards| Some((written_number(cards)?, cards.span))) else { return };
+        let (cards, times) = (format!("`deck[1..{count}]`"), format!("`repeat {count} {{ … }}`"));
         self.diagnostics.push(
-Diagnostic::warning(Code::OneCard, format!("this moves nothing, since `{count}` is one card"))
-.label(span, "the card with this number")
-.help(format!("the top {count} cards are `deck[1..{count}]`, and `repeat {count} {{ … }}` does a move {count} times")),
-);
+            Diagnostic::warning(Code::OneCard, format!("this moves nothing, since `{count}` is one card"))
+                .label(span, "the card with this number")
+                .help(format!("the top {count} cards are {cards}, and {times} does a move {count} times")),
+        );
     }
 
     pub(super) fn warn_of_a_dash(&mut self, index: &Expr) {

@@ -93,3 +93,15 @@ fn a_riffle_that_a_shuffle_has_undone_holds_no_cards() {
 fn an_error_of_every_candidate_outranks_a_later_failure() {
     agrees("deck 4; let a = deck[1]; find f in 1..3; either {; riffle; } or {; cut 9; }; if deck[2] != a {; cut a; }");
 }
+
+#[test]
+fn equal_piles_are_sorted_in_the_order_of_the_shuffle() {
+    let start = "deck [AS AH]; take 0 to a; take 0 to b; shuffle";
+    let end = "take 1 to p; assert size(b) == 1";
+    for sorted in [
+        "if color(c) == red then a else b for c in deck",
+        "p for c in deck for p in if color(c) == red then [a] else [b]",
+    ] {
+        agrees(&format!("{start}; choose p in sort([{sorted}])[1..1]; {end}"));
+    }
+}
