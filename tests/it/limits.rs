@@ -91,7 +91,7 @@ fn work_gives_up_before_it_passes_a_cap_on_the_address_space() {
     let hoarder = "let x = \"ab\"; repeat 22 { x = x + x }; move hoard(x) { hoard(x + \"!\") }; hoard(x)";
     for command in ["run", "check"] {
         let capped = ["-c", "ulimit -v 1048576 && exec \"$@\"", "sh", crate::support::BINARY, command, "-e", hoarder];
-        let output = std::process::Command::new("sh").args(capped).output().unwrap();
+        let output = std::process::Command::new("/bin/sh").args(capped).env_clear().output().unwrap();
         assert_eq!(output.status.code(), Some(3), "{output:?}");
         assert!(String::from_utf8_lossy(&output.stderr).contains("cap of 1024 MiB"), "{output:?}");
     }

@@ -1,8 +1,8 @@
 //! A builder that runs the real binary in a folder of its own.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -39,13 +39,13 @@ impl Folder {
         self.patter_with_input(arguments, "")
     }
 
-    /// The call, unaffected by the settings of whoever runs the tests.
+    /// The call, unaffected by the settings of whoever runs the tests. Libraries read more of them than Patter
+    /// does (`CI` turns colour on), so all are dropped but the one that Windows needs.
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(arguments).current_dir(self.0.path()).env("PATTER_HISTORY", self.path("history"));
-        for setting in ["CLICOLOR", "CLICOLOR_FORCE", "COLUMNS", "NO_COLOR"] {
-            command.env_remove(setting);
-        }
+        command.args(arguments).current_dir(self.0.path());
+        command.env_clear().envs(env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+        command.env("PATTER_HISTORY", self.path("history"));
         command
     }
 

@@ -20,7 +20,7 @@ fn red_cards_are_red_on_a_terminal_unless_colour_is_unwanted() {
     assert!(on_terminal(&folder, &["-e", "deck [AH]"]).exp_eof().unwrap().contains("\x1b[31m"));
 
     let mut command = folder.command(&["-e", "deck [AH]"]);
-    command.env("NO_COLOR", "1");
+    command.env("TERM", "xterm").env("NO_COLOR", "1");
     assert!(!spawn_command(command, Some(60_000)).unwrap().exp_eof().unwrap().contains('\x1b'));
 }
 

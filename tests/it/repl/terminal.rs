@@ -155,7 +155,9 @@ fn a_dumb_terminal_gets_prompts_and_no_escape_codes() {
     let mut terminal = Terminal::with(&folder, &[("TERM", "dumb")]);
     let greeting = terminal.until("1> ");
     let answer = terminal.press("repeat 1 {\nsay 6 * 7\n}\n").until("4> ");
-    assert!(answer.contains("42") && !(greeting + &answer).contains('\x1b'), "{answer}");
+    assert!(answer.contains("42"), "{answer:?}");
+    let shown = greeting + &answer;
+    assert!(!shown.contains('\x1b'), "{shown:?}");
     terminal.leave();
 }
 
