@@ -66,7 +66,7 @@ fn rows(whole: Piece<'_>, separator: u8) -> impl Iterator<Item = Row<'_>> {
     let mut builder = ReaderBuilder::new();
     let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(whole.text.as_bytes());
     let rows = reader.into_records().map_while(Result::ok).map(move |record| row(whole, &record));
-    rows.filter(|row| row.first().is_some_and(|first| !is_remark(first)))
+    rows.filter(|row| row.split_first().is_some_and(|(first, rest)| !is_remark(first, rest)))
 }
 
 fn row<'a>(whole: Piece<'a>, record: &StringRecord) -> Row<'a> {
@@ -85,8 +85,16 @@ fn row<'a>(whole: Piece<'a>, record: &StringRecord) -> Row<'a> {
     cells.take(WIDEST + 1).collect()
 }
 
-fn is_remark(first: &Cell) -> bool {
-    first.column == 0 && without_remark(first.at).text.is_empty() && heading(first).is_none()
+/// A tag or a colour beside a card, such as `#key` or `#FF0000`, is a cell like any other.
+fn is_remark(first: &Cell, rest: &[Cell]) -> bool {
+    let is_tag = first.meaning == Meaning::Other
+        && first.at.text.strip_prefix('#').is_some_and(|tag| tag.starts_with(char::is_alphanumeric))
+        && has_card(rest);
+    first.column == 0 && without_remark(first.at).text.is_empty() && heading(first).is_none() && !is_tag
+}
+
+fn has_card(cells: &[Cell]) -> bool {
+    cells.iter().any(|cell| matches!(cell.meaning, Meaning::Card(_) | Meaning::Suit(_)))
 }
 
 fn heading(cell: &Cell) -> Option<Heading> {
@@ -106,7 +114,7 @@ fn body_start(rows: &[Row]) -> Option<usize> {
     if let Some(header) = rows.iter().take(OPENING).position(|row| is_header(row) && known_headings(row) > 1) {
         return Some(header + 1);
     }
-    let has_card = |row: &Row| row.iter().any(|cell| matches!(cell.meaning, Meaning::Card(_) | Meaning::Suit(_)));
+
     let numbered_in = |row: &Row| row.iter().find(|cell| cell.meaning.is_number()).map(|cell| cell.column);
     let first = rows.iter().position(|row| row.len() > 1 && has_card(row))?;
     let numbers = numbered_in(&rows[first]);

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
-use super::list;
 use super::listing::Listing;
 use super::piece::Piece;
 use super::prose::{Likeness, likeness};
 use super::spelling::Meaning;
 use super::table::{Cell, Heading, Row, Table, WIDEST, no_card_in};
+use super::{list, suspects};
 use crate::diagnostic::Diagnostic;
 
 /// How many objects may be wrapped round the cards.
@@ -69,13 +69,19 @@ pub(super) fn is_json(whole: Piece) -> bool {
 
 pub(super) fn read(whole: Piece<'_>) -> Result<Listing<'_>, Diagnostic> {
     serde_json::from_str::<IgnoredAny>(whole.text).map_err(|error| malformed(whole, &error))?;
-    let mut node = Node(whole.trim());
+    let (mut node, mut upside_down) = (Node(whole.trim()), None);
     for _ in 0..WRAPPERS {
-        match wrapped(node)? {
-            Some(inner) => node = inner,
-            None => break,
-        }
+        let Some(inner) = wrapped(node)? else { break };
+        let mut remarks = node.members().filter(|(_, value)| !value.is_container());
+        upside_down = upside_down.or_else(|| remarks.find_map(|(_, remark)| suspects::upside_down(remark.0)));
+        node = inner;
     }
+    let mut listing = cards(node)?;
+    listing.warnings.extend(upside_down);
+    Ok(listing)
+}
+
+fn cards(node: Node<'_>) -> Result<Listing<'_>, Diagnostic> {
     if node.is_object() {
         records(node, node.members().map(|(key, value)| (Some(key), value)))
     } else if !node.is_list() {
@@ -100,7 +106,7 @@ fn wrapped(node: Node<'_>) -> Result<Option<Node<'_>>, Diagnostic> {
     let names_stack = |&(key, value): &(Node, Node)| {
         let key = key.string().unwrap_or_default().to_lowercase();
         let lists_cards = value.is_container() || likeness(value.0.text) == Likeness::Cards;
-        ["cards", "stack", "deck", "order"].contains(&key.as_str()) && lists_cards
+        ["cards", "stack", "deck", "order", "positions"].contains(&key.as_str()) && lists_cards
     };
     if node.is_list() {
         return Ok(node.children().exactly_one().ok().filter(|only| only.members().any(|member| names_stack(&member))));
@@ -195,6 +201,12 @@ fn fields<'a>(key: Option<Node<'a>>, value: Node<'a>) -> Vec<(Name, Node<'a>)> {
         } else {
             fields.push((name, field));
         }
+    }
+    let is_position = |(name, _): &(Name, Node)| name.heading() == Some(Heading::Position);
+    if !fields.iter().any(is_position) {
+        let spare = fields.iter().filter(|(name, _)| name.heading().is_none());
+        let nested = spare.flat_map(|(_, field)| field.members().map(named)).filter(is_position).collect_vec();
+        fields.extend(nested);
     }
     fields
 }

@@ -23,7 +23,7 @@ pub(super) fn read(whole: Piece<'_>) -> Result<Listing<'_>, Diagnostic> {
     }
     let listing = match bare_numbers(&lines) {
         Some(numbers) => Listing::of(numbers)?,
-        None => cards(&lines)?,
+        None => cards(&lines, titles.last())?,
     };
     Ok(Listing { titles, ..listing })
 }
@@ -50,15 +50,26 @@ fn split_name(line: Piece<'_>) -> Option<(Piece<'_>, Piece<'_>)> {
     is_name.then(|| (line.part(name), line.part(cards)))
 }
 
-/// Without the `Card` of `Card 12: 3D`.
+/// Without the `Card` of `Card 12: 3D`, the `The` of `12. The Three of Diamonds`, and a `(3D)` after that.
 fn line_tokens(line: Piece) -> Vec<Token> {
     let tokens = tokens(line.text);
-    let introduces_position = |index: usize| {
-        matches!(&tokens[index..], [word, number, card, ..]
-            if number.meaning.is_number() && card.meaning.is_card() && word.meaning == Meaning::Other
-                && Heading::of(&line.text[word.bytes.clone()]).is_some())
+    let text = |token: &Token| &line.text[token.bytes.clone()];
+    let is_in_words = |card: &Token| text(card).chars().filter(char::is_ascii_alphabetic).count() > 2;
+    let is_spare = |index: usize| match (tokens[..index].last(), &tokens[index..]) {
+        (_, [word, number, card, ..])
+            if number.meaning.is_number() && card.meaning.is_card() && word.meaning == Meaning::Other =>
+        {
+            Heading::of(text(word)).is_some()
+        }
+        (Some(number), [word, card, ..]) if number.meaning.is_number() && card.meaning.is_card() => {
+            text(word).eq_ignore_ascii_case("the")
+        }
+        (Some(card), [again, ..]) => {
+            card.meaning.is_card() && card.meaning == again.meaning && is_in_words(card) != is_in_words(again)
+        }
+        _ => false,
     };
-    (0..tokens.len()).filter(|&index| !introduces_position(index)).map(|index| tokens[index].clone()).collect()
+    (0..tokens.len()).filter(|&index| !is_spare(index)).map(|index| tokens[index].clone()).collect()
 }
 
 /// Numbered cards: nothing but numbers, in one line or one column, where none can be a position.
@@ -70,14 +81,14 @@ fn bare_numbers<'a>(lines: &[Piece<'a>]) -> Option<Vec<Item<'a>>> {
     numbers.collect::<Option<Vec<_>>>().filter(|numbers| lines.len() == 1 || lines.len() == numbers.len())
 }
 
-fn cards<'a>(lines: &[Piece<'a>]) -> Result<Listing<'a>, Diagnostic> {
+fn cards<'a>(lines: &[Piece<'a>], heading: Option<&Piece>) -> Result<Listing<'a>, Diagnostic> {
     let mut items = Vec::new();
     let mut widths = Vec::new();
     for &line in lines {
         let tokens = line_tokens(line);
         refuse_ellipsis(line, &tokens)?;
         widths.push(tokens.len());
-        items.extend(tokens.into_iter().map(|token| (line.slice(token.bytes), token.meaning)));
+        tokens.into_iter().for_each(|token| add(&mut items, (line.slice(token.bytes), token.meaning)));
     }
     if let Some(&(at, stray)) = items.iter().find(|(_, meaning)| meaning.is_stray()) {
         return Err(stray.no_card(at));
@@ -89,9 +100,23 @@ fn cards<'a>(lines: &[Piece<'a>]) -> Result<Listing<'a>, Diagnostic> {
     if lines.len() > 1
         && let Ok(width @ 2..) = widths.into_iter().all_equal_value()
     {
-        listing.warnings.extend(suspects::columns(&listing.entries, width)?);
+        listing.warnings.extend(suspects::columns(&listing.entries, width, heading)?);
     }
     Ok(listing)
+}
+
+/// Joins a card's name that is broken over two lines.
+fn add<'a>(items: &mut Vec<Item<'a>>, item: Item<'a>) {
+    if let ([.., (at, rank), (of, _)], Meaning::Suit(suit)) = (&items[..], item.1)
+        && of.text.eq_ignore_ascii_case("of")
+        && let Some(face) = rank.of_suit(suit)
+    {
+        let card = (*at, Meaning::Card(face));
+        items.truncate(items.len() - 2);
+        items.push(card);
+    } else {
+        items.push(item);
+    }
 }
 
 /// `AH..KH` leaves cards out, though dots may lead from a number to its card.

@@ -42,6 +42,9 @@ impl<'a> Listing<'a> {
     pub(super) fn into_stack(mut self, whole: Piece) -> Result<Stack, Diagnostic> {
         self.check_titles()?;
         self.check_entries(whole)?;
+        if self.positions.is_empty() {
+            self.warnings.extend(suspects::several_stacks(&self.entries, whole));
+        }
         let entries = numbering::in_order(self.entries, &self.positions)?;
         self.warnings.extend(suspects::misprints(&entries));
         Ok(Stack { faces: entries.iter().map(|entry| entry.face).collect(), warnings: self.warnings })

@@ -25,7 +25,7 @@ pub(super) fn likeness(text: &str) -> Likeness {
         .collect();
     let cards = words.iter().filter(|(_, meaning)| meaning.is_card()).count();
     let plain = words.iter().filter(|(word, meaning)| *meaning == Meaning::Other && !resembles_card(word)).count();
-    let has_joker = words.iter().any(|(word, _)| is_or_resembles(word, ["joker"]));
+    let has_joker = words.iter().any(|(word, _)| is_or_resembles(word, ["joker"]) || word.eq_ignore_ascii_case("jk"));
     match words[..] {
         _ if cards * 2 > words.len() || (has_joker && words.len() <= 2 && plain == 0) => Likeness::Cards,
         _ if plain <= cards && !tokens.is_empty() => Likeness::Doubtful,

@@ -34,6 +34,11 @@ impl Meaning {
             Ok(_) => Self::Other,
             Err(_) => match tokens(text)[..] {
                 [Token { meaning, .. }] => meaning,
+                [Token { ref bytes, .. }, Token { meaning: number @ Self::Number(_), .. }]
+                    if text[bytes.clone()].eq_ignore_ascii_case("no") =>
+                {
+                    number
+                }
                 _ => Self::Other,
             },
         }
@@ -42,6 +47,7 @@ impl Meaning {
     fn of_word(word: &str) -> Self {
         let word = plain(word);
         (Face::parse(&word).or_else(|| symbol_first(&word)).or_else(|| run_together(&word)).map(Self::Card))
+            .or_else(|| word.eq_ignore_ascii_case("jkr").then_some(Self::Card(Face::JOKER)))
             .or_else(|| number(&word).map(Self::Number))
             .or_else(|| rank(&word).map(Self::Rank))
             .or_else(|| suit(&word).map(Self::Suit))
@@ -63,6 +69,11 @@ impl Meaning {
 
     pub(super) fn number(self) -> Option<i64> {
         if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
+    /// The card that this is the rank of.
+    pub(super) fn of_suit(self, suit: Suit) -> Option<Face> {
+        if let Self::Rank(value) | Self::Number(value @ 2..=10) = self { Face::playing(value, suit) } else { None }
     }
 
     /// The face meant where nothing but a card may stand, so that a number is a numbered card.
@@ -96,8 +107,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
         if let Meaning::Suit(suit) = token.meaning {
             let of = tokens.last().is_some_and(|last| text[last.bytes.clone()].eq_ignore_ascii_case("of"));
             if let Some(at) = tokens.len().checked_sub(1 + usize::from(of))
-                && let Meaning::Rank(value) | Meaning::Number(value @ 2..=10) = tokens[at].meaning
-                && let Some(face) = Face::playing(value, suit)
+                && let Some(face) = tokens[at].meaning.of_suit(suit)
             {
                 token = Token { bytes: tokens[at].bytes.start..token.bytes.end, meaning: Meaning::Card(face) };
                 tokens.truncate(at);

@@ -52,21 +52,44 @@ fn nearly_named(entries: &[Entry]) -> Option<Diagnostic> {
     })
 }
 
+/// Whole packs with more than a line break between them, as stacks in a notebook have.
+pub(super) fn several_stacks(entries: &[Entry], whole: Piece) -> Option<Diagnostic> {
+    let (packs, []) = entries.as_chunks::<PACK>() else { return None };
+    let is_whole = |pack: &[Entry]| pack.iter().map(|entry| entry.face).unique().count() >= PACK - SLIPS;
+    let [first, second, ..] = packs else { return None };
+    let between = whole.text.get(first[PACK - 1].at.span().bytes().end..second[0].at.span().bytes().start)?;
+    (is_whole(first) && is_whole(second) && between.matches('\n').count() > 1).then(|| {
+        let warning =
+            second[0].at.warning(format!("{} packs were read as one deck", packs.len()), "the second begins here");
+        warning.help("keep one stack in a file, or close the gap if they are one")
+    })
+}
+
 /// A title that says the list starts from the other end.
 pub(super) fn upside_down(title: Piece) -> Option<Diagnostic> {
     let text = title.text.to_lowercase().replace('-', " ");
-    let phrases =
-        ["bottom to top", "bottom up", "bottom first", "bottom card first", "from the bottom", "face to back"];
-    phrases.iter().any(|phrase| text.contains(phrase)).then(|| {
+    let phrases = ["bottom to top", "bottom up", "bottom first", "bottom card first", "from the bottom"];
+    let of_the_face = ["face to back", "face first", "face card first", "from the face"];
+    let is_a_label = text.trim_matches(|sign: char| !sign.is_alphabetic()) == "bottom";
+    (is_a_label || phrases.iter().chain(&of_the_face).any(|phrase| text.contains(phrase))).then(|| {
         let warning = title.warning("the file's first card is laid on top, whatever its title says", "this title");
-        warning.help("follow `deck from` with `reverse`, and put `#` before the title")
+        warning.help("follow `deck from` with `reverse`, and take these words out or put `#` before them")
     })
 }
 
 /// Unnumbered cards are read along the lines. This finds the signs that `width` columns were meant instead.
-pub(super) fn columns(entries: &[Entry], width: usize) -> Result<Option<Diagnostic>, Diagnostic> {
+pub(super) fn columns(
+    entries: &[Entry],
+    width: usize,
+    heading: Option<&Piece>,
+) -> Result<Option<Diagnostic>, Diagnostic> {
     let column = |index: usize| entries[index..].iter().step_by(width).map(|entry| entry.face);
-    if entries.len() == width * PACK && (0..width).all(|index| column(index).unique().count() >= PACK - SLIPS) {
+    let are_packs =
+        entries.len() == width * PACK && (0..width).all(|index| column(index).unique().count() >= PACK - SLIPS);
+    let names = |line: &Piece| {
+        line.text.split('\t').flat_map(|part| part.split("  ")).filter(|name| !name.trim().is_empty()).count()
+    };
+    if are_packs || heading.is_some_and(|line| names(line) == width) {
         return Err(side_by_side(entries[0].at, entries[1].at));
     }
     let named = named_stacks().find(|(_, stack)| (0..width).flat_map(column).eq(stack.iter().copied()));
@@ -79,5 +102,5 @@ pub(super) fn columns(entries: &[Entry], width: usize) -> Result<Option<Diagnost
 pub(super) fn side_by_side(first: Piece, second: Piece) -> Diagnostic {
     let error = second.error("the file has columns of cards side by side", "or this?");
     let error = error.label(first.span(), "is this the stack?");
-    error.help("keep one stack in a file, or in a CSV file head its column `Card`")
+    error.help("list one stack in one column, or number its cards; in a CSV file, head its column `Card`")
 }

@@ -63,6 +63,8 @@ fn cards_are_spelled_in_many_ways() {
             "- 4C\n- 10H\n- AS # the key, not the KH",
             "```text\n4C 10H AS\n```",
             "4C,\n10H, AS",
+            "Four of Clubs, Ten of\nHearts, Ace\nof Spades",
+            "4C Four of Clubs\n10H Ten of Hearts\nAS Ace of Spades",
         ],
     );
 }
@@ -85,6 +87,7 @@ fn numbers_give_the_order() {
             "1.4C\n2.10H\n03....AS",
             "Card 2: 10H\nCard 1: 4C\nCard 3: AS",
             "2 1 3\n10H 4C AS",
+            "2. The Ten of Hearts (10H)\n1. The Four of Clubs (4C)\n3. The Ace of Spades (AS)",
             "2\n10H\n1\n4C\n3\nAS",
             "1\t4C\t\t3\tAS\n2\t\t10H",
             "| # | Card | Note |\n|---|:--|---|\n| 2 | 10H | |\n| 1 | 4C | top |\n| 3 | AS | |",
@@ -123,6 +126,9 @@ fn a_first_card_is_never_lost_as_a_title() {
             ("3. 4X\n2. 10H\n1. AS", "`4X` is not a card @ 4X"),
             ("3. banana\n2. 10H\n1. AS", "AS 10H ! `3. banana` was read as a title"),
             ("Jokr\n1 4C\n2 AS", "`Jokr` is not a card @ Jokr"),
+            ("JK\n1 4C\n2 AS", "`JK` is not a card @ JK"),
+            ("Jkr\n4C\nAS", "joker 4C AS"),
+            ("Bottom: 10H AS", "10H AS ! the file's first card is laid on top, whatever its title says"),
             ("Start with the 4C\n10H AS", "10H AS ! `Start with the 4C` was read as a title"),
             ("Bottom to top\n10H AS", "10H AS ! the file's first card is laid on top, whatever its title says"),
         ],
@@ -142,6 +148,7 @@ fn faults_in_a_list_are_blamed() {
             ("4C\n#N/A\nAS", "`N` is not a card @ N"),
             ("4C AS\nThe end", "`The` is not a card @ The"),
             ("AH..KH", "the list leaves cards out @ .."),
+            ("Top half  Bottom half\n4C AS\n2H KH", "the file has columns of cards side by side @ AS"),
             ("1 4C\n3 AS", "no card has position 2 @ 3"),
             ("2 4C\n3 AS", "no card has position 1 @ 2"),
             ("1 4C\n1 AS", "position 1 is given twice @ 1"),
@@ -173,7 +180,7 @@ fn tables_are_read_by_name_or_by_content() {
             "Note, Card, Position\nx, \"AS\", 3\ny, \"4C\", 1\nz, \"10H\", 2",
             "Position,Card,Remarks\n1,4C,\n2,10H,\n3,AS,\n,,checked twice",
             "Card,Next\n4C,10H\n10H,AS\nAS,4C",
-            "Card,Value\n4C,3\n10H,2\nAS,1",
+            "Card,Value\n4C,4\n10H,10\nAS,1",
             "Card,Weight\n4C,30\n10H,20\nAS,15",
             ",Card,Position\n0,AS,3\n1,4C,1\n2,10H,2",
             "Code,Name\n4C,Four of Clubs\nTH,Ten of Hearts\nAS,Ace of Spades",
@@ -186,6 +193,10 @@ fn tables_are_read_by_name_or_by_content() {
             "1,4,C,3,A,S\n2,10,H",
             "1,4C,key\n2,10H,after the 4C\n3,AS,",
             "Platz;Karte\n1;4C\n2;10H\n3;AS",
+            "Tag,Card\n#FF0000,4C\n#key,10H\n,AS",
+            "2,10H,Ten of Hearts\n1,4C,Four of Clubs\n3,AS,Ace of Spades",
+            "No,Card,Stack #\n1,AS,No. 3\n2,4C,No. 1\n3,10H,No. 2",
+            "Face,Suit\n4,C\n10,H\nA,S",
             "2,1,3\n10H,4C,AS",
         ],
     );
@@ -219,6 +230,11 @@ fn faults_in_a_table_are_blamed() {
             ("Old,New,Card\n1,2,4C\n2,1,AS", "two columns number the cards differently @ 2"),
             ("No,Card,Mine\n1,4C,2\n2,AS,1", "4C AS ! these numbers were not taken for the cards' positions"),
             ("Card,Luck\n4C,2\nAS,1", "AS 4C ! these numbers were taken for the cards' positions"),
+            ("Order,Card,Mine\n1,4C,2\n2,AS,1", "4C AS ! these numbers were not taken for the cards' positions"),
+            ("Card,Value\n4C,28\nAS,27", "4C AS ! these numbers were not taken for the cards' positions"),
+            ("Card,Number\n3H,3\nAS,1\n2C,2", "3H AS 2C ! these numbers were not taken for the cards' positions"),
+            ("Card,Value\n3H,3\nAS,1\n2C,2", "3H AS 2C"),
+            ("Card,Position\n3H,3\nAS,1\n2C,2", "AS 2C 3H"),
             ("Position,Card\n1,\n2,", "a row of the stack has no card @ 1"),
             ("Position,Card", "the stack file holds no cards @ Position,Card"),
         ],
@@ -240,6 +256,7 @@ fn json_has_many_shapes() {
             r#"{"AS": 3, "4C": 1, "10H": 2}"#,
             r#"{"0": {"card": "4C"}, "2": {"card": "AS"}, "1": {"card": "10H"}}"#,
             r#"[[1, "4C"], [2, "10H"], [3, "AS"]]"#,
+            r#"[{"card": "AS", "at": {"pos": 3}}, {"card": "4C", "at": {"pos": 1}}, {"card": "TH", "at": {"pos": 2}}]"#,
             r#"{"name": "AS", "tags": ["KH"], "data": 1, "Deck": {"list": ["4C", "10H", "AS"]}}"#,
             r#"[{"name": "mine", "cards": ["4C", "10H", "AS"]}]"#,
             r#"{"stack": "4C 10H AS"}"#,
@@ -262,6 +279,14 @@ fn faults_in_json_are_blamed() {
             (r#"[{"card": "4C"}, {}]"#, "a row of the stack has no card @ {}"),
             (r#"{"a": ["4C"], "b": ["AS"]}"#, r#"the file has more than one list that could be the stack @ "b""#),
             (r#"[{"x": 1}]"#, "no cards were found in the JSON @ ["),
+            (
+                r#"{"cards": ["4C"], "positions": [1]}"#,
+                r#"the file has more than one list that could be the stack @ "positions""#,
+            ),
+            (
+                r#"{"order": "bottom up", "cards": ["4C"]}"#,
+                "4C ! the file's first card is laid on top, whatever its title says",
+            ),
             ("[]", "the stack file holds no cards @ []"),
         ],
     );
@@ -300,6 +325,13 @@ fn unnumbered_columns_are_not_taken_for_lines_in_silence() {
     assert_eq!(outcome("s.txt", &pairs), "the file has columns of cards side by side @ JS");
     let columns = (0..13).map(|row| mnemonica()[row..].iter().step_by(13).join(" ")).join("\n");
     assert!(outcome("s.txt", &columns).ends_with("down the columns they are `mnemonica`"));
+}
+
+#[test]
+fn packs_that_stand_apart_are_warned_of() {
+    let pack = mnemonica().iter().join(" ");
+    assert!(outcome("s.md", &format!("## Mine\n{pack}\n## His\n{pack}")).ends_with("2 packs were read as one deck"));
+    assert!(!outcome("s.txt", &format!("{pack}\n{pack}")).contains('!'));
 }
 
 #[test]

@@ -25,7 +25,8 @@ impl Heading {
             "suit" | "cardsuit" => Self::Suit,
             "note" | "notes" | "comment" | "comments" | "remark" | "remarks" | "mnemonic" => Self::Note,
             "next" | "nextcard" | "previous" | "previouscard" | "prev" | "mate" => Self::Note,
-            "" | "stack" if name.contains(['#', '№']) => Self::Count,
+            "stack" if name.contains(['#', '№']) => Self::Position,
+            "" if name.contains(['#', '№']) => Self::Count,
             other if other.ends_with("position") => Self::Count,
             _ => return None,
         })

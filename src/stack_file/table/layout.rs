@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::column::Column;
 use super::{Heading, Table, no_card_in};
+use crate::cards::Face;
 use crate::diagnostic::Diagnostic;
 use crate::stack_file::suspects;
 
@@ -121,8 +122,19 @@ impl Table<'_> {
             &|column| !column.is(Heading::Value) && column.counts_up_to(cards),
             &|column| !column.is_headed && column.counts_up_to(usize::MAX),
         ];
-        let free = |test| self.columns_where(test).into_iter().filter(|&index| !layout.has_cards_in(index)).collect();
+        let is_free = |&index: &usize| {
+            !layout.has_cards_in(index)
+                && (self.columns[index].is(Heading::Position) || !self.holds_values(index, layout))
+        };
+        let free = |test| self.columns_where(test).into_iter().filter(is_free).collect();
         tests.into_iter().map(free).find(|columns: &Vec<usize>| !columns.is_empty()).unwrap_or_default()
+    }
+
+    /// Whether a column's numbers are the values of the cards beside them, and not also those of the rows.
+    pub(super) fn holds_values(&self, column: usize, layout: &Layout) -> bool {
+        let ([cards], numbers) = (&layout.cards[..], self.columns[column].numbers()) else { return false };
+        !numbers.clone().is_sorted()
+            && numbers.map(Some).eq(self.faces(*cards).into_iter().map(|face| face.map(Face::value)))
     }
 
     /// A numbering, wherever it starts.

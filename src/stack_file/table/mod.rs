@@ -110,19 +110,24 @@ impl<'a> Table<'a> {
         Some(warning.help("head the column `Position` if it gives the order, and `Note` if the rows do"))
     }
 
-    /// Warns where a column that may only count the rows has given the order, and another could give a different one.
+    /// Warns where the rows have given the order, and a spare column could give another.
     fn numbering_passed_over(&self, layout: &Layout) -> Option<Diagnostic> {
-        let &[index] = &layout.positions[..] else { return None };
-        let counter = &self.columns[index];
-        let is_another_order = |other: &Column| {
-            other.heading.is_none()
-                && !other.numbers().is_sorted()
-                && other.numbers().sorted().eq(1..=self.rows.len() as i64)
+        let is_another_order = |&index: &usize| {
+            let (column, numbers) = (&self.columns[index], self.columns[index].numbers());
+            let sorted = numbers.clone().sorted().collect_vec();
+            let is_named_for_values = column.is(Heading::Value) || column.is(Heading::Rank);
+            let is_explained = column.is(Heading::Note)
+                || layout.has_cards_in(index)
+                || (is_named_for_values && self.holds_values(index, layout));
+            !is_explained
+                && sorted.len() == self.rows.len()
+                && sorted.array_windows().all(|[a, b]| b.abs_diff(*a) == 1)
+                && !numbers.is_sorted()
         };
-        let rival = self.columns.iter().positions(is_another_order).find(|&other| !layout.has_cards_in(other))?;
+        let follows_the_rows = layout.positions.iter().all(|&index| self.columns[index].numbers().is_sorted());
+        let rival = (0..self.columns.len()).find(is_another_order).filter(|_| follows_the_rows)?;
         let warning = self.top(rival)?.warning("these numbers were not taken for the cards' positions", "this column");
-        (counter.is(Heading::Count) && counter.numbers().is_sorted())
-            .then(|| warning.help("head the column `Position` if it gives the order, and `Note` if the rows do"))
+        Some(warning.help("head the column `Position` if it gives the order, and `Note` if the rows do"))
     }
 
     fn top(&self, column: usize) -> Option<Piece<'a>> {
