@@ -18,7 +18,9 @@ pub(super) fn unknown_names(
     halt: &Halt,
 ) -> Vec<Diagnostic> {
     let script = &sources[FileId::SCRIPT];
-    if script.text().len() > LONGEST_BYTES || mistakes.iter().any(|mistake| mistake.code != Code::Syntax) {
+    if script.text().len() > LONGEST_BYTES
+        || mistakes.iter().any(|mistake| !matches!(mistake.code, Code::Syntax | Code::ReservedName))
+    {
         return Vec::new();
     }
     let mistaken: FxHashSet<usize> =

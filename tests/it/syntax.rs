@@ -40,6 +40,7 @@ fn a_script_means_the_same_however_it_was_saved() {
 fn independent_mistakes_are_reported_together_with_columns_in_characters() {
     let script = "deck [A♠ K♥ 1S]\nrepeat 2 {\n  let as = 3\n}\nsay \"one\n";
     assert_eq!(mistakes(script), json!([["syntax", 1, 13], ["reserved-name", 3, 7], ["unclosed", 5, 5]]));
+    assert_eq!(mistakes("let as = 2\nshow foo"), json!([["reserved-name", 1, 5], ["unknown-name", 2, 6]]));
 }
 
 #[test]
