@@ -14,7 +14,7 @@ use super::{Case, Setback};
 use crate::compile::{ClaimId, ClaimKind, Purpose};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::halt::Halt;
-use crate::machine::{Event, Plain, halted, position_in};
+use crate::machine::{Event, Need, Plain, halted, position_in};
 use crate::outcome::{
     Choice, ChoiceKind, Counterexample, Coverage, LookAlike, LookAlikes, Performance, Proof, Verdict, Witness,
 };
@@ -124,7 +124,7 @@ impl Exploration<'_> {
 
     /// Performs a route on the plain machine. One that doesn't get to its goal there proves nothing.
     fn rehearse(&self, route: &Route, goal: &Goal) -> Result<Rehearsal, Setback> {
-        let mut accomplice = accomplice(self.case, self.memory, route, goal).ok_or(Setback::Halted)?;
+        let mut accomplice = accomplice(self.case, self.memory, route, goal).ok_or_else(|| self.lost())?;
         let answers = accomplice.answers();
         let rehearsal = perform(self.case, &mut accomplice, &|performer, event| {
             performer.choices_made() == answers
@@ -140,6 +140,15 @@ impl Exploration<'_> {
         let has_arrived = rehearsal.0.choices.len() == answers
             && (rehearsal.0.verdict == Verdict::Passed) != matches!(goal, Goal::Trouble);
         has_arrived.then_some(rehearsal).ok_or(Setback::Halted)
+    }
+
+    /// A route through piles whose order is forgotten may be too hard to follow with real cards.
+    fn lost(&self) -> Setback {
+        if self.memory.forgets_an_order() && self.case.halt.requested().is_none() {
+            Setback::Forgot(vec![(Need::EveryOrder, 0)])
+        } else {
+            Setback::Halted
+        }
     }
 }
 

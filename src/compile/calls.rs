@@ -164,11 +164,13 @@ impl<'a> Compiler<'a> {
         to: Register,
     ) -> Instruction {
         let (total, from, walk) = (self.scope.fresh(), self.operand(list), self.scope.fresh());
-        let bare = if fold == Fold::Sort { Walking::AskingFaces } else { Walking::InOrder };
-        self.emit(
-            list.span,
-            Instruction::Walk { to: walk, list: from, walking: feature.map_or(bare, Feature::walking) },
-        );
+        let walking = match (fold, feature) {
+            (_, Some(Feature::Value)) => Walking::AskingEach(Feature::Value),
+            (_, Some(feature)) => feature.walking(),
+            (Fold::Sort, None) => Walking::AskingEach(Feature::Name),
+            (_, None) => Walking::InOrder,
+        };
+        self.emit(list.span, Instruction::Walk { to: walk, list: from, walking });
         if let Some(wanted) = wanted {
             self.emit(list.span, Instruction::Sift { walk, feature, wanted });
         }

@@ -40,6 +40,13 @@ impl<'a> Compiler<'a> {
             let test = Test::Compare { how, feature: None, left: sides[0].operand, right: sides[1].operand };
             return (test, Some(Compared { how, sides }));
         }
+        if matches!(how, Comparison::In | Comparison::NotIn) && self.is_searched(left, right) {
+            let sides @ [wanted, list] =
+                [self.comparand(left, false), self.comparand(right, right.kind != ExprKind::Order)];
+            let is_in = how == Comparison::In;
+            let test = Test::Among { is_in, wanted: wanted.operand, feature: list.feature, list: list.operand };
+            return (test, Some(Compared { how, sides }));
+        }
         // Only one side's feature can be left for the comparison to ask. The right is the last to be read.
         let mirror = mirrored(how).filter(|_| self.feature_of_a_face(right).is_some());
         let sides = [self.comparand(left, mirror.is_none()), self.comparand(right, mirror.is_some())];
@@ -51,6 +58,12 @@ impl<'a> Compiler<'a> {
             right: other.operand,
         };
         (test, Some(Compared { how, sides }))
+    }
+
+    /// Whether it is the right side of an `in` that may have cards to ask, and not the left.
+    fn is_searched(&self, left: &'a Expr, right: &'a Expr) -> bool {
+        let is_written_out = matches!(right.kind, ExprKind::List(_) | ExprKind::Range { .. });
+        self.feature_of_a_face(right).is_some() || !(is_written_out || self.feature_of_a_face(left).is_some())
     }
 
     /// Where `sort(…)` is tested for equality, the other side is worked out first, so that the sort can be spared.

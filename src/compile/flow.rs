@@ -26,7 +26,10 @@ impl Instruction {
             | Self::Say(one) => smallvec![one],
             Self::Arithmetic { left, right, .. }
             | Self::Index { list: left, index: right, .. }
-            | Self::Branch { test: Test::Compare { left, right, .. }, .. } => smallvec![left, right],
+            | Self::Branch {
+                test: Test::Compare { left, right, .. } | Test::Among { wanted: left, list: right, .. },
+                ..
+            } => smallvec![left, right],
             Self::List { items: ref many, .. }
             | Self::Text { parts: ref many, .. }
             | Self::Function { arguments: ref many, .. }
@@ -93,7 +96,7 @@ impl Instruction {
         )
     }
 
-    pub(super) fn successors(&self, pc: Pc) -> SmallVec<[Pc; 2]> {
+    pub(crate) fn successors(&self, pc: Pc) -> SmallVec<[Pc; 2]> {
         match *self {
             Self::Return(_) | Self::End | Self::Refute { .. } => smallvec![],
             Self::Jump { target } | Self::Aside { target, .. } => smallvec![target],

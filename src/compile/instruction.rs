@@ -208,6 +208,8 @@ pub(crate) enum Instruction {
 /// What a walk needs of its entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Walking {
+    /// Any order will do, and every card is asked for this feature, which has many answers.
+    AskingEach(Feature),
     /// Any order will do, and cards are asked only for their faces.
     AskingFaces,
     /// The same, and for how they lie.
@@ -233,6 +235,13 @@ pub(crate) enum Test {
         feature: Option<Feature>,
         left: Operand,
         right: Operand,
+    },
+    /// `in` or `not in` a list that may hold unknown cards, or a feature of them that needn't be worked out in full.
+    Among {
+        is_in: bool,
+        wanted: Operand,
+        feature: Option<Feature>,
+        list: Operand,
     },
 }
 

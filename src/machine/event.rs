@@ -52,9 +52,3 @@ impl From<Need> for Stop {
         Box::new(Event::Forgot(need))
     }
 }
-
-impl From<Reveal> for Stop {
-    fn from(reveal: Reveal) -> Self {
-        Box::new(Event::Reveal(reveal))
-    }
-}

@@ -59,7 +59,7 @@ impl Machine<'_> {
             },
             Instruction::Look { to, feature, of } => match self.known_value(Some(feature), self.read(of)) {
                 Some(value) => self.write_number(to, value, next),
-                None => self.write(to, self.look(feature, self.read(of))?, next),
+                None => self.write(to, self.look_for(to, feature, self.read(of))?, next),
             },
             Instruction::Function { to, function, ref arguments } => match self.numeric(function, arguments) {
                 Some(number) => self.write_number(to, number?, next),
@@ -129,8 +129,7 @@ impl Machine<'_> {
             Instruction::End => return Err(Event::End.into()),
 
             Instruction::Walk { to, list, walking } => {
-                let list = self.items(self.read(list))?.to_list();
-                let list = self.state.pack.unmixed(list, walking, &self.state.table);
+                let list = self.entries_to_walk(list, walking)?;
                 self.write(to, Value::Walk(list, 0), next)
             }
             Instruction::Rounds { to, count } => {
@@ -231,7 +230,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn test(&self, test: Test) -> Result<bool, Stop> {
+    fn test(&mut self, test: Test) -> Result<bool, Stop> {
         match test {
             Test::IsTrue(value) => self.read(value).truth(),
             Test::Compare { how, feature, left, right } => {
@@ -243,6 +242,7 @@ impl Machine<'_> {
                 }
                 self.compare_feature(how, feature, left, right)
             }
+            Test::Among { is_in, wanted, feature, list } => Ok(self.is_among(wanted, feature, list)? == is_in),
         }
     }
 

@@ -20,10 +20,11 @@ use itertools::Itertools;
 use self::audit::Finding;
 use self::generator::Generator;
 use self::oracle::{Budget, Truth};
-use crate::check::{Case, Options, prove_generously};
+use crate::check::{Case, Options, prove, prove_generously};
 use crate::compile::Entry;
 use crate::diagnostic::{Role, Source};
 use crate::halt::{Halt, Reason};
+use crate::machine::Memory;
 use crate::outcome::{Proof, Verdict};
 use crate::script::{self, File, Files, Script};
 use crate::solve;
@@ -77,10 +78,7 @@ fn judge(script: &Script, truths: &[Truth]) -> Result<Proof, String> {
             before_long(|halt| solve::check(script, Options { solutions: Some(1000), ..Options::default() }, halt));
         let finding = match truths {
             [truth] if truth.found.is_empty() => {
-                audit::audit(script, &proof, truth).and_then(|()| match short_cut(script) {
-                    Some(_) if proof.verdict != Verdict::Proved => Err("the short cut proves it".to_owned()),
-                    _ => Ok(()),
-                })
+                audit::audit(script, &proof, truth).and_then(|()| audit_other_ways(script, proof.verdict, truth))
             }
             _ => solutions::audit_solutions(script, &proof, truths),
         };
@@ -90,10 +88,22 @@ fn judge(script: &Script, truths: &[Truth]) -> Result<Proof, String> {
     panic::catch_unwind(AssertUnwindSafe(audited)).unwrap_or_else(|_| Err("it panics".to_owned()))
 }
 
-/// A check takes it only when it has grown large, which that of no script here does.
+/// A check goes these ways only when it is large, which that of no script here is.
+fn audit_other_ways(script: &Script, verdict: Verdict, truth: &Truth) -> Finding {
+    if short_cut(script).is_some() && verdict != Verdict::Proved {
+        return Err("the short cut proves it".to_owned());
+    }
+    let without_orders = as_a_case(script, |case| prove(case, &mut Memory::without_orders(script.program())));
+    audit::audit(script, &without_orders, truth).map_err(|fault| format!("with orders forgotten, {fault}"))
+}
+
 fn short_cut(script: &Script) -> Option<Proof> {
+    as_a_case(script, prove_generously)
+}
+
+fn as_a_case<T>(script: &Script, check: impl FnOnce(Case) -> T) -> T {
     let outline = script.outline(Entry::MAIN);
-    before_long(|halt| prove_generously(Case { script, entry: Entry::MAIN, outline: &outline, plan: &[], halt }))
+    before_long(|halt| check(Case { script, entry: Entry::MAIN, outline: &outline, plan: &[], halt }))
 }
 
 /// A check that would never end is halted, so that its script can be reported.

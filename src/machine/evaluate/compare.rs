@@ -46,7 +46,7 @@ impl Machine<'_> {
                 let outcome = |face| with_face(face).map_or(-1, i64::from);
                 with_face(self.ask(card, Question::Test(feature.unwrap_or(Feature::Name), &outcome))?.face)
             }
-            (Value::Pile(_) | Value::List(_), Some(feature @ (Feature::Value | Feature::Home)))
+            (Value::Pile(_) | Value::List(_), Some(feature))
                 if matches!(how, Comparison::Equal | Comparison::NotEqual)
                     && self.differs_early(feature, left, right)? =>
             {
@@ -55,25 +55,6 @@ impl Machine<'_> {
             (_, Some(feature)) => self.compare(how, &self.look(feature, left)?, right),
             (_, None) => self.compare(how, left, right),
         }
-    }
-
-    /// Whether some card's number, which every card has, is not the one listed for it. Later cards aren't asked.
-    fn differs_early(&self, feature: Feature, cards: &Value, numbers: &Value) -> Result<bool, Stop> {
-        let (cards, Value::List(numbers)) = (self.items(cards)?.bounded()?, numbers) else { return Ok(false) };
-        if matches!(cards, Items::List(_)) && !cards.iter().all(|card| matches!(card, Value::Card(_))) {
-            return Ok(false);
-        }
-        for (card, number) in cards.iter().zip(Items::List(numbers).iter()) {
-            let (&Value::Card(reference), &Value::Number(wanted)) = (&card, &number) else { break };
-            let is_right = match feature {
-                Feature::Home => self.home(reference)? as i64 == wanted,
-                _ => self.compare_feature(Comparison::Equal, Some(feature), &card, &number)?,
-            };
-            if !is_right {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     #[inline]

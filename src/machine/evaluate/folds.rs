@@ -5,14 +5,27 @@ use std::mem;
 use itertools::Itertools;
 
 use super::arithmetic;
-use crate::compile::{Feature, Fold, Operand, Register};
+use crate::compile::{Feature, Fold, Operand, Register, Walking};
 use crate::diagnostic::Code;
 use crate::machine::fault::{fault, impossible};
+use crate::machine::pack::Question;
 use crate::machine::value::{Contents, Items, List};
 use crate::machine::{Machine, Stop, Value};
 use crate::syntax::tree::Arithmetic;
 
 impl Machine<'_> {
+    /// A list's entries as they are now, in any order that `walking` allows.
+    pub(in crate::machine) fn entries_to_walk(&mut self, list: Operand, walking: Walking) -> Result<List, Stop> {
+        let list = self.items(self.read(list))?.to_list();
+        // To add up all but one card of a shuffled pack, it is enough to look at that one.
+        if let Walking::AskingEach(feature) = walking
+            && let Some(missing) = self.state.pack.missing_draw(&list)
+        {
+            self.ask(missing, Question::Feature(feature))?;
+        }
+        Ok(self.state.pack.unmixed(list, walking, &self.state.table))
+    }
+
     /// Folds what is left of a walk. At a question it keeps its progress, so that it goes on from there.
     pub(in crate::machine) fn fold(
         &mut self,

@@ -5,9 +5,11 @@ mod compare;
 mod features;
 mod finding;
 mod folds;
+mod foresight;
 mod functions;
 mod grids;
 mod positions;
+mod searching;
 mod sifting;
 
 use std::fmt::Write;

@@ -250,8 +250,12 @@ impl Decoding<'_> {
                 Nature::Riffled { riffle: met(self.input.index(), &mut self.riffles), place: self.input.index() }
             }
             token::OPEN => Nature::Open { find: self.input.index(), place: self.input.index() },
-            _ => Nature::Forgotten(Lapse { pile: self.input.index(), at: self.input.index() }),
+            _ => Nature::Forgotten(self.lapse()),
         }
+    }
+
+    fn lapse(&mut self) -> Lapse {
+        Lapse { pile: self.input.index(), at: self.input.index() }
     }
 
     #[inline]
@@ -276,7 +280,8 @@ impl Decoding<'_> {
 
     fn urn(&mut self, index: usize) {
         let mut urn = reused(&mut self.pack.urns, index);
-        urn.depth = self.input.index();
+        let header = self.input.index();
+        (urn.depth, urn.lapse) = (header >> 1, (header & 1 == 1).then(|| self.lapse()));
         urn.entries.clear();
         for _ in 0..self.input.size() {
             let (member, side) = match self.member() {

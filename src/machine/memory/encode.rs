@@ -4,8 +4,9 @@
 //! the pools that any of those draw from. Cards and pools are numbered as they are met.
 
 use super::bytes::{Writer, tag, token};
-use super::tidy::Tidy;
-use super::{Lens, Memory, pile_key};
+use super::jumble::jumbled;
+use super::tidy::{Tidy, TidyUrn};
+use super::{Lapse, Lens, Memory, pile_key};
 use crate::compile::Program;
 use crate::machine::pack::{Member, Nature, Pack};
 use crate::machine::value::{Contents, List};
@@ -47,17 +48,18 @@ impl Numbering {
 impl Encoder {
     /// Adds a state to `bytes`.
     pub(crate) fn encode(&mut self, state: &State, program: &Program, memory: &Memory, bytes: &mut Vec<u8>) {
-        let pack = &state.pack;
+        let lens = memory.lens_at(state.outermost_pc());
+        let jumbled = if lens.unordered.is_empty() { None } else { jumbled(state, lens) };
+        let (table, pack) = jumbled.as_ref().map_or((&state.table, &state.pack), |(table, pack)| (table, pack));
         self.tidy.begin(pack);
         self.held.clear();
         self.urns.begin(pack.urns.len());
         self.riffles.begin(pack.riffles.len());
-        let mut encoding =
-            Encoding { out: Writer(bytes), pack, lens: memory.lens_at(state.outermost_pc()), scratch: self };
+        let mut encoding = Encoding { out: Writer(bytes), pack, lens, scratch: self };
         encoding.header(state);
         state.each_live_value(program, |value| encoding.value(value));
         encoding.held_cards();
-        encoding.table(&state.table);
+        encoding.table(table);
         encoding.pools();
     }
 }
@@ -226,8 +228,7 @@ impl Encoding<'_> {
     /// How many cards at the top of a pile are forgotten because the script seems to have gone past them.
     #[inline]
     fn passed_cards(&mut self, pile: &Pile, key: u32) -> usize {
-        let has_pools = !(self.pack.urns.is_empty() && self.pack.riffles.is_empty());
-        let Some((_, staying)) = has_pools.then(|| self.lens.looks_back(key)).flatten() else { return 0 };
+        let Some((_, staying)) = self.pack.has_pools().then(|| self.lens.looks_back(key)).flatten() else { return 0 };
         let mut nature =
             |slot: &Slot| self.scratch.tidy.reduce(self.pack.cards[slot.card().index()], self.pack, self.lens).0;
         // A draw from another urn than the bottom card's has mostly been looked at, if only in part.
@@ -313,14 +314,19 @@ impl Encoding<'_> {
                 self.out.number(place);
             }
             Nature::Forgotten(lapse) => {
-                self.token(token::FORGOTTEN, side).number(lapse.pile);
-                self.out.number(lapse.at);
+                self.token(token::FORGOTTEN, side);
+                self.lapse(lapse);
             }
             Nature::Same { .. } => unreachable!("merged references have been followed"),
         }
         if let Nature::Seen { home, .. } | Nature::Blurred { home, .. } = nature {
             self.home(home);
         }
+    }
+
+    fn lapse(&mut self, Lapse { pile, at }: Lapse) {
+        self.out.number(pile);
+        self.out.number(at);
     }
 
     fn pools(&mut self) {
@@ -344,8 +350,9 @@ impl Encoding<'_> {
     }
 
     fn urn(&mut self, urn: u32) {
-        let (entries, depth) = self.scratch.tidy.contents(urn, self.pack, self.lens);
-        self.out.number(depth);
+        let TidyUrn { entries, depth, lapse, .. } = self.scratch.tidy.urn(urn, self.pack, self.lens).clone();
+        self.out.number(depth << 1 | u32::from(lapse.is_some()));
+        lapse.into_iter().for_each(|lapse| self.lapse(lapse));
         self.out.size(entries.len());
         for index in entries {
             let entry = self.scratch.tidy.entry(index);

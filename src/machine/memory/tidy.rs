@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Lens;
+use super::{Lapse, Lens};
 use crate::machine::pack::{Entry, Member, Nature, Pack, Urn};
 use crate::table::{CardId, Side, Slot};
 
@@ -20,10 +20,11 @@ pub(super) struct Tidy {
 }
 
 #[derive(Clone)]
-struct TidyUrn {
-    entries: Range<usize>,
+pub(super) struct TidyUrn {
+    pub(super) entries: Range<usize>,
     total: u32,
-    depth: u32,
+    pub(super) depth: u32,
+    pub(super) lapse: Option<Lapse>,
     /// What every card in it is, if they are all alike.
     uniform: Option<(Nature, Side)>,
 }
@@ -51,12 +52,6 @@ impl Tidy {
         uniform.unwrap_or((nature, Side::HIDDEN))
     }
 
-    /// An urn's entries and depth.
-    pub(super) fn contents(&mut self, urn: u32, pack: &Pack, lens: &Lens) -> (Range<usize>, u32) {
-        let urn = self.urn(urn, pack, lens);
-        (urn.entries.clone(), urn.depth)
-    }
-
     pub(super) fn entry(&self, index: usize) -> Entry {
         self.entries[index]
     }
@@ -72,7 +67,7 @@ impl Tidy {
     }
 
     #[inline]
-    fn urn(&mut self, urn: u32, pack: &Pack, lens: &Lens) -> &TidyUrn {
+    pub(super) fn urn(&mut self, urn: u32, pack: &Pack, lens: &Lens) -> &TidyUrn {
         if self.urns[urn as usize].is_none() {
             self.urns[urn as usize] = Some(self.tidy_urn(urn, pack, lens));
         }
@@ -102,6 +97,7 @@ impl Tidy {
             entries: start..self.entries.len(),
             total,
             depth: urn.depth.min(1),
+            lapse: urn.lapse,
             uniform: uniform(&urn.entries),
         })
     }
@@ -113,19 +109,33 @@ impl Tidy {
             entries.push(Entry { member, side, count: entry.count });
         }
         self.gather_like_entries(&mut entries);
-        // An entry that holds all the draws of an inner urn holds just that urn's cards.
-        while let Some((index, inner)) =
-            entries.iter().enumerate().find_map(|(index, entry)| Some((index, self.wholly_drawn(entry)?)))
+        // An entry that holds all the draws of an inner urn holds just that urn's cards. But within a forgotten
+        // order, a real shuffle is worth keeping: its draws may be all that is left.
+        let mut lapse = urn.lapse;
+        let may_open = |inner: &TidyUrn| urn.lapse.is_none() || inner.lapse.is_some();
+        while let Some((index, inner)) = entries
+            .iter()
+            .enumerate()
+            .find_map(|(index, entry)| Some((index, self.wholly_drawn(entry).filter(may_open)?)))
         {
             let side = entries.remove(index).side;
-            entries.extend(self.entries[inner].iter().map(|&entry| Entry { side: side.given(entry.side), ..entry }));
+            entries.extend(
+                self.entries[inner.entries].iter().map(|&entry| Entry { side: side.given(entry.side), ..entry }),
+            );
             self.gather_like_entries(&mut entries);
+            lapse = lapse.zip(inner.lapse).map(|(outer, inner)| Lapse { at: outer.at.min(inner.at), ..outer });
         }
         let deepest = entries.iter().map(|entry| self.depth(pack.nature_of(entry.member), pack)).max().unwrap_or(0);
         let uniform = uniform(&entries);
         let start = self.entries.len();
         self.entries.extend_from_slice(&entries);
-        TidyUrn { entries: start..self.entries.len(), total: urn.total(), depth: urn.depth.min(deepest + 1), uniform }
+        TidyUrn {
+            entries: start..self.entries.len(),
+            total: urn.total(),
+            depth: urn.depth.min(deepest + 1),
+            lapse,
+            uniform,
+        }
     }
 
     fn tidied(&self, nature: Nature) -> Option<&TidyUrn> {
@@ -136,9 +146,9 @@ impl Tidy {
         self.tidied(nature).map_or_else(|| pack.depth(nature), |urn| urn.depth)
     }
 
-    fn wholly_drawn(&self, entry: &Entry) -> Option<Range<usize>> {
+    fn wholly_drawn(&self, entry: &Entry) -> Option<TidyUrn> {
         let Member::Like(nature) = entry.member else { return None };
-        self.tidied(nature).filter(|inner| inner.total == entry.count).map(|inner| inner.entries.clone())
+        self.tidied(nature).filter(|inner| inner.total == entry.count).cloned()
     }
 
     fn gather_like_entries(&self, entries: &mut SmallVec<[Entry; 16]>) {

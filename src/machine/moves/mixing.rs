@@ -128,7 +128,7 @@ impl Machine<'_> {
         let (pack, is_listed) = (&self.state.pack, slots.len() <= FEW_CARDS && in_open_loop());
         let deepest_for = |card| if is_listed && pack.is_riffled(card) { 0 } else { deepest };
         let too_deep = slots.iter().find_map(|slot| pack.flattening(slot.card(), deepest_for(slot.card())));
-        too_deep.map_or(Ok(()), |reveal| Err(reveal.into()))
+        too_deep.map_or(Ok(()), Err)
     }
 
     /// A shuffle, or with the size of the upper part a riffle.

@@ -60,7 +60,7 @@ impl Machine<'_> {
                 (None, Nature::Open { find, place }) => {
                     Err(Event::Undecided(inquiry.decision(find, place)?.into()).into())
                 }
-                (None, _) => Err(pack.flattening(card, 0).expect("a card that gives no reply is in a pool").into()),
+                (None, _) => Err(pack.flattening(card, 0).expect("a card that gives no reply is in a pool")),
             },
         }
     }
@@ -90,7 +90,7 @@ impl<'a> Inquiry<'a> {
         }
         match any {
             Some(reply) if answers.iter().all(|&(code, _)| code == reply.code) => Ok(reply),
-            _ => Err(self.pack.drawing(card, urn, answers).into()),
+            _ => Err(self.pack.drawing(card, urn, answers)),
         }
     }
 

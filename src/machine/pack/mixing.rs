@@ -1,4 +1,4 @@
-//! Making pools, seeing through them, and making real orders of them at the end.
+//! Making pools, and making real orders of them at the end.
 
 use std::mem;
 
@@ -6,10 +6,9 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Member, Nature, Pack, Pool, Riffle, Urn};
-use crate::compile::Walking;
-use crate::machine::value::{Contents, List};
-use crate::machine::{State, Value};
+use super::{Entry, Member, Nature, Pack, Riffle, Urn};
+use crate::machine::State;
+use crate::machine::memory::Lapse;
 use crate::table::{CardId, Side, Slot, Table};
 
 /// What the mixes of a traced performance did.
@@ -41,13 +40,18 @@ impl Pack {
         let cards = |slots: &[Slot]| slots.iter().map(|slot| slot.card()).collect();
         let before = is_traced.then(|| cards(slots));
         if slots.len() > 1 && upper.is_none_or(|upper| (1..slots.len()).contains(&upper)) {
-            self.pool(slots, upper);
+            self.pool(slots, upper, None);
         }
         self.trace.looks = 0;
         self.trace.pending.extend(before.map(|before| (before, cards(slots))));
     }
 
-    fn pool(&mut self, slots: &mut [Slot], upper: Option<usize>) {
+    /// Keeps which cards these are, and no more.
+    pub(in crate::machine) fn forget_order(&mut self, slots: &mut [Slot], lapse: Lapse) {
+        self.pool(slots, None, Some(lapse));
+    }
+
+    fn pool(&mut self, slots: &mut [Slot], upper: Option<usize>, lapse: Option<Lapse>) {
         let depth = 1 + slots.iter().map(|slot| self.depth(self.nature(slot.card()))).max().unwrap_or(0);
         let common_side = slots.iter().map(|slot| slot.side()).all_equal_value().ok().filter(|side| !side.is_hidden());
         let members: Vec<Slot> = slots.iter().map(|slot| slot.laid(common_side.map(|_| Side::HIDDEN))).collect();
@@ -59,7 +63,7 @@ impl Pack {
             None => {
                 let entries =
                     members.iter().map(|slot| Entry { member: Member::Card(slot.card()), side: slot.side(), count: 1 });
-                self.urns.push(Urn { entries: entries.collect(), depth });
+                self.urns.push(Urn { entries: entries.collect(), depth, lapse });
             }
         }
         for (slot, place) in slots.iter_mut().zip(0..) {
@@ -68,60 +72,8 @@ impl Pack {
         }
     }
 
-    /// The same cards in some order. Where a list holds all the draws of a pool, it holds the pool's members,
-    /// so `sort(deck)` needs no look at a shuffled pack. Twins would have to keep their order, so they don't qualify.
-    #[inline]
-    pub(in crate::machine) fn unmixed(&mut self, list: List, walking: Walking, table: &Table) -> List {
-        if walking == Walking::InOrder || self.has_twins || (self.urns.is_empty() && self.riffles.is_empty()) {
-            return list;
-        }
-        let Contents::Built(entries) = list.contents() else { return list };
-        let card = |value: &Value| if let Value::Card(card) = *value { Some(self.resolve(card)) } else { None };
-        let Some(mut cards) = entries.iter().map(card).collect::<Option<Vec<_>>>() else { return list };
-        while cards.iter().all_unique()
-            && let Some((pool, members)) = self.whole_pool_among(&cards)
-        {
-            cards.retain(|&card| self.nature(card).pool() != Some(pool));
-            cards.extend(members);
-        }
-        // To seek each member for the sake of its side would be worse than to go through the draws.
-        if walking == Walking::AskingSides {
-            let sides = self.sides(table);
-            if cards.iter().any(|card| sides[card.index()].is_none()) {
-                return list;
-            }
-        }
-        List::already_bounded(cards.into_iter().map(Value::Card).collect())
-    }
-
     pub(in crate::machine) fn is_riffled(&self, card: CardId) -> bool {
         matches!(self.nature(card), Nature::Riffled { .. })
-    }
-
-    fn whole_pool_among(&mut self, cards: &[CardId]) -> Option<(Pool, Vec<CardId>)> {
-        let pools = cards.iter().filter_map(|&card| self.nature(card).pool()).sorted().dedup_with_count();
-        let (_, pool) = pools.into_iter().find(|&(draws, pool)| draws == self.size_of(pool))?;
-        let members = match pool {
-            Pool::Urn(urn) => self.name_the_members(urn),
-            Pool::Riffle(riffle) => self.riffles[riffle as usize].members().map(Slot::card).collect(),
-        };
-        Some((pool, members))
-    }
-
-    /// Gives each card of an urn a reference of its own.
-    fn name_the_members(&mut self, urn: u32) -> Vec<CardId> {
-        let mut members = Vec::new();
-        for entry in mem::take(&mut self.urns[urn as usize].entries) {
-            for _ in 0..entry.count {
-                let card = match entry.member {
-                    Member::Card(card) => card,
-                    Member::Like(nature) => self.add(nature),
-                };
-                members.push(card);
-                self.urns[urn as usize].entries.push(Entry { member: Member::Card(card), count: 1, ..entry });
-            }
-        }
-        members
     }
 
     /// Decides the unknown cards of a traced state if a shuffle of these is about to make that not matter: it takes in

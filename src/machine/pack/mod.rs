@@ -12,6 +12,7 @@ mod revealing;
 mod seeking;
 mod sides;
 mod splitting;
+mod unmixing;
 
 use itertools::Either;
 use rustc_hash::FxHashSet;
@@ -74,6 +75,8 @@ pub(super) struct Urn {
     pub(super) entries: Vec<Entry>,
     /// How many mixes lie within one another here.
     pub(super) depth: u32,
+    /// Its cards were never shuffled: their order has been forgotten. No fork may tell which draw is which.
+    pub(super) lapse: Option<Lapse>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -245,6 +248,11 @@ impl Pack {
         }
     }
 
+    /// The forgetting of the order that a card is part of.
+    pub(super) fn lapse_behind(&self, nature: Nature) -> Option<Lapse> {
+        if let Nature::Drawn { urn } = nature { self.urns[urn as usize].lapse } else { None }
+    }
+
     /// How many mixes lie within one another behind a card.
     pub(super) fn depth(&self, nature: Nature) -> u32 {
         match nature {
@@ -255,6 +263,6 @@ impl Pack {
     }
 }
 
-clone_reusing_buffers!(Urn { entries, depth });
+clone_reusing_buffers!(Urn { entries, depth, lapse });
 clone_reusing_buffers!(Riffle { upper, lower, depth });
 clone_reusing_buffers!(Pack { cards, urns, riffles, laid, has_twins, trace });

@@ -7,14 +7,14 @@ use smallvec::SmallVec;
 
 use super::splitting::Split;
 use super::{Entry, Member, Nature, Pack, Riffle, Urn};
-use crate::machine::State;
+use crate::machine::{Event, Need, State, Stop};
 use crate::table::{CardId, Side, Slot, Table};
 
 /// For each entry of an urn, the code of its answer and its index.
 pub(super) type Answers = SmallVec<[(i64, u32); 10]>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Reveal(pub(super) Box<Kind>);
+pub(crate) struct Reveal(Box<Kind>);
 
 #[derive(Clone, Debug)]
 pub(super) enum Kind {
@@ -113,13 +113,13 @@ impl State {
         let is_known =
             |entry: &Entry| matches!(entry.member, Member::Like(Nature::Seen { .. } | Nature::Blurred { .. }));
         let Kind::Draw { card, urn, ref answers, ref ways, .. } = *reveal.0 else { return self.reveal(reveal, way) };
-        let Urn { ref entries, depth } = pack.urns[urn as usize];
+        let Urn { ref entries, depth, lapse } = pack.urns[urn as usize];
         if !entries.iter().all(is_known) {
             return self.reveal(reveal, way);
         }
         let entries = answers[ways[way].answers.clone()].iter().map(|&(_, index)| entries[index as usize]).collect();
         pack.cards[card.index()] = Nature::Drawn { urn: pack.urns.len() as u32 };
-        pack.urns.push(Urn { entries, depth });
+        pack.urns.push(Urn { entries, depth, lapse });
         pack.has_twins = true;
     }
 
@@ -152,7 +152,20 @@ impl State {
 }
 
 impl Pack {
-    pub(super) fn drawing(&self, card: CardId, urn: u32, mut answers: Answers) -> Reveal {
+    /// An order that has been forgotten is not a matter of chance, so a fork on it is a need to remember it.
+    pub(super) fn fork(&self, kind: Kind) -> Stop {
+        let lapse = match kind {
+            Kind::Draw { urn, .. } | Kind::Seek { urn, .. } => self.urns[urn as usize].lapse,
+            Kind::Split { .. } => None,
+        };
+        let reveal = Reveal(Box::new(kind));
+        match lapse {
+            Some(lapse) if reveal.ways() > 1 => Need::Order(lapse).into(),
+            _ => Box::new(Event::Reveal(reveal)),
+        }
+    }
+
+    pub(super) fn drawing(&self, card: CardId, urn: u32, mut answers: Answers) -> Stop {
         answers.sort_unstable();
         let (drawn_from, mut end) = (&self.urns[urn as usize], 0);
         let ways = answers.chunk_by(|a, b| a.0 == b.0).map(|run| {
@@ -160,11 +173,11 @@ impl Pack {
             let cards = run.iter().map(|&(_, index)| drawn_from.entries[index as usize].count).sum();
             Run { answers: end - run.len()..end, cards }
         });
-        Reveal(Box::new(Kind::Draw { card, urn, ways: ways.collect(), answers, total: drawn_from.total() }))
+        self.fork(Kind::Draw { card, urn, ways: ways.collect(), answers, total: drawn_from.total() })
     }
 
     /// The fork that says which member of its pool a card is, if the pool is deeper than allowed.
-    pub(in crate::machine) fn flattening(&self, card: CardId, deepest: u32) -> Option<Reveal> {
+    pub(in crate::machine) fn flattening(&self, card: CardId, deepest: u32) -> Option<Stop> {
         let card = self.resolve(card);
         match Some(self.nature(card)).filter(|&nature| self.depth(nature) > deepest)? {
             Nature::Drawn { urn } => {
@@ -191,6 +204,7 @@ impl Pack {
         let grouped = Urn {
             entries: group.iter().map(|&(_, index)| outer.entries[index as usize]).collect(),
             depth: outer.depth,
+            lapse: outer.lapse,
         };
         group.iter().for_each(|&(_, index)| outer.entries[index as usize].count = 0);
         outer.entries.retain(|entry| entry.count > 0);

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::revealing::{Draw, Kind};
 use super::splitting::Split;
-use super::{Entry, Member, Nature, Pack, Reveal, Riffle};
+use super::{Entry, Member, Nature, Pack, Riffle};
 use crate::cards::Face;
 use crate::machine::{Need, Stop};
 use crate::table::{CardId, Slot, Table};
@@ -48,14 +48,14 @@ impl Pack {
     /// The fork that says where in its pool a card is. With `held`, the card is about to be lifted out, and a
     /// run of like draws that no variable holds is one way.
     pub(in crate::machine) fn seek(&self, sought: Sought, table: &Table, held: Option<&FixedBitSet>) -> Stop {
-        let reveal = match sought {
+        let fork = match sought {
             Sought::Entry { urn, index } => self.seek_in_urn(urn, index, table, held),
             Sought::Card(card) => match self.entries().find(|(.., entry)| entry.member == Member::Card(card)) {
                 Some((urn, index, _)) => self.seek_in_urn(urn, index, table, held),
                 None => self.seek_in_riffles(card),
             },
         };
-        reveal.map_or_else(|| self.something_forgotten().into(), Stop::from)
+        fork.unwrap_or_else(|| self.something_forgotten().into())
     }
 
     fn something_forgotten(&self) -> Need {
@@ -65,7 +65,7 @@ impl Pack {
     }
 
     /// `None` if some of the urn's draws have been forgotten.
-    fn seek_in_urn(&self, urn: u32, entry: usize, table: &Table, held: Option<&FixedBitSet>) -> Option<Reveal> {
+    fn seek_in_urn(&self, urn: u32, entry: usize, table: &Table, held: Option<&FixedBitSet>) -> Option<Stop> {
         let is_draw = |slot: &Slot| self.nature(slot.card()) == Nature::Drawn { urn };
         let is_loose = |slot: &Slot| is_draw(slot) && held.is_some_and(|held| !held.contains(slot.card().index()));
         let mut draws: Vec<(Draw, u32)> = Vec::new();
@@ -95,10 +95,10 @@ impl Pack {
             });
         }
         let is_complete = draws.iter().map(|(_, count)| count).sum::<u32>() == self.urns[urn as usize].total();
-        is_complete.then(|| Reveal(Box::new(Kind::Seek { urn, entry, draws })))
+        is_complete.then(|| self.fork(Kind::Seek { urn, entry, draws }))
     }
 
-    fn seek_in_riffles(&self, card: CardId) -> Option<Reveal> {
+    fn seek_in_riffles(&self, card: CardId) -> Option<Stop> {
         let find = |(riffle, id): (&Riffle, u32)| {
             riffle.members().position(|slot| slot.card() == card).map(|index| (id, index))
         };

@@ -1,7 +1,8 @@
 //! Splitting a riffle at one place into two smaller ones.
 
 use super::revealing::Kind;
-use super::{Nature, Pack, Reveal, Riffle};
+use super::{Nature, Pack, Riffle};
+use crate::machine::Stop;
 
 /// Above the place lie so many cards of each run, and the place holds the next of one of them.
 #[derive(Clone, Copy, Debug)]
@@ -19,10 +20,10 @@ impl Split {
 }
 
 impl Pack {
-    pub(super) fn splitting(&self, riffle: u32, splits: impl Iterator<Item = Split>) -> Reveal {
+    pub(super) fn splitting(&self, riffle: u32, splits: impl Iterator<Item = Split>) -> Stop {
         let Riffle { upper, lower, .. } = &self.riffles[riffle as usize];
         let fits = |split: &Split| split.used().0 <= upper.len() && split.used().1 <= lower.len();
-        Reveal(Box::new(Kind::Split { riffle, splits: splits.filter(fits).collect() }))
+        self.fork(Kind::Split { riffle, splits: splits.filter(fits).collect() })
     }
 
     /// Divides a riffle into the one above a place, the card there, and the one below.

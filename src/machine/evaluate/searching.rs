@@ -1,0 +1,85 @@
+//! `1 in value(hand)` and `suit(hand) == […]` ask each card one yes-or-no question, and stop once the answer is known.
+//!
+//! They do so only where the cards that are passed over could cause no failure.
+
+use super::features::feature_of;
+use crate::compile::{Feature, Operand};
+use crate::machine::pack::Question;
+use crate::machine::value::Items;
+use crate::machine::{Machine, Mode, Stop, Value};
+use crate::syntax::tree::Comparison;
+
+impl Machine<'_> {
+    #[inline(never)]
+    pub(in crate::machine) fn is_among(
+        &mut self,
+        wanted: Operand,
+        feature: Option<Feature>,
+        list: Operand,
+    ) -> Result<bool, Stop> {
+        let unmixed = match self.items(self.read(list)) {
+            Ok(items) if self.state.pack.has_pools() => {
+                let (wanted, list) = (self.read(wanted).clone(), items.to_list());
+                Some(Value::List(self.state.pack.unmixed_around(&wanted, list)))
+            }
+            _ => None,
+        };
+        let (wanted, list) = (self.read(wanted), unmixed.as_ref().unwrap_or(self.read(list)));
+        let Some(feature) = feature else { return self.compare_feature(Comparison::In, None, wanted, list) };
+        let Some(cards) = self.cards_with(feature, list)?.filter(|_| is_an_answer(wanted, feature)) else {
+            return self.compare_feature(Comparison::In, None, wanted, &self.look(feature, list)?);
+        };
+        for card in cards.iter() {
+            if self.answers(&card, feature, wanted)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether some card's feature is not the one listed for it.
+    pub(super) fn differs_early(&self, feature: Feature, cards: &Value, answers: &Value) -> Result<bool, Stop> {
+        let (Some(cards), Value::List(answers)) = (self.cards_with(feature, cards)?, answers) else { return Ok(false) };
+        for (card, answer) in cards.iter().zip(Items::List(answers).iter()) {
+            if !is_an_answer(&answer, feature) {
+                break;
+            }
+            if !self.answers(&card, feature, &answer)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The entries of a list, if all are cards of the table that have this feature. A performance takes no short cut,
+    /// so that the proof's can be tested against it.
+    fn cards_with<'v>(&'v self, feature: Feature, list: &'v Value) -> Result<Option<Items<'v>>, Stop> {
+        let (Ok(cards), true) = (self.items(list), self.mode != Mode::Plain) else { return Ok(None) };
+        let has_it = |face| feature_of(face, feature).is_ok().into();
+        for entry in cards.bounded()?.iter() {
+            let Value::Card(card) = entry else { return Ok(None) };
+            if matches!(feature, Feature::Suit | Feature::Colour)
+                && !self.ask(card, Question::Test(feature, &has_it))?.is_yes()
+            {
+                return Ok(None);
+            }
+        }
+        Ok(Some(cards))
+    }
+
+    fn answers(&self, card: &Value, feature: Feature, answer: &Value) -> Result<bool, Stop> {
+        match feature {
+            Feature::Home => self.equal(&self.look(feature, card)?, answer),
+            _ => self.compare_feature(Comparison::Equal, Some(feature), card, answer),
+        }
+    }
+}
+
+fn is_an_answer(value: &Value, feature: Feature) -> bool {
+    matches!(
+        (value, feature),
+        (Value::Number(_), Feature::Value | Feature::Home)
+            | (Value::Suit(_), Feature::Suit)
+            | (Value::Colour(_), Feature::Colour)
+    )
+}
