@@ -63,7 +63,7 @@ fn cards_are_spelled_in_many_ways() {
             "- 4C\n- 10H\n- AS # the key, not the KH",
             "```text\n4C 10H AS\n```",
             "4C,\n10H, AS",
-            "Four of Clubs, Ten of\nHearts, Ace\nof Spades",
+            "Four of Clubs,\nTen of\nHearts, Ace\nof Spades",
             "4C Four of Clubs\n10H Ten of Hearts\nAS Ace of Spades",
         ],
     );
