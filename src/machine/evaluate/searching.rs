@@ -55,12 +55,14 @@ impl Machine<'_> {
     /// so that the proof's can be tested against it.
     fn cards_with<'v>(&'v self, feature: Feature, list: &'v Value) -> Result<Option<Items<'v>>, Stop> {
         let (Ok(cards), true) = (self.items(list), self.mode != Mode::Plain) else { return Ok(None) };
+        let may_lack_it = matches!(feature, Feature::Suit | Feature::Colour);
+        if matches!(cards, Items::Pile(_)) && !may_lack_it {
+            return Ok(Some(cards));
+        }
         let has_it = |face| feature_of(face, feature).is_ok().into();
         for entry in cards.bounded()?.iter() {
             let Value::Card(card) = entry else { return Ok(None) };
-            if matches!(feature, Feature::Suit | Feature::Colour)
-                && !self.ask(card, Question::Test(feature, &has_it))?.is_yes()
-            {
+            if may_lack_it && !self.ask(card, Question::Test(feature, &has_it))?.is_yes() {
                 return Ok(None);
             }
         }
@@ -68,8 +70,8 @@ impl Machine<'_> {
     }
 
     fn answers(&self, card: &Value, feature: Feature, answer: &Value) -> Result<bool, Stop> {
-        match feature {
-            Feature::Home => self.equal(&self.look(feature, card)?, answer),
+        match (feature, card, answer) {
+            (Feature::Home, &Value::Card(card), &Value::Number(place)) => Ok(self.home(card)? as i64 == place),
             _ => self.compare_feature(Comparison::Equal, Some(feature), card, answer),
         }
     }
