@@ -86,10 +86,8 @@ impl Assessment {
         distribution: Option<&Distribution>,
         given: Option<Span>,
     ) {
-        let outcomes = distribution
-            .into_iter()
-            .flatten()
-            .map(|(value, chance)| (value.to_string(), Chance::Exact(chance.clone())));
+        let outcomes = odds::by_text(distribution.into_iter().flatten().map(|(value, chance)| (value, chance.clone())));
+        let outcomes = outcomes.into_iter().map(|(text, chance)| (text, Chance::Exact(chance)));
         self.odds.push(Odds { span, outcomes: outcomes.collect() });
         let never = || if given.is_some() { never_given(span) } else { never_reached(span) };
         let error = match (claim, distribution) {

@@ -1,7 +1,10 @@
 //! The answer to each `odds`, and whether what it claims is so.
 
+use std::ops::AddAssign;
+
 use dashu_int::UBig;
 use dashu_ratio::RBig;
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -37,6 +40,13 @@ pub(super) fn distributions(exploration: &Exploration) -> Result<FxHashMap<Claim
         distribution.iter_mut().for_each(|(_, passes)| *passes /= &total);
     }
     Ok(distributions)
+}
+
+/// Values that are written alike, as `1` and `"1"` are, make one outcome.
+pub(super) fn by_text<'a, T: Default + AddAssign>(shares: impl Iterator<Item = (&'a Plain, T)>) -> IndexMap<String, T> {
+    let mut outcomes = IndexMap::<String, T>::new();
+    shares.for_each(|(value, share)| *outcomes.entry(value.to_string()).or_default() += share);
+    outcomes
 }
 
 /// The error, if the claim is false.

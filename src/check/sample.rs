@@ -148,8 +148,9 @@ impl Findings {
             let passes = own().map(|(_, hits)| hits).sum();
             Odds {
                 span,
-                outcomes: own()
-                    .map(|((_, value), &hits)| (value.to_string(), Chance::Sampled { hits, passes }))
+                outcomes: super::odds::by_text(own().map(|((_, value), &hits)| (value, hits)))
+                    .into_iter()
+                    .map(|(text, hits)| (text, Chance::Sampled { hits, passes }))
                     .collect(),
             }
         });
