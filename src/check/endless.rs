@@ -50,7 +50,7 @@ impl Traps {
         graph.set_of(self.doomed.ones().map(|node| node as NodeId).filter(|&node| node != START).filter(is_within))
     }
 
-    /// The calls that lead to the outermost loop that goes round in a node's trap, and then its head.
+    /// The calls that lead to the loop that is to blame for a node's trap, and then its head.
     pub(super) fn outermost_loop(&self, node: NodeId, exploration: &Exploration) -> Result<Vec<Pc>, Setback> {
         let Exploration { graph, case, memory, .. } = exploration;
         let mut stepper = Stepper::new(case.machine(Mode::Lazy), case.halt);
@@ -59,6 +59,6 @@ impl Traps {
             stepper.each_way(0..u64::MAX, &mut |_: &Machine, _: &Leg, _: Event| {});
         }
         let (depth, head) = stepper.machine.outermost_round.ok_or(Setback::Halted)?;
-        Ok(position_in(graph.key(node)).take(depth).chain([head]).collect())
+        Ok(case.program().outermost_endless_loop(position_in(graph.key(node)).take(depth).chain([head]).collect()))
     }
 }

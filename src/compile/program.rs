@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::instruction::{Feature, Instruction, Operand, Pc, Register, RoutineId};
+use super::instruction::{Feature, Instruction, Operand, Pc, Register, RoutineId, Test};
 use super::liveness::Liveness;
 use crate::cards::{Colour, Face, Suit};
 use crate::diagnostic::Span;
@@ -189,6 +189,34 @@ impl Program {
     pub(crate) fn loops_around(&self, pc: Pc) -> impl Iterator<Item = &Loop> {
         let find = |index: Option<u32>| index.map(|index| &self.loops[index as usize]);
         std::iter::successors(find(self.site(pc).innermost_loop), move |inner| find(inner.outer))
+    }
+
+    /// Given the calls that lead to a loop that never ends and then its head, the same for the outermost such loop.
+    /// One that would end if it got round again is not to blame, so this looks for a `while true` with no way out.
+    pub(crate) fn outermost_endless_loop(&self, position: Vec<Pc>) -> Vec<Pc> {
+        let outermost = position.iter().enumerate().find_map(|(depth, &pc)| {
+            let head = self.loops_around(pc).filter_map(|around| self.head_without_exit(around)).last()?;
+            Some([&position[..depth], &[head]].concat())
+        });
+        outermost.unwrap_or(position)
+    }
+
+    fn head_without_exit(&self, around: &Loop) -> Option<Pc> {
+        let Instruction::Jump { target: head } = *self.instruction(around.end) else { return None };
+        let [
+            Instruction::Round { .. },
+            Instruction::Branch { test: Test::IsTrue(Operand::Constant(condition)), .. },
+            ..,
+        ] = self.code[head as usize..]
+        else {
+            return None;
+        };
+        let stays = |pc: Pc| match self.instruction(pc) {
+            Instruction::Return(_) => false,
+            other => other.successors(pc).iter().all(|next| (head..=around.end).contains(next)),
+        };
+        (self.constants[condition as usize] == Constant::Bool(true) && (head + 2..around.end).all(stays))
+            .then_some(head)
     }
 
     /// The last instruction of its routine from which this one can still be reached.

@@ -23,7 +23,7 @@ impl LoopWatch {
         Encoder::default().encode(&machine.state, program, &TOTAL_RECALL, &mut state);
         if state == self.remembered {
             let (depth, head) = machine.outermost_round?;
-            return Some(machine.state.position().take(depth).chain([head]).collect());
+            return Some(program.outermost_endless_loop(machine.state.position().take(depth).chain([head]).collect()));
         }
         self.looks += 1;
         if self.looks.is_power_of_two() {
