@@ -105,3 +105,15 @@ fn equal_piles_are_sorted_in_the_order_of_the_shuffle() {
         agrees(&format!("{start}; choose p in sort([{sorted}])[1..1]; {end}"));
     }
 }
+
+#[test]
+fn a_draw_that_lies_in_another_shuffle_is_not_taken_for_forgotten() {
+    let mixed_apart = "deck 6; shuffle deck[1..5]; put deck[-2..-1] on hand; shuffle hand; choose k in 1..2";
+    agrees(&format!("{mixed_apart}; odds [sum(value(deck)), value(hand[k])]"));
+}
+
+#[test]
+fn a_value_that_fails_has_no_stand_in() {
+    agrees("deck 4; shuffle; odds 6 / (value(deck[1]) - 2) mod 2");
+    agrees("deck 4; shuffle; let n = value(deck[1]); cut n mod 2; odds n");
+}
