@@ -167,6 +167,8 @@ impl<'a> Compiler<'a> {
         let walking = match (fold, feature) {
             (_, Some(Feature::Value)) => Walking::AskingEach(Feature::Value),
             (_, Some(feature)) => feature.walking(),
+            // A sift may settle the matter at the first card.
+            (Fold::Sort, None) if wanted.is_some() => Walking::AskingFaces,
             (Fold::Sort, None) => Walking::AskingEach(Feature::Name),
             (_, None) => Walking::InOrder,
         };

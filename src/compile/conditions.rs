@@ -60,7 +60,7 @@ impl<'a> Compiler<'a> {
         (test, Some(Compared { how, sides }))
     }
 
-    /// Whether it is the right side of an `in` that may have cards to ask, and not the left.
+    /// `1 in value(hand)` and `c in deck` search the right side; `value(c) in [1, 2]` puts one question to the left.
     fn is_searched(&self, left: &'a Expr, right: &'a Expr) -> bool {
         let is_written_out = matches!(right.kind, ExprKind::List(_) | ExprKind::Range { .. });
         self.feature_of_a_face(right).is_some() || !(is_written_out || self.feature_of_a_face(left).is_some())

@@ -208,7 +208,7 @@ pub(crate) enum Instruction {
 /// What a walk needs of its entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Walking {
-    /// Any order will do, and every card is asked for this feature, which has many answers.
+    /// Any order will do, and no card escapes being asked for this feature, so it may pay to ask the missing ones.
     AskingEach(Feature),
     /// Any order will do, and cards are asked only for their faces.
     AskingFaces,

@@ -191,8 +191,8 @@ impl Program {
         std::iter::successors(find(self.site(pc).innermost_loop), move |inner| find(inner.outer))
     }
 
-    /// Given the calls that lead to a loop that never ends and then its head, the same for the outermost such loop.
-    /// One that would end if it got round again is not to blame, so this looks for a `while true` with no way out.
+    /// Moves the blame for an endless loop to the outermost `while true` around it that has no way out, if any.
+    /// Both positions are the calls that lead to a loop, and then its head.
     pub(crate) fn outermost_endless_loop(&self, position: Vec<Pc>) -> Vec<Pc> {
         let outermost = position.iter().enumerate().find_map(|(depth, &pc)| {
             let head = self.loops_around(pc).filter_map(|around| self.head_without_exit(around)).last()?;

@@ -10,7 +10,8 @@ use crate::cards::Face;
 use crate::compile::{Feature, Function, Instruction, Operand, Register, Test};
 use crate::machine::pack::Question;
 use crate::machine::{Machine, Mode, Stop, Value};
-use crate::syntax::tree::{Arithmetic, Comparison};
+use crate::syntax::tree::Arithmetic::{self, Add, Modulo, Multiply, Subtract};
+use crate::syntax::tree::Comparison;
 
 const MOST_STEPS: usize = 8;
 
@@ -19,6 +20,8 @@ struct Step {
     operation: Operation,
     /// `None` stands for that number.
     operands: [Option<i64>; 2],
+    /// Its other operand may differ the next time round.
+    varies: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -41,8 +44,19 @@ impl Step {
         }
     }
 
-    fn tells_every_number_apart(&self) -> bool {
-        matches!(self.operation, Operation::Arithmetic(Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply))
+    fn is_any_of(&self, operations: &[Arithmetic]) -> bool {
+        matches!(self.operation, Operation::Arithmetic(how) if operations.contains(&how))
+    }
+}
+
+/// The steps that group the values alike every time. Groups that shift from card to card would overlap, and make more
+/// states than the values themselves. Adding a variable doesn't change which values leave the same remainder.
+fn steady(steps: &[Step]) -> &[Step] {
+    let Some(first) = steps.iter().position(|step| step.varies) else { return steps };
+    let shifts = steps[first..].iter().take_while(|step| step.is_any_of(&[Add, Subtract])).count();
+    match steps.get(first + shifts) {
+        Some(step) if step.is_any_of(&[Modulo]) && !step.varies => &steps[..=first + shifts],
+        _ => &steps[..first],
     }
 }
 
@@ -54,7 +68,9 @@ impl Machine<'_> {
             return self.look(feature, of);
         };
         let steps = self.steps_from(to);
-        if steps.iter().all(Step::tells_every_number_apart) {
+        let steps = steady(&steps);
+        // These give each value a result of its own, so there is nothing to gain.
+        if steps.iter().all(|step| step.is_any_of(&[Add, Subtract, Multiply])) {
             return self.look(feature, of);
         }
         // Results get even codes, and each value that has none an odd code of its own.
@@ -86,7 +102,8 @@ impl Machine<'_> {
             };
             match operands.map(known) {
                 [Some(left), Some(right)] if left.is_none() || right.is_none() => {
-                    steps.push(Step { operation, operands: [left, right] })
+                    let is_a_variable = |&operand| matches!(operand, Operand::Register(other) if other != from);
+                    steps.push(Step { operation, operands: [left, right], varies: operands.iter().any(is_a_variable) })
                 }
                 _ => break,
             }

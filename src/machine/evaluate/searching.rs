@@ -1,4 +1,4 @@
-//! `1 in value(hand)` and `suit(hand) == […]` ask each card one yes-or-no question, and stop once the answer is known.
+//! `1 in value(hand)` and `suit(hand) == […]` ask each card a yes-or-no question, and stop once the answer is known.
 //!
 //! They do so only where the cards that are passed over could cause no failure.
 
@@ -18,7 +18,7 @@ impl Machine<'_> {
         list: Operand,
     ) -> Result<bool, Stop> {
         let unmixed = match self.items(self.read(list)) {
-            Ok(items) if self.state.pack.has_pools() => {
+            Ok(items) if self.state.pack.has_a_draw_among(items) => {
                 let (wanted, list) = (self.read(wanted).clone(), items.to_list());
                 Some(Value::List(self.state.pack.unmixed_around(&wanted, list)))
             }

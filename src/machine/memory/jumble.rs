@@ -9,7 +9,7 @@ use crate::machine::State;
 use crate::machine::pack::{Nature, Pack};
 use crate::table::{Pile, Table};
 
-/// Cards that lie in more pools than this are left in order, so that a loop can't nest urns for ever.
+/// A pile keeps its order once its pools nest deeper than this, so that a loop can't nest urns for ever.
 const DEEPEST: u32 = 3;
 
 /// A state's table and pack without those orders, or `None` if they are as they were.

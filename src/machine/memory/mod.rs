@@ -67,7 +67,8 @@ pub(crate) struct Memory {
     pub(crate) puts_back: bool,
 }
 
-/// After so many fresh starts, every face and order is remembered and no need expires; after the second figure, everything is.
+/// After so many fresh starts, every face and order is remembered and no need expires.
+/// After the second figure, everything is remembered.
 const PATIENCE: [usize; 2] = [30, 80];
 
 impl Memory {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Entry, Member, Nature, Pack, Pool};
 use crate::compile::Walking;
 use crate::machine::Value;
-use crate::machine::value::{Contents, List};
+use crate::machine::value::{Contents, Items, List};
 use crate::table::{CardId, Slot, Table};
 
 /// A list must hold so many draws of an urn for each that it lacks, to make it worth asking about the latter.
@@ -41,13 +41,10 @@ impl Pack {
     /// One of the few draws that keep a list from holding a whole urn. It may be one that has been forgotten.
     pub(in crate::machine) fn missing_draw(&mut self, list: &List) -> Option<CardId> {
         let cards = self.distinct_cards(list)?;
-        let (listed, urn) = self.pools_among(&cards).find_map(|(draws, pool)| match pool {
-            Pool::Urn(urn)
-                if (1..=draws / HELD_FOR_EACH_MISSING).contains(&self.size_of(pool).saturating_sub(draws)) =>
-            {
-                Some((draws, urn))
-            }
-            _ => None,
+        let (listed, urn) = self.pools_among(&cards).find_map(|(draws, pool)| {
+            let Pool::Urn(urn) = pool else { return None };
+            let few = 1..=draws / HELD_FOR_EACH_MISSING;
+            few.contains(&self.size_of(pool).saturating_sub(draws)).then_some((draws, urn))
         })?;
         let draw = Nature::Drawn { urn };
         let at_hand =
@@ -56,6 +53,11 @@ impl Pack {
         let nested: u32 = entries.filter(|entry| entry.member == Member::Like(draw)).map(|entry| entry.count).sum();
         let is_forgotten = listed + (nested as usize) < self.size_of(Pool::Urn(urn));
         at_hand.or_else(|| is_forgotten.then(|| self.add(draw)))
+    }
+
+    pub(in crate::machine) fn has_a_draw_among(&self, items: Items) -> bool {
+        let is_a_draw = |entry| matches!(entry, Value::Card(card) if self.nature(card).pool().is_some());
+        self.has_pools() && items.iter().take_while(|entry| matches!(entry, Value::Card(_))).any(is_a_draw)
     }
 
     #[inline]
