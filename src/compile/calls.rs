@@ -121,6 +121,12 @@ impl<'a> Compiler<'a> {
             {
                 self.fold(Fold::Variety, Some(feature), list, to)
             }
+            Builtin::Function(Function::Position)
+                if let Some((feature, list)) = arguments.get(1).and_then(|list| self.feature_of_a_face(list)) =>
+            {
+                let arguments = [first, list].map(|argument| self.operand(argument)).into();
+                Instruction::Function { to, function: Function::PositionBy(feature), arguments }
+            }
             Builtin::Function(function) | Builtin::Extreme(_, function) => {
                 Instruction::Function { to, function, arguments: self.operands(arguments) }
             }

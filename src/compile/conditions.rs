@@ -98,7 +98,7 @@ impl<'a> Compiler<'a> {
         Comparand { span: side.span, operand: self.operand(evaluated), feature }
     }
 
-    fn feature_of_a_face(&self, expr: &'a Expr) -> Option<(Feature, &'a Expr)> {
+    pub(super) fn feature_of_a_face(&self, expr: &'a Expr) -> Option<(Feature, &'a Expr)> {
         self.look(expr).filter(|&(feature, _)| feature.is_of_the_face())
     }
 }

@@ -288,6 +288,8 @@ pub(crate) enum Fold {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Function {
     Position,
+    /// `position(1, value(deck))`, given the 1 and the deck.
+    PositionBy(Feature),
     PileOf,
     Card,
     Size,

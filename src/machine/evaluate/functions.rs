@@ -37,7 +37,8 @@ impl Machine<'_> {
             Function::Position if arguments.len() == 1 => {
                 Ok(Value::count(self.locate(value(0), Intent::Look)?.0.index + 1))
             }
-            Function::Position => self.position_in(value(0), value(1)),
+            Function::Position => position(self.place_in(value(0), value(1))?),
+            Function::PositionBy(feature) => position(self.place_by(feature, value(0), value(1))?),
             Function::PileOf => self.pile_of(value(0)),
             Function::Holder => Ok(Value::Pile(self.locate(value(0), Intent::Look)?.0.pile)),
             Function::AsCard => match *value(0) {
@@ -80,13 +81,6 @@ impl Machine<'_> {
             Function::Product => product(number(0)?, number(1)?, self.state.pack.laid()),
             Function::Size | Function::Min | Function::Max => unreachable!("`numeric` has worked these out"),
         }
-    }
-
-    fn position_in(&self, wanted: &Value, list: &Value) -> Result<Value, Stop> {
-        let absent = || {
-            fault(Code::NoSuchCard, "what is looked for is not in the list", "ask first whether it is: `if x in list`")
-        };
-        Ok(Value::count(self.place_in(wanted, list)?.ok_or_else(absent)? + 1))
     }
 
     fn pile_of(&self, card: &Value) -> Result<Value, Stop> {
@@ -133,6 +127,12 @@ impl Machine<'_> {
         }
         Ok(Value::count(words.chars().filter(|sign| sign.is_alphabetic()).count()))
     }
+}
+
+fn position(index: Option<usize>) -> Result<Value, Stop> {
+    index.map(|index| Value::count(index + 1)).ok_or_else(|| {
+        fault(Code::NoSuchCard, "what is looked for is not in the list", "ask first whether it is: `if x in list`")
+    })
 }
 
 fn card(value: i64, suit: &Value) -> Result<Value, Stop> {

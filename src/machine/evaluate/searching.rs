@@ -25,16 +25,23 @@ impl Machine<'_> {
             _ => None,
         };
         let (wanted, list) = (self.read(wanted), unmixed.as_ref().unwrap_or(self.read(list)));
-        let Some(feature) = feature else { return self.compare_feature(Comparison::In, None, wanted, list) };
+        match feature {
+            Some(feature) => Ok(self.place_by(feature, wanted, list)?.is_some()),
+            None => self.compare_feature(Comparison::In, None, wanted, list),
+        }
+    }
+
+    /// The index of the first entry whose feature is `wanted`.
+    pub(super) fn place_by(&self, feature: Feature, wanted: &Value, list: &Value) -> Result<Option<usize>, Stop> {
         let Some(cards) = self.cards_with(feature, list)?.filter(|_| is_an_answer(wanted, feature)) else {
-            return self.compare_feature(Comparison::In, None, wanted, &self.look(feature, list)?);
+            return self.place_in(wanted, &self.look(feature, list)?);
         };
-        for card in cards.iter() {
+        for (index, card) in cards.iter().enumerate() {
             if self.answers(&card, feature, wanted)? {
-                return Ok(true);
+                return Ok(Some(index));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Whether some card's feature is not the one listed for it.
