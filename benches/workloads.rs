@@ -30,8 +30,10 @@ fn patter(arguments: &[&str]) {
 }
 
 fn main() {
-    let mut criterion =
-        Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).configure_from_args();
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(200))
+        .configure_from_args();
     let mut group = criterion.benchmark_group("patter");
     group.sampling_mode(SamplingMode::Flat);
     for (name, arguments) in WORKLOADS {

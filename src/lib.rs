@@ -22,37 +22,28 @@
 //! ```
 
 #[macro_use]
-mod reuse;
+mod base;
 
-mod api;
+mod abstraction;
+mod app;
 mod cards;
-mod check;
-mod cli;
 mod compile;
 mod diagnostic;
-mod encoding;
-#[cfg(fuzzing)]
-pub mod fuzzing;
-mod halt;
-mod host;
-mod limits;
 mod machine;
 mod manual;
-mod order;
 mod outcome;
-mod page;
 mod perform;
-mod repl;
-mod report;
+mod prove;
+mod render;
 mod script;
-mod solve;
 #[cfg(test)]
 mod soundness;
 mod stack_file;
 mod syntax;
-mod table;
 
-pub use api::{Limits, Report, Script, compile};
+pub use app::api::{Limits, Report, Script, compile};
 #[doc(hidden)]
-pub use cli::main;
+pub use app::cli::main;
+#[cfg(fuzzing)]
+pub use app::fuzzing;
 pub use outcome::Verdict;

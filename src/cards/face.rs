@@ -3,8 +3,10 @@ use std::fmt;
 use super::{Colour, Suit};
 
 const RANK_SIGNS: [&str; 13] = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
-const RANK_NAMES: [&str; 13] =
-    ["Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen", "King"];
+const RANK_NAMES: [&str; 13] = [
+    "Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen",
+    "King",
+];
 
 /// What is printed on a card: a rank and a suit, the joker, or a bare number.
 ///
@@ -43,7 +45,9 @@ impl Face {
     /// The value of `A`, `2` to `10`, `T`, `J`, `Q` or `K`, in either case.
     pub(crate) fn parse_rank(sign: &str) -> Option<i64> {
         let sign = if sign.eq_ignore_ascii_case("t") { "10" } else { sign };
-        (1..).zip(RANK_SIGNS).find_map(|(value, known)| known.eq_ignore_ascii_case(sign).then_some(value))
+        (1..)
+            .zip(RANK_SIGNS)
+            .find_map(|(value, known)| known.eq_ignore_ascii_case(sign).then_some(value))
     }
 
     pub(crate) const fn from_code(code: u32) -> Self {

@@ -1,8 +1,10 @@
 //! Faces, suits, their spellings, the named stacks, and pictures of cards as they lie.
 
 mod face;
+pub(crate) mod order;
 mod stacks;
 mod suit;
+pub(crate) mod table;
 mod view;
 
 pub(crate) use face::{Face, rank_name};

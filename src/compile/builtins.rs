@@ -80,11 +80,17 @@ pub(super) fn function_names() -> impl Iterator<Item = &'static str> {
 
 pub(super) fn value(name: &str) -> Option<Constant> {
     let suit = || Suit::ALL.into_iter().find(|suit| suit.to_string() == name).map(Constant::Suit);
-    let colour = || Colour::ALL.into_iter().find(|colour| colour.to_string() == name).map(Constant::Colour);
-    suit().or_else(colour).or_else(|| named_stack(name).map(|faces| Constant::Faces(faces.to_vec())))
+    let colour =
+        || Colour::ALL.into_iter().find(|colour| colour.to_string() == name).map(Constant::Colour);
+    suit()
+        .or_else(colour)
+        .or_else(|| named_stack(name).map(|faces| Constant::Faces(faces.to_vec())))
 }
 
 pub(super) fn value_names() -> impl Iterator<Item = String> {
-    let words = Suit::ALL.map(|suit| suit.to_string()).into_iter().chain(Colour::ALL.map(|colour| colour.to_string()));
+    let words = Suit::ALL
+        .map(|suit| suit.to_string())
+        .into_iter()
+        .chain(Colour::ALL.map(|colour| colour.to_string()));
     words.chain(named_stacks().map(|(name, _)| name.to_owned()))
 }

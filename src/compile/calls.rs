@@ -8,7 +8,8 @@ use super::declarations::{Declared, Namespace};
 use super::emitter::{Jumps, LATER};
 use super::instruction::{Feature, Fold, Function, Instruction, Operand, Register, Test, Walking};
 use super::program::Constant;
-use crate::diagnostic::{Code, Diagnostic, Span, counted};
+use crate::base::wording::counted;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::manual;
 use crate::syntax::tree::{Clause, Expr, ExprKind, Name, StatementKind};
 
@@ -21,7 +22,10 @@ impl<'a> Compiler<'a> {
     /// The argument of an expression that calls a built-in function of one argument.
     pub(super) fn builtin_call(&self, expr: &'a Expr) -> Option<(Builtin, &'a Expr)> {
         let ExprKind::Call { name, arguments } = &expr.kind else { return None };
-        let ([argument], None) = (&arguments[..], self.declared(Namespace::Routines, &name.text)) else { return None };
+        let ([argument], None) = (&arguments[..], self.declared(Namespace::Routines, &name.text))
+        else {
+            return None;
+        };
         Some((builtins::function(&name.text, false)?.0, argument))
     }
 
@@ -42,9 +46,12 @@ impl<'a> Compiler<'a> {
     ) -> Option<Instruction> {
         if self.declared_move(name).is_some() {
             self.diagnostics.push(
-                Diagnostic::error(Code::Misplaced, format!("the move `{}` can't be part of an expression", name.text))
-                    .label(span, "this moves cards")
-                    .help(format!("call it first and keep its value: `let result = {}(…)`", name.text)),
+                Diagnostic::error(
+                    Code::Misplaced,
+                    format!("the move `{}` can't be part of an expression", name.text),
+                )
+                .label(span, "this moves cards")
+                .help(format!("call it first and keep its value: `let result = {}(…)`", name.text)),
             );
         }
         if let Some(declared) = self.declared(Namespace::Routines, &name.text) {
@@ -55,7 +62,8 @@ impl<'a> Compiler<'a> {
             self.operands(arguments);
             return None;
         };
-        self.count_arguments(span, name, arguments.len(), arity, None).then(|| self.builtin(builtin, arguments, to))
+        self.count_arguments(span, name, arguments.len(), arity, None)
+            .then(|| self.builtin(builtin, arguments, to))
     }
 
     pub(super) fn call(
@@ -70,8 +78,17 @@ impl<'a> Compiler<'a> {
         else {
             return None;
         };
-        let needed = parameters.iter().rposition(|parameter| parameter.default.is_none()).map_or(0, |last| last + 1);
-        self.count_arguments(span, name, arguments.len(), needed..=parameters.len(), Some(declared));
+        let needed = parameters
+            .iter()
+            .rposition(|parameter| parameter.default.is_none())
+            .map_or(0, |last| last + 1);
+        self.count_arguments(
+            span,
+            name,
+            arguments.len(),
+            needed..=parameters.len(),
+            Some(declared),
+        );
         let (routine, operands) = (self.routine_of(declared), self.operands(arguments));
         for ((argument, &operand), parameter) in arguments.iter().zip(&operands).zip(0..) {
             self.note_argument((routine, parameter), argument, operand);
@@ -96,12 +113,15 @@ impl<'a> Compiler<'a> {
             1 => format!("{} or {most}", arity.start()),
             _ => format!("{} to {most}", arity.start()),
         };
-        let error = Diagnostic::error(Code::WrongArguments, format!("`{}` takes {wanted}", name.text))
-            .label(span, format!("it is given {given} here"));
+        let error =
+            Diagnostic::error(Code::WrongArguments, format!("`{}` takes {wanted}", name.text))
+                .label(span, format!("it is given {given} here"));
         let own = declared.filter(|declared| declared.home != super::declarations::Home::Library);
         self.diagnostics.push(match (own, manual::topic(&name.text)) {
             (None, Some(topic)) => error.help(format!("write `{}`", topic.forms.join("` or `"))),
-            _ => error.label(name.span, "declared here").help("give a value for each parameter that has no default"),
+            _ => error
+                .label(name.span, "declared here")
+                .help("give a value for each parameter that has no default"),
         });
         false
     }
@@ -111,18 +131,22 @@ impl<'a> Compiler<'a> {
         match builtin {
             Builtin::Look(feature) => Instruction::Look { to, feature, of: self.operand(first) },
             Builtin::Balance => self.fold(Fold::Sum, Some(Feature::Worth), first, to),
-            Builtin::Fold(fold) | Builtin::Extreme(fold, _) if arguments.len() == 1 => match self.look(first) {
-                Some((feature, list)) => self.fold(fold, Some(feature), list, to),
-                None => self.fold(fold, None, first, to),
-            },
+            Builtin::Fold(fold) | Builtin::Extreme(fold, _) if arguments.len() == 1 => {
+                match self.look(first) {
+                    Some((feature, list)) => self.fold(fold, Some(feature), list, to),
+                    None => self.fold(fold, None, first, to),
+                }
+            }
             Builtin::Function(Function::Size)
-                if let Some((Builtin::Function(Function::Distinct), inner)) = self.builtin_call(first)
+                if let Some((Builtin::Function(Function::Distinct), inner)) =
+                    self.builtin_call(first)
                     && let Some((feature, list)) = self.look(inner) =>
             {
                 self.fold(Fold::Variety, Some(feature), list, to)
             }
             Builtin::Function(Function::Position)
-                if let Some((feature, list)) = arguments.get(1).and_then(|list| self.feature_of_a_face(list)) =>
+                if let Some((feature, list)) =
+                    arguments.get(1).and_then(|list| self.feature_of_a_face(list)) =>
             {
                 let arguments = [first, list].map(|argument| self.operand(argument)).into();
                 Instruction::Function { to, function: Function::PositionBy(feature), arguments }
@@ -135,7 +159,13 @@ impl<'a> Compiler<'a> {
     }
 
     /// Folds a list, or a feature of its entries. A list made by `for` is folded as it is made.
-    pub(super) fn fold(&mut self, fold: Fold, feature: Option<Feature>, list: &'a Expr, to: Register) -> Instruction {
+    pub(super) fn fold(
+        &mut self,
+        fold: Fold,
+        feature: Option<Feature>,
+        list: &'a Expr,
+        to: Register,
+    ) -> Instruction {
         let (ExprKind::Comprehension { item, clauses }, None) = (&list.kind, feature) else {
             return self.fold_entries(fold, feature, list, None, to);
         };
@@ -198,17 +228,21 @@ impl<'a> Compiler<'a> {
         };
         let needs = |reader: &Instruction| match *reader {
             Instruction::Look { feature, .. } => feature.walking(),
-            Instruction::Branch { test: Test::Compare { feature: Some(_), .. }, .. } | Instruction::Feed { .. } => {
-                Walking::AskingFaces
-            }
+            Instruction::Branch { test: Test::Compare { feature: Some(_), .. }, .. }
+            | Instruction::Feed { .. } => Walking::AskingFaces,
             _ => Walking::InOrder,
         };
-        let readers = body.iter().filter(|instruction| instruction.reads().contains(&Operand::Register(*to)));
+        let readers =
+            body.iter().filter(|instruction| instruction.reads().contains(&Operand::Register(*to)));
         *walking = readers.map(needs).max().unwrap_or(Walking::InOrder);
     }
 
     /// Emits `innermost` inside the loops and filters of `for … if … for …`. Gives its jumps, which leave them all.
-    pub(super) fn clauses(&mut self, clauses: &'a [Clause], innermost: &mut dyn FnMut(&mut Self) -> Jumps) -> Jumps {
+    pub(super) fn clauses(
+        &mut self,
+        clauses: &'a [Clause],
+        innermost: &mut dyn FnMut(&mut Self) -> Jumps,
+    ) -> Jumps {
         self.scoped(|this| match clauses.split_first() {
             None => innermost(this),
             Some((Clause::If(condition), rest)) => {
@@ -229,7 +263,13 @@ impl<'a> Compiler<'a> {
     }
 
     /// Emits a loop over a list. `body` gives the jumps that leave it early.
-    pub(super) fn walk(&mut self, span: Span, name: &'a Name, list: &'a Expr, body: impl FnOnce(&mut Self) -> Jumps) {
+    pub(super) fn walk(
+        &mut self,
+        span: Span,
+        name: &'a Name,
+        list: &'a Expr,
+        body: impl FnOnce(&mut Self) -> Jumps,
+    ) {
         let (walk, entry) = (self.scope.fresh(), self.scope.fresh());
         let from = self.scoped(|this| this.operand(list));
         self.emit(list.span, Instruction::Walk { to: walk, list: from, walking: Walking::InOrder });
@@ -245,6 +285,9 @@ impl<'a> Compiler<'a> {
 
 /// As in `c for c in deck if …`.
 fn is_the_entry_itself(item: &Expr, clauses: &[Clause]) -> bool {
-    let (ExprKind::Name(own), [Clause::For { name, .. }, filters @ ..]) = (&item.kind, clauses) else { return false };
+    let (ExprKind::Name(own), [Clause::For { name, .. }, filters @ ..]) = (&item.kind, clauses)
+    else {
+        return false;
+    };
     own.text == name.text && filters.iter().all(|clause| matches!(clause, Clause::If(_)))
 }

@@ -5,7 +5,9 @@ use itertools::Itertools;
 use super::Compiler;
 use super::builtins::Builtin;
 use super::emitter::{Jumps, LATER};
-use super::instruction::{ClaimId, Feature, Fold, Function, Instruction, Operand, Purpose, Register, Test};
+use super::instruction::{
+    ClaimId, Feature, Fold, Function, Instruction, Operand, Purpose, Register, Test,
+};
 use super::program::{ClaimKind, Constant, Evidence};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Comparison, Expr, ExprKind, OddsClaim, Order};
@@ -24,7 +26,11 @@ impl<'a> Compiler<'a> {
     }
 
     /// Emits `conditions`, which gives the jumps that it takes once it has put a false claim's number in a register.
-    fn refutable(&mut self, message: Option<&'a Expr>, conditions: impl FnOnce(&mut Self, Register) -> Jumps) {
+    fn refutable(
+        &mut self,
+        message: Option<&'a Expr>,
+        conditions: impl FnOnce(&mut Self, Register) -> Jumps,
+    ) {
         let (span, claim, text) = (self.scope.statement, self.scope.fresh(), self.scope.fresh());
         let refuted = conditions(self, claim);
         let holds = self.jump(span);
@@ -51,9 +57,12 @@ impl<'a> Compiler<'a> {
         self.scoped(|this| {
             this.scope.mentioned.clear();
             let (test, comparison) = this.test(condition);
-            let in_scope = |&&(name, register): &&(&str, Register)| this.scope.variable(name) == Some(register);
+            let in_scope = |&&(name, register): &&(&str, Register)| {
+                this.scope.variable(name) == Some(register)
+            };
             let variables = this.scope.mentioned.iter().unique().filter(in_scope);
-            let variables = variables.map(|&(name, register)| (name.to_owned(), register)).collect();
+            let variables =
+                variables.map(|&(name, register)| (name.to_owned(), register)).collect();
             let claim = this.add_claim(ClaimKind::Assert {
                 condition: condition.span,
                 evidence: Evidence { comparison, variables },
@@ -72,7 +81,8 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn order_assertion(&mut self, order: &'a Order, message: Option<&'a Expr>) {
         let span = self.scope.statement;
-        let [zero, one, minus_one] = [0, 1, -1].map(|number| self.constant(Constant::Number(number)));
+        let [zero, one, minus_one] =
+            [0, 1, -1].map(|number| self.constant(Constant::Number(number)));
         let wanted = match order {
             Order::Identity => self.product([one, zero]),
             Order::Reversed => self.product([minus_one, one]),
@@ -85,8 +95,10 @@ impl<'a> Compiler<'a> {
         let (to, of) = (self.scope.fresh(), self.deck());
         self.emit(span, Instruction::Look { to, feature: Feature::Home, of });
         let actual = Operand::Register(to);
-        let claim = self.claim(ClaimKind::Order { actual, wanted, is_identity: *order == Order::Identity });
-        let test = Test::Compare { how: Comparison::Equal, feature: None, left: actual, right: wanted };
+        let claim =
+            self.claim(ClaimKind::Order { actual, wanted, is_identity: *order == Order::Identity });
+        let test =
+            Test::Compare { how: Comparison::Equal, feature: None, left: actual, right: wanted };
         self.refutable(message, |this, refuted| this.unless(test, span, claim, refuted));
     }
 
@@ -101,20 +113,29 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn deduce(&mut self, target: &'a Expr, clues: &'a [Expr]) {
         let all = || [target].into_iter().chain(clues);
-        let claim = self.claim(ClaimKind::Deduce { values: all().map(|value| value.span).collect() });
+        let claim =
+            self.claim(ClaimKind::Deduce { values: all().map(|value| value.span).collect() });
         let values = self.operands(all());
         self.emit(self.scope.statement, Instruction::Deduce { claim, values });
     }
 
-    pub(super) fn odds(&mut self, value: &'a Expr, given: Option<&'a Expr>, claim: Option<&OddsClaim>) {
+    pub(super) fn odds(
+        &mut self,
+        value: &'a Expr,
+        given: Option<&'a Expr>,
+        claim: Option<&OddsClaim>,
+    ) {
         let is_claimed = claim.is_some();
-        let claim = self.claim(ClaimKind::Odds { given: given.map(|given| given.span), claim: claim.cloned() });
+        let claim = self
+            .claim(ClaimKind::Odds { given: given.map(|given| given.span), claim: claim.cloned() });
         let skipped = given.map(|given| self.branch(given, false)).unwrap_or_default();
         let operand = self.operand(value);
         if is_claimed {
             // Only a condition has one chance, and a branch is what insists on a condition.
-            let either_way =
-                self.emit(value.span, Instruction::Branch { test: Test::IsTrue(operand), when: true, target: LATER });
+            let either_way = self.emit(
+                value.span,
+                Instruction::Branch { test: Test::IsTrue(operand), when: true, target: LATER },
+            );
             self.land([either_way]);
         }
         self.emit(value.span, Instruction::Odds { claim, value: operand });

@@ -23,7 +23,8 @@ impl<'a> Compiler<'a> {
 
     fn until_one_is(&mut self, decisive: bool, parts: &'a [Expr], when: bool) -> Jumps {
         let Some((last, earlier)) = parts.split_last() else { return Jumps::new() };
-        let mut decided: Jumps = earlier.iter().flat_map(|part| self.branch(part, decisive)).collect();
+        let mut decided: Jumps =
+            earlier.iter().flat_map(|part| self.branch(part, decisive)).collect();
         let mut taken = self.branch(last, when);
         if when == decisive {
             taken.append(&mut decided);
@@ -37,20 +38,32 @@ impl<'a> Compiler<'a> {
             return (Test::IsTrue(self.operand(condition)), None);
         };
         if let Some(sides) = self.sorted_sides(how, left, right) {
-            let test = Test::Compare { how, feature: None, left: sides[0].operand, right: sides[1].operand };
+            let test = Test::Compare {
+                how,
+                feature: None,
+                left: sides[0].operand,
+                right: sides[1].operand,
+            };
             return (test, Some(Compared { how, sides }));
         }
         if matches!(how, Comparison::In | Comparison::NotIn) && self.is_searched(left, right) {
             let sides @ [wanted, list] =
                 [self.comparand(left, false), self.comparand(right, right.kind != ExprKind::Order)];
             let is_in = how == Comparison::In;
-            let test = Test::Among { is_in, wanted: wanted.operand, feature: list.feature, list: list.operand };
+            let test = Test::Among {
+                is_in,
+                wanted: wanted.operand,
+                feature: list.feature,
+                list: list.operand,
+            };
             return (test, Some(Compared { how, sides }));
         }
         // Only one side's feature can be left for the comparison to ask. The right is the last to be read.
         let mirror = mirrored(how).filter(|_| self.feature_of_a_face(right).is_some());
-        let sides = [self.comparand(left, mirror.is_none()), self.comparand(right, mirror.is_some())];
-        let (asked, other) = if mirror.is_some() { (sides[1], sides[0]) } else { (sides[0], sides[1]) };
+        let sides =
+            [self.comparand(left, mirror.is_none()), self.comparand(right, mirror.is_some())];
+        let (asked, other) =
+            if mirror.is_some() { (sides[1], sides[0]) } else { (sides[0], sides[1]) };
         let test = Test::Compare {
             how: mirror.unwrap_or(how),
             feature: asked.feature,
@@ -63,15 +76,23 @@ impl<'a> Compiler<'a> {
     /// `1 in value(hand)` and `c in deck` search the right side; `value(c) in [1, 2]` puts one question to the left.
     fn is_searched(&self, left: &'a Expr, right: &'a Expr) -> bool {
         let is_written_out = matches!(right.kind, ExprKind::List(_) | ExprKind::Range { .. });
-        self.feature_of_a_face(right).is_some() || !(is_written_out || self.feature_of_a_face(left).is_some())
+        self.feature_of_a_face(right).is_some()
+            || !(is_written_out || self.feature_of_a_face(left).is_some())
     }
 
     /// Where `sort(…)` is tested for equality, the other side is worked out first, so that the sort can be spared.
-    fn sorted_sides(&mut self, how: Comparison, left: &'a Expr, right: &'a Expr) -> Option<[Comparand; 2]> {
+    fn sorted_sides(
+        &mut self,
+        how: Comparison,
+        left: &'a Expr,
+        right: &'a Expr,
+    ) -> Option<[Comparand; 2]> {
         let sorted = |(side, other): (&'a Expr, &'a Expr)| {
             let (Builtin::Fold(Fold::Sort), list) = self.builtin_call(side)? else { return None };
-            let (feature, list) = self.look(list).map_or((None, list), |(feature, list)| (Some(feature), list));
-            let is_of_the_table = !matches!(list.kind, ExprKind::List(_) | ExprKind::Comprehension { .. });
+            let (feature, list) =
+                self.look(list).map_or((None, list), |(feature, list)| (Some(feature), list));
+            let is_of_the_table =
+                !matches!(list.kind, ExprKind::List(_) | ExprKind::Comprehension { .. });
             is_of_the_table.then_some((side, other, feature, list))
         };
         let (side, other, feature, list) = [(left, right), (right, left)]
@@ -89,7 +110,11 @@ impl<'a> Compiler<'a> {
 
     fn comparand(&mut self, side: &'a Expr, leave_feature: bool) -> Comparand {
         if leave_feature && side.kind == ExprKind::Order {
-            return Comparand { span: side.span, operand: self.deck(), feature: Some(Feature::Home) };
+            return Comparand {
+                span: side.span,
+                operand: self.deck(),
+                feature: Some(Feature::Home),
+            };
         }
         let (feature, evaluated) = match self.feature_of_a_face(side).filter(|_| leave_feature) {
             Some((feature, card)) => (Some(feature), card),

@@ -14,8 +14,12 @@ impl Compiler<'_> {
         let constants = program.constants.len();
         let (needs, mut table_read) = dependencies(program);
         for (routine, read) in program.routines.iter_mut().zip(&table_read[constants..]) {
-            let mut code = program.code[routine.code.start as usize..routine.code.end as usize].iter();
-            routine.is_formula = !routine.is_move && routine.parameters == 1 && read.is_none() && code.all(is_simple);
+            let mut code =
+                program.code[routine.code.start as usize..routine.code.end as usize].iter();
+            routine.is_formula = !routine.is_move
+                && routine.parameters == 1
+                && read.is_none()
+                && code.all(is_simple);
         }
         for group in kosaraju_scc(&needs) {
             let needed = group.iter().flat_map(|&node| needs.neighbors(node).chain([node]));
@@ -35,14 +39,27 @@ impl Compiler<'_> {
     }
 }
 
-fn fault(name: &str, span: Span, is_circular: bool, table_read: Option<Span>) -> Option<Diagnostic> {
+fn fault(
+    name: &str,
+    span: Span,
+    is_circular: bool,
+    table_read: Option<Span>,
+) -> Option<Diagnostic> {
     if is_circular {
-        let error = Diagnostic::error(Code::BadConstant, format!("the constant `{name}` needs its own value"));
-        return Some(error.label(span, "this goes round in a circle").help("work it out from other constants"));
+        let error = Diagnostic::error(
+            Code::BadConstant,
+            format!("the constant `{name}` needs its own value"),
+        );
+        return Some(
+            error
+                .label(span, "this goes round in a circle")
+                .help("work it out from other constants"),
+        );
     }
-    let error = Diagnostic::error(Code::BadConstant, format!("the constant `{name}` reads the table"))
-        .label(span, "a constant is fixed before any card is laid")
-        .label(table_read?, "the table is read here");
+    let error =
+        Diagnostic::error(Code::BadConstant, format!("the constant `{name}` reads the table"))
+            .label(span, "a constant is fixed before any card is laid")
+            .label(table_read?, "the table is read here");
     Some(error.help(format!("make it a variable: `let {name} = …`")))
 }
 
@@ -52,7 +69,8 @@ fn dependencies(program: &Program) -> (DiGraph<(), ()>, Vec<Option<Span>>) {
     let mut needs = DiGraph::new();
     let mut table_read = vec![None; constants + program.routines.len()];
     table_read.iter().for_each(|_| _ = needs.add_node(()));
-    let mut need = |from: usize, to: usize| _ = needs.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
+    let mut need =
+        |from: usize, to: usize| _ = needs.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
     for (index, constant) in program.constants.iter().enumerate() {
         match constant {
             Constant::List(items) => items.iter().for_each(|&item| need(index, item as usize)),
@@ -80,7 +98,9 @@ fn dependencies(program: &Program) -> (DiGraph<(), ()>, Vec<Option<Span>>) {
 fn is_simple(instruction: &Instruction) -> bool {
     use Instruction::{Arithmetic, Branch, Copy, Index, Jump, Look, Negate, Return};
     match *instruction {
-        Instruction::Function { function, .. } => matches!(function, Function::Min | Function::Max | Function::Abs),
+        Instruction::Function { function, .. } => {
+            matches!(function, Function::Min | Function::Max | Function::Abs)
+        }
         Jump { .. } | Branch { .. } | Return(_) => true,
         Copy { .. } | Arithmetic { .. } | Negate { .. } | Index { .. } | Look { .. } => true,
         _ => false,
@@ -97,13 +117,17 @@ fn holds_a_pile(program: &Program, constant: u32) -> bool {
 fn looks_at_the_table(instruction: &Instruction) -> bool {
     match *instruction {
         Instruction::NumberedPile { .. } => true,
-        Instruction::Function { function: Function::Position, ref arguments, .. } => arguments.len() == 1,
+        Instruction::Function { function: Function::Position, ref arguments, .. } => {
+            arguments.len() == 1
+        }
         Instruction::Function { function, .. } => {
             matches!(function, Function::PileOf | Function::Piles)
         }
         Instruction::Look { feature, .. }
         | Instruction::Fold { feature: Some(feature), .. }
-        | Instruction::Branch { test: Test::Compare { feature: Some(feature), .. }, .. } => !feature.is_of_the_face(),
+        | Instruction::Branch { test: Test::Compare { feature: Some(feature), .. }, .. } => {
+            !feature.is_of_the_face()
+        }
         _ => false,
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::emitter::LATER;
 use super::instruction::{Instruction, RoutineId};
-use super::program::{Constant, Entry, Routine, TestBlock};
+use super::program::{Constant, EntryPoint, Routine, TestBlock};
 use super::scope::Scope;
 use super::{Compiler, Unit};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -64,17 +64,23 @@ fn declared_name(statement: &Statement) -> Option<(Namespace, &Name)> {
     }
 }
 
-fn names_in<'a>(statements: impl Iterator<Item = &'a Statement>, warnings: &mut Vec<Diagnostic>) -> Names<'a> {
+fn names_in<'a>(
+    statements: impl Iterator<Item = &'a Statement>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Names<'a> {
     let mut names = Names::new();
     for statement in statements {
         let Some((namespace, name)) = declared_name(statement) else { continue };
         let earlier = names.entry((namespace, &name.text)).or_default();
         if let Some((_, first)) = earlier.last().and_then(|first| declared_name(first)) {
             warnings.push(
-                Diagnostic::warning(Code::DeclaredTwice, format!("`{}` is declared twice", name.text))
-                    .label(name.span, "the lines from here on mean this one")
-                    .label(first.span, "the lines before mean this one")
-                    .help("rename one of them, or remove it"),
+                Diagnostic::warning(
+                    Code::DeclaredTwice,
+                    format!("`{}` is declared twice", name.text),
+                )
+                .label(name.span, "the lines from here on mean this one")
+                .label(first.span, "the lines before mean this one")
+                .help("rename one of them, or remove it"),
             );
         }
         earlier.push(statement);
@@ -83,7 +89,11 @@ fn names_in<'a>(statements: impl Iterator<Item = &'a Statement>, warnings: &mut 
 }
 
 impl<'a> Declarations<'a> {
-    pub(super) fn collect(units: &'a [Unit], library: &'a [Unit], warnings: &mut Vec<Diagnostic>) -> Self {
+    pub(super) fn collect(
+        units: &'a [Unit],
+        library: &'a [Unit],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Self {
         let sight_of = |unit: usize| {
             let mut sight = IndexSet::from([unit]);
             let mut next = 0;
@@ -133,13 +143,19 @@ impl<'a> Compiler<'a> {
             for &unit in &sight[own] {
                 let Some(versions) = units[unit].get(&(namespace, name)) else { continue };
                 // A function may call itself, but a constant that is declared again may use its old value.
-                let here = self.scope.statement.bytes().start + usize::from(namespace == Namespace::Routines);
-                let in_force = versions.partition_point(|version| unit != own || version.span.bytes().start < here);
-                return Some(Declared { home: Home::Unit(unit), statement: versions[in_force.saturating_sub(1)] });
+                let here = self.scope.statement.bytes().start
+                    + usize::from(namespace == Namespace::Routines);
+                let in_force = versions
+                    .partition_point(|version| unit != own || version.span.bytes().start < here);
+                return Some(Declared {
+                    home: Home::Unit(unit),
+                    statement: versions[in_force.saturating_sub(1)],
+                });
             }
         }
         let statement = library.get(&(namespace, name))?[0];
-        (self.in_library() || manual::is_library_name(name)).then_some(Declared { home: Home::Library, statement })
+        (self.in_library() || manual::is_library_name(name))
+            .then_some(Declared { home: Home::Library, statement })
     }
 
     /// A declaration's routine. Those of the library are compiled only if something asks for them.
@@ -147,7 +163,9 @@ impl<'a> Compiler<'a> {
         let span = declared.statement.span;
         *self.declarations.routines.entry(span).or_insert_with(|| {
             let routines = &mut self.emitter.program.routines;
-            let name = declared_name(declared.statement).map(|(_, name)| name.text.clone()).unwrap_or_default();
+            let name = declared_name(declared.statement)
+                .map(|(_, name)| name.text.clone())
+                .unwrap_or_default();
             let is_constant = matches!(declared.statement.kind, StatementKind::Const { .. });
             routines.push(Routine { name, span, is_constant, ..Routine::default() });
             self.declarations.waiting.push_back((routines.len() as RoutineId - 1, declared));
@@ -162,8 +180,13 @@ impl<'a> Compiler<'a> {
             for statement in &unit.statements {
                 let declared = Declared { home: Home::Unit(index), statement };
                 if let (StatementKind::Test { name, fails, .. }, 0) = (&statement.kind, index) {
-                    let entry = Entry(self.routine_of(declared));
-                    let test = TestBlock { name: name.text.clone(), fails: *fails, span: statement.span, entry };
+                    let entry = EntryPoint(self.routine_of(declared));
+                    let test = TestBlock {
+                        name: name.text.clone(),
+                        fails: *fails,
+                        span: statement.span,
+                        entry,
+                    };
                     self.emitter.program.tests.push(test);
                 } else if declared_name(statement).is_some() {
                     self.routine_of(declared);
@@ -185,7 +208,8 @@ impl<'a> Compiler<'a> {
         let code = start..self.here();
         let routine = &mut self.emitter.program.routines[self.scope.routine as usize];
         routine.is_move = self.scope.is_move;
-        (routine.code, routine.parameters, routine.registers) = (code, self.scope.parameters, self.scope.registers);
+        (routine.code, routine.parameters, routine.registers) =
+            (code, self.scope.parameters, self.scope.registers);
     }
 
     fn script_body(&mut self) {
@@ -194,10 +218,13 @@ impl<'a> Compiler<'a> {
                 || matches!(statement.kind, StatementKind::Test { .. } | StatementKind::Use(_))
         };
         self.scoped(|this| {
-            for statement in this.input.units[0].statements.iter().filter(|statement| !is_declaration(statement)) {
+            for statement in
+                this.input.units[0].statements.iter().filter(|statement| !is_declaration(statement))
+            {
                 this.statement(statement);
             }
-            let variables = this.scope.visible().unique().map(|(name, register)| (name.to_owned(), register));
+            let variables =
+                this.scope.visible().unique().map(|(name, register)| (name.to_owned(), register));
             this.emitter.program.variables = variables.collect();
         });
         self.emit(self.scope.statement, Instruction::End);
@@ -205,7 +232,9 @@ impl<'a> Compiler<'a> {
 
     fn declaration(&mut self, statement: &'a Statement) {
         let last = match &statement.kind {
-            StatementKind::Const { name, value } => Instruction::Return(Some(self.constant_value(name, value))),
+            StatementKind::Const { name, value } => {
+                Instruction::Return(Some(self.constant_value(name, value)))
+            }
             StatementKind::Function { parameters, body, .. } => {
                 self.parameters(parameters);
                 return self.result(body);
@@ -239,11 +268,14 @@ impl<'a> Compiler<'a> {
     }
 
     fn constant_value(&mut self, name: &Name, value: &'a Expr) -> super::Operand {
-        let Some(setting) = self.input.settings.get(&name.text).filter(|_| self.scope.home != Home::Library) else {
+        let Some(setting) =
+            self.input.settings.get(&name.text).filter(|_| self.scope.home != Home::Library)
+        else {
             return self.operand(value);
         };
         // The shell eats quotes, so words stand for themselves where the script has a string.
-        let is_bare_text = matches!(value.kind, ExprKind::Text(_)) && !setting.text.starts_with(['"', '“']);
+        let is_bare_text =
+            matches!(value.kind, ExprKind::Text(_)) && !setting.text.starts_with(['"', '“']);
         match &setting.parsed {
             _ if is_bare_text => self.constant(Constant::Text(setting.text.clone())),
             Ok(value) => self.operand(value),
@@ -259,12 +291,16 @@ impl<'a> Compiler<'a> {
         self.scope.parameters = self.scope.registers;
         for (Parameter { name, default }, parameter) in parameters.iter().zip(registers) {
             if self.scope.variable(&name.text).is_some() {
-                let error =
-                    Diagnostic::error(Code::WrongArguments, format!("two parameters are called `{}`", name.text));
-                self.diagnostics.push(error.label(name.span, "the second").help("give each a name of its own"));
+                let error = Diagnostic::error(
+                    Code::WrongArguments,
+                    format!("two parameters are called `{}`", name.text),
+                );
+                self.diagnostics
+                    .push(error.label(name.span, "the second").help("give each a name of its own"));
             }
             if let Some(default) = default {
-                let given = self.emit(default.span, Instruction::Given { parameter, target: LATER });
+                let given =
+                    self.emit(default.span, Instruction::Given { parameter, target: LATER });
                 let from = self.scoped(|this| this.operand(default));
                 self.note_argument((self.scope.routine, parameter), default, from);
                 self.emit(default.span, Instruction::Copy { to: parameter, from });

@@ -27,7 +27,8 @@ impl Compiler<'_> {
 
     pub(super) fn emit(&mut self, span: Span, instruction: Instruction) -> Pc {
         let pc = self.here();
-        let site = Site::new(span, self.scope.statement, self.scope.routine, self.emitter.innermost_loop);
+        let site =
+            Site::new(span, self.scope.statement, self.scope.routine, self.emitter.innermost_loop);
         self.emitter.program.code.push(instruction);
         self.emitter.program.sites.push(site);
         pc
@@ -49,10 +50,12 @@ impl Compiler<'_> {
 
     pub(super) fn constant(&mut self, constant: Constant) -> Operand {
         let constants = &mut self.emitter.program.constants;
-        Operand::Constant(*self.emitter.known_constants.entry(constant).or_insert_with_key(|constant| {
-            constants.push(constant.clone());
-            constants.len() as u32 - 1
-        }))
+        Operand::Constant(*self.emitter.known_constants.entry(constant).or_insert_with_key(
+            |constant| {
+                constants.push(constant.clone());
+                constants.len() as u32 - 1
+            },
+        ))
     }
 
     pub(super) fn set(&mut self, span: Span, to: Register, constant: Constant) {
@@ -74,7 +77,8 @@ impl Compiler<'_> {
         open_ended: bool,
         round: impl FnOnce(&mut Self) -> Jumps,
     ) {
-        let (head, outer, index) = (self.here(), self.emitter.innermost_loop, self.emitter.program.loops.len());
+        let (head, outer, index) =
+            (self.here(), self.emitter.innermost_loop, self.emitter.program.loops.len());
         self.emitter.program.loops.push(Loop { span, end: LATER, counter, open_ended, outer });
         self.emitter.innermost_loop = Some(index as u32);
         let exits = round(self);

@@ -37,7 +37,9 @@ impl<'a> Compiler<'a> {
     fn ready(&mut self, expr: &'a Expr) -> Option<Operand> {
         let constant = match &expr.kind {
             ExprKind::Name(name) => return Some(self.named(name)),
-            ExprKind::Index { .. } | ExprKind::Call { .. } | ExprKind::Arithmetic { .. } => return self.recall(expr),
+            ExprKind::Index { .. } | ExprKind::Call { .. } | ExprKind::Arithmetic { .. } => {
+                return self.recall(expr);
+            }
             ExprKind::Deck => Constant::Pile(0),
             ExprKind::Bool(truth) => Constant::Bool(*truth),
             ExprKind::Card(face) => Constant::Face(*face),
@@ -47,14 +49,22 @@ impl<'a> Compiler<'a> {
                 _ => return None,
             },
             ExprKind::Range { from, to, step: None } => {
-                let small = |end| written_number(end).filter(|&number| i32::try_from(number).is_ok());
+                let small =
+                    |end| written_number(end).filter(|&number| i32::try_from(number).is_ok());
                 let range = Constant::Range(small(from)?, small(to)?);
                 self.warn_of_backward_range(expr.span, from, to);
                 range
             }
             ExprKind::List(items) if items.iter().all(|item| self.is_literal(item)) => {
-                let index = |operand| if let Operand::Constant(index) = operand { Some(index) } else { None };
-                Constant::List(items.iter().map(|item| self.ready(item).and_then(index)).collect::<Option<_>>()?)
+                let index = |operand| {
+                    if let Operand::Constant(index) = operand { Some(index) } else { None }
+                };
+                Constant::List(
+                    items
+                        .iter()
+                        .map(|item| self.ready(item).and_then(index))
+                        .collect::<Option<_>>()?,
+                )
             }
             _ => Constant::Number(written_number(expr)?),
         };
@@ -64,7 +74,8 @@ impl<'a> Compiler<'a> {
     fn is_literal(&self, expr: &'a Expr) -> bool {
         match &expr.kind {
             ExprKind::Name(Name { text, .. }) => {
-                self.scope.variable(text).is_none() && self.declared(Namespace::Values, text).is_none()
+                self.scope.variable(text).is_none()
+                    && self.declared(Namespace::Values, text).is_none()
             }
             ExprKind::Text(parts) => matches!(parts[..], [] | [TextPart::Words(_)]),
             ExprKind::Bool(_) | ExprKind::Card(_) => true,
@@ -93,13 +104,18 @@ impl<'a> Compiler<'a> {
         }
         Some(match &expr.kind {
             ExprKind::Order => Instruction::Look { to, feature: Feature::Home, of: self.deck() },
-            ExprKind::Piles => Instruction::Function { to, function: Function::Piles, arguments: Box::default() },
-            ExprKind::NumberedPile(number) => Instruction::NumberedPile { to, number: self.operand(number) },
+            ExprKind::Piles => {
+                Instruction::Function { to, function: Function::Piles, arguments: Box::default() }
+            }
+            ExprKind::NumberedPile(number) => {
+                Instruction::NumberedPile { to, number: self.operand(number) }
+            }
             ExprKind::Negate(inner) => Instruction::Negate { to, from: self.operand(inner) },
             ExprKind::List(items) => Instruction::List { to, items: self.operands(items) },
-            ExprKind::Text(parts) => {
-                Instruction::Text { to, parts: parts.iter().map(|part| self.text_part(part)).collect() }
-            }
+            ExprKind::Text(parts) => Instruction::Text {
+                to,
+                parts: parts.iter().map(|part| self.text_part(part)).collect(),
+            },
             ExprKind::Range { from, to: last, step } => {
                 if step.is_none() {
                     self.warn_of_backward_range(expr.span, from, last);
@@ -116,10 +132,14 @@ impl<'a> Compiler<'a> {
                 (list, range) => Instruction::Slice { to, list, positions: Box::new(range) },
             },
             ExprKind::Arithmetic { first, rest } => return self.arithmetic(first, rest, to),
-            ExprKind::Call { name, arguments } => return self.function_call(expr.span, name, arguments, to),
+            ExprKind::Call { name, arguments } => {
+                return self.function_call(expr.span, name, arguments, to);
+            }
             ExprKind::Comprehension { .. } => self.fold(Fold::List, None, expr, to),
             ExprKind::If { condition, then, otherwise } => {
-                self.either_way(condition, |this, holds| this.evaluate(if holds { then } else { otherwise }, to));
+                self.either_way(condition, |this, holds| {
+                    this.evaluate(if holds { then } else { otherwise }, to)
+                });
                 return None;
             }
             _ => {
@@ -146,7 +166,12 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn arithmetic(&mut self, first: &'a Expr, rest: &'a [(Arithmetic, Expr)], to: Register) -> Option<Instruction> {
+    fn arithmetic(
+        &mut self,
+        first: &'a Expr,
+        rest: &'a [(Arithmetic, Expr)],
+        to: Register,
+    ) -> Option<Instruction> {
         let ((how, last), earlier) = rest.split_last()?;
         let mut left = self.operand(first);
         if !earlier.is_empty() {
@@ -168,8 +193,8 @@ impl<'a> Compiler<'a> {
             self.warn_of_a_dash(index);
             return Positions::Listed(self.operand(index));
         };
-        let [first, last] =
-            [from, to].map(|end| End { position: self.operand(end), from_bottom: starts_with_minus(end) });
+        let [first, last] = [from, to]
+            .map(|end| End { position: self.operand(end), from_bottom: starts_with_minus(end) });
         if step.is_none() && first.from_bottom == last.from_bottom {
             self.warn_of_backward_range(index.span, from, to);
         }
@@ -188,12 +213,18 @@ fn starts_with_minus(expr: &Expr) -> bool {
 /// Whether a value might be a pile or hold one, so that keeping it means copying cards.
 pub(super) fn may_hold_piles(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Card(_) | ExprKind::Text(_) | ExprKind::Order => false,
+        ExprKind::Number(_)
+        | ExprKind::Bool(_)
+        | ExprKind::Card(_)
+        | ExprKind::Text(_)
+        | ExprKind::Order => false,
         ExprKind::Negate(_) | ExprKind::Range { .. } | ExprKind::Compare { .. } => false,
         ExprKind::Not(_) | ExprKind::And(_) | ExprKind::Or(_) => false,
         ExprKind::Arithmetic { first, .. } if written_number(first).is_some() => false,
         ExprKind::Arithmetic { rest, .. }
-            if rest.iter().any(|(how, term)| *how == Arithmetic::Add && written_number(term).is_some()) =>
+            if rest
+                .iter()
+                .any(|(how, term)| *how == Arithmetic::Add && written_number(term).is_some()) =>
         {
             false
         }

@@ -2,7 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::instruction::{Cards, Function, Instruction, Move, Operand, Pc, Positions, Register, Test};
+use super::instruction::{
+    Cards, Function, Instruction, Move, Operand, Pc, Positions, Register, Test,
+};
 use crate::syntax::tree::{Pickup, Share, Spot};
 
 pub(super) type Operands = SmallVec<[Operand; 4]>;
@@ -27,7 +29,8 @@ impl Instruction {
             Self::Arithmetic { left, right, .. }
             | Self::Index { list: left, index: right, .. }
             | Self::Branch {
-                test: Test::Compare { left, right, .. } | Test::Among { wanted: left, list: right, .. },
+                test:
+                    Test::Compare { left, right, .. } | Test::Among { wanted: left, list: right, .. },
                 ..
             } => smallvec![left, right],
             Self::List { items: ref many, .. }
@@ -36,13 +39,20 @@ impl Instruction {
             | Self::Call { arguments: ref many, .. }
             | Self::Deduce { values: ref many, .. } => many[..].into(),
             Self::Return(optional) | Self::Show(optional) => optional.into_iter().collect(),
-            Self::Given { parameter: one, .. } | Self::Next { walk: one, .. } | Self::Finish { total: one, .. } => {
+            Self::Given { parameter: one, .. }
+            | Self::Next { walk: one, .. }
+            | Self::Finish { total: one, .. } => {
                 smallvec![Register(one)]
             }
-            Self::Range { first, last, step, .. } => [first, last].into_iter().chain(step).collect(),
-            Self::Slice { list, ref positions, .. } => Cards { list, positions: Some(**positions) }.reads().collect(),
+            Self::Range { first, last, step, .. } => {
+                [first, last].into_iter().chain(step).collect()
+            }
+            Self::Slice { list, ref positions, .. } => {
+                Cards { list, positions: Some(**positions) }.reads().collect()
+            }
             Self::Fold { total, walk, .. } => smallvec![Register(total), Register(walk)],
-            Self::Feed { total: own, entry: other, .. } | Self::Sift { walk: own, wanted: other, .. } => {
+            Self::Feed { total: own, entry: other, .. }
+            | Self::Sift { walk: own, wanted: other, .. } => {
                 smallvec![Register(own), other]
             }
             Self::Move(ref action) => action.reads(),
@@ -92,7 +102,8 @@ impl Instruction {
     pub(super) fn gives_no_pile(&self) -> bool {
         matches!(
             self,
-            Self::Look { .. } | Self::Function { function: Function::Min | Function::Max | Function::Size, .. }
+            Self::Look { .. }
+                | Self::Function { function: Function::Min | Function::Max | Function::Size, .. }
         )
     }
 
@@ -128,7 +139,9 @@ impl Move {
     fn reads(&self) -> Operands {
         match *self {
             Self::Cut { pile, count } => [pile].into_iter().chain(count).collect(),
-            Self::DealPiles { piles, each, from, .. } => [piles, from].into_iter().chain(each).collect(),
+            Self::DealPiles { piles, each, from, .. } => {
+                [piles, from].into_iter().chain(each).collect()
+            }
             Self::DealTo { share, from, ref to, .. } => {
                 let count = match share {
                     Share::EveryCard => None,
@@ -140,10 +153,14 @@ impl Move {
             Self::Pickup(Pickup::At { pile, place }) => smallvec![pile, place],
             Self::Pickup(_) => smallvec![],
             Self::Take { count, from, to } => smallvec![count, from, to],
-            Self::Put { cards, pile, spot: Spot::At(place) } => cards.reads().chain([pile, place]).collect(),
+            Self::Put { cards, pile, spot: Spot::At(place) } => {
+                cards.reads().chain([pile, place]).collect()
+            }
             Self::Put { cards, pile, .. } => cards.reads().chain([pile]).collect(),
             Self::Rearrange { cards, .. } | Self::FlipEach(cards) => cards.reads().collect(),
-            Self::FaroInto { from, into, .. } | Self::RiffleInto { from, into } => smallvec![from, into],
+            Self::FaroInto { from, into, .. } | Self::RiffleInto { from, into } => {
+                smallvec![from, into]
+            }
             Self::Layout { rows, columns, from, to, .. } => smallvec![rows, columns, from, to],
             Self::Shuffle { cards, ref keeping } => {
                 cards.reads().chain(keeping.iter().copied().flat_map(Positions::reads)).collect()
@@ -163,7 +180,9 @@ impl Positions {
     fn reads(self) -> Operands {
         match self {
             Self::Listed(positions) => smallvec![positions],
-            Self::Range { first, last, step } => [first.position, last.position].into_iter().chain(step).collect(),
+            Self::Range { first, last, step } => {
+                [first.position, last.position].into_iter().chain(step).collect()
+            }
         }
     }
 }

@@ -3,7 +3,9 @@
 //! An instruction writes its result last, so one that meets a question can simply be tried again.
 
 use crate::diagnostic::Span;
-use crate::syntax::tree::{Arithmetic, Comparison, Pickup, Rearrangement, Share, Side, Spot, Weave};
+use crate::syntax::tree::{
+    Arithmetic, Comparison, Pickup, Rearrangement, Share, Side, Spot, Weave,
+};
 
 /// An index into the program's code.
 pub(crate) type Pc = u32;

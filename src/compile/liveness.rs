@@ -19,9 +19,13 @@ impl Liveness {
     pub(super) fn of(program: &Program) -> Self {
         let mut predecessors = vec![SmallVec::<[Pc; 2]>::new(); program.code.len()];
         for (instruction, pc) in program.code.iter().zip(0..) {
-            instruction.successors(pc).into_iter().for_each(|next| predecessors[next as usize].push(pc));
+            instruction
+                .successors(pc)
+                .into_iter()
+                .for_each(|next| predecessors[next as usize].push(pc));
         }
-        let mut liveness = Self { before: vec![SmallVec::new(); program.code.len()], always_from: Vec::new() };
+        let mut liveness =
+            Self { before: vec![SmallVec::new(); program.code.len()], always_from: Vec::new() };
         let mut effort = 0;
         for routine in &program.routines {
             let mut readers = vec![Vec::new(); routine.registers as usize];
@@ -59,7 +63,8 @@ impl Liveness {
             if live.last() != Some(&register) {
                 live.push(register);
                 work += 1;
-                let passes_it_on = |&&pc: &&Pc| program.instruction(pc).overwrites() != Some(register);
+                let passes_it_on =
+                    |&&pc: &&Pc| program.instruction(pc).overwrites() != Some(register);
                 pending.extend(from[pc as usize].iter().filter(passes_it_on));
             }
         }

@@ -24,15 +24,17 @@ mod statements;
 use indexmap::IndexMap;
 
 pub(crate) use instruction::{
-    Cards, ClaimId, End, Feature, Fold, Function, Instruction, Move, Operand, Pc, Positions, Purpose, Register,
-    RoutineId, Test, Walking,
+    Cards, ClaimId, End, Feature, Fold, Function, Instruction, Move, Operand, Pc, Positions,
+    Purpose, Register, RoutineId, Test, Walking,
 };
 pub(crate) use outline::Outline;
-pub(crate) use program::{ClaimKind, Comparand, Compared, Constant, Entry, Evidence, Program, TestBlock};
+pub(crate) use program::{
+    ClaimKind, Comparand, Compared, Constant, EntryPoint, Evidence, Program, TestBlock,
+};
 
+use crate::base::budget::Budget;
 use crate::cards::Face;
 use crate::diagnostic::Diagnostic;
-use crate::halt::Halt;
 use crate::syntax::tree::{Block, Expr, Quoted};
 
 /// More errors than this are no help to anyone.
@@ -62,7 +64,7 @@ pub(crate) struct Input<'a> {
     pub(crate) settings: &'a IndexMap<String, Setting>,
     /// Reads the file of a `deck from`.
     pub(crate) read_stack: &'a mut dyn FnMut(&Quoted) -> Result<Vec<Face>, Diagnostic>,
-    pub(crate) halt: Option<&'a Halt>,
+    pub(crate) budget: Option<&'a Budget>,
 }
 
 #[derive(Debug)]
@@ -85,7 +87,7 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn is_halted(&self) -> bool {
-        self.input.halt.and_then(Halt::requested).is_some()
+        self.input.budget.and_then(Budget::exhausted).is_some()
     }
 }
 
@@ -93,7 +95,11 @@ impl Compiler<'_> {
 pub(crate) fn compile(input: Input<'_>) -> Result<Compiled, Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let mut compiler = Compiler {
-        declarations: declarations::Declarations::collect(input.units, input.library, &mut diagnostics),
+        declarations: declarations::Declarations::collect(
+            input.units,
+            input.library,
+            &mut diagnostics,
+        ),
         input,
         emitter: emitter::Emitter::default(),
         scope: scope::Scope::default(),
@@ -119,6 +125,11 @@ pub(crate) fn compile(input: Input<'_>) -> Result<Compiled, Vec<Diagnostic>> {
         program: emitter.program,
         warnings: diagnostics,
         declared_names: declarations.names().map(str::to_owned).collect(),
-        unused_settings: input.settings.keys().filter(|name| !declarations.has_constant(name)).cloned().collect(),
+        unused_settings: input
+            .settings
+            .keys()
+            .filter(|name| !declarations.has_constant(name))
+            .cloned()
+            .collect(),
     })
 }

@@ -9,11 +9,15 @@ impl<'a> Compiler<'a> {
         use tree::Move as Written;
         match action {
             Written::Rearrange { how: Rearrangement::Flip, .. } => {}
-            Written::Rearrange { cards, .. } | Written::Shuffle { cards, .. } => self.warn_of_a_count(cards.as_ref()),
+            Written::Rearrange { cards, .. } | Written::Shuffle { cards, .. } => {
+                self.warn_of_a_count(cards.as_ref())
+            }
             _ => {}
         }
         match action {
-            Written::Cut { pile, count } => Move::Cut { pile: self.source(pile), count: self.optional(count.as_ref()) },
+            Written::Cut { pile, count } => {
+                Move::Cut { pile: self.source(pile), count: self.optional(count.as_ref()) }
+            }
             Written::DealPiles { piles, each, from, side } => Move::DealPiles {
                 piles: self.operand(piles),
                 each: self.optional(each.as_ref()),
@@ -27,17 +31,25 @@ impl<'a> Compiler<'a> {
                 side: *side,
             },
             Written::Pickup(how) => Move::Pickup(self.pickup(how)),
-            Written::Take { count, from, to } => {
-                Move::Take { count: self.operand(count), from: self.source(from), to: self.destination(to) }
+            Written::Take { count, from, to } => Move::Take {
+                count: self.operand(count),
+                from: self.source(from),
+                to: self.destination(to),
+            },
+            Written::Put { cards, pile, spot } => Move::Put {
+                cards: self.cards(Some(cards)),
+                pile: self.destination(pile),
+                spot: self.spot(spot),
+            },
+            Written::Rearrange { how, cards } => {
+                Move::Rearrange { how: *how, cards: self.cards(cards.as_ref()) }
             }
-            Written::Put { cards, pile, spot } => {
-                Move::Put { cards: self.cards(Some(cards)), pile: self.destination(pile), spot: self.spot(spot) }
-            }
-            Written::Rearrange { how, cards } => Move::Rearrange { how: *how, cards: self.cards(cards.as_ref()) },
             Written::FlipEach(cards) => Move::FlipEach(self.cards(Some(cards))),
-            Written::FaroInto { weave, from, into } => {
-                Move::FaroInto { weave: *weave, from: self.operand(from), into: self.destination(into) }
-            }
+            Written::FaroInto { weave, from, into } => Move::FaroInto {
+                weave: *weave,
+                from: self.operand(from),
+                into: self.destination(into),
+            },
             Written::Layout { rows, columns, from, to, side } => Move::Layout {
                 rows: self.operand(rows),
                 columns: self.operand(columns),
@@ -91,7 +103,9 @@ impl<'a> Compiler<'a> {
             Pickup::Peirce => Pickup::Peirce,
             Pickup::AnyOrder => Pickup::AnyOrder,
             Pickup::Listed(piles) => Pickup::Listed(self.operands(piles).into()),
-            Pickup::At { pile, place } => Pickup::At { pile: self.operand(pile), place: self.operand(place) },
+            Pickup::At { pile, place } => {
+                Pickup::At { pile: self.operand(pile), place: self.operand(place) }
+            }
         }
     }
 

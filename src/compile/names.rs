@@ -7,14 +7,21 @@ use super::instruction::{Instruction, Move};
 use super::piles::Mentions;
 use super::program::ClaimKind;
 use super::{Compiler, MOST_ERRORS, Unit, builtins};
+use crate::base::wording::{closest, listed};
 use crate::cards::named_stacks;
-use crate::diagnostic::{Code, Diagnostic, FileId, Label, Span, closest, listed};
+use crate::diagnostic::{Code, Diagnostic, FileId, Label, Span};
 use crate::syntax::tree::{Name, StatementKind};
 use crate::syntax::{self, Form};
 
 impl<'a> Compiler<'a> {
-    pub(super) fn unknown_value(&self, name: &str, mentions: &Mentions, piles: &IndexSet<String>) -> Diagnostic {
-        let builtin: Vec<String> = builtins::value_names().chain(["piles".to_owned(), "order".to_owned()]).collect();
+    pub(super) fn unknown_value(
+        &self,
+        name: &str,
+        mentions: &Mentions,
+        piles: &IndexSet<String>,
+    ) -> Diagnostic {
+        let builtin: Vec<String> =
+            builtins::value_names().chain(["piles".to_owned(), "order".to_owned()]).collect();
         let known = mentions.neighbours.iter().chain(piles).chain(&builtin).map(String::as_str);
         let known: Vec<&str> = known.chain(self.declarations.names_of(Namespace::Values)).collect();
         let help = if self.declarations.variables.contains(name) {
@@ -41,8 +48,9 @@ impl<'a> Compiler<'a> {
     /// The instructions of the statement that a mention ends, the last first.
     fn ending_with(&self, mention: Span) -> impl Iterator<Item = &Instruction> {
         let program = &self.emitter.program;
-        let ends =
-            move |statement: Span| statement.file == mention.file && statement.bytes().end == mention.bytes().end;
+        let ends = move |statement: Span| {
+            statement.file == mention.file && statement.bytes().end == mention.bytes().end
+        };
         program
             .code
             .iter()
@@ -67,8 +75,9 @@ impl<'a> Compiler<'a> {
             _ => None,
         })?;
         let begun = if name == "random" { "any" } else { name };
-        closest(name, options.iter().copied())
-            .or_else(|| options.iter().copied().find(|option| begun.len() > 2 && option.starts_with(begun)))
+        closest(name, options.iter().copied()).or_else(|| {
+            options.iter().copied().find(|option| begun.len() > 2 && option.starts_with(begun))
+        })
     }
 
     /// What a name that resembles no other may have been meant for, judging by its statement.
@@ -78,7 +87,9 @@ impl<'a> Compiler<'a> {
                 "the named stacks are {}; one of your own is read with `deck from \"{name}.txt\"`",
                 listed(named_stacks().map(|(stack, _)| format!("`{stack}`")), "and")
             )),
-            Instruction::Say(_) => Some(format!("words to be spoken go in quotes: `say \"{name}\"`")),
+            Instruction::Say(_) => {
+                Some(format!("words to be spoken go in quotes: `say \"{name}\"`"))
+            }
             _ => None,
         });
         by_statement.unwrap_or_else(|| {
@@ -104,24 +115,33 @@ impl<'a> Compiler<'a> {
         if let Some(form) = syntax::forms().iter().find(|form| form.word == text) {
             return self.diagnostics.push(misused(form, name.span, self.scope.statement));
         }
-        self.report_unknown(name, format!("there is no statement or move called `{text}`"), |this| {
-            if this.scope.variable(text).is_some() {
-                return format!("`{text}` is a variable: see it with `show {text}`");
-            }
-            let statements = syntax::forms().iter().map(|form| form.word);
-            let known: Vec<&str> = statements.chain(this.declarations.names_of(Namespace::Routines)).collect();
-            did_you_mean(text, &known).unwrap_or_else(|| format!("declare it with `move {text} {{ … }}`"))
-        });
+        self.report_unknown(
+            name,
+            format!("there is no statement or move called `{text}`"),
+            |this| {
+                if this.scope.variable(text).is_some() {
+                    return format!("`{text}` is a variable: see it with `show {text}`");
+                }
+                let statements = syntax::forms().iter().map(|form| form.word);
+                let known: Vec<&str> =
+                    statements.chain(this.declarations.names_of(Namespace::Routines)).collect();
+                did_you_mean(text, &known)
+                    .unwrap_or_else(|| format!("declare it with `move {text} {{ … }}`"))
+            },
+        );
     }
 
     pub(super) fn cannot_assign(&mut self, name: &'a Name) {
         let text = &name.text;
         if let Some(constant) = self.declared(Namespace::Values, text) {
             return self.diagnostics.push(
-                Diagnostic::error(Code::BadConstant, format!("`{text}` is a constant, and can't be changed"))
-                    .label(name.span, "changed here")
-                    .label(constant.statement.span, "declared here")
-                    .help("declare it with `let` to make it a variable"),
+                Diagnostic::error(
+                    Code::BadConstant,
+                    format!("`{text}` is a constant, and can't be changed"),
+                )
+                .label(name.span, "changed here")
+                .label(constant.statement.span, "declared here")
+                .help("declare it with `let` to make it a variable"),
             );
         }
         self.report_unknown(name, format!("there is no variable called `{text}`"), |this| {
@@ -134,12 +154,15 @@ impl<'a> Compiler<'a> {
     /// Looking for what was meant takes time, so it is done only for the errors that will be shown.
     fn report_unknown(&mut self, name: &Name, message: String, help: impl FnOnce(&Self) -> String) {
         let error = Diagnostic::error(Code::UnknownName, message).label(name.span, "unknown here");
-        let error = if self.diagnostics.len() < 10 * MOST_ERRORS { error.help(help(self)) } else { error };
+        let error =
+            if self.diagnostics.len() < 10 * MOST_ERRORS { error.help(help(self)) } else { error };
         self.diagnostics.push(error);
     }
 
     fn routine_names(&self) -> impl Iterator<Item = &'a str> {
-        self.declarations.names_of(Namespace::Routines).chain(builtins::function_names().map(|name| name as &str))
+        self.declarations
+            .names_of(Namespace::Routines)
+            .chain(builtins::function_names().map(|name| name as &str))
     }
 }
 
@@ -148,7 +171,10 @@ fn misused(form: &Form, word: Span, statement: Span) -> Diagnostic {
     let (message, remark) = if word == statement {
         (format!("this `{}` is unfinished", form.word), "more must follow on this line")
     } else {
-        (format!("`{}` is a statement, and takes no brackets", form.word), "this is written like the call of a move")
+        (
+            format!("`{}` is a statement, and takes no brackets", form.word),
+            "this is written like the call of a move",
+        )
     };
     Diagnostic::error(Code::UnknownName, message).label(word, remark).help(form.in_words())
 }
@@ -159,7 +185,12 @@ fn did_you_mean(name: &str, known: &[&str]) -> Option<String> {
     let synonym = usual_word_for(name).filter(|word| known.contains(word));
     let guesses: IndexSet<&str> = match synonym.or_else(|| closest(name, known.iter().copied())) {
         Some(meant) => [meant].into(),
-        None => known.iter().copied().filter(|other| other.split('_').any(|part| part == name)).take(MOST).collect(),
+        None => known
+            .iter()
+            .copied()
+            .filter(|other| other.split('_').any(|part| part == name))
+            .take(MOST)
+            .collect(),
     };
     let quoted = guesses.iter().map(|guess| format!("`{guess}`"));
     (!guesses.is_empty()).then(|| format!("did you mean {}?", listed(quoted, "or")))
@@ -193,8 +224,12 @@ fn advice_on(word: &str) -> Option<&'static str> {
         "half" | "halfway" | "middle" => {
             "give the number of cards, as in `cut 26` or `cut size(deck) / 2`; `cut anywhere` leaves it to the spectator"
         }
-        "once" | "twice" | "thrice" | "again" => "a move is done once; to do it twice, write `repeat 2 { … }`",
-        "well" | "thoroughly" | "randomly" => "`shuffle` mixes the deck fully, and `cut anywhere` cuts it at random",
+        "once" | "twice" | "thrice" | "again" => {
+            "a move is done once; to do it twice, write `repeat 2 { … }`"
+        }
+        "well" | "thoroughly" | "randomly" => {
+            "`shuffle` mixes the deck fully, and `cut anywhere` cuts it at random"
+        }
         "shuffle" => "`riffle` is a whole move, and so is `shuffle`: write one of the two",
         "over" => "`flip` alone turns the deck over, and `flip deck[1]` its top card",
         "top" | "bottom" => "the top card is `deck[1]`, and the bottom one `deck[-1]`",
@@ -207,12 +242,17 @@ fn advice_on(word: &str) -> Option<&'static str> {
 
 /// Puts the script's own `use` first in a diagnostic that lies in another file.
 pub(super) fn lead_with_use(diagnostic: &mut Diagnostic, units: &[Unit]) {
-    let Some(file) = diagnostic.span().map(|span| span.file).filter(|&file| file != FileId::SCRIPT) else { return };
+    let Some(file) = diagnostic.span().map(|span| span.file).filter(|&file| file != FileId::SCRIPT)
+    else {
+        return;
+    };
     let paths = units[0].statements.iter().filter_map(|statement| match &statement.kind {
         StatementKind::Use(path) => Some(path.span),
         _ => None,
     });
-    if let Some((span, _)) = paths.zip(&units[0].uses).find(|&(_, &used)| leads_to(file, used, units)) {
+    if let Some((span, _)) =
+        paths.zip(&units[0].uses).find(|&(_, &used)| leads_to(file, used, units))
+    {
         diagnostic.labels.insert(0, Label { span, text: "in this file".to_owned() });
     }
 }
@@ -225,5 +265,8 @@ fn leads_to(file: FileId, unit: usize, units: &[Unit]) -> bool {
         reached.extend(&units[unit].uses);
         next += 1;
     }
-    reached.iter().filter_map(|&unit| units[unit].statements.first()).any(|statement| statement.span.file == file)
+    reached
+        .iter()
+        .filter_map(|&unit| units[unit].statements.first())
+        .any(|statement| statement.span.file == file)
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::instruction::{ClaimId, Instruction, Pc};
-use super::program::{Entry, Program};
+use super::program::{EntryPoint, Program};
 use crate::diagnostic::{FileId, Role, Sources, Span};
 
 /// The instructions of an entry and of all that it calls.
@@ -21,7 +21,7 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub(crate) fn of(program: &Program, sources: &Sources, Entry(entry): Entry) -> Self {
+    pub(crate) fn of(program: &Program, sources: &Sources, EntryPoint(entry): EntryPoint) -> Self {
         let mut outline = Self::default();
         let mut seen = FxHashSet::from_iter([entry]);
         let mut pending = vec![(entry, Span::default())];
@@ -31,7 +31,9 @@ impl Outline {
                 let own = if statement.file == FileId::SCRIPT { statement } else { caller };
                 outline.instructions.push((pc, own));
                 match *program.instruction(pc) {
-                    Instruction::Call { routine, .. } if seen.insert(routine) => pending.push((routine, own)),
+                    Instruction::Call { routine, .. } if seen.insert(routine) => {
+                        pending.push((routine, own))
+                    }
                     Instruction::Claim(claim) if sources[statement.file].role != Role::Library => {
                         outline.claims.insert(claim, (pc, own));
                     }
@@ -63,7 +65,14 @@ impl Outline {
     }
 
     /// The statement of the first instruction that is wanted.
-    pub(crate) fn find(&self, program: &Program, wanted: impl Fn(&Instruction) -> bool) -> Option<Span> {
-        self.instructions.iter().find(|&&(pc, _)| wanted(program.instruction(pc))).map(|&(_, span)| span)
+    pub(crate) fn find(
+        &self,
+        program: &Program,
+        wanted: impl Fn(&Instruction) -> bool,
+    ) -> Option<Span> {
+        self.instructions
+            .iter()
+            .find(|&&(pc, _)| wanted(program.instruction(pc)))
+            .map(|&(_, span)| span)
     }
 }

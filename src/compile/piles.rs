@@ -51,7 +51,9 @@ impl PileFinder {
         let mut piles: FxHashSet<String> = self.destinations.iter().filter_map(named).collect();
         while let Some(receiver) = self.destinations.pop() {
             let arguments = self.arguments.remove(&receiver).unwrap_or_default();
-            piles.extend(arguments.iter().filter_map(named).filter(|name| builtins::value(name).is_none()));
+            piles.extend(
+                arguments.iter().filter_map(named).filter(|name| builtins::value(name).is_none()),
+            );
             self.destinations.extend(arguments);
         }
         piles
@@ -63,7 +65,8 @@ impl<'a> Compiler<'a> {
         const NEIGHBOURS: usize = 100;
         let in_library = self.scope.home == Home::Library;
         if !in_library {
-            let neighbours = || self.scope.visible().take(NEIGHBOURS).map(|(name, _)| name.to_owned()).collect();
+            let neighbours =
+                || self.scope.visible().take(NEIGHBOURS).map(|(name, _)| name.to_owned()).collect();
             let mentions = self.piles.mentions.entry(name.to_owned());
             let mentions = mentions.or_insert_with(|| Mentions {
                 first: span,
@@ -96,10 +99,13 @@ impl<'a> Compiler<'a> {
             && let Some(constant) = self.declared(Namespace::Values, &name.text)
         {
             self.diagnostics.push(
-                Diagnostic::error(Code::WrongKind, format!("`{}` is a constant, so no cards can go there", name.text))
-                    .label(name.span, "a pile is needed here")
-                    .label(constant.statement.span, "declared here")
-                    .help("give the pile a name of its own"),
+                Diagnostic::error(
+                    Code::WrongKind,
+                    format!("`{}` is a constant, so no cards can go there", name.text),
+                )
+                .label(name.span, "a pile is needed here")
+                .label(constant.statement.span, "declared here")
+                .help("give the pile a name of its own"),
             );
         }
         let operand = self.operand(pile);
@@ -120,7 +126,11 @@ impl<'a> Compiler<'a> {
         operand: Operand,
     ) {
         if let Some(receiver) = self.receiver(argument, operand) {
-            self.piles.arguments.entry(Receiver::Parameter(routine, parameter)).or_default().push(receiver);
+            self.piles
+                .arguments
+                .entry(Receiver::Parameter(routine, parameter))
+                .or_default()
+                .push(receiver);
         }
     }
 
@@ -139,7 +149,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn settle_bare_calls(&mut self, piles: &IndexSet<String>) {
-        for (pc, name, routine) in self.piles.bare_calls.drain(..).filter(|(_, name, _)| !piles.contains(name)) {
+        for (pc, name, routine) in
+            self.piles.bare_calls.drain(..).filter(|(_, name, _)| !piles.contains(name))
+        {
             let keep = &mut self.emitter.program.code[pc as usize];
             *keep = Instruction::Call { to: keep.overwrites(), routine, arguments: Box::default() };
             self.piles.mentions.entry(name).and_modify(|mentions| mentions.count -= 1);
@@ -150,12 +162,12 @@ impl<'a> Compiler<'a> {
     fn receiver(&self, written: &Expr, operand: Operand) -> Option<Receiver> {
         let ExprKind::Name(name) = &written.kind else { return None };
         match operand {
-            Operand::Register(register) => {
-                (register < self.scope.parameters).then_some(Receiver::Parameter(self.scope.routine, register))
-            }
+            Operand::Register(register) => (register < self.scope.parameters)
+                .then_some(Receiver::Parameter(self.scope.routine, register)),
             Operand::Constant(index) => {
                 let constant = &self.emitter.program.constants[index as usize];
-                matches!(constant, Constant::Undeclared { .. }).then(|| Receiver::Name(name.text.clone()))
+                matches!(constant, Constant::Undeclared { .. })
+                    .then(|| Receiver::Name(name.text.clone()))
             }
         }
     }
@@ -168,13 +180,18 @@ impl<'a> Compiler<'a> {
         self.settle_bare_calls(&piles);
         for constant in &mut self.emitter.program.constants {
             if let Constant::Undeclared { name, in_library } = constant {
-                let pile = piles.get_index_of(name).filter(|_| !*in_library).map(|index| Constant::Pile(index as u32));
+                let pile = piles
+                    .get_index_of(name)
+                    .filter(|_| !*in_library)
+                    .map(|index| Constant::Pile(index as u32));
                 *constant = pile.or_else(|| builtins::value(name)).unwrap_or(Constant::Nothing);
             }
         }
         let is_unknown = |name: &str| !piles.contains(name) && builtins::value(name).is_none();
-        let unknown = self.piles.mentions.iter().filter(|(name, _)| is_unknown(name)).take(MOST_ERRORS);
-        let errors: Vec<_> = unknown.map(|(name, mentions)| self.unknown_value(name, mentions, &piles)).collect();
+        let unknown =
+            self.piles.mentions.iter().filter(|(name, _)| is_unknown(name)).take(MOST_ERRORS);
+        let errors: Vec<_> =
+            unknown.map(|(name, mentions)| self.unknown_value(name, mentions, &piles)).collect();
         self.diagnostics.extend(errors);
         self.warn_of_similar_piles(&piles);
         self.warn_of_ends_as_piles();

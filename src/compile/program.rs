@@ -44,7 +44,12 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    pub(super) fn new(span: Span, statement: Span, routine: RoutineId, innermost_loop: Option<u32>) -> Self {
+    pub(super) fn new(
+        span: Span,
+        statement: Span,
+        routine: RoutineId,
+        innermost_loop: Option<u32>,
+    ) -> Self {
         Self { span, statement, routine, innermost_loop, declares: None }
     }
 }
@@ -65,9 +70,9 @@ pub(crate) struct Routine {
 
 /// Where a performance starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Entry(pub(crate) RoutineId);
+pub(crate) struct EntryPoint(pub(crate) RoutineId);
 
-impl Entry {
+impl EntryPoint {
     pub(crate) const MAIN: Self = Self(0);
 }
 
@@ -76,7 +81,7 @@ pub(crate) struct TestBlock {
     pub(crate) name: String,
     pub(crate) fails: bool,
     pub(crate) span: Span,
-    pub(crate) entry: Entry,
+    pub(crate) entry: EntryPoint,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -195,7 +200,8 @@ impl Program {
     /// Both positions are the calls that lead to a loop, and then its head.
     pub(crate) fn outermost_endless_loop(&self, position: Vec<Pc>) -> Vec<Pc> {
         let outermost = position.iter().enumerate().find_map(|(depth, &pc)| {
-            let head = self.loops_around(pc).filter_map(|around| self.head_without_exit(around)).last()?;
+            let head =
+                self.loops_around(pc).filter_map(|around| self.head_without_exit(around)).last()?;
             Some([&position[..depth], &[head]].concat())
         });
         outermost.unwrap_or(position)
@@ -215,8 +221,9 @@ impl Program {
             Instruction::Return(_) => false,
             other => other.successors(pc).iter().all(|next| (head..=around.end).contains(next)),
         };
-        (self.constants[condition as usize] == Constant::Bool(true) && (head + 2..around.end).all(stays))
-            .then_some(head)
+        (self.constants[condition as usize] == Constant::Bool(true)
+            && (head + 2..around.end).all(stays))
+        .then_some(head)
     }
 
     /// The last instruction of its routine from which this one can still be reached.

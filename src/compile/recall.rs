@@ -23,15 +23,22 @@ impl<'a> Compiler<'a> {
         };
         self.scoped(|this| {
             let ((test, compared), earlier) = (this.test(condition), this.scope.recalled.len());
-            for (expr, side) in [left, right].into_iter().zip(compared.into_iter().flat_map(|compared| compared.sides))
+            for (expr, side) in [left, right]
+                .into_iter()
+                .zip(compared.into_iter().flat_map(|compared| compared.sides))
             {
-                let recalled = Recalled { expr, value: side.operand, variables: this.scope.variables_declared() };
+                let recalled = Recalled {
+                    expr,
+                    value: side.operand,
+                    variables: this.scope.variables_declared(),
+                };
                 // A sort that is only compared may have been spared.
-                let is_true_value =
-                    side.feature.is_none() && !matches!(this.builtin_call(expr), Some((Builtin::Fold(Fold::Sort), _)));
+                let is_true_value = side.feature.is_none()
+                    && !matches!(this.builtin_call(expr), Some((Builtin::Fold(Fold::Sort), _)));
                 this.scope.recalled.extend(is_true_value.then_some(recalled));
             }
-            let is_false = this.emit(condition.span, Instruction::Branch { test, when: false, target: LATER });
+            let is_false =
+                this.emit(condition.span, Instruction::Branch { test, when: false, target: LATER });
             ways(this, vec![is_false]);
             this.scope.recalled.truncate(earlier);
         });
@@ -62,7 +69,10 @@ fn are_alike(one: &Expr, other: &Expr) -> bool {
         (Arithmetic { first, rest }, Arithmetic { first: other_first, rest: others }) => {
             are_alike(first, other_first)
                 && rest.len() == others.len()
-                && rest.iter().zip(others).all(|(one, other)| one.0 == other.0 && are_alike(&one.1, &other.1))
+                && rest
+                    .iter()
+                    .zip(others)
+                    .all(|(one, other)| one.0 == other.0 && are_alike(&one.1, &other.1))
         }
         _ => false,
     }

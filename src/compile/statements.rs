@@ -20,15 +20,23 @@ impl<'a> Compiler<'a> {
         let outer = self.scope.begin_statement(statement.span);
         let span = statement.span;
         match &statement.kind {
-            StatementKind::Let { name, value } => self.declaring(name, |this, to| this.assign(value, to)),
+            StatementKind::Let { name, value } => {
+                self.declaring(name, |this, to| this.assign(value, to))
+            }
             StatementKind::Choose { name, list } => {
                 self.picking(name, list, |to, list| Instruction::Choose { to, list })
             }
-            StatementKind::Find { name, list } => self.picking(name, list, |to, list| Instruction::Find { to, list }),
+            StatementKind::Find { name, list } => {
+                self.picking(name, list, |to, list| Instruction::Find { to, list })
+            }
             StatementKind::OwnPile(name) => {
                 let own = self.piles.own_name(&name.text);
-                self.declaring(name, |this, to| _ = this.emit(span, Instruction::OpenPile { to, name: own }));
-                self.scope.own_piles.extend(self.scope.variable(&name.text).map(|register| (span, register)));
+                self.declaring(name, |this, to| {
+                    _ = this.emit(span, Instruction::OpenPile { to, name: own })
+                });
+                self.scope
+                    .own_piles
+                    .extend(self.scope.variable(&name.text).map(|register| (span, register)));
             }
             other => self.scoped(|this| this.plain_statement(other, span)),
         }
@@ -42,16 +50,22 @@ impl<'a> Compiler<'a> {
             StatementKind::Call { name, arguments, otherwise } => {
                 self.call_statement(span, name, arguments, otherwise.as_deref())
             }
-            StatementKind::If { branches, otherwise } => self.conditional(branches, otherwise.as_ref()),
+            StatementKind::If { branches, otherwise } => {
+                self.conditional(branches, otherwise.as_ref())
+            }
             StatementKind::Repeat { count, body } => self.repeat(span, count, body),
-            StatementKind::While { condition, body } => self.open_loop(span, body, |this, counter| {
-                this.emit(span, Instruction::Round { counter });
-                this.branch(condition, false)
-            }),
+            StatementKind::While { condition, body } => {
+                self.open_loop(span, body, |this, counter| {
+                    this.emit(span, Instruction::Round { counter });
+                    this.branch(condition, false)
+                })
+            }
             StatementKind::RepeatAny(body) => self.open_loop(span, body, |this, counter| {
                 vec![this.emit(span, Instruction::Again { counter, target: LATER })]
             }),
-            StatementKind::For { name, list, body } => self.walk(span, name, list, |this| this.loop_body(body)),
+            StatementKind::For { name, list, body } => {
+                self.walk(span, name, list, |this| this.loop_body(body))
+            }
             StatementKind::Break => self.leave_loop(span),
             StatementKind::Return(value) => self.leave_move(span, value.as_ref()),
             StatementKind::Either(branches) => self.either(span, branches),
@@ -67,18 +81,28 @@ impl<'a> Compiler<'a> {
                 self.emit(span, Instruction::FindStack(Box::new(cards)));
             }
 
-            StatementKind::Assert { condition, message } => self.assertion(condition, message.as_ref()),
-            StatementKind::AssertOrder { order, message } => self.order_assertion(order, message.as_ref()),
+            StatementKind::Assert { condition, message } => {
+                self.assertion(condition, message.as_ref())
+            }
+            StatementKind::AssertOrder { order, message } => {
+                self.order_assertion(order, message.as_ref())
+            }
             StatementKind::Deduce { target, clues } => self.deduce(target, clues),
-            StatementKind::Odds { value, given, claim } => self.odds(value, given.as_ref(), claim.as_deref()),
+            StatementKind::Odds { value, given, claim } => {
+                self.odds(value, given.as_ref(), claim.as_deref())
+            }
             StatementKind::Reach(condition) => self.reach(condition),
 
-            StatementKind::Say(text) => self.aside(Purpose::Audience, |this| this.with_operand(text, Instruction::Say)),
+            StatementKind::Say(text) => {
+                self.aside(Purpose::Audience, |this| this.with_operand(text, Instruction::Say))
+            }
             StatementKind::Show(value) => self.aside(Purpose::Audience, |this| {
                 let shown = this.optional(value.as_ref());
                 this.emit(span, Instruction::Show(shown));
             }),
-            StatementKind::Explain => self.aside(Purpose::Audience, |this| _ = this.emit(span, Instruction::Explain)),
+            StatementKind::Explain => {
+                self.aside(Purpose::Audience, |this| _ = this.emit(span, Instruction::Explain))
+            }
 
             _ => self.misplaced(
                 span,
@@ -89,7 +113,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn misplaced(&mut self, span: Span, message: &str, help: &str) {
-        self.diagnostics.push(Diagnostic::error(Code::Misplaced, message).label(span, "not allowed here").help(help));
+        self.diagnostics.push(
+            Diagnostic::error(Code::Misplaced, message).label(span, "not allowed here").help(help),
+        );
     }
 
     fn with_operand(&mut self, expr: &'a Expr, instruction: impl FnOnce(Operand) -> Instruction) {
@@ -115,7 +141,12 @@ impl<'a> Compiler<'a> {
         self.declare(name, register);
     }
 
-    fn picking(&mut self, name: &'a Name, list: &'a Expr, pick: fn(Register, Operand) -> Instruction) {
+    fn picking(
+        &mut self,
+        name: &'a Name,
+        list: &'a Expr,
+        pick: fn(Register, Operand) -> Instruction,
+    ) {
         self.declaring(name, |this, to| this.with_operand(list, |list| pick(to, list)));
         if let Some(site) = self.emitter.program.sites.last_mut() {
             site.declares = Some(name.span);
@@ -131,7 +162,12 @@ impl<'a> Compiler<'a> {
         } else {
             self.evaluate(value, to);
         }
-        let last = self.emitter.program.code.last().filter(|_| matches!(value.kind, ExprKind::Call { .. }));
+        let last = self
+            .emitter
+            .program
+            .code
+            .last()
+            .filter(|_| matches!(value.kind, ExprKind::Call { .. }));
         if may_hold_piles(value) && !last.is_some_and(Instruction::gives_no_pile) {
             self.emit(value.span, Instruction::Keep { to, from: Operand::Register(to) });
         }
@@ -144,7 +180,9 @@ impl<'a> Compiler<'a> {
 
     fn reassign(&mut self, name: &'a Name, value: &'a Expr) {
         let variable = self.scope.variable(&name.text);
-        match variable.filter(|register| self.scope.own_piles.iter().all(|(_, pile)| pile != register)) {
+        match variable
+            .filter(|register| self.scope.own_piles.iter().all(|(_, pile)| pile != register))
+        {
             Some(register) => self.assign(value, register),
             None => self.cannot_assign(name),
         }
@@ -167,8 +205,13 @@ impl<'a> Compiler<'a> {
             }
             (None, Some(built_in)) => self.plain_statement(built_in, span),
             (None, None) if is_function => {
-                let message = format!("`{}` is a function: it gives a value, and moves no card", name.text);
-                self.misplaced(span, &message, "put `show` before it to see the value, or keep it with `let`");
+                let message =
+                    format!("`{}` is a function: it gives a value, and moves no card", name.text);
+                self.misplaced(
+                    span,
+                    &message,
+                    "put `show` before it to see the value, or keep it with `let`",
+                );
             }
             (None, None) => self.unknown_move(name),
         }
@@ -211,15 +254,24 @@ impl<'a> Compiler<'a> {
         });
     }
 
-    fn open_loop(&mut self, span: Span, body: &'a Block, head: impl FnOnce(&mut Self, Register) -> Jumps) {
+    fn open_loop(
+        &mut self,
+        span: Span,
+        body: &'a Block,
+        head: impl FnOnce(&mut Self, Register) -> Jumps,
+    ) {
         let counter = self.scope.fresh();
         self.set(span, counter, Constant::Number(0));
-        self.looping(span, counter, true, |this| [head(this, counter), this.loop_body(body)].concat());
+        self.looping(span, counter, true, |this| {
+            [head(this, counter), this.loop_body(body)].concat()
+        });
     }
 
     /// Gives the jumps of the body's `break`s.
     fn loop_body(&mut self, body: &'a Block) -> Jumps {
-        self.scope.loops.push(OpenLoop { breaks: Jumps::new(), own_piles: self.scope.own_piles.len() });
+        self.scope
+            .loops
+            .push(OpenLoop { breaks: Jumps::new(), own_piles: self.scope.own_piles.len() });
         self.block(body);
         self.scope.loops.pop().map(|open| open.breaks).unwrap_or_default()
     }
@@ -239,7 +291,11 @@ impl<'a> Compiler<'a> {
 
     fn leave_move(&mut self, span: Span, value: Option<&'a Expr>) {
         if !self.scope.is_move {
-            return self.misplaced(span, "there is no move to return from", "`return` belongs inside `move … { … }`");
+            return self.misplaced(
+                span,
+                "there is no move to return from",
+                "`return` belongs inside `move … { … }`",
+            );
         }
         // An own pile is gone after the return, so what is returned can't refer to it.
         let value = value.map(|value| {

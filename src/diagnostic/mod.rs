@@ -2,11 +2,9 @@
 
 mod code;
 mod source;
-mod wording;
 
 pub(crate) use code::Code;
 pub(crate) use source::{FileId, Role, Source, Sources, Span};
-pub(crate) use wording::{closest, counted, listed, ordinal};
 
 use crate::cards::TableView;
 

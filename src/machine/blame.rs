@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::Fault;
+use crate::base::budget::{Budget, Reason};
 use crate::compile::{Pc, Program};
 use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources};
-use crate::halt::{Halt, Reason};
 use crate::manual;
 
 impl From<Fault> for Diagnostic {
@@ -14,11 +14,12 @@ impl From<Fault> for Diagnostic {
     }
 }
 
-pub(crate) fn halted(halt: &Halt) -> Diagnostic {
+pub(crate) fn halted(budget: &Budget) -> Diagnostic {
     let error = |message: String| Diagnostic::error(Code::Undecided, message);
-    match halt.requested() {
+    match budget.exhausted() {
         Some(Reason::OutOfTime(limit)) => {
-            error(format!("time ran out after {} s", limit.as_secs_f64())).help("`--timeout SECONDS` allows more")
+            error(format!("time ran out after {} s", limit.as_secs_f64()))
+                .help("`--timeout SECONDS` allows more")
         }
         Some(Reason::OutOfMemory { mebibytes }) => {
             error(format!("memory ran out at {mebibytes} MiB")).help("`--memory MIB` allows more")
@@ -27,7 +28,9 @@ pub(crate) fn halted(halt: &Halt) -> Diagnostic {
             error(format!("memory ran out near the system's cap of {mebibytes} MiB"))
                 .help("raise the cap, as with `ulimit -v`")
         }
-        Some(Reason::Interrupted) | None => error("this was interrupted".to_owned()).help("let it run to its end"),
+        Some(Reason::Interrupted) | None => {
+            error("this was interrupted".to_owned()).help("let it run to its end")
+        }
     }
 }
 
@@ -55,11 +58,19 @@ pub(crate) fn blame(
     });
     let calls: Vec<Label> = calls.collect();
     let own = calls.iter().rev().find(|call| call.span.file == FileId::SCRIPT);
-    let shown = calls.iter().rev().unique_by(|call| call.span).take(MOST_CALLS).chain(own).unique_by(|call| call.span);
+    let shown = calls
+        .iter()
+        .rev()
+        .unique_by(|call| call.span)
+        .take(MOST_CALLS)
+        .chain(own)
+        .unique_by(|call| call.span);
     let labelled: Vec<_> = diagnostic.labels.iter().map(|label| label.span).collect();
     diagnostic.labels.extend(shown.filter(|call| !labelled.contains(&call.span)).cloned());
     diagnostic.labels.retain(|label| sources[label.span.file].role != Role::Library);
-    if let Some(first) = diagnostic.labels.iter().position(|label| label.span.file == FileId::SCRIPT) {
+    if let Some(first) =
+        diagnostic.labels.iter().position(|label| label.span.file == FileId::SCRIPT)
+    {
         diagnostic.labels[..=first].rotate_right(1);
     }
     diagnostic
@@ -78,8 +89,10 @@ fn remark_on(code: Code) -> Option<&'static str> {
 
 /// How to call the library's move or function that is under way. Advice on its insides would be of no use.
 fn library_help(position: &[Pc], program: &Program, sources: &Sources) -> Option<String> {
-    let inside =
-        position.iter().map(|&pc| program.site(pc)).find(|site| sources[site.span.file].role == Role::Library)?;
+    let inside = position
+        .iter()
+        .map(|&pc| program.site(pc))
+        .find(|site| sources[site.span.file].role == Role::Library)?;
     let topic = manual::topic(&program.routine(inside.routine).name)?;
     Some(format!("`{}`: {}", topic.forms.join("` or `"), topic.summary))
 }

@@ -4,14 +4,19 @@ use std::mem;
 
 use super::fault::fault;
 use super::state::Caller;
-use super::{Event, Machine, Stop, Value};
+use super::{Event, Interrupt, Machine, Value};
+use crate::base::limits;
 use crate::compile::{Instruction, Operand, Pc, Register, RoutineId};
 use crate::diagnostic::Code;
-use crate::limits;
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(super) fn call(&mut self, to: Option<Register>, id: RoutineId, arguments: &[Operand]) -> Result<Pc, Stop> {
+    pub(super) fn call(
+        &mut self,
+        to: Option<Register>,
+        id: RoutineId,
+        arguments: &[Operand],
+    ) -> Result<Pc, Interrupt> {
         if self.state.callers.len() >= limits::CALLS {
             return Err(too_deep());
         }
@@ -40,7 +45,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn leave(&mut self, value: Option<Operand>) -> Result<Pc, Stop> {
+    pub(super) fn leave(&mut self, value: Option<Operand>) -> Result<Pc, Interrupt> {
         let Some(mut caller) = self.state.callers.pop() else {
             // A constant or a formula has been worked out, and leaves its value in the first register.
             value.into_iter().for_each(|value| self.copy(value, 0));
@@ -48,8 +53,11 @@ impl Machine<'_> {
         };
         // Callers that would only hand the value on are left in the same step.
         let mut top = self.state.base;
-        while let [Instruction::Call { to: Some(to), .. }, Instruction::Return(Some(Operand::Register(from))), ..] =
-            self.program.code[caller.pc as usize..]
+        while let [
+            Instruction::Call { to: Some(to), .. },
+            Instruction::Return(Some(Operand::Register(from))),
+            ..,
+        ] = self.program.code[caller.pc as usize..]
             && to == from
             && value.is_some()
             && let Some(outer) = self.state.callers.pop()
@@ -68,14 +76,19 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn no_result(&self, routine: RoutineId) -> Stop {
-        let message = format!("the move `{}` returned no value", self.program.routine(routine).name);
+    fn no_result(&self, routine: RoutineId) -> Interrupt {
+        let message =
+            format!("the move `{}` returned no value", self.program.routine(routine).name);
         fault(Code::WrongKind, message, "call it on a line of its own, or end it with `return …`")
     }
 }
 
 #[cold]
-fn too_deep() -> Stop {
+fn too_deep() -> Interrupt {
     let message = format!("calls go more than {} deep", limits::CALLS);
-    fault(Code::TooLarge, message, "a function or move that calls itself needs a case in which it stops")
+    fault(
+        Code::TooLarge,
+        message,
+        "a function or move that calls itself needs a case in which it stops",
+    )
 }

@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use super::formula::Tabulated;
 use super::value::List;
-use super::{Event, Fault, Machine, Mode, Stop, Value};
-use crate::compile::{Constant, Entry, Pc, Program};
-use crate::halt::Halt;
-use crate::table::PileId;
+use super::{Event, Fault, Interrupt, Machine, Mode, Value};
+use crate::base::budget::Budget;
+use crate::cards::table::PileId;
+use crate::compile::{Constant, EntryPoint, Pc, Program};
 
 /// A program with its constants worked out.
 #[derive(Debug)]
@@ -15,7 +15,7 @@ pub(crate) struct Executable {
     pub(crate) program: Program,
     pub(super) constants: Vec<Value>,
     /// A constant that fails, by a division by zero say. Every performance begins with it, and so fails there.
-    pub(super) failing: Option<Entry>,
+    pub(super) failing: Option<EntryPoint>,
     /// For each routine that is a formula, filled in when it is first given a card.
     pub(super) formulas: Vec<OnceLock<Option<Box<Tabulated>>>>,
 }
@@ -24,19 +24,26 @@ pub(crate) struct Executable {
 pub(crate) type Unworkable = (Option<Box<Fault>>, Vec<Pc>);
 
 impl Executable {
-    pub(crate) fn new(program: Program, halt: &Halt) -> Result<Self, (Box<Program>, Unworkable)> {
+    pub(crate) fn new(
+        program: Program,
+        budget: &Budget,
+    ) -> Result<Self, (Box<Program>, Unworkable)> {
         let formulas = program.routines.iter().map(|_| OnceLock::new()).collect();
-        let mut executable =
-            Self { constants: vec![Value::Nothing; program.constants.len()], failing: None, formulas, program };
+        let mut executable = Self {
+            constants: vec![Value::Nothing; program.constants.len()],
+            failing: None,
+            formulas,
+            program,
+        };
         for step in 0..executable.program.constant_order.len() {
             let index = executable.program.constant_order[step] as usize;
-            match executable.value_of(&executable.program.constants[index], halt) {
+            match executable.value_of(&executable.program.constants[index], budget) {
                 Ok(value) => executable.constants[index] = value,
                 Err((Some(fault), _))
                     if let (Constant::Computed(routine), false) =
                         (&executable.program.constants[index], fault.is_error()) =>
                 {
-                    executable.failing = Some(Entry(*routine));
+                    executable.failing = Some(EntryPoint(*routine));
                     break;
                 }
                 Err(unworkable) => return Err((Box::new(executable.program), unworkable)),
@@ -45,8 +52,10 @@ impl Executable {
         Ok(executable)
     }
 
-    fn value_of(&self, constant: &Constant, halt: &Halt) -> Result<Value, Unworkable> {
-        let list = |list: Result<List, Stop>| list.map(Value::List).map_err(|stop| (fault_in(*stop), Vec::new()));
+    fn value_of(&self, constant: &Constant, budget: &Budget) -> Result<Value, Unworkable> {
+        let list = |list: Result<List, Interrupt>| {
+            list.map(Value::List).map_err(|interrupt| (fault_in(*interrupt), Vec::new()))
+        };
         Ok(match *constant {
             Constant::Nothing | Constant::Undeclared { .. } => Value::Nothing,
             Constant::Number(number) => Value::Number(number),
@@ -62,7 +71,7 @@ impl Executable {
                 list(List::of(items.iter().map(|&item| self.constants[item as usize].clone())))?
             }
             Constant::Computed(routine) => {
-                let mut machine = Machine::new(self, Entry(routine), &[], Mode::Plain, halt);
+                let mut machine = Machine::new(self, EntryPoint(routine), &[], Mode::Plain, budget);
                 match machine.run() {
                     Event::End => machine.state.registers.swap_remove(0),
                     other => return Err((fault_in(other), machine.state.position().collect())),

@@ -1,4 +1,4 @@
-use super::{Decision, Fault, Fork, Need, Plain, Reveal, Wanted};
+use super::{CaseSplit, Fault, Fork, Plain, Refinement, Reveal, Wanted};
 use crate::compile::ClaimId;
 use crate::outcome::Shown;
 
@@ -11,22 +11,22 @@ pub(crate) enum Event {
     /// An `assert` is false.
     Refuted,
     /// The halt was requested.
-    Halted,
+    Exhausted,
 
     // The instruction has changed nothing, and is tried again once the driver has dealt with these.
     Fork(Fork),
     Reveal(Reveal),
     /// What `run` may give in place of a `Reveal`, without working out its ways. `step` then does.
-    Doubt,
+    Unknown,
     /// A `while` has gone round many times, so the driver may want to see whether it is getting anywhere.
     Round,
     Deduce(ClaimId),
     /// The script asks for something that this state has forgotten.
-    Forgot(Need),
+    Refine(Refinement),
     /// The plan has no answer for this `find`.
     Find(Box<Wanted>),
     /// The script asks about a card of a sought stack that the plan leaves open.
-    Undecided(Box<Decision>),
+    CaseSplit(Box<CaseSplit>),
 
     // The instruction is done.
     Odds(ClaimId, Plain),
@@ -37,18 +37,18 @@ pub(crate) enum Event {
 }
 
 /// An event on its way out. It is boxed so that the results of evaluation stay small.
-pub(super) type Stop = Box<Event>;
+pub(super) type Interrupt = Box<Event>;
 
-impl From<Fault> for Stop {
+impl From<Fault> for Interrupt {
     #[cold]
     fn from(fault: Fault) -> Self {
         Box::new(Event::Fault(Box::new(fault)))
     }
 }
 
-impl From<Need> for Stop {
+impl From<Refinement> for Interrupt {
     #[cold]
-    fn from(need: Need) -> Self {
-        Box::new(Event::Forgot(need))
+    fn from(refinement: Refinement) -> Self {
+        Box::new(Event::Refine(refinement))
     }
 }

@@ -5,11 +5,11 @@ use std::convert::Infallible;
 use super::evaluate::{arithmetic, compare_numbers};
 use super::fault::{fault, impossible, overflow, too_large};
 use super::value::{Contents, List};
-use super::{Event, Machine, Stop, Value};
+use super::{Event, Interrupt, Machine, Value};
+use crate::base::limits;
 use crate::cards::Face;
 use crate::compile::{ClaimId, ClaimKind, Feature, Instruction, Operand, Pc, Register, Test};
 use crate::diagnostic::Code;
-use crate::limits;
 use crate::outcome::ChoiceKind;
 
 /// How many rounds of `while` may pass before the driver gets a look, on a small pack.
@@ -17,7 +17,7 @@ const ROUNDS_UNWATCHED: usize = 64;
 
 impl Machine<'_> {
     #[inline(never)]
-    pub(super) fn execute_all(&mut self) -> Result<Infallible, Stop> {
+    pub(super) fn execute_all(&mut self) -> Result<Infallible, Interrupt> {
         let (code, mut pc) = (&self.program.code[..], self.state.pc);
         loop {
             pc = self.execute(&code[pc as usize], pc + 1)?;
@@ -26,45 +26,57 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn execute_one(&mut self) -> Result<(), Stop> {
+    pub(super) fn execute_one(&mut self) -> Result<(), Interrupt> {
         self.state.pc = self.execute(self.instruction(), self.state.pc + 1)?;
         Ok(())
     }
 
     /// The instructions that tight loops are made of. The rest are kept out of line, so that this stays small.
     #[inline(always)]
-    fn execute(&mut self, instruction: &Instruction, next: Pc) -> Result<Pc, Stop> {
+    fn execute(&mut self, instruction: &Instruction, next: Pc) -> Result<Pc, Interrupt> {
         Ok(match *instruction {
             Instruction::Copy { to, from } => {
                 self.copy(from, self.state.base + to as usize);
                 next
             }
-            Instruction::Keep { to, from } if from == Operand::Register(to) && !self.read(from).touches_table() => next,
+            Instruction::Keep { to, from }
+                if from == Operand::Register(to) && !self.read(from).touches_table() =>
+            {
+                next
+            }
             Instruction::Keep { to, from } => self.write(to, self.kept(self.read(from))?, next),
-            Instruction::Arithmetic { to, how, left, right } => match (self.read(left), self.read(right)) {
-                (&Value::Number(left), &Value::Number(right)) => {
-                    self.write_number(to, arithmetic(how, left, right)?, next)
+            Instruction::Arithmetic { to, how, left, right } => {
+                match (self.read(left), self.read(right)) {
+                    (&Value::Number(left), &Value::Number(right)) => {
+                        self.write_number(to, arithmetic(how, left, right)?, next)
+                    }
+                    _ => {
+                        let joined = self.join_or_repeat(to, how, left, right)?;
+                        self.write(to, joined, next)
+                    }
                 }
-                _ => {
-                    let joined = self.join_or_repeat(to, how, left, right)?;
-                    self.write(to, joined, next)
+            }
+            Instruction::Index { to, list, index } => {
+                match self.card_at(self.read(list), self.read(index)) {
+                    Some(card) => {
+                        self.register(to).set_card(card);
+                        next
+                    }
+                    None => self.write(to, self.index(self.read(list), self.read(index))?, next),
                 }
-            },
-            Instruction::Index { to, list, index } => match self.card_at(self.read(list), self.read(index)) {
-                Some(card) => {
-                    self.register(to).set_card(card);
-                    next
+            }
+            Instruction::Look { to, feature, of } => {
+                match self.known_value(Some(feature), self.read(of)) {
+                    Some(value) => self.write_number(to, value, next),
+                    None => self.write(to, self.look_for(to, feature, self.read(of))?, next),
                 }
-                None => self.write(to, self.index(self.read(list), self.read(index))?, next),
-            },
-            Instruction::Look { to, feature, of } => match self.known_value(Some(feature), self.read(of)) {
-                Some(value) => self.write_number(to, value, next),
-                None => self.write(to, self.look_for(to, feature, self.read(of))?, next),
-            },
-            Instruction::Function { to, function, ref arguments } => match self.numeric(function, arguments) {
-                Some(number) => self.write_number(to, number?, next),
-                None => self.write(to, self.function(function, arguments)?, next),
-            },
+            }
+            Instruction::Function { to, function, ref arguments } => {
+                match self.numeric(function, arguments) {
+                    Some(number) => self.write_number(to, number?, next),
+                    None => self.write(to, self.function(function, arguments)?, next),
+                }
+            }
             Instruction::Jump { target } => {
                 self.may_go_on()?;
                 // The end of a round does the work of the loop's head, which saves a step in every round.
@@ -86,7 +98,9 @@ impl Machine<'_> {
                     next
                 }
             }
-            Instruction::Call { to, routine, ref arguments } => self.call(to, routine, arguments)?,
+            Instruction::Call { to, routine, ref arguments } => {
+                self.call(to, routine, arguments)?
+            }
             Instruction::Return(value) => self.leave(value)?,
             Instruction::Next { to, walk, target } => {
                 if self.take_next(to, walk)? {
@@ -101,30 +115,34 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn execute_rare(&mut self, instruction: &Instruction, next: Pc) -> Result<Pc, Stop> {
+    fn execute_rare(&mut self, instruction: &Instruction, next: Pc) -> Result<Pc, Interrupt> {
         Ok(match *instruction {
             Instruction::Negate { to, from } => {
                 let negated = self.read(from).number()?.checked_neg().ok_or_else(overflow)?;
                 self.write(to, Value::Number(negated), next)
             }
             Instruction::Range { to, first, last, step } => {
-                let range = List::range(self.read(first).number()?, self.read(last).number()?, self.step_of(step)?)?;
+                let range = List::range(
+                    self.read(first).number()?,
+                    self.read(last).number()?,
+                    self.step_of(step)?,
+                )?;
                 self.write(to, Value::List(range), next)
             }
-            Instruction::List { to, ref items } => {
-                self.write(to, Value::list(items.iter().map(|&item| self.read(item).clone()))?, next)
-            }
+            Instruction::List { to, ref items } => self.write(
+                to,
+                Value::list(items.iter().map(|&item| self.read(item).clone()))?,
+                next,
+            ),
             Instruction::Text { to, ref parts } => self.write(to, self.text(parts)?, next),
             Instruction::Slice { to, list, ref positions } => {
                 self.write(to, self.slice(self.read(list), positions)?, next)
             }
-            Instruction::NumberedPile { to, number } => self.write(to, self.numbered_pile(self.read(number))?, next),
+            Instruction::NumberedPile { to, number } => {
+                self.write(to, self.numbered_pile(self.read(number))?, next)
+            }
             Instruction::Given { parameter, target } => {
-                if matches!(self.register(parameter), Value::Nothing) {
-                    next
-                } else {
-                    target
-                }
+                if matches!(self.register(parameter), Value::Nothing) { next } else { target }
             }
             Instruction::End => return Err(Event::End.into()),
 
@@ -137,8 +155,12 @@ impl Machine<'_> {
                 self.write(to, Value::Walk(List::counting(rounds as i64, -1, rounds), 0), next)
             }
             Instruction::Round { counter } => self.begin_round(counter).map(|()| next)?,
-            Instruction::Sift { walk, feature, wanted } => self.sift(walk, feature, wanted).map(|()| next)?,
-            Instruction::Fold { total, fold, feature, walk } => self.fold(total, fold, feature, walk).map(|()| next)?,
+            Instruction::Sift { walk, feature, wanted } => {
+                self.sift(walk, feature, wanted).map(|()| next)?
+            }
+            Instruction::Fold { total, fold, feature, walk } => {
+                self.fold(total, fold, feature, walk).map(|()| next)?
+            }
             Instruction::Feed { total, fold, entry, target } => {
                 if self.feed(total, fold, entry)? {
                     target
@@ -163,7 +185,9 @@ impl Machine<'_> {
                 let way = self.one_of(ChoiceKind::Choose, ways)?;
                 self.write(to, self.items(self.read(list))?.get(way), next)
             }
-            Instruction::Either { ref branches, .. } => branches[self.one_of(ChoiceKind::Either, branches.len())?],
+            Instruction::Either { ref branches, .. } => {
+                branches[self.one_of(ChoiceKind::Either, branches.len())?]
+            }
             Instruction::Again { counter, target } => {
                 let way = self.one_of(ChoiceKind::Repeat, 2)?;
                 self.state.is_past_odds = true;
@@ -189,8 +213,12 @@ impl Machine<'_> {
                 self.aside = Some((self.state.callers.len(), self.state.pc));
                 next
             }
-            Instruction::Say(text) => return self.announce(Event::Say(self.plain(self.read(text))?.to_string())),
-            Instruction::Show(value) => return self.announce(Event::Show(self.shown(value)?.into())),
+            Instruction::Say(text) => {
+                return self.announce(Event::Say(self.plain(self.read(text))?.to_string()));
+            }
+            Instruction::Show(value) => {
+                return self.announce(Event::Show(self.shown(value)?.into()));
+            }
             Instruction::Explain => return self.announce(Event::Explain),
             _ => unreachable!("`execute` has run the common instructions"),
         })
@@ -224,25 +252,28 @@ impl Machine<'_> {
     }
 
     /// Completes the instruction and hands the driver its result.
-    fn announce(&mut self, event: Event) -> Result<Pc, Stop> {
+    fn announce(&mut self, event: Event) -> Result<Pc, Interrupt> {
         self.state.pc += 1;
         Err(event.into())
     }
 
     #[inline(always)]
-    fn test(&mut self, test: Test) -> Result<bool, Stop> {
+    fn test(&mut self, test: Test) -> Result<bool, Interrupt> {
         match test {
             Test::IsTrue(value) => self.read(value).truth(),
             Test::Compare { how, feature, left, right } => {
                 let (left, right) = (self.read(left), self.read(right));
-                if let (Some(left), &Value::Number(right)) = (self.known_value(feature, left), right)
+                if let (Some(left), &Value::Number(right)) =
+                    (self.known_value(feature, left), right)
                     && let Some(truth) = compare_numbers(how, left, right)
                 {
                     return Ok(truth);
                 }
                 self.compare_feature(how, feature, left, right)
             }
-            Test::Among { is_in, wanted, feature, list } => Ok(self.is_among(wanted, feature, list)? == is_in),
+            Test::Among { is_in, wanted, feature, list } => {
+                Ok(self.is_among(wanted, feature, list)? == is_in)
+            }
         }
     }
 
@@ -251,14 +282,18 @@ impl Machine<'_> {
     fn known_value(&self, feature: Option<Feature>, of: &Value) -> Option<i64> {
         match (feature, of) {
             (None, &Value::Number(number)) => Some(number),
-            (Some(Feature::Value), &Value::Card(card)) => self.state.pack.seen(card).map(Face::value),
+            (Some(Feature::Value), &Value::Card(card)) => {
+                self.state.pack.seen(card).map(Face::value)
+            }
             _ => None,
         }
     }
 
     #[inline(always)]
-    fn take_next(&mut self, to: Register, walk: Register) -> Result<bool, Stop> {
-        let Value::Walk(list, taken) = self.register(walk) else { unreachable!("a loop starts its walk first") };
+    fn take_next(&mut self, to: Register, walk: Register) -> Result<bool, Interrupt> {
+        let Value::Walk(list, taken) = self.register(walk) else {
+            unreachable!("a loop starts its walk first")
+        };
         let index = *taken as usize;
         if index == list.len() {
             return Ok(false);
@@ -277,14 +312,15 @@ impl Machine<'_> {
         Ok(true)
     }
 
-    fn begin_round(&mut self, counter: Register) -> Result<(), Stop> {
+    fn begin_round(&mut self, counter: Register) -> Result<(), Interrupt> {
         // A look at the state costs as much as the pack is large, so large packs get fewer.
         if self.rounds >= ROUNDS_UNWATCHED.max(self.state.pack.laid()) {
             return Err(Event::Round.into());
         }
         self.rounds += 1;
         let here = (self.state.callers.len(), self.state.pc);
-        self.outermost_round = Some(self.outermost_round.map_or(here, |outermost| outermost.min(here)));
+        self.outermost_round =
+            Some(self.outermost_round.map_or(here, |outermost| outermost.min(here)));
         self.count_round(counter);
         Ok(())
     }
@@ -297,13 +333,14 @@ impl Machine<'_> {
 
     /// A number of cards, piles or rounds.
     #[inline]
-    pub(super) fn count(&self, count: Operand) -> Result<usize, Stop> {
+    pub(super) fn count(&self, count: Operand) -> Result<usize, Interrupt> {
         let number = self.read(count).number()?;
-        usize::try_from(number)
-            .map_err(|_| impossible(format!("a count can't be negative, but this is {number}"), "use 0 or more"))
+        usize::try_from(number).map_err(|_| {
+            impossible(format!("a count can't be negative, but this is {number}"), "use 0 or more")
+        })
     }
 
-    pub(super) fn options(&self, list: Operand) -> Result<usize, Stop> {
+    pub(super) fn options(&self, list: Operand) -> Result<usize, Interrupt> {
         match self.items(self.read(list))?.len() {
             0 => Err(impossible(
                 "there is nothing to choose from",
@@ -313,8 +350,10 @@ impl Machine<'_> {
         }
     }
 
-    fn reach_claim(&self, claim: ClaimId) -> Result<(), Stop> {
-        if self.state.is_past_odds && matches!(self.program.claims[claim as usize].kind, ClaimKind::Odds { .. }) {
+    fn reach_claim(&self, claim: ClaimId) -> Result<(), Interrupt> {
+        if self.state.is_past_odds
+            && matches!(self.program.claims[claim as usize].kind, ClaimKind::Odds { .. })
+        {
             return Err(fault(
                 Code::NoOdds,
                 "there are no odds after `repeat any`",

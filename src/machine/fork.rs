@@ -1,7 +1,7 @@
 //! Free choices.
 
 use super::value::nth_order;
-use super::{Event, Machine, Stop};
+use super::{Event, Interrupt, Machine};
 use crate::outcome::ChoiceKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,9 @@ impl Fork {
     #[inline]
     pub(crate) fn way(self, way: u64) -> Answer {
         match self.ways {
-            Ways::Orders(count) => Answer::Order(nth_order(count, way).into_iter().map(|from| from as u32).collect()),
+            Ways::Orders(count) => {
+                Answer::Order(nth_order(count, way).into_iter().map(|from| from as u32).collect())
+            }
             _ => Answer::Way(way),
         }
     }
@@ -63,7 +65,8 @@ impl Fork {
             Answer::Order(order) => order,
         };
         let interleaves = |upper: usize| {
-            let part = |is_upper| order.iter().filter(move |&&from| ((from as usize) < upper) == is_upper);
+            let part =
+                |is_upper| order.iter().filter(move |&&from| ((from as usize) < upper) == is_upper);
             part(true).is_sorted() && part(false).is_sorted()
         };
         let is_order_of = |count: usize| {
@@ -73,10 +76,14 @@ impl Fork {
         };
         match self.ways {
             Ways::Orders(count) => is_order_of(count),
-            Ways::Interleavings { upper, lower } => is_order_of(upper + lower) && interleaves(upper),
+            Ways::Interleavings { upper, lower } => {
+                is_order_of(upper + lower) && interleaves(upper)
+            }
             Ways::Riffles(cards) => {
-                let first_of_the_lower = order.iter().zip(0..).find(|&(&from, place)| from != place);
-                is_order_of(cards) && first_of_the_lower.is_none_or(|(&from, _)| interleaves(from as usize))
+                let first_of_the_lower =
+                    order.iter().zip(0..).find(|&(&from, place)| from != place);
+                is_order_of(cards)
+                    && first_of_the_lower.is_none_or(|(&from, _)| interleaves(from as usize))
             }
             Ways::Even(_) | Ways::BinomialCut(_) => false,
         }
@@ -86,22 +93,25 @@ impl Fork {
 impl Machine<'_> {
     /// Takes the driver's answer, or stops to ask for one. Nothing after this may stop the instruction again.
     #[inline]
-    pub(super) fn fork(&mut self, kind: ChoiceKind, ways: Ways) -> Result<Answer, Stop> {
-        let answer = self.answer.take().ok_or_else(|| Box::new(Event::Fork(Fork { kind, ways })))?;
+    pub(super) fn fork(&mut self, kind: ChoiceKind, ways: Ways) -> Result<Answer, Interrupt> {
+        let answer =
+            self.answer.take().ok_or_else(|| Box::new(Event::Fork(Fork { kind, ways })))?;
         self.state.has_chosen = true;
         Ok(answer)
     }
 
     #[inline]
-    pub(super) fn one_of(&mut self, kind: ChoiceKind, ways: usize) -> Result<usize, Stop> {
+    pub(super) fn one_of(&mut self, kind: ChoiceKind, ways: usize) -> Result<usize, Interrupt> {
         self.way(kind, Ways::Even(ways as u64))
     }
 
     #[inline]
-    pub(super) fn way(&mut self, kind: ChoiceKind, ways: Ways) -> Result<usize, Stop> {
+    pub(super) fn way(&mut self, kind: ChoiceKind, ways: Ways) -> Result<usize, Interrupt> {
         match self.fork(kind, ways)? {
             Answer::Way(way) => Ok(way as usize),
-            Answer::Order(_) => unreachable!("a driver answers a fork of numbered ways with a number"),
+            Answer::Order(_) => {
+                unreachable!("a driver answers a fork of numbered ways with a number")
+            }
         }
     }
 }

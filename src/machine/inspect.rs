@@ -1,12 +1,12 @@
 //! What a driver may read of a machine that has stopped.
 
 use super::evaluate::Intent;
-use super::{Decision, Event, Machine, Plain, Stop, Value};
+use super::{CaseSplit, Event, Interrupt, Machine, Plain, Value};
+use crate::cards::table::{PileId, Slot, Table};
 use crate::cards::{CardView, PileView, TableView};
 use crate::compile::{Cards, Feature, Instruction, Operand, Purpose};
 use crate::outcome::{Round, Shown};
 use crate::syntax::tree::Pickup;
-use crate::table::{PileId, Slot, Table};
 
 impl<'a> Machine<'a> {
     pub(crate) fn instruction(&self) -> &'a Instruction {
@@ -33,14 +33,17 @@ impl<'a> Machine<'a> {
             PileId::Numbered(number) => format!("pile[{number}]"),
             PileId::Own(index) => {
                 let own = self.state.table.own.get(index as usize);
-                own.map_or_else(|| "pile".to_owned(), |&(name, _)| self.program.own_piles[name as usize].clone())
+                own.map_or_else(
+                    || "pile".to_owned(),
+                    |&(name, _)| self.program.own_piles[name as usize].clone(),
+                )
             }
         }
     }
 
     /// A value with every face looked at, or the event that looking leads to.
     pub(crate) fn settled(&self, value: &Value) -> Result<Plain, Event> {
-        self.plain(value).map_err(|stop| *stop)
+        self.plain(value).map_err(|interrupt| *interrupt)
     }
 
     /// The same, for telling values apart. Without twins, each open place of a sought stack has a face of its own,
@@ -49,17 +52,28 @@ impl<'a> Machine<'a> {
         let pack = &self.state.pack;
         let open_place = match *value {
             Value::List(_) | Value::Pile(_) if !self.plan.is_empty() => {
-                let entries = self.items(value).and_then(|items| items.bounded()).map_err(|stop| *stop)?.iter();
-                return entries.map(|entry| self.told_apart(&entry)).collect::<Result<_, _>>().map(Plain::List);
+                let entries = self
+                    .items(value)
+                    .and_then(|items| items.bounded())
+                    .map_err(|interrupt| *interrupt)?
+                    .iter();
+                return entries
+                    .map(|entry| self.told_apart(&entry))
+                    .collect::<Result<_, _>>()
+                    .map(Plain::List);
             }
             Value::Card(card) => pack.sought_place(card),
             _ => None,
         };
         match (self.settled(value), open_place) {
-            (Err(Event::Undecided(_)), Some((find, place))) if !pack.has_twins() => Ok(Plain::OpenPlace(find, place)),
+            (Err(Event::CaseSplit(_)), Some((find, place))) if !pack.has_twins() => {
+                Ok(Plain::OpenPlace(find, place))
+            }
             // An open place could turn out to have this face.
-            (Ok(Plain::Face(face)), None) if let Some(decision) = Decision::placing_face(face, self.plan) => {
-                Err(Event::Undecided(decision.into()))
+            (Ok(Plain::Face(face)), None)
+                if let Some(split) = CaseSplit::placing_face(face, self.plan) =>
+            {
+                Err(Event::CaseSplit(split.into()))
             }
             (settled, _) => settled,
         }
@@ -67,12 +81,16 @@ impl<'a> Machine<'a> {
 
     /// The target and the clues of the `deduce` that the machine stands at.
     pub(crate) fn deduced_values(&self) -> impl Iterator<Item = &Value> {
-        let values = if let Instruction::Deduce { values, .. } = self.instruction() { &values[..] } else { &[] };
+        let values = if let Instruction::Deduce { values, .. } = self.instruction() {
+            &values[..]
+        } else {
+            &[]
+        };
         values.iter().map(|&value| self.read(value))
     }
 
     pub(crate) fn are_equal(&self, left: &Value, right: &Value) -> Result<bool, Event> {
-        self.equal(left, right).map_err(|stop| *stop)
+        self.equal(left, right).map_err(|interrupt| *interrupt)
     }
 
     pub(crate) fn feature(&self, feature: Feature, of: &Value) -> Option<Value> {
@@ -101,7 +119,8 @@ impl<'a> Machine<'a> {
         const LONG: usize = 200;
         match value {
             Value::List(list) if list.entries() > LONG => {
-                let start: Vec<String> = (0..list.len().min(3)).map(|index| self.summary(&list.get(index))).collect();
+                let start: Vec<String> =
+                    (0..list.len().min(3)).map(|index| self.summary(&list.get(index))).collect();
                 format!("[{}, …] ({} entries)", start.join(", "), list.len())
             }
             short => self.describe(short),
@@ -123,7 +142,11 @@ impl<'a> Machine<'a> {
 
     /// Where those cards lie in their piles.
     pub(crate) fn handled_indexes(&self, cards: &Cards) -> Vec<usize> {
-        self.places(cards, Intent::Look).unwrap_or_default().iter().map(|place| place.index).collect()
+        self.places(cards, Intent::Look)
+            .unwrap_or_default()
+            .iter()
+            .map(|place| place.index)
+            .collect()
     }
 
     /// The piles that a `deal … to` is about to deal onto.
@@ -147,7 +170,9 @@ impl<'a> Machine<'a> {
 
     /// A picture of a table that holds this machine's cards.
     pub(crate) fn view_of(&self, table: &Table) -> TableView {
-        let is_shown = |id: PileId, size: usize| size > 0 || id == PileId::DECK || matches!(id, PileId::Numbered(_));
+        let is_shown = |id: PileId, size: usize| {
+            size > 0 || id == PileId::DECK || matches!(id, PileId::Numbered(_))
+        };
         let mut piles: Vec<PileView> = Vec::new();
         for (id, _) in table.piles().filter(|&(id, pile)| is_shown(id, pile.len())) {
             let mut view = self.pile_view(table, id);
@@ -175,12 +200,18 @@ impl<'a> Machine<'a> {
         slots.into_iter().filter_map(|slot| self.card_view(slot).ok()).collect()
     }
 
-    pub(super) fn card_view(&self, slot: Slot) -> Result<CardView, Stop> {
-        Ok(CardView { home: self.home(slot.card())?, face: self.face(slot.card())?, face_up: self.is_face_up(slot)? })
+    pub(super) fn card_view(&self, slot: Slot) -> Result<CardView, Interrupt> {
+        Ok(CardView {
+            home: self.home(slot.card())?,
+            face: self.face(slot.card())?,
+            face_up: self.is_face_up(slot)?,
+        })
     }
 
-    pub(super) fn shown(&self, value: Option<Operand>) -> Result<Shown, Stop> {
-        let Some(value) = value.map(|value| self.read(value)) else { return Ok(Shown::Table(self.view())) };
+    pub(super) fn shown(&self, value: Option<Operand>) -> Result<Shown, Interrupt> {
+        let Some(value) = value.map(|value| self.read(value)) else {
+            return Ok(Shown::Table(self.view()));
+        };
         if let Value::Pile(pile) = *value {
             return self.pile(pile).map(|_| Shown::Pile(self.pile_view(&self.state.table, pile)));
         }
@@ -191,13 +222,18 @@ impl<'a> Machine<'a> {
             Value::Card(card) => self.card_view(self.locate_card(card, Intent::Look).ok()?.1).ok(),
             _ => None,
         };
-        Ok(match (entries().map(pile).collect::<Option<Vec<_>>>(), entries().map(card).collect::<Option<Vec<_>>>()) {
-            (Some(piles), _) if !piles.is_empty() => Shown::Table(TableView { piles }),
-            (_, Some(cards)) if !cards.is_empty() => {
-                Shown::Pile(PileView { name: String::new(), number: None, cards, width: None })
-            }
-            _ => Shown::Value(text),
-        })
+        Ok(
+            match (
+                entries().map(pile).collect::<Option<Vec<_>>>(),
+                entries().map(card).collect::<Option<Vec<_>>>(),
+            ) {
+                (Some(piles), _) if !piles.is_empty() => Shown::Table(TableView { piles }),
+                (_, Some(cards)) if !cards.is_empty() => {
+                    Shown::Pile(PileView { name: String::new(), number: None, cards, width: None })
+                }
+                _ => Shown::Value(text),
+            },
+        )
     }
 
     /// The loops under way, the outermost first.
@@ -219,7 +255,10 @@ impl<'a> Machine<'a> {
 
     /// The value of a variable of the outermost routine, if it has been given one.
     pub(crate) fn outermost_variable(&self, register: u32) -> Option<&Value> {
-        self.state.registers.get(register as usize).filter(|value| !matches!(value, Value::Nothing | Value::Walk(..)))
+        self.state
+            .registers
+            .get(register as usize)
+            .filter(|value| !matches!(value, Value::Nothing | Value::Walk(..)))
     }
 
     /// Jumps past the aside that is under way, if there is one and its purpose allows. Gives whether it did.

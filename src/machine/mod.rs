@@ -10,34 +10,33 @@ mod fault;
 mod fork;
 mod formula;
 mod inspect;
-mod memory;
 mod moves;
-mod pack;
+pub(crate) mod pack;
 mod plan;
 #[cfg(test)]
 mod portrait;
-mod state;
-mod value;
+pub(crate) mod state;
+pub(crate) mod value;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use fixedbitset::FixedBitSet;
 
 pub(crate) use blame::{blame, halted};
 pub(crate) use constants::Executable;
 pub(crate) use event::Event;
-use event::Stop;
+use event::Interrupt;
 pub(crate) use fault::Fault;
 pub(crate) use fork::{Answer, Fork, Ways};
-pub(crate) use memory::{Encoder, Memory, Need, Reader, Writer, position_in};
-pub(crate) use pack::{Chance, Reveal};
-pub(crate) use plan::{Decision, PartialStack, Pick, Wanted};
+pub(crate) use pack::{Probability, Refinement, Reveal};
+pub(crate) use plan::{CaseSplit, PartialStack, Pick, Wanted};
 pub(crate) use state::State;
 pub(crate) use value::{Plain, Value};
 
-use crate::compile::{Entry, Operand, Pc, Program, Purpose, Register};
-use crate::halt::Halt;
-use crate::table::{Packet, PileId};
+use crate::base::budget::Budget;
+use crate::base::reductions::Reductions;
+use crate::cards::table::{Packet, PileId};
+use crate::compile::{EntryPoint, Operand, Pc, Program, Purpose, Register};
 
 /// What becomes of a shuffle or a riffle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,11 +57,14 @@ pub(crate) struct Machine<'a> {
     pub(crate) visited: FixedBitSet,
     /// The outermost `while` to have begun a round since this was cleared, with its depth of calls.
     pub(crate) outermost_round: Option<(usize, Pc)>,
+    /// The reductions that it may use.
+    pub(crate) reductions: Reductions,
+    used: Cell<Reductions>,
     executable: &'a Executable,
     program: &'a Program,
     constants: &'a [Value],
     plan: &'a [Pick],
-    halt: &'a Halt,
+    budget: &'a Budget,
     mode: Mode,
     answer: Option<Answer>,
     /// Within [`Self::run`].
@@ -77,18 +79,26 @@ pub(crate) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     /// A machine at the start of a performance. `plan` answers the `find` statements.
-    pub(crate) fn new(executable: &'a Executable, entry: Entry, plan: &'a [Pick], mode: Mode, halt: &'a Halt) -> Self {
+    pub(crate) fn new(
+        executable: &'a Executable,
+        entry: EntryPoint,
+        plan: &'a [Pick],
+        mode: Mode,
+        budget: &'a Budget,
+    ) -> Self {
         let program = &executable.program;
         Self {
             state: State::opening(program, executable.failing.unwrap_or(entry)),
             evaluates: Purpose::Proof,
             visited: FixedBitSet::with_capacity(program.code.len()),
             outermost_round: None,
+            reductions: if mode == Mode::Plain { Reductions::empty() } else { Reductions::all() },
+            used: Cell::default(),
             executable,
             program,
             constants: &executable.constants,
             plan,
-            halt,
+            budget,
             mode,
             answer: None,
             is_running: false,
@@ -103,8 +113,8 @@ impl<'a> Machine<'a> {
     pub(crate) fn run(&mut self) -> Event {
         self.is_running = true;
         loop {
-            let Err(stop) = self.execute_all();
-            if let Some(event) = self.pass_on(*stop) {
+            let Err(interrupt) = self.execute_all();
+            if let Some(event) = self.pass_on(*interrupt) {
                 self.is_running = false;
                 return event;
             }
@@ -114,8 +124,8 @@ impl<'a> Machine<'a> {
     /// Runs one instruction, unless the driver is needed first.
     pub(crate) fn step(&mut self) -> Option<Event> {
         loop {
-            let stop = self.execute_one().err()?;
-            if let Some(event) = self.pass_on(*stop) {
+            let interrupt = self.execute_one().err()?;
+            if let Some(event) = self.pass_on(*interrupt) {
                 return Some(event);
             }
         }
@@ -138,10 +148,25 @@ impl<'a> Machine<'a> {
                 self.state.reveal(reveal, 0);
                 return None;
             }
-            Event::Fork(_) | Event::Doubt | Event::Reveal(_) | Event::Round | Event::End => self.rounds = 0,
+            Event::Fork(_) | Event::Unknown | Event::Reveal(_) | Event::Round | Event::End => {
+                self.rounds = 0
+            }
             _ => {}
         }
         Some(event)
+    }
+
+    /// Those of its reductions that have come into play.
+    pub(crate) fn reductions_used(&self) -> Reductions {
+        self.used.get() & self.reductions
+    }
+
+    pub(crate) fn program(&self) -> &'a Program {
+        self.program
+    }
+
+    pub(crate) fn forget_rounds(&mut self) {
+        self.rounds = 0;
     }
 
     /// Makes the machine stand somewhere else.
@@ -173,7 +198,9 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub(crate) fn read(&self, operand: Operand) -> &Value {
         match operand {
-            Operand::Register(register) => &self.state.registers[self.state.base + register as usize],
+            Operand::Register(register) => {
+                &self.state.registers[self.state.base + register as usize]
+            }
             Operand::Constant(index) => &self.constants[index as usize],
         }
     }
@@ -184,7 +211,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn may_go_on(&self) -> Result<(), Stop> {
-        if self.halt.requested().is_some() { Err(Event::Halted.into()) } else { Ok(()) }
+    fn may_go_on(&self) -> Result<(), Interrupt> {
+        if self.budget.exhausted().is_some() { Err(Event::Exhausted.into()) } else { Ok(()) }
     }
 }

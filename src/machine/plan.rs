@@ -38,16 +38,17 @@ pub(crate) type Members = Arc<[usize]>;
 
 /// A question for the search: each branch restricts one place of a sought stack to some members.
 #[derive(Clone, Debug)]
-pub(crate) struct Decision {
+pub(crate) struct CaseSplit {
     /// The index of the stack in the plan.
     pub(crate) find: usize,
     pub(crate) branches: Vec<(usize, Members)>,
 }
 
-impl Decision {
+impl CaseSplit {
     /// Where a member goes.
     pub(super) fn placing(member: usize, find: usize, stack: &PartialStack) -> Self {
-        let places = (0..stack.members.len()).filter(|&place| stack.candidates(place).contains(&member));
+        let places =
+            (0..stack.members.len()).filter(|&place| stack.candidates(place).contains(&member));
         Self { find, branches: places.map(|place| (place, [member].into())).collect() }
     }
 
@@ -55,7 +56,8 @@ impl Decision {
     pub(super) fn placing_face(face: Face, plan: &[Pick]) -> Option<Self> {
         plan.iter().enumerate().find_map(|(find, pick)| {
             let Pick::Stack(stack) = pick else { return None };
-            let member = stack.members.iter().positions(|card| card.face == face).exactly_one().ok()?;
+            let member =
+                stack.members.iter().positions(|card| card.face == face).exactly_one().ok()?;
             (!stack.is_placed(member)).then(|| Self::placing(member, find, stack))
         })
     }
@@ -73,7 +75,10 @@ impl PartialStack {
     /// The same cards, with this member at each place.
     pub(crate) fn fixed(&self, members: Vec<usize>) -> Self {
         let mut stack = self.clone();
-        members.into_iter().enumerate().for_each(|(place, member)| stack.restrict(place, [member].into()));
+        members
+            .into_iter()
+            .enumerate()
+            .for_each(|(place, member)| stack.restrict(place, [member].into()));
         stack
     }
 

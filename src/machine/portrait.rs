@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 
-use super::pack::Nature;
+use super::pack::Knowledge;
 use super::{Machine, State, Value};
 
 /// Keeps all that it is fed, so that equal transcripts mean equal values.
@@ -34,8 +34,10 @@ impl Machine<'_> {
         for (index, value) in registers[..self.state.top].iter().enumerate() {
             describe(if counters.contains(&index) { &Value::Nothing } else { value }, out);
         }
-        for nature in &pack.cards {
-            let Nature::Seen { face, home } = nature else { panic!("a plain state knows every card") };
+        for knowledge in &pack.cards {
+            let Knowledge::Seen { face, home } = knowledge else {
+                panic!("a plain state knows every card")
+            };
             (face, home).hash(out);
         }
         table.deal.map(|deal| (deal.source, deal.face_up, deal.intact)).hash(out);

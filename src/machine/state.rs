@@ -3,37 +3,37 @@
 use super::Value;
 use super::pack::Pack;
 use crate::cards::named_stack;
-use crate::compile::{Entry, Pc, Program, Register};
-use crate::table::Table;
+use crate::cards::table::Table;
+use crate::compile::{EntryPoint, Pc, Program, Register};
 
 #[derive(Debug, Default)]
 pub(crate) struct State {
-    pub(super) pc: Pc,
+    pub(crate) pc: Pc,
     /// Where the running routine's registers begin.
-    pub(super) base: usize,
+    pub(crate) base: usize,
     /// Where they end. Those beyond are left over from earlier calls.
-    pub(super) top: usize,
-    pub(super) callers: Vec<Caller>,
-    pub(super) registers: Vec<Value>,
-    pub(super) table: Table,
-    pub(super) pack: Pack,
+    pub(crate) top: usize,
+    pub(crate) callers: Vec<Caller>,
+    pub(crate) registers: Vec<Value>,
+    pub(crate) table: Table,
+    pub(crate) pack: Pack,
     /// How many `find` statements have been passed.
-    pub(super) finds: usize,
+    pub(crate) finds: usize,
     /// A free choice has been made, so it is too late for a `find`.
-    pub(super) has_chosen: bool,
+    pub(crate) has_chosen: bool,
     /// A `repeat any` has been entered, so there are no odds.
-    pub(super) is_past_odds: bool,
+    pub(crate) is_past_odds: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Caller {
+pub(crate) struct Caller {
     /// The call that is under way.
-    pub(super) pc: Pc,
-    pub(super) base: usize,
+    pub(crate) pc: Pc,
+    pub(crate) base: usize,
 }
 
 impl State {
-    pub(super) fn opening(program: &Program, Entry(entry): Entry) -> Self {
+    pub(crate) fn opening(program: &Program, EntryPoint(entry): EntryPoint) -> Self {
         let routine = program.routine(entry);
         let standard = named_stack("standard").unwrap_or_default();
         let mut state = Self {
@@ -50,7 +50,7 @@ impl State {
 
     /// Gives one more routine its registers.
     #[inline(always)]
-    pub(super) fn make_room(&mut self, registers: Register) {
+    pub(crate) fn make_room(&mut self, registers: Register) {
         self.top += registers as usize;
         if self.registers.len() < self.top {
             self.registers.resize_with(self.top, Value::default);
@@ -76,13 +76,13 @@ impl State {
         self.callers.first().map_or(self.pc, |caller| caller.pc)
     }
 
-    pub(super) fn frames(&self) -> impl DoubleEndedIterator<Item = Caller> {
+    pub(crate) fn frames(&self) -> impl DoubleEndedIterator<Item = Caller> {
         self.callers.iter().copied().chain([Caller { pc: self.pc, base: self.base }])
     }
 
     /// Visits the index of each register that the rest of the program can still read.
     #[inline]
-    pub(super) fn each_live_register(
+    pub(crate) fn each_live_register(
         callers: &[Caller],
         running: Caller,
         program: &Program,
@@ -93,23 +93,29 @@ impl State {
             let live = program.live_before(pc + 1).filter(|&register| Some(register) != result);
             live.for_each(|register| visit(base + register as usize));
         }
-        program.live_before(running.pc).for_each(|register| visit(running.base + register as usize));
+        program
+            .live_before(running.pc)
+            .for_each(|register| visit(running.base + register as usize));
     }
 
     #[inline]
-    pub(super) fn each_live_value(&self, program: &Program, mut visit: impl FnMut(&Value)) {
+    pub(crate) fn each_live_value(&self, program: &Program, mut visit: impl FnMut(&Value)) {
         let running = Caller { pc: self.pc, base: self.base };
-        Self::each_live_register(&self.callers, running, program, |index| visit(&self.registers[index]));
+        Self::each_live_register(&self.callers, running, program, |index| {
+            visit(&self.registers[index])
+        });
     }
 
     /// Clears what another state has left behind, since a new call must find no cards that aren't there. The outermost
     /// routine may have very many registers, and needs no clearing because it is never called.
     #[inline]
-    pub(super) fn clear_inner_registers(&mut self) {
+    pub(crate) fn clear_inner_registers(&mut self) {
         let outermost = self
             .callers
             .get(1)
-            .map_or(if self.callers.is_empty() { self.top } else { self.base }, |second| second.base);
+            .map_or(if self.callers.is_empty() { self.top } else { self.base }, |second| {
+                second.base
+            });
         self.registers[outermost..].iter_mut().for_each(Value::clear);
     }
 
@@ -124,8 +130,18 @@ impl State {
 
     #[inline]
     fn copy_all_but_registers(&mut self, source: &Self) {
-        let Self { pc, base, top, ref callers, registers: _, ref table, ref pack, finds, has_chosen, is_past_odds } =
-            *source;
+        let Self {
+            pc,
+            base,
+            top,
+            ref callers,
+            registers: _,
+            ref table,
+            ref pack,
+            finds,
+            has_chosen,
+            is_past_odds,
+        } = *source;
         (self.pc, self.base, self.finds, self.has_chosen, self.is_past_odds) =
             (pc, base, finds, has_chosen, is_past_odds);
         self.top = 0;

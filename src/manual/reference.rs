@@ -21,11 +21,17 @@ pile: `milk`, or `milk(packet)`. Then come the [built-in functions](#built-in-fu
 
 fn entry(topic: &Topic) -> String {
     let forms = topic.forms.iter().map(|form| format!("`{form}`")).join(", ");
-    format!("\n### {forms}\n\n{}\n\n```patter\n{}\n```\n", textwrap::fill(&topic.summary, 120), topic.example)
+    format!(
+        "\n### {forms}\n\n{}\n\n```patter\n{}\n```\n",
+        textwrap::fill(&topic.summary, 120),
+        topic.example
+    )
 }
 
 fn section(title: &str, kind: TopicKind, in_library: bool) -> String {
-    let listed = topics().iter().filter(|topic| topic.kind == kind && is_library_name(topic.name) == in_library);
+    let listed = topics()
+        .iter()
+        .filter(|topic| topic.kind == kind && is_library_name(topic.name) == in_library);
     format!("\n## {title}\n{}", listed.map(entry).join(""))
 }
 
@@ -43,5 +49,8 @@ fn the_reference_is_up_to_date() {
     if env::var_os("PATTER_REWRITE_DOCS").is_some() {
         fs::write(&path, &page).unwrap();
     }
-    assert!(fs::read_to_string(&path).unwrap().lines().eq(page.lines()), "set PATTER_REWRITE_DOCS=1 to update it");
+    assert!(
+        fs::read_to_string(&path).unwrap().lines().eq(page.lines()),
+        "set PATTER_REWRITE_DOCS=1 to update it"
+    );
 }

@@ -26,7 +26,11 @@ pub(crate) fn library_files() -> impl Iterator<Item = (&'static str, &'static st
 
 /// Every routine, folder by folder.
 pub(crate) fn examples() -> impl Iterator<Item = Example> {
-    SCRIPTS.dirs().filter(|folder| folder.path() != Path::new(LIBRARY_FOLDER)).flat_map(Dir::files).filter_map(example)
+    SCRIPTS
+        .dirs()
+        .filter(|folder| folder.path() != Path::new(LIBRARY_FOLDER))
+        .flat_map(Dir::files)
+        .filter_map(example)
 }
 
 fn example(file: &'static File) -> Option<Example> {

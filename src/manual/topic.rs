@@ -11,8 +11,10 @@ const CATALOGUE: &str = include_str!("catalogue.txt");
 const DOC_MARK: &str = "## ";
 const EXAMPLE_INDENT: &str = "    ";
 
-static LIBRARY: LazyLock<Vec<Topic>> = LazyLock::new(|| library_files().flat_map(|(_, text)| read(text)).collect());
-static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| read(CATALOGUE).chain(LIBRARY.iter().cloned()).collect());
+static LIBRARY: LazyLock<Vec<Topic>> =
+    LazyLock::new(|| library_files().flat_map(|(_, text)| read(text)).collect());
+static TOPICS: LazyLock<Vec<Topic>> =
+    LazyLock::new(|| read(CATALOGUE).chain(LIBRARY.iter().cloned()).collect());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TopicKind {
@@ -42,7 +44,9 @@ pub(crate) fn topics() -> &'static [Topic] {
 /// The topic with this name, in any letter case and by either spelling.
 pub(crate) fn topic(name: &str) -> Option<&'static Topic> {
     let is_sought = |word: &str| word.eq_ignore_ascii_case(name);
-    topics().iter().find(|topic| is_sought(topic.name) || topic.forms.iter().any(|form| is_sought(name_in(form))))
+    topics().iter().find(|topic| {
+        is_sought(topic.name) || topic.forms.iter().any(|form| is_sought(name_in(form)))
+    })
 }
 
 /// Whether scripts can see this lower-case name of the library. The names without help are its private helpers.
@@ -55,7 +59,10 @@ fn read(text: &'static str) -> impl Iterator<Item = Topic> {
         lines.peeking_take_while(|line| !line.starts_with(DOC_MARK)).for_each(drop);
         let comment = lines.peeking_take_while(|line| line.starts_with(DOC_MARK));
         let comment = comment.map(|line| &line[DOC_MARK.len()..]).collect_vec();
-        let headings = lines.peeking_take_while(|line| heading(line).is_some()).filter_map(heading).collect_vec();
+        let headings = lines
+            .peeking_take_while(|line| heading(line).is_some())
+            .filter_map(heading)
+            .collect_vec();
         let &(kind, first) = headings.first()?;
         Some(Topic {
             name: name_in(first),
@@ -84,7 +91,12 @@ fn heading(line: &'static str) -> Option<(TopicKind, &'static str)> {
 }
 
 fn statement_forms(word: &str) -> Vec<&'static str> {
-    syntax::forms().iter().filter(|form| form.word == word).flat_map(|form| form.forms).copied().collect()
+    syntax::forms()
+        .iter()
+        .filter(|form| form.word == word)
+        .flat_map(|form| form.forms)
+        .copied()
+        .collect()
 }
 
 fn name_in(form: &str) -> &str {
@@ -97,21 +109,40 @@ mod tests {
     use crate::cards::named_stacks;
 
     fn names(kind: TopicKind) -> Vec<&'static str> {
-        topics().iter().filter(|topic| topic.kind == kind).map(|topic| topic.name).sorted().collect()
+        topics()
+            .iter()
+            .filter(|topic| topic.kind == kind)
+            .map(|topic| topic.name)
+            .sorted()
+            .collect()
     }
 
     #[test]
     fn every_topic_is_complete_and_found_by_its_name() {
         for listed in topics() {
-            assert!(!listed.summary.is_empty() && !listed.example.is_empty() && !listed.forms.is_empty(), "{listed:?}");
-            assert!(topic(listed.name).is_some_and(|found| std::ptr::eq(found, listed)), "{listed:?}");
+            assert!(
+                !listed.summary.is_empty()
+                    && !listed.example.is_empty()
+                    && !listed.forms.is_empty(),
+                "{listed:?}"
+            );
+            assert!(
+                topic(listed.name).is_some_and(|found| std::ptr::eq(found, listed)),
+                "{listed:?}"
+            );
         }
     }
 
     #[test]
     fn every_statement_and_stack_has_a_topic() {
-        assert_eq!(names(TopicKind::Statement), syntax::forms().iter().map(|form| form.word).sorted().collect_vec());
-        assert_eq!(names(TopicKind::Stack), named_stacks().map(|(name, _)| name).sorted().collect_vec());
+        assert_eq!(
+            names(TopicKind::Statement),
+            syntax::forms().iter().map(|form| form.word).sorted().collect_vec()
+        );
+        assert_eq!(
+            names(TopicKind::Stack),
+            named_stacks().map(|(name, _)| name).sorted().collect_vec()
+        );
     }
 
     #[test]

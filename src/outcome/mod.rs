@@ -5,8 +5,8 @@ mod proof;
 
 pub(crate) use performance::{Choice, ChoiceKind, Happening, Performance, Round, Shown, Step};
 pub(crate) use proof::{
-    Chance, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike, LookAlikes, Odds, Proof, Solution,
-    Solutions, SoughtStack, Witness,
+    Chance, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike, LookAlikes,
+    Odds, Proof, Solution, Solutions, SoughtStack, Witness,
 };
 
 /// How a run or a check ended.

@@ -2,14 +2,15 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
+use crate::base::wording::counted;
 use crate::cards::CardView;
+use crate::cards::order;
+use crate::cards::table::PileId;
 use crate::compile::{ClaimKind, Comparand, Compared, Evidence, Instruction, Operand};
-use crate::diagnostic::{Code, Diagnostic, Label, Role, Span, counted};
+use crate::diagnostic::{Code, Diagnostic, Label, Role, Span};
 use crate::machine::{Machine, Plain, Value};
-use crate::order;
 use crate::script::Script;
 use crate::syntax::tree::Comparison;
-use crate::table::PileId;
 
 /// A value longer than this gets a line of its own.
 const LABEL_WIDTH: usize = 30;
@@ -22,12 +23,18 @@ pub(super) fn card_list(cards: &[CardView]) -> String {
 /// The error of a machine that stands at a false claim, and the `home` of each card concerned.
 pub(super) fn refutation(machine: &Machine, script: &Script) -> (Diagnostic, Vec<usize>) {
     let read = |register| machine.read(Operand::Register(register));
-    let &Instruction::Refute { claim, message } = machine.instruction() else { unreachable!("only `Refute` refutes") };
-    let &Value::Number(claim) = read(claim) else { unreachable!("a false claim leaves its number") };
+    let &Instruction::Refute { claim, message } = machine.instruction() else {
+        unreachable!("only `Refute` refutes")
+    };
+    let &Value::Number(claim) = read(claim) else {
+        unreachable!("a false claim leaves its number")
+    };
     let claim = &script.program().claims[claim as usize];
     let mut witness = Witness { machine, script, marked: Vec::new() };
     let mut error = match claim.kind {
-        ClaimKind::Assert { condition, ref evidence } => witness.false_condition(claim.span, condition, evidence),
+        ClaimKind::Assert { condition, ref evidence } => {
+            witness.false_condition(claim.span, condition, evidence)
+        }
         ClaimKind::Order { actual, wanted, is_identity } => {
             witness.wrong_order(claim.span, [actual, wanted], is_identity)
         }
@@ -49,13 +56,22 @@ struct Witness<'a> {
 }
 
 impl Witness<'_> {
-    fn false_condition(&mut self, statement: Span, condition: Span, evidence: &Evidence) -> Diagnostic {
+    fn false_condition(
+        &mut self,
+        statement: Span,
+        condition: Span,
+        evidence: &Evidence,
+    ) -> Diagnostic {
         let sources = self.script.sources();
-        let mut error = Diagnostic::error(Code::FalseClaim, "this claim is false")
-            .help("mend the routine or the claim; `patter run --trace` shows the table after each move");
+        let mut error = Diagnostic::error(Code::FalseClaim, "this claim is false").help(
+            "mend the routine or the claim; `patter run --trace` shows the table after each move",
+        );
         if sources.line(statement) != sources.line(condition) {
             error = error.label(
-                Span::new(statement.file, statement.bytes().start..statement.bytes().start + "assert".len()),
+                Span::new(
+                    statement.file,
+                    statement.bytes().start..statement.bytes().start + "assert".len(),
+                ),
                 "",
             );
         }
@@ -63,7 +79,9 @@ impl Witness<'_> {
         if let Some(compared) = &evidence.comparison {
             error = self.both_sides(error, compared);
         }
-        if error.labels.len() == labels || sources.line(error.labels[labels].span) != sources.line(condition) {
+        if error.labels.len() == labels
+            || sources.line(error.labels[labels].span) != sources.line(condition)
+        {
             error.labels.insert(labels, Label { span: condition, text: "false".to_owned() });
         }
         let is_a_side = |name: &str| {
@@ -83,18 +101,25 @@ impl Witness<'_> {
 
     fn both_sides(&mut self, mut error: Diagnostic, compared: &Compared) -> Diagnostic {
         let values = compared.sides.map(|side| self.value_of(side));
-        for ((side, value), which) in compared.sides.iter().zip(&values).zip(["the left side", "the right side"]) {
-            let (written, text) = (self.script.sources().text(side.span), self.machine.summary(value));
+        for ((side, value), which) in
+            compared.sides.iter().zip(&values).zip(["the left side", "the right side"])
+        {
+            let (written, text) =
+                (self.script.sources().text(side.span), self.machine.summary(value));
             if !matches!(value, Value::List(_)) {
                 self.marked.extend(self.machine.homes_in(self.machine.read(side.operand)));
             }
             if text.chars().count() > LABEL_WIDTH {
-                error = error.note(format!("{} is {text}", if written.len() > LABEL_WIDTH { which } else { written }));
+                error = error.note(format!(
+                    "{} is {text}",
+                    if written.len() > LABEL_WIDTH { which } else { written }
+                ));
             } else if !written.trim_matches(['"', '“', '”']).eq_ignore_ascii_case(&text) {
                 error = error.label(side.span, format!("this is {text}"));
             }
         }
-        match self.first_difference(compared, &values).filter(|_| compared.how == Comparison::Equal) {
+        match self.first_difference(compared, &values).filter(|_| compared.how == Comparison::Equal)
+        {
             Some(difference) => error.note(difference),
             None => error,
         }
@@ -111,7 +136,8 @@ impl Witness<'_> {
     }
 
     fn first_difference(&mut self, compared: &Compared, sides: &[Value; 2]) -> Option<String> {
-        let [Ok(Plain::List(left)), Ok(Plain::List(right))] = sides.each_ref().map(|side| self.machine.settled(side))
+        let [Ok(Plain::List(left)), Ok(Plain::List(right))] =
+            sides.each_ref().map(|side| self.machine.settled(side))
         else {
             return None;
         };
@@ -119,8 +145,10 @@ impl Witness<'_> {
             .iter()
             .zip_longest(&right)
             .find_position(|pair| !matches!(pair, EitherOrBoth::Both(a, b) if a == b))?;
-        let entries =
-            compared.sides.iter().filter_map(|side| self.machine.entry(self.machine.read(side.operand), index));
+        let entries = compared
+            .sides
+            .iter()
+            .filter_map(|side| self.machine.entry(self.machine.read(side.operand), index));
         self.marked.extend(entries.flat_map(|entry| self.machine.homes_in(&entry)));
         Some(match pair {
             EitherOrBoth::Both(left, right) => {
@@ -130,12 +158,20 @@ impl Witness<'_> {
         })
     }
 
-    fn wrong_order(&mut self, statement: Span, orders: [Operand; 2], is_identity: bool) -> Diagnostic {
+    fn wrong_order(
+        &mut self,
+        statement: Span,
+        orders: [Operand; 2],
+        is_identity: bool,
+    ) -> Diagnostic {
         let [actual, wanted] = orders.map(|order| self.places(order));
-        let message =
-            if is_identity { "the pack is not in its starting order" } else { "the pack is not in that order" };
-        let mut error =
-            Diagnostic::error(Code::WrongOrder, message).label(statement, self.first_misplaced(&actual, &wanted));
+        let message = if is_identity {
+            "the pack is not in its starting order"
+        } else {
+            "the pack is not in that order"
+        };
+        let mut error = Diagnostic::error(Code::WrongOrder, message)
+            .label(statement, self.first_misplaced(&actual, &wanted));
         if let Some(pattern) = order::recognise(&actual) {
             let told = format!("the moves so far {}", pattern.what_it_did());
             error = match self.last_move() {
@@ -145,7 +181,9 @@ impl Witness<'_> {
         }
         match order::relative(&actual, &wanted).as_deref().and_then(order::recognise) {
             Some(pattern) if is_identity => error.help(pattern.way_back()),
-            Some(pattern) => error.help(format!("`{}` would now give that order", pattern.undoing_moves())),
+            Some(pattern) => {
+                error.help(format!("`{}` would now give that order", pattern.undoing_moves()))
+            }
             None if actual.len() < wanted.len() => {
                 error.help("`order` speaks of the cards in `deck`: gather the others first")
             }
@@ -154,13 +192,21 @@ impl Witness<'_> {
     }
 
     fn places(&self, order: Operand) -> Vec<usize> {
-        let Ok(Plain::List(places)) = self.machine.settled(self.machine.read(order)) else { return Vec::new() };
-        places.iter().map(|place| if let Plain::Number(place) = *place { place as usize } else { 0 }).collect()
+        let Ok(Plain::List(places)) = self.machine.settled(self.machine.read(order)) else {
+            return Vec::new();
+        };
+        places
+            .iter()
+            .map(|place| if let Plain::Number(place) = *place { place as usize } else { 0 })
+            .collect()
     }
 
     fn first_misplaced(&mut self, actual: &[usize], wanted: &[usize]) -> String {
-        let Some((index, (&found, &sought))) =
-            actual.iter().zip(wanted).find_position(|(a, b)| a != b).filter(|_| actual.len() == wanted.len())
+        let Some((index, (&found, &sought))) = actual
+            .iter()
+            .zip(wanted)
+            .find_position(|(a, b)| a != b)
+            .filter(|_| actual.len() == wanted.len())
         else {
             return format!(
                 "`{}` holds {}, not {}",
@@ -171,7 +217,12 @@ impl Witness<'_> {
         };
         self.marked.extend([found, sought]);
         let table = self.machine.view();
-        let name = |home: usize| match table.piles.iter().flat_map(|pile| &pile.cards).find(|card| card.home == home) {
+        let name = |home: usize| match table
+            .piles
+            .iter()
+            .flat_map(|pile| &pile.cards)
+            .find(|card| card.home == home)
+        {
             Some(card) => format!("the {}", card.face.with_symbol()),
             None => format!("the card from place {}", home as i64),
         };
@@ -188,6 +239,7 @@ impl Witness<'_> {
             )
         };
         let last = (program.routine(program.site(pc).routine).code.start..pc).rfind(is_action)?;
-        Some(program.site(last).statement).filter(|_| !matches!(program.instruction(last), Instruction::Deck(_)))
+        Some(program.site(last).statement)
+            .filter(|_| !matches!(program.instruction(last), Instruction::Deck(_)))
     }
 }

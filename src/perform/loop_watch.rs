@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use crate::abstraction::{Abstraction, Encoder};
 use crate::compile::{Pc, Program};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::machine::{Encoder, Machine, Memory, blame};
+use crate::machine::{Machine, blame};
 use crate::script::Script;
 
-static TOTAL_RECALL: LazyLock<Memory> = LazyLock::new(Memory::total);
+static TOTAL_RECALL: LazyLock<Abstraction> = LazyLock::new(Abstraction::total);
 
 /// Brent's method: one state is remembered, and replaced after 1, 2, 4, … looks.
 #[derive(Default)]
@@ -23,7 +24,9 @@ impl LoopWatch {
         Encoder::default().encode(&machine.state, program, &TOTAL_RECALL, &mut state);
         if state == self.remembered {
             let (depth, head) = machine.outermost_round?;
-            return Some(program.outermost_endless_loop(machine.state.position().take(depth).chain([head]).collect()));
+            return Some(program.outermost_endless_loop(
+                machine.state.position().take(depth).chain([head]).collect(),
+            ));
         }
         self.looks += 1;
         if self.looks.is_power_of_two() {
@@ -35,7 +38,8 @@ impl LoopWatch {
 }
 
 pub(crate) fn endless_loop(position: &[Pc], script: &Script) -> Diagnostic {
-    let error = Diagnostic::error(Code::EndlessLoop, "this loop never ends")
-        .help("the cards only come round to where they were; change the condition, or leave with `break`");
+    let error = Diagnostic::error(Code::EndlessLoop, "this loop never ends").help(
+        "the cards only come round to where they were; change the condition, or leave with `break`",
+    );
     blame(error, "no way leads out of it", position, script.program(), script.sources())
 }

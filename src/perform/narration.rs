@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+use crate::base::wording::{counted, listed, ordinal};
 use crate::cards::TableView;
+use crate::cards::table::{PileId, Table};
 use crate::compile::{Cards, Instruction, Move, Operand};
-use crate::diagnostic::{counted, listed, ordinal};
 use crate::machine::{Answer, Machine, Value};
 use crate::syntax::tree::{Pickup, Rearrangement, Share, Side, Spot, Weave};
-use crate::table::{PileId, Table};
 
 /// What will be told of an instruction once it is done.
 pub(super) struct Telling {
@@ -17,7 +17,10 @@ pub(super) struct Telling {
 }
 
 impl Telling {
-    pub(super) fn steps<'a>(self, machine: &'a Machine) -> impl Iterator<Item = (String, TableView)> + 'a {
+    pub(super) fn steps<'a>(
+        self,
+        machine: &'a Machine,
+    ) -> impl Iterator<Item = (String, TableView)> + 'a {
         let (mut table, moves) = self.stacking.unwrap_or_default();
         let stacking = moves.into_iter().map(move |(upper, lower)| {
             table.stack(upper, lower);
@@ -55,8 +58,14 @@ impl Narrator<'_> {
         match *action {
             Move::Cut { pile, count } => self.cut(pile, count),
             Move::DealPiles { piles, each, from, side } => {
-                let each = each.map(|each| format!(" of {}", self.number(each))).unwrap_or_default();
-                format!("Deal {}{each}{}{}", counted(self.number(piles), "pile"), self.from(from), facing(side))
+                let each =
+                    each.map(|each| format!(" of {}", self.number(each))).unwrap_or_default();
+                format!(
+                    "Deal {}{each}{}{}",
+                    counted(self.number(piles), "pile"),
+                    self.from(from),
+                    facing(side)
+                )
             }
             Move::DealTo { share, from, ref to, side } => {
                 let cards = match share {
@@ -66,7 +75,12 @@ impl Narrator<'_> {
                 };
                 let piles = self.machine.dealt_onto(to).into_iter().map(|pile| self.name(pile));
                 let in_turn = if piles.len() > 1 { " in turn" } else { "" };
-                format!("Deal {cards}{} onto {}{in_turn}{}", self.from(from), few(piles), facing(side))
+                format!(
+                    "Deal {cards}{} onto {}{in_turn}{}",
+                    self.from(from),
+                    few(piles),
+                    facing(side)
+                )
             }
             Move::Pickup(ref how) => self.pickup(how),
             Move::Take { count, from, to } => {
@@ -77,7 +91,9 @@ impl Narrator<'_> {
                     self.pile(to)
                 )
             }
-            Move::Put { ref cards, pile, spot } => self.put(&self.cards(cards), &self.pile(pile), spot),
+            Move::Put { ref cards, pile, spot } => {
+                self.put(&self.cards(cards), &self.pile(pile), spot)
+            }
             Move::Rearrange { how: Rearrangement::Flip, ref cards } => {
                 format!("Turn {} over as a block", self.cards(cards))
             }
@@ -87,9 +103,16 @@ impl Narrator<'_> {
             Move::Rearrange { how: Rearrangement::Faro(weave), ref cards } => {
                 format!("Give {} an {}", self.cards(cards), faro(weave))
             }
-            Move::FlipEach(ref cards) => format!("Turn over {}, each card in its place", self.cards(cards)),
+            Move::FlipEach(ref cards) => {
+                format!("Turn over {}, each card in its place", self.cards(cards))
+            }
             Move::FaroInto { weave, from, into } => {
-                format!("Weave {} into {} with an {}", self.pile(from), self.pile(into), faro(weave))
+                format!(
+                    "Weave {} into {} with an {}",
+                    self.pile(from),
+                    self.pile(into),
+                    faro(weave)
+                )
             }
             Move::Layout { rows, columns, from, side, .. } => {
                 format!(
@@ -100,7 +123,9 @@ impl Narrator<'_> {
                     facing(side)
                 )
             }
-            Move::Shuffle { ref cards, ref keeping } if keeping.is_empty() => format!("Shuffle {}", self.cards(cards)),
+            Move::Shuffle { ref cards, ref keeping } if keeping.is_empty() => {
+                format!("Shuffle {}", self.cards(cards))
+            }
             Move::Shuffle { ref cards, .. } => {
                 let is_loose = self.machine.about_to_mix().unwrap_or_default().1;
                 format!(
@@ -109,8 +134,12 @@ impl Narrator<'_> {
                     places(is_loose.iter().positions(|loose| !loose))
                 )
             }
-            Move::Riffle(pile) => format!("Cut {} in two and riffle the parts together", self.pile(pile)),
-            Move::RiffleInto { from, into } => format!("Riffle {} into {}", self.pile(from), self.pile(into)),
+            Move::Riffle(pile) => {
+                format!("Cut {} in two and riffle the parts together", self.pile(pile))
+            }
+            Move::RiffleInto { from, into } => {
+                format!("Riffle {} into {}", self.pile(from), self.pile(into))
+            }
         }
     }
 
@@ -122,7 +151,11 @@ impl Narrator<'_> {
                 counted(count.unsigned_abs(), "card"),
                 self.pile(pile)
             ),
-            count => format!("Cut {} from the top of {} to the bottom", counted(count, "card"), self.pile(pile)),
+            count => format!(
+                "Cut {} from the top of {} to the bottom",
+                counted(count, "card"),
+                self.pile(pile)
+            ),
         }
     }
 
@@ -134,17 +167,23 @@ impl Narrator<'_> {
             Spot::Anywhere => self.way() + 1,
         };
         let end = if position < 0 { "bottom" } else { "top" };
-        format!("Put {cards} into {pile}, {} from the {end}", ordinal(position.unsigned_abs() as usize))
+        format!(
+            "Put {cards} into {pile}, {} from the {end}",
+            ordinal(position.unsigned_abs() as usize)
+        )
     }
 
     fn pickup(&self, how: &Pickup<Operand>) -> String {
         let table = self.machine.table();
-        let (is_face_up, place) = (table.deal.is_some_and(|deal| deal.face_up), self.name(table.gathering_place()));
-        let chosen = self.answer.map(|answer| answer.order_of_piles(table.numbered.len()).into_vec());
+        let (is_face_up, place) =
+            (table.deal.is_some_and(|deal| deal.face_up), self.name(table.gathering_place()));
+        let chosen =
+            self.answer.map(|answer| answer.order_of_piles(table.numbered.len()).into_vec());
         match self.machine.gathering_order(how).or(chosen) {
             _ if table.numbered.is_empty() => "There are no piles to gather".to_owned(),
             Some(order) => {
-                let gather = if is_face_up { "Turn each face-up pile over, and gather" } else { "Gather" };
+                let gather =
+                    if is_face_up { "Turn each face-up pile over, and gather" } else { "Gather" };
                 let is_bare = table.size_of_destination(table.gathering_place()) == 0;
                 let onto = if is_bare && table.gathering_place() == PileId::DECK {
                     String::new()
@@ -170,7 +209,11 @@ impl Narrator<'_> {
     }
 
     fn pile(&self, operand: Operand) -> String {
-        if let Value::Pile(pile) = *self.machine.read(operand) { self.name(pile) } else { String::new() }
+        if let Value::Pile(pile) = *self.machine.read(operand) {
+            self.name(pile)
+        } else {
+            String::new()
+        }
     }
 
     fn name(&self, pile: PileId) -> String {
@@ -214,17 +257,22 @@ fn places(indexes: impl IntoIterator<Item = usize>) -> String {
     let runs: Vec<(usize, usize)> = indexes
         .into_iter()
         .map(|index| (index + 1, index + 1))
-        .coalesce(|run, next| if run.1 + 1 == next.0 { Ok((run.0, next.1)) } else { Err((run, next)) })
+        .coalesce(
+            |run, next| if run.1 + 1 == next.0 { Ok((run.0, next.1)) } else { Err((run, next)) },
+        )
         .collect();
     let noun = if matches!(runs[..], [(first, last)] if first == last) { "card" } else { "cards" };
-    let run =
-        |&(first, last): &(usize, usize)| if first == last { first.to_string() } else { format!("{first} to {last}") };
+    let run = |&(first, last): &(usize, usize)| {
+        if first == last { first.to_string() } else { format!("{first} to {last}") }
+    };
     format!("{noun} {}", few(runs.iter().map(run)))
 }
 
 fn few<T: std::fmt::Display>(items: impl ExactSizeIterator<Item = T>) -> String {
     const MOST: usize = 32;
-    let more = Some(items.len().saturating_sub(MOST)).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    let more = Some(items.len().saturating_sub(MOST))
+        .filter(|&more| more > 0)
+        .map(|more| format!("{more} more"));
     listed(items.take(MOST).map(|item| item.to_string()).chain(more), "and")
 }
 

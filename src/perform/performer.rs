@@ -2,20 +2,20 @@ use indexmap::IndexSet;
 
 use super::narration::narrate;
 use super::{Audience, LoopWatch, Prompt, Spectator, endless_loop, evidence, replay};
+use crate::base::budget::Budget;
 use crate::cards::TableView;
-use crate::compile::{Entry, Instruction, Pc, Purpose};
+use crate::cards::table::PileId;
+use crate::compile::{EntryPoint, Instruction, Pc, Purpose};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Scene, Span};
-use crate::halt::Halt;
 use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, blame, halted};
 use crate::outcome::{Choice, Happening, Performance, Step, Verdict};
 use crate::script::Script;
-use crate::table::PileId;
 
 /// Gives a performance on the plain machine, where every card is known.
 pub(crate) struct Performer<'a> {
     script: &'a Script,
-    halt: &'a Halt,
-    entry: Entry,
+    budget: &'a Budget,
+    entry: EntryPoint,
     machine: Machine<'a>,
     watch: LoopWatch,
     answers: Vec<Answer>,
@@ -31,13 +31,19 @@ type Ending = (Verdict, Option<Diagnostic>);
 
 impl<'a> Performer<'a> {
     /// Evaluates the asides up to `evaluates`.
-    pub(crate) fn new(script: &'a Script, entry: Entry, plan: &'a [Pick], evaluates: Purpose, halt: &'a Halt) -> Self {
-        let mut machine = Machine::new(script.executable(), entry, plan, Mode::Plain, halt);
+    pub(crate) fn new(
+        script: &'a Script,
+        entry: EntryPoint,
+        plan: &'a [Pick],
+        evaluates: Purpose,
+        budget: &'a Budget,
+    ) -> Self {
+        let mut machine = Machine::new(script.executable(), entry, plan, Mode::Plain, budget);
         machine.evaluates = evaluates;
         let watch = LoopWatch::default();
         Self {
             script,
-            halt,
+            budget,
             entry,
             machine,
             watch,
@@ -48,7 +54,11 @@ impl<'a> Performer<'a> {
         }
     }
 
-    pub(crate) fn perform(&mut self, spectator: &mut dyn Spectator, audience: &mut dyn Audience) -> Performance {
+    pub(crate) fn perform(
+        &mut self,
+        spectator: &mut dyn Spectator,
+        audience: &mut dyn Audience,
+    ) -> Performance {
         self.perform_until(spectator, audience, &|_, _| false)
     }
 
@@ -113,8 +123,10 @@ impl<'a> Performer<'a> {
         }
         let is_new_deck = matches!(self.machine.instruction(), Instruction::Deck(_));
         let answer = self.pending.as_ref().and(self.answers.last());
-        let telling =
-            wants_steps.then(|| narrate(&self.machine, answer)).flatten().map(|telling| (self.here(), telling));
+        let telling = wants_steps
+            .then(|| narrate(&self.machine, answer))
+            .flatten()
+            .map(|telling| (self.here(), telling));
         if let Some(event) = self.machine.step() {
             return Some(event);
         }
@@ -127,7 +139,7 @@ impl<'a> Performer<'a> {
         }
         let (span, telling) = telling?;
         for (words, table) in telling.steps(&self.machine) {
-            if !audience.wants_steps() || self.halt.requested().is_some() {
+            if !audience.wants_steps() || self.budget.exhausted().is_some() {
                 break;
             }
             audience.notice(self.step(words, table, is_new_deck, span));
@@ -150,15 +162,26 @@ impl<'a> Performer<'a> {
         self.script.own_statement(position.into_iter())
     }
 
-    fn handle(&mut self, event: Event, spectator: &mut dyn Spectator, audience: &mut dyn Audience) -> Option<Ending> {
+    fn handle(
+        &mut self,
+        event: Event,
+        spectator: &mut dyn Spectator,
+        audience: &mut dyn Audience,
+    ) -> Option<Ending> {
         let is_replay = spectator.is_replay();
         match event {
             Event::End => return Some((Verdict::Passed, None)),
-            Event::Halted => {
-                return Some((Verdict::Undecided, Some(self.located(halted(self.halt), "it had got this far"))));
+            Event::Exhausted => {
+                return Some((
+                    Verdict::Undecided,
+                    Some(self.located(halted(self.budget), "it had got this far")),
+                ));
             }
             // A claim that is false stays the news, even if its message can't be evaluated.
-            Event::Fault(_) if self.machine.abandon_aside(|purpose| is_replay || purpose == Purpose::Message) => {}
+            Event::Fault(_)
+                if self
+                    .machine
+                    .abandon_aside(|purpose| is_replay || purpose == Purpose::Message) => {}
             Event::Fault(fault) if fault.is_error() => {
                 return Some((Verdict::Error, Some(self.located((*fault).into(), "here"))));
             }
@@ -172,7 +195,10 @@ impl<'a> Performer<'a> {
                 let scene = Scene { table: self.machine.view(), marked: Vec::new() };
                 return Some((
                     Verdict::Failed,
-                    Some(Diagnostic { scene: Some(scene.into()), ..endless_loop(&position, self.script) }),
+                    Some(Diagnostic {
+                        scene: Some(scene.into()),
+                        ..endless_loop(&position, self.script)
+                    }),
                 ));
             }
             Event::Fork(fork) => return self.choose(fork, spectator).err(),
@@ -182,15 +208,27 @@ impl<'a> Performer<'a> {
                 }
                 self.machine.pass();
             }
-            Event::Reach(_) if audience.wants_steps() => audience.notice(Happening::Reached(self.just_done())),
+            Event::Reach(_) if audience.wants_steps() => {
+                audience.notice(Happening::Reached(self.just_done()))
+            }
             Event::Odds(..) | Event::Reach(_) => {}
             Event::Say(text) => audience.notice(Happening::Said { span: self.just_done(), text }),
-            Event::Show(shown) => audience.notice(Happening::Shown { span: self.just_done(), shown: *shown }),
+            Event::Show(shown) => {
+                audience.notice(Happening::Shown { span: self.just_done(), shown: *shown })
+            }
             Event::Explain => {
                 let deck = self.machine.pile_view(self.machine.table(), PileId::DECK);
-                audience.notice(Happening::Explained { span: self.just_done(), deck, laid: self.machine.laid() });
+                audience.notice(Happening::Explained {
+                    span: self.just_done(),
+                    deck,
+                    laid: self.machine.laid(),
+                });
             }
-            Event::Doubt | Event::Reveal(_) | Event::Forgot(_) | Event::Find(_) | Event::Undecided(_) => {
+            Event::Unknown
+            | Event::Reveal(_)
+            | Event::Refine(_)
+            | Event::Find(_)
+            | Event::CaseSplit(_) => {
                 unreachable!("a performance has a complete plan, and knows every card")
             }
         }
@@ -200,7 +238,10 @@ impl<'a> Performer<'a> {
     fn choose(&mut self, fork: Fork, spectator: &mut dyn Spectator) -> Result<(), Ending> {
         let prompt = Prompt::new(fork, &self.machine, self.script);
         let answer = spectator.answer(&prompt).map_err(|error| {
-            (if error.code == Code::Undecided { Verdict::Undecided } else { Verdict::Error }, Some(error))
+            (
+                if error.code == Code::Undecided { Verdict::Undecided } else { Verdict::Error },
+                Some(error),
+            )
         })?;
         self.branches.push(prompt.branch(&answer));
         self.pending = Some((fork, prompt.into_choice(&answer)));
@@ -212,32 +253,52 @@ impl<'a> Performer<'a> {
 
     fn failure(&self, error: Diagnostic, marked: Vec<usize>) -> Option<Ending> {
         let scene = Some(Box::new(Scene { table: self.machine.view(), marked }));
-        Some((Verdict::Failed, Some(Diagnostic { scene, ..self.located(error, "this can't be done") })))
+        Some((
+            Verdict::Failed,
+            Some(Diagnostic { scene, ..self.located(error, "this can't be done") }),
+        ))
     }
 
     fn located(&self, error: Diagnostic, here: &str) -> Diagnostic {
         const MOST_LOOPS: usize = 4;
-        let (position, sources): (Vec<Pc>, _) = (self.machine.state.position().collect(), self.script.sources());
+        let (position, sources): (Vec<Pc>, _) =
+            (self.machine.state.position().collect(), self.script.sources());
         let error = blame(error, here, &position, self.script.program(), sources);
-        let own = self.machine.rounds().into_iter().filter(|round| sources[round.span.file].role != Role::Library);
+        let own = self
+            .machine
+            .rounds()
+            .into_iter()
+            .filter(|round| sources[round.span.file].role != Role::Library);
         own.take(MOST_LOOPS).fold(error, |error, round| {
             let file = round.span.file;
-            let of_file = if file == FileId::SCRIPT { String::new() } else { format!(" of {}", sources[file].name) };
-            error.note(format!("in round {} of the loop at line {}{of_file}", round.number, sources.line(round.span)))
+            let of_file = if file == FileId::SCRIPT {
+                String::new()
+            } else {
+                format!(" of {}", sources[file].name)
+            };
+            error.note(format!(
+                "in round {} of the loop at line {}{of_file}",
+                round.number,
+                sources.line(round.span)
+            ))
         })
     }
 
     fn unjudged(&self) -> Vec<Span> {
         let (outline, claims) = (self.script.outline(self.entry), &self.script.program().claims);
         let passed = outline.claims.iter().filter(|&(&claim, &(pc, _))| {
-            self.machine.visited.contains(pc as usize) && !claims[claim as usize].kind.is_of_one_performance()
+            self.machine.visited.contains(pc as usize)
+                && !claims[claim as usize].kind.is_of_one_performance()
         });
         passed.map(|(_, &(_, span))| span).collect::<IndexSet<_>>().into_iter().collect()
     }
 
     fn variables(&self) -> Vec<(String, String)> {
-        let variables = self.script.program().variables.iter().filter(|_| self.entry == Entry::MAIN);
-        let value = |register| self.machine.outermost_variable(register).map(|value| self.machine.summary(value));
+        let variables =
+            self.script.program().variables.iter().filter(|_| self.entry == EntryPoint::MAIN);
+        let value = |register| {
+            self.machine.outermost_variable(register).map(|value| self.machine.summary(value))
+        };
         variables.filter_map(|(name, register)| Some((name.clone(), value(*register)?))).collect()
     }
 }

@@ -46,8 +46,10 @@ pub(crate) fn choice_name(kind: ChoiceKind, pc: Pc, script: &Script) -> String {
 
 impl<'a> Prompt<'a> {
     pub(super) fn new(fork: Fork, machine: &'a Machine<'a>, script: &Script) -> Self {
-        let (span, name) =
-            (script.own_statement(machine.state.position()), choice_name(fork.kind, machine.state.pc(), script));
+        let (span, name) = (
+            script.own_statement(machine.state.position()),
+            choice_name(fork.kind, machine.state.pc(), script),
+        );
         Self { span, kind: fork.kind, name, fork, machine }
     }
 
@@ -65,14 +67,19 @@ impl<'a> Prompt<'a> {
         let machine = self.machine;
         match (self.kind, machine.instruction(), answer) {
             (ChoiceKind::Pickup, ..) => {
-                format!("[{}]", answer.order_of_piles(machine.table().numbered.len()).iter().join(", "))
+                format!(
+                    "[{}]",
+                    answer.order_of_piles(machine.table().numbered.len()).iter().join(", ")
+                )
             }
             (_, _, Answer::Order(_)) => String::new(),
             (_, &Instruction::Choose { list, .. }, &Answer::Way(way)) => machine
                 .entry(machine.read(list), way as usize)
                 .map(|entry| machine.describe(&entry))
                 .unwrap_or_default(),
-            (ChoiceKind::Repeat, _, &Answer::Way(way)) => ["stop", "again"][way as usize].to_owned(),
+            (ChoiceKind::Repeat, _, &Answer::Way(way)) => {
+                ["stop", "again"][way as usize].to_owned()
+            }
             (_, Instruction::Move(action), _) if matches!(**action, Move::Cut { pile, .. } if machine.entry(machine.read(pile), 1).is_none()) => {
                 "0".to_owned()
             }
@@ -85,17 +92,19 @@ impl<'a> Prompt<'a> {
         let Some(ways) = self.ways() else { return self.order_for(text) };
         let values = || (0..ways.min(MOST_SEARCHED)).map(|way| (way, self.describe(way)));
         let wanted = words(text);
-        let found =
-            values().find(|(_, value)| value == text).or_else(|| values().find(|(_, value)| words(value) == wanted));
+        let found = values()
+            .find(|(_, value)| value == text)
+            .or_else(|| values().find(|(_, value)| words(value) == wanted));
         found.map(|(way, _)| Answer::Way(way))
     }
 
     /// The order that leaves the listed cards, or gathers the listed piles.
     fn order_for(&self, text: &str) -> Option<Answer> {
         let (before, loose) = match self.kind {
-            ChoiceKind::Pickup => {
-                ((1..=self.machine.table().numbered.len()).map(|pile| pile.to_string()).collect(), None)
-            }
+            ChoiceKind::Pickup => (
+                (1..=self.machine.table().numbered.len()).map(|pile| pile.to_string()).collect(),
+                None,
+            ),
             _ => {
                 let (cards, loose) = self.machine.about_to_mix()?;
                 (cards.iter().map(|card| card.face.to_string()).collect::<Vec<_>>(), Some(loose))
@@ -104,11 +113,19 @@ impl<'a> Prompt<'a> {
         let wanted = Some(words(text)).filter(|wanted| wanted.len() == before.len())?;
         let is_loose = |place: &usize| loose.as_ref().is_none_or(|loose| loose[*place]);
         let (moving, kept): (Vec<usize>, Vec<usize>) = (0..before.len()).partition(is_loose);
-        let mut sources =
-            moving.iter().enumerate().rev().map(|(from, &place)| (&before[place], from as u32)).into_group_map();
-        let order = moving.iter().map(|&place| sources.get_mut(&wanted[place])?.pop()).collect::<Option<_>>()?;
-        Some(Answer::Order(order))
-            .filter(|order| self.fork.allows(order) && kept.iter().all(|&place| before[place] == wanted[place]))
+        let mut sources = moving
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(from, &place)| (&before[place], from as u32))
+            .into_group_map();
+        let order = moving
+            .iter()
+            .map(|&place| sources.get_mut(&wanted[place])?.pop())
+            .collect::<Option<_>>()?;
+        Some(Answer::Order(order)).filter(|order| {
+            self.fork.allows(order) && kept.iter().all(|&place| before[place] == wanted[place])
+        })
     }
 
     /// The source of the branch that an answer to an `either` takes.
@@ -126,7 +143,10 @@ impl<'a> Prompt<'a> {
 }
 
 fn words(text: &str) -> Vec<String> {
-    let words =
-        text.split(|sign: char| sign.is_whitespace() || ",[]\"“”".contains(sign)).filter(|word| !word.is_empty());
-    words.map(|word| Face::parse(word).map_or_else(|| word.to_lowercase(), |face| face.to_string())).collect()
+    let words = text
+        .split(|sign: char| sign.is_whitespace() || ",[]\"“”".contains(sign))
+        .filter(|word| !word.is_empty());
+    words
+        .map(|word| Face::parse(word).map_or_else(|| word.to_lowercase(), |face| face.to_string()))
+        .collect()
 }

@@ -60,7 +60,9 @@ impl Random {
             return self.small_below(bound).into();
         }
         let mask = u64::MAX >> (bound - 1).leading_zeros();
-        std::iter::repeat_with(|| self.0.next_u64() & mask).find(|&number| number < bound).unwrap_or(0)
+        std::iter::repeat_with(|| self.0.next_u64() & mask)
+            .find(|&number| number < bound)
+            .unwrap_or(0)
     }
 
     /// Lemire's method: unbiased, and almost never a division.

@@ -6,8 +6,9 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
 use super::{Prompt, Spectator};
+use crate::base::varint::{Reader, Writer};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::machine::{Answer, Reader, Writer};
+use crate::machine::Answer;
 
 /// Keeps a token from being empty, or from looking like a flag.
 const PREFIX: char = 'r';
@@ -32,7 +33,8 @@ pub(crate) struct Replay(VecDeque<Answer>);
 
 impl Replay {
     pub(crate) fn from_token(token: &str) -> Result<Self, Diagnostic> {
-        let bytes = token.trim().strip_prefix(PREFIX).and_then(|text| URL_SAFE_NO_PAD.decode(text).ok());
+        let bytes =
+            token.trim().strip_prefix(PREFIX).and_then(|text| URL_SAFE_NO_PAD.decode(text).ok());
         bytes.and_then(|bytes| answers(&bytes)).map(Self).ok_or_else(|| {
             Diagnostic::error(Code::BadOption, "this is no replay token")
                 .help("copy the whole token that `patter check` printed")
@@ -51,7 +53,11 @@ fn answers(bytes: &[u8]) -> Option<VecDeque<Answer>> {
     while let Some(number) = numbers.next() {
         answers.push_back(match number & 1 {
             0 => Answer::Way(number >> 1),
-            _ => Answer::Order((0..number >> 1).map(|_| u32::try_from(numbers.next()?).ok()).collect::<Option<_>>()?),
+            _ => Answer::Order(
+                (0..number >> 1)
+                    .map(|_| u32::try_from(numbers.next()?).ok())
+                    .collect::<Option<_>>()?,
+            ),
         });
     }
     Some(answers)

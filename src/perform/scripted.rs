@@ -25,14 +25,18 @@ impl<S> Scripted<S> {
 
 impl<S: Spectator> Spectator for Scripted<S> {
     fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic> {
-        let Some(index) = self.unused.iter().position(|(name, _)| fold_name(name) == prompt.name) else {
+        let Some(index) = self.unused.iter().position(|(name, _)| fold_name(name) == prompt.name)
+        else {
             return self.next.answer(prompt);
         };
         let (name, value) = self.unused.remove(index);
         prompt.answer_for(&value).ok_or_else(|| {
-            Diagnostic::error(Code::BadOption, format!("`--choose {name}={value}` is not one of the ways"))
-                .label(prompt.span, "this choice")
-                .help(format!("give {}", prompt.ways_in_words()))
+            Diagnostic::error(
+                Code::BadOption,
+                format!("`--choose {name}={value}` is not one of the ways"),
+            )
+            .label(prompt.span, "this choice")
+            .help(format!("give {}", prompt.ways_in_words()))
         })
     }
 }

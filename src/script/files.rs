@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::encoding;
+use crate::base::limits;
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic, Label, Role, Source, Sources};
+use crate::stack_file;
 use crate::syntax::tree::Quoted;
-use crate::{encoding, limits, stack_file};
 
 /// Where `use` and `deck from` get their files.
 pub(crate) trait Files {
@@ -31,7 +33,11 @@ impl File {
     }
 }
 
-pub(super) fn read(path: &Quoted, sources: &Sources, files: &dyn Files) -> Result<File, Diagnostic> {
+pub(super) fn read(
+    path: &Quoted,
+    sources: &Sources,
+    files: &dyn Files,
+) -> Result<File, Diagnostic> {
     let file = files.read(&sources[path.span.file].name, &path.text).map_err(|error| {
         let why = match error.kind() {
             io::ErrorKind::NotFound => "there is no such file".to_owned(),

@@ -10,13 +10,14 @@ use indexmap::IndexMap;
 
 pub(crate) use files::{File, Files};
 
+use crate::base::budget::Budget;
 use crate::compile::{self, Compiled, Input, Outline, Pc, Program, Setting, Unit};
-pub(crate) use crate::compile::{Entry, TestBlock};
+pub(crate) use crate::compile::{EntryPoint, TestBlock};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Sources, Span};
-use crate::halt::Halt;
 use crate::machine::{Executable, blame, halted};
+use crate::manual;
 use crate::outcome::Verdict;
-use crate::{manual, syntax};
+use crate::syntax;
 
 #[derive(Debug)]
 pub(crate) struct Script {
@@ -69,7 +70,7 @@ impl Script {
         &self.executable.program
     }
 
-    pub(crate) fn outline(&self, entry: Entry) -> Outline {
+    pub(crate) fn outline(&self, entry: EntryPoint) -> Outline {
         Outline::of(self.program(), &self.sources, entry)
     }
 
@@ -82,13 +83,19 @@ impl Script {
 
 /// The library's texts follow the script's among the sources, so it needs parsing only once.
 static LIBRARY: LazyLock<(Vec<Source>, Vec<Unit>)> = LazyLock::new(|| {
-    let texts: Vec<Source> =
-        manual::library_files().map(|(name, text)| Source::new(name, Role::Library, text)).collect();
+    let texts: Vec<Source> = manual::library_files()
+        .map(|(name, text)| Source::new(name, Role::Library, text))
+        .collect();
     let mut sources = Sources::default();
     sources.add(Source::new("", Role::Script, ""));
-    let parse = |text: &Source| syntax::parse(text, sources.add(text.clone())).expect("the library is well formed");
-    let units =
-        texts.iter().map(parse).map(|statements| Unit { statements, uses: Vec::new(), in_library: true }).collect();
+    let parse = |text: &Source| {
+        syntax::parse(text, sources.add(text.clone())).expect("the library is well formed")
+    };
+    let units = texts
+        .iter()
+        .map(parse)
+        .map(|statements| Unit { statements, uses: Vec::new(), in_library: true })
+        .collect();
     (texts, units)
 });
 
@@ -96,30 +103,37 @@ pub(crate) fn load(
     source: Source,
     settings: &[(String, String)],
     files: &dyn Files,
-    halt: &Halt,
+    budget: &Budget,
 ) -> Result<Script, Rejected> {
     let mut sources = with_library(source);
     let Compiled { program, mut warnings, declared_names, unused_settings } =
-        match compile(&mut sources, settings, files, halt) {
+        match compile(&mut sources, settings, files, budget) {
             Ok(compiled) => compiled,
             Err(diagnostics) if diagnostics.is_empty() => {
-                let error = halted(halt).note("the script had not yet been read to its end");
-                return Err(Rejected { verdict: Verdict::Undecided, sources, diagnostics: vec![error] });
+                let error = halted(budget).note("the script had not yet been read to its end");
+                return Err(Rejected {
+                    verdict: Verdict::Undecided,
+                    sources,
+                    diagnostics: vec![error],
+                });
             }
             Err(mut diagnostics) => {
-                diagnostics.extend(salvage::unknown_names(&diagnostics, &sources, files, halt));
+                diagnostics.extend(salvage::unknown_names(&diagnostics, &sources, files, budget));
                 return Err(Rejected { verdict: Verdict::Error, sources, diagnostics });
             }
         };
-    warnings.extend(Outline::of(&program, &sources, Entry::MAIN).needless_deduce(&program));
-    match Executable::new(program, halt) {
-        Ok(executable) => Ok(Script { sources, executable, warnings, declared_names, unused_settings }),
+    warnings.extend(Outline::of(&program, &sources, EntryPoint::MAIN).needless_deduce(&program));
+    match Executable::new(program, budget) {
+        Ok(executable) => {
+            Ok(Script { sources, executable, warnings, declared_names, unused_settings })
+        }
         Err((program, (fault, position))) => {
             let (verdict, error) = match fault {
                 Some(fault) => (Verdict::Error, Diagnostic::from(*fault)),
-                None => (Verdict::Undecided, halted(halt)),
+                None => (Verdict::Undecided, halted(budget)),
             };
-            let error = blame(error, "while this constant was worked out", &position, &program, &sources);
+            let error =
+                blame(error, "while this constant was worked out", &position, &program, &sources);
             Err(Rejected { verdict, sources, diagnostics: vec![error] })
         }
     }
@@ -127,7 +141,9 @@ pub(crate) fn load(
 
 fn with_library(script: Source) -> Sources {
     let mut sources = Sources::default();
-    std::iter::once(script).chain(LIBRARY.0.iter().cloned()).for_each(|source| _ = sources.add(source));
+    std::iter::once(script)
+        .chain(LIBRARY.0.iter().cloned())
+        .for_each(|source| _ = sources.add(source));
     sources
 }
 
@@ -135,9 +151,9 @@ fn compile(
     sources: &mut Sources,
     settings: &[(String, String)],
     files: &dyn Files,
-    halt: &Halt,
+    budget: &Budget,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    let (units, halt) = units::gather(sources, files, halt)?;
+    let (units, budget) = units::gather(sources, files, budget)?;
     let mut setting = |(name, text): &(String, String)| {
         let file = sources.add(Source::new(format!("--set {name}"), Role::Setting, text));
         let wrong_option = |error| Diagnostic { code: Code::BadOption, ..error };
@@ -148,7 +164,8 @@ fn compile(
     let settings: IndexMap<String, Setting> = settings.iter().map(&mut setting).collect();
     let mut stacks = files::Stacks::default();
     let read_stack = &mut |path: &_| stacks.read(path, sources, files);
-    let input = Input { units: &units, library: &LIBRARY.1, settings: &settings, read_stack, halt };
+    let input =
+        Input { units: &units, library: &LIBRARY.1, settings: &settings, read_stack, budget };
     let mut compiled = compile::compile(input)?;
     compiled.warnings.append(&mut stacks.warnings);
     Ok(compiled)

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Files, compile};
+use crate::base::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Sources};
-use crate::halt::Halt;
 use crate::syntax::{self, fold_name};
 
 /// A longer script isn't worth reading twice.
@@ -15,7 +15,7 @@ pub(super) fn unknown_names(
     mistakes: &[Diagnostic],
     sources: &Sources,
     files: &dyn Files,
-    halt: &Halt,
+    budget: &Budget,
 ) -> Vec<Diagnostic> {
     let script = &sources[FileId::SCRIPT];
     if script.text().len() > LONGEST_BYTES
@@ -28,7 +28,8 @@ pub(super) fn unknown_names(
     let (mut sound, mut mentioned) = (String::new(), FxHashSet::default());
     for (line, number) in script.text().split('\n').zip(1..) {
         if mistaken.contains(&number) {
-            mentioned.extend(syntax::tokens(line).into_iter().map(|(bytes, _)| fold_name(&line[bytes])));
+            mentioned
+                .extend(syntax::tokens(line).into_iter().map(|(bytes, _)| fold_name(&line[bytes])));
             sound += &" ".repeat(line.len());
         } else {
             sound += line;
@@ -36,11 +37,14 @@ pub(super) fn unknown_names(
         sound.push('\n');
     }
     // These lines may have brought in any names, or made the piles that a move's parameters stand for.
-    if ["use", "import", "include", "move", "layout", "lay"].into_iter().any(|word| mentioned.contains(word)) {
+    if ["use", "import", "include", "move", "layout", "lay"]
+        .into_iter()
+        .any(|word| mentioned.contains(word))
+    {
         return Vec::new();
     }
     let mut salvaged = super::with_library(Source::new(&script.name, Role::Script, &sound));
-    let errors = compile(&mut salvaged, &[], files, halt).err().unwrap_or_default();
+    let errors = compile(&mut salvaged, &[], files, budget).err().unwrap_or_default();
     let stands = |error: &Diagnostic| {
         error.code == Code::UnknownName
             && error.labels.iter().all(|label| label.span.file == FileId::SCRIPT)

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 
 use super::{Files, LIBRARY, files};
+use crate::base::budget::Budget;
+use crate::base::limits;
 use crate::compile::Unit;
 use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources, Span};
-use crate::halt::Halt;
+use crate::syntax;
 use crate::syntax::tree::{Quoted, StatementKind};
-use crate::{limits, syntax};
 
 /// Shorter files are read in a moment, and to their end, so that a halt comes at a line that can be shown.
 const LONG_BYTES: usize = 100_000;
@@ -18,25 +19,25 @@ const LONG_BYTES: usize = 100_000;
 pub(super) fn gather<'a>(
     sources: &mut Sources,
     files: &dyn Files,
-    halt: &'a Halt,
-) -> Result<(Vec<Unit>, Option<&'a Halt>), Vec<Diagnostic>> {
+    budget: &'a Budget,
+) -> Result<(Vec<Unit>, Option<&'a Budget>), Vec<Diagnostic>> {
     let mut gathering = Gathering {
         sources,
         files,
-        halt,
+        budget,
         has_long_file: false,
         units: Vec::new(),
         known: IndexMap::new(),
         open: Vec::new(),
     };
     gathering.add(FileId::SCRIPT)?;
-    Ok((gathering.units, gathering.has_long_file.then_some(halt)))
+    Ok((gathering.units, gathering.has_long_file.then_some(budget)))
 }
 
 struct Gathering<'a> {
     sources: &'a mut Sources,
     files: &'a dyn Files,
-    halt: &'a Halt,
+    budget: &'a Budget,
     has_long_file: bool,
     units: Vec<Unit>,
     known: IndexMap<PathBuf, usize>,
@@ -49,12 +50,15 @@ impl Gathering<'_> {
         let source = &self.sources[file];
         self.has_long_file |= source.text().len() > LONG_BYTES;
         let statements = if self.has_long_file {
-            syntax::parse_until_halted(source, file, self.halt)?
+            syntax::parse_until_halted(source, file, self.budget)?
         } else {
             syntax::parse(source, file)?
         };
-        let used = |kind: &StatementKind| if let StatementKind::Use(path) = kind { Some(path.clone()) } else { None };
-        let paths: Vec<Quoted> = statements.iter().filter_map(|statement| used(&statement.kind)).collect();
+        let used = |kind: &StatementKind| {
+            if let StatementKind::Use(path) = kind { Some(path.clone()) } else { None }
+        };
+        let paths: Vec<Quoted> =
+            statements.iter().filter_map(|statement| used(&statement.kind)).collect();
         // The library's own files can be tested like any script.
         let in_library = LIBRARY.0.iter().any(|own| own.text() == source.text());
         let index = self.units.len();
@@ -67,7 +71,8 @@ impl Gathering<'_> {
     }
 
     fn used(&mut self, path: &Quoted) -> Result<usize, Vec<Diagnostic>> {
-        let file = files::read(path, self.sources, self.files).map_err(|error| self.at_the_script(vec![error]))?;
+        let file = files::read(path, self.sources, self.files)
+            .map_err(|error| self.at_the_script(vec![error]))?;
         if self.open.iter().any(|(open, _)| *open == file.identity) {
             let error = Diagnostic::error(Code::UseCycle, format!("\"{}\" uses itself", path.text))
                 .label(path.span, "this closes the circle")
@@ -75,11 +80,13 @@ impl Gathering<'_> {
             return Err(self.at_the_script(vec![error]));
         }
         if self.open.len() >= limits::NESTING {
-            let error =
-                Diagnostic::error(Code::TooLarge, format!("files use one another more than {} deep", limits::NESTING));
-            return Err(
-                self.at_the_script(vec![error.label(path.span, "here").help("let the script use them directly")])
+            let error = Diagnostic::error(
+                Code::TooLarge,
+                format!("files use one another more than {} deep", limits::NESTING),
             );
+            return Err(self.at_the_script(vec![
+                error.label(path.span, "here").help("let the script use them directly"),
+            ]));
         }
         if let Some(&known) = self.known.get(&file.identity) {
             return Ok(known);
@@ -95,7 +102,9 @@ impl Gathering<'_> {
     /// Puts the script's own `use` first in errors that lie in another file.
     fn at_the_script(&self, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
         if let Some(&(_, span)) = self.open.first() {
-            for error in errors.iter_mut().filter(|error| error.span().is_none_or(|first| first.file != FileId::SCRIPT))
+            for error in errors
+                .iter_mut()
+                .filter(|error| error.span().is_none_or(|first| first.file != FileId::SCRIPT))
             {
                 error.labels.insert(0, Label { span, text: "in this file".to_owned() });
             }

@@ -4,14 +4,14 @@ use itertools::Itertools;
 
 use super::listing::{Pass, Way};
 use super::oracle::Truth;
-use crate::compile::{ClaimId, ClaimKind, Entry, Outline};
+use crate::base::budget::Budget;
+use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::halt::Halt;
 use crate::machine::{Answer, Plain};
 use crate::outcome::{Chance, Crib, CribAnswer, LookAlikes, Performance, Proof, Verdict, Witness};
 use crate::perform::{Nobody, Prompt, Replay, Spectator};
+use crate::prove::synthesis;
 use crate::script::Script;
-use crate::solve;
 
 /// What is wrong with a proof.
 pub(super) type Finding = Result<(), String>;
@@ -34,7 +34,7 @@ pub(super) struct Audit<'a> {
 
 /// Audits the proof of a script without `find`, or of its first solution.
 pub(super) fn audit(script: &Script, proof: &Proof, truth: &Truth) -> Finding {
-    let audit = Audit { script, outline: script.outline(Entry::MAIN), proof, truth };
+    let audit = Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth };
     if proof.coverage.stopped_at_witnesses && proof.verdict == Verdict::Proved {
         audit.search()
     } else if truth.trouble.is_some() {
@@ -61,13 +61,21 @@ impl Audit<'_> {
     fn trouble(&self) -> Finding {
         let Some(((_, first), ends)) = &self.truth.trouble else { return Ok(()) };
         let told = (self.proof.verdict, self.line_of(&self.proof.diagnostics));
-        require!(ends.contains(&told), "it tells {told:?}, but the first trouble is {ends:?} after {first:?}");
+        require!(
+            ends.contains(&told),
+            "it tells {told:?}, but the first trouble is {ends:?} after {first:?}"
+        );
         if self.proof.verdict == Verdict::Error {
             return Ok(());
         }
-        let counterexample = self.proof.counterexample.as_ref().ok_or("there is no counterexample")?;
-        let (performance, options, _) = self.replay(counterexample.replay.as_ref().ok_or("there is no token")?)?;
-        require!(options == *first, "the counterexample takes {options:?}, but {first:?} comes first");
+        let counterexample =
+            self.proof.counterexample.as_ref().ok_or("there is no counterexample")?;
+        let (performance, options, _) =
+            self.replay(counterexample.replay.as_ref().ok_or("there is no token")?)?;
+        require!(
+            options == *first,
+            "the counterexample takes {options:?}, but {first:?} comes first"
+        );
         require!(performance.choices == counterexample.choices, "the token makes other choices");
         let replayed = (performance.verdict, self.line_of(&performance.diagnostics));
         require!(replayed == (Verdict::Failed, told.1), "the token leads to {replayed:?}");
@@ -75,10 +83,12 @@ impl Audit<'_> {
     }
 
     fn endless_loop(&self) -> Finding {
-        let is_told = self.proof.diagnostics.first().is_some_and(|error| error.code == Code::EndlessLoop);
+        let is_told =
+            self.proof.diagnostics.first().is_some_and(|error| error.code == Code::EndlessLoop);
         require!(is_told && self.proof.verdict == Verdict::Refuted, "a loop never ends");
         let line = self.line_of(&self.proof.diagnostics);
-        let is_endless = self.truth.doomed.iter().any(|&fork| self.truth.listing.loops[fork].contains(&line));
+        let is_endless =
+            self.truth.doomed.iter().any(|&fork| self.truth.listing.loops[fork].contains(&line));
         require!(is_endless, "the loop at line {line} always can end");
         Ok(())
     }
@@ -88,10 +98,17 @@ impl Audit<'_> {
         let verdict = if truth.holds() { Verdict::Proved } else { Verdict::Refuted };
         require!(proof.verdict == verdict, "the verdict should be {verdict:?}");
         if let Some(&claim) = truth.false_claims.first() {
-            let counterexample = proof.counterexample.as_ref().ok_or("there is no counterexample")?;
-            require!(self.claim_at(counterexample.span) == Some(claim), "the first false claim is another");
+            let counterexample =
+                proof.counterexample.as_ref().ok_or("there is no counterexample")?;
+            require!(
+                self.claim_at(counterexample.span) == Some(claim),
+                "the first false claim is another"
+            );
             if let ClaimKind::Deduce { .. } = self.kind(claim) {
-                self.look_alikes(claim, counterexample.look_alikes.as_ref().ok_or("there are no look-alikes")?)?;
+                self.look_alikes(
+                    claim,
+                    counterexample.look_alikes.as_ref().ok_or("there are no look-alikes")?,
+                )?;
             }
         }
         let deduced = truth.sightings.keys().filter(|claim| !truth.false_claims.contains(claim));
@@ -101,20 +118,30 @@ impl Audit<'_> {
     }
 
     fn warnings(&self) -> Finding {
-        let warnings = self.proof.diagnostics.iter().filter(|warning| warning.code == Code::NeverReached);
+        let warnings =
+            self.proof.diagnostics.iter().filter(|warning| warning.code == Code::NeverReached);
         let warned = warnings.filter_map(|warning| self.claim_at(warning.span()?)).collect_vec();
-        for claim in self.outline.claims.keys().filter(|&&claim| self.kind(claim).is_of_one_performance()) {
+        for claim in
+            self.outline.claims.keys().filter(|&&claim| self.kind(claim).is_of_one_performance())
+        {
             let is_reached = self.truth.listing.claims_reached.contains(claim);
-            require!(warned.contains(claim) != is_reached, "a claim gets a warning just if it is never reached");
+            require!(
+                warned.contains(claim) != is_reached,
+                "a claim gets a warning just if it is never reached"
+            );
         }
         Ok(())
     }
 
     fn odds(&self) -> Finding {
         let told = self.proof.odds.iter().filter(|odds| !odds.outcomes.is_empty());
-        let told = told.map(|odds| (self.claim_at(odds.span), odds.outcomes.clone())).sorted_by_key(|it| it.0);
+        let told = told
+            .map(|odds| (self.claim_at(odds.span), odds.outcomes.clone()))
+            .sorted_by_key(|it| it.0);
         let exact = self.truth.chances.iter().map(|(&claim, outcomes)| {
-            let outcomes = outcomes.iter().map(|(value, chance)| (value.to_string(), Chance::Exact(chance.clone())));
+            let outcomes = outcomes
+                .iter()
+                .map(|(value, chance)| (value.to_string(), Chance::Exact(chance.clone())));
             (Some(claim), outcomes.collect())
         });
         let (told, exact) = (told.collect_vec(), exact.collect_vec());
@@ -123,33 +150,50 @@ impl Audit<'_> {
     }
 
     fn witnesses(&self) -> Finding {
-        require!(self.proof.witnesses.len() == self.truth.witnesses.len(), "each true `reach` should have a witness");
+        require!(
+            self.proof.witnesses.len() == self.truth.witnesses.len(),
+            "each true `reach` should have a witness"
+        );
         for Witness { span, choices, replay, .. } in &self.proof.witnesses {
             let claim = self.claim_at(*span).ok_or("a witness has no claim")?;
             let (performance, options, last) = self.replay(replay)?;
             let first = self.truth.witnesses.get(&claim).map(|(_, options)| options);
-            require!(first == Some(&options), "the witness takes {options:?}, but {first:?} comes first");
+            require!(
+                first == Some(&options),
+                "the witness takes {options:?}, but {first:?} comes first"
+            );
             require!(performance.choices == *choices, "the token makes other choices");
-            require!(last.iter().any(|way| way.passes.contains(&Pass::Reach(claim))), "the witness doesn't get there");
+            require!(
+                last.iter().any(|way| way.passes.contains(&Pass::Reach(claim))),
+                "the witness doesn't get there"
+            );
         }
         Ok(())
     }
 
     fn crib(&self, crib: &Crib) -> Finding {
         let claim = self.claim_at(crib.span).ok_or("a crib has no claim")?;
-        let ClaimKind::Deduce { values: spans } = self.kind(claim) else { return Err("a crib is astray".into()) };
+        let ClaimKind::Deduce { values: spans } = self.kind(claim) else {
+            return Err("a crib is astray".into());
+        };
         let mut unused = crib.rows.iter().collect_vec();
         for values in self.truth.sightings.get(&claim).into_iter().flatten() {
             let clue = |name: &String| {
                 let mut clues = spans.iter().zip(values).skip(1);
-                clues.find(|(span, _)| self.script.sources().text(**span) == name).map(|(_, value)| value.to_string())
+                clues
+                    .find(|(span, _)| self.script.sources().text(**span) == name)
+                    .map(|(_, value)| value.to_string())
             };
             let shown: Vec<String> = crib.clues.iter().filter_map(clue).collect();
-            let answers = crib.rows.iter().filter(|row| row.values == shown).map(|row| match &row.answer {
-                CribAnswer::Value(value) => Some(value.clone()),
-                CribAnswer::Clue(name) => clue(name),
-            });
-            require!(answers.eq([Some(values[0].to_string())]), "{crib:?} is wrong about {values:?}");
+            let answers =
+                crib.rows.iter().filter(|row| row.values == shown).map(|row| match &row.answer {
+                    CribAnswer::Value(value) => Some(value.clone()),
+                    CribAnswer::Clue(name) => clue(name),
+                });
+            require!(
+                answers.eq([Some(values[0].to_string())]),
+                "{crib:?} is wrong about {values:?}"
+            );
             unused.retain(|row| row.values != shown);
         }
         require!(unused.is_empty(), "no performance needs {unused:?}");
@@ -165,7 +209,10 @@ impl Audit<'_> {
                     if *at == claim && values.iter().map(Plain::to_string).eq(told.clone().cloned()))
             };
             let (_, _, last) = self.replay(&look_alike.replay)?;
-            require!(last.iter().flat_map(|way| &way.passes).any(shows_it), "{look_alike:?} shows something else");
+            require!(
+                last.iter().flat_map(|way| &way.passes).any(shows_it),
+                "{look_alike:?} shows something else"
+            );
         }
         Ok(())
     }
@@ -174,8 +221,15 @@ impl Audit<'_> {
     fn replay(&self, token: &str) -> Result<(Performance, Vec<u64>, Vec<&Way>), String> {
         let replay = Replay::from_token(token).map_err(|error| error.message)?;
         let mut clerk = Clerk { spectator: replay.then(Silence), answers: Vec::new() };
-        let performance = solve::run(self.script, Entry::MAIN, &mut clerk, &mut Nobody, &Halt::default());
-        let (options, last) = self.truth.listing.follow(&clerk.answers).ok_or("the token is no performance")?;
+        let performance = synthesis::run(
+            self.script,
+            EntryPoint::MAIN,
+            &mut clerk,
+            &mut Nobody,
+            &Budget::default(),
+        );
+        let (options, last) =
+            self.truth.listing.follow(&clerk.answers).ok_or("the token is no performance")?;
         Ok((performance, options, last))
     }
 
@@ -185,11 +239,18 @@ impl Audit<'_> {
 
     fn claim_at(&self, span: Span) -> Option<ClaimId> {
         let line = |span| self.script.sources().line(span);
-        self.outline.claims.iter().find(|(_, (_, own))| line(*own) == line(span)).map(|(&claim, _)| claim)
+        self.outline
+            .claims
+            .iter()
+            .find(|(_, (_, own))| line(*own) == line(span))
+            .map(|(&claim, _)| claim)
     }
 
     fn line_of(&self, diagnostics: &[Diagnostic]) -> usize {
-        diagnostics.first().and_then(Diagnostic::span).map_or(0, |span| self.script.sources().line(span))
+        diagnostics
+            .first()
+            .and_then(Diagnostic::span)
+            .map_or(0, |span| self.script.sources().line(span))
     }
 }
 

@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use super::listing::{End, Listing, Pass};
-use super::oracle::Budget;
+use super::oracle::Allowance;
 use crate::compile::ClaimId;
 use crate::machine::Plain;
 
@@ -20,7 +20,7 @@ enum Goal<'a> {
 }
 
 /// Of a listing in which every performance can end.
-pub(super) fn chances(listing: &Listing, budget: &mut Budget) -> Option<Chances> {
+pub(super) fn chances(listing: &Listing, allowance: &mut Allowance) -> Option<Chances> {
     if !listing.ways().flat_map(|way| &way.passes).any(|pass| matches!(pass, Pass::Odds(..))) {
         return Some(Chances::new());
     }
@@ -36,8 +36,10 @@ pub(super) fn chances(listing: &Listing, budget: &mut Budget) -> Option<Chances>
         }
         for source in mem::take(&mut sources[fork]) {
             let Some(share) = onward[source].remove(&Goal::Fork(fork)) else { continue };
-            budget.spend(own.len())?;
-            own.iter().for_each(|(goal, chance)| *onward[source].entry(goal.clone()).or_default() += &share * chance);
+            allowance.spend(own.len())?;
+            own.iter().for_each(|(goal, chance)| {
+                *onward[source].entry(goal.clone()).or_default() += &share * chance
+            });
             forks(&own).for_each(|to| _ = sources[to].insert(source));
         }
     }
@@ -60,9 +62,13 @@ fn first_steps(listing: &Listing) -> Vec<BTreeMap<Goal<'_>, RBig>> {
             Pass::Odds(claim, value) => Some(Goal::Outcome(*claim, value)),
             _ => None,
         });
-        let forks = ways.iter().filter_map(|way| if let End::Fork(to) = way.end { Some(Goal::Fork(to)) } else { None });
+        let forks = ways.iter().filter_map(|way| {
+            if let End::Fork(to) = way.end { Some(Goal::Fork(to)) } else { None }
+        });
         let counted = outcomes.chain(forks).sorted().dedup_with_count();
-        counted.map(|(count, goal)| (goal, RBig::from_parts(count.into(), ways.len().into()))).collect()
+        counted
+            .map(|(count, goal)| (goal, RBig::from_parts(count.into(), ways.len().into())))
+            .collect()
     });
     steps.collect()
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::oracle::{self, Budget};
+use super::oracle::{self, Allowance};
 
 struct Alternative {
     weight: usize,
@@ -19,10 +19,17 @@ static RULES: LazyLock<HashMap<&str, Vec<Alternative>>> = LazyLock::new(|| {
     let alternative = |line: &'static str| {
         let (head, text) = line.split_once('|').unwrap();
         let mut head = head.split_whitespace();
-        Alternative { weight: head.next().unwrap().parse().unwrap(), needs: head.next(), text: text.trim() }
+        Alternative {
+            weight: head.next().unwrap().parse().unwrap(),
+            needs: head.next(),
+            text: text.trim(),
+        }
     };
     let rules = include_str!("grammar.txt").split("\n\n").filter(|rule| !rule.starts_with('#'));
-    rules.map(str::lines).map(|mut lines| (lines.next().unwrap(), lines.map(alternative).collect())).collect()
+    rules
+        .map(str::lines)
+        .map(|mut lines| (lines.next().unwrap(), lines.map(alternative).collect()))
+        .collect()
 });
 
 /// Few values and suits, so that the cards of a deck have something in common.
@@ -41,15 +48,16 @@ impl Generator {
     }
 
     /// Most scripts are kept very small, which leaves time for a few with a whole shuffle of seven.
-    pub(super) fn budget(&mut self) -> Budget {
-        Budget(if self.below(40) == 0 { 30_000 } else { 1_500 })
+    pub(super) fn allowance(&mut self) -> Allowance {
+        Allowance(if self.below(40) == 0 { 30_000 } else { 1_500 })
     }
 
     /// `None` if it has too many performances to be probed.
-    pub(super) fn script(&mut self, budget: Budget) -> Option<String> {
+    pub(super) fn script(&mut self, allowance: Allowance) -> Option<String> {
         self.deck = self.deck();
         let draft = self.expand("$script; $declarations");
-        let lines: Vec<_> = draft.split(';').map(str::trim).filter(|line| !line.is_empty()).collect();
+        let lines: Vec<_> =
+            draft.split(';').map(str::trim).filter(|line| !line.is_empty()).collect();
         if !draft.contains("probe ") {
             return Some(lines.join("\n"));
         }
@@ -57,7 +65,10 @@ impl Generator {
             Some(value) => format!("deduce {value} from 0"),
             None => (*line).to_owned(),
         };
-        let seen = oracle::targets_by_line(&super::load(&lines.iter().map(question).join("\n")), budget)?;
+        let seen = oracle::targets_by_line(
+            &super::load(&lines.iter().map(question).join("\n")),
+            allowance,
+        )?;
         let claim = |(line, number): (&str, usize)| match line.strip_prefix("probe ") {
             Some(value) => self.claim(value, seen.get(&number).map_or(&[], Vec::as_slice)),
             None => line.to_owned(),
@@ -97,7 +108,8 @@ impl Generator {
         let mut parts = text.split('$');
         let mut expanded = parts.next().unwrap_or_default().to_owned();
         for part in parts {
-            let end = part.find(|sign: char| !sign.is_alphabetic() && sign != '_').unwrap_or(part.len());
+            let end =
+                part.find(|sign: char| !sign.is_alphabetic() && sign != '_').unwrap_or(part.len());
             expanded += &self.rule(&part[..end]);
             expanded += &part[end..];
         }
@@ -113,7 +125,8 @@ impl Generator {
             }
             _ => {
                 let fitting = RULES[name].iter().filter(|alternative| self.suits(alternative));
-                let lots: Vec<_> = fitting.flat_map(|it| std::iter::repeat_n(it.text, it.weight)).collect();
+                let lots: Vec<_> =
+                    fitting.flat_map(|it| std::iter::repeat_n(it.text, it.weight)).collect();
                 let text = lots[self.below(lots.len())];
                 self.expand(text)
             }

@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::oracle::Budget;
-use crate::compile::{ClaimId, Entry, Instruction};
-use crate::halt::Halt;
+use super::oracle::Allowance;
+use crate::base::budget::Budget;
+use crate::compile::{ClaimId, EntryPoint, Instruction};
 use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, Plain, State, Wanted, Ways};
 use crate::outcome::{ChoiceKind, Verdict};
 use crate::script::Script;
@@ -54,22 +54,31 @@ pub(super) enum Unlisted {
 struct Lister<'a> {
     script: &'a Script,
     machine: Machine<'a>,
-    budget: &'a mut Budget,
+    allowance: &'a mut Allowance,
     known: IndexSet<Vec<u8>, FxBuildHasher>,
     waiting: VecDeque<(State, Option<Fork>)>,
     loops: Vec<Vec<usize>>,
 }
 
 impl Listing {
-    pub(super) fn of(script: &Script, plan: &[Pick], budget: &mut Budget) -> Result<Self, Unlisted> {
-        let halt = Halt::default();
-        let machine = Machine::new(script.executable(), Entry::MAIN, plan, Mode::Plain, &halt);
-        let (known, waiting) = ([Vec::new()].into_iter().collect(), [(machine.state.clone(), None)].into());
-        let mut lister = Lister { script, machine, budget, known, waiting, loops: vec![Vec::new()] };
+    pub(super) fn of(
+        script: &Script,
+        plan: &[Pick],
+        allowance: &mut Allowance,
+    ) -> Result<Self, Unlisted> {
+        let budget = Budget::default();
+        let machine =
+            Machine::new(script.executable(), EntryPoint::MAIN, plan, Mode::Plain, &budget);
+        let (known, waiting) =
+            ([Vec::new()].into_iter().collect(), [(machine.state.clone(), None)].into());
+        let mut lister =
+            Lister { script, machine, allowance, known, waiting, loops: vec![Vec::new()] };
         let mut forks = Vec::new();
         while let Some((state, fork)) = lister.waiting.pop_front() {
-            let answers = fork.map_or(vec![None], |fork| answers(fork.ways).into_iter().map(Some).collect());
-            let is_choice = fork.is_some_and(|fork| !matches!(fork.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle));
+            let answers =
+                fork.map_or(vec![None], |fork| answers(fork.ways).into_iter().map(Some).collect());
+            let is_choice = fork
+                .is_some_and(|fork| !matches!(fork.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle));
             let way = |(answer, option): (Option<Answer>, u64)| {
                 lister.machine.resume_from(&state);
                 answer.iter().for_each(|answer| lister.machine.answer(answer.clone()));
@@ -78,9 +87,13 @@ impl Listing {
             };
             forks.push(answers.into_iter().zip(0..).map(way).collect::<Result<_, _>>()?);
         }
-        let claims = script.outline(Entry::MAIN).claims.into_iter();
+        let claims = script.outline(EntryPoint::MAIN).claims.into_iter();
         let reached = claims.filter(|&(_, (pc, _))| lister.machine.visited.contains(pc as usize));
-        Ok(Self { forks, claims_reached: reached.map(|(claim, _)| claim).collect(), loops: lister.loops })
+        Ok(Self {
+            forks,
+            claims_reached: reached.map(|(claim, _)| claim).collect(),
+            loops: lister.loops,
+        })
     }
 
     pub(super) fn ways(&self) -> impl Iterator<Item = &Way> {
@@ -116,13 +129,16 @@ impl Lister<'_> {
                 Event::Odds(claim, value) => passes.push(Pass::Odds(claim, value)),
                 Event::Reach(claim) => passes.push(Pass::Reach(claim)),
                 Event::Deduce(claim) => {
-                    let values = self.machine.deduced_values().map(|value| self.machine.settled(value).unwrap());
+                    let values = self
+                        .machine
+                        .deduced_values()
+                        .map(|value| self.machine.settled(value).unwrap());
                     passes.push(Pass::Deduce(claim, values.collect()));
                     self.machine.pass();
                 }
                 Event::Fork(fork) => break self.pause(Some(fork))?,
                 Event::Round => {
-                    self.budget.spend(20).ok_or(Unlisted::TooLarge)?;
+                    self.allowance.spend(20).ok_or(Unlisted::TooLarge)?;
                     break self.pause(None)?;
                 }
                 Event::End => break End::Well,
@@ -138,7 +154,9 @@ impl Lister<'_> {
     fn pause(&mut self, fork: Option<Fork>) -> Result<End, Unlisted> {
         let (index, is_new) = self.known.insert_full(self.machine.portrait());
         if is_new {
-            self.budget.spend(fork.map_or(1, |fork| count(fork.ways))).ok_or(Unlisted::TooLarge)?;
+            self.allowance
+                .spend(fork.map_or(1, |fork| count(fork.ways)))
+                .ok_or(Unlisted::TooLarge)?;
             self.waiting.push_back((self.machine.state.clone(), fork));
             self.loops.push(self.loops_around());
         }
@@ -146,24 +164,37 @@ impl Lister<'_> {
     }
 
     fn loops_around(&self) -> Vec<usize> {
-        let around = self.machine.state.position().flat_map(|pc| self.script.program().loops_around(pc));
-        around.filter(|around| around.open_ended).map(|around| self.script.sources().line(around.span)).collect()
+        let around =
+            self.machine.state.position().flat_map(|pc| self.script.program().loops_around(pc));
+        around
+            .filter(|around| around.open_ended)
+            .map(|around| self.script.sources().line(around.span))
+            .collect()
     }
 
     fn badly(&self, verdict: Verdict) -> End {
-        End::Badly(verdict, self.script.sources().line(self.script.own_statement(self.machine.state.position())))
+        End::Badly(
+            verdict,
+            self.script.sources().line(self.script.own_statement(self.machine.state.position())),
+        )
     }
 
     fn picks(&self, wanted: Wanted) -> Vec<(Pick, String)> {
         match (wanted, self.machine.instruction()) {
             (Wanted::Entry { ways }, &Instruction::Find { list, .. }) => {
                 let entry = |index| self.machine.entry(self.machine.read(list), index).unwrap();
-                (0..ways).map(|index| (Pick::Entry(index), self.machine.describe(&entry(index)))).collect()
+                (0..ways)
+                    .map(|index| (Pick::Entry(index), self.machine.describe(&entry(index))))
+                    .collect()
             }
             (Wanted::Stack(stack), _) => {
-                let text = |order: &[usize]| format!("[{}]", order.iter().map(|&at| stack.members[at].face).join(", "));
+                let text = |order: &[usize]| {
+                    format!("[{}]", order.iter().map(|&at| stack.members[at].face).join(", "))
+                };
                 let orders = (0..stack.members.len()).permutations(stack.members.len());
-                orders.map(|order| (Pick::Stack(stack.fixed(order.clone())), text(&order))).collect()
+                orders
+                    .map(|order| (Pick::Stack(stack.fixed(order.clone())), text(&order)))
+                    .collect()
             }
             _ => panic!("only a `find` wants an entry"),
         }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::chances::{Chances, chances};
 use super::listing::{End, Listing, Pass, Unlisted};
-use crate::compile::{ClaimId, ClaimKind, Entry};
+use crate::compile::{ClaimId, ClaimKind, EntryPoint};
 use crate::machine::{Pick, Plain};
 use crate::outcome::Verdict;
 use crate::script::Script;
@@ -16,9 +16,9 @@ use crate::syntax::tree::{OddsClaim, Relation};
 
 /// How many more ways may be listed.
 #[derive(Clone, Copy)]
-pub(super) struct Budget(pub(super) usize);
+pub(super) struct Allowance(pub(super) usize);
 
-impl Budget {
+impl Allowance {
     pub(super) fn spend(&mut self, ways: usize) -> Option<()> {
         self.0.checked_sub(ways).map(|left| self.0 = left)
     }
@@ -44,16 +44,17 @@ pub(super) struct Truth {
 }
 
 /// One truth for each candidate, in the order of the options. `None` if there are too many performances.
-pub(super) fn truths(script: &Script, mut budget: Budget) -> Option<Vec<Truth>> {
+pub(super) fn truths(script: &Script, mut allowance: Allowance) -> Option<Vec<Truth>> {
     let (mut truths, mut plans) = (Vec::new(), vec![(Vec::<Pick>::new(), Vec::new())]);
-    let mut sums = Budget(budget.0 * 4);
+    let mut sums = Allowance(allowance.0 * 4);
     while let Some((plan, found)) = plans.pop() {
-        budget.spend(5)?;
-        match Listing::of(script, &plan, &mut budget) {
+        allowance.spend(5)?;
+        match Listing::of(script, &plan, &mut allowance) {
             Ok(listing) => truths.push(Truth::of(script, listing, found, &mut sums)?),
             Err(Unlisted::TooLarge) => return None,
             Err(Unlisted::Wants(picks)) => {
-                let with = |(pick, text)| ([&plan[..], &[pick]].concat(), [&found[..], &[text]].concat());
+                let with =
+                    |(pick, text)| ([&plan[..], &[pick]].concat(), [&found[..], &[text]].concat());
                 plans.extend(picks.into_iter().rev().map(with));
             }
         }
@@ -62,15 +63,25 @@ pub(super) fn truths(script: &Script, mut budget: Budget) -> Option<Vec<Truth>> 
 }
 
 /// The values that the target of each `deduce` takes.
-pub(super) fn targets_by_line(script: &Script, mut budget: Budget) -> Option<HashMap<usize, Vec<String>>> {
-    let sightings = sightings(&Listing::of(script, &[], &mut budget).ok()?);
+pub(super) fn targets_by_line(
+    script: &Script,
+    mut allowance: Allowance,
+) -> Option<HashMap<usize, Vec<String>>> {
+    let sightings = sightings(&Listing::of(script, &[], &mut allowance).ok()?);
     let line = |claim: ClaimId| script.sources().line(script.program().claims[claim as usize].span);
-    let targets = |seen: BTreeSet<Vec<Plain>>| seen.iter().map(|values| values[0].to_string()).dedup().collect();
+    let targets = |seen: BTreeSet<Vec<Plain>>| {
+        seen.iter().map(|values| values[0].to_string()).dedup().collect()
+    };
     Some(sightings.into_iter().map(|(claim, seen)| (line(claim), targets(seen))).collect())
 }
 
 impl Truth {
-    fn of(script: &Script, listing: Listing, found: Vec<String>, budget: &mut Budget) -> Option<Self> {
+    fn of(
+        script: &Script,
+        listing: Listing,
+        found: Vec<String>,
+        allowance: &mut Allowance,
+    ) -> Option<Self> {
         let (mut troubles, mut witnesses) = (Vec::new(), BTreeMap::new());
         for (rank, passes, end) in ways_in_order(&listing) {
             for pass in passes {
@@ -83,12 +94,27 @@ impl Truth {
             }
         }
         let first = troubles.into_iter().min_set_by(|a, b| a.0.cmp(&b.0));
-        let trouble = first.first().map(|(rank, _)| (rank.clone(), first.iter().map(|it| it.1).unique().collect()));
+        let trouble = first
+            .first()
+            .map(|(rank, _)| (rank.clone(), first.iter().map(|it| it.1).unique().collect()));
         let doomed = doomed(&listing);
-        let chances = if trouble.is_none() && doomed.is_empty() { chances(&listing, budget)? } else { Chances::new() };
+        let chances = if trouble.is_none() && doomed.is_empty() {
+            chances(&listing, allowance)?
+        } else {
+            Chances::new()
+        };
         let sightings = sightings(&listing);
-        let truth = Self { found, listing, trouble, doomed, chances, witnesses, sightings, false_claims: Vec::new() };
-        let claims = script.outline(Entry::MAIN).claims.into_keys();
+        let truth = Self {
+            found,
+            listing,
+            trouble,
+            doomed,
+            chances,
+            witnesses,
+            sightings,
+            false_claims: Vec::new(),
+        };
+        let claims = script.outline(EntryPoint::MAIN).claims.into_keys();
         let false_claims = claims.filter(|&claim| !truth.bears_out(script, claim)).collect();
         Some(Self { false_claims, ..truth })
     }
@@ -100,12 +126,21 @@ impl Truth {
     fn bears_out(&self, script: &Script, claim: ClaimId) -> bool {
         match &script.program().claims[claim as usize].kind {
             ClaimKind::Reach => self.witnesses.contains_key(&claim),
-            ClaimKind::Deduce { .. } => {
-                self.sightings.get(&claim).into_iter().flatten().map(|values| &values[1..]).all_unique()
+            ClaimKind::Deduce { .. } => self
+                .sightings
+                .get(&claim)
+                .into_iter()
+                .flatten()
+                .map(|values| &values[1..])
+                .all_unique(),
+            ClaimKind::Odds { claim: Some(claimed), .. } => {
+                self.chances.get(&claim).is_some_and(|outcomes| {
+                    is_as_claimed(
+                        outcomes.get(&Plain::Bool(true)).cloned().unwrap_or_default(),
+                        claimed,
+                    )
+                })
             }
-            ClaimKind::Odds { claim: Some(claimed), .. } => self.chances.get(&claim).is_some_and(|outcomes| {
-                is_as_claimed(outcomes.get(&Plain::Bool(true)).cloned().unwrap_or_default(), claimed)
-            }),
             _ => true,
         }
     }
@@ -147,7 +182,9 @@ fn doomed(listing: &Listing) -> Vec<usize> {
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
         for (fork, ways) in listing.forks.iter().enumerate().rev() {
-            if !can_end[fork] && ways.iter().any(|way| !matches!(way.end, End::Fork(next) if !can_end[next])) {
+            if !can_end[fork]
+                && ways.iter().any(|way| !matches!(way.end, End::Fork(next) if !can_end[next]))
+            {
                 (can_end[fork], has_changed) = (true, true);
             }
         }

@@ -1,28 +1,34 @@
 //! Scripts that a proof once got wrong, or that aim at a corner which random ones seldom reach.
 
-use super::oracle::{Budget, truths};
+use super::oracle::{Allowance, truths};
 use super::{judge, load, short_cut};
-use crate::check::Options;
-use crate::halt::Halt;
+use crate::base::budget::Budget;
 use crate::outcome::Verdict;
-use crate::solve;
+use crate::prove::Options;
+use crate::prove::synthesis;
 
 fn agrees(text: &str) {
     let script = load(&text.replace("; ", "\n"));
-    let truths = truths(&script, Budget(100_000)).expect("the script is small");
+    let truths = truths(&script, Allowance(100_000)).expect("the script is small");
     assert_eq!(judge(&script, &truths).err(), None);
 }
 
 #[test]
 fn an_open_place_of_a_stack_may_turn_out_to_be_a_literal() {
-    agrees("deck [AS 2S 3S]; find stack; choose k in 1..2; deduce k from if k == 1 then AS else deck[1]");
-    agrees("deck [AS 2S 3S]; find stack; choose k in 1..2; deduce if k == 1 then 2S else deck[1] from 0");
+    agrees(
+        "deck [AS 2S 3S]; find stack; choose k in 1..2; deduce k from if k == 1 then AS else deck[1]",
+    );
+    agrees(
+        "deck [AS 2S 3S]; find stack; choose k in 1..2; deduce if k == 1 then 2S else deck[1] from 0",
+    );
 }
 
 #[test]
 fn real_orders_are_found_for_mixes_within_mixes() {
     agrees("deck [AH 3S 2H]; shuffle; shuffle deck[1..3]; assert color(deck) != [red, red, black]");
-    agrees("deck 4; flip deck[1..2]; shuffle; put 4 on discard; shuffle; reach face_up(deck) == [true, true, false]");
+    agrees(
+        "deck 4; flip deck[1..2]; shuffle; put 4 on discard; shuffle; reach face_up(deck) == [true, true, false]",
+    );
 }
 
 #[test]
@@ -37,22 +43,30 @@ fn a_choice_too_wide_for_one_batch_keeps_its_odds() {
 
 #[test]
 fn a_failure_found_by_chance_gives_way_to_the_earliest() {
-    agrees("deck 3; choose x in 1..250; choose y in 1..250; if x > 200 {; choose z in 1..2; assert x + z < y; }");
+    agrees(
+        "deck 3; choose x in 1..250; choose y in 1..250; if x > 200 {; choose z in 1..2; assert x + z < y; }",
+    );
 }
 
 #[test]
 fn riffling_a_few_cards_again_and_again_takes_few_states() {
     let script = load("deck 5; while value(deck[1]) != 5 { riffle }; assert sum(order) == 15");
-    let halt = Halt::default();
-    assert_eq!(solve::check(&script, Options::default(), &halt).verdict, Verdict::Proved);
-    assert!(halt.progress() < 40_000, "{}", halt.progress());
+    let budget = Budget::default();
+    assert_eq!(synthesis::check(&script, Options::default(), &budget).verdict, Verdict::Proved);
+    assert!(budget.progress() < 40_000, "{}", budget.progress());
 }
 
 #[test]
 fn an_endless_loop_is_told_with_only_the_choices_that_lead_into_it() {
     let script = load("deck 4; choose n in 1..2; while n == 2 { either { cut 1 } or { flip } }");
-    let choices = solve::check(&script, Options::default(), &Halt::default()).counterexample.unwrap().choices;
-    assert_eq!(Vec::from_iter(choices.iter().map(|choice| (&*choice.name, &*choice.value))), [("n", "2")]);
+    let choices = synthesis::check(&script, Options::default(), &Budget::default())
+        .counterexample
+        .unwrap()
+        .choices;
+    assert_eq!(
+        Vec::from_iter(choices.iter().map(|choice| (&*choice.name, &*choice.value))),
+        [("n", "2")]
+    );
 }
 
 #[test]
@@ -74,7 +88,9 @@ fn a_card_in_a_pool_lies_as_all_its_draws_do() {
 fn the_short_cut_finds_no_way_out_that_needs_a_card_twice() {
     let text = "deck [AS 2S]; shuffle; let first = value(deck[1]); while value(deck[2]) != first {; cut 0; }";
     assert!(short_cut(&load(text)).is_none());
-    assert!(short_cut(&load("deck 9; shuffle; cut value(deck[1]); assert size(deck) == 9")).is_some());
+    assert!(
+        short_cut(&load("deck 9; shuffle; cut value(deck[1]); assert size(deck) == 9")).is_some()
+    );
 }
 
 #[test]
@@ -86,12 +102,16 @@ fn the_cards_of_a_forgotten_pile_do_not_share_a_side() {
 #[test]
 fn a_riffle_that_a_shuffle_has_undone_holds_no_cards() {
     let riffle = "take 1 to hand; riffle hand into deck";
-    agrees(&format!("deck [2D 3S 2H]; {riffle}; shuffle; {riffle}; put 3S on hand; reach value(deck[-1]) == 2"));
+    agrees(&format!(
+        "deck [2D 3S 2H]; {riffle}; shuffle; {riffle}; put 3S on hand; reach value(deck[-1]) == 2"
+    ));
 }
 
 #[test]
 fn an_error_of_every_candidate_outranks_a_later_failure() {
-    agrees("deck 4; let a = deck[1]; find f in 1..3; either {; riffle; } or {; cut 9; }; if deck[2] != a {; cut a; }");
+    agrees(
+        "deck 4; let a = deck[1]; find f in 1..3; either {; riffle; } or {; cut 9; }; if deck[2] != a {; cut a; }",
+    );
 }
 
 #[test]
@@ -108,7 +128,8 @@ fn equal_piles_are_sorted_in_the_order_of_the_shuffle() {
 
 #[test]
 fn a_draw_that_lies_in_another_shuffle_is_not_taken_for_forgotten() {
-    let mixed_apart = "deck 6; shuffle deck[1..5]; put deck[-2..-1] on hand; shuffle hand; choose k in 1..2";
+    let mixed_apart =
+        "deck 6; shuffle deck[1..5]; put deck[-2..-1] on hand; shuffle hand; choose k in 1..2";
     agrees(&format!("{mixed_apart}; odds [sum(value(deck)), value(hand[k])]"));
 }
 

@@ -10,7 +10,9 @@ use crate::script::Script;
 
 pub(super) fn audit_solutions(script: &Script, proof: &Proof, truths: &[Truth]) -> Finding {
     if proof.verdict == Verdict::Error {
-        let is_error = |truth: &Truth| truth.listing.ways().any(|way| matches!(way.end, End::Badly(Verdict::Error, _)));
+        let is_error = |truth: &Truth| {
+            truth.listing.ways().any(|way| matches!(way.end, End::Badly(Verdict::Error, _)))
+        };
         require!(truths.iter().any(is_error), "no candidate meets an error");
         return Ok(());
     }
@@ -19,10 +21,14 @@ pub(super) fn audit_solutions(script: &Script, proof: &Proof, truths: &[Truth]) 
     require!(proof.verdict == verdict, "the verdict should be {verdict:?}");
     let found = &proof.solutions.as_ref().ok_or("there is no list of solutions")?.found;
     if !truths.iter().flat_map(|truth| &truth.found).any(|text| text.starts_with('[')) {
-        let (told, all) = (found.iter().map(texts).collect_vec(), working.iter().map(|it| &it.found).collect_vec());
+        let (told, all) = (
+            found.iter().map(texts).collect_vec(),
+            working.iter().map(|it| &it.found).collect_vec(),
+        );
         require!(told.iter().eq(all.iter().copied()), "the solutions are {all:?}, not {told:?}");
         let mut first_troubles = truths.iter().filter_map(|truth| truth.trouble.as_ref());
-        let is_wrong = first_troubles.any(|(_, ends)| ends.iter().all(|&(verdict, _)| verdict == Verdict::Error));
+        let is_wrong = first_troubles
+            .any(|(_, ends)| ends.iter().all(|&(verdict, _)| verdict == Verdict::Error));
         require!(!is_wrong, "a candidate meets an error first");
     }
     for stacked in found.iter().flat_map(exchanges) {
@@ -30,7 +36,10 @@ pub(super) fn audit_solutions(script: &Script, proof: &Proof, truths: &[Truth]) 
     }
     // Twins that lie differently make several candidates of one text, and the proof may be of any of them.
     let Some(first) = found.first().map(texts) else { return Ok(()) };
-    let audits = working.iter().filter(|truth| truth.found == first).map(|truth| audit(script, proof, truth));
+    let audits = working
+        .iter()
+        .filter(|truth| truth.found == first)
+        .map(|truth| audit(script, proof, truth));
     audits.reduce(Result::or).unwrap_or(Ok(()))
 }
 
@@ -43,7 +52,11 @@ fn exchanges(solution: &Solution) -> Vec<Vec<String>> {
     let Some(stack) = solution.stacks.last() else { return vec![texts(solution)] };
     let exchanged = |sources: Vec<&usize>| {
         let mut faces = stack.faces.clone();
-        stack.free.iter().zip(sources).for_each(|(place, source)| faces[place - 1] = stack.faces[source - 1]);
+        stack
+            .free
+            .iter()
+            .zip(sources)
+            .for_each(|(place, source)| faces[place - 1] = stack.faces[source - 1]);
         let text = |(name, text): &(String, String)| match *name == stack.name {
             true => format!("[{}]", faces.iter().join(", ")),
             false => text.clone(),

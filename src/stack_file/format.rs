@@ -5,9 +5,9 @@ use std::path::Path;
 use itertools::Itertools;
 use serde_json::Value;
 
+use crate::base::limits::FILE_BYTES;
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::FILE_BYTES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -34,15 +34,21 @@ impl Format {
 
 /// The text of a file that reads back as these cards.
 pub(crate) fn write(faces: &[Face], format: Format) -> Result<String, Diagnostic> {
-    let refusal = |why: &str, help: &str| Err(Diagnostic::error(Code::UnwritableFile, why).help(help));
+    let refusal =
+        |why: &str, help: &str| Err(Diagnostic::error(Code::UnwritableFile, why).help(help));
     if faces.is_empty() {
-        return refusal("the deck is empty, so there is no stack to save", "gather the cards onto `deck` at the end");
+        return refusal(
+            "the deck is empty, so there is no stack to save",
+            "gather the cards onto `deck` at the end",
+        );
     }
     if !faces.iter().map(|face| face.is_numbered()).all_equal() {
         let why = "a stack file can't mix numbered cards with playing cards: a number would pass for a position";
         return refusal(why, "`say deck` prints the cards as a list for a `deck` statement");
     }
-    let rows = |between, end| (1..).zip(faces).map(|(place, face)| format!("{place}{between}{face}{end}")).join("");
+    let rows = |between, end| {
+        (1..).zip(faces).map(|(place, face)| format!("{place}{between}{face}{end}")).join("")
+    };
     let text = match format {
         Format::Text => faces.iter().map(|face| format!("{face}\n")).collect(),
         Format::Csv => format!("Position,Card\n{}", rows(",", "\n")),
@@ -52,7 +58,10 @@ pub(crate) fn write(faces: &[Face], format: Format) -> Result<String, Diagnostic
         Format::StackView => rows("\r\n", "\r\n"),
     };
     if text.len() > FILE_BYTES {
-        return refusal("the saved deck would be too large to read back", "save it as `.txt`, the shortest form");
+        return refusal(
+            "the saved deck would be too large to read back",
+            "save it as `.txt`, the shortest form",
+        );
     }
     Ok(text)
 }

@@ -55,11 +55,19 @@ impl<'a> Node<'a> {
     }
 
     fn meaning(self) -> Meaning {
-        if self.is_container() { Meaning::Other } else { Meaning::of(self.string().as_deref().unwrap_or(self.0.text)) }
+        if self.is_container() {
+            Meaning::Other
+        } else {
+            Meaning::of(self.string().as_deref().unwrap_or(self.0.text))
+        }
     }
 
     fn cell(self, column: usize) -> Option<Cell<'a>> {
-        (!["null", "\"\""].contains(&self.0.text)).then(|| Cell { column, at: self.0, meaning: self.meaning() })
+        (!["null", "\"\""].contains(&self.0.text)).then(|| Cell {
+            column,
+            at: self.0,
+            meaning: self.meaning(),
+        })
     }
 }
 
@@ -73,7 +81,8 @@ pub(super) fn read(whole: Piece<'_>) -> Result<Listing<'_>, Diagnostic> {
     for _ in 0..WRAPPERS {
         let Some(inner) = wrapped(node)? else { break };
         let mut remarks = node.members().filter(|(_, value)| !value.is_container());
-        upside_down = upside_down.or_else(|| remarks.find_map(|(_, remark)| suspects::upside_down(remark.0)));
+        upside_down =
+            upside_down.or_else(|| remarks.find_map(|(_, remark)| suspects::upside_down(remark.0)));
         node = inner;
     }
     let mut listing = cards(node)?;
@@ -94,7 +103,10 @@ fn cards(node: Node<'_>) -> Result<Listing<'_>, Diagnostic> {
 }
 
 fn malformed(whole: Piece, error: &serde_json::Error) -> Diagnostic {
-    let line = whole.lines().nth(error.line().saturating_sub(1)).unwrap_or(whole.part(&whole.text[whole.text.len()..]));
+    let line = whole
+        .lines()
+        .nth(error.line().saturating_sub(1))
+        .unwrap_or(whole.part(&whole.text[whole.text.len()..]));
     let start = line.text.floor_char_boundary(error.column().saturating_sub(1));
     let at = line.slice(start..line.text.ceil_char_boundary(start + 1));
     at.error(format!("the stack file is not valid JSON: {error}"), "here")
@@ -109,7 +121,11 @@ fn wrapped(node: Node<'_>) -> Result<Option<Node<'_>>, Diagnostic> {
         ["cards", "stack", "deck", "order", "positions"].contains(&key.as_str()) && lists_cards
     };
     if node.is_list() {
-        return Ok(node.children().exactly_one().ok().filter(|only| only.members().any(|member| names_stack(&member))));
+        return Ok(node
+            .children()
+            .exactly_one()
+            .ok()
+            .filter(|only| only.members().any(|member| names_stack(&member))));
     }
     if node.members().all(|(key, _)| key.meaning() != Meaning::Other) {
         return Ok(None);
@@ -122,8 +138,12 @@ fn wrapped(node: Node<'_>) -> Result<Option<Node<'_>>, Diagnostic> {
         [] => Ok(None),
         [(_, only)] => Ok(Some(only)),
         [(first, _), (second, _), ..] => {
-            let error = second.0.error("the file has more than one list that could be the stack", "or this?");
-            Err(error.label(first.0.span(), "is it this?").help("keep one stack in a file, or give it the key `cards`"))
+            let error = second
+                .0
+                .error("the file has more than one list that could be the stack", "or this?");
+            Err(error
+                .label(first.0.span(), "is it this?")
+                .help("keep one stack in a file, or give it the key `cards`"))
         }
     }
 }
@@ -134,7 +154,8 @@ fn records<'a>(
     records: impl Iterator<Item = (Option<Node<'a>>, Node<'a>)>,
 ) -> Result<Listing<'a>, Diagnostic> {
     let mut names = IndexSet::new();
-    let rows = records.map(|(key, value)| row(key, value, &mut names)).collect::<Result<Vec<_>, _>>()?;
+    let rows =
+        records.map(|(key, value)| row(key, value, &mut names)).collect::<Result<Vec<_>, _>>()?;
     if rows.is_empty() {
         return Ok(Listing::default());
     }
@@ -165,19 +186,29 @@ impl Name {
     }
 }
 
-fn row<'a>(key: Option<Node<'a>>, value: Node<'a>, names: &mut IndexSet<Name>) -> Result<Row<'a>, Diagnostic> {
+fn row<'a>(
+    key: Option<Node<'a>>,
+    value: Node<'a>,
+    names: &mut IndexSet<Name>,
+) -> Result<Row<'a>, Diagnostic> {
     let mut row = Row::new();
     for (name, node) in fields(key, value) {
         let (column, _) = names.insert_full(name);
         if column >= WIDEST {
-            return Err(node.0.error("a card has too many fields", "this one").help("list the cards in one flat list"));
+            return Err(node
+                .0
+                .error("a card has too many fields", "this one")
+                .help("list the cards in one flat list"));
         }
         row.extend(node.cell(column));
     }
     row.sort_by_key(|cell| cell.column);
     match row.array_windows().find(|[a, b]| a.column == b.column) {
         Some([first, second]) => {
-            let error = second.at.error("one key has two values", "and this").label(first.at.span(), "this");
+            let error = second
+                .at
+                .error("one key has two values", "and this")
+                .label(first.at.span(), "this");
             Err(error.help("keep one of them"))
         }
         None if row.is_empty() => Err(no_card_in(value.0)),
@@ -186,10 +217,12 @@ fn row<'a>(key: Option<Node<'a>>, value: Node<'a>, names: &mut IndexSet<Name>) -
 }
 
 fn fields<'a>(key: Option<Node<'a>>, value: Node<'a>) -> Vec<(Name, Node<'a>)> {
-    let named = |(key, value): (Node, Node<'a>)| (Name::Key(key.string().unwrap_or_default()), value);
+    let named =
+        |(key, value): (Node, Node<'a>)| (Name::Key(key.string().unwrap_or_default()), value);
     let card = || Name::Key("card".to_owned());
     let keyed_by_card = key.is_some_and(|key| key.meaning().is_card());
-    let mut fields = Vec::from_iter(key.map(|key| (if keyed_by_card { card() } else { Name::Position }, key)));
+    let mut fields =
+        Vec::from_iter(key.map(|key| (if keyed_by_card { card() } else { Name::Position }, key)));
     if value.is_list() {
         fields.extend((0..).map(Name::Index).zip(value.children()));
     } else if !value.is_object() {
@@ -205,7 +238,10 @@ fn fields<'a>(key: Option<Node<'a>>, value: Node<'a>) -> Vec<(Name, Node<'a>)> {
     let is_position = |(name, _): &(Name, Node)| name.heading() == Some(Heading::Position);
     if !fields.iter().any(is_position) {
         let spare = fields.iter().filter(|(name, _)| name.heading().is_none());
-        let nested = spare.flat_map(|(_, field)| field.members().map(named)).filter(is_position).collect_vec();
+        let nested = spare
+            .flat_map(|(_, field)| field.members().map(named))
+            .filter(is_position)
+            .collect_vec();
         fields.extend(nested);
     }
     fields

@@ -13,8 +13,13 @@ use crate::diagnostic::Diagnostic;
 type Item<'a> = (Piece<'a>, Meaning);
 
 pub(super) fn read(whole: Piece<'_>) -> Result<Listing<'_>, Diagnostic> {
-    let mut lines = whole.lines().map(without_remark).filter(|line| !tokens(line.text).is_empty()).collect_vec();
-    let mut titles = lines.drain(..lines.iter().take_while(|line| is_title(**line)).count()).collect_vec();
+    let mut lines = whole
+        .lines()
+        .map(without_remark)
+        .filter(|line| !tokens(line.text).is_empty())
+        .collect_vec();
+    let mut titles =
+        lines.drain(..lines.iter().take_while(|line| is_title(**line)).count()).collect_vec();
     if let [only] = &mut lines[..]
         && let Some((name, cards)) = split_name(*only)
     {
@@ -46,7 +51,8 @@ fn is_date(line: Piece, year: i64) -> bool {
 fn split_name(line: Piece<'_>) -> Option<(Piece<'_>, Piece<'_>)> {
     let (name, cards) = line.text.split_once(':')?;
     let meanings = tokens(name).into_iter().map(|token| token.meaning).collect_vec();
-    let is_name = meanings.contains(&Meaning::Other) && !meanings.iter().any(|word| word.is_card() || word.is_number());
+    let is_name = meanings.contains(&Meaning::Other)
+        && !meanings.iter().any(|word| word.is_card() || word.is_number());
     is_name.then(|| (line.part(name), line.part(cards)))
 }
 
@@ -54,18 +60,25 @@ fn split_name(line: Piece<'_>) -> Option<(Piece<'_>, Piece<'_>)> {
 fn line_tokens(line: Piece) -> Vec<Token> {
     let tokens = tokens(line.text);
     let text = |token: &Token| &line.text[token.bytes.clone()];
-    let is_in_words = |card: &Token| text(card).chars().filter(char::is_ascii_alphabetic).count() > 2;
+    let is_in_words =
+        |card: &Token| text(card).chars().filter(char::is_ascii_alphabetic).count() > 2;
     let is_spare = |index: usize| match (tokens[..index].last(), &tokens[index..]) {
         (_, [word, number, card, ..])
-            if number.meaning.is_number() && card.meaning.is_card() && word.meaning == Meaning::Other =>
+            if number.meaning.is_number()
+                && card.meaning.is_card()
+                && word.meaning == Meaning::Other =>
         {
             Heading::of(text(word)).is_some()
         }
-        (Some(number), [word, card, ..]) if number.meaning.is_number() && card.meaning.is_card() => {
+        (Some(number), [word, card, ..])
+            if number.meaning.is_number() && card.meaning.is_card() =>
+        {
             text(word).eq_ignore_ascii_case("the")
         }
         (Some(card), [again, ..]) => {
-            card.meaning.is_card() && card.meaning == again.meaning && is_in_words(card) != is_in_words(again)
+            card.meaning.is_card()
+                && card.meaning == again.meaning
+                && is_in_words(card) != is_in_words(again)
         }
         _ => false,
     };
@@ -75,10 +88,15 @@ fn line_tokens(line: Piece) -> Vec<Token> {
 /// Numbered cards: nothing but numbers, in one line or one column, where none can be a position.
 fn bare_numbers<'a>(lines: &[Piece<'a>]) -> Option<Vec<Item<'a>>> {
     let words = lines.iter().flat_map(|line| {
-        line.text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).map(|word| line.part(word))
+        line.text
+            .split([' ', '\t', ',', ';'])
+            .filter(|word| !word.is_empty())
+            .map(|word| line.part(word))
     });
     let numbers = words.map(|word| Some((word, Meaning::Number(word.text.parse().ok()?))));
-    numbers.collect::<Option<Vec<_>>>().filter(|numbers| lines.len() == 1 || lines.len() == numbers.len())
+    numbers
+        .collect::<Option<Vec<_>>>()
+        .filter(|numbers| lines.len() == 1 || lines.len() == numbers.len())
 }
 
 fn cards<'a>(lines: &[Piece<'a>], heading: Option<&Piece>) -> Result<Listing<'a>, Diagnostic> {
@@ -88,7 +106,9 @@ fn cards<'a>(lines: &[Piece<'a>], heading: Option<&Piece>) -> Result<Listing<'a>
         let tokens = line_tokens(line);
         refuse_ellipsis(line, &tokens)?;
         widths.push(tokens.len());
-        tokens.into_iter().for_each(|token| add(&mut items, (line.slice(token.bytes), token.meaning)));
+        tokens
+            .into_iter()
+            .for_each(|token| add(&mut items, (line.slice(token.bytes), token.meaning)));
     }
     if let Some(&(at, stray)) = items.iter().find(|(_, meaning)| meaning.is_stray()) {
         return Err(stray.no_card(at));
@@ -121,10 +141,13 @@ fn add<'a>(items: &mut Vec<Item<'a>>, item: Item<'a>) {
 
 /// `AH..KH` leaves cards out, though dots may lead from a number to its card.
 fn refuse_ellipsis(line: Piece, tokens: &[Token]) -> Result<(), Diagnostic> {
-    let between_cards = tokens.array_windows().filter(|[a, b]| a.meaning.is_card() && b.meaning.is_card());
+    let between_cards =
+        tokens.array_windows().filter(|[a, b]| a.meaning.is_card() && b.meaning.is_card());
     let mut gaps = between_cards.map(|[a, b]| line.slice(a.bytes.end..b.bytes.start));
     gaps.find(|gap| gap.text.contains("..")).map_or(Ok(()), |dots| {
-        Err(dots.error("the list leaves cards out", "dots between two cards").help("write out every card"))
+        Err(dots
+            .error("the list leaves cards out", "dots between two cards")
+            .help("write out every card"))
     })
 }
 

@@ -5,9 +5,9 @@ use super::prose::{Likeness, likeness};
 use super::spelling::{Meaning, tokens};
 use super::suspects::{self, PACK};
 use super::{Stack, numbering};
+use crate::base::limits::CARDS;
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::CARDS;
 
 #[derive(Debug, Default)]
 pub(super) struct Listing<'a> {
@@ -34,8 +34,11 @@ pub(super) struct Position<'a> {
 
 impl<'a> Listing<'a> {
     /// Cards that lie in the order given.
-    pub(super) fn of(cards: impl IntoIterator<Item = (Piece<'a>, Meaning)>) -> Result<Self, Diagnostic> {
-        let entries = cards.into_iter().map(|(at, meaning)| Ok(Entry { face: meaning.face(at)?, at }));
+    pub(super) fn of(
+        cards: impl IntoIterator<Item = (Piece<'a>, Meaning)>,
+    ) -> Result<Self, Diagnostic> {
+        let entries =
+            cards.into_iter().map(|(at, meaning)| Ok(Entry { face: meaning.face(at)?, at }));
         Ok(Self { entries: entries.collect::<Result<_, Diagnostic>>()?, ..Self::default() })
     }
 
@@ -47,7 +50,10 @@ impl<'a> Listing<'a> {
         }
         let entries = numbering::in_order(self.entries, &self.positions)?;
         self.warnings.extend(suspects::misprints(&entries));
-        Ok(Stack { faces: entries.iter().map(|entry| entry.face).collect(), warnings: self.warnings })
+        Ok(Stack {
+            faces: entries.iter().map(|entry| entry.face).collect(),
+            warnings: self.warnings,
+        })
     }
 
     fn check_entries(&self, whole: Piece) -> Result<(), Diagnostic> {
@@ -57,7 +63,8 @@ impl<'a> Listing<'a> {
             return Err(error.help("list them from the top down, such as `4C 2H 7D`"));
         }
         if let Some(extra) = self.entries.get(CARDS) {
-            let error = Diagnostic::error(Code::TooLarge, format!("a deck holds {CARDS} cards at most"));
+            let error =
+                Diagnostic::error(Code::TooLarge, format!("a deck holds {CARDS} cards at most"));
             return Err(error.label(extra.at.span(), "this is one too many"));
         }
         match self.entries.iter().find(|entry| entry.face.is_numbered()) {
@@ -72,9 +79,11 @@ impl<'a> Listing<'a> {
     fn check_titles(&mut self) -> Result<(), Diagnostic> {
         let playing = self.entries.iter().filter(|entry| entry.face.suit().is_some()).count();
         let numbered_title = self.title_with_next_position();
-        let counts_from_one = self.positions.iter().any(|position| position.number == 1) && numbered_title.is_none();
+        let counts_from_one =
+            self.positions.iter().any(|position| position.number == 1) && numbered_title.is_none();
         let complete = counts_from_one || (playing > 0 && playing.is_multiple_of(PACK));
-        let mut doubt = numbered_title.or(self.titles.last().copied().filter(|_| playing == PACK - 1));
+        let mut doubt =
+            numbered_title.or(self.titles.last().copied().filter(|_| playing == PACK - 1));
         for &title in &self.titles {
             match likeness(title.text) {
                 Likeness::Cards => return Err(no_title(title)),
@@ -84,8 +93,10 @@ impl<'a> Listing<'a> {
             }
         }
         self.warnings.extend(doubt.filter(|_| !complete).map(|title| {
-            let warning =
-                title.warning(format!("{} was read as a title", title.quoted()), "no card is taken from here");
+            let warning = title.warning(
+                format!("{} was read as a title", title.quoted()),
+                "no card is taken from here",
+            );
             warning.help("put `#` before it if it is one; otherwise leave only the card")
         }));
         self.warnings.extend(self.titles.iter().find_map(|&title| suspects::upside_down(title)));
@@ -95,7 +106,9 @@ impl<'a> Listing<'a> {
     /// The numbering shows no gap if the highest card is lost, as it may be where a list counts down.
     fn title_with_next_position(&self) -> Option<Piece<'a>> {
         let next = self.positions.iter().map(|position| position.number).max()?.checked_add(1)?;
-        let holds_next = |title: &Piece| tokens(title.text).iter().any(|token| token.meaning == Meaning::Number(next));
+        let holds_next = |title: &Piece| {
+            tokens(title.text).iter().any(|token| token.meaning == Meaning::Number(next))
+        };
         self.titles.iter().copied().find(holds_next)
     }
 }
@@ -106,7 +119,10 @@ fn no_title(title: Piece) -> Diagnostic {
     let stray = tokens.iter().find(|token| token.meaning.is_stray());
     let error = match stray.or(tokens.iter().find(|token| token.meaning.is_number())) {
         Some(token) => token.meaning.no_card(title.slice(token.bytes.clone())),
-        None => title.error(format!("{} stands above the table", title.quoted()), "not in a row of the table"),
+        None => title.error(
+            format!("{} stands above the table", title.quoted()),
+            "not in a row of the table",
+        ),
     };
     error.note("if the line is a title, put `#` before it")
 }

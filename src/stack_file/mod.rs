@@ -48,7 +48,8 @@ fn listing(whole: Piece<'_>, format: Option<Format>) -> Result<Listing<'_>, Diag
     } else if format == Some(Format::Json) || json::is_json(whole) {
         json::read(whole)
     } else {
-        delimited::read(whole, matches!(format, Some(Format::Csv | Format::Tsv))).unwrap_or_else(|| list::read(whole))
+        delimited::read(whole, matches!(format, Some(Format::Csv | Format::Tsv)))
+            .unwrap_or_else(|| list::read(whole))
     }
 }
 

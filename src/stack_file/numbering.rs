@@ -5,16 +5,23 @@ use super::piece::Piece;
 use crate::diagnostic::Diagnostic;
 
 /// Sorts the entries by their positions, which must count up from 1 or from 0.
-pub(super) fn in_order<'a>(entries: Vec<Entry<'a>>, positions: &[Position]) -> Result<Vec<Entry<'a>>, Diagnostic> {
+pub(super) fn in_order<'a>(
+    entries: Vec<Entry<'a>>,
+    positions: &[Position],
+) -> Result<Vec<Entry<'a>>, Diagnostic> {
     if positions.is_empty() {
         return Ok(entries);
     }
     let mut numbered: Vec<_> = positions.iter().zip(entries).collect();
     numbered.sort_by_key(|(position, _)| position.number);
     let first = i64::from(numbered[0].0.number != 0);
-    let gap = (first..).zip(&numbered).find(|(expected, (position, _))| position.number > *expected);
-    if let Some([(earlier, _), (later, _)]) = numbered.array_windows().find(|[a, b]| a.0.number == b.0.number) {
-        let error = later.at.error(format!("position {} is given twice", later.number), "again here");
+    let gap =
+        (first..).zip(&numbered).find(|(expected, (position, _))| position.number > *expected);
+    if let Some([(earlier, _), (later, _)]) =
+        numbered.array_windows().find(|[a, b]| a.0.number == b.0.number)
+    {
+        let error =
+            later.at.error(format!("position {} is given twice", later.number), "again here");
         return Err(error.label(earlier.at.span(), "first here").help(HELP));
     }
     match (numbered[0].0, gap) {
@@ -30,14 +37,20 @@ pub(super) fn in_order<'a>(entries: Vec<Entry<'a>>, positions: &[Position]) -> R
 const HELP: &str = "number the cards 1, 2, 3 and so on from the top, with one stack in the file";
 
 pub(super) fn no_position(at: Piece) -> Diagnostic {
-    at.error(format!("{} is not a position", at.quoted()), "a card's number belongs here").help(HELP)
+    at.error(format!("{} is not a position", at.quoted()), "a card's number belongs here")
+        .help(HELP)
 }
 
 pub(super) fn unnumbered(card: Piece) -> Diagnostic {
-    card.error(format!("{} has no position, though other cards do", card.quoted()), "no number for this").help(HELP)
+    card.error(
+        format!("{} has no position, though other cards do", card.quoted()),
+        "no number for this",
+    )
+    .help(HELP)
 }
 
 pub(super) fn vacant(position: Piece) -> Diagnostic {
-    let error = position.error(format!("position {} has no card", position.quoted()), "no card for this");
+    let error =
+        position.error(format!("position {} has no card", position.quoted()), "no card for this");
     error.help("fill in the card, with its rank and its suit, or take the number out")
 }

@@ -42,7 +42,11 @@ impl<'a> Piece<'a> {
     pub(super) fn quoted(self) -> String {
         const LONGEST: usize = 40;
         let text = self.text.trim().trim_matches('"');
-        let shown: String = text.chars().take(LONGEST).map(|sign| if sign.is_control() { '�' } else { sign }).collect();
+        let shown: String = text
+            .chars()
+            .take(LONGEST)
+            .map(|sign| if sign.is_control() { '�' } else { sign })
+            .collect();
         format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
     }
 

@@ -46,12 +46,15 @@ impl Meaning {
 
     fn of_word(word: &str) -> Self {
         let word = plain(word);
-        (Face::parse(&word).or_else(|| symbol_first(&word)).or_else(|| run_together(&word)).map(Self::Card))
-            .or_else(|| word.eq_ignore_ascii_case("jkr").then_some(Self::Card(Face::JOKER)))
-            .or_else(|| number(&word).map(Self::Number))
-            .or_else(|| rank(&word).map(Self::Rank))
-            .or_else(|| suit(&word).map(Self::Suit))
-            .unwrap_or(Self::Other)
+        (Face::parse(&word)
+            .or_else(|| symbol_first(&word))
+            .or_else(|| run_together(&word))
+            .map(Self::Card))
+        .or_else(|| word.eq_ignore_ascii_case("jkr").then_some(Self::Card(Face::JOKER)))
+        .or_else(|| number(&word).map(Self::Number))
+        .or_else(|| rank(&word).map(Self::Rank))
+        .or_else(|| suit(&word).map(Self::Suit))
+        .unwrap_or(Self::Other)
     }
 
     pub(super) fn is_card(self) -> bool {
@@ -73,7 +76,11 @@ impl Meaning {
 
     /// The card that this is the rank of.
     pub(super) fn of_suit(self, suit: Suit) -> Option<Face> {
-        if let Self::Rank(value) | Self::Number(value @ 2..=10) = self { Face::playing(value, suit) } else { None }
+        if let Self::Rank(value) | Self::Number(value @ 2..=10) = self {
+            Face::playing(value, suit)
+        } else {
+            None
+        }
     }
 
     /// The face meant where nothing but a card may stand, so that a number is a numbered card.
@@ -93,7 +100,8 @@ impl Meaning {
         };
         let help = match misread_digits(at.text) {
             Some(face) => format!("did you mean `{face}`?"),
-            None => "write a card as `4C`, `4♣` or `Four of Clubs`, and put `#` before a remark".to_owned(),
+            None => "write a card as `4C`, `4♣` or `Four of Clubs`, and put `#` before a remark"
+                .to_owned(),
         };
         at.error(format!("{} {fault}", at.quoted()), "a card belongs here").help(help)
     }
@@ -105,11 +113,16 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
     for bytes in words(text).filter(|bytes| !is_zero_fraction(text, bytes)) {
         let mut token = Token { meaning: Meaning::of_word(&text[bytes.clone()]), bytes };
         if let Meaning::Suit(suit) = token.meaning {
-            let of = tokens.last().is_some_and(|last| text[last.bytes.clone()].eq_ignore_ascii_case("of"));
+            let of = tokens
+                .last()
+                .is_some_and(|last| text[last.bytes.clone()].eq_ignore_ascii_case("of"));
             if let Some(at) = tokens.len().checked_sub(1 + usize::from(of))
                 && let Some(face) = tokens[at].meaning.of_suit(suit)
             {
-                token = Token { bytes: tokens[at].bytes.start..token.bytes.end, meaning: Meaning::Card(face) };
+                token = Token {
+                    bytes: tokens[at].bytes.start..token.bytes.end,
+                    meaning: Meaning::Card(face),
+                };
                 tokens.truncate(at);
             }
         }
@@ -157,7 +170,10 @@ fn plain(word: &str) -> Cow<'_, str> {
     if word.is_ascii() {
         return word.into();
     }
-    word.nfkc().filter(|&sign| !is_invisible(sign)).map(|sign| if sign == '❤' { '♥' } else { sign }).collect()
+    word.nfkc()
+        .filter(|&sign| !is_invisible(sign))
+        .map(|sign| if sign == '❤' { '♥' } else { sign })
+        .collect()
 }
 
 /// `♣4`, as bridge players write.
@@ -178,13 +194,20 @@ fn run_together(word: &str) -> Option<Face> {
 }
 
 fn number(word: &str) -> Option<i64> {
-    ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word).parse().ok()
+    ["st", "nd", "rd", "th"]
+        .iter()
+        .find_map(|ending| word.strip_suffix(ending))
+        .unwrap_or(word)
+        .parse()
+        .ok()
 }
 
 fn rank(word: &str) -> Option<i64> {
     let names = (1..=13).filter_map(|value| Some((rank_name(value)?, value)));
     let mut names = names.chain([("deuce", 2), ("trey", 3), ("knave", 11)]);
-    Face::parse_rank(word).or_else(|| names.find_map(|(name, value)| name.eq_ignore_ascii_case(word).then_some(value)))
+    Face::parse_rank(word).or_else(|| {
+        names.find_map(|(name, value)| name.eq_ignore_ascii_case(word).then_some(value))
+    })
 }
 
 fn suit(word: &str) -> Option<Suit> {
@@ -192,7 +215,9 @@ fn suit(word: &str) -> Option<Suit> {
         return Suit::from_char(sign);
     }
     let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
-    Suit::ALL.into_iter().find(|suit| suit.title().trim_end_matches('s').eq_ignore_ascii_case(singular))
+    Suit::ALL
+        .into_iter()
+        .find(|suit| suit.title().trim_end_matches('s').eq_ignore_ascii_case(singular))
 }
 
 /// The card behind a scanner's `IOS`.

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::*;
+use crate::base::limits::CARDS;
 use crate::cards::named_stack;
 use crate::diagnostic::{Code, Role};
-use crate::limits::CARDS;
 
 fn stack(name: &str, text: &str) -> Result<Stack, Diagnostic> {
     read(&Source::new(name, Role::Stack, text), FileId::SCRIPT)
@@ -19,8 +19,15 @@ fn mnemonica() -> &'static [Face] {
 fn outcome(name: &str, text: &str) -> String {
     match stack(name, text) {
         Ok(stack) => {
-            let cards = if stack.faces == mnemonica() { "mnemonica".to_owned() } else { stack.faces.iter().join(" ") };
-            [cards].into_iter().chain(stack.warnings.into_iter().map(|warning| warning.message)).join(" ! ")
+            let cards = if stack.faces == mnemonica() {
+                "mnemonica".to_owned()
+            } else {
+                stack.faces.iter().join(" ")
+            };
+            [cards]
+                .into_iter()
+                .chain(stack.warnings.into_iter().map(|warning| warning.message))
+                .join(" ! ")
         }
         Err(error) => format!("{} @ {}", error.message, &text[error.span().unwrap().bytes()]),
     }
@@ -97,15 +104,29 @@ fn numbers_give_the_order() {
 
 #[test]
 fn titles_are_passed_over() {
-    for title in ["My stack", "3 cards", "Four Aces", "Poker", "Eight Kings\n=====", "#3 cards", "Saved 2024-05-01"] {
-        all_give("s.txt", THREE, &[&format!("{title}\n4C\n10H\nAS"), &format!("{title}\n4C, 10H, AS")]);
+    for title in [
+        "My stack",
+        "3 cards",
+        "Four Aces",
+        "Poker",
+        "Eight Kings\n=====",
+        "#3 cards",
+        "Saved 2024-05-01",
+    ] {
+        all_give(
+            "s.txt",
+            THREE,
+            &[&format!("{title}\n4C\n10H\nAS"), &format!("{title}\n4C, 10H, AS")],
+        );
     }
     all_give(
         "s.txt",
         THREE,
         &["Opener: 4C 10H AS", "As I learnt it\n1 4C\n2 10H\n3 AS", "Cards, top first\n4C,10H,AS"],
     );
-    for title in ["As I learnt it", "52 cards", "Top card: 4C", "Ace of Spades at seven", "MD", "2024-05-01"] {
+    for title in
+        ["As I learnt it", "52 cards", "Top card: 4C", "Ace of Spades at seven", "MD", "2024-05-01"]
+    {
         all_give("s.txt", "mnemonica", &[&format!("{title}\n{}", mnemonica().iter().join("\n"))]);
     }
 }
@@ -128,9 +149,15 @@ fn a_first_card_is_never_lost_as_a_title() {
             ("Jokr\n1 4C\n2 AS", "`Jokr` is not a card @ Jokr"),
             ("JK\n1 4C\n2 AS", "`JK` is not a card @ JK"),
             ("Jkr\n4C\nAS", "joker 4C AS"),
-            ("Bottom: 10H AS", "10H AS ! the file's first card is laid on top, whatever its title says"),
+            (
+                "Bottom: 10H AS",
+                "10H AS ! the file's first card is laid on top, whatever its title says",
+            ),
             ("Start with the 4C\n10H AS", "10H AS ! `Start with the 4C` was read as a title"),
-            ("Bottom to top\n10H AS", "10H AS ! the file's first card is laid on top, whatever its title says"),
+            (
+                "Bottom to top\n10H AS",
+                "10H AS ! the file's first card is laid on top, whatever its title says",
+            ),
         ],
     );
     let text = format!("Unknown\n{}", mnemonica()[1..].iter().join("\n"));
@@ -148,7 +175,10 @@ fn faults_in_a_list_are_blamed() {
             ("4C\n#N/A\nAS", "`N` is not a card @ N"),
             ("4C AS\nThe end", "`The` is not a card @ The"),
             ("AH..KH", "the list leaves cards out @ .."),
-            ("Top half  Bottom half\n4C AS\n2H KH", "the file has columns of cards side by side @ AS"),
+            (
+                "Top half  Bottom half\n4C AS\n2H KH",
+                "the file has columns of cards side by side @ AS",
+            ),
             ("1 4C\n3 AS", "no card has position 2 @ 3"),
             ("2 4C\n3 AS", "no card has position 1 @ 2"),
             ("1 4C\n1 AS", "position 1 is given twice @ 1"),
@@ -228,11 +258,23 @@ fn faults_in_a_table_are_blamed() {
             ("Mine,Yours\n4C,JS\n2H,KC", "the file has columns of cards side by side @ JS"),
             ("1,4C,JS\n2,2H,KC", "`1` is a rank with no suit @ 1"),
             ("Old,New,Card\n1,2,4C\n2,1,AS", "two columns number the cards differently @ 2"),
-            ("No,Card,Mine\n1,4C,2\n2,AS,1", "4C AS ! these numbers were not taken for the cards' positions"),
+            (
+                "No,Card,Mine\n1,4C,2\n2,AS,1",
+                "4C AS ! these numbers were not taken for the cards' positions",
+            ),
             ("Card,Luck\n4C,2\nAS,1", "AS 4C ! these numbers were taken for the cards' positions"),
-            ("Order,Card,Mine\n1,4C,2\n2,AS,1", "4C AS ! these numbers were not taken for the cards' positions"),
-            ("Card,Value\n4C,28\nAS,27", "4C AS ! these numbers were not taken for the cards' positions"),
-            ("Card,Number\n3H,3\nAS,1\n2C,2", "3H AS 2C ! these numbers were not taken for the cards' positions"),
+            (
+                "Order,Card,Mine\n1,4C,2\n2,AS,1",
+                "4C AS ! these numbers were not taken for the cards' positions",
+            ),
+            (
+                "Card,Value\n4C,28\nAS,27",
+                "4C AS ! these numbers were not taken for the cards' positions",
+            ),
+            (
+                "Card,Number\n3H,3\nAS,1\n2C,2",
+                "3H AS 2C ! these numbers were not taken for the cards' positions",
+            ),
             ("Card,Value\n3H,3\nAS,1\n2C,2", "3H AS 2C"),
             ("Card,Position\n3H,3\nAS,1\n2C,2", "AS 2C 3H"),
             ("Position,Card\n1,\n2,", "a row of the stack has no card @ 1"),
@@ -273,11 +315,17 @@ fn faults_in_json_are_blamed() {
             (r#"["IOS", "AS"]"#, r#"`IOS` is not a card @ "IOS""#),
             (r#"["4C", null]"#, "`null` is not a card @ null"),
             (r#"["4C", 7]"#, "`7` is a rank with no suit @ 7"),
-            (r#"["4C",]"#, "the stack file is not valid JSON: expected value at line 1 column 7 @ ]"),
+            (
+                r#"["4C",]"#,
+                "the stack file is not valid JSON: expected value at line 1 column 7 @ ]",
+            ),
             (r#"{"1": "4C", "1": "AS"}"#, r#"position 1 is given twice @ "1""#),
             (r#"[{"card": "4C", "card": "AS"}]"#, r#"one key has two values @ "AS""#),
             (r#"[{"card": "4C"}, {}]"#, "a row of the stack has no card @ {}"),
-            (r#"{"a": ["4C"], "b": ["AS"]}"#, r#"the file has more than one list that could be the stack @ "b""#),
+            (
+                r#"{"a": ["4C"], "b": ["AS"]}"#,
+                r#"the file has more than one list that could be the stack @ "b""#,
+            ),
             (r#"[{"x": 1}]"#, "no cards were found in the JSON @ ["),
             (
                 r#"{"cards": ["4C"], "positions": [1]}"#,
@@ -296,7 +344,10 @@ fn faults_in_json_are_blamed() {
 fn in_stackview_the_lines_give_the_order() {
     all_give("s.SVF", THREE, &["3\n4C\n1\n10H\n9\nAS\n"]);
     all_give("s.txt", THREE, &["3\n4C\n1\n10H\n2\nAS\nBackDesign=BackBicycleBlue"]);
-    each_gives("s.svf", &[("1\n4C\nAS", "`AS` is not a number @ AS"), ("1\n4C\n2", "position `2` has no card @ 2")]);
+    each_gives(
+        "s.svf",
+        &[("1\n4C\nAS", "`AS` is not a number @ AS"), ("1\n4C\n2", "position `2` has no card @ 2")],
+    );
 }
 
 #[test]
@@ -314,14 +365,21 @@ fn likely_misprints_are_warned_of() {
             "this is `mnemonica` except at place 45"
         ]
     );
-    assert_eq!(warnings(|faces| faces[..6].reverse()), ["this is `mnemonica` except at places 1, 2, 3, 4, 5 and 6"]);
+    assert_eq!(
+        warnings(|faces| faces[..6].reverse()),
+        ["this is `mnemonica` except at places 1, 2, 3, 4, 5 and 6"]
+    );
     assert!(warnings(|faces| faces[..7].rotate_left(1)).is_empty());
 }
 
 #[test]
 fn unnumbered_columns_are_not_taken_for_lines_in_silence() {
     assert_eq!(outcome("s.txt", &mnemonica().iter().join(" ")), "mnemonica");
-    let pairs = mnemonica().iter().zip(named_stack("aronson").unwrap()).map(|(a, b)| format!("{a} {b}")).join("\n");
+    let pairs = mnemonica()
+        .iter()
+        .zip(named_stack("aronson").unwrap())
+        .map(|(a, b)| format!("{a} {b}"))
+        .join("\n");
     assert_eq!(outcome("s.txt", &pairs), "the file has columns of cards side by side @ JS");
     let columns = (0..13).map(|row| mnemonica()[row..].iter().step_by(13).join(" ")).join("\n");
     assert!(outcome("s.txt", &columns).ends_with("down the columns they are `mnemonica`"));
@@ -330,13 +388,18 @@ fn unnumbered_columns_are_not_taken_for_lines_in_silence() {
 #[test]
 fn packs_that_stand_apart_are_warned_of() {
     let pack = mnemonica().iter().join(" ");
-    assert!(outcome("s.md", &format!("## Mine\n{pack}\n## His\n{pack}")).ends_with("2 packs were read as one deck"));
+    assert!(
+        outcome("s.md", &format!("## Mine\n{pack}\n## His\n{pack}"))
+            .ends_with("2 packs were read as one deck")
+    );
     assert!(!outcome("s.txt", &format!("{pack}\n{pack}")).contains('!'));
 }
 
 #[test]
 fn every_saved_deck_reads_back() {
-    let numbered = |numbers: &[i64]| numbers.iter().map(|&number| Face::numbered(number).unwrap()).collect_vec();
+    let numbered = |numbers: &[i64]| {
+        numbers.iter().map(|&number| Face::numbered(number).unwrap()).collect_vec()
+    };
     let ace = mnemonica()[6];
     let decks = [
         mnemonica().repeat(2),
@@ -347,9 +410,15 @@ fn every_saved_deck_reads_back() {
         numbered(&[3, 1, 2]),
         numbered(&[-5, 0, 2024, 2024, Face::LARGEST_NUMBER]),
     ];
-    for (faces, name) in decks.iter().cartesian_product(["s.txt", "s.csv", "s.tsv", "s.json", "s.svf"]) {
+    for (faces, name) in
+        decks.iter().cartesian_product(["s.txt", "s.csv", "s.tsv", "s.json", "s.svf"])
+    {
         let text = write(faces, Format::of(Path::new(name)).unwrap()).unwrap();
-        assert_eq!(stack(name, &text).map(|stack| stack.faces).as_ref(), Ok(faces), "{name}: {text}");
+        assert_eq!(
+            stack(name, &text).map(|stack| stack.faces).as_ref(),
+            Ok(faces),
+            "{name}: {text}"
+        );
     }
     for faces in [vec![], [numbered(&[1]), vec![ace]].concat()] {
         assert_eq!(write(&faces, Format::Text).unwrap_err().code, Code::UnwritableFile);

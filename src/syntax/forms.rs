@@ -1,6 +1,6 @@
 //! How each statement is written, for help and hints.
 
-use crate::diagnostic::listed;
+use crate::base::wording::listed;
 
 /// In a form, capitals stand for what the writer fills in, and a part in ⟨ ⟩ is optional.
 #[derive(Debug)]
@@ -17,12 +17,18 @@ impl Form {
         } else {
             ""
         };
-        format!("the form is {}{key}", listed(self.forms.iter().map(|form| format!("`{form}`")), "or"))
+        format!(
+            "the form is {}{key}",
+            listed(self.forms.iter().map(|form| format!("`{form}`")), "or")
+        )
     }
 
     pub(super) fn lists(&self, word: &str) -> bool {
         let word = word.to_ascii_lowercase();
-        self.forms.iter().flat_map(|form| form.split(|sign: char| !sign.is_alphabetic())).any(|listed| listed == word)
+        self.forms
+            .iter()
+            .flat_map(|form| form.split(|sign: char| !sign.is_alphabetic()))
+            .any(|listed| listed == word)
     }
 
     pub(super) fn has_block(&self) -> bool {

@@ -44,7 +44,8 @@ impl<'a> Layout<'a> {
         }
         self.length += 1;
         let first = self.first.get_or_insert(token);
-        self.wants_value = token.is_joint() && !(self.length == 2 && first.is("faro") && token.is("in"));
+        self.wants_value =
+            token.is_joint() && !(self.length == 2 && first.is("faro") && token.is("in"));
     }
 
     fn goes_on(&self) -> bool {
@@ -75,9 +76,15 @@ pub(crate) fn tokens(text: &str) -> Vec<(Range<usize>, TokenKind)> {
         layout.ends_at(token);
         let is_listed = token.kind == TokenKind::Name
             && !lexer.peek().is_some_and(|next| next.is("="))
-            && layout.first.and_then(|first| form_of(first.text)).is_some_and(|form| form.lists(token.text));
+            && layout
+                .first
+                .and_then(|first| form_of(first.text))
+                .is_some_and(|form| form.lists(token.text));
         if token.text != "\n" {
-            tokens.push((token.start..token.end(), if is_listed { TokenKind::Keyword } else { token.kind }));
+            tokens.push((
+                token.start..token.end(),
+                if is_listed { TokenKind::Keyword } else { token.kind },
+            ));
         }
     }
     tokens

@@ -8,8 +8,8 @@ use crate::cards::{Face, Suit};
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 /// Patter's own, and those of other languages that deserve a hint. Longest first.
 const LONG_SYMBOLS: &[&str] = &[
-    "===", "!==", "...", "..=", "..<", "==", "!=", "<=", ">=", "..", "&&", "||", "**", "++", "+=", "-=", "*=", "/=",
-    ":=", "=>", "=<", "->", "<>",
+    "===", "!==", "...", "..=", "..<", "==", "!=", "<=", ">=", "..", "&&", "||", "**", "++", "+=",
+    "-=", "*=", "/=", ":=", "=>", "=<", "->", "<>",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,8 +72,21 @@ impl Token<'_> {
         match self.kind {
             TokenKind::Keyword => self.is_any(&["and", "by", "else", "in", "mod", "or", "then"]),
             TokenKind::Symbol => {
-                matches!(self.text, "," | "=" | "+" | "*" | "/" | "^" | ".." | "==" | "!=" | "<" | "<=" | ">" | ">=")
-                    || self.text.chars().all(is_dash)
+                matches!(
+                    self.text,
+                    "," | "="
+                        | "+"
+                        | "*"
+                        | "/"
+                        | "^"
+                        | ".."
+                        | "=="
+                        | "!="
+                        | "<"
+                        | "<="
+                        | ">"
+                        | ">="
+                ) || self.text.chars().all(is_dash)
             }
             _ => false,
         }
@@ -107,7 +120,8 @@ impl<'a> Lexer<'a> {
             '}' => (1, TokenKind::Stray, Effect::Nothing),
             '\\' => {
                 let sign = rest[1..].chars().next().filter(|&sign| sign != '\n');
-                let known = sign.is_some_and(|sign| QUOTES.contains(&sign) || "\\{}n".contains(sign));
+                let known =
+                    sign.is_some_and(|sign| QUOTES.contains(&sign) || "\\{}n".contains(sign));
                 let kind = if known { TokenKind::Text } else { TokenKind::Stray };
                 (1 + sign.map_or(0, char::len_utf8), kind, Effect::Nothing)
             }
@@ -115,7 +129,11 @@ impl<'a> Lexer<'a> {
                 self.modes.pop();
                 (first.len_utf8(), TokenKind::Text, Effect::Closes(Bracket::Quote))
             }
-            _ => (run(rest, |sign| !closes(sign) && !"\\{}\n".contains(sign)), TokenKind::Text, Effect::Nothing),
+            _ => (
+                run(rest, |sign| !closes(sign) && !"\\{}\n".contains(sign)),
+                TokenKind::Text,
+                Effect::Nothing,
+            ),
         }
     }
 
@@ -137,7 +155,8 @@ impl<'a> Lexer<'a> {
             ']' => Effect::Closes(Bracket::Square),
             '}' => Effect::Closes(Bracket::Block),
             _ => {
-                let (length, kind) = if XID_CONTINUE(first) { word(rest, first) } else { sign(rest, first) };
+                let (length, kind) =
+                    if XID_CONTINUE(first) { word(rest, first) } else { sign(rest, first) };
                 return (length, kind, Effect::Nothing);
             }
         };
@@ -182,9 +201,15 @@ fn word(rest: &str, first: char) -> (usize, TokenKind) {
     let length = run(rest, XID_CONTINUE);
     let (word, after) = rest.split_at(length);
     if let Some(suit) = after.chars().next().filter(|&sign| Suit::from_char(sign).is_some()) {
-        let selector = after[suit.len_utf8()..].chars().next().filter(|sign| matches!(sign, '\u{fe0e}' | '\u{fe0f}'));
+        let selector = after[suit.len_utf8()..]
+            .chars()
+            .next()
+            .filter(|sign| matches!(sign, '\u{fe0e}' | '\u{fe0f}'));
         let length = length + suit.len_utf8() + selector.map_or(0, char::len_utf8);
-        return (length, if Face::parse(&rest[..length]).is_some() { TokenKind::Card } else { TokenKind::Stray });
+        return (
+            length,
+            if Face::parse(&rest[..length]).is_some() { TokenKind::Card } else { TokenKind::Stray },
+        );
     }
     let kind = if word.bytes().all(|byte| byte.is_ascii_digit()) {
         TokenKind::Number
@@ -224,7 +249,8 @@ pub(super) fn line_length(text: &str) -> usize {
 }
 
 pub(super) fn is_space(sign: char) -> bool {
-    SPACE_SEPARATOR(sign) || matches!(sign, '\t' | '\r' | '\u{c}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
+    SPACE_SEPARATOR(sign)
+        || matches!(sign, '\t' | '\r' | '\u{c}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
 }
 
 fn is_dash(sign: char) -> bool {

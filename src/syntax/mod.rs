@@ -20,19 +20,23 @@ pub(crate) use words::fold_name;
 
 use self::read::Passage;
 use self::tree::{Block, Expr};
+use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, FileId, Source};
-use crate::halt::Halt;
 
 /// Reads a script, or finds its mistakes: at least one, in the order of the text.
 pub(crate) fn parse(source: &Source, file: FileId) -> Result<Block, Vec<Diagnostic>> {
-    parse_until_halted(source, file, &Halt::default())
+    parse_until_halted(source, file, &Budget::default())
 }
 
 /// The same, but once halted it gives just the statements so far.
-pub(crate) fn parse_until_halted(source: &Source, file: FileId, halt: &Halt) -> Result<Block, Vec<Diagnostic>> {
+pub(crate) fn parse_until_halted(
+    source: &Source,
+    file: FileId,
+    budget: &Budget,
+) -> Result<Block, Vec<Diagnostic>> {
     let script = whole(source, file)?;
     let mut block = Block::new();
-    match script.statements(&mut block, halt) {
+    match script.statements(&mut block, budget) {
         Ok(()) => Ok(block),
         Err(stop) => {
             let sound = block.last().map_or(0, |statement| statement.span.bytes().end);

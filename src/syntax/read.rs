@@ -9,8 +9,8 @@ use super::build::Builder;
 use super::grammar::{Grammar, Pair, Rule};
 use super::size::too_deep;
 use super::tree::{Block, Expr};
+use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, FileId, Span};
-use crate::halt::Halt;
 
 /// A piece of a file, or a trial rewording of one.
 #[derive(Clone, Copy)]
@@ -39,19 +39,21 @@ impl<'a> Passage<'a> {
     }
 
     /// Adds each statement to `block` until one is wrong, or the work is halted.
-    pub(super) fn statements(mut self, block: &mut Block, halt: &Halt) -> Result<(), Stop> {
-        while halt.requested().is_none()
+    pub(super) fn statements(mut self, block: &mut Block, budget: &Budget) -> Result<(), Stop> {
+        while budget.exhausted().is_none()
             && let Some(pair) = self.matched(Rule::step)?
         {
             let length = pair.as_span().end();
-            block.push(Builder::new(self.file, self.offset).statement(pair).map_err(Stop::Refused)?);
+            block
+                .push(Builder::new(self.file, self.offset).statement(pair).map_err(Stop::Refused)?);
             self = self.part(length..self.text.len());
         }
         Ok(())
     }
 
     pub(super) fn expression(self) -> Result<Expr, Stop> {
-        let pair = self.matched(Rule::lone_expression)?.expect("the grammar requires an expression");
+        let pair =
+            self.matched(Rule::lone_expression)?.expect("the grammar requires an expression");
         Builder::new(self.file, self.offset).expression(pair).map_err(Stop::Refused)
     }
 
@@ -66,7 +68,9 @@ impl<'a> Passage<'a> {
                 Stop::Stuck { at: self.offset + position, expected: positives }
             }
             // Pest gives up by itself when the stack runs low.
-            ErrorVariant::CustomError { .. } => Stop::Refused(too_deep(self.span(position..position)).into()),
+            ErrorVariant::CustomError { .. } => {
+                Stop::Refused(too_deep(self.span(position..position)).into())
+            }
         })
     }
 }

@@ -274,7 +274,7 @@ pub(crate) struct Expr {
     pub(crate) span: Span,
 }
 
-/// The parser keeps every tree within [`crate::limits::NESTING`], so walking one can recurse.
+/// The parser keeps every tree within [`crate::base::limits::NESTING`], so walking one can recurse.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ExprKind {
     Number(i64),

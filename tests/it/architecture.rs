@@ -10,7 +10,10 @@ use crate::support::project;
 #[test]
 fn a_module_imports_only_from_the_rows_above_its_own() {
     let page = fs::read_to_string(project().join("docs/architecture.md")).unwrap();
-    let table = page.lines().skip_while(|line| !line.starts_with("| modules")).take_while(|line| line.starts_with('|'));
+    let table = page
+        .lines()
+        .skip_while(|line| !line.starts_with("| modules"))
+        .take_while(|line| line.starts_with('|'));
     let modules_of = |(row, line): (usize, &'_ str)| {
         line.split('|')
             .nth(1)
@@ -34,7 +37,8 @@ fn a_module_imports_only_from_the_rows_above_its_own() {
             .to_str()
             .unwrap()
             .trim_end_matches(".rs");
-        if file.extension().is_none_or(|ending| ending != "rs") || ["lib", "main"].contains(&module) {
+        if file.extension().is_none_or(|ending| ending != "rs") || ["lib", "main"].contains(&module)
+        {
             continue;
         }
         let text = fs::read_to_string(&file).unwrap();
@@ -43,10 +47,14 @@ fn a_module_imports_only_from_the_rows_above_its_own() {
                 || path.split(|sign: char| !sign.is_alphabetic() && sign != '_').next(),
                 |list| list.split('}').next(),
             );
-            let used =
-                names.unwrap().split(',').map(str::trim).filter(|used| rows.contains_key(*used) && *used != module);
+            let used = names
+                .unwrap()
+                .split(',')
+                .map(str::trim)
+                .filter(|used| rows.contains_key(*used) && *used != module);
             upward.extend(
-                used.filter(|used| rows[*used] >= rows[module]).map(|used| format!("{} uses {used}", file.display())),
+                used.filter(|used| rows[*used] >= rows[module])
+                    .map(|used| format!("{} uses {used}", file.display())),
             );
         }
     }
@@ -60,6 +68,7 @@ fn there_is_one_package_to_install() {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
     };
-    let files = walkdir::WalkDir::new(project()).into_iter().filter_entry(is_searched).map(Result::unwrap);
+    let files =
+        walkdir::WalkDir::new(project()).into_iter().filter_entry(is_searched).map(Result::unwrap);
     assert_eq!(files.filter(|file| file.file_name() == "Cargo.toml").count(), 1);
 }

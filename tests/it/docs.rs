@@ -22,7 +22,11 @@ const ANY_LINES: &str = "...";
 #[test]
 fn every_page_shows_what_patter_does() {
     let faults: Vec<_> = pages().par_iter().flat_map(|page| faults_of(page)).collect();
-    assert!(faults.is_empty(), "{}\n\nSet PATTER_REWRITE_DOCS=1 to accept new output.", faults.join("\n\n"));
+    assert!(
+        faults.is_empty(),
+        "{}\n\nSet PATTER_REWRITE_DOCS=1 to accept new output.",
+        faults.join("\n\n")
+    );
 }
 
 /// The other examples of `:help` stand in docs/library.md.
@@ -30,10 +34,12 @@ fn every_page_shows_what_patter_does() {
 fn every_statement_has_an_example_that_is_proved() {
     let catalogue = fs::read_to_string(project().join("src/manual/catalogue.txt")).unwrap();
     let folder = folder_with_scripts();
-    let entries: Vec<_> = catalogue.split("\n\n").filter(|entry| entry.contains("\nstatement ")).collect();
+    let entries: Vec<_> =
+        catalogue.split("\n\n").filter(|entry| entry.contains("\nstatement ")).collect();
     assert!(!entries.is_empty());
     for entry in entries {
-        let example: Vec<_> = entry.lines().filter_map(|line| line.strip_prefix("##     ")).collect();
+        let example: Vec<_> =
+            entry.lines().filter_map(|line| line.strip_prefix("##     ")).collect();
         assert_eq!(unproved(&folder, &example), None);
     }
 }
@@ -53,9 +59,11 @@ fn pages() -> Vec<PathBuf> {
 }
 
 fn folder_with_scripts() -> Folder {
-    let entries = WalkDir::new(project().join("scripts")).into_iter().map(|entry| entry.unwrap().into_path());
+    let entries =
+        WalkDir::new(project().join("scripts")).into_iter().map(|entry| entry.unwrap().into_path());
     entries.filter(|path| path.is_file()).fold(Folder::new(), |folder, path| {
-        folder.with(path.strip_prefix(project()).unwrap().to_str().unwrap(), fs::read(&path).unwrap())
+        folder
+            .with(path.strip_prefix(project()).unwrap().to_str().unwrap(), fs::read(&path).unwrap())
     })
 }
 
@@ -68,7 +76,9 @@ fn faults_of(page: &Path) -> Vec<String> {
     let mut changes = Vec::new();
     for (label, body) in blocks(&lines) {
         match label.split_whitespace().collect::<Vec<_>>()[..] {
-            ["console"] => changes.extend(commands(&lines, body).filter_map(|at| changed(&folder, &lines, at))),
+            ["console"] => {
+                changes.extend(commands(&lines, body).filter_map(|at| changed(&folder, &lines, at)))
+            }
             ["patter"] => {
                 let fault = unproved(&folder, &lines[body.clone()]);
                 faults.extend(fault.map(|fault| format!("{}: {fault}", place(body.start))));
@@ -80,21 +90,28 @@ fn faults_of(page: &Path) -> Vec<String> {
     if env::var_os("PATTER_REWRITE_DOCS").is_some() {
         rewrite(page, lines, &changes);
     } else {
-        faults.extend(changes.iter().map(|it| format!("{}: now prints\n{}", place(it.shown.start - 1), it.printed)));
+        faults.extend(
+            changes
+                .iter()
+                .map(|it| format!("{}: now prints\n{}", place(it.shown.start - 1), it.printed)),
+        );
     }
     faults
 }
 
 /// Each fenced block's label, and the lines between its fences.
 fn blocks<'a>(lines: &[&'a str]) -> Vec<(&'a str, Range<usize>)> {
-    let fences: Vec<_> = (0..lines.len()).filter(|&at| lines[at].trim_start().starts_with(FENCE)).collect();
-    let block = |pair: &[usize]| (&lines[pair[0]].trim_start()[FENCE.len()..], pair[0] + 1..pair[1]);
+    let fences: Vec<_> =
+        (0..lines.len()).filter(|&at| lines[at].trim_start().starts_with(FENCE)).collect();
+    let block =
+        |pair: &[usize]| (&lines[pair[0]].trim_start()[FENCE.len()..], pair[0] + 1..pair[1]);
     fences.chunks(2).map(block).collect()
 }
 
 /// The lines of each command with its output.
 fn commands(lines: &[&str], block: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let mut starts: Vec<_> = block.clone().filter(|&at| at == block.start || lines[at].starts_with(PROMPT)).collect();
+    let mut starts: Vec<_> =
+        block.clone().filter(|&at| at == block.start || lines[at].starts_with(PROMPT)).collect();
     starts.push(block.end);
     (1..starts.len()).map(move |next| starts[next - 1]..starts[next])
 }
@@ -107,8 +124,8 @@ struct Change {
 fn changed(folder: &Folder, lines: &[&str], command: Range<usize>) -> Option<Change> {
     let words = shlex::split(lines[command.start]).unwrap_or_default();
     let words: Vec<_> = words.iter().map(String::as_str).collect();
-    let (["$", "patter", arguments @ ..] | ["$", "cargo", "run", "-q" | "--release", "--", arguments @ ..]) =
-        &words[..]
+    let (["$", "patter", arguments @ ..]
+    | ["$", "cargo", "run", "-q" | "--release", "--", arguments @ ..]) = &words[..]
     else {
         panic!("a console block holds only patter commands, not: {}", lines[command.start]);
     };
@@ -126,7 +143,9 @@ fn trimmed(text: &str) -> Vec<&str> {
 fn fits(shown: &[&str], printed: &[&str]) -> bool {
     match shown {
         [] => printed.is_empty(),
-        [ANY_LINES, rest @ ..] => (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..])),
+        [ANY_LINES, rest @ ..] => {
+            (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..]))
+        }
         [line, rest @ ..] => printed.first() == Some(line) && fits(rest, &printed[1..]),
     }
 }

@@ -35,7 +35,10 @@ fn a_value_or_a_table_past_its_limit_is_refused() {
 #[test]
 fn a_loop_too_long_to_finish_is_refused_unless_it_leaves_early() {
     assert_short(&patter(&["run", "-e", "for i in 1..9000000000000000000 { }"]), 2, "too-large");
-    assert_eq!(patter(&["run", "-e", "for i in 1..9000000000000000000 { if i == 1000 { break } }"]).status, 0);
+    assert_eq!(
+        patter(&["run", "-e", "for i in 1..9000000000000000000 { if i == 1000 { break } }"]).status,
+        0
+    );
 }
 
 #[test]
@@ -47,21 +50,30 @@ fn a_text_past_its_limit_is_refused() {
         format!("odds true is 1/{}", "9".repeat(10_000)),
         "#".repeat((16 << 20) + 1),
     ] {
-        assert_short(&Folder::new().with("long.trick", script).patter(&["run", "long.trick"]), 2, "too-large");
+        assert_short(
+            &Folder::new().with("long.trick", script).patter(&["run", "long.trick"]),
+            2,
+            "too-large",
+        );
     }
 }
 
 #[test]
 fn the_deepest_expression_may_stand_in_the_deepest_block() {
     let script = ["if true {", "say ", "abs(", "-7", ")", "}"];
-    let script: String = script.iter().zip([200, 1, 199, 1, 199, 200]).map(|(part, n)| part.repeat(n)).collect();
+    let script: String =
+        script.iter().zip([200, 1, 199, 1, 199, 200]).map(|(part, n)| part.repeat(n)).collect();
     let output = patter(&["run", "--json", "-e", &script]);
     assert_eq!(output.json()["output"][0], "7", "{output:?}");
 }
 
 #[test]
 fn a_range_too_long_to_build_has_a_size() {
-    assert_eq!(patter(&["check", "-e", "assert size(1..9000000000000000000) == 9000000000000000000"]).status, 0);
+    assert_eq!(
+        patter(&["check", "-e", "assert size(1..9000000000000000000) == 9000000000000000000"])
+            .status,
+        0
+    );
 }
 
 #[test]
@@ -73,9 +85,12 @@ fn reading_a_long_script_can_be_halted() {
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let odd = "\x1b[2J\x07\u{9b}";
-    for script in
-        [format!("say \"{odd}\""), format!("assert false, \"{odd}\""), format!("use \"{odd}\""), odd.to_owned()]
-    {
+    for script in [
+        format!("say \"{odd}\""),
+        format!("assert false, \"{odd}\""),
+        format!("use \"{odd}\""),
+        odd.to_owned(),
+    ] {
         for command in ["run", "check", "test"] {
             let Output { stdout, stderr, .. } =
                 Folder::new().with("odd.trick", &script).patter(&[command, "odd.trick"]);
@@ -88,10 +103,20 @@ fn control_characters_never_reach_the_terminal() {
 #[cfg(target_os = "linux")]
 #[test]
 fn work_gives_up_before_it_passes_a_cap_on_the_address_space() {
-    let hoarder = "let x = \"ab\"; repeat 22 { x = x + x }; move hoard(x) { hoard(x + \"!\") }; hoard(x)";
+    let hoarder =
+        "let x = \"ab\"; repeat 22 { x = x + x }; move hoard(x) { hoard(x + \"!\") }; hoard(x)";
     for command in ["run", "check"] {
-        let capped = ["-c", "ulimit -v 1048576 && exec \"$@\"", "sh", crate::support::BINARY, command, "-e", hoarder];
-        let output = std::process::Command::new("/bin/sh").args(capped).env_clear().output().unwrap();
+        let capped = [
+            "-c",
+            "ulimit -v 1048576 && exec \"$@\"",
+            "sh",
+            crate::support::BINARY,
+            command,
+            "-e",
+            hoarder,
+        ];
+        let output =
+            std::process::Command::new("/bin/sh").args(capped).env_clear().output().unwrap();
         assert_eq!(output.status.code(), Some(3), "{output:?}");
         assert!(String::from_utf8_lossy(&output.stderr).contains("cap of 1024 MiB"), "{output:?}");
     }

@@ -21,7 +21,8 @@ fn the_way_back_restores_the_order() {
         let explained = patter(&["run", "-e", &format!("{routine}; explain")]).stdout;
         let moves = explained.split('`').nth(1).unwrap_or_else(|| panic!("{routine}: {explained}"));
         let moves = moves.split_whitespace().collect::<Vec<_>>().join(" ");
-        let output = patter(&["check", "-e", &format!("{routine}; {moves}; assert order sort(order)")]);
+        let output =
+            patter(&["check", "-e", &format!("{routine}; {moves}; assert order sort(order)")]);
         assert_eq!(output.status, 0, "{routine}; {moves}: {output:?}");
     }
 }

@@ -4,7 +4,12 @@ use crate::support::Folder;
 
 fn page(command: &str, script: &str, status: i32) -> String {
     let folder = Folder::new().with("my-routine.trick", script);
-    let output = folder.patter(&[command, folder.path("my-routine.trick").to_str().unwrap(), "--html", "page.html"]);
+    let output = folder.patter(&[
+        command,
+        folder.path("my-routine.trick").to_str().unwrap(),
+        "--html",
+        "page.html",
+    ]);
     assert_eq!(output.status, status, "{output:?}");
     folder.read("page.html")
 }
@@ -20,7 +25,11 @@ fn steps(page: &str) -> Vec<&str> {
 
 #[test]
 fn the_steps_start_with_the_set_up_and_hold_the_patter() {
-    let page = page("run", "# A small miracle.\nsay \"Watch\"\ndeck 10\ndeal 3 piles face up\npickup\n", 0);
+    let page = page(
+        "run",
+        "# A small miracle.\nsay \"Watch\"\ndeck 10\ndeal 3 piles face up\npickup\n",
+        0,
+    );
     assert_eq!(texts(&page, "<h1>"), ["My routine"]);
     assert_eq!(texts(&page, "<p class=\"introduction\">"), ["A small miracle."]);
     assert_eq!(texts(&page, "<span class=\"number\">"), ["Set-up", "1", "2", "3"]);
@@ -31,7 +40,11 @@ fn the_steps_start_with_the_set_up_and_hold_the_patter() {
 #[test]
 fn the_page_refers_to_nothing_outside_itself() {
     let page = page("run", "faro out", 0);
-    assert!(page.split("href=\"").skip(1).all(|target| target.starts_with('#') || target.starts_with("data:")));
+    assert!(
+        page.split("href=\"")
+            .skip(1)
+            .all(|target| target.starts_with('#') || target.starts_with("data:"))
+    );
     for outside in ["src=", "url(", "@import", "my-routine.trick"] {
         assert!(!page.contains(outside), "{outside}");
     }
@@ -40,7 +53,8 @@ fn the_page_refers_to_nothing_outside_itself() {
 #[test]
 fn a_scripts_text_stays_text() {
     let hostile = "</script><img src=x onerror=alert(1)><!--\u{1b}";
-    let script = format!("# {hostile}\nsay \"{hostile}\"\nodds \"{hostile}\"\nassert false, \"{hostile}\"");
+    let script =
+        format!("# {hostile}\nsay \"{hostile}\"\nodds \"{hostile}\"\nassert false, \"{hostile}\"");
     for command in ["run", "check"] {
         let page = page(command, &script, 1);
         assert_eq!(page.matches("</script>").count(), 1);
@@ -53,7 +67,10 @@ fn a_scripts_text_stays_text() {
 fn a_long_loop_is_folded_and_the_failure_after_it_is_kept() {
     let page = page("run", "deck 5\nrepeat 5000 { cut 1 }\ncut 6", 1);
     assert_eq!(texts(&page, "<summary>"), ["A loop at line 2: 5,000 rounds"]);
-    assert_eq!(texts(&page, "<span class=\"number\">"), ["Set-up", "1", "2", "4999", "5000", "5001"]);
+    assert_eq!(
+        texts(&page, "<span class=\"number\">"),
+        ["Set-up", "1", "2", "4999", "5000", "5001"]
+    );
     assert!(page.contains("4,996 steps left out") && page.contains("class=\"step failure"));
 }
 
@@ -67,20 +84,29 @@ fn a_refutation_is_the_performance_that_fails() {
 
 #[test]
 fn a_false_deduce_has_two_walkthroughs_that_end_at_it() {
-    let page = page("check", "deck 4\ncut anywhere\ndeduce deck[1] from size(deck)\ndeal 2 piles", 1);
+    let page =
+        page("check", "deck 4\ncut anywhere\ndeduce deck[1] from size(deck)\ndeal 2 piles", 1);
     assert_eq!(page.matches("class=\"step failure").count(), 2);
     assert!(!steps(&page).iter().any(|words| words.starts_with("Deal")), "{:?}", steps(&page));
 }
 
 #[test]
 fn a_witness_has_a_walkthrough() {
-    let page = page("check", "deck 8\nrepeat any { either { faro in } or { faro out } }\nreach value(deck[3]) == 1", 0);
+    let page = page(
+        "check",
+        "deck 8\nrepeat any { either { faro in } or { faro out } }\nreach value(deck[3]) == 1",
+        0,
+    );
     assert_eq!(steps(&page).last(), Some(&"Reached with 5 choices"));
 }
 
 #[test]
 fn odds_are_bars_and_cribs_are_cards() {
-    let page = page("check", "deck 4\ncut anywhere\nodds value(deck[1]) == 2\ndeduce deck[1] from deck[-1]", 0);
+    let page = page(
+        "check",
+        "deck 4\ncut anywhere\nodds value(deck[1]) == 2\ndeduce deck[1] from deck[-1]",
+        0,
+    );
     assert_eq!(texts(&page, "<td class=\"percentage\">"), ["66.67%", "33.33%"]);
     assert!(page.contains("width: 100.00%") && page.contains("width: 50.00%"));
     assert_eq!(texts(&page, "<td class=\"answer\">"), ["2", "3", "4"]);

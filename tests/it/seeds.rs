@@ -9,7 +9,10 @@ fn each_kind_of_choice_keeps_its_seeded_performance() {
     let pinned = [
         ("choose n in 1..1000; cut n mod 52", "10S 9S 8S 7S 6S 5S 4S 3S 2S AS AH 2H"),
         ("choose n in 1..9000000000000000000; cut n mod 52", "9D 8D 7D 6D 5D 4D 3D 2D AD KS QS JS"),
-        ("repeat 8 { either { cut 1 } or { cut 2 } or { cut 3 } }", "8C 9C 10C JC QC KC KD QD JD 10D 9D 8D"),
+        (
+            "repeat 8 { either { cut 1 } or { cut 2 } or { cut 3 } }",
+            "8C 9C 10C JC QC KC KD QD JD 10D 9D 8D",
+        ),
         ("repeat 3 { cut anywhere }", "5S 4S 3S 2S AS AH 2H 3H 4H 5H 6H 7H"),
         ("repeat 3 { put deck[1] into deck anywhere }", "4H 5H 6H 7H 8H 9H 10H JH QH KH AC 2C"),
         ("deal 5 piles; pickup any order", "4S 9S AD 6D JD JC 6C AC 9H 4H 5S 10S"),
@@ -23,7 +26,11 @@ fn each_kind_of_choice_keeps_its_seeded_performance() {
     for (script, top) in pinned {
         let answer = patter(&["run", "-e", script, "--seed", "2026", "--json"]).json();
         let deck = answer["piles"]["deck"].as_array().unwrap();
-        assert_eq!(deck.iter().take(12).map(|card| card.as_str().unwrap()).join(" "), top, "{script}");
+        assert_eq!(
+            deck.iter().take(12).map(|card| card.as_str().unwrap()).join(" "),
+            top,
+            "{script}"
+        );
     }
 }
 
@@ -31,7 +38,9 @@ fn each_kind_of_choice_keeps_its_seeded_performance() {
 fn a_sample_is_the_same_on_any_number_of_threads() {
     for threads in ["1", "3"] {
         let script = "shuffle; odds color(deck[1])";
-        let answer = patter(&["check", "-e", script, "--sample", "5000", "--threads", threads, "--json"]).json();
+        let answer =
+            patter(&["check", "-e", script, "--sample", "5000", "--threads", threads, "--json"])
+                .json();
         assert_eq!(answer["odds"][0]["outcomes"]["red"], "0.505");
     }
 }
@@ -39,7 +48,8 @@ fn a_sample_is_the_same_on_any_number_of_threads() {
 #[test]
 fn a_proof_is_the_same_on_any_number_of_threads() {
     let script = "deck 7; repeat any { either { cut 1 } or { reverse deck[1..2] } }; assert value(deck) != 7..1 by -1";
-    let answers = ["1", "3"].map(|threads| patter(&["check", "-e", script, "--threads", threads, "--json"]).json());
+    let answers = ["1", "3"]
+        .map(|threads| patter(&["check", "-e", script, "--threads", threads, "--json"]).json());
     assert_eq!(answers[0]["verdict"], "refuted");
     assert_eq!(answers[0], answers[1]);
 }

@@ -50,7 +50,10 @@ impl Folder {
     }
 
     pub(crate) fn patter_with_input(&self, arguments: &[&str], input: &str) -> Output {
-        let output = assert_cmd::Command::from_std(self.command(arguments)).write_stdin(input).output().unwrap();
+        let output = assert_cmd::Command::from_std(self.command(arguments))
+            .write_stdin(input)
+            .output()
+            .unwrap();
         Output {
             status: output.status.code().expect("patter was killed"),
             stdout: String::from_utf8(output.stdout).unwrap(),

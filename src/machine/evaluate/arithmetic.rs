@@ -4,11 +4,15 @@ use crate::compile::{Operand, Register};
 use crate::diagnostic::Code;
 use crate::machine::fault::{fault, impossible, overflow, wrong_kind};
 use crate::machine::value::List;
-use crate::machine::{Machine, Stop, Value};
+use crate::machine::{Interrupt, Machine, Value};
 use crate::syntax::tree::Arithmetic;
 
 #[inline(always)]
-pub(in crate::machine) fn arithmetic(how: Arithmetic, left: i64, right: i64) -> Result<i64, Stop> {
+pub(in crate::machine) fn arithmetic(
+    how: Arithmetic,
+    left: i64,
+    right: i64,
+) -> Result<i64, Interrupt> {
     match how {
         Arithmetic::Add => left.checked_add(right).ok_or_else(overflow),
         Arithmetic::Subtract => left.checked_sub(right).ok_or_else(overflow),
@@ -18,7 +22,9 @@ pub(in crate::machine) fn arithmetic(how: Arithmetic, left: i64, right: i64) -> 
             .map(|rounded| rounded - i64::from(rounds_up(left, right)))
             .ok_or_else(|| undivided(right)),
         Arithmetic::Modulo if right == 0 => Err(undivided(right)),
-        Arithmetic::Modulo => Ok(left.wrapping_rem(right) + if rounds_up(left, right) { right } else { 0 }),
+        Arithmetic::Modulo => {
+            Ok(left.wrapping_rem(right) + if rounds_up(left, right) { right } else { 0 })
+        }
         Arithmetic::Power => power(left, right),
     }
 }
@@ -30,7 +36,7 @@ fn rounds_up(left: i64, right: i64) -> bool {
 }
 
 #[cold]
-fn undivided(divisor: i64) -> Stop {
+fn undivided(divisor: i64) -> Interrupt {
     if divisor == 0 {
         impossible("nothing can be divided by zero", "guard it, as in `if n == 0 then … else …`")
     } else {
@@ -38,9 +44,12 @@ fn undivided(divisor: i64) -> Stop {
     }
 }
 
-fn power(base: i64, exponent: i64) -> Result<i64, Stop> {
+fn power(base: i64, exponent: i64) -> Result<i64, Interrupt> {
     if exponent < 0 {
-        return Err(impossible(format!("{base} ^ {exponent} is no whole number"), "a power must be 0 or more"));
+        return Err(impossible(
+            format!("{base} ^ {exponent} is no whole number"),
+            "a power must be 0 or more",
+        ));
     }
     // Past 64 only the bases 0, 1 and -1 have a result, and it depends on nothing but the exponent's parity.
     base.checked_pow(exponent.min(64 + exponent % 2) as u32).ok_or_else(overflow)
@@ -54,32 +63,35 @@ impl Machine<'_> {
         how: Arithmetic,
         left: Operand,
         right: Operand,
-    ) -> Result<Value, Stop> {
+    ) -> Result<Value, Interrupt> {
         self.may_go_on()?;
         match (how, self.read(left), self.read(right)) {
-            (Arithmetic::Add, Value::Text(left), Value::Text(right)) => Value::text(format!("{left}{right}")),
+            (Arithmetic::Add, Value::Text(left), Value::Text(right)) => {
+                Value::text(format!("{left}{right}"))
+            }
             (Arithmetic::Add, Value::List(_) | Value::Pile(_), Value::List(_) | Value::Pile(_)) => {
                 self.join(to, left, right)
             }
             (Arithmetic::Multiply, list @ (Value::List(_) | Value::Pile(_)), Value::Number(_)) => {
                 let (list, times) = (self.items(list)?, self.count(right)?);
                 let length = list.len().saturating_mul(times);
-                List::try_of((0..length).map(|index| Ok(list.get(index % list.len())))).map(Value::List)
+                List::try_of((0..length).map(|index| Ok(list.get(index % list.len()))))
+                    .map(Value::List)
             }
-            (Arithmetic::Add, left @ Value::Text(_), right) | (Arithmetic::Add, left, right @ Value::Text(_)) => {
-                Err(fault(
-                    Code::WrongKind,
-                    format!("{} and {} can't be joined", left.kind(), right.kind()),
-                    "put a value into a string with braces: \"card {n}\"",
-                ))
-            }
+            (Arithmetic::Add, left @ Value::Text(_), right)
+            | (Arithmetic::Add, left, right @ Value::Text(_)) => Err(fault(
+                Code::WrongKind,
+                format!("{} and {} can't be joined", left.kind(), right.kind()),
+                "put a value into a string with braces: \"card {n}\"",
+            )),
             (Arithmetic::Add, Value::List(_), other) => Err(wrong_kind("a list", other)),
             (_, Value::Number(_), other) | (_, other, _) => Err(wrong_kind("a number", other)),
         }
     }
 
-    fn join(&mut self, to: Register, left: Operand, right: Operand) -> Result<Value, Stop> {
-        let (mut joined, added) = (self.items(self.read(left))?.to_list(), self.items(self.read(right))?.to_list());
+    fn join(&mut self, to: Register, left: Operand, right: Operand) -> Result<Value, Interrupt> {
+        let (mut joined, added) =
+            (self.items(self.read(left))?.to_list(), self.items(self.read(right))?.to_list());
         List::can_hold(joined.entries().saturating_add(added.entries()))?;
         if left == Operand::Register(to) {
             // Letting go of the old value lets `xs = xs + [x]` grow in place.

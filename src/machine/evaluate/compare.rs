@@ -2,14 +2,14 @@
 
 use super::features::feature_of;
 use crate::cards::Face;
+use crate::cards::table::CardId;
 use crate::compile::Feature;
 use crate::diagnostic::Code;
 use crate::machine::fault::fault;
 use crate::machine::pack::Question;
 use crate::machine::value::{Contents, Items, List};
-use crate::machine::{Machine, Stop, Value};
+use crate::machine::{Interrupt, Machine, Value};
 use crate::syntax::tree::Comparison;
-use crate::table::CardId;
 
 /// `None` for `in`, which needs a list.
 #[inline(always)]
@@ -33,18 +33,25 @@ impl Machine<'_> {
         feature: Option<Feature>,
         left: &Value,
         right: &Value,
-    ) -> Result<bool, Stop> {
+    ) -> Result<bool, Interrupt> {
         let with_face = |face: Face| match feature {
             Some(feature) => self.compare(how, &feature_of(face, feature)?, right),
             None => self.compare(how, &Value::Face(face), right),
         };
         match (left, feature) {
-            (&Value::Card(card), _) if let Some(face) = self.state.pack.seen(card).filter(|_| feature.is_some()) => {
+            (&Value::Card(card), _)
+                if let Some(face) = self.state.pack.seen(card).filter(|_| feature.is_some()) =>
+            {
                 with_face(face)
             }
-            (&Value::Card(card), _) if !right.touches_table() && self.state.pack.seen(card).is_none() => {
+            (&Value::Card(card), _)
+                if !right.touches_table() && self.state.pack.seen(card).is_none() =>
+            {
                 let outcome = |face| with_face(face).map_or(-1, i64::from);
-                with_face(self.ask(card, Question::Test(feature.unwrap_or(Feature::Name), &outcome))?.face)
+                with_face(
+                    self.ask(card, Question::Test(feature.unwrap_or(Feature::Name), &outcome))?
+                        .face,
+                )
             }
             (Value::Pile(_) | Value::List(_), Some(feature))
                 if matches!(how, Comparison::Equal | Comparison::NotEqual)
@@ -58,7 +65,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    fn compare(&self, how: Comparison, left: &Value, right: &Value) -> Result<bool, Stop> {
+    fn compare(&self, how: Comparison, left: &Value, right: &Value) -> Result<bool, Interrupt> {
         match how {
             Comparison::Equal => self.equal(left, right),
             Comparison::NotEqual => self.equal(left, right).map(|equal| !equal),
@@ -69,7 +76,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(in crate::machine) fn equal(&self, left: &Value, right: &Value) -> Result<bool, Stop> {
+    pub(in crate::machine) fn equal(&self, left: &Value, right: &Value) -> Result<bool, Interrupt> {
         match (left, right) {
             (Value::Number(left), Value::Number(right)) => Ok(left == right),
             (Value::Bool(left), Value::Bool(right)) => Ok(left == right),
@@ -88,11 +95,12 @@ impl Machine<'_> {
         }
     }
 
-    fn equal_lists(&self, left: Items, right: Items) -> Result<bool, Stop> {
+    fn equal_lists(&self, left: Items, right: Items) -> Result<bool, Interrupt> {
         if left.len() != right.len() {
             let is_card = |value: &Value| matches!(value, Value::Card(_) | Value::Face(_));
             return match (left.iter().next(), right.iter().next()) {
-                (Some(card), Some(number @ Value::Number(_))) | (Some(number @ Value::Number(_)), Some(card))
+                (Some(card), Some(number @ Value::Number(_)))
+                | (Some(number @ Value::Number(_)), Some(card))
                     if is_card(&card) =>
                 {
                     Err(incomparable(&card, &number))
@@ -111,13 +119,17 @@ impl Machine<'_> {
 
     /// Guards a search that may stop early in a list that is too long to finish.
     #[inline]
-    fn keep_walking(&self, walked: usize) -> Result<(), Stop> {
+    fn keep_walking(&self, walked: usize) -> Result<(), Interrupt> {
         List::can_hold(walked)?;
         self.may_go_on()
     }
 
     /// The index of the first entry that equals `wanted`.
-    pub(super) fn place_in(&self, wanted: &Value, list: &Value) -> Result<Option<usize>, Stop> {
+    pub(super) fn place_in(
+        &self,
+        wanted: &Value,
+        list: &Value,
+    ) -> Result<Option<usize>, Interrupt> {
         let items = self.items(list)?;
         if let (&Value::Number(number), Items::List(list)) = (wanted, items)
             && let Contents::Range { first, step } = *list.contents()
@@ -136,23 +148,22 @@ impl Machine<'_> {
         Ok(None)
     }
 
-    pub(in crate::machine) fn has_face(&self, card: CardId, face: Face) -> Result<bool, Stop> {
+    pub(in crate::machine) fn has_face(&self, card: CardId, face: Face) -> Result<bool, Interrupt> {
         match self.state.pack.seen(card) {
             Some(seen) => Ok(seen == face),
             None => Ok(self.ask(card, Question::HasFace(face))?.is_yes()),
         }
     }
 
-    fn look_alike(&self, left: CardId, right: CardId) -> Result<bool, Stop> {
+    fn look_alike(&self, left: CardId, right: CardId) -> Result<bool, Interrupt> {
         let pack = &self.state.pack;
         let (left, right) = (pack.identity(left)?, pack.identity(right)?);
         match (pack.seen(left), pack.seen(right)) {
             _ if left == right => Ok(true),
             (Some(left), Some(right)) => Ok(left == right),
             // Without twins, two cards look alike only if one turns out to be the other.
-            _ if !pack.has_twins() => {
-                Ok(self.ask(left, Question::Is(right))?.is_yes() || self.ask(right, Question::Is(left))?.is_yes())
-            }
+            _ if !pack.has_twins() => Ok(self.ask(left, Question::Is(right))?.is_yes()
+                || self.ask(right, Question::Is(left))?.is_yes()),
             (_, Some(face)) => self.has_face(left, face),
             _ => self.has_face(right, self.face(left)?),
         }
@@ -160,7 +171,7 @@ impl Machine<'_> {
 }
 
 #[cold]
-fn incomparable(left: &Value, right: &Value) -> Stop {
+fn incomparable(left: &Value, right: &Value) -> Interrupt {
     let is_card = |value: &Value| matches!(value, Value::Card(_) | Value::Face(_));
     let is_list = |value: &Value| matches!(value, Value::List(_) | Value::Pile(_));
     let help = match (left, right) {

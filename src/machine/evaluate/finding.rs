@@ -4,11 +4,11 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::cards::Face;
+use crate::cards::table::{CardId, PileId, Place, Slot};
 use crate::diagnostic::Code;
 use crate::machine::fault::{fault, wrong_kind};
 use crate::machine::pack::Sought;
-use crate::machine::{Machine, Stop, Value};
-use crate::table::{CardId, PileId, Place, Slot};
+use crate::machine::{Interrupt, Machine, Value};
 
 /// What a card is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,11 @@ pub(in crate::machine) struct Finder {
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(in crate::machine) fn locate(&self, card: &Value, intent: Intent) -> Result<(Place, Slot), Stop> {
+    pub(in crate::machine) fn locate(
+        &self,
+        card: &Value,
+        intent: Intent,
+    ) -> Result<(Place, Slot), Interrupt> {
         match *card {
             Value::Card(card) => self.locate_card(card, intent),
             Value::Face(face) => self.locate_face(face, &[], intent),
@@ -36,7 +40,11 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn locate_card(&self, card: CardId, intent: Intent) -> Result<(Place, Slot), Stop> {
+    pub(in crate::machine) fn locate_card(
+        &self,
+        card: CardId,
+        intent: Intent,
+    ) -> Result<(Place, Slot), Interrupt> {
         let card = self.state.pack.identity(card)?;
         match self.remembered_place(card) {
             Some(found) => Ok(found),
@@ -51,7 +59,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn search_for(&self, card: CardId, intent: Intent) -> Result<(Place, Slot), Stop> {
+    fn search_for(&self, card: CardId, intent: Intent) -> Result<(Place, Slot), Interrupt> {
         {
             let places = &mut self.finder.borrow_mut().places;
             places.resize(self.state.pack.references(), None);
@@ -70,7 +78,7 @@ impl Machine<'_> {
         face: Face,
         named: &[Place],
         intent: Intent,
-    ) -> Result<(Place, Slot), Stop> {
+    ) -> Result<(Place, Slot), Interrupt> {
         match self.only_card_with(face) {
             Some(Sought::Card(card)) => return self.locate_card(card, intent),
             Some(entry) => return Err(self.seek(entry, intent)),
@@ -88,13 +96,23 @@ impl Machine<'_> {
                 }
             }
         }
-        let card = if face.is_numbered() { format!("card {face}") } else { format!("the {}", face.with_symbol()) };
+        let card = if face.is_numbered() {
+            format!("card {face}")
+        } else {
+            format!("the {}", face.with_symbol())
+        };
         Err(if is_on_the_table {
-            fault(Code::NoSuchCard, format!("{card} is named more often than the table has it"), "name each card once")
+            fault(
+                Code::NoSuchCard,
+                format!("{card} is named more often than the table has it"),
+                "name each card once",
+            )
         } else {
             let help = match face.value() {
                 count @ 2..=52 if face.is_numbered() => {
-                    format!("a number names the card with that number; the top {count} cards are `deck[1..{count}]`")
+                    format!(
+                        "a number names the card with that number; the top {count} cards are `deck[1..{count}]`"
+                    )
                 }
                 _ => "only the cards of the last `deck` statement are in play".to_owned(),
             };
@@ -109,11 +127,20 @@ impl Machine<'_> {
             return pack.only_card_with(face);
         }
         let faces = &mut self.finder.borrow_mut().faces;
-        let is_right = |card: &&CardId| card.index() < pack.references() && pack.seen(**card) == Some(face);
+        let is_right =
+            |card: &&CardId| card.index() < pack.references() && pack.seen(**card) == Some(face);
         if faces.get(&face).filter(is_right).is_none() {
-            faces.extend((0..pack.references()).map(CardId::new).filter_map(|card| Some((pack.seen(card)?, card))));
+            faces.extend(
+                (0..pack.references())
+                    .map(CardId::new)
+                    .filter_map(|card| Some((pack.seen(card)?, card))),
+            );
         }
-        faces.get(&face).filter(is_right).map(|&card| Sought::Card(card)).or_else(|| pack.only_card_with(face))
+        faces
+            .get(&face)
+            .filter(is_right)
+            .map(|&card| Sought::Card(card))
+            .or_else(|| pack.only_card_with(face))
     }
 
     /// `deck`, the numbered piles, then the others by name.
@@ -121,13 +148,14 @@ impl Machine<'_> {
         let mut piles: Vec<PileId> =
             self.state.table.piles().filter(|(_, pile)| pile.len() > 0).map(|(id, _)| id).collect();
         piles.sort_by_cached_key(|&pile| {
-            (pile != PileId::DECK && !matches!(pile, PileId::Numbered(_))).then(|| self.pile_name(pile))
+            (pile != PileId::DECK && !matches!(pile, PileId::Numbered(_)))
+                .then(|| self.pile_name(pile))
         });
         piles
     }
 
     /// The question that brings a card a step nearer to the table.
-    fn seek(&self, sought: Sought, intent: Intent) -> Stop {
+    fn seek(&self, sought: Sought, intent: Intent) -> Interrupt {
         let held = (intent == Intent::Lift).then(|| self.held_cards());
         self.state.pack.seek(sought, &self.state.table, held.as_ref())
     }

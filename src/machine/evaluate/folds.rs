@@ -10,12 +10,16 @@ use crate::diagnostic::Code;
 use crate::machine::fault::{fault, impossible};
 use crate::machine::pack::Question;
 use crate::machine::value::{Contents, Items, List};
-use crate::machine::{Machine, Stop, Value};
+use crate::machine::{Interrupt, Machine, Value};
 use crate::syntax::tree::Arithmetic;
 
 impl Machine<'_> {
     /// A list's entries as they are now, in any order that `walking` allows.
-    pub(in crate::machine) fn entries_to_walk(&mut self, list: Operand, walking: Walking) -> Result<List, Stop> {
+    pub(in crate::machine) fn entries_to_walk(
+        &mut self,
+        list: Operand,
+        walking: Walking,
+    ) -> Result<List, Interrupt> {
         let list = self.items(self.read(list))?.to_list();
         // To add up all but one card of a shuffled pack, it is enough to look at that one.
         if let Walking::AskingEach(feature) = walking
@@ -33,7 +37,7 @@ impl Machine<'_> {
         fold: Fold,
         feature: Option<Feature>,
         walk: Register,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Interrupt> {
         let Value::Walk(list, mut taken) = mem::take(self.register(walk)) else {
             unreachable!("a fold starts its walk first")
         };
@@ -56,12 +60,16 @@ impl Machine<'_> {
         feature: Option<Feature>,
         list: &List,
         taken: &mut u32,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Interrupt> {
         Items::List(list).bounded()?;
         while (*taken as usize) < list.len() {
             // Sides are counted without making a value of each.
-            if let (Fold::Count, Some(Feature::FaceUp), Value::Number(count), Contents::Built(cards)) =
-                (fold, feature, &mut *total, list.contents())
+            if let (
+                Fold::Count,
+                Some(Feature::FaceUp),
+                Value::Number(count),
+                Contents::Built(cards),
+            ) = (fold, feature, &mut *total, list.contents())
             {
                 for card in &cards[*taken as usize..] {
                     *count += i64::from(self.lies_face_up(card)?);
@@ -70,7 +78,9 @@ impl Machine<'_> {
                 break;
             }
             let entry = match (feature, list.contents()) {
-                (Some(feature), Contents::Built(entries)) => self.look(feature, &entries[*taken as usize])?,
+                (Some(feature), Contents::Built(entries)) => {
+                    self.look(feature, &entries[*taken as usize])?
+                }
                 (Some(feature), _) => self.look(feature, &list.get(*taken as usize))?,
                 (None, _) => list.get(*taken as usize),
             };
@@ -83,7 +93,12 @@ impl Machine<'_> {
     }
 
     /// Gives whether the result is settled.
-    pub(in crate::machine) fn feed(&mut self, total: Register, fold: Fold, entry: Operand) -> Result<bool, Stop> {
+    pub(in crate::machine) fn feed(
+        &mut self,
+        total: Register,
+        fold: Fold,
+        entry: Operand,
+    ) -> Result<bool, Interrupt> {
         let mut so_far = mem::take(self.register(total));
         let is_settled = self.absorb(&mut so_far, fold, self.read(entry).clone());
         *self.register(total) = so_far;
@@ -91,9 +106,11 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn absorb(&self, total: &mut Value, fold: Fold, entry: Value) -> Result<bool, Stop> {
+    fn absorb(&self, total: &mut Value, fold: Fold, entry: Value) -> Result<bool, Interrupt> {
         match (fold, &mut *total) {
-            (Fold::Sum, Value::Number(sum)) => *sum = arithmetic(Arithmetic::Add, *sum, entry.number()?)?,
+            (Fold::Sum, Value::Number(sum)) => {
+                *sum = arithmetic(Arithmetic::Add, *sum, entry.number()?)?
+            }
             (Fold::Min, Value::Number(least)) => *least = entry.number()?.min(*least),
             (Fold::Max, Value::Number(greatest)) => *greatest = entry.number()?.max(*greatest),
             (Fold::Sum | Fold::Min | Fold::Max, _) => *total = Value::Number(entry.number()?),
@@ -109,12 +126,14 @@ impl Machine<'_> {
                     *total = Value::Bool(false);
                 }
             }
-            (Fold::Same | Fold::List | Fold::Sort | Fold::Variety, _) => self.collect(total, fold, entry)?,
+            (Fold::Same | Fold::List | Fold::Sort | Fold::Variety, _) => {
+                self.collect(total, fold, entry)?
+            }
         }
         Ok(false)
     }
 
-    fn collect(&self, total: &mut Value, fold: Fold, entry: Value) -> Result<(), Stop> {
+    fn collect(&self, total: &mut Value, fold: Fold, entry: Value) -> Result<(), Interrupt> {
         if matches!(fold, Fold::Sort | Fold::Variety) && entry.touches_table() {
             self.plain(&entry)?;
         }
@@ -124,7 +143,11 @@ impl Machine<'_> {
         }
     }
 
-    pub(in crate::machine) fn finish(&mut self, fold: Fold, total: Register) -> Result<Value, Stop> {
+    pub(in crate::machine) fn finish(
+        &mut self,
+        fold: Fold,
+        total: Register,
+    ) -> Result<Value, Interrupt> {
         let total = self.read(Operand::Register(total));
         Ok(match (fold, total) {
             (Fold::Sort, _) => Value::List(self.sorted(total, fold)?),
@@ -144,14 +167,22 @@ impl Machine<'_> {
     }
 
     /// The entries so far in order, and for `Variety` without repeats.
-    fn sorted(&self, total: &Value, fold: Fold) -> Result<List, Stop> {
+    fn sorted(&self, total: &Value, fold: Fold) -> Result<List, Interrupt> {
         let Value::List(list) = total else { return List::of([]) };
         let entries = list.underlying(0);
         let mut keys = self.each_of(entries.iter(), |entry| Ok((self.plain(entry)?, entry)))?;
-        let differs = |(a, b): &(&(_, &Value), &(_, &Value))| mem::discriminant(&a.0) != mem::discriminant(&b.0);
-        if let Some(((_, a), (_, b))) = keys.iter().tuple_windows().find(differs).filter(|_| fold == Fold::Sort) {
+        let differs = |(a, b): &(&(_, &Value), &(_, &Value))| {
+            mem::discriminant(&a.0) != mem::discriminant(&b.0)
+        };
+        if let Some(((_, a), (_, b))) =
+            keys.iter().tuple_windows().find(differs).filter(|_| fold == Fold::Sort)
+        {
             let message = format!("{} and {} can't be sorted together", a.kind(), b.kind());
-            return Err(fault(Code::WrongKind, message, "sort a list of numbers, or a list of cards"));
+            return Err(fault(
+                Code::WrongKind,
+                message,
+                "sort a list of numbers, or a list of cards",
+            ));
         }
         keys.sort_by(|a, b| a.0.cmp(&b.0));
         if fold == Fold::Variety {

@@ -9,7 +9,7 @@ use super::{arithmetic, compare_numbers};
 use crate::cards::Face;
 use crate::compile::{Feature, Function, Instruction, Operand, Register, Test};
 use crate::machine::pack::Question;
-use crate::machine::{Machine, Mode, Stop, Value};
+use crate::machine::{Interrupt, Machine, Mode, Value};
 use crate::syntax::tree::Arithmetic::{self, Add, Modulo, Multiply, Subtract};
 use crate::syntax::tree::Comparison;
 
@@ -63,8 +63,15 @@ fn steady(steps: &[Step]) -> &[Step] {
 impl Machine<'_> {
     /// A feature that is about to be written to a register.
     #[inline(always)]
-    pub(in crate::machine) fn look_for(&self, to: Register, feature: Feature, of: &Value) -> Result<Value, Stop> {
-        let (Feature::Value, &Value::Card(card), Mode::Lazy | Mode::Traced) = (feature, of, self.mode) else {
+    pub(in crate::machine) fn look_for(
+        &self,
+        to: Register,
+        feature: Feature,
+        of: &Value,
+    ) -> Result<Value, Interrupt> {
+        let (Feature::Value, &Value::Card(card), Mode::Lazy | Mode::Traced) =
+            (feature, of, self.mode)
+        else {
             return self.look(feature, of);
         };
         let steps = self.steps_from(to);
@@ -88,22 +95,34 @@ impl Machine<'_> {
         let mut passed = Some(first);
         for pc in (self.state.pc + 1..).take(MOST_STEPS) {
             let instruction = self.program.instruction(pc);
-            let (Some(from), Some((operation, operands))) = (passed, operation(instruction)) else { break };
+            let (Some(from), Some((operation, operands))) = (passed, operation(instruction)) else {
+                break;
+            };
             written.push(from);
             passed = instruction.overwrites();
-            let mut onward = instruction.successors(pc).into_iter().flat_map(|next| self.program.live_before(next));
+            let mut onward = instruction
+                .successors(pc)
+                .into_iter()
+                .flat_map(|next| self.program.live_before(next));
             if passed != Some(from) && onward.any(|live| live == from) {
                 break;
             }
             let known = |operand| match (operand, self.read(operand)) {
-                (Operand::Register(register), _) if written.contains(&register) => (register == from).then_some(None),
+                (Operand::Register(register), _) if written.contains(&register) => {
+                    (register == from).then_some(None)
+                }
                 (_, &Value::Number(number)) => Some(Some(number)),
                 _ => None,
             };
             match operands.map(known) {
                 [Some(left), Some(right)] if left.is_none() || right.is_none() => {
-                    let is_a_variable = |&operand| matches!(operand, Operand::Register(other) if other != from);
-                    steps.push(Step { operation, operands: [left, right], varies: operands.iter().any(is_a_variable) })
+                    let is_a_variable =
+                        |&operand| matches!(operand, Operand::Register(other) if other != from);
+                    steps.push(Step {
+                        operation,
+                        operands: [left, right],
+                        varies: operands.iter().any(is_a_variable),
+                    })
                 }
                 _ => break,
             }
@@ -114,7 +133,9 @@ impl Machine<'_> {
 
 fn operation(instruction: &Instruction) -> Option<(Operation, [Operand; 2])> {
     Some(match *instruction {
-        Instruction::Arithmetic { how, left, right, .. } => (Operation::Arithmetic(how), [left, right]),
+        Instruction::Arithmetic { how, left, right, .. } => {
+            (Operation::Arithmetic(how), [left, right])
+        }
         Instruction::Branch { test: Test::Compare { how, feature: None, left, right }, .. } => {
             (Operation::Compare(how), [left, right])
         }

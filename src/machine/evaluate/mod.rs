@@ -20,20 +20,20 @@ pub(super) use finding::{Finder, Intent};
 
 use super::fault::{fault, too_large, wrong_kind};
 use super::value::{Items, List};
-use super::{Machine, Plain, Stop, Value};
+use super::{Interrupt, Machine, Plain, Value};
+use crate::base::limits;
+use crate::cards::table::{Pile, PileId};
 use crate::compile::Operand;
 use crate::diagnostic::Code;
-use crate::limits;
-use crate::table::{Pile, PileId};
 
 impl Machine<'_> {
     #[inline]
-    pub(super) fn pile(&self, pile: PileId) -> Result<&Pile, Stop> {
+    pub(super) fn pile(&self, pile: PileId) -> Result<&Pile, Interrupt> {
         self.state.table.pile(pile).map_err(|obstacle| self.obstacle(obstacle))
     }
 
     #[inline]
-    pub(super) fn items<'v>(&'v self, value: &'v Value) -> Result<Items<'v>, Stop> {
+    pub(super) fn items<'v>(&'v self, value: &'v Value) -> Result<Items<'v>, Interrupt> {
         match value {
             Value::Pile(pile) => Ok(Items::Pile(&self.pile(*pile)?.cards)),
             Value::List(list) => Ok(Items::List(list)),
@@ -43,16 +43,18 @@ impl Machine<'_> {
 
     /// A value with each pile replaced by its cards as they lie now.
     #[inline]
-    pub(super) fn kept(&self, value: &Value) -> Result<Value, Stop> {
+    pub(super) fn kept(&self, value: &Value) -> Result<Value, Interrupt> {
         match value {
             Value::Pile(_) => Ok(Value::List(self.items(value)?.to_list())),
-            Value::List(list) if list.holds_piles() => list.map(&mut |entry| self.kept(entry)).map(Value::List),
+            Value::List(list) if list.holds_piles() => {
+                list.map(&mut |entry| self.kept(entry)).map(Value::List)
+            }
             other => Ok(other.clone()),
         }
     }
 
     /// Looks at every face that a value holds.
-    pub(super) fn plain(&self, value: &Value) -> Result<Plain, Stop> {
+    pub(super) fn plain(&self, value: &Value) -> Result<Plain, Interrupt> {
         Ok(match *value {
             Value::Number(number) => Plain::Number(number),
             Value::Bool(truth) => Plain::Bool(truth),
@@ -62,7 +64,10 @@ impl Machine<'_> {
             Value::Colour(colour) => Plain::Colour(colour),
             Value::Text(ref text) => Plain::Text(text.clone()),
             Value::List(ref list) if list.holds_piles() => self.plain(&self.kept(value)?)?,
-            _ => Plain::List(self.each_of(self.items(value)?.bounded()?.iter(), |entry| self.plain(&entry))?.into()),
+            _ => Plain::List(
+                self.each_of(self.items(value)?.bounded()?.iter(), |entry| self.plain(&entry))?
+                    .into(),
+            ),
         })
     }
 
@@ -70,8 +75,8 @@ impl Machine<'_> {
     fn each_of<E, T>(
         &self,
         entries: impl ExactSizeIterator<Item = E>,
-        mut convert: impl FnMut(E) -> Result<T, Stop>,
-    ) -> Result<Vec<T>, Stop> {
+        mut convert: impl FnMut(E) -> Result<T, Interrupt>,
+    ) -> Result<Vec<T>, Interrupt> {
         const VERY_MANY: usize = 100_000;
         let mut results = Vec::with_capacity(entries.len());
         for entry in entries {
@@ -83,7 +88,7 @@ impl Machine<'_> {
         Ok(results)
     }
 
-    pub(super) fn text(&self, parts: &[Operand]) -> Result<Value, Stop> {
+    pub(super) fn text(&self, parts: &[Operand]) -> Result<Value, Interrupt> {
         let mut text = String::new();
         for &part in parts {
             _ = write!(text, "{}", self.plain(self.read(part))?);
@@ -94,11 +99,13 @@ impl Machine<'_> {
         Value::text(text)
     }
 
-    pub(super) fn numbered_pile(&self, number: &Value) -> Result<Value, Stop> {
+    pub(super) fn numbered_pile(&self, number: &Value) -> Result<Value, Interrupt> {
         match number.number()? {
-            number @ ..=0 => {
-                Err(fault(Code::NoSuchPosition, format!("there is no pile[{number}]"), "the first pile is `pile[1]`"))
-            }
+            number @ ..=0 => Err(fault(
+                Code::NoSuchPosition,
+                format!("there is no pile[{number}]"),
+                "the first pile is `pile[1]`",
+            )),
             number if number as u64 > limits::CARDS as u64 => {
                 Err(too_large("this pile's number", limits::CARDS, "piles"))
             }
@@ -110,17 +117,19 @@ impl Machine<'_> {
     pub(super) fn each_leaf(
         &self,
         value: &Value,
-        visit: &mut impl FnMut(Value) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
+        visit: &mut impl FnMut(Value) -> Result<(), Interrupt>,
+    ) -> Result<(), Interrupt> {
         match value {
-            Value::Pile(_) | Value::List(_) => {
-                self.items(value)?.bounded()?.iter().try_for_each(|entry| self.each_leaf(&entry, visit))
-            }
+            Value::Pile(_) | Value::List(_) => self
+                .items(value)?
+                .bounded()?
+                .iter()
+                .try_for_each(|entry| self.each_leaf(&entry, visit)),
             leaf => visit(leaf.clone()),
         }
     }
 
-    pub(super) fn flattened(&self, value: &Value) -> Result<List, Stop> {
+    pub(super) fn flattened(&self, value: &Value) -> Result<List, Interrupt> {
         let mut flat = List::of([])?;
         self.each_leaf(value, &mut |leaf| flat.push(leaf))?;
         Ok(flat)

@@ -6,7 +6,7 @@ use super::features::feature_of;
 use crate::compile::{Feature, Operand};
 use crate::machine::pack::Question;
 use crate::machine::value::Items;
-use crate::machine::{Machine, Mode, Stop, Value};
+use crate::machine::{Interrupt, Machine, Mode, Value};
 use crate::syntax::tree::Comparison;
 
 impl Machine<'_> {
@@ -16,7 +16,7 @@ impl Machine<'_> {
         wanted: Operand,
         feature: Option<Feature>,
         list: Operand,
-    ) -> Result<bool, Stop> {
+    ) -> Result<bool, Interrupt> {
         let unmixed = match self.items(self.read(list)) {
             Ok(items) if self.state.pack.has_a_draw_among(items) => {
                 let (wanted, list) = (self.read(wanted).clone(), items.to_list());
@@ -32,8 +32,14 @@ impl Machine<'_> {
     }
 
     /// The index of the first entry whose feature is `wanted`.
-    pub(super) fn place_by(&self, feature: Feature, wanted: &Value, list: &Value) -> Result<Option<usize>, Stop> {
-        let Some(cards) = self.cards_with(feature, list)?.filter(|_| is_an_answer(wanted, feature)) else {
+    pub(super) fn place_by(
+        &self,
+        feature: Feature,
+        wanted: &Value,
+        list: &Value,
+    ) -> Result<Option<usize>, Interrupt> {
+        let Some(cards) = self.cards_with(feature, list)?.filter(|_| is_an_answer(wanted, feature))
+        else {
             return self.place_in(wanted, &self.look(feature, list)?);
         };
         for (index, card) in cards.iter().enumerate() {
@@ -45,8 +51,16 @@ impl Machine<'_> {
     }
 
     /// Whether some card's feature is not the one listed for it.
-    pub(super) fn differs_early(&self, feature: Feature, cards: &Value, answers: &Value) -> Result<bool, Stop> {
-        let (Some(cards), Value::List(answers)) = (self.cards_with(feature, cards)?, answers) else { return Ok(false) };
+    pub(super) fn differs_early(
+        &self,
+        feature: Feature,
+        cards: &Value,
+        answers: &Value,
+    ) -> Result<bool, Interrupt> {
+        let (Some(cards), Value::List(answers)) = (self.cards_with(feature, cards)?, answers)
+        else {
+            return Ok(false);
+        };
         for (card, answer) in cards.iter().zip(Items::List(answers).iter()) {
             if !is_an_answer(&answer, feature) {
                 break;
@@ -60,8 +74,14 @@ impl Machine<'_> {
 
     /// The entries of a list, if all are cards of the table that have this feature. A performance takes no short cut,
     /// so that the proof's can be tested against it.
-    fn cards_with<'v>(&'v self, feature: Feature, list: &'v Value) -> Result<Option<Items<'v>>, Stop> {
-        let (Ok(cards), true) = (self.items(list), self.mode != Mode::Plain) else { return Ok(None) };
+    fn cards_with<'v>(
+        &'v self,
+        feature: Feature,
+        list: &'v Value,
+    ) -> Result<Option<Items<'v>>, Interrupt> {
+        let (Ok(cards), true) = (self.items(list), self.mode != Mode::Plain) else {
+            return Ok(None);
+        };
         let may_lack_it = matches!(feature, Feature::Suit | Feature::Colour);
         if matches!(cards, Items::Pile(_)) && !may_lack_it {
             return Ok(Some(cards));
@@ -76,9 +96,11 @@ impl Machine<'_> {
         Ok(Some(cards))
     }
 
-    fn answers(&self, card: &Value, feature: Feature, answer: &Value) -> Result<bool, Stop> {
+    fn answers(&self, card: &Value, feature: Feature, answer: &Value) -> Result<bool, Interrupt> {
         match (feature, card, answer) {
-            (Feature::Home, &Value::Card(card), &Value::Number(place)) => Ok(self.home(card)? as i64 == place),
+            (Feature::Home, &Value::Card(card), &Value::Number(place)) => {
+                Ok(self.home(card)? as i64 == place)
+            }
             _ => self.compare_feature(Comparison::Equal, Some(feature), card, answer),
         }
     }

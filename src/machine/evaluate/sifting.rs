@@ -4,7 +4,7 @@ use crate::cards::Face;
 use crate::compile::{Feature, Operand, Register};
 use crate::machine::pack::Question;
 use crate::machine::value::{Contents, List};
-use crate::machine::{Machine, Mode, Stop, Value};
+use crate::machine::{Interrupt, Machine, Mode, Value};
 
 /// Longer lists are sorted as they are.
 const MOST_WANTED: usize = 64;
@@ -17,24 +17,41 @@ impl Machine<'_> {
         walk: Register,
         feature: Option<Feature>,
         wanted: Operand,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Interrupt> {
         if self.mode != Mode::Plain
-            && self.has_a_stranger(self.read(Operand::Register(walk)), feature, self.read(wanted))?
+            && self.has_a_stranger(
+                self.read(Operand::Register(walk)),
+                feature,
+                self.read(wanted),
+            )?
         {
             *self.register(walk) = Value::Walk(List::of([])?, 0);
         }
         Ok(())
     }
 
-    fn has_a_stranger(&self, walk: &Value, feature: Option<Feature>, wanted: &Value) -> Result<bool, Stop> {
-        let (Value::Walk(list, _), Some(keys)) = (walk, self.keys(wanted, feature)) else { return Ok(false) };
+    fn has_a_stranger(
+        &self,
+        walk: &Value,
+        feature: Option<Feature>,
+        wanted: &Value,
+    ) -> Result<bool, Interrupt> {
+        let (Value::Walk(list, _), Some(keys)) = (walk, self.keys(wanted, feature)) else {
+            return Ok(false);
+        };
         let Contents::Built(entries) = list.contents() else { return Ok(false) };
         let card = |entry: &Value| if let Value::Card(card) = *entry { Some(card) } else { None };
-        let Some(cards) = entries.iter().map(card).collect::<Option<Vec<_>>>() else { return Ok(false) };
-        let is_wanted =
-            |face: Face| keys.contains(&if feature.is_some() { face.value() } else { face.code().into() }).into();
+        let Some(cards) = entries.iter().map(card).collect::<Option<Vec<_>>>() else {
+            return Ok(false);
+        };
+        let is_wanted = |face: Face| {
+            keys.contains(&if feature.is_some() { face.value() } else { face.code().into() }).into()
+        };
         for card in cards {
-            if !self.ask(card, Question::Test(feature.unwrap_or(Feature::Name), &is_wanted))?.is_yes() {
+            if !self
+                .ask(card, Question::Test(feature.unwrap_or(Feature::Name), &is_wanted))?
+                .is_yes()
+            {
                 return Ok(true);
             }
         }
@@ -43,7 +60,8 @@ impl Machine<'_> {
 
     /// The numbers of a list that is compared with values, or else the codes of its faces if all are known.
     fn keys(&self, wanted: &Value, feature: Option<Feature>) -> Option<Vec<i64>> {
-        let entries = self.items(wanted).ok().filter(|entries| (1..=MOST_WANTED).contains(&entries.len()))?;
+        let entries =
+            self.items(wanted).ok().filter(|entries| (1..=MOST_WANTED).contains(&entries.len()))?;
         let key = |entry| match (entry, feature) {
             (Value::Number(number), Some(Feature::Value)) => Some(number),
             (Value::Face(face), None) => Some(face.code().into()),

@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
+use crate::base::reductions::Reductions;
 use crate::cards::CardView;
+use crate::cards::table::{Obstacle, Packet, PileId, Slot};
 use crate::compile::{Cards, Instruction, Move, Operand, Positions};
-use crate::machine::{Answer, Machine, Mode, Stop, Value, Ways};
+use crate::machine::{Answer, Interrupt, Machine, Mode, Value, Ways};
 use crate::outcome::ChoiceKind;
-use crate::table::{Obstacle, Packet, PileId, Slot};
 
 /// How many mixes of unknown cards may lie within one another before the inner ones must be looked at.
 /// A loop without end gets a low figure, so that its states can't go on growing.
@@ -18,7 +19,11 @@ const DEEPEST_TRACED: u32 = 2000;
 const FEW_CARDS: usize = 8;
 
 impl Machine<'_> {
-    pub(super) fn shuffle(&mut self, cards: &Cards, keeping: &[Positions]) -> Result<(), Stop> {
+    pub(super) fn shuffle(
+        &mut self,
+        cards: &Cards,
+        keeping: &[Positions],
+    ) -> Result<(), Interrupt> {
         let all = self.packet(cards)?;
         let loose = if keeping.is_empty() { all.clone() } else { self.without(&all, keeping)? };
         if self.mode == Mode::Plain {
@@ -35,7 +40,7 @@ impl Machine<'_> {
         self.mix_lazily(&loose, None)
     }
 
-    pub(super) fn riffle(&mut self, pile: PileId) -> Result<(), Stop> {
+    pub(super) fn riffle(&mut self, pile: PileId) -> Result<(), Interrupt> {
         let (packet, size) = (Packet::whole(pile), self.pile(pile)?.len());
         if self.mode == Mode::Plain {
             let answer = self.fork(ChoiceKind::Riffle, Ways::Riffles(size))?;
@@ -47,12 +52,15 @@ impl Machine<'_> {
         self.mix_lazily(&packet, Some(upper))
     }
 
-    pub(super) fn riffle_into(&mut self, from: PileId, into: PileId) -> Result<(), Stop> {
+    pub(super) fn riffle_into(&mut self, from: PileId, into: PileId) -> Result<(), Interrupt> {
         if from == into {
             return Err(self.obstacle(Obstacle::SourceIsDestination(from)));
         }
-        let (packet, upper, lower) =
-            (Packet::whole(into), self.pile(from)?.len(), self.state.table.size_of_destination(into));
+        let (packet, upper, lower) = (
+            Packet::whole(into),
+            self.pile(from)?.len(),
+            self.state.table.size_of_destination(into),
+        );
         if self.mode == Mode::Plain {
             let answer = self.fork(ChoiceKind::Riffle, Ways::Interleavings { upper, lower })?;
             self.on_table(|table| table.join(from, into))?;
@@ -74,40 +82,52 @@ impl Machine<'_> {
         let (cards, kept) = match **action {
             Move::Riffle(pile) => (whole(pile), &[][..]),
             Move::RiffleInto { from, into } => ([whole(from), whole(into)].concat(), &[][..]),
-            Move::Shuffle { ref cards, ref keeping } => {
-                (self.card_views(self.state.table.slots(&self.packet(cards).ok()?).ok()?), &keeping[..])
-            }
+            Move::Shuffle { ref cards, ref keeping } => (
+                self.card_views(self.state.table.slots(&self.packet(cards).ok()?).ok()?),
+                &keeping[..],
+            ),
             _ => return None,
         };
         let is_loose = self.loose_places(cards.len(), kept, &Value::Nothing).ok()?;
         Some((cards, is_loose))
     }
 
-    fn loose_places(&self, size: usize, kept: &[Positions], holder: &Value) -> Result<Vec<bool>, Stop> {
+    fn loose_places(
+        &self,
+        size: usize,
+        kept: &[Positions],
+        holder: &Value,
+    ) -> Result<Vec<bool>, Interrupt> {
         let mut is_loose = vec![true; size];
         for positions in kept {
-            self.indexes(positions, size, holder)?.into_iter().for_each(|index| is_loose[index] = false);
+            self.indexes(positions, size, holder)?
+                .into_iter()
+                .for_each(|index| is_loose[index] = false);
         }
         Ok(is_loose)
     }
 
-    fn size_of(&self, packet: &Packet) -> Result<usize, Stop> {
+    fn size_of(&self, packet: &Packet) -> Result<usize, Interrupt> {
         Ok(packet.indexes.as_ref().map_or(self.pile(packet.pile)?.len(), SmallVec::len))
     }
 
-    fn without(&self, packet: &Packet, kept: &[Positions]) -> Result<Packet, Stop> {
+    fn without(&self, packet: &Packet, kept: &[Positions]) -> Result<Packet, Interrupt> {
         let size = self.size_of(packet)?;
-        let holder = if packet.indexes.is_none() { Value::Pile(packet.pile) } else { Value::Nothing };
+        let holder =
+            if packet.indexes.is_none() { Value::Pile(packet.pile) } else { Value::Nothing };
         let is_loose = self.loose_places(size, kept, &holder)?;
-        let index_in_pile = |index: usize| packet.indexes.as_ref().map_or(index, |indexes| indexes[index]);
+        let index_in_pile =
+            |index: usize| packet.indexes.as_ref().map_or(index, |indexes| indexes[index]);
         Ok(Packet {
             pile: packet.pile,
             indexes: Some((0..size).filter(|&index| is_loose[index]).map(index_in_pile).collect()),
         })
     }
 
-    fn put_in_order(&mut self, packet: &Packet, answer: &Answer) -> Result<(), Stop> {
-        let Answer::Order(order) = answer else { unreachable!("a driver answers a mix with an order") };
+    fn put_in_order(&mut self, packet: &Packet, answer: &Answer) -> Result<(), Interrupt> {
+        let Answer::Order(order) = answer else {
+            unreachable!("a driver answers a mix with an order")
+        };
         self.on_table(|table| {
             table.rearrange(packet, |slots| {
                 let before: SmallVec<[Slot; 64]> = SmallVec::from_slice(slots);
@@ -116,9 +136,12 @@ impl Machine<'_> {
         })
     }
 
-    fn ready_to_mix(&self, packet: &Packet) -> Result<(), Stop> {
-        let in_open_loop =
-            || self.state.position().any(|pc| self.program.loops_around(pc).any(|around| around.open_ended));
+    fn ready_to_mix(&self, packet: &Packet) -> Result<(), Interrupt> {
+        let in_open_loop = || {
+            self.state
+                .position()
+                .any(|pc| self.program.loops_around(pc).any(|around| around.open_ended))
+        };
         let deepest = match self.mode {
             _ if in_open_loop() => DEEPEST_IN_A_LOOP,
             Mode::Traced => DEEPEST_TRACED,
@@ -127,13 +150,16 @@ impl Machine<'_> {
         let slots = self.state.table.slots(packet).map_err(|obstacle| self.obstacle(obstacle))?;
         let (pack, is_listed) = (&self.state.pack, slots.len() <= FEW_CARDS && in_open_loop());
         let deepest_for = |card| if is_listed && pack.is_riffled(card) { 0 } else { deepest };
-        let too_deep = slots.iter().find_map(|slot| pack.flattening(slot.card(), deepest_for(slot.card())));
+        let too_deep =
+            slots.iter().find_map(|slot| pack.flattening(slot.card(), deepest_for(slot.card())));
         too_deep.map_or(Ok(()), Err)
     }
 
     /// A shuffle, or with the size of the upper part a riffle.
-    fn mix_lazily(&mut self, packet: &Packet, upper: Option<usize>) -> Result<(), Stop> {
+    fn mix_lazily(&mut self, packet: &Packet, upper: Option<usize>) -> Result<(), Interrupt> {
         self.state.has_chosen = true;
+        let pool = if upper.is_some() { Reductions::RIFFLES } else { Reductions::URNS };
+        self.used.update(|used| used | pool);
         self.visited.insert(self.state.pc as usize);
         let (pack, is_traced) = (&mut self.state.pack, self.mode == Mode::Traced);
         let mixed = self.state.table.rearrange(packet, |slots| pack.mix(slots, upper, is_traced));

@@ -5,15 +5,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::revealing::Answers;
-use super::{FaceSet, Member, NO_HOME, Nature, Pack, Pool};
+use super::{FaceSet, Knowledge, Member, NO_HOME, Pack, Pool};
 use crate::cards::Face;
+use crate::cards::table::{CardId, Side};
 use crate::compile::Feature;
 use crate::machine::formula::Tabulated;
-use crate::machine::{Decision, Event, Machine, Need, PartialStack, Pick, Stop};
-use crate::table::{CardId, Side};
+use crate::machine::{CaseSplit, Event, Interrupt, Machine, PartialStack, Pick, Refinement};
 
 #[derive(Clone, Copy)]
-pub(in crate::machine) enum Question<'a> {
+pub(crate) enum Question<'a> {
     Feature(Feature),
     /// How something comes out that depends only on this feature.
     Test(Feature, &'a dyn Fn(Face) -> i64),
@@ -27,11 +27,11 @@ pub(in crate::machine) enum Question<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::machine) struct Reply {
+pub(crate) struct Reply {
     /// Equal for equal answers.
-    pub(in crate::machine) code: i64,
+    pub(crate) code: i64,
     /// Of a question about the face: one that gives this answer.
-    pub(in crate::machine) face: Face,
+    pub(crate) face: Face,
 }
 
 impl Reply {
@@ -39,28 +39,32 @@ impl Reply {
         Self { code: truth.into(), face: Face::JOKER }
     }
 
-    pub(in crate::machine) fn is_yes(self) -> bool {
+    pub(crate) fn is_yes(self) -> bool {
         self.code == 1
     }
 }
 
 impl Machine<'_> {
     /// The answer if all that the card may be agree on it, or else the fork that tells them apart.
-    pub(in crate::machine) fn ask(&self, card: CardId, question: Question) -> Result<Reply, Stop> {
+    pub(crate) fn ask(&self, card: CardId, question: Question) -> Result<Reply, Interrupt> {
         let pack = &self.state.pack;
         let card = pack.resolve(card);
         let mut inquiry = Inquiry { pack, plan: self.plan, question, pools: FxHashMap::default() };
-        match pack.nature(card) {
-            Nature::Drawn { urn } if !matches!(question, Question::Is(other) if other == card) => {
+        match pack.knowledge(card) {
+            Knowledge::Drawn { urn } if !matches!(question, Question::Is(other) if other == card) => {
                 inquiry.draw(card, urn, self.is_running)
             }
-            Nature::Blurred { faces, .. } if matches!(question, Question::Formula(_)) => Ok(inquiry.faces(faces)?),
-            nature => match (inquiry.card(card)?, nature) {
+            Knowledge::Class { faces, .. } if matches!(question, Question::Formula(_)) => {
+                Ok(inquiry.faces(faces)?)
+            }
+            knowledge => match (inquiry.card(card)?, knowledge) {
                 (Some(reply), _) => Ok(reply),
-                (None, Nature::Open { find, place }) => {
-                    Err(Event::Undecided(inquiry.decision(find, place)?.into()).into())
+                (None, Knowledge::Open { find, place }) => {
+                    Err(Event::CaseSplit(inquiry.split(find, place)?.into()).into())
                 }
-                (None, _) => Err(pack.flattening(card, 0).expect("a card that gives no reply is in a pool")),
+                (None, _) => {
+                    Err(pack.flattening(card, 0).expect("a card that gives no reply is in a pool"))
+                }
             },
         }
     }
@@ -75,17 +79,17 @@ struct Inquiry<'a> {
 }
 
 /// `None` where the cards in question don't agree.
-type Replied = Result<Option<Reply>, Need>;
+type Replied = Result<Option<Reply>, Refinement>;
 
 impl<'a> Inquiry<'a> {
-    fn draw(&mut self, card: CardId, urn: u32, may_doubt: bool) -> Result<Reply, Stop> {
+    fn draw(&mut self, card: CardId, urn: u32, may_doubt: bool) -> Result<Reply, Interrupt> {
         let (mut answers, mut any) = (Answers::new(), None);
         for (entry, index) in self.pack.urns[urn as usize].entries.iter().zip(0..) {
             any = self.member(entry.member, entry.side)?;
             // An entry that can't answer yet is a way of its own.
             answers.push((any.map_or(i64::MIN + i64::from(index), |reply| reply.code), index));
             if may_doubt && answers[index as usize].0 != answers[0].0 {
-                return Err(Event::Doubt.into());
+                return Err(Event::Unknown.into());
             }
         }
         match any {
@@ -94,13 +98,16 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    fn decision(&mut self, find: u32, place: u32) -> Result<Decision, Need> {
+    fn split(&mut self, find: u32, place: u32) -> Result<CaseSplit, Refinement> {
         let (stack, place) = (self.stack(find), place as usize);
         let mut by_answer = IndexMap::<_, Vec<usize>>::new();
         for member in stack.candidates(place) {
-            by_answer.entry(self.stacked(stack, member)?.map(|reply| reply.code)).or_default().push(member);
+            by_answer
+                .entry(self.stacked(stack, member)?.map(|reply| reply.code))
+                .or_default()
+                .push(member);
         }
-        Ok(Decision {
+        Ok(CaseSplit {
             find: find as usize,
             branches: by_answer.into_values().map(|members| (place, members.into())).collect(),
         })
@@ -115,7 +122,10 @@ impl<'a> Inquiry<'a> {
 
     fn stacked(&mut self, stack: &PartialStack, member: usize) -> Replied {
         let card = stack.members[member];
-        self.member(Member::Like(Nature::Seen { face: card.face, home: card.home as u32 }), Side::known(card.face_up))
+        self.member(
+            Member::Like(Knowledge::Seen { face: card.face, home: card.home as u32 }),
+            Side::known(card.face_up),
+        )
     }
 
     #[inline(always)]
@@ -125,7 +135,7 @@ impl<'a> Inquiry<'a> {
         }
         let reply = match member {
             Member::Card(card) => self.card(self.pack.resolve(card))?,
-            Member::Like(nature) => self.nature(nature)?,
+            Member::Like(knowledge) => self.knowledge(knowledge)?,
         };
         Ok(match self.question {
             Question::Side => reply.map(|reply| Reply::truth(reply.is_yes() != side.is_turned())),
@@ -135,44 +145,54 @@ impl<'a> Inquiry<'a> {
 
     #[inline(never)]
     fn card(&mut self, card: CardId) -> Replied {
-        match (self.question, self.pack.nature(card)) {
-            (Question::Is(other), nature) if other == card && !matches!(nature, Nature::Forgotten { .. }) => {
+        match (self.question, self.pack.knowledge(card)) {
+            (Question::Is(other), knowledge)
+                if other == card && !matches!(knowledge, Knowledge::Forgotten { .. }) =>
+            {
                 Ok(Some(Reply::truth(true)))
             }
-            (_, nature) => self.nature(nature),
+            (_, knowledge) => self.knowledge(knowledge),
         }
     }
 
     #[inline(always)]
-    fn nature(&mut self, nature: Nature) -> Replied {
-        match (nature, self.question) {
-            (Nature::Forgotten(lapse), _) => Err(Need::Pile(lapse)),
-            (Nature::Drawn { .. } | Nature::Riffled { .. } | Nature::Open { .. }, _) => self.pool(nature),
+    fn knowledge(&mut self, knowledge: Knowledge) -> Replied {
+        match (knowledge, self.question) {
+            (Knowledge::Forgotten(loss), _) => Err(Refinement::Pile(loss)),
+            (Knowledge::Drawn { .. } | Knowledge::Riffled { .. } | Knowledge::Open { .. }, _) => {
+                self.pool(knowledge)
+            }
             (_, Question::Is(_)) => Ok(Some(Reply::truth(false))),
-            (Nature::Seen { home, .. } | Nature::Blurred { home, .. }, Question::Home) => {
+            (Knowledge::Seen { home, .. } | Knowledge::Class { home, .. }, Question::Home) => {
                 if home == NO_HOME {
-                    Err(Need::Homes)
+                    Err(Refinement::Homes)
                 } else {
                     Ok(Some(Reply { code: home.into(), face: Face::JOKER }))
                 }
             }
-            (Nature::Seen { face, .. }, _) => Ok(Some(self.face(face))),
-            (Nature::Blurred { faces, .. }, _) => self.faces(faces).map(Some),
-            (Nature::Same { .. }, _) => unreachable!("references are resolved before they are asked"),
+            (Knowledge::Seen { face, .. }, _) => Ok(Some(self.face(face))),
+            (Knowledge::Class { faces, .. }, _) => self.faces(faces).map(Some),
+            (Knowledge::Same { .. }, _) => {
+                unreachable!("references are resolved before they are asked")
+            }
         }
     }
 
     #[inline(never)]
-    fn pool(&mut self, nature: Nature) -> Replied {
-        if let Nature::Open { find, place } = nature {
+    fn pool(&mut self, knowledge: Knowledge) -> Replied {
+        if let Knowledge::Open { find, place } = knowledge {
             let stack = self.stack(find);
-            return agreed(stack.candidates(place as usize).map(|member| self.stacked(stack, member)));
+            return agreed(
+                stack.candidates(place as usize).map(|member| self.stacked(stack, member)),
+            );
         }
-        let (pack, pool) = (self.pack, nature.pool().expect("any other unknown card is in a pool"));
+        let (pack, pool) =
+            (self.pack, knowledge.pool().expect("any other unknown card is in a pool"));
         if let Some(&reply) = self.pools.get(&pool) {
             return Ok(reply);
         }
-        let reply = agreed(pack.members_of(pool).map(|(member, side, _)| self.member(member, side)))?;
+        let reply =
+            agreed(pack.members_of(pool).map(|(member, side, _)| self.member(member, side)))?;
         self.pools.insert(pool, reply);
         Ok(reply)
     }
@@ -183,7 +203,9 @@ impl<'a> Inquiry<'a> {
             Question::Feature(Feature::Value) => face.value(),
             Question::Feature(Feature::Suit) => face.suit().map_or(-1, |suit| suit as i64),
             Question::Feature(Feature::Colour) => face.colour().map_or(-1, |colour| colour as i64),
-            Question::Feature(Feature::Worth) if let Some(colour) = face.colour() => -2 * face.value() - colour as i64,
+            Question::Feature(Feature::Worth) if let Some(colour) = face.colour() => {
+                -2 * face.value() - colour as i64
+            }
             Question::Test(_, outcome) => outcome(face),
             Question::Formula(table) => table.result(face).unwrap_or(i64::MAX),
             Question::HasFace(wanted) => (face == wanted).into(),
@@ -194,17 +216,17 @@ impl<'a> Inquiry<'a> {
 
     /// The reply that all these faces give, or what must be remembered for there to be one.
     #[inline(always)]
-    fn faces(&self, faces: FaceSet) -> Result<Reply, Need> {
+    fn faces(&self, faces: FaceSet) -> Result<Reply, Refinement> {
         let feature = match self.question {
             Question::HasFace(face) if !faces.contains(face) => return Ok(Reply::truth(false)),
-            _ if faces == FaceSet::NUMBERED => return Err(Need::Numbers),
-            Question::HasFace(face) => return Err(Need::Apart([FaceSet::of([face])].into())),
+            _ if faces == FaceSet::NUMBERED => return Err(Refinement::Numbers),
+            Question::HasFace(face) => return Err(Refinement::Apart([FaceSet::of([face])].into())),
             Question::Formula(table) => {
                 let first = Face::from_code(faces.first());
                 return if faces.without(table.like(first)).is_empty() {
                     Ok(self.face(first))
                 } else {
-                    Err(self.need(faces))
+                    Err(self.refinement(faces))
                 };
             }
             Question::Feature(feature) | Question::Test(feature, _) => feature,
@@ -215,7 +237,7 @@ impl<'a> Inquiry<'a> {
         while !unasked.is_empty() {
             let face = Face::from_code(unasked.first());
             if self.face(face).code != first.code {
-                return Err(self.need(faces));
+                return Err(self.refinement(faces));
             }
             unasked = unasked.without(FaceSet::like(face, feature));
         }
@@ -223,11 +245,11 @@ impl<'a> Inquiry<'a> {
     }
 
     #[cold]
-    fn need(&self, faces: FaceSet) -> Need {
+    fn refinement(&self, faces: FaceSet) -> Refinement {
         let by_answer = FaceSet::playing_faces()
             .filter(|&face| faces.contains(face))
             .into_group_map_by(|&face| self.face(face).code);
-        Need::Apart(by_answer.into_values().map(FaceSet::of).sorted().collect())
+        Refinement::Apart(by_answer.into_values().map(FaceSet::of).sorted().collect())
     }
 }
 

@@ -6,10 +6,10 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Member, Nature, Pack, Riffle, Urn};
+use super::Loss;
+use super::{Knowledge, Member, Pack, Riffle, Urn, UrnEntry};
+use crate::cards::table::{CardId, Side, Slot, Table};
 use crate::machine::State;
-use crate::machine::memory::Lapse;
-use crate::table::{CardId, Side, Slot, Table};
 
 /// What the mixes of a traced performance did.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +36,7 @@ impl State {
 
 impl Pack {
     /// Replaces cards with unknown ones: any order of them, or with `upper` any interleaving of their two parts.
-    pub(in crate::machine) fn mix(&mut self, slots: &mut [Slot], upper: Option<usize>, is_traced: bool) {
+    pub(crate) fn mix(&mut self, slots: &mut [Slot], upper: Option<usize>, is_traced: bool) {
         let cards = |slots: &[Slot]| slots.iter().map(|slot| slot.card()).collect();
         let before = is_traced.then(|| cards(slots));
         if slots.len() > 1 && upper.is_none_or(|upper| (1..slots.len()).contains(&upper)) {
@@ -47,46 +47,69 @@ impl Pack {
     }
 
     /// Keeps which cards these are, and no more.
-    pub(in crate::machine) fn forget_order(&mut self, slots: &mut [Slot], lapse: Lapse) {
-        self.pool(slots, None, Some(lapse));
+    pub(crate) fn forget_order(&mut self, slots: &mut [Slot], loss: Loss) {
+        self.pool(slots, None, Some(loss));
     }
 
-    fn pool(&mut self, slots: &mut [Slot], upper: Option<usize>, lapse: Option<Lapse>) {
-        let depth = 1 + slots.iter().map(|slot| self.depth(self.nature(slot.card()))).max().unwrap_or(0);
-        let common_side = slots.iter().map(|slot| slot.side()).all_equal_value().ok().filter(|side| !side.is_hidden());
-        let members: Vec<Slot> = slots.iter().map(|slot| slot.laid(common_side.map(|_| Side::HIDDEN))).collect();
+    fn pool(&mut self, slots: &mut [Slot], upper: Option<usize>, loss: Option<Loss>) {
+        let depth =
+            1 + slots.iter().map(|slot| self.depth(self.knowledge(slot.card()))).max().unwrap_or(0);
+        let common_side = slots
+            .iter()
+            .map(|slot| slot.side())
+            .all_equal_value()
+            .ok()
+            .filter(|side| !side.is_hidden());
+        let members: Vec<Slot> =
+            slots.iter().map(|slot| slot.laid(common_side.map(|_| Side::HIDDEN))).collect();
         let (urn, riffle) = (self.urns.len() as u32, self.riffles.len() as u32);
         match upper {
             Some(upper) => {
-                self.riffles.push(Riffle { upper: members[..upper].to_vec(), lower: members[upper..].to_vec(), depth });
+                self.riffles.push(Riffle {
+                    upper: members[..upper].to_vec(),
+                    lower: members[upper..].to_vec(),
+                    depth,
+                });
             }
             None => {
-                let entries =
-                    members.iter().map(|slot| Entry { member: Member::Card(slot.card()), side: slot.side(), count: 1 });
-                self.urns.push(Urn { entries: entries.collect(), depth, lapse });
+                let entries = members.iter().map(|slot| UrnEntry {
+                    member: Member::Card(slot.card()),
+                    side: slot.side(),
+                    count: 1,
+                });
+                self.urns.push(Urn { entries: entries.collect(), depth, loss });
             }
         }
         for (slot, place) in slots.iter_mut().zip(0..) {
-            let unknown = if upper.is_some() { Nature::Riffled { riffle, place } } else { Nature::Drawn { urn } };
+            let unknown = if upper.is_some() {
+                Knowledge::Riffled { riffle, place }
+            } else {
+                Knowledge::Drawn { urn }
+            };
             *slot = Slot::new(self.add(unknown), common_side.unwrap_or(Side::HIDDEN));
         }
     }
 
-    pub(in crate::machine) fn is_riffled(&self, card: CardId) -> bool {
-        matches!(self.nature(card), Nature::Riffled { .. })
+    pub(crate) fn is_riffled(&self, card: CardId) -> bool {
+        matches!(self.knowledge(card), Knowledge::Riffled { .. })
     }
 
     /// Decides the unknown cards of a traced state if a shuffle of these is about to make that not matter: it takes in
     /// all of them, they lie alike, and no variable holds one. Otherwise each shuffle would nest within the next.
-    pub(in crate::machine) fn settle_before_shuffling(
+    pub(crate) fn settle_before_shuffling(
         &mut self,
         slots: &[Slot],
         held: &FixedBitSet,
         table: &mut Table,
     ) {
-        let is_unknown = |card: CardId| self.nature(card).pool().is_some();
-        let sides = slots.iter().filter(|slot| is_unknown(slot.card())).map(|slot| slot.side()).collect_vec();
-        let on_the_table = table.piles().flat_map(|(_, pile)| &pile.cards).filter(|slot| is_unknown(slot.card()));
+        let is_unknown = |card: CardId| self.knowledge(card).pool().is_some();
+        let sides = slots
+            .iter()
+            .filter(|slot| is_unknown(slot.card()))
+            .map(|slot| slot.side())
+            .collect_vec();
+        let on_the_table =
+            table.piles().flat_map(|(_, pile)| &pile.cards).filter(|slot| is_unknown(slot.card()));
         if sides.iter().all_equal_value().is_ok_and(|side| !side.is_hidden())
             && on_the_table.count() == sides.len()
             && !held.ones().map(CardId::new).any(is_unknown)
@@ -104,18 +127,19 @@ impl Pack {
             return;
         }
         for card in (0..self.cards.len()).rev().map(CardId::new) {
-            while let Nature::Drawn { urn } = self.cards[card.index()] {
+            while let Knowledge::Drawn { urn } = self.cards[card.index()] {
                 let drawn = self.take(urn, self.urns[urn as usize].entries.len() - 1);
-                self.turn_out(card, Entry { side: Side::HIDDEN, ..drawn });
+                self.turn_out(card, UrnEntry { side: Side::HIDDEN, ..drawn });
             }
-            if let Nature::Riffled { riffle, place } = self.cards[card.index()]
+            if let Knowledge::Riffled { riffle, place } = self.cards[card.index()]
                 && let Some(slot) = self.riffles[riffle as usize].members().nth(place as usize)
             {
-                self.cards[card.index()] = Nature::Same { card: slot.card(), side: slot.side() };
+                self.cards[card.index()] = Knowledge::Same { card: slot.card(), side: slot.side() };
             }
         }
         for (before, after) in mem::take(&mut self.trace.pending) {
-            let place_before: FxHashMap<CardId, u32> = before.iter().map(|&card| self.resolve(card)).zip(0..).collect();
+            let place_before: FxHashMap<CardId, u32> =
+                before.iter().map(|&card| self.resolve(card)).zip(0..).collect();
             let order = after.iter().map(|&card| place_before[&self.resolve(card)]).collect();
             self.trace.orders.push(order);
         }

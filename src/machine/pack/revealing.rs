@@ -6,9 +6,9 @@ use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::splitting::Split;
-use super::{Entry, Member, Nature, Pack, Riffle, Urn};
-use crate::machine::{Event, Need, State, Stop};
-use crate::table::{CardId, Side, Slot, Table};
+use super::{Knowledge, Member, Pack, Riffle, Urn, UrnEntry};
+use crate::cards::table::{CardId, Side, Slot, Table};
+use crate::machine::{Event, Interrupt, Refinement, State};
 
 /// For each entry of an urn, the code of its answer and its index.
 pub(super) type Answers = SmallVec<[(i64, u32); 10]>;
@@ -57,12 +57,12 @@ pub(super) enum Draw {
 
 /// So many cases out of so many. It is left unreduced, so that chances which are added share a denominator.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Chance {
+pub(crate) enum Probability {
     Small(u32, u32),
     Large(Box<(UBig, UBig)>),
 }
 
-impl Chance {
+impl Probability {
     pub(crate) const CERTAIN: Self = Self::Small(1, 1);
 
     pub(crate) fn new(cases: UBig, all: UBig) -> Self {
@@ -93,16 +93,19 @@ impl Reveal {
 }
 
 impl State {
-    pub(crate) fn chance_of(&self, Reveal(kind): &Reveal, way: usize) -> Chance {
+    pub(crate) fn chance_of(&self, Reveal(kind): &Reveal, way: usize) -> Probability {
         match &**kind {
-            Kind::Draw { ways, total, .. } => Chance::Small(ways[way].cards, *total),
-            Kind::Seek { urn, draws, .. } => Chance::Small(draws[way].1, self.pack.urns[*urn as usize].total()),
+            Kind::Draw { ways, total, .. } => Probability::Small(ways[way].cards, *total),
+            Kind::Seek { urn, draws, .. } => {
+                Probability::Small(draws[way].1, self.pack.urns[*urn as usize].total())
+            }
             Kind::Split { riffle, splits } => {
-                let (Riffle { upper, lower, .. }, split) = (&self.pack.riffles[*riffle as usize], splits[way]);
+                let (Riffle { upper, lower, .. }, split) =
+                    (&self.pack.riffles[*riffle as usize], splits[way]);
                 let (upper_used, lower_used) = split.used();
                 let around = interleavings(split.upper, split.lower)
                     * interleavings(upper.len() - upper_used, lower.len() - lower_used);
-                Chance::new(around, interleavings(upper.len(), lower.len()))
+                Probability::new(around, interleavings(upper.len(), lower.len()))
             }
         }
     }
@@ -110,16 +113,22 @@ impl State {
     /// As [`Self::reveal`], but an urn of known cards keeps the one that is drawn, so any face may now come twice.
     pub(crate) fn reveal_and_put_back(&mut self, reveal: &Reveal, way: usize) {
         let pack = &mut self.pack;
-        let is_known =
-            |entry: &Entry| matches!(entry.member, Member::Like(Nature::Seen { .. } | Nature::Blurred { .. }));
-        let Kind::Draw { card, urn, ref answers, ref ways, .. } = *reveal.0 else { return self.reveal(reveal, way) };
-        let Urn { ref entries, depth, lapse } = pack.urns[urn as usize];
+        let is_known = |entry: &UrnEntry| {
+            matches!(entry.member, Member::Like(Knowledge::Seen { .. } | Knowledge::Class { .. }))
+        };
+        let Kind::Draw { card, urn, ref answers, ref ways, .. } = *reveal.0 else {
+            return self.reveal(reveal, way);
+        };
+        let Urn { ref entries, depth, loss } = pack.urns[urn as usize];
         if !entries.iter().all(is_known) {
             return self.reveal(reveal, way);
         }
-        let entries = answers[ways[way].answers.clone()].iter().map(|&(_, index)| entries[index as usize]).collect();
-        pack.cards[card.index()] = Nature::Drawn { urn: pack.urns.len() as u32 };
-        pack.urns.push(Urn { entries, depth, lapse });
+        let entries = answers[ways[way].answers.clone()]
+            .iter()
+            .map(|&(_, index)| entries[index as usize])
+            .collect();
+        pack.cards[card.index()] = Knowledge::Drawn { urn: pack.urns.len() as u32 };
+        pack.urns.push(Urn { entries, depth, loss });
         pack.has_twins = true;
     }
 
@@ -136,7 +145,7 @@ impl State {
                 (found, Draw::Card(card)) => pack.turn_out(card, found),
                 (found, Draw::Entry { urn, index }) => {
                     let side = pack.take(urn, index).side.given(found.side);
-                    pack.urns[urn as usize].entries.push(Entry { side, ..found });
+                    pack.urns[urn as usize].entries.push(UrnEntry { side, ..found });
                     false
                 }
             },
@@ -153,41 +162,50 @@ impl State {
 
 impl Pack {
     /// An order that has been forgotten is not a matter of chance, so a fork on it is a need to remember it.
-    pub(super) fn fork(&self, kind: Kind) -> Stop {
-        let lapse = match kind {
-            Kind::Draw { urn, .. } | Kind::Seek { urn, .. } => self.urns[urn as usize].lapse,
+    pub(super) fn fork(&self, kind: Kind) -> Interrupt {
+        let loss = match kind {
+            Kind::Draw { urn, .. } | Kind::Seek { urn, .. } => self.urns[urn as usize].loss,
             Kind::Split { .. } => None,
         };
         let reveal = Reveal(Box::new(kind));
-        match lapse {
-            Some(lapse) if reveal.ways() > 1 => Need::Order(lapse).into(),
+        match loss {
+            Some(loss) if reveal.ways() > 1 => Refinement::Order(loss).into(),
             _ => Box::new(Event::Reveal(reveal)),
         }
     }
 
-    pub(super) fn drawing(&self, card: CardId, urn: u32, mut answers: Answers) -> Stop {
+    pub(super) fn drawing(&self, card: CardId, urn: u32, mut answers: Answers) -> Interrupt {
         answers.sort_unstable();
         let (drawn_from, mut end) = (&self.urns[urn as usize], 0);
         let ways = answers.chunk_by(|a, b| a.0 == b.0).map(|run| {
             end += run.len();
-            let cards = run.iter().map(|&(_, index)| drawn_from.entries[index as usize].count).sum();
+            let cards =
+                run.iter().map(|&(_, index)| drawn_from.entries[index as usize].count).sum();
             Run { answers: end - run.len()..end, cards }
         });
-        self.fork(Kind::Draw { card, urn, ways: ways.collect(), answers, total: drawn_from.total() })
+        self.fork(Kind::Draw {
+            card,
+            urn,
+            ways: ways.collect(),
+            answers,
+            total: drawn_from.total(),
+        })
     }
 
     /// The fork that says which member of its pool a card is, if the pool is deeper than allowed.
-    pub(in crate::machine) fn flattening(&self, card: CardId, deepest: u32) -> Option<Stop> {
+    pub(crate) fn flattening(&self, card: CardId, deepest: u32) -> Option<Interrupt> {
         let card = self.resolve(card);
-        match Some(self.nature(card)).filter(|&nature| self.depth(nature) > deepest)? {
-            Nature::Drawn { urn } => {
-                let each_apart = (0..self.urns[urn as usize].entries.len() as u32).map(|index| (index.into(), index));
+        match Some(self.knowledge(card)).filter(|&knowledge| self.depth(knowledge) > deepest)? {
+            Knowledge::Drawn { urn } => {
+                let each_apart = (0..self.urns[urn as usize].entries.len() as u32)
+                    .map(|index| (index.into(), index));
                 Some(self.drawing(card, urn, each_apart.collect()))
             }
-            Nature::Riffled { riffle, place } => {
+            Knowledge::Riffled { riffle, place } => {
                 let above = (0..=place as usize).map(|upper| (upper, place as usize - upper));
-                let splits = above
-                    .flat_map(|(upper, lower)| [true, false].map(|takes_upper| Split { upper, lower, takes_upper }));
+                let splits = above.flat_map(|(upper, lower)| {
+                    [true, false].map(|takes_upper| Split { upper, lower, takes_upper })
+                });
                 Some(self.splitting(riffle, splits))
             }
             _ => None,
@@ -199,25 +217,29 @@ impl Pack {
         if let [(_, only)] = group {
             return *only as usize;
         }
-        let inner = Nature::Drawn { urn: self.urns.len() as u32 };
+        let inner = Knowledge::Drawn { urn: self.urns.len() as u32 };
         let outer = &mut self.urns[urn as usize];
         let grouped = Urn {
             entries: group.iter().map(|&(_, index)| outer.entries[index as usize]).collect(),
             depth: outer.depth,
-            lapse: outer.lapse,
+            loss: outer.loss,
         };
         group.iter().for_each(|&(_, index)| outer.entries[index as usize].count = 0);
         outer.entries.retain(|entry| entry.count > 0);
-        outer.entries.push(Entry { member: Member::Like(inner), side: Side::HIDDEN, count: grouped.total() });
+        outer.entries.push(UrnEntry {
+            member: Member::Like(inner),
+            side: Side::HIDDEN,
+            count: grouped.total(),
+        });
         let index = outer.entries.len() - 1;
         self.urns.push(grouped);
         index
     }
 
     /// Takes one card out of an entry.
-    pub(super) fn take(&mut self, urn: u32, index: usize) -> Entry {
+    pub(super) fn take(&mut self, urn: u32, index: usize) -> UrnEntry {
         let entries = &mut self.urns[urn as usize].entries;
-        let taken = Entry { count: 1, ..entries[index] };
+        let taken = UrnEntry { count: 1, ..entries[index] };
         entries[index].count -= 1;
         if entries[index].count == 0 {
             entries.remove(index);
@@ -226,26 +248,29 @@ impl Pack {
     }
 
     /// Makes an unknown card the one that was drawn. Gives whether it has merged with another reference.
-    pub(super) fn turn_out(&mut self, card: CardId, drawn: Entry) -> bool {
+    pub(super) fn turn_out(&mut self, card: CardId, drawn: UrnEntry) -> bool {
         let side = drawn.side;
         self.cards[card.index()] = match drawn.member {
-            Member::Like(nature) if side == Side::HIDDEN => nature,
-            Member::Like(nature) => Nature::Same { card: self.add(nature), side },
-            Member::Card(card) => Nature::Same { card, side },
+            Member::Like(knowledge) if side == Side::HIDDEN => knowledge,
+            Member::Like(knowledge) => Knowledge::Same { card: self.add(knowledge), side },
+            Member::Card(card) => Knowledge::Same { card, side },
         };
-        matches!(self.cards[card.index()], Nature::Same { .. })
+        matches!(self.cards[card.index()], Knowledge::Same { .. })
     }
 
     /// Replaces every reference that has turned out to be another.
     pub(super) fn follow_merges(&mut self, table: &mut Table) {
         let cards = &self.cards;
         let follow = |slot: &mut Slot| {
-            while let Nature::Same { card, side } = cards[slot.card().index()] {
+            while let Knowledge::Same { card, side } = cards[slot.card().index()] {
                 *slot = Slot::new(card, slot.side().given(side));
             }
         };
         table.piles_mut().flat_map(|pile| &mut pile.cards).for_each(follow);
-        self.riffles.iter_mut().flat_map(|riffle| riffle.upper.iter_mut().chain(&mut riffle.lower)).for_each(follow);
+        self.riffles
+            .iter_mut()
+            .flat_map(|riffle| riffle.upper.iter_mut().chain(&mut riffle.lower))
+            .for_each(follow);
         for entry in self.urns.iter_mut().flat_map(|urn| &mut urn.entries) {
             if let Member::Card(card) = entry.member {
                 let mut slot = Slot::new(card, entry.side);

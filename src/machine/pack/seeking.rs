@@ -4,70 +4,105 @@ use fixedbitset::FixedBitSet;
 
 use super::revealing::{Draw, Kind};
 use super::splitting::Split;
-use super::{Entry, Member, Nature, Pack, Riffle};
+use super::{Knowledge, Member, Pack, Riffle, UrnEntry};
 use crate::cards::Face;
-use crate::machine::{Need, Stop};
-use crate::table::{CardId, Slot, Table};
+use crate::cards::table::{CardId, Slot, Table};
+use crate::machine::{Interrupt, Refinement};
 
 /// A card that is wanted on the table.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::machine) enum Sought {
+pub(crate) enum Sought {
     Card(CardId),
     Entry { urn: u32, index: usize },
 }
 
 impl Pack {
     /// The one card that has a face, if it is certain that there is just one.
-    pub(in crate::machine) fn only_card_with(&self, face: Face) -> Option<Sought> {
-        let cards = self.cards.iter().enumerate().map(|(card, &nature)| (nature, 1, Sought::Card(CardId::new(card))));
+    pub(crate) fn only_card_with(&self, face: Face) -> Option<Sought> {
+        let cards = self
+            .cards
+            .iter()
+            .enumerate()
+            .map(|(card, &knowledge)| (knowledge, 1, Sought::Card(CardId::new(card))));
         let entries = self.entries().filter_map(|(urn, index, entry)| match entry.member {
-            Member::Like(nature) => Some((nature, entry.count, Sought::Entry { urn, index })),
+            Member::Like(knowledge) => Some((knowledge, entry.count, Sought::Entry { urn, index })),
             Member::Card(_) => None,
         });
         let mut only = None;
-        for (nature, count, sought) in cards.chain(entries) {
-            match nature {
-                Nature::Seen { face: seen, .. } if seen == face && !self.has_twins => return Some(sought),
-                Nature::Seen { face: seen, .. } if seen == face && count == 1 && only.is_none() => only = Some(sought),
-                Nature::Seen { face: seen, .. } if seen == face => return None,
-                Nature::Blurred { faces, .. } if self.has_twins && faces.contains(face) => return None,
-                Nature::Forgotten { .. } | Nature::Open { .. } if self.has_twins => return None,
+        for (knowledge, count, sought) in cards.chain(entries) {
+            match knowledge {
+                Knowledge::Seen { face: seen, .. } if seen == face && !self.has_twins => {
+                    return Some(sought);
+                }
+                Knowledge::Seen { face: seen, .. }
+                    if seen == face && count == 1 && only.is_none() =>
+                {
+                    only = Some(sought)
+                }
+                Knowledge::Seen { face: seen, .. } if seen == face => return None,
+                Knowledge::Class { faces, .. } if self.has_twins && faces.contains(face) => {
+                    return None;
+                }
+                Knowledge::Forgotten { .. } | Knowledge::Open { .. } if self.has_twins => {
+                    return None;
+                }
                 _ => {}
             }
         }
         only
     }
 
-    fn entries(&self) -> impl Iterator<Item = (u32, usize, &Entry)> {
-        self.urns
-            .iter()
-            .zip(0..)
-            .flat_map(|(urn, id)| urn.entries.iter().enumerate().map(move |(index, entry)| (id, index, entry)))
+    fn entries(&self) -> impl Iterator<Item = (u32, usize, &UrnEntry)> {
+        self.urns.iter().zip(0..).flat_map(|(urn, id)| {
+            urn.entries.iter().enumerate().map(move |(index, entry)| (id, index, entry))
+        })
     }
 
     /// The fork that says where in its pool a card is. With `held`, the card is about to be lifted out, and a
     /// run of like draws that no variable holds is one way.
-    pub(in crate::machine) fn seek(&self, sought: Sought, table: &Table, held: Option<&FixedBitSet>) -> Stop {
+    pub(crate) fn seek(
+        &self,
+        sought: Sought,
+        table: &Table,
+        held: Option<&FixedBitSet>,
+    ) -> Interrupt {
         let fork = match sought {
             Sought::Entry { urn, index } => self.seek_in_urn(urn, index, table, held),
-            Sought::Card(card) => match self.entries().find(|(.., entry)| entry.member == Member::Card(card)) {
-                Some((urn, index, _)) => self.seek_in_urn(urn, index, table, held),
-                None => self.seek_in_riffles(card),
-            },
+            Sought::Card(card) => {
+                match self.entries().find(|(.., entry)| entry.member == Member::Card(card)) {
+                    Some((urn, index, _)) => self.seek_in_urn(urn, index, table, held),
+                    None => self.seek_in_riffles(card),
+                }
+            }
         };
         fork.unwrap_or_else(|| self.something_forgotten().into())
     }
 
-    fn something_forgotten(&self) -> Need {
-        let like = self.entries().map(|(.., entry)| self.nature_of(entry.member));
-        let forgotten = |nature| if let Nature::Forgotten(lapse) = nature { Some(lapse) } else { None };
-        self.cards.iter().copied().chain(like).filter_map(forgotten).min().map_or(Need::Everything, Need::Pile)
+    fn something_forgotten(&self) -> Refinement {
+        let like = self.entries().map(|(.., entry)| self.knowledge_of(entry.member));
+        let forgotten =
+            |knowledge| if let Knowledge::Forgotten(loss) = knowledge { Some(loss) } else { None };
+        self.cards
+            .iter()
+            .copied()
+            .chain(like)
+            .filter_map(forgotten)
+            .min()
+            .map_or(Refinement::Everything, Refinement::Pile)
     }
 
     /// `None` if some of the urn's draws have been forgotten.
-    fn seek_in_urn(&self, urn: u32, entry: usize, table: &Table, held: Option<&FixedBitSet>) -> Option<Stop> {
-        let is_draw = |slot: &Slot| self.nature(slot.card()) == Nature::Drawn { urn };
-        let is_loose = |slot: &Slot| is_draw(slot) && held.is_some_and(|held| !held.contains(slot.card().index()));
+    fn seek_in_urn(
+        &self,
+        urn: u32,
+        entry: usize,
+        table: &Table,
+        held: Option<&FixedBitSet>,
+    ) -> Option<Interrupt> {
+        let is_draw = |slot: &Slot| self.knowledge(slot.card()) == Knowledge::Drawn { urn };
+        let is_loose = |slot: &Slot| {
+            is_draw(slot) && held.is_some_and(|held| !held.contains(slot.card().index()))
+        };
         let mut draws: Vec<(Draw, u32)> = Vec::new();
         for (_, pile) in table.piles() {
             let mut above = None;
@@ -84,21 +119,27 @@ impl Pack {
             }
         }
         draws.extend(
-            self.riffles.iter().flat_map(Riffle::members).filter(is_draw).map(|slot| (Draw::Card(slot.card()), 1)),
+            self.riffles
+                .iter()
+                .flat_map(Riffle::members)
+                .filter(is_draw)
+                .map(|slot| (Draw::Card(slot.card()), 1)),
         );
-        for (outer, index, entry) in
-            self.entries().filter(|(.., entry)| self.nature_of(entry.member) == Nature::Drawn { urn })
+        for (outer, index, entry) in self
+            .entries()
+            .filter(|(.., entry)| self.knowledge_of(entry.member) == Knowledge::Drawn { urn })
         {
             draws.push(match entry.member {
                 Member::Card(card) => (Draw::Card(card), 1),
                 Member::Like(_) => (Draw::Entry { urn: outer, index }, entry.count),
             });
         }
-        let is_complete = draws.iter().map(|(_, count)| count).sum::<u32>() == self.urns[urn as usize].total();
+        let is_complete =
+            draws.iter().map(|(_, count)| count).sum::<u32>() == self.urns[urn as usize].total();
         is_complete.then(|| self.fork(Kind::Seek { urn, entry, draws }))
     }
 
-    fn seek_in_riffles(&self, card: CardId) -> Option<Stop> {
+    fn seek_in_riffles(&self, card: CardId) -> Option<Interrupt> {
         let find = |(riffle, id): (&Riffle, u32)| {
             riffle.members().position(|slot| slot.card() == card).map(|index| (id, index))
         };
@@ -107,7 +148,9 @@ impl Pack {
         let places = self
             .cards
             .iter()
-            .filter(|nature| matches!(nature, Nature::Riffled { riffle, .. } if *riffle == id))
+            .filter(
+                |knowledge| matches!(knowledge, Knowledge::Riffled { riffle, .. } if *riffle == id),
+            )
             .count();
         let split = |others: usize| match index.checked_sub(upper.len()) {
             None => Split { upper: index, lower: others, takes_upper: true },

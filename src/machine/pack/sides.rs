@@ -3,25 +3,29 @@
 use rustc_hash::FxHashMap;
 
 use super::{Member, Pack};
-use crate::table::{Side, Table};
+use crate::cards::table::{Side, Table};
 
 impl Pack {
     /// By its reference, the side of each card that is on the table, or in a pool whose draws all lie alike.
-    pub(in crate::machine) fn sides(&self, table: &Table) -> Vec<Option<Side>> {
+    pub(crate) fn sides(&self, table: &Table) -> Vec<Option<Side>> {
         let mut sides = vec![None; self.cards.len()];
         // For each pool, how many draws have been met, and their side while they agree.
         let mut pools = FxHashMap::<_, (usize, Option<Side>)>::default();
         let slots = table.piles().flat_map(|(_, pile)| &pile.cards);
-        let mut pending: Vec<_> = slots.map(|slot| (Member::Card(slot.card()), slot.side(), 1)).collect();
+        let mut pending: Vec<_> =
+            slots.map(|slot| (Member::Card(slot.card()), slot.side(), 1)).collect();
         while let Some((member, side, count)) = pending.pop() {
             if let Member::Card(card) = member {
                 sides[card.index()] = Some(side);
             }
-            let Some(pool) = self.nature_of(member).pool() else { continue };
+            let Some(pool) = self.knowledge_of(member).pool() else { continue };
             let (draws, common) = pools.entry(pool).or_insert((0, Some(side)));
             (*draws, *common) = (*draws + count, common.filter(|&common| common == side));
             if common.is_some() && *draws == self.size_of(pool) {
-                pending.extend(self.members_of(pool).map(|(member, own, count)| (member, side.given(own), count)));
+                pending.extend(
+                    self.members_of(pool)
+                        .map(|(member, own, count)| (member, side.given(own), count)),
+                );
             }
         }
         sides

@@ -1,8 +1,8 @@
 //! Splitting a riffle at one place into two smaller ones.
 
 use super::revealing::Kind;
-use super::{Nature, Pack, Riffle};
-use crate::machine::Stop;
+use super::{Knowledge, Pack, Riffle};
+use crate::machine::Interrupt;
 
 /// Above the place lie so many cards of each run, and the place holds the next of one of them.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,7 @@ impl Split {
 }
 
 impl Pack {
-    pub(super) fn splitting(&self, riffle: u32, splits: impl Iterator<Item = Split>) -> Stop {
+    pub(super) fn splitting(&self, riffle: u32, splits: impl Iterator<Item = Split>) -> Interrupt {
         let Riffle { upper, lower, .. } = &self.riffles[riffle as usize];
         let fits = |split: &Split| split.used().0 <= upper.len() && split.used().1 <= lower.len();
         self.fork(Kind::Split { riffle, splits: splits.filter(fits).collect() })
@@ -37,19 +37,19 @@ impl Pack {
         let there = if split.takes_upper { above.upper.pop() } else { above.lower.pop() };
         let (here, above_id) = ((split.upper + split.lower) as u32, self.riffles.len() as u32);
         self.riffles.push(above);
-        for nature in &mut self.cards {
-            *nature = match *nature {
-                Nature::Riffled { riffle, place } if riffle == id && place < here => {
+        for knowledge in &mut self.cards {
+            *knowledge = match *knowledge {
+                Knowledge::Riffled { riffle, place } if riffle == id && place < here => {
                     self.riffles[above_id as usize].place(above_id, place)
                 }
-                Nature::Riffled { riffle, place } if riffle == id && place > here => {
+                Knowledge::Riffled { riffle, place } if riffle == id && place > here => {
                     self.riffles[id as usize].place(id, place - here - 1)
                 }
-                Nature::Riffled { riffle, .. }
+                Knowledge::Riffled { riffle, .. }
                     if riffle == id
                         && let Some(slot) = there =>
                 {
-                    Nature::Same { card: slot.card(), side: slot.side() }
+                    Knowledge::Same { card: slot.card(), side: slot.side() }
                 }
                 other => other,
             };
@@ -60,13 +60,13 @@ impl Pack {
 
 impl Riffle {
     /// What lies at a place. With one run empty, nothing is unknown.
-    fn place(&self, id: u32, place: u32) -> Nature {
+    fn place(&self, id: u32, place: u32) -> Knowledge {
         let slot = match (self.upper.is_empty(), self.lower.is_empty()) {
-            (false, false) => return Nature::Riffled { riffle: id, place },
+            (false, false) => return Knowledge::Riffled { riffle: id, place },
             (true, _) => self.lower[place as usize],
             (false, true) => self.upper[place as usize],
         };
-        Nature::Same { card: slot.card(), side: slot.side() }
+        Knowledge::Same { card: slot.card(), side: slot.side() }
     }
 
     fn drop_if_settled(&mut self) {

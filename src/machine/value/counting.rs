@@ -5,8 +5,10 @@ use smallvec::SmallVec;
 pub(super) type Indexes = SmallVec<[usize; 8]>;
 
 /// `None` if it is more than a script's numbers can count.
-pub(in crate::machine) fn factorial(count: usize) -> Option<usize> {
-    (1..=count).try_fold(1usize, |product, factor| product.checked_mul(factor).filter(|&n| isize::try_from(n).is_ok()))
+pub(crate) fn factorial(count: usize) -> Option<usize> {
+    (1..=count).try_fold(1usize, |product, factor| {
+        product.checked_mul(factor).filter(|&n| isize::try_from(n).is_ok())
+    })
 }
 
 pub(super) fn binomial(count: usize, chosen: usize) -> Option<usize> {
@@ -66,11 +68,13 @@ mod tests {
     #[test]
     fn picking_the_nth_agrees_with_listing_them_all() {
         for count in 0..7 {
-            let orders = (0..factorial(count).unwrap() as u64).map(|rank| nth_order(count, rank).to_vec());
+            let orders =
+                (0..factorial(count).unwrap() as u64).map(|rank| nth_order(count, rank).to_vec());
             assert!(orders.eq((0..count).permutations(count)));
             for chosen in 0..=count + 1 {
                 let total = binomial(count, chosen).unwrap();
-                let picked = (0..total).map(|rank| nth_combination(count, chosen, total, rank).to_vec());
+                let picked =
+                    (0..total).map(|rank| nth_combination(count, chosen, total, rank).to_vec());
                 assert!(picked.eq((0..count).combinations(chosen)));
             }
         }

@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 
 use super::Value;
 use super::counting::{binomial, factorial, nth_combination, nth_order};
-use crate::limits;
-use crate::machine::Stop;
+use crate::base::limits;
+use crate::cards::table::Slot;
+use crate::machine::Interrupt;
 use crate::machine::fault::{impossible, too_large};
-use crate::table::Slot;
 
 #[derive(Clone, Debug)]
 pub(crate) struct List(Arc<Inner>);
@@ -23,7 +23,7 @@ struct Inner {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::machine) enum Contents {
+pub(crate) enum Contents {
     Built(SmallVec<[Value; 5]>),
     Range { first: i64, step: i64 },
     Combinations { of: List, chosen: usize },
@@ -46,7 +46,9 @@ impl Bulk {
         match item {
             Value::Card(_) => self.cards = true,
             Value::Pile(_) => self.piles = true,
-            Value::Text(text) => self.entries = self.entries.saturating_add(text.len().saturating_sub(1)),
+            Value::Text(text) => {
+                self.entries = self.entries.saturating_add(text.len().saturating_sub(1))
+            }
             Value::List(List(inner)) => {
                 self.entries = self.entries.saturating_add(inner.bulk.entries);
                 self.depth = self.depth.max(inner.bulk.depth + 1);
@@ -58,9 +60,13 @@ impl Bulk {
     }
 
     #[inline]
-    fn within_limits(self) -> Result<(), Stop> {
+    fn within_limits(self) -> Result<(), Interrupt> {
         if usize::from(self.depth) >= limits::NESTING {
-            return Err(too_large("this nest of lists", limits::NESTING, "lists within one another"));
+            return Err(too_large(
+                "this nest of lists",
+                limits::NESTING,
+                "lists within one another",
+            ));
         }
         List::can_hold(self.entries)
     }
@@ -68,7 +74,7 @@ impl Bulk {
 
 impl List {
     #[inline]
-    pub(in crate::machine) fn can_hold(entries: usize) -> Result<(), Stop> {
+    pub(crate) fn can_hold(entries: usize) -> Result<(), Interrupt> {
         if entries > limits::ENTRIES {
             Err(too_large("this list", limits::ENTRIES, "entries, nested ones counted"))
         } else {
@@ -77,7 +83,7 @@ impl List {
     }
 
     #[inline]
-    pub(in crate::machine) fn of(items: impl IntoIterator<Item = Value>) -> Result<Self, Stop> {
+    pub(crate) fn of(items: impl IntoIterator<Item = Value>) -> Result<Self, Interrupt> {
         let items = items.into_iter();
         Self::can_hold(items.size_hint().0)?;
         let list = Self::already_bounded(items.collect());
@@ -86,7 +92,9 @@ impl List {
     }
 
     /// Stops at the first entry that is too many, so nested ones can't fill the memory first.
-    pub(in crate::machine) fn try_of(items: impl IntoIterator<Item = Result<Value, Stop>>) -> Result<Self, Stop> {
+    pub(crate) fn try_of(
+        items: impl IntoIterator<Item = Result<Value, Interrupt>>,
+    ) -> Result<Self, Interrupt> {
         let items = items.into_iter();
         Self::can_hold(items.size_hint().0)?;
         let (mut built, mut bulk) = (SmallVec::with_capacity(items.size_hint().0), Bulk::default());
@@ -101,31 +109,36 @@ impl List {
 
     /// For entries that are part of a list that was within the limits.
     #[inline]
-    pub(in crate::machine) fn already_bounded(items: SmallVec<[Value; 5]>) -> Self {
+    pub(crate) fn already_bounded(items: SmallVec<[Value; 5]>) -> Self {
         let mut bulk = Bulk::default();
         items.iter().for_each(|item| bulk.add(item));
         Self(Arc::new(Inner { len: items.len(), bulk, contents: Contents::Built(items) }))
     }
 
-    pub(in crate::machine) fn range(first: i64, last: i64, step: i64) -> Result<Self, Stop> {
+    pub(crate) fn range(first: i64, last: i64, step: i64) -> Result<Self, Interrupt> {
         Ok(Self::counting(first, step, Self::range_length(first, last, step)?))
     }
 
     #[inline]
-    pub(in crate::machine) fn range_length(first: i64, last: i64, step: i64) -> Result<usize, Stop> {
+    pub(crate) fn range_length(first: i64, last: i64, step: i64) -> Result<usize, Interrupt> {
         let steps = match step {
             0 => {
-                return Err(impossible("a range can't go in steps of 0", "count up with `by 1`, or down with `by -1`"));
+                return Err(impossible(
+                    "a range can't go in steps of 0",
+                    "count up with `by 1`, or down with `by -1`",
+                ));
             }
             _ if (step > 0 && first > last) || (step < 0 && first < last) => return Ok(0),
             1 => last.abs_diff(first),
             _ => last.abs_diff(first) / step.unsigned_abs(),
         };
         let length = isize::try_from(steps).ok().and_then(|steps| steps.checked_add(1));
-        length.map(|length| length as usize).ok_or_else(|| too_large("this range", isize::MAX, "entries"))
+        length
+            .map(|length| length as usize)
+            .ok_or_else(|| too_large("this range", isize::MAX, "entries"))
     }
 
-    pub(in crate::machine) fn counting(first: i64, step: i64, len: usize) -> Self {
+    pub(crate) fn counting(first: i64, step: i64, len: usize) -> Self {
         Self(Arc::new(Inner {
             len,
             bulk: Bulk { entries: len, ..Bulk::default() },
@@ -133,17 +146,31 @@ impl List {
         }))
     }
 
-    pub(in crate::machine) fn combinations(of: Self, chosen: usize) -> Result<Self, Stop> {
-        Self::arrangements(binomial(of.len(), chosen), chosen, of.0.bulk, Contents::Combinations { of, chosen })
+    pub(crate) fn combinations(of: Self, chosen: usize) -> Result<Self, Interrupt> {
+        Self::arrangements(
+            binomial(of.len(), chosen),
+            chosen,
+            of.0.bulk,
+            Contents::Combinations { of, chosen },
+        )
     }
 
-    pub(in crate::machine) fn permutations(of: Self) -> Result<Self, Stop> {
+    pub(crate) fn permutations(of: Self) -> Result<Self, Interrupt> {
         Self::arrangements(factorial(of.len()), of.len(), of.0.bulk, Contents::Permutations { of })
     }
 
-    fn arrangements(len: Option<usize>, each: usize, of: Bulk, contents: Contents) -> Result<Self, Stop> {
+    fn arrangements(
+        len: Option<usize>,
+        each: usize,
+        of: Bulk,
+        contents: Contents,
+    ) -> Result<Self, Interrupt> {
         let len = len.ok_or_else(|| {
-            too_large("the number of arrangements", isize::MAX, "(`shuffle` covers every order of any pack)")
+            too_large(
+                "the number of arrangements",
+                isize::MAX,
+                "(`shuffle` covers every order of any pack)",
+            )
         })?;
         let bulk = Bulk { depth: of.depth + 1, ..of };
         bulk.within_limits()?;
@@ -152,7 +179,7 @@ impl List {
     }
 
     #[inline]
-    pub(in crate::machine) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.len
     }
 
@@ -162,35 +189,39 @@ impl List {
     }
 
     /// Nested ones counted.
-    pub(in crate::machine) fn entries(&self) -> usize {
+    pub(crate) fn entries(&self) -> usize {
         self.0.bulk.entries
     }
 
-    pub(in crate::machine) fn holds_cards(&self) -> bool {
+    pub(crate) fn holds_cards(&self) -> bool {
         self.0.bulk.cards
     }
 
-    pub(in crate::machine) fn holds_piles(&self) -> bool {
+    pub(crate) fn holds_piles(&self) -> bool {
         self.0.bulk.piles
     }
 
     #[inline]
-    pub(in crate::machine) fn contents(&self) -> &Contents {
+    pub(crate) fn contents(&self) -> &Contents {
         &self.0.contents
     }
 
     #[inline]
-    pub(in crate::machine) fn get(&self, index: usize) -> Value {
+    pub(crate) fn get(&self, index: usize) -> Value {
         match self.0.contents {
             Contents::Built(ref items) => items[index].clone(),
-            Contents::Range { first, step } => Value::Number(first.wrapping_add(step.wrapping_mul(index as i64))),
+            Contents::Range { first, step } => {
+                Value::Number(first.wrapping_add(step.wrapping_mul(index as i64)))
+            }
             _ => self.arrangement(index),
         }
     }
 
     fn arrangement(&self, index: usize) -> Value {
         let (of, picked) = match &self.0.contents {
-            Contents::Combinations { of, chosen } => (of, nth_combination(of.len(), *chosen, self.len(), index)),
+            Contents::Combinations { of, chosen } => {
+                (of, nth_combination(of.len(), *chosen, self.len(), index))
+            }
             Contents::Permutations { of } => (of, nth_order(of.len(), index as u64)),
             _ => return self.get(index),
         };
@@ -198,7 +229,7 @@ impl List {
     }
 
     /// The stored values from which the entries after the first `skipped` are made.
-    pub(in crate::machine) fn underlying(&self, skipped: usize) -> &[Value] {
+    pub(crate) fn underlying(&self, skipped: usize) -> &[Value] {
         match &self.0.contents {
             Contents::Built(items) => &items[skipped..],
             Contents::Range { .. } => &[],
@@ -207,7 +238,10 @@ impl List {
     }
 
     /// The same list over changed stored values.
-    pub(in crate::machine) fn map(&self, change: &mut dyn FnMut(&Value) -> Result<Value, Stop>) -> Result<Self, Stop> {
+    pub(crate) fn map(
+        &self,
+        change: &mut dyn FnMut(&Value) -> Result<Value, Interrupt>,
+    ) -> Result<Self, Interrupt> {
         match &self.0.contents {
             Contents::Built(items) => Self::try_of(items.iter().map(change)),
             Contents::Range { .. } => Ok(self.clone()),
@@ -217,7 +251,7 @@ impl List {
     }
 
     /// Adds an entry, in place if nothing else holds the list.
-    pub(in crate::machine) fn push(&mut self, item: Value) -> Result<(), Stop> {
+    pub(crate) fn push(&mut self, item: Value) -> Result<(), Interrupt> {
         if !matches!(self.0.contents, Contents::Built(_)) {
             *self = Self::try_of(Items::List(self).iter().map(Ok))?;
         }
@@ -234,14 +268,14 @@ impl List {
 
 /// The entries of a list or of a pile.
 #[derive(Clone, Copy)]
-pub(in crate::machine) enum Items<'a> {
+pub(crate) enum Items<'a> {
     Pile(&'a VecDeque<Slot>),
     List(&'a List),
 }
 
 impl Items<'_> {
     #[inline]
-    pub(in crate::machine) fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         match self {
             Self::Pile(cards) => cards.len(),
             Self::List(list) => list.len(),
@@ -249,7 +283,7 @@ impl Items<'_> {
     }
 
     #[inline]
-    pub(in crate::machine) fn get(self, index: usize) -> Value {
+    pub(crate) fn get(self, index: usize) -> Value {
         match self {
             Self::Pile(cards) => Value::Card(cards[index].card()),
             Self::List(list) => list.get(index),
@@ -257,13 +291,13 @@ impl Items<'_> {
     }
 
     #[inline]
-    pub(in crate::machine) fn iter(self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
+    pub(crate) fn iter(self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
         (0..self.len()).map(move |index| self.get(index))
     }
 
     /// For work that goes through every entry in one instruction.
     #[inline]
-    pub(in crate::machine) fn bounded(self) -> Result<Self, Stop> {
+    pub(crate) fn bounded(self) -> Result<Self, Interrupt> {
         if let Self::List(list) = self {
             List::can_hold(list.entries())?;
         }
@@ -272,12 +306,13 @@ impl Items<'_> {
 
     /// As they are now.
     #[inline]
-    pub(in crate::machine) fn to_list(self) -> List {
+    pub(crate) fn to_list(self) -> List {
         match self {
             Self::Pile(cards) => {
                 let bulk = Bulk { entries: cards.len(), cards: true, ..Bulk::default() };
-                let contents =
-                    Contents::Built(cards.iter().map(|slot| Value::Card(slot.card())).collect::<Vec<_>>().into());
+                let contents = Contents::Built(
+                    cards.iter().map(|slot| Value::Card(slot.card())).collect::<Vec<_>>().into(),
+                );
                 List(Arc::new(Inner { len: cards.len(), bulk, contents }))
             }
             Self::List(list) => list.clone(),

@@ -6,16 +6,16 @@ mod plain;
 
 use std::sync::Arc;
 
-pub(super) use counting::factorial;
+pub(crate) use counting::factorial;
 pub(crate) use counting::nth_order;
-pub(super) use list::{Contents, Items, List};
+pub(crate) use list::{Contents, Items, List};
 pub(crate) use plain::Plain;
 
-use super::Stop;
+use super::Interrupt;
 use super::fault::{too_large, wrong_kind};
+use crate::base::limits;
+use crate::cards::table::{CardId, PileId};
 use crate::cards::{Colour, Face, Suit};
-use crate::limits;
-use crate::table::{CardId, PileId};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Value {
@@ -40,28 +40,30 @@ pub(crate) enum Value {
 
 impl Value {
     #[inline(always)]
-    pub(super) fn set_number(&mut self, number: i64) {
+    pub(crate) fn set_number(&mut self, number: i64) {
         self.overwrite(|| Self::Number(number));
     }
 
     #[inline(always)]
-    pub(super) fn set_card(&mut self, card: CardId) {
+    pub(crate) fn set_card(&mut self, card: CardId) {
         self.overwrite(|| Self::Card(card));
     }
 
     #[inline(always)]
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.overwrite(|| Self::Nothing);
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, source: &Self) {
+    pub(crate) fn set(&mut self, source: &Self) {
         match (&mut *self, source) {
             (_, &Self::Number(number)) => self.set_number(number),
             (_, &Self::Card(card)) => self.set_card(card),
             (_, &Self::Bool(truth)) => self.overwrite(|| Self::Bool(truth)),
             (_, Self::Nothing) => self.clear(),
-            (Self::Walk(own, own_taken), Self::Walk(list, taken)) if own.is(list) => *own_taken = *taken,
+            (Self::Walk(own, own_taken), Self::Walk(list, taken)) if own.is(list) => {
+                *own_taken = *taken
+            }
             _ => self.replace_with(|| source.clone()),
         }
     }
@@ -80,39 +82,47 @@ impl Value {
         *self = new();
     }
 
-    pub(super) fn text(text: String) -> Result<Self, Stop> {
+    pub(crate) fn text(text: String) -> Result<Self, Interrupt> {
         if text.len() > limits::ENTRIES && text.chars().count() > limits::ENTRIES {
             return Err(too_large("this string", limits::ENTRIES, "characters"));
         }
         Ok(Self::Text(Arc::new(text)))
     }
 
-    pub(super) fn list(items: impl IntoIterator<Item = Self>) -> Result<Self, Stop> {
+    pub(crate) fn list(items: impl IntoIterator<Item = Self>) -> Result<Self, Interrupt> {
         List::of(items).map(Self::List)
     }
 
-    pub(super) fn count(count: usize) -> Self {
+    pub(crate) fn count(count: usize) -> Self {
         Self::Number(count as i64)
     }
 
     #[inline]
-    pub(super) fn number(&self) -> Result<i64, Stop> {
-        if let Self::Number(number) = *self { Ok(number) } else { Err(wrong_kind("a number", self)) }
+    pub(crate) fn number(&self) -> Result<i64, Interrupt> {
+        if let Self::Number(number) = *self {
+            Ok(number)
+        } else {
+            Err(wrong_kind("a number", self))
+        }
     }
 
     #[inline]
-    pub(super) fn truth(&self) -> Result<bool, Stop> {
-        if let Self::Bool(truth) = *self { Ok(truth) } else { Err(wrong_kind("true or false", self)) }
+    pub(crate) fn truth(&self) -> Result<bool, Interrupt> {
+        if let Self::Bool(truth) = *self {
+            Ok(truth)
+        } else {
+            Err(wrong_kind("true or false", self))
+        }
     }
 
     #[inline]
-    pub(super) fn pile(&self) -> Result<PileId, Stop> {
+    pub(crate) fn pile(&self) -> Result<PileId, Interrupt> {
         if let Self::Pile(pile) = *self { Ok(pile) } else { Err(wrong_kind("a pile", self)) }
     }
 
     /// Whether it is, or holds, a card of the table or a pile.
     #[inline]
-    pub(super) fn touches_table(&self) -> bool {
+    pub(crate) fn touches_table(&self) -> bool {
         match self {
             Self::Card(_) | Self::Pile(_) => true,
             Self::List(list) | Self::Walk(list, _) => list.holds_cards() || list.holds_piles(),
@@ -120,7 +130,7 @@ impl Value {
         }
     }
 
-    pub(super) fn holds_cards(&self) -> bool {
+    pub(crate) fn holds_cards(&self) -> bool {
         match self {
             Self::List(list) | Self::Walk(list, _) => list.holds_cards(),
             other => matches!(other, Self::Card(_)),
@@ -128,7 +138,7 @@ impl Value {
     }
 
     /// Visits each card of the table that it holds and that can still be read.
-    pub(super) fn each_card(&self, visit: &mut impl FnMut(CardId)) {
+    pub(crate) fn each_card(&self, visit: &mut impl FnMut(CardId)) {
         let held = match self {
             Self::Card(card) => return visit(*card),
             Self::List(list) if list.holds_cards() => list.underlying(0),
@@ -138,7 +148,7 @@ impl Value {
         held.iter().for_each(|value| value.each_card(visit));
     }
 
-    pub(super) fn kind(&self) -> &'static str {
+    pub(crate) fn kind(&self) -> &'static str {
         match self {
             Self::Nothing => "nothing",
             Self::Number(_) => "a number",

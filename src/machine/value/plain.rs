@@ -27,7 +27,9 @@ impl Plain {
             Self::Suit(suit) => Value::Suit(*suit),
             Self::Colour(colour) => Value::Colour(*colour),
             Self::Text(text) => Value::Text(text.clone()),
-            Self::List(items) => Value::List(List::already_bounded(items.iter().map(Self::to_value).collect())),
+            Self::List(items) => {
+                Value::List(List::already_bounded(items.iter().map(Self::to_value).collect()))
+            }
             Self::OpenPlace(..) => Value::Nothing,
         }
     }

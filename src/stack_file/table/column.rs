@@ -51,7 +51,9 @@ impl Column {
 
     /// Whether the cells are mostly different numbers, none above `highest`.
     pub(super) fn counts_up_to(&self, highest: usize) -> bool {
-        let fitting = self.numbers().filter(|&number| usize::try_from(number).is_ok_and(|number| number <= highest));
+        let fitting = self
+            .numbers()
+            .filter(|&number| usize::try_from(number).is_ok_and(|number| number <= highest));
         self.holds_numbers() && fitting.unique().count() * 3 >= self.meanings.len() * 2
     }
 }

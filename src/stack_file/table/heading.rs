@@ -15,15 +15,23 @@ pub(in crate::stack_file) enum Heading {
 
 impl Heading {
     pub(in crate::stack_file) fn of(name: &str) -> Option<Self> {
-        let letters: String = name.chars().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+        let letters: String = name
+            .chars()
+            .filter(|sign| sign.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect();
         Some(match letters.as_str() {
-            "position" | "pos" | "place" | "order" | "stackposition" | "stacknumber" | "stackno" => Self::Position,
-            "number" | "num" | "no" | "nr" | "n" | "index" | "idx" | "seq" | "sequence" | "cardnumber" => Self::Count,
+            "position" | "pos" | "place" | "order" | "stackposition" | "stacknumber"
+            | "stackno" => Self::Position,
+            "number" | "num" | "no" | "nr" | "n" | "index" | "idx" | "seq" | "sequence"
+            | "cardnumber" => Self::Count,
             "card" | "cards" | "playingcard" | "cardname" => Self::Card,
             "rank" | "cardrank" => Self::Rank,
             "value" | "cardvalue" | "facevalue" | "pip" | "pips" => Self::Value,
             "suit" | "cardsuit" => Self::Suit,
-            "note" | "notes" | "comment" | "comments" | "remark" | "remarks" | "mnemonic" => Self::Note,
+            "note" | "notes" | "comment" | "comments" | "remark" | "remarks" | "mnemonic" => {
+                Self::Note
+            }
             "next" | "nextcard" | "previous" | "previouscard" | "prev" | "mate" => Self::Note,
             "stack" if name.contains(['#', '№']) => Self::Position,
             "" if name.contains(['#', '№']) => Self::Count,

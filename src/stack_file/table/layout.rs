@@ -49,15 +49,22 @@ impl Table<'_> {
     pub(in crate::stack_file) fn layout(&self) -> Option<Result<Layout, Diagnostic>> {
         let Some(cards) = self.card_columns() else {
             // Read as a list, the positions beside an empty column of cards would be taken for numbered cards.
-            let has_no_cards = self.columns.iter().any(|column| column.heading == Some(Heading::Card));
-            return self.rows.first().filter(|_| has_no_cards).map(|row| Err(no_card_in(row[0].at)));
+            let has_no_cards =
+                self.columns.iter().any(|column| column.heading == Some(Heading::Card));
+            return self
+                .rows
+                .first()
+                .filter(|_| has_no_cards)
+                .map(|row| Err(no_card_in(row[0].at)));
         };
         let mut layout = Layout { cards, positions: Vec::new() };
         layout.positions = self.position_columns(&layout);
         if layout.cards.len() != layout.positions.len() {
-            layout.positions = layout.positions.into_iter().unique_by(|&column| self.steps(column)).collect();
+            layout.positions =
+                layout.positions.into_iter().unique_by(|&column| self.steps(column)).collect();
             if self.has_header() {
-                layout.cards = layout.cards.into_iter().unique_by(|&cards| self.faces(cards)).collect();
+                layout.cards =
+                    layout.cards.into_iter().unique_by(|&cards| self.faces(cards)).collect();
             }
         }
         match (&layout.cards[..], &layout.positions[..]) {
@@ -65,9 +72,10 @@ impl Table<'_> {
             ([_], []) => Some(Ok(layout)),
             (cards, positions) if cards.len() == positions.len() => Some(Ok(layout)),
             ([_], &[first, second, ..]) => Some(Err(self.rival_numberings(first, second)?)),
-            (&[first, second, ..], _) if self.has_header() => {
-                Some(Err(suspects::side_by_side(self.top(first.columns()[0])?, self.top(second.columns()[0])?)))
-            }
+            (&[first, second, ..], _) if self.has_header() => Some(Err(suspects::side_by_side(
+                self.top(first.columns()[0])?,
+                self.top(second.columns()[0])?,
+            ))),
             _ => None,
         }
     }
@@ -77,7 +85,9 @@ impl Table<'_> {
     }
 
     fn card_columns(&self) -> Option<Vec<Cards>> {
-        let whole = |test: fn(&Column) -> bool| self.columns_where(test).into_iter().map(Cards::Whole).collect_vec();
+        let whole = |test: fn(&Column) -> bool| {
+            self.columns_where(test).into_iter().map(Cards::Whole).collect_vec()
+        };
         let split = |test: fn(&Column) -> bool| self.with_ranks(&self.columns_where(test));
         let choices = [
             whole(|column| column.is(Heading::Card) && column.holds_cards()),
@@ -92,26 +102,38 @@ impl Table<'_> {
     /// Pairs each column of suits with its column of ranks.
     fn with_ranks(&self, suits: &[usize]) -> Vec<Cards> {
         if let &[suit] = suits {
-            return self.rank_column(suit).map(|rank| Cards::Split { rank, suit }).into_iter().collect();
+            return self
+                .rank_column(suit)
+                .map(|rank| Cards::Split { rank, suit })
+                .into_iter()
+                .collect();
         }
         let beside = |suit: usize, side| {
             let rank = suit.checked_add_signed(side)?;
             self.columns.get(rank)?.holds_ranks().then_some(Cards::Split { rank, suit })
         };
-        let all_beside = |side| suits.iter().map(|&suit| beside(suit, side)).collect::<Option<Vec<_>>>();
+        let all_beside =
+            |side| suits.iter().map(|&suit| beside(suit, side)).collect::<Option<Vec<_>>>();
         all_beside(-1).or_else(|| all_beside(1)).unwrap_or_default()
     }
 
     fn rank_column(&self, suit: usize) -> Option<usize> {
         let signs = |index: usize| {
             let column = &self.columns[index];
-            let is_named = [Heading::Rank, Heading::Card, Heading::Value].map(|heading| column.is(heading));
+            let is_named =
+                [Heading::Rank, Heading::Card, Heading::Value].map(|heading| column.is(heading));
             let is_neighbour = index.abs_diff(suit) == 1 && !column.is(Heading::Position);
             let is_likely = column.has_lettered_ranks() || is_named.contains(&true) || is_neighbour;
             let is_no_numbering = !column.counts_up_to(self.rows.len());
-            is_likely.then(|| (column.has_lettered_ranks(), is_named, is_no_numbering, index < suit, index))
+            is_likely.then(|| {
+                (column.has_lettered_ranks(), is_named, is_no_numbering, index < suit, index)
+            })
         };
-        self.columns_where(Column::holds_ranks).into_iter().filter_map(signs).max().map(|(.., index)| index)
+        self.columns_where(Column::holds_ranks)
+            .into_iter()
+            .filter_map(signs)
+            .max()
+            .map(|(.., index)| index)
     }
 
     fn position_columns(&self, layout: &Layout) -> Vec<usize> {
@@ -127,14 +149,22 @@ impl Table<'_> {
                 && (self.columns[index].is(Heading::Position) || !self.holds_values(index, layout))
         };
         let free = |test| self.columns_where(test).into_iter().filter(is_free).collect();
-        tests.into_iter().map(free).find(|columns: &Vec<usize>| !columns.is_empty()).unwrap_or_default()
+        tests
+            .into_iter()
+            .map(free)
+            .find(|columns: &Vec<usize>| !columns.is_empty())
+            .unwrap_or_default()
     }
 
     /// Whether a column's numbers are the values of the cards beside them, and not also those of the rows.
     pub(super) fn holds_values(&self, column: usize, layout: &Layout) -> bool {
-        let ([cards], numbers) = (&layout.cards[..], self.columns[column].numbers()) else { return false };
+        let ([cards], numbers) = (&layout.cards[..], self.columns[column].numbers()) else {
+            return false;
+        };
         !numbers.clone().is_sorted()
-            && numbers.map(Some).eq(self.faces(*cards).into_iter().map(|face| face.map(Face::value)))
+            && numbers
+                .map(Some)
+                .eq(self.faces(*cards).into_iter().map(|face| face.map(Face::value)))
     }
 
     /// A numbering, wherever it starts.

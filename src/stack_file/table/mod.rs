@@ -37,13 +37,20 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// `header` has the columns with a name, and what each name means if that is known.
-    pub(super) fn new(header: impl IntoIterator<Item = (usize, Option<Heading>)>, rows: Vec<Row<'a>>) -> Self {
+    pub(super) fn new(
+        header: impl IntoIterator<Item = (usize, Option<Heading>)>,
+        rows: Vec<Row<'a>>,
+    ) -> Self {
         let mut columns: Vec<Column> = (0..WIDEST).map(|_| Column::default()).collect();
         rows.iter().flatten().for_each(|cell| columns[cell.column].add(cell));
         let header: Vec<_> = header.into_iter().collect();
         // A line that leaves a column of cards unnamed is a title with a comma in it.
         let is_named = |index: usize| header.iter().any(|&(column, _)| column == index);
-        if columns.iter().enumerate().all(|(index, column)| is_named(index) || !column.holds_cards()) {
+        if columns
+            .iter()
+            .enumerate()
+            .all(|(index, column)| is_named(index) || !column.holds_cards())
+        {
             for (index, heading) in header {
                 (columns[index].is_headed, columns[index].heading) = (true, heading);
             }
@@ -66,7 +73,8 @@ impl<'a> Table<'a> {
     /// The cells that `layout` passes over with no column name to say what they are.
     pub(super) fn unheaded_spare_cells(&self, layout: &Layout) -> impl Iterator<Item = &Cell<'a>> {
         let is_used = |column| layout.has_cards_in(column) || layout.positions.contains(&column);
-        self.cells().filter(move |cell| !self.columns[cell.column].is_headed && !is_used(cell.column))
+        self.cells()
+            .filter(move |cell| !self.columns[cell.column].is_headed && !is_used(cell.column))
     }
 
     pub(super) fn read(&self, layout: &Layout) -> Result<Listing<'a>, Diagnostic> {
@@ -91,7 +99,9 @@ impl<'a> Table<'a> {
                 }
             }
         }
-        listing.warnings.extend(self.sorted_by_stranger(layout).or_else(|| self.numbering_passed_over(layout)));
+        listing
+            .warnings
+            .extend(self.sorted_by_stranger(layout).or_else(|| self.numbering_passed_over(layout)));
         Ok(listing)
     }
 
@@ -106,8 +116,14 @@ impl<'a> Table<'a> {
         {
             return None;
         }
-        let warning = self.top(index)?.warning("these numbers were taken for the cards' positions", "this column");
-        Some(warning.help("head the column `Position` if it gives the order, and `Note` if the rows do"))
+        let warning = self
+            .top(index)?
+            .warning("these numbers were taken for the cards' positions", "this column");
+        Some(
+            warning.help(
+                "head the column `Position` if it gives the order, and `Note` if the rows do",
+            ),
+        )
     }
 
     /// Warns where the rows have given the order, and a spare column could give another.
@@ -124,10 +140,17 @@ impl<'a> Table<'a> {
                 && sorted.array_windows().all(|[a, b]| b.abs_diff(*a) == 1)
                 && !numbers.is_sorted()
         };
-        let follows_the_rows = layout.positions.iter().all(|&index| self.columns[index].numbers().is_sorted());
+        let follows_the_rows =
+            layout.positions.iter().all(|&index| self.columns[index].numbers().is_sorted());
         let rival = (0..self.columns.len()).find(is_another_order).filter(|_| follows_the_rows)?;
-        let warning = self.top(rival)?.warning("these numbers were not taken for the cards' positions", "this column");
-        Some(warning.help("head the column `Position` if it gives the order, and `Note` if the rows do"))
+        let warning = self
+            .top(rival)?
+            .warning("these numbers were not taken for the cards' positions", "this column");
+        Some(
+            warning.help(
+                "head the column `Position` if it gives the order, and `Note` if the rows do",
+            ),
+        )
     }
 
     fn top(&self, column: usize) -> Option<Piece<'a>> {
@@ -140,7 +163,8 @@ impl<'a> Table<'a> {
 }
 
 pub(super) fn no_card_in(row: Piece) -> Diagnostic {
-    row.error("a row of the stack has no card", "this row").help("fill in the card, or take the row out")
+    row.error("a row of the stack has no card", "this row")
+        .help("fill in the card, or take the row out")
 }
 
 fn cell<'a>(row: &Row<'a>, column: usize) -> Option<Cell<'a>> {
@@ -161,12 +185,18 @@ fn entry<'a>(row: &Row<'a>, cards: Cards) -> Result<Option<Entry<'a>>, Diagnosti
 
 fn joined(rank: Cell, suit: Cell) -> Result<Face, Diagnostic> {
     let misfit = |cell: Cell, kind: &str, help: &str| {
-        cell.at.error(format!("{} is not a {kind}", cell.at.quoted()), &format!("a {kind} belongs here")).help(help)
+        cell.at
+            .error(
+                format!("{} is not a {kind}", cell.at.quoted()),
+                &format!("a {kind} belongs here"),
+            )
+            .help(help)
     };
     let Meaning::Suit(named) = suit.meaning else {
         return Err(misfit(suit, "suit", "write a suit as `C`, `♣` or `Clubs`"));
     };
-    let value = if let Meaning::Rank(value) = rank.meaning { Some(value) } else { rank.meaning.number() };
+    let value =
+        if let Meaning::Rank(value) = rank.meaning { Some(value) } else { rank.meaning.number() };
     let face = value.and_then(|value| Face::playing(value, named));
     face.ok_or_else(|| misfit(rank, "rank", "write a rank as `Q`, `Queen` or `12`"))
 }

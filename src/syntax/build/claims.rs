@@ -1,14 +1,17 @@
 use dashu_int::UBig;
 
 use super::{Builder, Built, Parts};
+use crate::base::limits::CHANCE_DIGITS;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::CHANCE_DIGITS;
 use crate::syntax::grammar::{Pair, Rule};
 use crate::syntax::tree::{OddsClaim, Order, Relation, StatementKind};
 
 impl Builder {
     pub(super) fn assertion(&mut self, parts: &mut Parts) -> Built<StatementKind> {
-        Ok(StatementKind::Assert { condition: self.value(parts)?, message: self.optional_value(parts)? })
+        Ok(StatementKind::Assert {
+            condition: self.value(parts)?,
+            message: self.optional_value(parts)?,
+        })
     }
 
     pub(super) fn order_assertion(&mut self, parts: &mut Parts) -> Built<StatementKind> {
@@ -17,10 +20,16 @@ impl Builder {
         let order = match first.as_rule() {
             Rule::IDENTITY => Order::Identity,
             Rule::REVERSED => Order::Reversed,
-            Rule::TIMES => Order::Times { factor: self.value(parts)?, plus: self.value_after(Rule::PLUS, parts)? },
+            Rule::TIMES => Order::Times {
+                factor: self.value(parts)?,
+                plus: self.value_after(Rule::PLUS, parts)?,
+            },
             _ => Order::Listed(self.expression(first)?),
         };
-        Ok(StatementKind::AssertOrder { order: Box::new(order), message: self.optional_value(parts)? })
+        Ok(StatementKind::AssertOrder {
+            order: Box::new(order),
+            message: self.optional_value(parts)?,
+        })
     }
 
     pub(super) fn deduce(&mut self, parts: &mut Parts) -> Built<StatementKind> {
@@ -54,7 +63,10 @@ impl Builder {
     fn chance(&self, pair: Pair) -> Built<(UBig, UBig)> {
         let span = self.head_span(&pair);
         if span.bytes().len() > CHANCE_DIGITS {
-            let error = Diagnostic::error(Code::TooLarge, format!("this chance has over {CHANCE_DIGITS} digits"));
+            let error = Diagnostic::error(
+                Code::TooLarge,
+                format!("this chance has over {CHANCE_DIGITS} digits"),
+            );
             return Err(error.label(span, "too long").help("round it, as in `about 33.3%`").into());
         }
         let is_percentage = pair.as_rule() == Rule::percentage;
@@ -73,7 +85,8 @@ impl Builder {
         } else {
             return Ok((numerator, denominator));
         };
-        let error = Diagnostic::error(Code::Syntax, "a chance lies between 0 and 1").label(span, fault);
+        let error =
+            Diagnostic::error(Code::Syntax, "a chance lies between 0 and 1").label(span, fault);
         Err(error.help("write a fraction such as `1/13`, or a percentage such as `85%`").into())
     }
 }

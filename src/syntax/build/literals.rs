@@ -9,7 +9,9 @@ impl Builder {
     pub(super) fn word(&self, pair: &Pair) -> Built<ExprKind> {
         Ok(match pair.as_rule() {
             Rule::number => ExprKind::Number(self.number(pair)?),
-            Rule::card => ExprKind::Card(Face::parse(pair.as_str()).expect("the grammar allows only cards")),
+            Rule::card => {
+                ExprKind::Card(Face::parse(pair.as_str()).expect("the grammar allows only cards"))
+            }
             Rule::TRUE => ExprKind::Bool(true),
             Rule::FALSE => ExprKind::Bool(false),
             Rule::DECK => ExprKind::Deck,
@@ -30,7 +32,8 @@ impl Builder {
 
     pub(super) fn text(&mut self, pair: Pair) -> Built<Vec<TextPart>> {
         if pair.as_str().contains('\n') {
-            let error = Diagnostic::error(Code::Unclosed, "a string must end on the line where it begins");
+            let error =
+                Diagnostic::error(Code::Unclosed, "a string must end on the line where it begins");
             return Err(error.label(self.span(&pair), "this goes on to another line").into());
         }
         let mut parts = Vec::new();
@@ -46,11 +49,16 @@ impl Builder {
 
     pub(super) fn quoted(&self, pair: Pair) -> Built<Quoted> {
         let span = self.span(&pair);
-        if let Some(inserted) = pair.clone().into_inner().find(|piece| piece.as_rule() == Rule::inserted) {
-            return Err(Diagnostic::error(Code::Syntax, "the name of a file or a test can't hold a value")
-                .label(self.span(&inserted), "the name is needed before anything is worked out")
-                .help("write the name out in full; for a real brace, write `\\{` or `\\}`")
-                .into());
+        if let Some(inserted) =
+            pair.clone().into_inner().find(|piece| piece.as_rule() == Rule::inserted)
+        {
+            return Err(Diagnostic::error(
+                Code::Syntax,
+                "the name of a file or a test can't hold a value",
+            )
+            .label(self.span(&inserted), "the name is needed before anything is worked out")
+            .help("write the name out in full; for a real brace, write `\\{` or `\\}`")
+            .into());
         }
         Ok(Quoted { text: pair.into_inner().map(|piece| unescaped(&piece)).collect(), span })
     }

@@ -15,8 +15,8 @@ use super::grammar::{Pair, Rule};
 use super::size::too_deep;
 use super::tree::{Expr, Name};
 use super::words::fold_name;
+use crate::base::limits::NESTING;
 use crate::diagnostic::{Diagnostic, FileId, Span};
-use crate::limits::NESTING;
 
 /// Boxed, because the builder recurses and every frame holds several of these.
 pub(super) type Built<T> = Result<T, Box<Diagnostic>>;
@@ -102,7 +102,10 @@ impl Builder {
 
 fn head_end(pair: Pair) -> usize {
     let end = pair.as_span().end();
-    if matches!(pair.as_rule(), Rule::term | Rule::call | Rule::string | Rule::parameters | Rule::percentage) {
+    if matches!(
+        pair.as_rule(),
+        Rule::term | Rule::call | Rule::string | Rule::parameters | Rule::percentage
+    ) {
         return end;
     }
     pair.into_inner().take_while(|part| part.as_rule() != Rule::block).last().map_or(end, head_end)

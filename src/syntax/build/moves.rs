@@ -34,7 +34,12 @@ impl Builder {
         let piles = self.value(parts)?;
         parts.accept(Rule::PILES);
         let each = self.value_after(Rule::OF, parts)?;
-        Ok(Move::DealPiles { piles, each, from: self.value_after(Rule::FROM, parts)?, side: side(parts) })
+        Ok(Move::DealPiles {
+            piles,
+            each,
+            from: self.value_after(Rule::FROM, parts)?,
+            side: side(parts),
+        })
     }
 
     fn deal_to(&mut self, parts: &mut Parts) -> Built<Move> {
@@ -66,7 +71,11 @@ impl Builder {
 
     fn take(&mut self, parts: &mut Parts) -> Built<Move> {
         let count = self.value(parts)?;
-        Ok(Move::Take { count, from: self.value_after(Rule::FROM, parts)?, to: self.value_past_word(parts)? })
+        Ok(Move::Take {
+            count,
+            from: self.value_after(Rule::FROM, parts)?,
+            to: self.value_past_word(parts)?,
+        })
     }
 
     fn put(&mut self, parts: &mut Parts) -> Built<Move> {

@@ -46,7 +46,11 @@ impl Builder {
     fn tighter_than(&mut self, floor: Level, row: &mut Parts) -> Built<Expr> {
         let deepest_outside = std::mem::replace(&mut self.deepest, self.depth);
         let first = row.required();
-        let mut left = if first.as_rule() == Rule::term { self.term(first) } else { self.prefixed(first, floor, row) }?;
+        let mut left = if first.as_rule() == Rule::term {
+            self.term(first)
+        } else {
+            self.prefixed(first, floor, row)
+        }?;
         while let Some(level) = Level::of_next(row).filter(|&level| level > floor) {
             left = self.joined(left, level, row)?;
         }
@@ -69,13 +73,15 @@ impl Builder {
                 None => (Level::Sign, ExprKind::Negate),
             },
         };
-        self.right_side(span, level, row).map(|operand| Expr { span: span.through(operand.span), kind: kind(operand) })
+        self.right_side(span, level, row)
+            .map(|operand| Expr { span: span.through(operand.span), kind: kind(operand) })
     }
 
     /// The one number whose digits are too large without their minus sign.
     fn least_number(&self, sign: Span, row: &mut Parts) -> Option<Expr> {
         let mut rest = row.clone();
-        let digits = rest.next().filter(|digits| digits.as_str().parse() == Ok(i64::MIN.unsigned_abs()))?;
+        let digits =
+            rest.next().filter(|digits| digits.as_str().parse() == Ok(i64::MIN.unsigned_abs()))?;
         (rest.upcoming() != Some(Rule::power)).then(|| {
             *row = rest;
             Expr { kind: ExprKind::Number(i64::MIN), span: sign.through(self.span(&digits)) }
@@ -89,7 +95,10 @@ impl Builder {
         parts.accept(Rule::THEN);
         let then = self.right_side(word, Level::Any, &mut Parts::of(parts.required()))?;
         let otherwise = self.right_side(word, Level::Any, row)?;
-        Ok(Expr { span: word.through(otherwise.span), kind: ExprKind::If { condition, then, otherwise } })
+        Ok(Expr {
+            span: word.through(otherwise.span),
+            kind: ExprKind::If { condition, then, otherwise },
+        })
     }
 
     /// Joins `left` to what follows it, by the operators of one level.
@@ -112,7 +121,10 @@ impl Builder {
             span = span.through(operand.span);
             operands.push(*operand);
         }
-        Ok(Expr { kind: if level == Level::Or { ExprKind::Or(operands) } else { ExprKind::And(operands) }, span })
+        Ok(Expr {
+            kind: if level == Level::Or { ExprKind::Or(operands) } else { ExprKind::And(operands) },
+            span,
+        })
     }
 
     fn arithmetic(&mut self, first: Expr, level: Level, row: &mut Parts) -> Built<Expr> {
@@ -137,7 +149,11 @@ impl Builder {
         }
         let span = left.span.through(right.span);
         Ok(Expr {
-            kind: ExprKind::Compare { how: comparison_of(operator.as_rule()), left: Box::new(left), right },
+            kind: ExprKind::Compare {
+                how: comparison_of(operator.as_rule()),
+                left: Box::new(left),
+                right,
+            },
             span,
         })
     }
@@ -148,7 +164,8 @@ impl Builder {
             return Err(bad_range("`by` belongs after a range", operator));
         }
         let to = self.right_side(operator, level, row)?;
-        let step = row.accept(Rule::BY).then(|| self.right_side(operator, level, row)).transpose()?;
+        let step =
+            row.accept(Rule::BY).then(|| self.right_side(operator, level, row)).transpose()?;
         if let Some(third) = row.optional(Rule::through) {
             return Err(bad_range("a range has only two ends", self.span(&third)));
         }
@@ -182,7 +199,8 @@ fn comparison_of(rule: Rule) -> Comparison {
 }
 
 fn loose_not(word: Span) -> Box<Diagnostic> {
-    let error = Diagnostic::error(Code::Syntax, "this `not` needs parentheses").label(word, "it follows an operator");
+    let error = Diagnostic::error(Code::Syntax, "this `not` needs parentheses")
+        .label(word, "it follows an operator");
     error.help("put them around `not` and what it denies: `a == (not b)`").into()
 }
 

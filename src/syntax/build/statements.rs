@@ -33,13 +33,18 @@ impl Builder {
         let otherwise = self.built_in_reading(&pair)?.map(Box::new);
         let mut parts = Parts::of(pair);
         let name = self.name(&parts.required());
-        let arguments = parts.next().map(|arguments| self.arguments(arguments)).transpose()?.unwrap_or_default();
+        let arguments = parts
+            .next()
+            .map(|arguments| self.arguments(arguments))
+            .transpose()?
+            .unwrap_or_default();
         Ok(StatementKind::Call { name, arguments, otherwise })
     }
 
     /// What a call such as `flip` or `cut(3)` means to a script with no move of that name.
     fn built_in_reading(&self, call: &Pair) -> Built<Option<StatementKind>> {
-        let reading = Grammar::parse(Rule::built_in, call.as_str()).ok().and_then(|mut pairs| pairs.next());
+        let reading =
+            Grammar::parse(Rule::built_in, call.as_str()).ok().and_then(|mut pairs| pairs.next());
         reading
             .filter(|reading| reading.as_str() == call.as_str())
             .map(|reading| Self::new(self.file, self.span(call).bytes().start).simple(reading))
@@ -73,7 +78,11 @@ impl Builder {
         }
         if rule == Rule::for_loop {
             let (name, list) = self.binding(&mut parts)?;
-            return self.block(parts.required()).map(|body| StatementKind::For { name, list, body });
+            return self.block(parts.required()).map(|body| StatementKind::For {
+                name,
+                list,
+                body,
+            });
         }
         let value = self.value(&mut parts)?;
         self.block(parts.required()).map(|body| match rule {
@@ -86,7 +95,11 @@ impl Builder {
         let mut parts = Parts::after_word(pair);
         let name = self.name(&parts.required());
         let parameters = self.parameters(&mut parts)?;
-        self.block(parts.required()).map(|body| StatementKind::MoveDeclaration { name, parameters, body })
+        self.block(parts.required()).map(|body| StatementKind::MoveDeclaration {
+            name,
+            parameters,
+            body,
+        })
     }
 
     fn test(&mut self, pair: Pair) -> Built<StatementKind> {
@@ -97,7 +110,8 @@ impl Builder {
     }
 
     fn parameters(&mut self, parts: &mut Parts) -> Built<Vec<Parameter>> {
-        let parameters = parts.optional(Rule::parameters).into_iter().flat_map(Parts::of).map(Parts::of);
+        let parameters =
+            parts.optional(Rule::parameters).into_iter().flat_map(Parts::of).map(Parts::of);
         parameters
             .map(|mut parts| {
                 let name = self.name(&parts.required());
@@ -110,9 +124,12 @@ impl Builder {
     fn simple(&mut self, pair: Pair) -> Built<StatementKind> {
         use StatementKind as Kind;
         let rule = pair.as_rule();
-        let parts = &mut if rule == Rule::assignment { Parts::of(pair) } else { Parts::after_word(pair) };
+        let parts =
+            &mut if rule == Rule::assignment { Parts::of(pair) } else { Parts::after_word(pair) };
         match rule {
-            Rule::assignment => self.binding(parts).map(|(name, value)| Kind::Assign { name, value }),
+            Rule::assignment => {
+                self.binding(parts).map(|(name, value)| Kind::Assign { name, value })
+            }
             Rule::variable => self.binding(parts).map(|(name, value)| Kind::Let { name, value }),
             Rule::constant => self.binding(parts).map(|(name, value)| Kind::Const { name, value }),
             Rule::choose => self.binding(parts).map(|(name, list)| Kind::Choose { name, list }),

@@ -16,12 +16,14 @@ impl Builder {
     fn indexed(&mut self, list: Expr, index: Pair) -> Built<Expr> {
         let span = list.span.through(self.span(&index));
         self.enclose(self.span(&index))?;
-        self.inside(index).map(|index| Expr { kind: ExprKind::Index { list: Box::new(list), index }, span })
+        self.inside(index)
+            .map(|index| Expr { kind: ExprKind::Index { list: Box::new(list), index }, span })
     }
 
     /// The one expression between a pair of brackets.
     pub(super) fn inside(&mut self, brackets: Pair) -> Built<Box<Expr>> {
-        self.nested(self.span(&brackets), |builder| builder.value(&mut Parts::of(brackets))).map(Box::new)
+        self.nested(self.span(&brackets), |builder| builder.value(&mut Parts::of(brackets)))
+            .map(Box::new)
     }
 
     fn atom(&mut self, parts: &mut Parts) -> Built<Expr> {
@@ -31,7 +33,9 @@ impl Builder {
             Rule::group => self.value(&mut Parts::of(pair)).map(|inner| inner.kind),
             Rule::list => self.nested(span, |builder| builder.list(pair)),
             Rule::string => self.text(pair).map(ExprKind::Text),
-            Rule::name if parts.upcoming() == Some(Rule::arguments) => self.call_of(&pair, parts.required(), &mut span),
+            Rule::name if parts.upcoming() == Some(Rule::arguments) => {
+                self.call_of(&pair, parts.required(), &mut span)
+            }
             Rule::PILE => {
                 let number = parts.required();
                 span = span.through(self.span(&number));
@@ -54,11 +58,16 @@ impl Builder {
         }
         let start = self.span(&Parts::of(pair.clone()).required());
         let span = start.through(self.head_span(&pair));
-        self.nested(span, |builder| builder.comprehension(pair)).map(|kind| vec![Expr { kind, span }])
+        self.nested(span, |builder| builder.comprehension(pair))
+            .map(|kind| vec![Expr { kind, span }])
     }
 
     fn list(&mut self, pair: Pair) -> Built<ExprKind> {
-        if has_clauses(&pair) { self.comprehension(pair) } else { self.entries(pair).map(ExprKind::List) }
+        if has_clauses(&pair) {
+            self.comprehension(pair)
+        } else {
+            self.entries(pair).map(ExprKind::List)
+        }
     }
 
     fn entries(&mut self, pair: Pair) -> Built<Vec<Expr>> {
@@ -78,7 +87,8 @@ impl Builder {
     fn comprehension(&mut self, pair: Pair) -> Built<ExprKind> {
         let mut parts = Parts::of(pair);
         let item = Box::new(self.value(&mut parts)?);
-        self.clauses(Parts::of(parts.required())).map(|clauses| ExprKind::Comprehension { item, clauses })
+        self.clauses(Parts::of(parts.required()))
+            .map(|clauses| ExprKind::Comprehension { item, clauses })
     }
 
     fn clauses(&mut self, mut parts: Parts) -> Built<Vec<Clause>> {
@@ -87,7 +97,9 @@ impl Builder {
             // Each clause lies within the one before it.
             self.reach(self.depth + clauses.len(), self.span(&word))?;
             let clause = match word.as_rule() {
-                Rule::FOR => self.binding(&mut parts).map(|(name, list)| Clause::For { name, list }),
+                Rule::FOR => {
+                    self.binding(&mut parts).map(|(name, list)| Clause::For { name, list })
+                }
                 _ => self.value(&mut parts).map(Clause::If),
             };
             clauses.push(clause?);

@@ -21,7 +21,8 @@ enum Kind {
 
 impl Kind {
     fn takes(self, link: Token) -> bool {
-        link.is("else") && self == Self::If || link.is("or") && matches!(self, Self::Either | Self::Or)
+        link.is("else") && self == Self::If
+            || link.is("or") && matches!(self, Self::Either | Self::Or)
     }
 }
 
@@ -47,16 +48,31 @@ pub(super) struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     pub(super) fn new(script: Passage<'a>) -> Self {
-        Self { script, open: Vec::new(), closed: None, suspects: Vec::new(), in_doubt: false, quiet_until: 0 }
+        Self {
+            script,
+            open: Vec::new(),
+            closed: None,
+            suspects: Vec::new(),
+            in_doubt: false,
+            quiet_until: 0,
+        }
     }
 
     /// Takes in the next clause, with the mistake within it, and gives what to report.
-    pub(super) fn follow(&mut self, clause: &Clause<'a>, within: Option<Diagnostic>) -> Vec<Diagnostic> {
+    pub(super) fn follow(
+        &mut self,
+        clause: &Clause<'a>,
+        within: Option<Diagnostic>,
+    ) -> Vec<Diagnostic> {
         let lead = clause.link.or(clause.first);
         let awaited = self.missing_or(clause);
-        let unclosed = clause.link.filter(|_| clause.has_linked_block()).and_then(|link| self.missing_brace(link));
-        let misplaced =
-            lead.filter(|_| !self.is_quiet(clause)).and_then(|lead| self.misplaced(clause, lead, within.is_some()));
+        let unclosed = clause
+            .link
+            .filter(|_| clause.has_linked_block())
+            .and_then(|link| self.missing_brace(link));
+        let misplaced = lead
+            .filter(|_| !self.is_quiet(clause))
+            .and_then(|lead| self.misplaced(clause, lead, within.is_some()));
         let mistake = misplaced.or(within);
         let is_wrong = mistake.is_some() || self.is_quiet(clause);
         if lead.is_some() {
@@ -76,10 +92,16 @@ impl<'a> Blocks<'a> {
     /// Keeps a wrong clause from causing more reports: it may lack its `{`, have one that opens no block,
     /// or hide a brace in a broken string.
     fn allow_for(&mut self, clause: &Clause) {
-        let opens_block = clause.ending.is_some_and(|ending| ending.effect == Effect::Opens(Bracket::Block));
+        let opens_block =
+            clause.ending.is_some_and(|ending| ending.effect == Effect::Opens(Bracket::Block));
         let wants_block = clause.link.is_some()
-            || clause.first.and_then(|first| form_of(first.text)).is_some_and(|form| form.has_block());
-        if let Some(ending) = clause.ending.filter(|_| opens_block && !wants_block || clause.is_unclosed) {
+            || clause
+                .first
+                .and_then(|first| form_of(first.text))
+                .is_some_and(|form| form.has_block());
+        if let Some(ending) =
+            clause.ending.filter(|_| opens_block && !wants_block || clause.is_unclosed)
+        {
             self.pass_over_line(ending);
         }
         let count = |brace| clause.text().matches(brace).count();
@@ -96,7 +118,11 @@ impl<'a> Blocks<'a> {
         let Some(&innermost) = self.open.last().filter(|_| !self.in_doubt) else {
             return self.closed.and_then(|(block, _)| self.lone_either(block));
         };
-        let block = self.suspects.iter().find(|block| block.brace.start > innermost.brace.start).unwrap_or(&innermost);
+        let block = self
+            .suspects
+            .iter()
+            .find(|block| block.brace.start > innermost.brace.start)
+            .unwrap_or(&innermost);
         let error = Diagnostic::error(Code::Unclosed, "this block is never closed");
         let error = error.label(self.span(block.brace), "this `{` has no `}`");
         Some(error.help("add a `}` after the block's last statement"))
@@ -107,9 +133,14 @@ impl<'a> Blocks<'a> {
         let is_loose = self.closed.is_none() && !self.in_doubt;
         let block = self.open.pop_if(|block| is_loose && block.kind.takes(link))?;
         self.closed = Some((block, true));
-        let error = Diagnostic::error(Code::Unclosed, format!("a `}}` is missing before `{}`", link.text));
+        let error =
+            Diagnostic::error(Code::Unclosed, format!("a `}}` is missing before `{}`", link.text));
         let error = error.label(self.span(link), "the block must end before this");
-        Some(error.label(self.span(block.brace), "it begins here").help(format!("write `}} {} {{`", link.text)))
+        Some(
+            error
+                .label(self.span(block.brace), "it begins here")
+                .help(format!("write `}} {} {{`", link.text)),
+        )
     }
 
     fn missing_or(&mut self, clause: &Clause) -> Option<Diagnostic> {
@@ -123,7 +154,11 @@ impl<'a> Blocks<'a> {
 
     fn lone_either(&self, block: Block) -> Option<Diagnostic> {
         (block.kind == Kind::Either && !self.in_doubt).then(|| {
-            let error = self.error("`either` needs a second branch", block.first, "no `or` follows its block");
+            let error = self.error(
+                "`either` needs a second branch",
+                block.first,
+                "no `or` follows its block",
+            );
             error.help(format!("{EITHER_FORM}, and a branch may be empty"))
         })
     }
@@ -133,32 +168,51 @@ impl<'a> Blocks<'a> {
             return self.wrong_link(clause, link);
         }
         if lead.is("{") && !self.in_doubt {
-            let error = self.error("this block belongs to no statement", lead, "nothing comes before this `{`");
-            return Some(error.help("a `{` stands on the same line as its `if`, `repeat`, `while`, `for` or `move`"));
+            let error = self.error(
+                "this block belongs to no statement",
+                lead,
+                "nothing comes before this `{`",
+            );
+            return Some(error.help(
+                "a `{` stands on the same line as its `if`, `repeat`, `while`, `for` or `move`",
+            ));
         }
         let is_crowded = matches!(self.closed, Some((block, true)) if block.kind != Kind::Unknown);
         (is_crowded && !is_wrong_within).then(|| {
-            let error = self.error("a statement follows a `}` on its line", lead, "this is a new statement");
+            let error = self.error(
+                "a statement follows a `}` on its line",
+                lead,
+                "this is a new statement",
+            );
             error.help("begin a new line after the `}`, or put a `;` there")
         })
     }
 
     fn wrong_link(&self, clause: &Clause, link: Token) -> Option<Diagnostic> {
         let before = self.closed.map(|(block, _)| block.kind);
-        let fits = self.in_doubt || before.is_some_and(|kind| kind == Kind::Unknown || kind.takes(link));
+        let fits =
+            self.in_doubt || before.is_some_and(|kind| kind == Kind::Unknown || kind.takes(link));
         let (message, label, help) = match (link.is("else"), fits, clause.has_linked_block()) {
             (_, true, true) => return None,
-            (true, true, false) => ("`else` needs a block in braces", "a `{` must follow this", IF_FORM),
-            (false, true, false) => ("`or` needs a block in braces", "a `{` must follow this", EITHER_FORM),
+            (true, true, false) => {
+                ("`else` needs a block in braces", "a `{` must follow this", IF_FORM)
+            }
+            (false, true, false) => {
+                ("`or` needs a block in braces", "a `{` must follow this", EITHER_FORM)
+            }
             (true, false, _) if matches!(before, Some(Kind::Either | Kind::Or)) => {
                 ("the branches of `either` are joined by `or`", "this should be `or`", EITHER_FORM)
             }
-            (true, false, _) => {
-                ("this `else` belongs to no `if`", "it must come straight after the `}` of an `if`", IF_FORM)
-            }
-            (false, false, true) => {
-                ("this `or` belongs to no `either`", "it must come straight after the `}` of an `either`", EITHER_FORM)
-            }
+            (true, false, _) => (
+                "this `else` belongs to no `if`",
+                "it must come straight after the `}` of an `if`",
+                IF_FORM,
+            ),
+            (false, false, true) => (
+                "this `or` belongs to no `either`",
+                "it must come straight after the `}` of an `either`",
+                EITHER_FORM,
+            ),
             (false, false, false) => (
                 "a line can't begin with `or`",
                 "the statement above has ended",
@@ -168,7 +222,12 @@ impl<'a> Blocks<'a> {
         Some(self.error(message, link, label).help(help))
     }
 
-    fn end(&mut self, clause: &Clause<'a>, ending: Token<'a>, is_wrong: bool) -> Option<Diagnostic> {
+    fn end(
+        &mut self,
+        clause: &Clause<'a>,
+        ending: Token<'a>,
+        is_wrong: bool,
+    ) -> Option<Diagnostic> {
         match ending.effect {
             Effect::Opens(Bracket::Block) => self.open(clause, ending, is_wrong),
             Effect::Closes(Bracket::Block) => return self.close(ending).filter(|_| !is_wrong),

@@ -46,9 +46,12 @@ impl<'a> Clause<'a> {
         };
         let mut layout = Layout::default();
         let (mut is_new_line, mut has_then) = (false, false);
-        for token in Lexer::new(script.text, start).filter(|token| token.kind != TokenKind::Comment) {
+        for token in Lexer::new(script.text, start).filter(|token| token.kind != TokenKind::Comment)
+        {
             let ends = layout.ends_at(token);
-            if token.effect == Effect::BreaksLine && (!ends || is_new_line || has_then && clause.is_else_next(token)) {
+            if token.effect == Effect::BreaksLine
+                && (!ends || is_new_line || has_then && clause.is_else_next(token))
+            {
                 is_new_line = true;
                 continue;
             }
@@ -70,7 +73,11 @@ impl<'a> Clause<'a> {
             None if self.link.is_none() && token.is_any(&["else", "or"]) => self.link = Some(token),
             None => self.first = Some(token),
             Some(_) if is_new_line => {
-                self.later_lines.push(Line { first: token, after: self.end, in_brackets: self.is_unclosed });
+                self.later_lines.push(Line {
+                    first: token,
+                    after: self.end,
+                    in_brackets: self.is_unclosed,
+                });
             }
             Some(_) => {}
         }
@@ -78,12 +85,16 @@ impl<'a> Clause<'a> {
     }
 
     fn is_else_next(&self, line_break: Token) -> bool {
-        significant(Lexer::new(self.script.text, line_break.end())).next().is_some_and(|next| next.is("else"))
+        significant(Lexer::new(self.script.text, line_break.end()))
+            .next()
+            .is_some_and(|next| next.is("else"))
     }
 
     /// Whether a block follows its `else`, `else if` or `or`, as one should.
     pub(super) fn has_linked_block(&self) -> bool {
-        self.link.zip(self.first).is_some_and(|(link, first)| first.is("{") || link.is("else") && first.is("if"))
+        self.link
+            .zip(self.first)
+            .is_some_and(|(link, first)| first.is("{") || link.is("else") && first.is("if"))
     }
 
     pub(super) fn text(&self) -> &'a str {
@@ -112,9 +123,11 @@ impl<'a> Clause<'a> {
         let ends = self.later_lines.iter().skip(1).map(|line| line.after).chain([self.end]);
         self.later_lines.iter().zip(ends).find_map(|(&line, end)| {
             let Line { first, .. } = line;
-            let stands_alone = || Goal::Statement.stop(self.script.part(first.start..end)).is_none();
+            let stands_alone =
+                || Goal::Statement.stop(self.script.part(first.start..end)).is_none();
             let is_swallowed = if self.is_unclosed {
-                first.kind == TokenKind::Name && (first.start == stuck_at || form_of(first.text).is_some())
+                first.kind == TokenKind::Name
+                    && (first.start == stuck_at || form_of(first.text).is_some())
                     || stands_alone()
             } else {
                 !line.in_brackets && (first.start..=end).contains(&stuck_at) && stands_alone()

@@ -13,7 +13,9 @@ impl Failure<'_> {
             match token.effect {
                 Effect::Opens(Bracket::Quote | Bracket::Insert) => open.push(token),
                 Effect::Closes(Bracket::Quote | Bracket::Insert) => drop(open.pop()),
-                _ if token.kind == TokenKind::Stray && open.last().is_some_and(|last| last.kind == TokenKind::Text) => {
+                _ if token.kind == TokenKind::Stray
+                    && open.last().is_some_and(|last| last.kind == TokenKind::Text) =>
+                {
                     stray = stray.or(Some(token));
                 }
                 _ => {}
@@ -40,8 +42,14 @@ impl Failure<'_> {
 
     fn stray_in_string(&self, token: &Token) -> Diagnostic {
         let (label, help) = match token.text {
-            "}" => ("no `{` comes before it", "a value is written `{n}`; for a real brace, write `\\}`"),
-            _ => ("an unknown escape", "write `\\\\` for a backslash; the others are `\\\"`, `\\n`, `\\{` and `\\}`"),
+            "}" => (
+                "no `{` comes before it",
+                "a value is written `{n}`; for a real brace, write `\\}`",
+            ),
+            _ => (
+                "an unknown escape",
+                "write `\\\\` for a backslash; the others are `\\\"`, `\\n`, `\\{` and `\\}`",
+            ),
         };
         let message = format!("{} has no meaning in a string", quoted(token.text));
         Diagnostic::error(Code::Syntax, message).label(self.span(token), label).help(help)
@@ -68,12 +76,13 @@ impl Failure<'_> {
 
     fn unclosed_bracket(&self, opener: &Token, instead: Option<&Token>) -> Diagnostic {
         let closer = if opener.is("(") { "`)`" } else { "`]`" };
-        let error = Diagnostic::error(Code::Unclosed, format!("this `{}` is never closed", opener.text))
-            .label(self.span(opener), format!("it has no {closer}"));
+        let error =
+            Diagnostic::error(Code::Unclosed, format!("this `{}` is never closed", opener.text))
+                .label(self.span(opener), format!("it has no {closer}"));
         match instead {
-            Some(other) => error
-                .label(self.span(other), "this is another kind of bracket")
-                .help(format!("close it with {closer}, before the `{}` or in its place", other.text)),
+            Some(other) => error.label(self.span(other), "this is another kind of bracket").help(
+                format!("close it with {closer}, before the `{}` or in its place", other.text),
+            ),
             None => error.help(format!("add the {closer} where what it holds ends")),
         }
     }

@@ -24,11 +24,16 @@ impl Failure<'_> {
             Self::likely_slip,
             Self::no_statement,
         ];
-        explanations.iter().find_map(|explanation| explanation(self)).unwrap_or_else(|| self.misfit())
+        explanations
+            .iter()
+            .find_map(|explanation| explanation(self))
+            .unwrap_or_else(|| self.misfit())
     }
 
     fn sure_slip(&self) -> Option<Diagnostic> {
-        self.slips().find(|slip| slip.fix.is_none() || self.mended(slip).is_some()).map(|slip| self.repaired(slip))
+        self.slips()
+            .find(|slip| slip.fix.is_none() || self.mended(slip).is_some())
+            .map(|slip| self.repaired(slip))
     }
 
     fn sure_guess(&self) -> Option<Diagnostic> {
@@ -48,12 +53,19 @@ impl Failure<'_> {
         let written = self.passage.text[repair.bytes.clone()].trim_end();
         let (label, advice) = match repair.fix.as_deref().map(str::trim_end) {
             None => ("Patter can't read this".to_owned(), None),
-            Some("") => ("leave this out".to_owned(), Some(format!("leave out {}", quoted(written)))),
+            Some("") => {
+                ("leave this out".to_owned(), Some(format!("leave out {}", quoted(written))))
+            }
             Some(fix)
-                if let Some(added) = fix.strip_prefix(written).filter(|added| added.starts_with([' ', ',', ';'])) =>
+                if let Some(added) = fix
+                    .strip_prefix(written)
+                    .filter(|added| added.starts_with([' ', ',', ';'])) =>
             {
                 let added = quoted(added.trim_start());
-                (format!("{added} belongs after this"), Some(format!("add {added} after {}", quoted(written))))
+                (
+                    format!("{added} belongs after this"),
+                    Some(format!("add {added} after {}", quoted(written))),
+                )
             }
             Some(fix) => {
                 let advice = format!("write {} in place of {}", quoted(fix), quoted(written));
@@ -63,18 +75,24 @@ impl Failure<'_> {
         let advice = mended.as_ref().map(|text| format!("write `{text}`")).or(advice);
         let span = self.passage.span(repair.bytes.start..repair.bytes.start + written.len());
         let mut error = Diagnostic::error(Code::Syntax, repair.message).label(span, label);
-        error.help =
-            advice.into_iter().chain(repair.help.map(str::to_owned)).reduce(|fix, more| format!("{fix}; {more}"));
+        error.help = advice
+            .into_iter()
+            .chain(repair.help.map(str::to_owned))
+            .reduce(|fix, more| format!("{fix}; {more}"));
         let meant = mended.and_then(|text| form_of(text.split(' ').next()?)).or(self.form());
         with_form(error, meant.filter(|_| repair.is_of_statement))
     }
 
     /// A card or a reserved word where something is being named.
     fn taken_name(&self) -> Option<Diagnostic> {
-        let is_assigned = self.goal == Goal::Statement && self.tokens.get(1).is_some_and(|second| second.is("="));
+        let is_assigned =
+            self.goal == Goal::Statement && self.tokens.get(1).is_some_and(|second| second.is("="));
         let is_declared = self.read > 0
             && self.expects(&[Rule::name, Rule::parameter])
-            && self.tokens.get(self.read + 1).is_none_or(|next| next.is_any(&["=", "in", "(", ")", ",", "{"]));
+            && self
+                .tokens
+                .get(self.read + 1)
+                .is_none_or(|next| next.is_any(&["=", "in", "(", ")", ",", "{"]));
         let word = match self.tokens.first() {
             Some(first) if is_assigned && self.read <= 1 && !first.is("deck") => first,
             _ => self.found().filter(|_| is_declared)?,
@@ -85,24 +103,39 @@ impl Failure<'_> {
             _ => return None,
         };
         let what = if word.kind == TokenKind::Card { "a card" } else { "a reserved word" };
-        let example = if word.text.is_ascii() { word.text.to_lowercase() } else { "card".to_owned() };
-        let error = Diagnostic::error(Code::ReservedName, format!("`{}` is {what}, so it can't be a name", word.text));
-        Some(error.label(self.span(word), label).help(format!("choose another name, such as `my_{example}`")))
+        let example =
+            if word.text.is_ascii() { word.text.to_lowercase() } else { "card".to_owned() };
+        let error = Diagnostic::error(
+            Code::ReservedName,
+            format!("`{}` is {what}, so it can't be a name", word.text),
+        );
+        Some(
+            error
+                .label(self.span(word), label)
+                .help(format!("choose another name, such as `my_{example}`")),
+        )
     }
 
     fn stray(&self) -> Option<Diagnostic> {
         let found = self.found().filter(|found| found.kind == TokenKind::Stray)?;
         let (first, shown) = (found.text.chars().next()?, quoted(found.text));
-        let (message, label, help) = if found.text.starts_with("//") || found.text.starts_with("/*") {
-            let help = "write `# like this`, on every line of the comment; to divide, one `/` rounds down";
-            ("a comment begins with `#`".to_owned(), "this is another language's comment", help.to_owned())
+        let (message, label, help) = if found.text.starts_with("//") || found.text.starts_with("/*")
+        {
+            let help =
+                "write `# like this`, on every line of the comment; to divide, one `/` rounds down";
+            (
+                "a comment begins with `#`".to_owned(),
+                "this is another language's comment",
+                help.to_owned(),
+            )
         } else if let Some(help) = card_help(found.text) {
             (format!("{shown} is not a card"), "no card is written this way", help)
         } else if first.is_ascii_digit() {
             let help = "put a space after a number, and begin a name with a letter".to_owned();
             (format!("{shown} is neither a number nor a name"), "letters follow these digits", help)
         } else if first.is_whitespace() || first.width().is_none_or(|width| width == 0) {
-            let message = format!("an invisible character (U+{:04X}) stands here", u32::from(first));
+            let message =
+                format!("an invisible character (U+{:04X}) stands here", u32::from(first));
             (message, "it may have been pasted in", "delete it, or type the line again".to_owned())
         } else {
             let help = "remove it; text goes between quotes, and a comment after `#`".to_owned();
@@ -112,16 +145,22 @@ impl Failure<'_> {
     }
 
     fn lone_value(&self) -> Option<Diagnostic> {
-        let first = self.tokens.first().filter(|first| self.form().is_none() && !first.is_joint())?;
+        let first =
+            self.tokens.first().filter(|first| self.form().is_none() && !first.is_joint())?;
         self.passage.expression().ok()?;
         let span = self.span(first).through(self.span(self.tokens.last()?));
-        let error =
-            Diagnostic::error(Code::Syntax, "a value on its own does nothing").label(span, "this is no statement");
-        Some(error.help("put `say` before it to print it, `assert` to claim it, or `let NAME =` to keep it"))
+        let error = Diagnostic::error(Code::Syntax, "a value on its own does nothing")
+            .label(span, "this is no statement");
+        Some(error.help(
+            "put `say` before it to print it, `assert` to claim it, or `let NAME =` to keep it",
+        ))
     }
 
     fn no_statement(&self) -> Option<Diagnostic> {
-        let first = self.tokens.first().filter(|_| self.goal == Goal::Statement && self.form().is_none())?;
+        let first = self
+            .tokens
+            .first()
+            .filter(|_| self.goal == Goal::Statement && self.form().is_none())?;
         let shown = quoted(first.text);
         let (message, label, help) = match self.read {
             0 if first.is_joint() => (

@@ -1,8 +1,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::base::budget::Budget;
 use crate::diagnostic::Span;
-use crate::halt::Halt;
 use crate::syntax::forms::{Form, form_of};
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Lexer, Token, TokenKind};
@@ -27,7 +27,7 @@ impl Goal {
             true => Cow::Owned(format!("{}}}", passage.text)),
             false => Cow::Borrowed(passage.text),
         };
-        Passage { text: &text, ..passage }.statements(&mut Vec::new(), &Halt::default()).err()
+        Passage { text: &text, ..passage }.statements(&mut Vec::new(), &Budget::default()).err()
     }
 }
 
@@ -70,9 +70,12 @@ impl<'a> Failure<'a> {
     pub(super) fn form(&self) -> Option<&'static Form> {
         let first = self.tokens.first()?;
         let is_value = |second: &Token| {
-            second.is("=") || second.is("==") && first.is("deck") || second.is("[") && second.start == first.end()
+            second.is("=")
+                || second.is("==") && first.is("deck")
+                || second.is("[") && second.start == first.end()
         };
-        form_of(first.text).filter(|_| self.goal == Goal::Statement && !self.tokens.get(1).is_some_and(is_value))
+        form_of(first.text)
+            .filter(|_| self.goal == Goal::Statement && !self.tokens.get(1).is_some_and(is_value))
     }
 
     /// The bytes of the passage that these tokens cover.
@@ -85,7 +88,9 @@ impl<'a> Failure<'a> {
     }
 }
 
-pub(super) fn significant<'a>(tokens: impl Iterator<Item = Token<'a>>) -> impl Iterator<Item = Token<'a>> {
+pub(super) fn significant<'a>(
+    tokens: impl Iterator<Item = Token<'a>>,
+) -> impl Iterator<Item = Token<'a>> {
     tokens.filter(|token| token.kind != TokenKind::Comment && token.text != "\n")
 }
 

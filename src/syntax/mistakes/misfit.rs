@@ -14,9 +14,8 @@ impl Failure<'_> {
             (Some(found), _, Some(wanted)) => self.missing(wanted, found),
             (Some(found), previous, None) => self.surplus(found, previous),
             (None, Some(last), wanted) => self.unfinished(last, wanted.unwrap_or("more")),
-            (None, None, _) => {
-                Diagnostic::error(Code::Syntax, "a value is missing").label(self.passage.span(0..0), "nothing is here")
-            }
+            (None, None, _) => Diagnostic::error(Code::Syntax, "a value is missing")
+                .label(self.passage.span(0..0), "nothing is here"),
         };
         if self.form().is_some() { with_form(error, self.form()) } else { error.help(ANY_VALUE) }
     }
@@ -24,20 +23,34 @@ impl Failure<'_> {
     fn unfinished(&self, last: &Token, wanted: &str) -> Diagnostic {
         let subject = self.form().map_or("this".to_owned(), |form| format!("this `{}`", form.word));
         let place = if last.is_joint() { "this" } else { "on this line" };
-        self.error(format!("{subject} is unfinished"), last, &format!("{wanted} must follow {place}"))
+        self.error(
+            format!("{subject} is unfinished"),
+            last,
+            &format!("{wanted} must follow {place}"),
+        )
     }
 
     fn missing(&self, wanted: &str, found: &Token) -> Diagnostic {
-        let has_a_part = self.read + 1 < self.tokens.len() && self.form().is_some_and(|form| form.lists(found.text));
+        let has_a_part = self.read + 1 < self.tokens.len()
+            && self.form().is_some_and(|form| form.lists(found.text));
         let may_be_name = found.kind == TokenKind::Keyword && !found.is_joint() && !has_a_part;
-        let label = if may_be_name { "a reserved word, which can't be a name" } else { "it belongs before this" };
+        let label = if may_be_name {
+            "a reserved word, which can't be a name"
+        } else {
+            "it belongs before this"
+        };
         self.error(format!("{wanted} is missing before {}", described(found)), found, label)
     }
 
     fn surplus(&self, found: &Token, previous: Option<&Token>) -> Diagnostic {
-        let is_value = matches!(found.kind, TokenKind::Name | TokenKind::Number | TokenKind::Card | TokenKind::Text);
+        let is_value = matches!(
+            found.kind,
+            TokenKind::Name | TokenKind::Number | TokenKind::Card | TokenKind::Text
+        );
         let label = match previous.map(described) {
-            Some(last) if is_value && self.expects(&[Rule::AND]) => format!("nothing joins it to {last}"),
+            Some(last) if is_value && self.expects(&[Rule::AND]) => {
+                format!("nothing joins it to {last}")
+            }
             Some(last) => format!("it can't follow {last}"),
             None => "no value begins this way".to_owned(),
         };
@@ -50,14 +63,19 @@ impl Failure<'_> {
             (&[Rule::expression, Rule::term, Rule::row_count], "a value"),
             (&[Rule::name, Rule::parameter], "a name"),
             (&[Rule::string], "a name in quotes"),
-            (&[Rule::percentage, Rule::decimal, Rule::number], "a chance, such as `1/13` or `85%`,"),
+            (
+                &[Rule::percentage, Rule::decimal, Rule::number],
+                "a chance, such as `1/13` or `85%`,",
+            ),
             (&[Rule::block], "`{`"),
             (&[Rule::THEN], "`then`"),
             (&[Rule::ELSE], "`else`"),
             (&[Rule::parameters], "a list of parameters in `( )`"),
             (&[Rule::becomes], "`=`"),
         ];
-        let comes_later = |words: &str| self.tokens[self.read..].iter().any(|token| token.is(words.trim_matches('`')));
+        let comes_later = |words: &str| {
+            self.tokens[self.read..].iter().any(|token| token.is(words.trim_matches('`')))
+        };
         wanted
             .into_iter()
             .find(|(rules, _)| self.expects(rules))

@@ -31,12 +31,14 @@ pub(super) fn in_script(script: Passage, sound: usize, stop: Stop) -> Vec<Diagno
     let mut at = 0;
     while at < script.text.len() && mistakes.len() < MOST_MISTAKES {
         let mut clause = Clause::read(script, at);
-        let mistake = if clause.next <= sound || blocks.is_quiet(&clause) { None } else { clause.mistake() };
+        let mistake =
+            if clause.next <= sound || blocks.is_quiet(&clause) { None } else { clause.mistake() };
         mistakes.extend(blocks.follow(&clause, mistake));
         at = clause.next;
     }
     if at < script.text.len() {
-        let last = mistakes.pop().map(|last| last.note("there may be more mistakes after this one"));
+        let last =
+            mistakes.pop().map(|last| last.note("there may be more mistakes after this one"));
         mistakes.extend(last);
     } else {
         mistakes.extend(blocks.finish());

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::failure::{Failure, Goal, quoted};
 use super::slips::{Sighting, sightings};
-use crate::diagnostic::closest;
+use crate::base::wording::closest;
 use crate::syntax::forms::{form_of, forms};
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Token, TokenKind};
@@ -31,13 +31,16 @@ impl Repair {
     }
 
     fn applied_to(&self, text: &str) -> Option<String> {
-        let (before, fix, after) = (&text[..self.bytes.start], self.fix.as_deref()?, &text[self.bytes.end..]);
+        let (before, fix, after) =
+            (&text[..self.bytes.start], self.fix.as_deref()?, &text[self.bytes.end..]);
         if fix.is_empty() {
-            let before = if after.starts_with(' ') || after.is_empty() { before.trim_end() } else { before };
+            let before =
+                if after.starts_with(' ') || after.is_empty() { before.trim_end() } else { before };
             return Some(format!("{before}{after}").trim_start().to_owned());
         }
         let gap = |left: &str, right: &str| {
-            let ends_value = left.ends_with(|sign: char| sign.is_alphanumeric() || ")]".contains(sign));
+            let ends_value =
+                left.ends_with(|sign: char| sign.is_alphanumeric() || ")]".contains(sign));
             if ends_value && right.starts_with(char::is_alphanumeric) { " " } else { "" }
         };
         Some([before, gap(before, fix), fix, gap(fix, after), after].concat())
@@ -50,7 +53,13 @@ impl Failure<'_> {
         sightings(self).filter_map(|Sighting { slip, bytes, fix, is_at_fault }| {
             let written = &self.passage.text[bytes.clone()];
             let message = slip.message.replace("$0", &quoted(written));
-            let repair = Repair { message, bytes, fix, help: slip.help, is_of_statement: slip.is_of_statement() };
+            let repair = Repair {
+                message,
+                bytes,
+                fix,
+                help: slip.help,
+                is_of_statement: slip.is_of_statement(),
+            };
             let fits = match &repair.fix {
                 Some(_) if !self.is_long() => self.is_helped_by(&repair),
                 fix => is_at_fault && fix.as_deref() != Some(written),
@@ -60,9 +69,15 @@ impl Failure<'_> {
     }
 
     pub(super) fn guesses(&self) -> impl Iterator<Item = Repair> {
+        let guesses = [
+            Self::doubled,
+            Self::misspelt_statement,
+            Self::misspelt_word,
+            Self::second_statement,
+            Self::missing_word,
+        ];
         let guesses =
-            [Self::doubled, Self::misspelt_statement, Self::misspelt_word, Self::second_statement, Self::missing_word];
-        let guesses = guesses.into_iter().filter(|_| !self.is_long()).filter_map(|guess| guess(self));
+            guesses.into_iter().filter(|_| !self.is_long()).filter_map(|guess| guess(self));
         guesses.filter(|repair| self.is_helped_by(repair))
     }
 
@@ -92,19 +107,35 @@ impl Failure<'_> {
     fn is_helped_by(&self, repair: &Repair) -> bool {
         let untouched = self.passage.text.len() - repair.bytes.end;
         repair.applied_to(self.passage.text).is_some_and(|text| {
-            self.retried(&text).is_none_or(|retry| retry.unread() <= untouched && retry.unread() < self.unread())
+            self.retried(&text)
+                .is_none_or(|retry| retry.unread() <= untouched && retry.unread() < self.unread())
         })
     }
 
     fn doubled(&self) -> Option<Repair> {
-        let mut pairs = self.tokens.iter().tuple_windows().take(self.read + 1).skip(self.read.saturating_sub(2));
-        let is_word = |token: &Token| token.is_joint() || matches!(token.kind, TokenKind::Name | TokenKind::Keyword);
-        let (first, second) = pairs.find(|(first, second)| is_word(first) && second.is(first.text))?;
-        Some(Repair::new(format!("{} stands twice", quoted(first.text)), second.start..second.end(), String::new()))
+        let mut pairs = self
+            .tokens
+            .iter()
+            .tuple_windows()
+            .take(self.read + 1)
+            .skip(self.read.saturating_sub(2));
+        let is_word = |token: &Token| {
+            token.is_joint() || matches!(token.kind, TokenKind::Name | TokenKind::Keyword)
+        };
+        let (first, second) =
+            pairs.find(|(first, second)| is_word(first) && second.is(first.text))?;
+        Some(Repair::new(
+            format!("{} stands twice", quoted(first.text)),
+            second.start..second.end(),
+            String::new(),
+        ))
     }
 
     pub(super) fn misspelt_statement(&self) -> Option<Repair> {
-        let first = self.tokens.first().filter(|_| self.goal == Goal::Statement && self.form().is_none())?;
+        let first = self
+            .tokens
+            .first()
+            .filter(|_| self.goal == Goal::Statement && self.form().is_none())?;
         let word = closest(&first.text.to_lowercase(), forms().iter().map(|form| form.word))?;
         let message = format!("{} is not a statement; did you mean `{word}`?", quoted(first.text));
         (self.read <= 1).then(|| Repair::new(message, first.start..first.end(), word.to_owned()))
@@ -121,27 +152,50 @@ impl Failure<'_> {
     /// The grammar stops at the second statement's word, or just after it if that could be a name.
     fn second_statement(&self) -> Option<Repair> {
         self.form()?;
-        [self.read, self.read.checked_sub(1)?].into_iter().filter(|&index| index > 0).find_map(|index| {
-            let word = self.tokens.get(index).filter(|word| word.kind == TokenKind::Name)?;
-            let message = format!("`{}` begins a second statement on this line", form_of(word.text)?.word);
-            Some(Repair { help: Some("a line break does as well as a `;`"), ..self.joined(index, ";", message) })
-        })
+        [self.read, self.read.checked_sub(1)?].into_iter().filter(|&index| index > 0).find_map(
+            |index| {
+                let word = self.tokens.get(index).filter(|word| word.kind == TokenKind::Name)?;
+                let message = format!(
+                    "`{}` begins a second statement on this line",
+                    form_of(word.text)?.word
+                );
+                Some(Repair {
+                    help: Some("a line break does as well as a `;`"),
+                    ..self.joined(index, ";", message)
+                })
+            },
+        )
     }
 
     /// Only where one word alone would do.
     fn missing_word(&self) -> Option<Repair> {
         let found = self.found().filter(|_| self.read > 0)?;
-        let is_message = found.kind == TokenKind::Text || !self.tokens[0].is("assert") || self.is_within_brackets();
+        let is_message = found.kind == TokenKind::Text
+            || !self.tokens[0].is("assert")
+            || self.is_within_brackets();
         let comma = self.joined(self.read, ",", "a comma is missing here".to_owned());
         let equals =
-            (self.read > 1 && self.expects(&[Rule::becomes]) && !self.is_within_brackets()).then(|| "=".to_owned());
-        let words = self.expected_words().into_iter().filter(|word| self.may_be_missing(word)).chain(equals);
+            (self.read > 1 && self.expects(&[Rule::becomes]) && !self.is_within_brackets())
+                .then(|| "=".to_owned());
+        let words = self
+            .expected_words()
+            .into_iter()
+            .filter(|word| self.may_be_missing(word))
+            .chain(equals);
         let repairs = words
-            .map(|word| self.joined(self.read, &format!(" {word}"), format!("`{word}` is missing here")))
-            .chain(is_message.then_some(Repair { is_of_statement: !self.is_within_brackets(), ..comma }));
-        let (whole, partial): (Vec<_>, _) = repairs
-            .filter(|repair| self.is_helped_by(repair))
-            .partition(|repair| repair.applied_to(self.passage.text).is_some_and(|text| self.retried(&text).is_none()));
+            .map(|word| {
+                self.joined(self.read, &format!(" {word}"), format!("`{word}` is missing here"))
+            })
+            .chain(
+                is_message
+                    .then_some(Repair { is_of_statement: !self.is_within_brackets(), ..comma }),
+            );
+        let (whole, partial): (Vec<_>, _) =
+            repairs.filter(|repair| self.is_helped_by(repair)).partition(|repair| {
+                repair
+                    .applied_to(self.passage.text)
+                    .is_some_and(|text| self.retried(&text).is_none())
+            });
         if whole.is_empty() { partial } else { whole }.into_iter().exactly_one().ok()
     }
 
@@ -149,13 +203,16 @@ impl Failure<'_> {
     fn may_be_missing(&self, word: &str) -> bool {
         match word {
             "and" | "or" | "mod" | "not" | "if" | "for" | "order" => false,
-            "in" | "by" => !self.expects(&[Rule::AND]) && !self.previous().is_some_and(|last| last.is("not")),
+            "in" | "by" => {
+                !self.expects(&[Rule::AND]) && !self.previous().is_some_and(|last| last.is("not"))
+            }
             _ => true,
         }
     }
 
     fn is_within_brackets(&self) -> bool {
-        let count = |signs| self.tokens[..self.read].iter().filter(|token| token.is_any(signs)).count();
+        let count =
+            |signs| self.tokens[..self.read].iter().filter(|token| token.is_any(signs)).count();
         count(&["(", "["]) > count(&[")", "]"])
     }
 
@@ -168,7 +225,9 @@ impl Failure<'_> {
     /// The grammar names each word's rule by the word in capitals.
     fn expected_words(&self) -> Vec<String> {
         let rules = self.expected.iter().filter(|rule| !matches!(rule, Rule::EOI | Rule::ANY_WORD));
-        let names = rules.map(|rule| format!("{rule:?}")).filter(|name| name.starts_with(char::is_uppercase));
+        let names = rules
+            .map(|rule| format!("{rule:?}"))
+            .filter(|name| name.starts_with(char::is_uppercase));
         names.map(|name| name.to_lowercase()).collect()
     }
 }

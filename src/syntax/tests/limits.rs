@@ -1,7 +1,7 @@
 //! These run on a test thread's small stack.
 
 use super::*;
-use crate::limits::NESTING;
+use crate::base::limits::NESTING;
 
 /// Ways to nest: what begins the script, opens a level, lies innermost, and closes a level.
 const NESTS: &[[&str; 4]] = &[
@@ -41,7 +41,8 @@ fn nesting_is_allowed_up_to_the_limit() {
 fn nesting_past_the_limit_is_refused() {
     for &nest in NESTS {
         for depth in [NESTING + 1, 5000] {
-            let codes: Vec<_> = mistakes_in(&nested(nest, depth)).iter().map(|mistake| mistake.code).collect();
+            let codes: Vec<_> =
+                mistakes_in(&nested(nest, depth)).iter().map(|mistake| mistake.code).collect();
             assert_eq!(codes, [Code::TooLarge], "{nest:?}");
         }
     }
@@ -49,21 +50,30 @@ fn nesting_past_the_limit_is_refused() {
 
 #[test]
 fn depth_adds_up_through_left_operands() {
-    assert_eq!(mistakes_in(&nested(["say ", "(", "xs", "[1][1] * 2 + 3)"], NESTING / 3))[0].code, Code::TooLarge);
+    assert_eq!(
+        mistakes_in(&nested(["say ", "(", "xs", "[1][1] * 2 + 3)"], NESTING / 3))[0].code,
+        Code::TooLarge
+    );
 }
 
 #[test]
 fn a_mistake_deep_inside_is_found_without_endless_backtracking() {
     for &[start, open, _, close] in NESTS {
-        assert_eq!(mistakes_in(&nested([start, open, "@", close], 60))[0].message, "`@` has no meaning in Patter");
+        assert_eq!(
+            mistakes_in(&nested([start, open, "@", close], 60))[0].message,
+            "`@` has no meaning in Patter"
+        );
     }
 }
 
 #[test]
 fn flat_chains_may_be_long() {
-    for (start, link, end) in
-        [("say 1", " + 1", ""), ("say a", " and a", ""), ("deck [", "AS ", "]"), ("if a {}", " else if a {}", "")]
-    {
+    for (start, link, end) in [
+        ("say 1", " + 1", ""),
+        ("say a", " and a", ""),
+        ("deck [", "AS ", "]"),
+        ("if a {}", " else if a {}", ""),
+    ] {
         assert!(parsed(&[start, &link.repeat(2000), end].concat()).is_ok(), "{link}");
     }
 }

@@ -14,7 +14,14 @@ fn report(text: &str) -> String {
         writeln!(report, "    {}: {}", mistake.code.name(), mistake.message).unwrap();
         for label in mistake.labels {
             let bytes = label.span.bytes();
-            writeln!(report, "      {}: «{}» {}", source.line(bytes.start), &text[bytes], label.text).unwrap();
+            writeln!(
+                report,
+                "      {}: «{}» {}",
+                source.line(bytes.start),
+                &text[bytes],
+                label.text
+            )
+            .unwrap();
         }
         for line in mistake.notes.iter().chain(&mistake.help) {
             writeln!(report, "      {line}").unwrap();
@@ -30,10 +37,13 @@ fn what_people_mistype() {
 
 #[test]
 fn every_known_slip_is_tried() {
-    let reported = MISTYPED.lines().flat_map(mistakes_in).map(|mistake| mistake.message).collect_vec();
-    let is_tried =
-        |message: &&str| reported.iter().any(|reported| reported.starts_with(message.trim_end_matches("$0")));
-    let untried = crate::syntax::mistakes::slip_messages().filter(|message| !is_tried(message)).collect_vec();
+    let reported =
+        MISTYPED.lines().flat_map(mistakes_in).map(|mistake| mistake.message).collect_vec();
+    let is_tried = |message: &&str| {
+        reported.iter().any(|reported| reported.starts_with(message.trim_end_matches("$0")))
+    };
+    let untried =
+        crate::syntax::mistakes::slip_messages().filter(|message| !is_tried(message)).collect_vec();
     assert!(untried.is_empty(), "{untried:?}");
 }
 
@@ -70,7 +80,8 @@ fn a_flood_of_mistakes_is_cut_short() {
 
 #[test]
 fn a_lone_expression_gets_the_same_help() {
-    let message = |text| parse_expression(&source(text), FileId::SCRIPT).unwrap_err().remove(0).message;
+    let message =
+        |text| parse_expression(&source(text), FileId::SCRIPT).unwrap_err().remove(0).message;
     assert_eq!(message("7 % 2"), "a remainder is written `mod`");
     assert_eq!(message("[1, 2"), "this `[` is never closed");
     assert_eq!(message(" # nothing"), "a value is missing");
@@ -79,7 +90,10 @@ fn a_lone_expression_gets_the_same_help() {
 
 #[test]
 fn a_control_character_is_named_and_never_quoted() {
-    assert_eq!(mistakes_in("cut \u{1b}[31m")[0].message, "an invisible character (U+001B) stands here");
+    assert_eq!(
+        mistakes_in("cut \u{1b}[31m")[0].message,
+        "an invisible character (U+001B) stands here"
+    );
     for text in ["say \"\\\u{7}\"", "print \"\u{1b}\"", "coat \"\u{1b}\"", "use a\u{7}"] {
         let Diagnostic { message, help, .. } = mistakes_in(text).remove(0);
         assert!(!(message + &help.unwrap()).contains(char::is_control), "{text:?}");

@@ -41,11 +41,28 @@ fn a_line_goes_on_where_more_must_follow() {
 
 #[test]
 fn an_entry_is_unfinished_while_more_belongs_to_it() {
-    for text in ["repeat 2 {", "if a {\n cut 1", "say [1,", "say f(1", "let x =", "say 1 + # more", "either { cut 1 }"]
-    {
+    for text in [
+        "repeat 2 {",
+        "if a {\n cut 1",
+        "say [1,",
+        "say f(1",
+        "let x =",
+        "say 1 + # more",
+        "either { cut 1 }",
+    ] {
         assert!(is_unfinished(text), "{text}");
     }
-    for text in ["", "faro in", "say \"{\"", "say \"(", "cut 1 # {", "cut 1)", "}", "either { } or { }", "either = 1"] {
+    for text in [
+        "",
+        "faro in",
+        "say \"{\"",
+        "say \"(",
+        "cut 1 # {",
+        "cut 1)",
+        "}",
+        "either { } or { }",
+        "either = 1",
+    ] {
         assert!(!is_unfinished(text), "{text}");
     }
     assert!(!EVERY_FORM.lines().any(is_unfinished));
@@ -54,7 +71,10 @@ fn an_entry_is_unfinished_while_more_belongs_to_it() {
 #[test]
 fn tokens_tell_keywords_from_names() {
     let text = "faro out up; cut = 10♥ @ \"a{1}\" # b";
-    let kinds = tokens(text).into_iter().map(|(bytes, kind)| format!("{}:{kind:?}", &text[bytes])).join(" ");
+    let kinds = tokens(text)
+        .into_iter()
+        .map(|(bytes, kind)| format!("{}:{kind:?}", &text[bytes]))
+        .join(" ");
     let expected = "faro:Keyword out:Keyword up:Name ;:Symbol cut:Name =:Symbol 10♥:Card @:Stray \
         \":Text a:Text {:Symbol 1:Number }:Symbol \":Text # b:Comment";
     assert_eq!(kinds, expected);

@@ -7,7 +7,9 @@ use crate::syntax::words::RESERVED;
 #[test]
 fn every_form_makes_its_tree() {
     let plain = |text| shape(text).replace("Expr { kind: ", "{ ").replace("Name { text: ", "{ ");
-    insta::assert_snapshot!(EVERY_FORM.lines().map(|text| format!("{text}\n    {}", plain(text))).join("\n"));
+    insta::assert_snapshot!(
+        EVERY_FORM.lines().map(|text| format!("{text}\n    {}", plain(text))).join("\n")
+    );
 }
 
 #[test]
@@ -15,8 +17,10 @@ fn every_statement_has_its_forms_listed() {
     let words = EVERY_FORM.split(|sign: char| !sign.is_alphabetic()).collect_vec();
     assert!(forms().iter().all(|form| words.contains(&form.word)));
     for line in EVERY_FORM.lines() {
-        let is_named =
-            matches!(parsed(line).unwrap()[0].kind, StatementKind::Assign { .. } | StatementKind::Call { .. });
+        let is_named = matches!(
+            parsed(line).unwrap()[0].kind,
+            StatementKind::Assign { .. } | StatementKind::Call { .. }
+        );
         assert!(is_named || forms().iter().any(|form| line.starts_with(form.word)), "{line}");
     }
 }
@@ -47,10 +51,14 @@ fn the_least_number_can_be_written() {
 
 #[test]
 fn only_reserved_words_are_refused_as_names() {
-    let listed =
-        forms().iter().flat_map(|form| form.forms).flat_map(|form| form.split(|sign: char| !sign.is_lowercase()));
+    let listed = forms()
+        .iter()
+        .flat_map(|form| form.forms)
+        .flat_map(|form| form.split(|sign: char| !sign.is_lowercase()));
     for word in listed.filter(|word| !word.is_empty()).chain(RESERVED.iter().copied()) {
-        let text = format!("let {word} = 1; {word} = {word} + 1; move {word}({word}) {{ {word}({word}) }}");
+        let text = format!(
+            "let {word} = 1; {word} = {word} + 1; move {word}({word}) {{ {word}({word}) }}"
+        );
         let code = parsed(&text).err().map(|mistakes| mistakes[0].code);
         assert_eq!(code, RESERVED.contains(&word).then_some(Code::ReservedName), "{word}");
     }
@@ -71,6 +79,7 @@ fn a_listed_word_wins_only_where_its_form_fits() {
 #[test]
 fn spans_leave_out_blocks_and_comments() {
     let text = "cut 1 # one\n  while (a) > 1  { }\neither { } or { }\nodds x is 1 ;move m(p) { }";
-    let spans = parsed(text).unwrap().iter().map(|statement| &text[statement.span.bytes()]).collect_vec();
+    let spans =
+        parsed(text).unwrap().iter().map(|statement| &text[statement.span.bytes()]).collect_vec();
     assert_eq!(spans, ["cut 1", "while (a) > 1", "either", "odds x is 1", "move m(p)"]);
 }

@@ -5,8 +5,14 @@ use crate::support::{Folder, patter};
 #[test]
 fn a_script_may_be_a_file_a_pipe_or_an_argument() {
     let folder = Folder::new().with("my é.trick", "say 1 + 1").with("bare", "say 1 + 1");
-    for call in [&["run", "my é.trick"][..], &["my é.trick"], &["bare"], &["run", "-"], &["-"], &["-e", "say 1 + 1"]]
-    {
+    for call in [
+        &["run", "my é.trick"][..],
+        &["my é.trick"],
+        &["bare"],
+        &["run", "-"],
+        &["-"],
+        &["-e", "say 1 + 1"],
+    ] {
         let output = folder.patter_with_input(call, "say 1 + 1");
         assert_eq!((output.status, &*output.stdout, &*output.stderr), (0, "2\n", ""), "{call:?}");
     }
@@ -50,7 +56,8 @@ fn a_wrong_call_says_why_to_people_and_to_programs() {
 
 #[test]
 fn control_characters_reach_no_output() {
-    let folder = Folder::new().with("a.trick", "test \"\u{1b}[2J\" { say \"\u{9b}\u{7}\"; assert false, \"\u{1b}\" }");
+    let folder = Folder::new()
+        .with("a.trick", "test \"\u{1b}[2J\" { say \"\u{9b}\u{7}\"; assert false, \"\u{1b}\" }");
     let calls: &[&[&str]] = &[
         &["run", "a.trick", "--test", "\u{1b}[2J", "--trace"],
         &["run", "a.trick", "--test", "\u{1b}[2J", "--json"],
@@ -59,15 +66,23 @@ fn control_characters_reach_no_output() {
         &["check", "\u{1b}.trick"],
         &["check", "--\u{1b}\u{9b}"],
     ];
-    let outputs = calls.iter().map(|call| folder.patter(call)).map(|output| output.stdout + &output.stderr);
+    let outputs =
+        calls.iter().map(|call| folder.patter(call)).map(|output| output.stdout + &output.stderr);
     for text in outputs.collect::<Vec<_>>().into_iter().chain([folder.read("a.xml")]) {
-        assert!(!text.is_empty() && !text.contains(|sign: char| sign.is_control() && sign != '\n'), "{text:?}");
+        assert!(
+            !text.is_empty() && !text.contains(|sign: char| sign.is_control() && sign != '\n'),
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn a_script_past_the_size_limit_is_refused() {
-    let output = Folder::new().with("big.trick", vec![b' '; (16 << 20) + 1]).patter(&["check", "big.trick", "--json"]);
+    let output = Folder::new().with("big.trick", vec![b' '; (16 << 20) + 1]).patter(&[
+        "check",
+        "big.trick",
+        "--json",
+    ]);
     assert_eq!(output.json()["diagnostics"][0]["code"], "too-large");
 }
 

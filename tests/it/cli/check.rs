@@ -39,10 +39,15 @@ fn the_printed_command_replays_a_refutation() {
     let script = "const word = \"a\"\ntest \"it's odd\" { choose n in 1..9; assert n != letters(word), \"n is {n}\" }";
     let folder = Folder::new().with("-my file.trick", script);
     for source in [&["./-my file.trick"][..], &["-e", script]] {
-        let refuted = folder.patter(&[&["check", "--set", "word=\"a b c\"", "--test", "it's odd"], source].concat());
+        let refuted = folder.patter(
+            &[&["check", "--set", "word=\"a b c\"", "--test", "it's odd"], source].concat(),
+        );
         assert!(refuted.status == 1 && refuted.stdout.contains("n = 3"), "{refuted:?}");
 
-        let command = refuted.stdout.split_once("  patter ").and_then(|(_, rest)| rest.split_once("Add --trace"));
+        let command = refuted
+            .stdout
+            .split_once("  patter ")
+            .and_then(|(_, rest)| rest.split_once("Add --trace"));
         let command = shlex::split(command.unwrap().0).unwrap();
         let replayed = folder.patter(&command.iter().map(String::as_str).collect::<Vec<_>>());
         assert!(replayed.status == 1 && replayed.stderr.contains("n is 3"), "{replayed:?}");
@@ -51,7 +56,8 @@ fn the_printed_command_replays_a_refutation() {
 
 #[test]
 fn a_false_deduce_gives_a_pair_and_no_token() {
-    let answer = patter(&["check", "--json", "-e", "choose n in 1..3\ndeduce n from n mod 2"]).json();
+    let answer =
+        patter(&["check", "--json", "-e", "choose n in 1..3\ndeduce n from n mod 2"]).json();
     let choice = |value| json!([{ "line": 1, "name": "n", "value": value }]);
     assert_eq!(answer["counterexample"]["pair"], json!([choice("1"), choice("3")]));
     assert_eq!(answer["counterexample"]["replay"], json!(null));
@@ -61,22 +67,30 @@ fn a_false_deduce_gives_a_pair_and_no_token() {
 #[test]
 fn a_sample_repeats_brackets_its_estimate_and_claims_no_proof() {
     let sample = |flags: &[&str]| {
-        patter(&[&["check", "--sample", "2000", "-e", "choose n in 1..4; odds n == 1"], flags].concat())
+        patter(
+            &[&["check", "--sample", "2000", "-e", "choose n in 1..4; odds n == 1"], flags]
+                .concat(),
+        )
     };
     let text = sample(&[]).stdout.to_lowercase();
-    assert!(text.contains("sampled") && !text.contains("prove") && !text.contains("proof"), "{text}");
+    assert!(
+        text.contains("sampled") && !text.contains("prove") && !text.contains("proof"),
+        "{text}"
+    );
 
     let answer = sample(&["--json"]).json();
     assert_eq!(sample(&["--json", "--threads", "1"]).json(), answer);
     assert_ne!(sample(&["--json", "--seed", "1"]).json(), answer);
     let number = |path| answer.pointer(path).unwrap().as_str().unwrap().parse::<f64>().unwrap();
-    let figures = ["/odds/0/intervals/true/0", "/odds/0/outcomes/true", "/odds/0/intervals/true/1"].map(number);
+    let figures = ["/odds/0/intervals/true/0", "/odds/0/outcomes/true", "/odds/0/intervals/true/1"]
+        .map(number);
     assert!(figures.is_sorted() && figures[0] > 0.2 && figures[2] < 0.3, "{figures:?}");
 }
 
 #[test]
 fn a_spent_budget_leaves_the_check_undecided() {
-    for (script, flag, figure, reason) in [(ENDLESS, "--timeout", "0.05", "time"), (GREEDY, "--memory", "40", "memory")]
+    for (script, flag, figure, reason) in
+        [(ENDLESS, "--timeout", "0.05", "time"), (GREEDY, "--memory", "40", "memory")]
     {
         let output = patter(&["check", "-e", script, flag, figure]);
         assert!(output.stderr.contains(&format!("{reason} ran out")), "{output:?}");

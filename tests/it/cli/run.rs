@@ -4,18 +4,26 @@ use serde_json::json;
 use super::ENDLESS;
 use crate::support::{Folder, patter};
 
-const CHOICES: &str = "deck 9; choose n in 1..5; cut anywhere; either { say n } or { say -n }; say deck[1]";
+const CHOICES: &str =
+    "deck 9; choose n in 1..5; cut anywhere; either { say n } or { say -n }; say deck[1]";
 
 #[test]
 fn a_silent_script_ends_by_showing_the_table() {
     assert_snapshot!(
-        patter(&["-e", "deck peirce; deal 12 piles of 2 face up; layout 2 by 3; flip each grid[2]"]).stdout
+        patter(&[
+            "-e",
+            "deck peirce; deal 12 piles of 2 face up; layout 2 by 3; flip each grid[2]"
+        ])
+        .stdout
     );
 }
 
 #[test]
 fn a_trace_tells_each_step() {
-    assert_snapshot!(patter(&["-e", "deck 5; deal 3 piles face up\npickup peirce; say \"Done\"", "--trace"]).stdout);
+    assert_snapshot!(
+        patter(&["-e", "deck 5; deal 3 piles face up\npickup peirce; say \"Done\"", "--trace"])
+            .stdout
+    );
 }
 
 #[test]
@@ -59,13 +67,19 @@ fn a_rehearsal_takes_its_answers_from_a_pipe() {
 fn questions_are_left_to_check() {
     let output = patter(&["-e", "say 1\nodds deck[1] == AS is 1"]);
     assert_eq!(output.status, 0);
-    assert_eq!(output.stderr, "Line 2 asks about every performance, so `run` leaves it to `patter check`.\n");
+    assert_eq!(
+        output.stderr,
+        "Line 2 asks about every performance, so `run` leaves it to `patter check`.\n"
+    );
 }
 
 #[test]
 fn a_saved_deck_reads_back_and_a_failed_run_saves_nothing() {
     let folder = Folder::new();
-    assert_eq!(folder.patter(&["-e", "deck [AS KH 10C]; cut 1", "--save-deck", "my.csv"]).status, 0);
+    assert_eq!(
+        folder.patter(&["-e", "deck [AS KH 10C]; cut 1", "--save-deck", "my.csv"]).status,
+        0
+    );
     assert_eq!(folder.patter(&["-e", "cut 99", "--save-deck", "my.csv"]).status, 1);
     assert_eq!(folder.patter(&["-e", "deck from \"my.csv\"; say deck"]).stdout, "[KH, 10C, AS]\n");
 }

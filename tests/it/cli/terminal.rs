@@ -46,16 +46,22 @@ fn a_rehearsal_asks_again_after_a_slip() {
 
 #[test]
 fn watching_follows_used_files_and_stack_files() {
-    for (command, good, bad) in
-        [(["check", "a/main.trick"], "Proved", "Refuted"), (["test", "a"], " 0 failed", " 1 failed")]
-    {
+    for (command, good, bad) in [
+        (["check", "a/main.trick"], "Proved", "Refuted"),
+        (["test", "a"], " 0 failed", " 1 failed"),
+    ] {
         let folder = Folder::new()
-            .with("a/main.trick", "use \"../b/card.trick\"; deck from \"../c/stack.txt\"; assert deck[1] == top")
+            .with(
+                "a/main.trick",
+                "use \"../b/card.trick\"; deck from \"../c/stack.txt\"; assert deck[1] == top",
+            )
             .with("b/card.trick", "const top = AS")
             .with("c/stack.txt", "AS KH");
         let mut session = on_terminal(&folder, &[&command[..], &["--watch"]].concat());
         session.exp_string(good).unwrap();
-        for (file, text, verdict) in [("b/card.trick", "const top = KH", bad), ("c/stack.txt", "KH AS", good)] {
+        for (file, text, verdict) in
+            [("b/card.trick", "const top = KH", bad), ("c/stack.txt", "KH AS", good)]
+        {
             session.exp_string("Watching").unwrap();
             fs::write(folder.path("draft"), text).unwrap();
             fs::rename(folder.path("draft"), folder.path(file)).unwrap();
@@ -89,7 +95,14 @@ fn a_full_disk_is_an_error() {
 fn a_report_may_go_to_standard_output_even_where_that_is_a_file() {
     let folder = Folder::new().with("a.trick", "cut 1");
     let file = fs::File::create(folder.path("out")).unwrap();
-    assert!(folder.command(&["test", "--junit", "/dev/stdout"]).stdout(file).status().unwrap().success());
+    assert!(
+        folder
+            .command(&["test", "--junit", "/dev/stdout"])
+            .stdout(file)
+            .status()
+            .unwrap()
+            .success()
+    );
     let text = folder.read("out");
     assert!(text.contains("a.trick\n<?xml") && text.ends_with("1 passed, 0 failed\n"), "{text}");
 }

@@ -13,7 +13,11 @@ test \"harmless\" fails { cut 1 }
 ";
 
 fn repertoire() -> Folder {
-    Folder::new().with("a/good.trick", GOOD).with("b.trick", BAD).with(".old/x.trick", "oops(").with("notes.txt", "(")
+    Folder::new()
+        .with("a/good.trick", GOOD)
+        .with("b.trick", BAD)
+        .with(".old/x.trick", "oops(")
+        .with("notes.txt", "(")
 }
 
 #[test]
@@ -25,27 +29,41 @@ fn failures_come_last_and_in_full() {
 
 #[test]
 fn json_lists_each_test_once() {
-    let answer = Folder::new().with("a.trick", GOOD).patter(&["test", ".", "a.trick", "--json"]).json();
+    let answer =
+        Folder::new().with("a.trick", GOOD).patter(&["test", ".", "a.trick", "--json"]).json();
     let test = |line, name, verdict| json!({ "file": "a.trick", "line": line, "name": name, "verdict": verdict, "passed": true });
     assert_eq!(answer["verdict"], "proved");
     assert_eq!(
         answer["tests"],
-        json!([test(1, "a.trick", "proved"), test(2, "faros restore", "proved"), test(3, "one faro", "refuted")])
+        json!([
+            test(1, "a.trick", "proved"),
+            test(2, "faros restore", "proved"),
+            test(3, "one faro", "refuted")
+        ])
     );
 }
 
 #[test]
 fn a_filter_and_a_setting_reach_across_scripts() {
     let folder = repertoire().with("broken.trick", "cut the deck");
-    assert!(folder.patter(&["test", "--filter", "FARO"]).stdout.ends_with("\n2 passed, 0 failed\n"));
-    assert!(folder.patter(&["test", "--filter", "faro", "--set", "n=7"]).stdout.ends_with("\n1 passed, 1 failed\n"));
+    assert!(
+        folder.patter(&["test", "--filter", "FARO"]).stdout.ends_with("\n2 passed, 0 failed\n")
+    );
+    assert!(
+        folder
+            .patter(&["test", "--filter", "faro", "--set", "n=7"])
+            .stdout
+            .ends_with("\n1 passed, 1 failed\n")
+    );
 }
 
 #[test]
 fn the_worst_result_gives_the_status() {
     let mut folder = Folder::new();
     assert_eq!(folder.patter(&["test"]).status, 2);
-    for (script, status) in [("cut 1", 0), (GREEDY, 3), ("cut 99", 1), ("test \"t\" fails { cut AS }", 2)] {
+    for (script, status) in
+        [("cut 1", 0), (GREEDY, 3), ("cut 99", 1), ("test \"t\" fails { cut AS }", 2)]
+    {
         folder = folder.with(&format!("{status}.trick"), script);
         assert_eq!(folder.patter(&["test", "--memory", "60"]).status, status, "{script}");
     }
@@ -53,7 +71,8 @@ fn the_worst_result_gives_the_status() {
 
 #[test]
 fn junit_tells_a_false_claim_from_a_broken_script() {
-    let folder = Folder::new().with("a.trick", "test \"<&>\" { assert false }").with("b.trick", "cut (");
+    let folder =
+        Folder::new().with("a.trick", "test \"<&>\" { assert false }").with("b.trick", "cut (");
     assert_eq!(folder.patter(&["test", "--junit", "out.xml"]).status, 2);
     let xml = folder.read("out.xml");
     for part in ["failures=\"1\" errors=\"1\"", "name=\"&lt;&amp;&gt;\"", "<failure ", "<error "] {

@@ -12,7 +12,10 @@ const SCRIPT: &str = "routine.trick";
 
 /// The files that the scripts name.
 const BESIDE: &[(&str, &str)] = &[
-    ("moves.trick", "move steal(n) {\n  take n to hand\n}\n\nmove steal_twice(n) {\n  repeat 2 { steal(n) }\n}\n"),
+    (
+        "moves.trick",
+        "move steal(n) {\n  take n to hand\n}\n\nmove steal_twice(n) {\n  repeat 2 { steal(n) }\n}\n",
+    ),
     ("outer.trick", "use \"misspelt.trick\"\n"),
     ("misspelt.trick", "move lose(count) {\n  cut cuont\n}\n"),
     ("circle.trick", "use \"circle.trick\"\n"),
@@ -22,22 +25,31 @@ const BESIDE: &[(&str, &str)] = &[
 
 #[test]
 fn every_code_shows_the_source_and_the_way_out() {
-    let sections: Vec<_> = MISTAKES.split("\n== ").skip(1).map(|section| section.split_once('\n').unwrap()).collect();
+    let sections: Vec<_> =
+        MISTAKES.split("\n== ").skip(1).map(|section| section.split_once('\n').unwrap()).collect();
     let shown = |&(code, scripts): &(&str, &str)| -> String {
         scripts.trim().split("\n\n").map(|script| source_and_message(code, script)).collect()
     };
-    for ((code, _), shown) in sections.iter().zip(sections.par_iter().map(shown).collect::<Vec<_>>()) {
+    for ((code, _), shown) in
+        sections.iter().zip(sections.par_iter().map(shown).collect::<Vec<_>>())
+    {
         insta::assert_snapshot!(*code, shown);
     }
 }
 
 fn source_and_message(code: &str, example: &str) -> String {
-    let (call, script) = example.strip_prefix("$ ").map_or(("check", example), |rest| rest.split_once('\n').unwrap());
+    let (call, script) = example
+        .strip_prefix("$ ")
+        .map_or(("check", example), |rest| rest.split_once('\n').unwrap());
     let folder = BESIDE.iter().fold(Folder::new(), |folder, (name, text)| folder.with(name, text));
     let arguments: Vec<_> = call.split(' ').chain([SCRIPT]).collect();
     let message = folder.with(SCRIPT, format!("{script}\n")).patter(&arguments).stderr;
-    let has_code = message.lines().next().is_some_and(|heading| heading.ends_with(&format!("[{code}]")));
-    assert!(has_code && message.contains("  help: "), "not a helpful {code}:\n{example}\n{message}");
+    let has_code =
+        message.lines().next().is_some_and(|heading| heading.ends_with(&format!("[{code}]")));
+    assert!(
+        has_code && message.contains("  help: "),
+        "not a helpful {code}:\n{example}\n{message}"
+    );
     // How far the work had got when time ran out depends on the machine.
     let is_steady = |line: &&str| code != "undecided" || !line.contains(['╭', '│', '·', '╰']);
     let lines: Vec<_> = message.trim_end().lines().filter(is_steady).collect();
@@ -47,7 +59,8 @@ fn source_and_message(code: &str, example: &str) -> String {
 #[test]
 fn a_mistake_in_a_used_file_is_placed_at_the_scripts_own_line() {
     let folder = Folder::new().with("lose.trick", "move lose { cut some }");
-    let report = folder.patter(&["check", "--json", "-e", "cut 1\ncut 2\nuse \"lose.trick\""]).json();
+    let report =
+        folder.patter(&["check", "--json", "-e", "cut 1\ncut 2\nuse \"lose.trick\""]).json();
     assert_eq!(report["diagnostics"][0]["line"], 3);
 }
 

@@ -74,6 +74,9 @@ fn the_library_refuses_in_its_own_words_at_the_scripts_line() {
         let diagnostic = &report["diagnostics"][0];
         assert_eq!(report["verdict"], "failed", "{call}");
         assert_eq!(diagnostic["line"], 2, "{call}");
-        assert!(diagnostic["message"].as_str().unwrap().contains(complaint), "{call}: {diagnostic}");
+        assert!(
+            diagnostic["message"].as_str().unwrap().contains(complaint),
+            "{call}: {diagnostic}"
+        );
     }
 }

@@ -12,7 +12,8 @@ fn only_the_entries_that_stand_are_saved() {
 
 #[test]
 fn a_file_is_replaced_only_after_a_yes() {
-    for (answer, kept, status) in [("", "old", 2), ("n", "old", 2), ("say \"= entry\"", "old", 2), ("y", "cut 1\n", 0)]
+    for (answer, kept, status) in
+        [("", "old", 2), ("n", "old", 2), ("say \"= entry\"", "old", 2), ("y", "cut 1\n", 0)]
     {
         let folder = Folder::new().with("my.trick", "old");
         let output = folder.patter_with_input(&[], &format!("cut 1\n:save my.trick\n{answer}\n"));
@@ -30,13 +31,15 @@ fn a_save_that_fails_loses_nothing() {
 
 #[test]
 fn named_files_are_found_from_wherever_a_script_is_loaded_or_saved() {
-    let script = "use \"moves.trick\"\nif true { deck from \"stacks/my.txt\" }\nstep\nsay \"= {deck[1]}\"\n";
+    let script =
+        "use \"moves.trick\"\nif true { deck from \"stacks/my.txt\" }\nstep\nsay \"= {deck[1]}\"\n";
     let folder = Folder::new()
         .with("act {1}/main.trick", script)
         .with("act {1}/moves.trick", "move step { cut 1 }")
         .with("act {1}/stacks/my.txt", "AS\nKH\n4C\n")
         .with("far/away/other", "");
-    let input = ":load act {1}/main.trick\n:save far/away/copy.trick\n:save \"act {1}/copy.trick\"\n";
+    let input =
+        ":load act {1}/main.trick\n:save far/away/copy.trick\n:save \"act {1}/copy.trick\"\n";
     let output = folder.patter_with_input(&[], input);
     assert_eq!((output.status, output.said()), (0, vec!["KH"]), "{output:?}");
     assert_eq!(folder.patter(&["run", "far/away/copy.trick"]).said(), ["KH"]);
@@ -46,7 +49,8 @@ fn named_files_are_found_from_wherever_a_script_is_loaded_or_saved() {
 #[test]
 fn a_mistake_in_a_loaded_file_is_shown_at_its_own_line() {
     let folder = Folder::new().with("bad.trick", "deck 3\nshufle\n");
-    let output = folder.patter_with_input(&[], "cut 1\ncut 1\n:load bad.trick\nsay \"= {size(deck)}\"\n");
+    let output =
+        folder.patter_with_input(&[], "cut 1\ncut 1\n:load bad.trick\nsay \"= {size(deck)}\"\n");
     assert!(output.stderr.contains("bad.trick:2:1"), "{output:?}");
     assert_eq!(output.said(), ["52"]);
 }
@@ -54,7 +58,8 @@ fn a_mistake_in_a_loaded_file_is_shown_at_its_own_line() {
 #[test]
 fn a_script_on_the_command_line_is_performed_first() {
     let folder = Folder::new().with("my.trick", "const n = 3\ndeck n\nlet top = deck[1]\ncut 1");
-    let output = folder.patter_with_input(&["repl", "my.trick", "--set", "n=5"], "say \"= {position(top)}\"\n");
+    let output = folder
+        .patter_with_input(&["repl", "my.trick", "--set", "n=5"], "say \"= {position(top)}\"\n");
     assert_eq!((output.status, output.said()), (0, vec!["5"]));
     assert!(folder.patter(&["repl", "my.trick", "--set", "m=5"]).stderr.contains("`m`"));
     assert_eq!(folder.patter(&["repl", "absent.trick"]).status, 2);

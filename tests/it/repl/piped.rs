@@ -4,7 +4,10 @@ use crate::support::Folder;
 #[test]
 fn a_value_is_printed_with_no_prompt_and_no_greeting() {
     let output = piped("deck[1]\n1 + 2\nsize(deck)\nlet n = 4\nn\nDECK[-1] == AS\nsize(deck)\n");
-    assert_eq!((output.status, &*output.stdout, &*output.stderr), (0, "AH\n3\n52\n4\ntrue\n52\n", ""));
+    assert_eq!(
+        (output.status, &*output.stdout, &*output.stderr),
+        (0, "AH\n3\n52\n4\ntrue\n52\n", "")
+    );
 }
 
 #[test]
@@ -18,10 +21,17 @@ fn peirces_piles_fit_the_width() {
     let folder = Folder::new();
     for width in [40, 80] {
         let mut command = assert_cmd::Command::from_std(folder.command(&[]));
-        let output =
-            command.env("COLUMNS", width.to_string()).write_stdin("deck 53\ndeal 31 piles\n").output().unwrap();
+        let output = command
+            .env("COLUMNS", width.to_string())
+            .write_stdin("deck 53\ndeal 31 piles\n")
+            .output()
+            .unwrap();
         let drawing = String::from_utf8(output.stdout).unwrap();
-        assert!(drawing.contains("31 piles") && drawing.lines().all(|line| line.chars().count() <= width), "{drawing}");
+        assert!(
+            drawing.contains("31 piles")
+                && drawing.lines().all(|line| line.chars().count() <= width),
+            "{drawing}"
+        );
     }
 }
 
@@ -41,17 +51,22 @@ fn an_open_block_at_the_end_is_an_error() {
 
 #[test]
 fn choices_are_told_once_and_kept() {
-    let output =
-        piped("shuffle\nchoose n in 1..1000000\nsay \"= {n} {deck}\"\n:undo\n:undo\n:redo\nsay \"= {n} {deck}\"\n");
+    let output = piped(
+        "shuffle\nchoose n in 1..1000000\nsay \"= {n} {deck}\"\n:undo\n:undo\n:redo\nsay \"= {n} {deck}\"\n",
+    );
     let [first, second] = output.said()[..] else { panic!("{output:?}") };
     assert_eq!(first, second);
-    let told: Vec<_> = output.stdout.lines().filter_map(|line| line.strip_prefix("? n = ")).collect();
+    let told: Vec<_> =
+        output.stdout.lines().filter_map(|line| line.strip_prefix("? n = ")).collect();
     assert_eq!(told, [first.split(' ').next().unwrap()]);
 }
 
 #[test]
 fn each_call_of_an_earlier_move_speaks_once() {
-    assert_eq!(piped("move greet(n) { say \"= {n}\" }\ngreet(1)\ncut 1\ngreet(2)\n").said(), ["1", "2"]);
+    assert_eq!(
+        piped("move greet(n) { say \"= {n}\" }\ngreet(1)\ncut 1\ngreet(2)\n").said(),
+        ["1", "2"]
+    );
 }
 
 #[test]
@@ -67,24 +82,36 @@ fn a_value_cannot_carry_a_move_along() {
 
 #[test]
 fn a_warning_is_given_once() {
-    assert_eq!(piped("let down = 10..1\ncut 1\nshufle\ncut 1\n").stderr.matches("warning[").count(), 1);
+    assert_eq!(
+        piped("let down = 10..1\ncut 1\nshufle\ncut 1\n").stderr.matches("warning[").count(),
+        1
+    );
 }
 
 #[test]
 fn a_redefinition_binds_later_entries_only() {
-    let output = piped("deck 5\nmove step { cut 1 }\nstep\nmove step { cut 2 }\nstep\nsay \"= {deck[1]}\"\n");
+    let output = piped(
+        "deck 5\nmove step { cut 1 }\nstep\nmove step { cut 2 }\nstep\nsay \"= {deck[1]}\"\n",
+    );
     assert_eq!((output.said(), &*output.stderr), (vec!["4"], ""));
 }
 
 #[test]
 fn a_library_name_that_was_used_cannot_be_taken_over() {
-    let output = piped("deck 5\nduck(size([1]))\nconst size = 2\nmove duck(n) { cut size }\nsay \"= {deck[size]}\"\n");
-    assert_eq!((output.said(), output.stderr.matches("error[").count()), (vec!["3"], 1), "{output:?}");
+    let output = piped(
+        "deck 5\nduck(size([1]))\nconst size = 2\nmove duck(n) { cut size }\nsay \"= {deck[size]}\"\n",
+    );
+    assert_eq!(
+        (output.said(), output.stderr.matches("error[").count()),
+        (vec!["3"], 1),
+        "{output:?}"
+    );
 }
 
 #[test]
 fn a_later_pile_cannot_change_what_a_name_meant() {
-    let output = piped("let wanted = red\ntake 1 to red\ntake 1 to black\nsay \"= {wanted} {black}\"\n");
+    let output =
+        piped("let wanted = red\ntake 1 to red\ntake 1 to black\nsay \"= {wanted} {black}\"\n");
     assert_eq!((output.status, output.said()), (2, vec!["red [AH]"]), "{output:?}");
 }
 
@@ -113,13 +140,21 @@ fn a_whole_script_may_be_piped_in() {
         say "= {deck}"
     "#;
     let output = piped(script);
-    assert_eq!((output.status, output.said()), (0, vec!["0", "[1, 2]", "two", "[4, 5, 6, 3]"]), "{output:?}");
+    assert_eq!(
+        (output.status, output.said()),
+        (0, vec!["0", "[1, 2]", "two", "[4, 5, 6, 3]"]),
+        "{output:?}"
+    );
 }
 
 #[test]
 fn a_slip_is_explained_as_what_it_resembles() {
-    for (slip, help) in [("hnad", "`hand`?"), ("shufle", "`shuffle`?"), ("size(dekc)", "`deck`?"), ("undo", "`:undo`")]
-    {
+    for (slip, help) in [
+        ("hnad", "`hand`?"),
+        ("shufle", "`shuffle`?"),
+        ("size(dekc)", "`deck`?"),
+        ("undo", "`:undo`"),
+    ] {
         let output = piped(&format!("take 1 to hand\n{slip}\n"));
         assert!(output.stderr.contains(help) && output.stderr.contains(":2:"), "{output:?}");
     }
@@ -127,19 +162,24 @@ fn a_slip_is_explained_as_what_it_resembles() {
 
 #[test]
 fn undo_brings_back_what_reset_cleared() {
-    let output =
-        piped(":undo\ndeck 3\n# a note\n:reset\nsay \"= {size(deck)}\"\n:undo\n:undo\nsay \"= {size(deck)}\"\n:redo\n");
+    let output = piped(
+        ":undo\ndeck 3\n# a note\n:reset\nsay \"= {size(deck)}\"\n:undo\n:undo\nsay \"= {size(deck)}\"\n:redo\n",
+    );
     assert_eq!((output.status, output.said()), (0, vec!["52", "3"]));
     assert!(output.stdout.contains("nothing to undo") && output.stdout.contains("nothing to redo"));
 }
 
 #[test]
 fn questions_are_answered_at_once_and_once_only() {
-    let output = piped("shuffle\nodds value(deck[1]) == 1\nlet key = deck[1]\ncut 1\ndeduce deck[-1] from key\n");
+    let output = piped(
+        "shuffle\nodds value(deck[1]) == 1\nlet key = deck[1]\ncut 1\ndeduce deck[-1] from key\n",
+    );
     assert_eq!((output.status, output.stdout.matches(" 1/13").count()), (0, 1), "{output:?}");
     assert!(output.stdout.contains("is always key"), "{output:?}");
 
-    let output = piped("deck 8\nrepeat any { either { faro in } or { faro out } }\nreach value(deck[6]) == 1\n");
+    let output = piped(
+        "deck 8\nrepeat any { either { faro in } or { faro out } }\nreach value(deck[6]) == 1\n",
+    );
     assert!(output.stdout.contains("faro in, faro out, faro in"), "{output:?}");
 }
 
@@ -147,7 +187,10 @@ fn questions_are_answered_at_once_and_once_only() {
 fn a_false_deduction_does_not_stand() {
     let output = piped("deck 4\nshuffle\ndeduce deck[1] from deck[2]\n:check\n");
     assert_eq!(output.status, 1);
-    assert!(output.stdout.lines().last().unwrap().contains("No claim") && output.stdout.contains("Refuted"));
+    assert!(
+        output.stdout.lines().last().unwrap().contains("No claim")
+            && output.stdout.contains("Refuted")
+    );
 }
 
 #[test]
@@ -162,7 +205,10 @@ fn find_is_solved_again_as_claims_are_added() {
     let output = piped(
         "deck 8\nfind k in 1..7\nchoose j in k..7\ncut k\nassert value(deck[1]) > 4\nsay \"= {k}\"\nassert k < 0\n",
     );
-    assert!(output.stdout.contains("k = 1 to 7") && output.stdout.contains("k = 4 to 7"), "{output:?}");
+    assert!(
+        output.stdout.contains("k = 1 to 7") && output.stdout.contains("k = 4 to 7"),
+        "{output:?}"
+    );
     assert_eq!((output.status, output.said()), (1, vec!["4"]));
 }
 
@@ -184,9 +230,12 @@ fn explain_and_help_answer_and_quit_needs_no_colon() {
 
 #[test]
 fn a_mistyped_command_says_what_to_type() {
-    for (slip, help) in
-        [(":udno", "`:undo`"), (":save", "`:save FILE`"), (":undo 2", "`:undo`"), (":help dael", "deal")]
-    {
+    for (slip, help) in [
+        (":udno", "`:undo`"),
+        (":save", "`:save FILE`"),
+        (":undo 2", "`:undo`"),
+        (":help dael", "deal"),
+    ] {
         let output = piped(slip);
         assert!(output.status == 2 && output.stderr.contains(help), "{output:?}");
     }
@@ -203,7 +252,11 @@ fn what_the_repl_does_not_do_is_said() {
 #[test]
 fn a_script_in_utf16_can_be_piped_in() {
     let folder = Folder::new();
-    let bytes: Vec<u8> = "\u{feff}let n = 2\r\nsay \"{n} ♠\"\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let output = assert_cmd::Command::from_std(folder.command(&[])).write_stdin(bytes).output().unwrap();
+    let bytes: Vec<u8> = "\u{feff}let n = 2\r\nsay \"{n} ♠\"\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let output =
+        assert_cmd::Command::from_std(folder.command(&[])).write_stdin(bytes).output().unwrap();
     assert_eq!(String::from_utf8(output.stdout).unwrap(), "2 ♠\n");
 }

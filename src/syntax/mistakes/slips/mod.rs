@@ -19,9 +19,11 @@ use std::sync::LazyLock;
 use super::failure::{Failure, Goal};
 use crate::syntax::lexer::{Token, TokenKind};
 
-const TABLES: [&str; 3] = [include_str!("moves.txt"), include_str!("claims.txt"), include_str!("habits.txt")];
+const TABLES: [&str; 3] =
+    [include_str!("moves.txt"), include_str!("claims.txt"), include_str!("habits.txt")];
 
-static SLIPS: LazyLock<Vec<Slip>> = LazyLock::new(|| TABLES.iter().flat_map(|table| read_table(table)).collect());
+static SLIPS: LazyLock<Vec<Slip>> =
+    LazyLock::new(|| TABLES.iter().flat_map(|table| read_table(table)).collect());
 
 pub(super) struct Slip {
     pub(super) message: &'static str,
@@ -52,10 +54,13 @@ fn read_paragraph(lines: &[&'static str]) -> impl Iterator<Item = Slip> {
     let message = lines.next().unwrap_or_default();
     let help = lines.next_if(|line| line.starts_with("help: ")).map(|line| &line["help: ".len()..]);
     lines.map(move |line| {
-        let (pattern, fix) = line.split_once(" →").map_or((line, None), |(pattern, fix)| (pattern, Some(fix.trim())));
+        let (pattern, fix) = line
+            .split_once(" →")
+            .map_or((line, None), |(pattern, fix)| (pattern, Some(fix.trim())));
         let mut items = pattern.split_whitespace().peekable();
-        let statement =
-            items.next_if(|item| item.len() > 1 && item.ends_with(':')).map(|item| item.trim_end_matches(':'));
+        let statement = items
+            .next_if(|item| item.len() > 1 && item.ends_with(':'))
+            .map(|item| item.trim_end_matches(':'));
         let at_start = items.next_if_eq(&"START").is_some();
         Slip { message, help, statement, at_start, pattern: items.collect(), fix }
     })
@@ -64,8 +69,11 @@ fn read_paragraph(lines: &[&'static str]) -> impl Iterator<Item = Slip> {
 /// The slips that reach to the token where the grammar stopped, in the table's order.
 pub(super) fn sightings(failure: &Failure) -> impl Iterator<Item = Sighting> {
     SLIPS.iter().filter(|slip| slip.applies_to(failure)).filter_map(|slip| {
-        let mut starts =
-            if slip.at_start { 0..=0 } else { failure.read.saturating_sub(slip.pattern.len())..=failure.read };
+        let mut starts = if slip.at_start {
+            0..=0
+        } else {
+            failure.read.saturating_sub(slip.pattern.len())..=failure.read
+        };
         starts.find_map(|start| slip.sighted(failure, start))
     })
 }
@@ -78,7 +86,9 @@ impl Slip {
 
     fn applies_to(&self, failure: &Failure) -> bool {
         (failure.goal == Goal::Statement || !self.is_of_statement())
-            && self.statement.is_none_or(|word| failure.form().is_some_and(|form| form.word == word))
+            && self
+                .statement
+                .is_none_or(|word| failure.form().is_some_and(|form| form.word == word))
     }
 
     fn sighted(&'static self, failure: &Failure, start: usize) -> Option<Sighting> {
@@ -87,7 +97,11 @@ impl Slip {
         for item in &self.pattern {
             let taken = end..end + tokens_taken(item, &failure.tokens[end..])?;
             end = taken.end;
-            captures.push(if taken.is_empty() { "" } else { &failure.passage.text[failure.bytes(taken)] });
+            captures.push(if taken.is_empty() {
+                ""
+            } else {
+                &failure.passage.text[failure.bytes(taken)]
+            });
         }
         (end >= failure.read && end > start).then(|| Sighting {
             slip: self,
@@ -125,7 +139,8 @@ fn fits(item: &str, token: &Token) -> bool {
 fn filled(fix: &str, captures: &[&str]) -> String {
     let mut pieces = fix.split('$');
     let first = pieces.next().unwrap_or_default();
-    let rest = pieces.flat_map(|piece| [captures[usize::from(piece.as_bytes()[0] - b'1')], &piece[1..]]);
+    let rest =
+        pieces.flat_map(|piece| [captures[usize::from(piece.as_bytes()[0] - b'1')], &piece[1..]]);
     std::iter::once(first).chain(rest).collect()
 }
 

@@ -1,0 +1,239 @@
+//! Pools in their simplest form, so that states which differ only in how they came about are equal.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::{Loss, Projection};
+use crate::cards::table::{CardId, Side, Slot};
+use crate::machine::pack::{Knowledge, Member, Pack, Urn, UrnEntry};
+
+/// What has been worked out about the pools of one state. Its buffers serve state after state.
+#[derive(Default)]
+pub(super) struct Canonical {
+    /// For each card, its number from 1 among those that a variable holds, or else 0.
+    pub(super) held: Vec<u32>,
+    urns: Vec<Option<CanonicalUrn>>,
+    /// Whether a riffle's members are all alike, and then like what.
+    riffles: Vec<Option<Option<(Knowledge, Side)>>>,
+    entries: Vec<UrnEntry>,
+}
+
+#[derive(Clone)]
+pub(super) struct CanonicalUrn {
+    pub(super) entries: Range<usize>,
+    total: u32,
+    pub(super) depth: u32,
+    pub(super) loss: Option<Loss>,
+    /// What every card in it is, if they are all alike.
+    uniform: Option<(Knowledge, Side)>,
+}
+
+impl Canonical {
+    pub(super) fn begin(&mut self, pack: &Pack) {
+        fn blank<T: Clone + Default>(buffer: &mut Vec<T>, size: usize) {
+            buffer.clear();
+            buffer.resize(size, T::default());
+        }
+        blank(&mut self.held, pack.cards.len());
+        blank(&mut self.urns, pack.urns.len());
+        blank(&mut self.riffles, pack.riffles.len());
+        self.entries.clear();
+    }
+
+    /// What is remembered of a card, and the side that it turns out to have had.
+    #[inline]
+    pub(super) fn reduce(
+        &mut self,
+        knowledge: Knowledge,
+        pack: &Pack,
+        projection: &Projection,
+    ) -> (Knowledge, Side) {
+        let uniform = match knowledge {
+            Knowledge::Drawn { urn } => self.urn(urn, pack, projection).uniform,
+            Knowledge::Riffled { riffle, .. } => self.uniform_riffle(riffle, pack, projection),
+            known => return (projection.project(known), Side::HIDDEN),
+        };
+        uniform.unwrap_or((knowledge, Side::HIDDEN))
+    }
+
+    pub(super) fn entry(&self, index: usize) -> UrnEntry {
+        self.entries[index]
+    }
+
+    /// A member that needs no reference of its own loses it. One that keeps it is reduced when it is written.
+    fn reduce_member(
+        &mut self,
+        member: Member,
+        side: Side,
+        pack: &Pack,
+        projection: &Projection,
+    ) -> (Member, Side) {
+        let (knowledge, found) = self.reduce(pack.knowledge_of(member), pack, projection);
+        let is_referred_to = |card: CardId| {
+            self.held[card.index()] != 0 || matches!(knowledge, Knowledge::Riffled { .. })
+        };
+        match member {
+            Member::Card(card) if is_referred_to(card) => (member, side),
+            _ => (Member::Like(knowledge), side.given(found)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn urn(&mut self, urn: u32, pack: &Pack, projection: &Projection) -> &CanonicalUrn {
+        if self.urns[urn as usize].is_none() {
+            self.urns[urn as usize] = Some(self.canonical_urn(urn, pack, projection));
+        }
+        self.urns[urn as usize].as_ref().expect("it has just been tidied")
+    }
+
+    #[inline(never)]
+    fn canonical_urn(&mut self, urn: u32, pack: &Pack, projection: &Projection) -> CanonicalUrn {
+        let urn = &pack.urns[urn as usize];
+        self.plain_urn(urn, projection).unwrap_or_else(|| self.nested_urn(urn, pack, projection))
+    }
+
+    /// The usual urn holds only classes of faces, all different and in order already.
+    #[inline]
+    fn plain_urn(&mut self, urn: &Urn, projection: &Projection) -> Option<CanonicalUrn> {
+        let (mut last, mut total) = (None, 0);
+        for entry in &urn.entries {
+            let Member::Like(knowledge @ Knowledge::Class { faces, .. }) = entry.member else {
+                return None;
+            };
+            if last >= Some(faces) || projection.project(knowledge) != knowledge {
+                return None;
+            }
+            (last, total) = (Some(faces), total + entry.count);
+        }
+        let start = self.entries.len();
+        self.entries.extend_from_slice(&urn.entries);
+        Some(CanonicalUrn {
+            entries: start..self.entries.len(),
+            total,
+            depth: urn.depth.min(1),
+            loss: urn.loss,
+            uniform: uniform(&urn.entries),
+        })
+    }
+
+    fn nested_urn(&mut self, urn: &Urn, pack: &Pack, projection: &Projection) -> CanonicalUrn {
+        let mut entries = SmallVec::<[UrnEntry; 16]>::new();
+        for entry in &urn.entries {
+            let (member, side) = self.reduce_member(entry.member, entry.side, pack, projection);
+            entries.push(UrnEntry { member, side, count: entry.count });
+        }
+        self.gather_like_entries(&mut entries);
+        // An entry that holds all the draws of an inner urn holds just that urn's cards. But within a forgotten
+        // order, a real shuffle is worth keeping: its draws may be all that is left.
+        let mut loss = urn.loss;
+        let may_open = |inner: &CanonicalUrn| urn.loss.is_none() || inner.loss.is_some();
+        while let Some((index, inner)) = entries
+            .iter()
+            .enumerate()
+            .find_map(|(index, entry)| Some((index, self.wholly_drawn(entry).filter(may_open)?)))
+        {
+            let side = entries.remove(index).side;
+            entries.extend(
+                self.entries[inner.entries]
+                    .iter()
+                    .map(|&entry| UrnEntry { side: side.given(entry.side), ..entry }),
+            );
+            self.gather_like_entries(&mut entries);
+            loss = loss
+                .zip(inner.loss)
+                .map(|(outer, inner)| Loss { at: outer.at.min(inner.at), ..outer });
+        }
+        let deepest = entries
+            .iter()
+            .map(|entry| self.depth(pack.knowledge_of(entry.member), pack))
+            .max()
+            .unwrap_or(0);
+        let uniform = uniform(&entries);
+        let start = self.entries.len();
+        self.entries.extend_from_slice(&entries);
+        CanonicalUrn {
+            entries: start..self.entries.len(),
+            total: urn.total(),
+            depth: urn.depth.min(deepest + 1),
+            loss,
+            uniform,
+        }
+    }
+
+    fn canonical_of(&self, knowledge: Knowledge) -> Option<&CanonicalUrn> {
+        if let Knowledge::Drawn { urn } = knowledge {
+            self.urns[urn as usize].as_ref()
+        } else {
+            None
+        }
+    }
+
+    fn depth(&self, knowledge: Knowledge, pack: &Pack) -> u32 {
+        self.canonical_of(knowledge).map_or_else(|| pack.depth(knowledge), |urn| urn.depth)
+    }
+
+    fn wholly_drawn(&self, entry: &UrnEntry) -> Option<CanonicalUrn> {
+        let Member::Like(knowledge) = entry.member else { return None };
+        self.canonical_of(knowledge).filter(|inner| inner.total == entry.count).cloned()
+    }
+
+    fn gather_like_entries(&self, entries: &mut SmallVec<[UrnEntry; 16]>) {
+        // Inner urns are ranked by what they hold, since their indexes depend on the order in which they were made.
+        let rank = |entry: &UrnEntry| match entry.member {
+            Member::Like(knowledge) => {
+                let first_inside = self
+                    .canonical_of(knowledge)
+                    .and_then(|inner| self.entries[inner.entries.clone()].first());
+                (
+                    None,
+                    first_inside.and_then(|entry| entry.member.like()),
+                    Some(knowledge),
+                    entry.side,
+                )
+            }
+            Member::Card(card) => (Some((self.held[card.index()], card)), None, None, entry.side),
+        };
+        let is_plainly_before = |a: &UrnEntry, b: &UrnEntry| match (a.member, b.member) {
+            (Member::Like(a), Member::Like(b)) => a < b && !matches!(b, Knowledge::Drawn { .. }),
+            _ => false,
+        };
+        if entries.is_sorted_by(is_plainly_before) {
+            return;
+        }
+        entries.sort_unstable_by_key(rank);
+        entries.dedup_by(|later, earlier| {
+            let is_alike = later.member.like().is_some()
+                && (later.member, later.side) == (earlier.member, earlier.side);
+            earlier.count += if is_alike { later.count } else { 0 };
+            is_alike
+        });
+    }
+
+    fn uniform_riffle(
+        &mut self,
+        riffle: u32,
+        pack: &Pack,
+        projection: &Projection,
+    ) -> Option<(Knowledge, Side)> {
+        if let Some(known) = self.riffles[riffle as usize] {
+            return known;
+        }
+        let mut members = pack.riffles[riffle as usize].members();
+        let mut like = |slot: Slot| {
+            let (member, side) =
+                self.reduce_member(Member::Card(slot.card()), slot.side(), pack, projection);
+            Some((member.like()?, side))
+        };
+        let uniform = members
+            .next()
+            .and_then(&mut like)
+            .filter(|&first| members.all(|slot| like(slot) == Some(first)));
+        self.riffles[riffle as usize] = Some(uniform);
+        uniform
+    }
+}
+
+fn uniform(entries: &[UrnEntry]) -> Option<(Knowledge, Side)> {
+    if let [only] = entries { Some((only.member.like()?, only.side)) } else { None }
+}

@@ -1,0 +1,413 @@
+//! A state to bytes. Equal bytes mean equal futures.
+//!
+//! The order is: where the program stands, the live variables, the cards that they hold, the piles, and then
+//! the pools that any of those draw from. Cards and pools are numbered as they are met.
+
+use super::bytes::{pile_code, tag, token};
+use super::canonical::{Canonical, CanonicalUrn};
+use super::unordered::without_orders;
+use super::{Abstraction, Loss, Projection, pile_key};
+use crate::base::varint::Writer;
+use crate::cards::table::{CardId, Pile, Side, Slot, Table};
+use crate::compile::Program;
+use crate::machine::pack::{Knowledge, Member, Pack};
+use crate::machine::value::{Contents, List};
+use crate::machine::{State, Value};
+
+/// Buffers that serve state after state.
+#[derive(Default)]
+pub(crate) struct Encoder {
+    canonical: Canonical,
+    held: Vec<CardId>,
+    urns: Numbering,
+    riffles: Numbering,
+}
+
+/// Numbers pools in the order in which they are met.
+#[derive(Default)]
+struct Numbering {
+    met: Vec<u32>,
+    numbers: Vec<Option<u32>>,
+}
+
+impl Numbering {
+    fn begin(&mut self, pools: usize) {
+        self.met.clear();
+        self.numbers.clear();
+        self.numbers.resize(pools, None);
+    }
+
+    #[inline]
+    fn number(&mut self, pool: u32) -> u32 {
+        *self.numbers[pool as usize].get_or_insert_with(|| {
+            self.met.push(pool);
+            self.met.len() as u32 - 1
+        })
+    }
+}
+
+impl Encoder {
+    /// Adds a state to `bytes`.
+    pub(crate) fn encode(
+        &mut self,
+        state: &State,
+        program: &Program,
+        abstraction: &Abstraction,
+        bytes: &mut Vec<u8>,
+    ) {
+        let projection = abstraction.projection_at(state.outermost_pc());
+        let without_orders =
+            if projection.unordered.is_empty() { None } else { without_orders(state, projection) };
+        let (table, pack) = without_orders
+            .as_ref()
+            .map_or((&state.table, &state.pack), |(table, pack)| (table, pack));
+        self.canonical.begin(pack);
+        self.held.clear();
+        self.urns.begin(pack.urns.len());
+        self.riffles.begin(pack.riffles.len());
+        let mut encoding = Encoding { out: Writer(bytes), pack, projection, scratch: self };
+        encoding.header(state);
+        state.each_live_value(program, |value| encoding.value(value));
+        encoding.held_cards();
+        encoding.table(table);
+        encoding.pools();
+    }
+}
+
+struct Encoding<'a> {
+    out: Writer<'a>,
+    pack: &'a Pack,
+    projection: &'a Projection,
+    scratch: &'a mut Encoder,
+}
+
+impl Encoding<'_> {
+    fn header(&mut self, state: &State) {
+        self.out.size(state.callers.len());
+        state.position().for_each(|pc| self.out.number(pc));
+        let Table { deal, numbered, own, .. } = &state.table;
+        let is_elaborate =
+            state.finds > 0 || deal.is_some() || !numbered.is_empty() || !own.is_empty();
+        self.out.flags([state.has_chosen, state.is_past_odds, self.pack.has_twins, is_elaborate]);
+        self.out.size(self.pack.laid);
+        if is_elaborate {
+            [state.finds, numbered.len(), own.len()]
+                .into_iter()
+                .for_each(|size| self.out.size(size));
+            own.iter().for_each(|&(name, _)| self.out.number(name));
+            self.out.flags(deal.map_or([false; 3], |deal| [true, deal.face_up, deal.intact]));
+            deal.iter().for_each(|deal| self.out.number(pile_code(deal.source)));
+        }
+    }
+
+    #[inline]
+    fn value(&mut self, value: &Value) {
+        match *value {
+            Value::Nothing => self.out.byte(tag::NOTHING),
+            Value::Bool(truth) => self.out.byte(if truth { tag::TRUE } else { tag::FALSE }),
+            Value::Number(number) => self.tagged(tag::NUMBER).signed(number),
+            Value::Face(face) => self.tagged(tag::FACE).number(face.code()),
+            Value::Suit(suit) => self.tagged(tag::SUIT).byte(suit as u8),
+            Value::Colour(colour) => self.tagged(tag::COLOUR).byte(colour as u8),
+            Value::Pile(pile) => self.tagged(tag::PILE).number(pile_code(pile)),
+            Value::Card(card) => self.held_card(self.pack.resolve(card)),
+            Value::Text(ref text) => {
+                self.tagged(tag::TEXT).size(text.len());
+                self.out.0.extend_from_slice(text.as_bytes());
+            }
+            Value::List(ref list) => self.list(list, 0),
+            Value::Walk(ref list, taken) => {
+                // Only what is left of a walk matters, where that can be written as a list.
+                let dropped =
+                    if matches!(list.contents(), Contents::Built(_) | Contents::Range { .. }) {
+                        taken
+                    } else {
+                        0
+                    };
+                self.tagged(tag::WALK).number(taken - dropped);
+                self.list(list, dropped as usize);
+            }
+        }
+    }
+
+    #[inline]
+    fn tagged(&mut self, tag: u8) -> Writer<'_> {
+        self.out.byte(tag);
+        Writer(self.out.0)
+    }
+
+    #[inline]
+    fn held_card(&mut self, card: CardId) {
+        if self.meets(card) {
+            return self.out.byte(tag::NEW_CARD);
+        }
+        let number = self.scratch.canonical.held[card.index()];
+        self.tagged(tag::CARD).number(number - 1);
+    }
+
+    /// Numbers a card that a variable holds, and gives whether it is new.
+    #[inline(always)]
+    fn meets(&mut self, card: CardId) -> bool {
+        let Encoder { canonical, held, .. } = &mut *self.scratch;
+        let is_new = canonical.held[card.index()] == 0;
+        if is_new {
+            held.push(card);
+            canonical.held[card.index()] = held.len() as u32;
+        }
+        is_new
+    }
+
+    fn list(&mut self, list: &List, dropped: usize) {
+        match *list.contents() {
+            Contents::Built(ref items) => {
+                self.tagged(tag::LIST).size(items.len() - dropped);
+                self.entries(&items[dropped..]);
+            }
+            Contents::Range { first, step } => {
+                self.tagged(tag::RANGE)
+                    .signed(first.wrapping_add(step.wrapping_mul(dropped as i64)));
+                self.out.signed(step);
+                self.out.size(list.len() - dropped);
+            }
+            Contents::Combinations { ref of, chosen } => {
+                self.tagged(tag::COMBINATIONS).size(chosen);
+                self.list(of, 0);
+            }
+            Contents::Permutations { ref of } => {
+                self.out.byte(tag::PERMUTATIONS);
+                self.list(of, 0);
+            }
+        }
+    }
+
+    /// A run of cards that have not been met before is written as its length.
+    fn entries(&mut self, entries: &[Value]) {
+        let mut new_cards = 0;
+        for entry in entries {
+            match *entry {
+                Value::Card(card) if self.meets(self.pack.resolve(card)) => new_cards += 1,
+                _ => {
+                    self.new_cards(std::mem::take(&mut new_cards));
+                    self.value(entry);
+                }
+            }
+        }
+        self.new_cards(new_cards);
+    }
+
+    #[inline]
+    fn new_cards(&mut self, count: usize) {
+        if count > 0 {
+            self.tagged(tag::NEW_CARDS).size(count);
+        }
+    }
+
+    fn held_cards(&mut self) {
+        // A list of shuffled cards is one nature over and over, so each run is written once.
+        let held = std::mem::take(&mut self.scratch.held);
+        let mut run = None;
+        let pack = self.pack;
+        for same in held.chunk_by(|a, b| pack.cards[a.index()] == pack.cards[b.index()]) {
+            let (knowledge, _) = self.scratch.canonical.reduce(
+                self.pack.cards[same[0].index()],
+                self.pack,
+                self.projection,
+            );
+            run = match run {
+                Some((like, length)) if like == knowledge => Some((like, length + same.len())),
+                ended => {
+                    ended.into_iter().for_each(|ended| self.run(ended));
+                    Some((knowledge, same.len()))
+                }
+            };
+        }
+        run.into_iter().for_each(|last| self.run(last));
+        self.scratch.held = held;
+    }
+
+    fn run(&mut self, (knowledge, length): (Knowledge, usize)) {
+        self.knowledge(knowledge, Side::DOWN);
+        self.out.size(length);
+    }
+
+    fn table(&mut self, table: &Table) {
+        table.piles().for_each(|(id, pile)| {
+            let key = pile_key(table, id);
+            let passed = if self.projection.keeps(key) { self.passed_cards(pile, key) } else { 0 };
+            self.out.size(
+                pile.len() << 2 | usize::from(passed > 0) << 1 | usize::from(pile.width.is_some()),
+            );
+            pile.width.iter().for_each(|width| self.out.size(width.get()));
+            if passed > 0 {
+                self.out.size(passed);
+            }
+            if self.projection.keeps(key) {
+                let (upper, lower) = pile.cards.as_slices();
+                self.slots(&upper[passed.min(upper.len())..]);
+                self.slots(&lower[passed.saturating_sub(upper.len())..]);
+            }
+        });
+    }
+
+    /// How many cards at the top of a pile are forgotten because the script seems to have gone past them.
+    #[inline]
+    fn passed_cards(&mut self, pile: &Pile, key: u32) -> usize {
+        let Some((_, staying)) =
+            self.pack.has_pools().then(|| self.projection.looks_back(key)).flatten()
+        else {
+            return 0;
+        };
+        let mut knowledge = |slot: &Slot| {
+            self.scratch
+                .canonical
+                .reduce(self.pack.cards[slot.card().index()], self.pack, self.projection)
+                .0
+        };
+        // A draw from another urn than the bottom card's has mostly been looked at, if only in part.
+        let bottom = pile
+            .cards
+            .back()
+            .map(&mut knowledge)
+            .filter(|bottom| matches!(bottom, Knowledge::Drawn { .. }));
+        let is_unknown = |slot: &Slot| match knowledge(slot) {
+            drawn @ Knowledge::Drawn { .. } => bottom.is_none_or(|bottom| bottom == drawn),
+            other => matches!(other, Knowledge::Riffled { .. }),
+        };
+        pile.cards.iter().position(is_unknown).map_or(0, |known| known.saturating_sub(staying))
+    }
+
+    fn slots(&mut self, mut slots: &[Slot]) {
+        while let Some(&first) = slots.first() {
+            let done = if self.projection.homes {
+                self.known_slots::<2>(slots)
+            } else {
+                self.known_slots::<1>(slots)
+            };
+            if done == 0 {
+                self.slot(first);
+            }
+            slots = &slots[done.max(1)..];
+        }
+    }
+
+    /// Writes some of the leading cards that are known, that nothing holds, and whose homes take one byte.
+    #[inline(always)]
+    fn known_slots<const WIDTH: usize>(&mut self, slots: &[Slot]) -> usize {
+        let cards = &self.pack.cards[..];
+        let (held, mut bytes, mut done) =
+            (&self.scratch.canonical.held[..cards.len()], [[0; WIDTH]; 64], 0);
+        for (slot, written) in slots.iter().zip(&mut bytes) {
+            let card = slot.card().index();
+            let Some((class, home)) = self
+                .projection
+                .class_of(cards[card])
+                .filter(|&(_, home)| held[card] == 0 && (WIDTH == 1 || home < 0x80))
+            else {
+                break;
+            };
+            written[WIDTH - 1] = home as u8;
+            written[0] = class << Side::BITS | slot.side().bits();
+            done += 1;
+        }
+        self.out.0.extend_from_slice(bytes[..done].as_flattened());
+        done
+    }
+
+    #[inline(always)]
+    fn home(&mut self, home: u32) {
+        if self.projection.homes {
+            self.out.number(home);
+        }
+    }
+
+    #[inline(never)]
+    fn slot(&mut self, slot: Slot) {
+        let card = slot.card().index();
+        let (knowledge, found) =
+            self.scratch.canonical.reduce(self.pack.cards[card], self.pack, self.projection);
+        let side = slot.side().given(found);
+        match self.scratch.canonical.held[card] {
+            0 => self.knowledge(knowledge, side),
+            number => self.token(token::HELD, side).number(number - 1),
+        }
+    }
+
+    #[inline]
+    fn token(&mut self, token: u8, side: Side) -> Writer<'_> {
+        self.tagged(token << Side::BITS | side.bits())
+    }
+
+    /// Writes a nature that has been reduced.
+    #[inline(always)]
+    fn knowledge(&mut self, knowledge: Knowledge, side: Side) {
+        match knowledge {
+            Knowledge::Seen { face, .. } if face.is_numbered() => {
+                self.token(token::NUMBERED, side).signed(face.value())
+            }
+            Knowledge::Seen { face, .. } => _ = self.token(face.code() as u8, side),
+            Knowledge::Class { faces, .. } => _ = self.token(faces.first() as u8, side),
+            Knowledge::Drawn { urn } => match self.scratch.urns.number(urn) {
+                0 => _ = self.token(token::DRAWN_FROM_FIRST, side),
+                number => self.token(token::DRAWN, side).number(number),
+            },
+            Knowledge::Riffled { riffle, place } => {
+                let number = self.scratch.riffles.number(riffle);
+                self.token(token::RIFFLED, side).number(number);
+                self.out.number(place);
+            }
+            Knowledge::Open { find, place } => {
+                self.token(token::OPEN, side).number(find);
+                self.out.number(place);
+            }
+            Knowledge::Forgotten(loss) => {
+                self.token(token::FORGOTTEN, side);
+                self.loss(loss);
+            }
+            Knowledge::Same { .. } => unreachable!("merged references have been followed"),
+        }
+        if let Knowledge::Seen { home, .. } | Knowledge::Class { home, .. } = knowledge {
+            self.home(home);
+        }
+    }
+
+    fn loss(&mut self, Loss { pile, at }: Loss) {
+        self.out.number(pile);
+        self.out.number(at);
+    }
+
+    fn pools(&mut self) {
+        let (mut urns, mut riffles) = (0, 0);
+        loop {
+            if let Some(&urn) = self.scratch.urns.met.get(urns) {
+                self.urn(urn);
+                urns += 1;
+            } else if let Some(&riffle) = self.scratch.riffles.met.get(riffles) {
+                let riffle = &self.pack.riffles[riffle as usize];
+                self.out.number(riffle.depth);
+                for run in [&riffle.upper, &riffle.lower] {
+                    self.out.size(run.len());
+                    self.slots(run);
+                }
+                riffles += 1;
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn urn(&mut self, urn: u32) {
+        let CanonicalUrn { entries, depth, loss, .. } =
+            self.scratch.canonical.urn(urn, self.pack, self.projection).clone();
+        self.out.number(depth << 1 | u32::from(loss.is_some()));
+        loss.into_iter().for_each(|loss| self.loss(loss));
+        self.out.size(entries.len());
+        for index in entries {
+            let entry = self.scratch.canonical.entry(index);
+            match entry.member {
+                Member::Card(card) => self.slot(Slot::new(card, entry.side)),
+                Member::Like(knowledge) => self.knowledge(knowledge, entry.side),
+            }
+            self.out.number(entry.count);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What is remembered at one stage of a routine.
+
+use fixedbitset::FixedBitSet;
+
+use super::Refinement;
+use crate::cards::Face;
+use crate::cards::table::{PileId, Table};
+use crate::machine::pack::{FaceSet, Knowledge, NO_HOME};
+
+#[derive(Clone, Debug)]
+pub(super) struct Projection {
+    /// For each playing face by its code, and then for the numbered ones, the faces that aren't told from it.
+    classes: [FaceSet; Face::PLAYING as usize + 1],
+    /// The first code in each of those classes.
+    firsts: [u8; Face::PLAYING as usize + 1],
+    numbers: bool,
+    pub(super) homes: bool,
+    /// `None` for all.
+    piles: Option<FixedBitSet>,
+    /// The keys of the piles of which every card is remembered, but not the order.
+    pub(super) unordered: Vec<u32>,
+}
+
+impl Projection {
+    pub(super) fn of<'a>(refinements: impl IntoIterator<Item = &'a Refinement>) -> Self {
+        let mut projection = Self {
+            classes: [FaceSet::PLAYING; _],
+            firsts: [0; _],
+            numbers: false,
+            homes: false,
+            piles: Some(FixedBitSet::new()),
+            unordered: Vec::new(),
+        };
+        projection.classes[Face::PLAYING as usize] = FaceSet::NUMBERED;
+        let (mut ordered, mut all_ordered) = (Vec::new(), false);
+        for refinement in refinements {
+            match refinement {
+                Refinement::Apart(sets) => sets.iter().for_each(|&set| projection.tell_apart(set)),
+                Refinement::Numbers => projection.numbers = true,
+                Refinement::Homes => projection.homes = true,
+                Refinement::Pile(loss) => projection
+                    .piles
+                    .iter_mut()
+                    .for_each(|piles| piles.grow_and_insert(loss.pile as usize)),
+                Refinement::Order(loss) => ordered.push(loss.pile),
+                Refinement::EveryOrder => all_ordered = true,
+                Refinement::Everything => {
+                    FaceSet::playing_faces()
+                        .for_each(|face| projection.tell_apart(FaceSet::of([face])));
+                    (projection.numbers, projection.homes, projection.piles) = (true, true, None);
+                }
+            }
+        }
+        projection.firsts = projection.classes.map(|class| class.first() as u8);
+        let kept = projection.piles.iter().flat_map(FixedBitSet::ones).map(|key| key as u32);
+        let whole =
+            kept.filter(|&key| key % KEYS_OF_A_PILE == 0 && projection.looks_back(key).is_none());
+        projection.unordered = whole.filter(|key| !all_ordered && !ordered.contains(key)).collect();
+        projection
+    }
+
+    /// The first code of a known card's class and its home, unless its very number is remembered.
+    #[inline(always)]
+    pub(super) fn class_of(&self, knowledge: Knowledge) -> Option<(u8, u32)> {
+        let (code, home) = match knowledge {
+            Knowledge::Class { faces, home } => (faces.first(), home),
+            Knowledge::Seen { face, home } if !(self.numbers && face.is_numbered()) => {
+                (face.code().min(Face::PLAYING), home)
+            }
+            _ => return None,
+        };
+        Some((self.firsts[code as usize], home))
+    }
+
+    fn tell_apart(&mut self, set: FaceSet) {
+        for (class, face) in self.classes.iter_mut().zip(FaceSet::playing_faces()) {
+            *class = if set.contains(face) { class.and(set) } else { class.without(set) };
+        }
+    }
+
+    pub(super) fn keeps(&self, pile: u32) -> bool {
+        self.piles.as_ref().is_none_or(|piles| piles.contains(pile as usize))
+    }
+
+    /// For a pile that is kept, the key under which its leading known cards are forgotten, and how many stay.
+    pub(super) fn looks_back(&self, pile: u32) -> Option<(u32, usize)> {
+        (pile + 1..).zip(LOOKS_BACK).find(|&(key, _)| !self.keeps(key))
+    }
+
+    /// What is remembered of a known card.
+    #[inline(always)]
+    pub(super) fn project(&self, knowledge: Knowledge) -> Knowledge {
+        match (self.class_of(knowledge), knowledge) {
+            (Some((class, home)), _) => self.of_class(class, self.home(home)),
+            (None, Knowledge::Seen { face, home }) => {
+                Knowledge::Seen { face, home: self.home(home) }
+            }
+            (None, unknown) => unknown,
+        }
+    }
+
+    #[inline]
+    fn home(&self, home: u32) -> u32 {
+        if self.homes { home } else { NO_HOME }
+    }
+
+    #[inline]
+    pub(super) fn of_class(&self, code: u8, home: u32) -> Knowledge {
+        let faces = self.classes[usize::from(code)];
+        if faces.is_single() && faces != FaceSet::NUMBERED {
+            Knowledge::Seen { face: Face::from_code(code.into()), home }
+        } else {
+            Knowledge::Class { faces, home }
+        }
+    }
+}
+
+/// A script that works down a shuffled pile by index seldom looks far back. Of the cards above the first
+/// unseen one, so many are remembered: at first none, then more each time that proves too few, and at last all.
+const LOOKS_BACK: [usize; 3] = [0, 1, 4];
+pub(super) const KEYS_OF_A_PILE: u32 = 1 + LOOKS_BACK.len() as u32;
+
+/// The key under which a whole pile is forgotten. The keys after it are those of the steps of [`LOOKS_BACK`].
+///
+/// Each named pile is remembered or forgotten by itself, the numbered ones together, and own piles by their name.
+pub(super) fn pile_key(table: &Table, pile: PileId) -> u32 {
+    let group = match pile {
+        PileId::Named(index) => index,
+        PileId::Numbered(_) => table.named.len() as u32,
+        PileId::Own(index) => table.named.len() as u32 + 1 + table.own[index as usize].0,
+    };
+    group * KEYS_OF_A_PILE
+}

@@ -1,0 +1,106 @@
+//! `patter check`.
+
+use std::path::Path;
+
+use super::arguments::CheckCall;
+use super::routine::spare_scripts;
+use super::watch::watch;
+use super::{bad_option, complain};
+use crate::app::host::{self, Allowance, Disk, Stream};
+use crate::base::budget::Budget;
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::outcome::{Performance, Proof, Verdict};
+use crate::perform::{Random, Replay};
+use crate::prove;
+use crate::prove::synthesis;
+use crate::render;
+use crate::render::page;
+use crate::script::{EntryPoint, Rejected, Script};
+
+pub(super) fn check(call: &CheckCall) -> Result<Verdict, Diagnostic> {
+    spare_scripts(call.html.as_deref(), call.routine.script.as_deref())?;
+    if !call.watch {
+        return Ok(check_once(call, &Disk::default()));
+    }
+    if call.routine.is_on_standard_input() {
+        return Err(bad_option("standard input can't be watched")
+            .help("save the script, and give its file"));
+    }
+    watch(call.routine.script.as_slice(), |disk| check_once(call, disk))
+}
+
+fn check_once(call: &CheckCall, disk: &Disk) -> Verdict {
+    let unit = if call.sample.is_some() { "performances" } else { "states" };
+    let checked = call.routine.read().and_then(|source| {
+        host::supervise(call.limits.or(Allowance::CHECK), Some(unit), |budget| {
+            let (script, entry) = call.routine.load(source, disk, budget)?;
+            Ok((prove(call, &script, entry, budget), script, entry))
+        })
+    });
+    match checked {
+        Ok((proof, script, entry)) => {
+            let written = call
+                .html
+                .as_ref()
+                .map_or(Ok(()), |path| write_page(call, path, &script, entry, &proof));
+            tell(call, proof, written.err(), script.sources())
+        }
+        Err(Rejected { verdict, sources, diagnostics }) => {
+            tell(call, Proof { diagnostics, ..Proof::new(verdict) }, None, &sources)
+        }
+    }
+}
+
+fn prove(call: &CheckCall, script: &Script, entry: EntryPoint, budget: &Budget) -> Proof {
+    let mut proof = match call.sample {
+        Some(samples) => synthesis::sample(script, entry, samples, call.seed, budget),
+        None => {
+            synthesis::check(script, prove::Options { entry, solutions: call.solutions }, budget)
+        }
+    };
+    proof.diagnostics.extend_from_slice(script.warnings());
+    proof
+}
+
+fn tell(
+    call: &CheckCall,
+    mut proof: Proof,
+    unwritten: Option<Diagnostic>,
+    sources: &Sources,
+) -> Verdict {
+    let verdict = if unwritten.is_some() { Verdict::Error } else { proof.verdict };
+    if call.json {
+        proof.diagnostics.splice(..0, unwritten);
+        Stream::Out.print(&render::json::proof(&Proof { verdict, ..proof }, sources));
+    } else {
+        let style = Stream::Out.style();
+        complain(&proof.diagnostics, sources);
+        Stream::Out.print(&render::proof(&proof, sources, style));
+        Stream::Out.print(&render::replays(
+            &proof,
+            sources,
+            |token| call.routine.replay_command(token),
+            style,
+        ));
+        complain(&unwritten, sources);
+    }
+    verdict
+}
+
+fn write_page(
+    call: &CheckCall,
+    path: &Path,
+    script: &Script,
+    entry: EntryPoint,
+    proof: &Proof,
+) -> Result<(), Diagnostic> {
+    let page = host::supervise(call.limits.or(Allowance::CHECK), None, |budget| {
+        page::verdict(script.sources(), proof, |token, recorder| match Replay::from_token(token) {
+            Ok(replay) => {
+                synthesis::run(script, entry, &mut replay.then(Random::seeded(0)), recorder, budget)
+            }
+            Err(error) => Performance::never_begun(Verdict::Error, vec![error]),
+        })
+    });
+    host::write_file(path, &page)
+}

@@ -1,0 +1,178 @@
+//! `patter run`.
+
+use std::cell::Cell;
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::arguments::RunCall;
+use super::ask::Asker;
+use super::routine::spare_scripts;
+use super::stage::Stage;
+use super::{bad_option, complain};
+use crate::app::host::{self, Allowance, Disk, Stream};
+use crate::base::budget::Budget;
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::outcome::{Performance, Verdict};
+use crate::perform::{Answer, Prompt, Random, Replay, Scripted, Spectator};
+use crate::prove::synthesis;
+use crate::render::page;
+use crate::render::{self, Ink};
+use crate::script::{EntryPoint, Rejected, Script};
+use crate::stack_file::{self, Format};
+
+pub(super) fn run(call: &RunCall) -> Result<Verdict, Diagnostic> {
+    spare_scripts(
+        call.html.iter().chain(&call.save_deck).map(AsRef::as_ref),
+        call.routine.script.as_deref(),
+    )?;
+    call.save_deck.as_deref().map(deck_format).transpose()?;
+    if call.ask && call.routine.is_on_standard_input() {
+        return Err(bad_option("`--ask` needs standard input for your answers")
+            .help("give the script as a file"));
+    }
+    let replay = call.replay.as_deref().map(Replay::from_token).transpose()?;
+    let performed = call.routine.read().and_then(|source| {
+        host::supervise(call.limits.or(Allowance::RUN), (!call.ask).then_some("states"), |budget| {
+            let (script, entry) = call.routine.load(source, &Disk::default(), budget)?;
+            Ok(perform(call, &script, entry, replay, budget))
+        })
+    });
+    Ok(performed.unwrap_or_else(|Rejected { verdict, sources, diagnostics }| {
+        tell(call, &Performance::never_begun(verdict, diagnostics), &[], None, &sources)
+    }))
+}
+
+fn perform(
+    call: &RunCall,
+    script: &Script,
+    entry: EntryPoint,
+    replay: Option<Replay>,
+    budget: &Budget,
+) -> Verdict {
+    let sources = script.sources();
+    if !call.json {
+        complain(script.warnings(), sources);
+    }
+    // A token may end before the performance does, and the same command should still do the same.
+    let seed = call.seed.unwrap_or_else(|| if replay.is_some() { 0 } else { fresh_seed() });
+    let by_chance = Cell::new(false);
+    let asker = call.ask.then(|| Asker::new(sources, budget));
+    let stranger = Stranger { asker, random: Random::seeded(seed), by_chance: &by_chance };
+    let mut stage = Stage::new(call, sources);
+    let mut performance = match replay {
+        Some(replay) => {
+            synthesis::run(script, entry, &mut replay.then(stranger), &mut stage, budget)
+        }
+        None => {
+            let mut spectator = Scripted::new(call.choose.clone(), stranger);
+            let mut performance = synthesis::run(script, entry, &mut spectator, &mut stage, budget);
+            if let (Some((name, value)), Verdict::Passed) =
+                (spectator.unused().first(), performance.verdict)
+            {
+                let error = unused_choice(name, value, &performance);
+                spoil(&mut performance, error);
+            }
+            performance
+        }
+    };
+    if stage.silent && !call.json && performance.verdict == Verdict::Passed {
+        Stream::Out.print(&render::draw_table(&performance.table, &[], Stream::Out.style()));
+    }
+    if let Err(error) = save(call, &performance, stage.recorder, sources) {
+        spoil(&mut performance, error);
+    }
+    if call.json {
+        performance.diagnostics.extend_from_slice(script.warnings());
+    }
+    tell(call, &performance, &stage.said, by_chance.get().then_some(seed), sources)
+}
+
+/// Short enough to type again.
+fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000_000
+}
+
+/// Makes the choices that the command line leaves open.
+struct Stranger<'a> {
+    asker: Option<Asker<'a>>,
+    random: Random,
+    by_chance: &'a Cell<bool>,
+}
+
+impl Spectator for Stranger<'_> {
+    fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic> {
+        if let Some(asker) = &mut self.asker
+            && let Some(answer) = asker.ask(prompt)?
+        {
+            return Ok(answer);
+        }
+        self.by_chance.set(true);
+        self.random.answer(prompt)
+    }
+}
+
+fn spoil(performance: &mut Performance, error: Diagnostic) {
+    performance.verdict = Verdict::Error;
+    performance.diagnostics.insert(0, error);
+}
+
+fn unused_choice(name: &str, value: &str, performance: &Performance) -> Diagnostic {
+    let made = performance
+        .choices
+        .iter()
+        .map(|choice| &choice.name)
+        .unique()
+        .map(|name| format!("`{name}`"))
+        .join(", ");
+    let help = match made.as_str() {
+        "" => "this performance made no free choice; `--set` is for constants".to_owned(),
+        _ => format!("each `--choose` serves one choice, and this performance's are called {made}"),
+    };
+    bad_option(format!("`--choose {name}={value}` was never used")).help(help)
+}
+
+fn deck_format(path: &Path) -> Result<Format, Diagnostic> {
+    Format::of(path).ok_or_else(|| {
+        bad_option(format!("the name {} doesn't say how to write the deck", path.display()))
+            .help("end it in .txt, .csv, .tsv, .json or .svf")
+    })
+}
+
+fn save(
+    call: &RunCall,
+    performance: &Performance,
+    recorder: Option<page::Recorder>,
+    sources: &Sources,
+) -> Result<(), Diagnostic> {
+    if let Some((path, recorder)) = call.html.as_ref().zip(recorder) {
+        host::write_file(path, &page::walkthrough(sources, recorder, performance))?;
+    }
+    if let (Some(path), Verdict::Passed) = (&call.save_deck, performance.verdict) {
+        let faces = performance.table.deck().iter().map(|card| card.face).collect_vec();
+        host::write_file(path, &stack_file::write(&faces, deck_format(path)?)?)?;
+    }
+    Ok(())
+}
+
+fn tell(
+    call: &RunCall,
+    performance: &Performance,
+    said: &[String],
+    seed: Option<u64>,
+    sources: &Sources,
+) -> Verdict {
+    if call.json {
+        Stream::Out.print(&render::json::performance(performance, said, seed, sources));
+    } else {
+        let style = Stream::Err.style();
+        complain(&performance.diagnostics, sources);
+        Stream::Err.print(&render::afterword(performance, sources, style));
+        if let Some(seed) = seed {
+            let remark = format!("Random choices: `--seed {seed}` makes them again.");
+            Stream::Err.print(&(style.paint(Ink::Faint, remark) + "\n"));
+        }
+    }
+    performance.verdict
+}

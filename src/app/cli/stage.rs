@@ -1,0 +1,66 @@
+//! Where the happenings of one performance go: the screen, the JSON's lines, the page.
+
+use super::arguments::RunCall;
+use crate::app::host::Stream;
+use crate::diagnostic::Sources;
+use crate::outcome::Happening;
+use crate::perform::Audience;
+use crate::render::page::Recorder;
+use crate::render::{self, Style};
+
+pub(super) struct Stage<'a> {
+    call: &'a RunCall,
+    sources: &'a Sources,
+    screen: Option<(Stream, Style)>,
+    /// Whether nothing has been said or shown.
+    pub(super) silent: bool,
+    /// Kept only for JSON.
+    pub(super) said: Vec<String>,
+    pub(super) recorder: Option<Recorder>,
+}
+
+impl<'a> Stage<'a> {
+    pub(super) fn new(call: &'a RunCall, sources: &'a Sources) -> Self {
+        // JSON has standard output to itself, but someone who traces or rehearses still wants to watch.
+        let stream = if call.json {
+            (call.trace || call.ask).then_some(Stream::Err)
+        } else {
+            Some(Stream::Out)
+        };
+        let screen = stream.map(|stream| (stream, stream.style()));
+        let recorder = call.html.as_ref().map(|_| Recorder::default());
+        Self { call, sources, screen, silent: true, said: Vec::new(), recorder }
+    }
+}
+
+impl Audience for Stage<'_> {
+    fn wants_steps(&self) -> bool {
+        self.call.trace || self.recorder.is_some()
+    }
+
+    fn notice(&mut self, happening: Happening) {
+        let behind_the_scenes =
+            matches!(happening, Happening::Step(_) | Happening::Chose(_) | Happening::Reached(_));
+        if let Some((stream, style)) = self.screen.filter(|_| self.call.trace || !behind_the_scenes)
+        {
+            stream.print(&render::happening(&happening, self.sources, &[], style));
+            self.silent = false;
+        }
+        if let (Happening::Said { text, .. }, true) = (&happening, self.call.json) {
+            self.said.push(text.clone());
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.notice(happening);
+        }
+    }
+}
+
+impl Audience for Recorder {
+    fn wants_steps(&self) -> bool {
+        true
+    }
+
+    fn notice(&mut self, happening: Happening) {
+        Recorder::notice(self, happening);
+    }
+}

@@ -1,0 +1,120 @@
+//! `patter test`.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::arguments::TestCall;
+use super::routine::{spare_scripts, unused_setting};
+use super::trial::Trial;
+use super::watch::watch;
+use super::{bad_option, complain, discover};
+use crate::app::host::{self, Allowance, Disk, Stream};
+use crate::diagnostic::{Code, Diagnostic, Sources};
+use crate::outcome::Verdict;
+use crate::render::{self, TestResult};
+
+pub(super) fn test(call: &TestCall) -> Result<Verdict, Diagnostic> {
+    spare_scripts(call.junit.as_deref(), None)?;
+    if call.watch {
+        watch(&call.paths, |disk| test_once(call, disk))
+    } else {
+        Ok(test_once(call, &Disk::default()))
+    }
+}
+
+fn test_once(call: &TestCall, disk: &Disk) -> Verdict {
+    let mut results = Vec::new();
+    let trouble = gather(call, disk, &mut results).err();
+    let verdict = match (&trouble, render::overall_verdict(&results)) {
+        (Some(trouble), _) if trouble.code != Code::Undecided => Verdict::Error,
+        (Some(_), Verdict::Proved) => Verdict::Undecided,
+        (_, verdict) => verdict,
+    };
+    if call.json {
+        Stream::Out.print(&render::json::tests(verdict, &results, trouble.as_slice()));
+    } else {
+        if !results.is_empty() {
+            Stream::Out.print(&render::test_summary(&results, Stream::Out.style()));
+        }
+        complain(&trouble, &Sources::default());
+    }
+    verdict
+}
+
+/// The error is whatever is amiss with the call as a whole.
+fn gather(call: &TestCall, disk: &Disk, results: &mut Vec<TestResult>) -> Result<(), Diagnostic> {
+    let trials = try_all(&discover::scripts(&call.paths)?, call, disk);
+    results.extend(trials.iter().flat_map(|trial| trial.results.iter().cloned()));
+    if trials.iter().any(|trial| trial.cut_short) {
+        return Err(Diagnostic::error(Code::Undecided, "interrupted before every test had run"));
+    }
+    if let (Some(filter), []) = (&call.filter, results.as_slice()) {
+        return Err(bad_option(format!("no test has \"{filter}\" in its name or its path"))
+            .help("leave `--filter` out to see every test's name"));
+    }
+    if let Some(path) = &call.junit {
+        write_junit(path, results)?;
+    }
+    let unused = |name: &&String| trials.iter().all(|trial| trial.unused_settings.contains(name));
+    match trials[0].unused_settings.iter().find(unused) {
+        Some(name) => Err(unused_setting(name, "no script has a constant")),
+        None => Ok(()),
+    }
+}
+
+fn write_junit(path: &Path, results: &[TestResult]) -> Result<(), Diagnostic> {
+    let xml = render::junit(results)
+        .map_err(|error| Diagnostic::error(Code::UnwritableFile, error.to_string()))?;
+    host::write_file(path, &xml)
+}
+
+/// Tries the scripts side by side, and tells of them in order.
+fn try_all(paths: &[PathBuf], call: &TestCall, disk: &Disk) -> Vec<Trial> {
+    let trials: Vec<OnceLock<Trial>> = paths.iter().map(|_| OnceLock::new()).collect();
+    let told = Mutex::new(0);
+    host::supervise(Allowance::UNLIMITED, Some(&format!("of {} scripts", paths.len())), |budget| {
+        let settle = |index: usize, trial: Trial| {
+            trials[index].get_or_init(|| trial);
+            budget.advance(1);
+            let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
+            while let Some(trial) = trials.get(*told).and_then(OnceLock::get) {
+                tell(trial, call);
+                *told += 1;
+            }
+        };
+        if paths.len() > 1 && rayon::current_num_threads() > 1 {
+            let next = AtomicUsize::new(0);
+            // With a parallel iterator, a thread that waits within one check could start a whole other script, and
+            // the first would run out of time.
+            rayon::broadcast(|_| {
+                let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                for index in indices.take_while(|&index| index < paths.len()) {
+                    let trial = Trial::of(&paths[index], call, disk);
+                    // Memory is counted for the whole process, so it may have been a neighbour that used it up.
+                    if !trial.ran_out_of_memory {
+                        settle(index, trial);
+                    }
+                }
+            });
+        }
+        for index in (0..paths.len()).filter(|&index| trials[index].get().is_none()) {
+            settle(index, Trial::of(&paths[index], call, disk));
+        }
+    });
+    trials.into_iter().filter_map(OnceLock::into_inner).collect()
+}
+
+fn tell(trial: &Trial, call: &TestCall) {
+    if !call.json {
+        let style = Stream::Out.style();
+        Stream::Out.print(
+            &trial
+                .results
+                .iter()
+                .map(|result| render::test_line(result, style))
+                .collect::<String>(),
+        );
+        Stream::Err.print(&trial.warnings);
+    }
+}

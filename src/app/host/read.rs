@@ -1,0 +1,73 @@
+//! Reading scripts and the files that they name.
+
+use std::fs;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use super::cause;
+use crate::base::encoding;
+use crate::base::limits::FILE_BYTES;
+use crate::base::wording::closest;
+use crate::diagnostic::{Code, Diagnostic, Role, Source};
+
+/// One byte more than is allowed tells that a file is too large, even one without an end.
+pub(super) fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(crate) fn read_script(path: &Path) -> Result<Source, Diagnostic> {
+    let bytes =
+        fs::File::open(path).and_then(read_limited).map_err(|error| unreadable(path, &error))?;
+    script(&path.to_string_lossy(), &bytes)
+}
+
+pub(crate) fn read_standard_input() -> Result<Source, Diagnostic> {
+    const NAME: &str = "<stdin>";
+    script(NAME, &read_limited(io::stdin()).map_err(|error| unreadable(Path::new(NAME), &error))?)
+}
+
+fn script(name: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
+    if bytes.len() > FILE_BYTES {
+        let message =
+            format!("{name} is larger than the limit of {} MiB for a script", FILE_BYTES >> 20);
+        return Err(
+            Diagnostic::error(Code::TooLarge, message).help("is this the file that you meant?")
+        );
+    }
+    Ok(Source::new(name, Role::Script, &encoding::decode(bytes)))
+}
+
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    let help = match error.kind() {
+        ErrorKind::NotFound => similar_file(path).map_or_else(
+            || "check the spelling, and which folder you are in".to_owned(),
+            |similar| format!("did you mean {similar}?"),
+        ),
+        ErrorKind::IsADirectory => {
+            "name one script in it, or give the folder to `patter test`".to_owned()
+        }
+        _ => "check that you are allowed to read it".to_owned(),
+    };
+    Diagnostic::error(
+        Code::UnreadableFile,
+        format!("{} can't be read: {}", path.display(), cause(error)),
+    )
+    .help(help)
+}
+
+fn similar_file(path: &Path) -> Option<String> {
+    let wanted = path.with_extension("trick");
+    let wanted = wanted.file_name()?.to_str()?;
+    let entries = fs::read_dir(super::folder_of(path)).ok()?;
+    let names: Vec<String> =
+        entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    let mut names =
+        names.iter().map(String::as_str).filter(|name| Some(name.as_ref()) != path.file_name());
+    let name = names
+        .clone()
+        .find(|name| name.eq_ignore_ascii_case(wanted))
+        .or_else(|| closest(wanted, &mut names))?;
+    Some(path.with_file_name(name).display().to_string())
+}

@@ -1,0 +1,78 @@
+//! `:help`.
+
+use itertools::Itertools;
+
+use super::assistant::highlighted;
+use super::command::{USAGES, Usage};
+use super::screen::Screen;
+use super::{Done, bad_command};
+use crate::base::wording::closest;
+use crate::manual::{self, Topic, TopicKind};
+use crate::render::{self, Ink, Style};
+
+pub(super) const GREETING: &str = concat!(
+    "Patter ",
+    env!("CARGO_PKG_VERSION"),
+    ". A new deck is on the table: try `shuffle`, then `deal 4 piles`.\n",
+    "`:help` lists what you can do, `:undo` takes an entry back, and Ctrl-D leaves."
+);
+
+pub(super) fn help(argument: &str, screen: &Screen) -> Done {
+    let name = argument.trim_start_matches(':').split([' ', '(']).next().unwrap_or_default();
+    match (manual::topic(name), Usage::of(name)) {
+        _ if name.is_empty() => screen.print(overview),
+        (Some(topic), _) => screen.print(|style| page(topic, style)),
+        (None, Some(usage)) => screen.print(|style| render::columns(&[row(usage, style)], style)),
+        (None, None) => {
+            let help = match closest(
+                &name.to_lowercase(),
+                manual::topics().iter().map(|topic| topic.name),
+            ) {
+                Some(meant) => format!("did you mean `:help {meant}`?"),
+                None => "`:help` alone lists every name".to_owned(),
+            };
+            return Err(
+                screen.refuse(bad_command(format!("there is no help on `{name}`")).help(help))
+            );
+        }
+    }
+    Ok(())
+}
+
+fn overview(style: Style) -> String {
+    let list = |(title, kind)| {
+        let names = manual::topics()
+            .iter()
+            .filter(|topic| topic.kind == kind)
+            .map(|topic| topic.name)
+            .join(" ");
+        format!("{}\n{}", style.paint(Ink::Strong, title), style.hang("  ", &names))
+    };
+    let kinds = [
+        ("Statements", TopicKind::Statement),
+        ("Moves", TopicKind::Move),
+        ("Functions", TopicKind::Function),
+        ("Stacks", TopicKind::Stack),
+    ];
+    let commands =
+        render::columns(&USAGES.iter().map(|usage| row(usage, style)).collect_vec(), style);
+    let closing = "Type a statement to do it, or a value such as `deck[1]` to see it. Tab completes a name, and \
+                   `:help deal` shows how one is used.";
+    format!(
+        "{}{}\n{commands}\n{}",
+        kinds.map(list).concat(),
+        style.paint(Ink::Strong, "Commands"),
+        style.hang("", closing)
+    )
+}
+
+fn row(usage: &Usage, style: Style) -> Vec<String> {
+    vec![style.paint(Ink::Accent, usage.form()), usage.summary.to_owned()]
+}
+
+fn page(topic: &Topic, style: Style) -> String {
+    let forms =
+        topic.forms.iter().map(|form| style.hang("", &style.paint(Ink::Strong, form))).join("");
+    let example = textwrap::indent(&highlighted(&topic.example, style), "    ");
+    format!("{forms}{}\n  For example:\n{example}\n", style.hang("  ", &topic.summary))
+}

@@ -1,0 +1,11 @@
+//! What every other folder leans on. Nothing here knows of cards or scripts.
+
+#[macro_use]
+mod reuse;
+
+pub(crate) mod budget;
+pub(crate) mod encoding;
+pub(crate) mod limits;
+pub(crate) mod reductions;
+pub(crate) mod varint;
+pub(crate) mod wording;

@@ -1,0 +1,95 @@
+//! Numbers as bytes, the small ones in few (LEB128), for encoded states and replay tokens.
+
+pub(crate) struct Writer<'a>(pub(crate) &'a mut Vec<u8>);
+
+impl Writer<'_> {
+    #[inline]
+    pub(crate) fn byte(&mut self, byte: u8) {
+        self.0.push(byte);
+    }
+
+    /// Seven bits a byte, the lowest first.
+    #[inline]
+    pub(crate) fn number(&mut self, number: impl Into<u64>) {
+        let mut rest = number.into();
+        while rest >= 0x80 {
+            self.byte(rest as u8 | 0x80);
+            rest >>= 7;
+        }
+        self.byte(rest as u8);
+    }
+
+    #[inline]
+    pub(crate) fn size(&mut self, size: usize) {
+        self.number(size as u64);
+    }
+
+    #[inline]
+    pub(crate) fn signed(&mut self, number: i64) {
+        self.number((number << 1 ^ number >> 63) as u64);
+    }
+
+    pub(crate) fn flags<const N: usize>(&mut self, flags: [bool; N]) {
+        self.byte(flags.iter().rev().fold(0, |byte, &flag| byte << 1 | u8::from(flag)));
+    }
+}
+
+pub(crate) struct Reader<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Reader<'a> {
+    /// Reads bytes from outside, which should be nothing but numbers.
+    pub(crate) fn numbers(bytes: &[u8]) -> Option<Vec<u64>> {
+        let is_whole =
+            |number: &[u8]| number.len() <= 10 && number.last().is_some_and(|&last| last < 0x80);
+        bytes
+            .split_inclusive(|&byte| byte < 0x80)
+            .map(|number| is_whole(number).then(|| Reader(number).number()))
+            .collect()
+    }
+
+    #[inline]
+    pub(crate) fn byte(&mut self) -> u8 {
+        self.bytes(1)[0]
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&mut self, count: usize) -> &'a [u8] {
+        let (taken, rest) = self.0.split_at(count);
+        self.0 = rest;
+        taken
+    }
+
+    #[inline]
+    pub(crate) fn number(&mut self) -> u64 {
+        let (mut number, mut shift) = (0, 0);
+        loop {
+            let byte = self.byte();
+            number |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return number;
+            }
+            shift += 7;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn index(&mut self) -> u32 {
+        self.number() as u32
+    }
+
+    #[inline]
+    pub(crate) fn size(&mut self) -> usize {
+        self.number() as usize
+    }
+
+    #[inline]
+    pub(crate) fn signed(&mut self) -> i64 {
+        let folded = self.number();
+        (folded >> 1) as i64 ^ -((folded & 1) as i64)
+    }
+
+    pub(crate) fn flags<const N: usize>(&mut self) -> [bool; N] {
+        let byte = self.byte();
+        std::array::from_fn(|bit| byte >> bit & 1 == 1)
+    }
+}

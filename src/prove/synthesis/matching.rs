@@ -1,0 +1,55 @@
+//! Giving each place of a partly decided stack a card of its own.
+
+use fixedbitset::FixedBitSet;
+
+use super::candidates::Plan;
+use crate::machine::{PartialStack, Pick};
+
+/// For each member, the restricted place that gets it. `None` if those places can't all be served.
+pub(super) fn assignment(stack: &PartialStack) -> Option<Vec<Option<usize>>> {
+    let size = stack.members.len();
+    let mut places = vec![None; size];
+    let mut restricted = (0..size).filter(|&place| !stack.is_open(place));
+    restricted
+        .all(|place| serve(place, stack, &mut places, &mut FixedBitSet::with_capacity(size)))
+        .then_some(places)
+}
+
+/// Kuhn's method: takes a free member, or one whose place can be served otherwise.
+fn serve(
+    place: usize,
+    stack: &PartialStack,
+    places: &mut [Option<usize>],
+    tried: &mut FixedBitSet,
+) -> bool {
+    let free = stack.candidates(place).find(|&member| places[member].is_none());
+    let freed = || {
+        stack.candidates(place).find(|&member| {
+            !tried.put(member)
+                && places[member].is_some_and(|other| serve(other, stack, places, tried))
+        })
+    };
+    free.or_else(freed).map(|member| places[member] = Some(place)).is_some()
+}
+
+/// The member at each place. The open places get the cards that are left, in their old order.
+pub(super) fn arrangement(stack: &PartialStack) -> Vec<usize> {
+    let places = assignment(stack).unwrap_or_default();
+    let mut members = vec![None; places.len()];
+    places
+        .iter()
+        .enumerate()
+        .filter_map(|(member, place)| Some((member, (*place)?)))
+        .for_each(|(member, place)| members[place] = Some(member));
+    let mut left = (0..places.len()).filter(|&member| places[member].is_none());
+    members.into_iter().filter_map(|member| member.or_else(|| left.next())).collect()
+}
+
+/// A plan with every place of every stack decided.
+pub(super) fn completed(plan: &Plan) -> Plan {
+    let complete = |pick: &Pick| match pick {
+        Pick::Stack(stack) => Pick::Stack(stack.fixed(arrangement(stack))),
+        entry => entry.clone(),
+    };
+    plan.iter().map(complete).collect()
+}

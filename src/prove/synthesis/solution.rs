@@ -1,0 +1,56 @@
+//! A plan in the script's own words.
+
+use itertools::Itertools;
+
+use super::candidates::Plan;
+use super::matching::{arrangement, completed};
+use crate::base::budget::Budget;
+use crate::compile::{Instruction, Operand};
+use crate::machine::{Event, Mode, Pick};
+use crate::outcome::{ChoiceKind, Solution, SoughtStack};
+use crate::perform::choice_name;
+use crate::prove::Case;
+
+/// Runs the routine as far as its last `find`, before which there is no fork, to see what each stood for.
+pub(super) fn describe(case: Case, plan: &Plan) -> Solution {
+    let (complete, budget) = (completed(plan), Budget::default());
+    let mut machine = Case { plan: &complete, budget: &budget, ..case }.machine(Mode::Plain);
+    let (mut solution, mut picks) = (Solution::default(), plan.iter().peekable());
+    while let Some(&pick) = picks.peek() {
+        let (pc, instruction) = (machine.state.pc(), machine.instruction());
+        match (machine.step(), instruction, pick) {
+            (None, &Instruction::Find { to, .. }, _) => {
+                let value = machine.describe(machine.read(Operand::Register(to)));
+                solution.values.push((
+                    unused(&choice_name(ChoiceKind::Choose, pc, case.script), &solution),
+                    value,
+                ));
+                picks.next();
+            }
+            (None, Instruction::FindStack(_), Pick::Stack(stack)) => {
+                let faces: Vec<_> = arrangement(stack)
+                    .into_iter()
+                    .map(|member| stack.members[member].face)
+                    .collect();
+                let (name, free) = (
+                    unused("stack", &solution),
+                    (1..=faces.len()).filter(|place| stack.is_open(place - 1)).collect(),
+                );
+                solution.values.push((name.clone(), format!("[{}]", faces.iter().join(", "))));
+                solution.stacks.push(SoughtStack { name, faces, free });
+                picks.next();
+            }
+            (Some(Event::Deduce(_)), ..) => machine.pass(),
+            (None | Some(Event::Odds(..) | Event::Reach(_) | Event::Round), ..) => {}
+            _ => break,
+        }
+    }
+    solution
+}
+
+/// A `find` in a loop gives its name more than once.
+fn unused(name: &str, solution: &Solution) -> String {
+    let mut names =
+        [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} ({number})")));
+    names.find(|name| solution.values.iter().all(|(used, _)| used != name)).unwrap_or_default()
+}

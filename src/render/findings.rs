@@ -1,0 +1,171 @@
+//! The answers to a script's questions: odds, cribs, witnesses and solutions.
+
+use itertools::Itertools;
+
+use super::chance::{bar, interval};
+use super::text::{clipped, grouped, many, runs};
+use super::{Ink, Style, columns, one_line, percentage, printable};
+use crate::diagnostic::{Sources, Span};
+use crate::outcome::{Chance, Crib, CribAnswer, Odds, Solution, Solutions, SoughtStack, Witness};
+
+/// The statement that asked, and its line.
+fn question(span: Span, sources: &Sources, style: Style) -> String {
+    let line = style.paint(Ink::Faint, format_args!("(line {})", sources.line(span)));
+    let asked = style.paint(Ink::Strong, one_line(sources.text(span)));
+    style.hang("", &format!("{asked} {line}"))
+}
+
+fn value(text: &str) -> String {
+    clipped(text, 400)
+}
+
+pub(super) fn odds(odds: &Odds, sources: &Sources, style: Style) -> String {
+    const LONGEST_FRACTION: usize = 32;
+    let figures = odds.outcomes.iter().map(|(_, chance)| figure(chance)).collect_vec();
+    let sampled = odds.outcomes.iter().any(|(_, chance)| matches!(chance, Chance::Sampled { .. }));
+    let beside = sampled || figures.iter().all(|figure| figure.len() <= LONGEST_FRACTION);
+    let row = |((outcome, chance), figure): (&(String, Chance), &String)| {
+        let mut row = vec![value(outcome)];
+        row.extend(beside.then(|| figure.clone()));
+        row.push(format!("{:>7}", percentage(chance)));
+        row.push(style.paint(Ink::Accent, bar(chance, (style.width / 4).min(25))));
+        row
+    };
+    let rows = odds.outcomes.iter().zip(&figures).map(row).collect_vec();
+    let mut text = question(odds.span, sources, style) + &columns(&rows, style);
+    if !beside {
+        for ((outcome, _), figure) in odds.outcomes.iter().zip(&figures) {
+            text += &format!("  {} is exactly {figure}\n", value(outcome));
+        }
+    }
+    if sampled {
+        text += &style.hang(
+            "  ",
+            &style.paint(Ink::Faint, "These are estimates; the ranges are 95% intervals."),
+        );
+    }
+    text
+}
+
+fn figure(chance: &Chance) -> String {
+    match *chance {
+        Chance::Exact(ref fraction) => fraction.to_string(),
+        Chance::Sampled { hits, passes } => {
+            let [low, high] = interval(hits, passes).map(|end| end * 10_000.0);
+            format!(
+                "{} times ({:.2}% to {:.2}%)",
+                grouped(hits),
+                low.floor() / 100.0,
+                high.ceil() / 100.0
+            )
+        }
+    }
+}
+
+pub(super) fn crib(crib: &Crib, sources: &Sources, style: Style) -> String {
+    let answer = |answer: &CribAnswer| match answer {
+        CribAnswer::Value(text) => value(text),
+        CribAnswer::Clue(clue) => one_line(clue),
+    };
+    let target = one_line(&crib.target);
+    let body = match crib.rows.as_slice() {
+        [only] if crib.clues.is_empty() => {
+            style.hang("  ", &format!("{target} is always {}", answer(&only.answer)))
+        }
+        rows => {
+            let titles =
+                crib.clues.iter().map(|clue| one_line(clue)).chain([String::new(), target]);
+            let rows = rows.iter().map(|row| {
+                let ending = [style.paint(Ink::Faint, '→'), answer(&row.answer)];
+                row.values.iter().map(|clue| value(clue)).chain(ending).collect()
+            });
+            titled(titles, rows, style)
+        }
+    };
+    question(crib.span, sources, style) + &body
+}
+
+fn titled(
+    titles: impl Iterator<Item = String>,
+    rows: impl Iterator<Item = Vec<String>>,
+    style: Style,
+) -> String {
+    let titles = titles.map(|title| style.paint(Ink::Accent, title)).collect();
+    columns(&std::iter::once(titles).chain(rows).collect_vec(), style)
+}
+
+pub(super) fn witness(witness: &Witness, sources: &Sources, style: Style) -> String {
+    let way = match witness.words.len() {
+        0 => "with no choice to make".to_owned(),
+        steps => format!(
+            "in {}: {}",
+            many(steps as u64, "step"),
+            witness.words.iter().map(|w| value(w)).join(", ")
+        ),
+    };
+    question(witness.span, sources, style) + &style.hang("  ", &way)
+}
+
+pub(super) fn solutions(solutions: &Solutions, style: Style) -> String {
+    let found = solutions.found.as_slice();
+    let title = match (found.len(), solutions.complete) {
+        (0, _) => return String::new(),
+        (1, true) => "The only solution".to_owned(),
+        (2, true) => "Both solutions".to_owned(),
+        (1, false) => "A solution (there may be others)".to_owned(),
+        (count, true) => format!("All {}", many(count as u64, "solution")),
+        (count, false) => format!("{} (there may be others)", many(count as u64, "solution")),
+    };
+    let body = match found {
+        [first, _, ..]
+            if found
+                .iter()
+                .all(|other| other.stacks.is_empty() && names(other).eq(names(first))) =>
+        {
+            folded(found).map_or_else(|| tabulated(found, style), |line| style.hang("  ", &line))
+        }
+        _ => found.iter().map(|one| solution(one, style)).join("\n"),
+    };
+    format!("{}\n{body}", style.paint(Ink::Strong, title))
+}
+
+fn names(solution: &Solution) -> impl Iterator<Item = &str> {
+    solution.values.iter().map(|(name, _)| name.as_str())
+}
+
+/// "k = 8 to 23", where one number is all that is sought.
+fn folded(found: &[Solution]) -> Option<String> {
+    let name = names(&found[0]).exactly_one().ok()?;
+    let numbers: Option<Vec<i64>> =
+        found.iter().map(|solution| solution.values[0].1.parse().ok()).collect();
+    Some(format!("{} = {}", one_line(name), runs(&numbers?)))
+}
+
+fn tabulated(found: &[Solution], style: Style) -> String {
+    let rows =
+        found.iter().map(|solution| solution.values.iter().map(|(_, text)| value(text)).collect());
+    titled(names(&found[0]).map(one_line), rows, style)
+}
+
+pub(super) fn solution(solution: &Solution, style: Style) -> String {
+    let line = |(name, text): &(String, String)| match solution
+        .stacks
+        .iter()
+        .find(|stack| stack.name == *name)
+    {
+        Some(sought) => stack(sought, style),
+        None => style.hang(&format!("  {} = ", one_line(name)), &printable(text)),
+    };
+    solution.values.iter().map(line).collect()
+}
+
+/// Lines to paste into a script.
+fn stack(stack: &SoughtStack, style: Style) -> String {
+    let joint = if stack.faces.iter().any(|face| face.is_numbered()) { ", " } else { " " };
+    let deck = style.hang("  deck [", &format!("{}]", stack.faces.iter().join(joint)));
+    let free = stack.free.iter().map(|&place| place as i64).collect_vec();
+    if free.len() < 2 {
+        return deck;
+    }
+    deck + &format!("  # Free places, whose cards may be in any order: {}\n", runs(&free))
+}

@@ -1,0 +1,152 @@
+//! The objects that `--json` prints. Their keys are public and never change.
+
+use serde_json::{Map, Value, json};
+
+use super::TestResult;
+use super::chance::{decimal, interval};
+use super::diagnostic::severity_name;
+use super::text::is_command;
+use crate::cards::PileView;
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::outcome::{
+    Chance, Choice, Counterexample, Crib, CribAnswer, Odds, Performance, Proof, Verdict,
+};
+
+/// For a call that never got as far as a script.
+pub(crate) fn refusal(diagnostic: &Diagnostic) -> String {
+    let diagnostics = diagnostics(std::slice::from_ref(diagnostic), &Sources::default());
+    text(&json!({ "verdict": Verdict::Error.name(), "diagnostics": diagnostics }))
+}
+
+pub(crate) fn performance(
+    performance: &Performance,
+    said: &[String],
+    seed: Option<u64>,
+    sources: &Sources,
+) -> String {
+    let of_each_pile = |describe: fn(&PileView) -> Value| -> Value {
+        let piles = performance.table.piles.iter().filter(|pile| !pile.cards.is_empty());
+        piles.map(|pile| (pile.name.as_str(), describe(pile))).collect()
+    };
+    text(&json!({
+        "verdict": performance.verdict.name(),
+        "diagnostics": diagnostics(&performance.diagnostics, sources),
+        "output": said,
+        "piles": of_each_pile(|pile| pile.cards.iter().map(|card| card.face.to_string()).collect()),
+        "face_up": of_each_pile(|pile| (1..).zip(&pile.cards).filter(|(_, card)| card.face_up).map(|(at, _)| at).collect()),
+        "seed": seed,
+        "replay": performance.replay,
+    }))
+}
+
+pub(crate) fn proof(proof: &Proof, sources: &Sources) -> String {
+    let witnesses = proof.witnesses.iter().map(|witness| {
+        json!({ "line": sources.line(witness.span), "choices": choices(&witness.choices, sources), "replay": witness.replay })
+    });
+    let solutions = proof.solutions.iter().flat_map(|solutions| &solutions.found);
+    text(&json!({
+        "verdict": proof.verdict.name(),
+        "diagnostics": diagnostics(&proof.diagnostics, sources),
+        "counterexample": proof.counterexample.as_ref().map(|example| counterexample(example, sources)),
+        "odds": Value::from_iter(proof.odds.iter().map(|one| odds(one, sources))),
+        "cribs": Value::from_iter(proof.cribs.iter().map(|one| crib(one, sources))),
+        "witnesses": Value::from_iter(witnesses),
+        "solutions": Value::from_iter(solutions.map(|solution| Value::from_iter(solution.values.clone()))),
+    }))
+}
+
+/// `troubles` are those of the call as a whole.
+pub(crate) fn tests(verdict: Verdict, results: &[TestResult], troubles: &[Diagnostic]) -> String {
+    let tests = results.iter().map(|result| {
+        json!({
+            "file": result.file,
+            "line": result.line,
+            "name": result.name(),
+            "verdict": result.verdict.name(),
+            "passed": result.passed(),
+        })
+    });
+    let diagnostics = diagnostics(troubles, &Sources::default());
+    text(
+        &json!({ "verdict": verdict.name(), "diagnostics": diagnostics, "tests": Value::from_iter(tests) }),
+    )
+}
+
+/// JSON lets some control characters stand as they are, but a terminal would obey them.
+fn text(object: &Value) -> String {
+    let mut text = String::new();
+    for sign in format!("{object:#}\n").chars() {
+        if is_command(sign) {
+            text += &format!("\\u{:04x}", sign as u32);
+        } else {
+            text.push(sign);
+        }
+    }
+    text
+}
+
+fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources) -> Value {
+    let one = |diagnostic: &Diagnostic| {
+        json!({
+            "severity": severity_name(diagnostic.severity),
+            "code": diagnostic.code.name(),
+            "message": diagnostic.message,
+            "line": diagnostic.span().map(|span| sources.line(span)),
+            "column": diagnostic.span().map(|span| sources.column(span)),
+            "help": diagnostic.help,
+            "notes": diagnostic.notes,
+        })
+    };
+    diagnostics.iter().map(one).collect()
+}
+
+fn choices(choices: &[Choice], sources: &Sources) -> Value {
+    let one = |choice: &Choice| json!({ "line": sources.line(choice.span), "name": choice.name, "value": choice.value });
+    choices.iter().map(one).collect()
+}
+
+fn counterexample(example: &Counterexample, sources: &Sources) -> Value {
+    let mut object = json!({
+        "line": sources.line(example.span),
+        "choices": choices(&example.choices, sources),
+        "replay": example.replay,
+    });
+    if let Some(alike) = &example.look_alikes {
+        object["pair"] = alike.pair.iter().map(|one| choices(&one.choices, sources)).collect();
+    }
+    object
+}
+
+fn odds(odds: &Odds, sources: &Sources) -> Value {
+    let (mut outcomes, mut intervals) = (Map::new(), Map::new());
+    for (value, chance) in &odds.outcomes {
+        let figure = match *chance {
+            Chance::Exact(ref fraction) => fraction.to_string(),
+            Chance::Sampled { hits, passes } => {
+                intervals.insert(
+                    value.clone(),
+                    json!(interval(hits, passes).map(|end| end.to_string())),
+                );
+                decimal(chance).to_string()
+            }
+        };
+        outcomes.insert(value.clone(), figure.into());
+    }
+    let mut object = json!({ "line": sources.line(odds.span), "outcomes": outcomes });
+    if !intervals.is_empty() {
+        object["intervals"] = intervals.into();
+    }
+    object
+}
+
+fn crib(crib: &Crib, sources: &Sources) -> Value {
+    let rows = crib.rows.iter().map(|row| {
+        let (CribAnswer::Value(answer) | CribAnswer::Clue(answer)) = &row.answer;
+        json!({
+            "clues": Value::from_iter(crib.clues.iter().zip(row.values.iter().map(String::as_str))),
+            "answer": answer,
+            "answer_is_clue": matches!(row.answer, CribAnswer::Clue(_)),
+        })
+    });
+    json!({ "line": sources.line(crib.span), "rows": Value::from_iter(rows) })
+}

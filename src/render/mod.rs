@@ -1,0 +1,34 @@
+//! Outcomes as text for people, and as JSON and JUnit for programs.
+//!
+//! Text for people is safe to send to a terminal, and unless it is empty it ends with a line break.
+
+mod cell;
+mod chance;
+mod choices;
+mod columns;
+mod diagnostic;
+mod drawing;
+mod excerpt;
+mod findings;
+pub(crate) mod json;
+mod junit;
+pub(crate) mod page;
+mod performance;
+mod proof;
+mod style;
+mod test_run;
+mod text;
+mod verdict;
+
+pub(crate) use chance::{decimal, percentage};
+pub(crate) use choices::in_words;
+pub(crate) use columns::columns;
+pub(crate) use diagnostic::{diagnostic, diagnostics};
+pub(crate) use drawing::{draw_pile, draw_table};
+pub(crate) use junit::junit;
+pub(crate) use performance::{afterword, happening};
+pub(crate) use proof::{proof, replays};
+pub(crate) use style::{Ink, Style};
+pub(crate) use test_run::{TestResult, overall_verdict, test_line, test_summary};
+pub(crate) use text::{grouped, one_line, printable};
+pub(crate) use verdict::verdict_sentence;

@@ -1,0 +1,105 @@
+use askama::Template;
+
+use super::artwork::designs;
+use super::findings::Findings;
+use super::listing::Listing;
+use super::problem::{file_name, sentence};
+use super::reel::{Reel, Row};
+use super::room::clip;
+use crate::base::wording::counted;
+use crate::diagnostic::{FileId, Source, Sources};
+use crate::outcome::Proof;
+use crate::render::{grouped, verdict_sentence};
+
+/// As many as fit on a playing card.
+const CRIB_ROWS: usize = 13;
+
+const STYLE: &str = concat!(
+    include_str!("style/page.css"),
+    include_str!("style/table.css"),
+    include_str!("style/player.css"),
+    include_str!("style/sheet.css"),
+    include_str!("style/findings.css"),
+    include_str!("style/print.css"),
+);
+
+const SCRIPT: &str = concat!(
+    include_str!("script/dom.js"),
+    include_str!("script/layout.js"),
+    include_str!("script/card.js"),
+    include_str!("script/felt.js"),
+    include_str!("script/sheet.js"),
+    include_str!("script/listing.js"),
+    include_str!("script/follower.js"),
+    include_str!("script/player.js"),
+    include_str!("script/main.js"),
+);
+
+#[derive(Template)]
+#[template(path = "document.html", config = "src/render/page/askama.toml")]
+pub(super) struct Document {
+    title: String,
+    /// The comment that the script opens with.
+    introduction: String,
+    /// Its name, and what it comes to.
+    verdict: Option<(&'static str, String)>,
+    /// The witnesses that have no walkthrough.
+    unplayed: usize,
+    findings: Findings,
+    reels: Vec<Reel>,
+    listing: Listing,
+}
+
+impl Document {
+    pub(super) fn new(
+        sources: &Sources,
+        proof: Option<&Proof>,
+        findings: Findings,
+        reels: Vec<Reel>,
+    ) -> Self {
+        let script = &sources[FileId::SCRIPT];
+        let endings = reels.iter().filter_map(|reel| reel.entries().next_back());
+        let steps = endings.chain(reels.iter().flat_map(Reel::entries));
+        let cited: Vec<usize> =
+            steps.filter_map(|entry| Some(entry.place.as_ref()?.line)).collect();
+        let listing = Listing::new(script, &cited);
+        let verdict = proof.map(|proof| {
+            let whole = verdict_sentence(proof, sources);
+            (
+                proof.verdict.name(),
+                clip(&sentence(whole.split_once(": ").map_or(&whole, |(_, rest)| rest))),
+            )
+        });
+        let unplayed = proof.map_or(0, |proof| proof.witnesses.len().saturating_sub(reels.len()));
+        Self {
+            title: title(script),
+            introduction: introduction(script),
+            verdict,
+            unplayed,
+            findings,
+            reels,
+            listing,
+        }
+    }
+}
+
+/// "4,996 steps", or nothing for none.
+fn amount(count: &usize, noun: &str) -> Option<String> {
+    (*count > 0).then(|| counted(grouped(*count as u64), noun))
+}
+
+fn title(script: &Source) -> String {
+    match file_name(&script.name).rsplit_once('.') {
+        Some((stem, _)) if !stem.is_empty() => clip(&sentence(&stem.replace(['-', '_'], " "))),
+        _ => "A card routine".to_owned(),
+    }
+}
+
+/// The first paragraph only. A comment with no space after its `#` is for a program, as `#!` is.
+fn introduction(script: &Source) -> String {
+    let comments = script.text().lines().map_while(|line| line.strip_prefix('#'));
+    let paragraph = comments
+        .take_while(|line| !line.trim().is_empty())
+        .filter_map(|line| line.strip_prefix(' '));
+    clip(&itertools::join(paragraph, " "))
+}

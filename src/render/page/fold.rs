@@ -1,0 +1,139 @@
+//! Which steps of a long performance to leave out: the middle rounds of its longest loops, then its own middle.
+
+use std::sync::Arc;
+
+use super::moment::Moment;
+use super::room::STEP_BYTES;
+use crate::outcome::Round;
+
+const MOST_STEPS: usize = 1000;
+/// The rounds that a loop may have and stay whole, as room grows short.
+const LOOP_LENGTHS: [u64; 3] = [100, 20, 5];
+/// The rounds that a folded loop keeps at each end.
+const END_ROUNDS: usize = 2;
+
+/// Steps that never outgrow their room. The first and the latest always stay.
+pub(super) struct Folding {
+    moments: Vec<Moment>,
+    bytes: usize,
+    room: usize,
+    /// Loops with more rounds than this are folded.
+    longest_loop: u64,
+}
+
+impl Default for Folding {
+    fn default() -> Self {
+        Self::within(STEP_BYTES)
+    }
+}
+
+impl Folding {
+    pub(super) fn within(room: usize) -> Self {
+        Self { moments: Vec::new(), bytes: 0, room, longest_loop: u64::MAX }
+    }
+
+    /// Makes this the first step, and its table that of the words that were said before it.
+    pub(super) fn set_up(&mut self, set_up: Moment) {
+        for moment in &mut self.moments {
+            (moment.picture, moment.deck) = (Arc::clone(&set_up.picture), set_up.deck);
+        }
+        self.moments.insert(0, set_up);
+        self.weigh();
+    }
+
+    pub(super) fn push(&mut self, moment: Moment) {
+        self.bytes += moment.weight();
+        self.moments.push(moment);
+        if self.percent_full() > 100 {
+            self.make_room();
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Vec<Moment> {
+        self.fold_loops();
+        if self.percent_full() > 100 {
+            self.make_room();
+        }
+        self.moments
+    }
+
+    /// Frees a quarter at least, so that the work for each step stays constant.
+    fn make_room(&mut self) {
+        for length in LOOP_LENGTHS {
+            self.longest_loop = self.longest_loop.min(length);
+            self.fold_loops();
+            if self.percent_full() <= 75 {
+                return;
+            }
+        }
+        self.cut_middle();
+    }
+
+    fn fold_loops(&mut self) {
+        let mut dropped = Vec::new();
+        middle_rounds(&self.moments, 0, self.longest_loop, &mut dropped);
+        dropped.sort_unstable();
+        self.moments.retain(|moment| dropped.binary_search(&moment.number).is_err());
+        self.weigh();
+    }
+
+    fn cut_middle(&mut self) {
+        let head = self.third(self.moments.iter());
+        let tail = self.moments.len() - self.third(self.moments.iter().rev());
+        self.moments.drain(head..tail.max(head));
+        self.weigh();
+    }
+
+    /// How many of these steps fill a third of the room; one at least.
+    fn third<'a>(&self, moments: impl Iterator<Item = &'a Moment>) -> usize {
+        let totals = moments.take(MOST_STEPS / 3).scan(0, |bytes, moment| {
+            *bytes += moment.weight();
+            Some(*bytes)
+        });
+        totals.take_while(|bytes| *bytes <= self.room / 3).count().max(1)
+    }
+
+    fn weigh(&mut self) {
+        self.bytes = self.moments.iter().map(Moment::weight).sum();
+    }
+
+    fn percent_full(&self) -> usize {
+        (100 * self.bytes / self.room).max(100 * self.moments.len() / MOST_STEPS)
+    }
+}
+
+/// The stretches of steps that lie in one run of one loop at this depth, each with its last round, or in none.
+pub(super) fn loops(
+    moments: &[Moment],
+    depth: usize,
+) -> impl Iterator<Item = (&[Moment], Option<Round>)> {
+    let goes_on = move |before: &Moment, after: &Moment| match (
+        before.rounds.get(depth),
+        after.rounds.get(depth),
+    ) {
+        (Some(before), Some(after)) => before.span == after.span && before.number <= after.number,
+        (before, after) => before == after,
+    };
+    moments
+        .chunk_by(goes_on)
+        .map(move |run| (run, run.last().and_then(|last| last.rounds.get(depth)).copied()))
+}
+
+/// The rounds of one run of a loop.
+pub(super) fn rounds(run: &[Moment], depth: usize) -> impl Iterator<Item = &[Moment]> {
+    run.chunk_by(move |before, after| before.rounds[depth] == after.rounds[depth])
+}
+
+fn middle_rounds(moments: &[Moment], depth: usize, longest: u64, dropped: &mut Vec<u64>) {
+    for (run, last) in loops(moments, depth) {
+        let Some(last) = last else { continue };
+        let middle = END_ROUNDS..rounds(run, depth).count().saturating_sub(END_ROUNDS);
+        for (at, round) in rounds(run, depth).enumerate() {
+            if last.number > longest && middle.contains(&at) {
+                dropped.extend(round.iter().map(|moment| moment.number));
+            } else {
+                middle_rounds(round, depth + 1, longest, dropped);
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What an audience sees of one performance.
+
+use itertools::Itertools;
+
+use super::choices::{choices, in_words};
+use super::findings::solution;
+use super::{Ink, Style, draw_pile, draw_table, one_line, printable};
+use crate::base::wording::listed;
+use crate::cards::order;
+use crate::diagnostic::{Sources, Span};
+use crate::outcome::{Happening, Performance, Shown, Step, Verdict};
+
+/// `marked` holds the `home` of each card to point out.
+pub(crate) fn happening(
+    happening: &Happening,
+    sources: &Sources,
+    marked: &[usize],
+    style: Style,
+) -> String {
+    match happening {
+        Happening::Said { text, .. } | Happening::Shown { shown: Shown::Value(text), .. } => {
+            format!("{}\n", printable(text))
+        }
+        Happening::Shown { shown: Shown::Table(table), .. } => draw_table(table, marked, style),
+        Happening::Shown { shown: Shown::Pile(pile), .. } => draw_pile(pile, marked, style),
+        Happening::Explained { deck, laid, .. } => order::explain(deck, *laid)
+            .iter()
+            .map(|line| style.hang("", &printable(line)))
+            .collect(),
+        Happening::Chose(choice) => style.hang(&style.paint(Ink::Accent, "? "), &in_words(choice)),
+        Happening::Reached(_) => String::new(),
+        Happening::Step(done) => step(done, sources, marked, style),
+    }
+}
+
+fn step(step: &Step, sources: &Sources, marked: &[usize], style: Style) -> String {
+    let line = (!step.span.bytes().is_empty()).then(|| format!("line {}", sources.line(step.span)));
+    let rounds = step.rounds.iter().map(|round| format!("round {}", round.number));
+    let place = line.into_iter().chain(rounds).join(", ");
+    let mut title = style.paint(Ink::Strong, one_line(&step.words));
+    if !place.is_empty() {
+        title += &style.paint(Ink::Faint, format_args!(" ({place})"));
+    }
+    let table = textwrap::indent(&draw_table(&step.table, marked, style.narrowed(2)), "  ");
+    format!("{}{table}\n", style.hang(&style.paint(Ink::Accent, "» "), &title))
+}
+
+/// What is left to say when a performance is over: what `find` stood for, the way to a failure, the open questions.
+pub(crate) fn afterword(performance: &Performance, sources: &Sources, style: Style) -> String {
+    let mut text = String::new();
+    if let Some(found) = &performance.solution {
+        text += &format!("This was the first solution of `find`:\n{}", solution(found, style));
+    }
+    if performance.verdict == Verdict::Failed && !performance.choices.is_empty() {
+        text += &format!(
+            "The choices that led there:\n{}",
+            choices(&performance.choices, sources, style)
+        );
+    }
+    text + &unjudged(&performance.unjudged, sources, style)
+}
+
+fn unjudged(spans: &[Span], sources: &Sources, style: Style) -> String {
+    const MOST: usize = 5;
+    let mut lines = spans
+        .iter()
+        .map(|&span| sources.line(span))
+        .sorted()
+        .dedup()
+        .map(|n| n.to_string())
+        .collect_vec();
+    let (these, speak, them) = match lines.len() {
+        0 => return String::new(),
+        1 => ("Line", "asks", "it"),
+        _ => ("Lines", "ask", "them"),
+    };
+    if lines.len() > MOST {
+        lines.splice(MOST - 1.., ["others".to_owned()]);
+    }
+    let lines = listed(lines, "and");
+    style.hang(
+        "",
+        &format!("{these} {lines} {speak} about every performance, so `run` leaves {them} to `patter check`."),
+    )
+}

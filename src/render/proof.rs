@@ -1,0 +1,67 @@
+//! What `check` tells, apart from its diagnostics.
+
+use itertools::Itertools;
+
+use super::choices::{choices, look_alikes};
+use super::{Ink, Style, findings, printable, verdict_sentence};
+use crate::diagnostic::Sources;
+use crate::outcome::{Proof, Verdict};
+
+/// The answers to the script's questions, then the verdict with the choices that led to it.
+pub(crate) fn proof(proof: &Proof, sources: &Sources, style: Style) -> String {
+    let odds = proof.odds.iter().map(|odds| (odds.span, findings::odds(odds, sources, style)));
+    let cribs = proof.cribs.iter().map(|crib| (crib.span, findings::crib(crib, sources, style)));
+    let witnesses = proof
+        .witnesses
+        .iter()
+        .map(|witness| (witness.span, findings::witness(witness, sources, style)));
+    let answers =
+        odds.chain(cribs).chain(witnesses).sorted_by_key(|(span, _)| *span).map(|(_, text)| text);
+    let solutions = proof.solutions.iter().map(|solutions| findings::solutions(solutions, style));
+    solutions
+        .chain(answers)
+        .chain([verdict(proof, sources, style)])
+        .filter(|part| !part.is_empty())
+        .join("\n")
+}
+
+fn verdict(proof: &Proof, sources: &Sources, style: Style) -> String {
+    let way_there = proof.counterexample.as_ref().map(|example| match &example.look_alikes {
+        Some(alike) => look_alikes(alike, sources, style),
+        None => choices(&example.choices, sources, style),
+    });
+    let way_there = way_there.unwrap_or_default();
+    if proof.verdict == Verdict::Error {
+        return if way_there.is_empty() {
+            way_there
+        } else {
+            format!("These choices lead to the error.\n{way_there}")
+        };
+    }
+    let sentence = verdict_sentence(proof, sources);
+    let (word, rest) = sentence.split_at(sentence.find(':').unwrap_or(0));
+    style.hang("", &(style.paint(Ink::of(proof.verdict), word) + rest)) + &way_there
+}
+
+/// How to watch each performance that the proof speaks of. `command` makes a command line of a replay token.
+pub(crate) fn replays(
+    proof: &Proof,
+    sources: &Sources,
+    command: impl Fn(&str) -> String,
+    style: Style,
+) -> String {
+    let offer = |what: &str, token: &str| {
+        format!("To replay {what}:\n  {}\n", style.paint(Ink::Accent, printable(&command(token))))
+    };
+    let mut text = String::new();
+    if let Some(example) = &proof.counterexample {
+        text.extend(example.replay.as_ref().map(|token| offer("it", token)));
+        if let Some([one, other]) = example.look_alikes.as_ref().map(|alike| &alike.pair) {
+            text += &(offer("the one", &one.replay) + &offer("the other", &other.replay));
+        }
+    }
+    for witness in &proof.witnesses {
+        text += &offer(&format!("the way to line {}", sources.line(witness.span)), &witness.replay);
+    }
+    if text.is_empty() { text } else { format!("\n{text}Add --trace to see each step.\n") }
+}

@@ -1,0 +1,150 @@
+//! The sentence that says what a check showed, of which performances, and from what start.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::one_line;
+use super::text::{grouped, many};
+use crate::base::wording::listed;
+use crate::cards::named_stack;
+use crate::diagnostic::{Code, Sources};
+use crate::outcome::{ChoiceKind, Coverage, Covered, Proof, Verdict};
+use crate::syntax::{self, TokenKind};
+
+/// It opens with the verdict and a colon.
+pub(crate) fn verdict_sentence(proof: &Proof, sources: &Sources) -> String {
+    let coverage = &proof.coverage;
+    match proof.verdict {
+        Verdict::Proved | Verdict::Passed => format!("Proved: {}.", proved(proof, sources)),
+        Verdict::Sampled => format!(
+            "Sampled: nothing went wrong in {}, {}. One that was not tried may still fail.",
+            many(coverage.samples.unwrap_or(0), "random performance"),
+            start(coverage, sources)
+        ),
+        Verdict::Refuted | Verdict::Failed => format!("Refuted: {}.", refuted(proof, sources)),
+        Verdict::Error => "Error: the script has a mistake, so nothing was settled.".to_owned(),
+        Verdict::Undecided => "Undecided: the check stopped before it had an answer.".to_owned(),
+    }
+}
+
+fn proved(proof: &Proof, sources: &Sources) -> String {
+    let coverage = &proof.coverage;
+    let start = start(coverage, sources);
+    if coverage.stopped_at_witnesses {
+        let goals = if proof.witnesses.len() == 1 { "the goal" } else { "each goal" };
+        return format!(
+            "{goals} can be reached {start}. This is a search, so it looked no further"
+        );
+    }
+    let given = match proof.solutions.as_ref().map_or(0, |solutions| solutions.found.len()) {
+        0 => "",
+        1 => "with this solution, ",
+        _ => "with each of these solutions, ",
+    };
+    let claims = match coverage.claims {
+        0 => "every move can be done".to_owned(),
+        1 => "the claim holds".to_owned(),
+        2 => "both claims hold".to_owned(),
+        count => format!("all {} claims hold", grouped(count as u64)),
+    };
+    let caveat = if coverage.claims == 0 && proof.odds.is_empty() {
+        ". No claim was put to the test"
+    } else {
+        ""
+    };
+    format!("{given}{claims} {}{start}{caveat}", covered(&coverage.choices))
+}
+
+fn refuted(proof: &Proof, sources: &Sources) -> String {
+    let Some(example) = &proof.counterexample else { return "the routine goes wrong".to_owned() };
+    let line = sources.line(example.span);
+    match (proof.diagnostics.first().map(|error| error.code), example.choices.len()) {
+        (Some(Code::CannotDeduce), _) => {
+            format!("at line {line}, two performances give the same clues and different answers")
+        }
+        (Some(Code::NoSolution), 0) => format!("the search at line {line} has no solution"),
+        (Some(Code::NoSolution), _) => {
+            format!("the search at line {line} has no solution. Its best try fails like this")
+        }
+        (Some(Code::WrongOdds | Code::OutOfReach), 0) => {
+            format!("the claim at line {line} is false")
+        }
+        (_, 0) => format!("the routine goes wrong at line {line}, before any free choice"),
+        (_, 1) => format!("the routine goes wrong at line {line} after this choice"),
+        _ => format!("the routine goes wrong at line {line} after these choices"),
+    }
+}
+
+fn start(coverage: &Coverage, sources: &Sources) -> String {
+    let deck = match coverage.start {
+        Some(span) if speaks_for_itself(sources.text(span)) => {
+            format!("`{}`", one_line(sources.text(span)))
+        }
+        Some(span) => format!("the deck of line {}", sources.line(span)),
+        None => "a new deck".to_owned(),
+    };
+    // A sample doesn't tell which choices it met.
+    let mixed = |choice: &Covered| matches!(choice.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle);
+    let unshuffled = coverage.samples.is_none() && !coverage.choices.iter().any(mixed);
+    format!("from {deck}{}", if unshuffled { ", unshuffled" } else { "" })
+}
+
+/// Whether a `deck` statement is short, and leans on none of the script's own names.
+fn speaks_for_itself(statement: &str) -> bool {
+    const LONGEST: usize = 40;
+    let is_own_name = |(bytes, kind): (Range<usize>, TokenKind)| {
+        kind == TokenKind::Name && named_stack(&syntax::fold_name(&statement[bytes])).is_none()
+    };
+    statement.chars().count() <= LONGEST && !syntax::tokens(statement).into_iter().any(is_own_name)
+}
+
+/// "for every shuffle and each of 15 values of n, ".
+fn covered(choices: &[Covered]) -> String {
+    const MOST_COUNTED: usize = 2;
+    const MOST_NAMED: usize = 5;
+    let is_choose = |choice: &&Covered| choice.kind == ChoiceKind::Choose;
+    let mut names = choices
+        .iter()
+        .filter(is_choose)
+        .map(|choice| one_line(&choice.name))
+        .unique()
+        .collect_vec();
+    let phrases = if names.len() <= MOST_COUNTED {
+        // Choices of one name are told as one, which has a number of ways only if they agree on it.
+        let usual = choices
+            .iter()
+            .map(|choice| (&choice.name, choice.ways))
+            .into_grouping_map()
+            .reduce(|usual, _, ways| usual.filter(|_| usual == ways));
+        choices
+            .iter()
+            .map(|choice| phrase(&Covered { ways: usual[&choice.name], ..choice.clone() }))
+            .unique()
+            .collect_vec()
+    } else {
+        if names.len() > MOST_NAMED {
+            names.splice(MOST_NAMED - 1.., ["the others".to_owned()]);
+        }
+        let others = choices.iter().filter(|choice| !is_choose(choice)).map(phrase).unique();
+        others.chain([format!("all values of {}", listed(names, "and"))]).collect()
+    };
+    if phrases.is_empty() { String::new() } else { format!("for {}, ", listed(phrases, "and")) }
+}
+
+fn phrase(choice: &Covered) -> String {
+    let name = one_line(&choice.name);
+    match (choice.kind, choice.ways) {
+        (ChoiceKind::Choose, Some(1)) => format!("the one value of {name}"),
+        (ChoiceKind::Choose, Some(2)) => format!("both values of {name}"),
+        (ChoiceKind::Choose, Some(ways)) => format!("each of {} values of {name}", grouped(ways)),
+        (ChoiceKind::Choose, None) => format!("every value of {name}"),
+        (ChoiceKind::Either, _) => "every branch of `either`".to_owned(),
+        (ChoiceKind::Repeat, _) => "any number of rounds".to_owned(),
+        (ChoiceKind::Cut, _) => "every cut".to_owned(),
+        (ChoiceKind::Put, _) => "every place to put cards in".to_owned(),
+        (ChoiceKind::Pickup, _) => "every order of pickup".to_owned(),
+        (ChoiceKind::Shuffle, _) => "every shuffle".to_owned(),
+        (ChoiceKind::Riffle, _) => "every riffle".to_owned(),
+    }
+}
