@@ -7,10 +7,10 @@ use super::instruction::{
 };
 use crate::syntax::tree::{Pickup, Share, Spot};
 
-pub(super) type Operands = SmallVec<[Operand; 4]>;
+pub(crate) type Operands = SmallVec<[Operand; 4]>;
 
 impl Instruction {
-    pub(super) fn reads(&self) -> Operands {
+    pub(crate) fn reads(&self) -> Operands {
         use Operand::Register;
         match *self {
             Self::Copy { from: one, .. }

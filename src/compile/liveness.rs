@@ -8,7 +8,7 @@ use super::instruction::{Operand, Pc, Register};
 /// The work after which the remaining registers simply count as always live, which is sound.
 const EFFORT: usize = 20_000_000;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Liveness {
     before: Vec<SmallVec<[Register; 4]>>,
     /// For each routine, the first register that was not worked out.

@@ -6,6 +6,7 @@ mod claims;
 mod conditions;
 mod constants;
 mod declarations;
+mod disassemble;
 mod emitter;
 mod expressions;
 mod flow;
@@ -23,6 +24,7 @@ mod statements;
 
 use indexmap::IndexMap;
 
+pub(crate) use disassemble::disassemble;
 pub(crate) use instruction::{
     Cards, ClaimId, End, Feature, Fold, Function, Instruction, Move, Operand, Pc, Positions,
     Purpose, Register, RoutineId, Test, Walking,

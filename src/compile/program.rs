@@ -9,7 +9,7 @@ use crate::cards::{Colour, Face, Suit};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Comparison, OddsClaim};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub(crate) code: Vec<Instruction>,
     /// One for each instruction.

@@ -70,6 +70,11 @@ impl Script {
         &self.executable.program
     }
 
+    /// The bytecode, routine by routine, under the source lines that it comes from.
+    pub(crate) fn disassembly(&self) -> String {
+        compile::disassemble(self.program(), &self.sources)
+    }
+
     pub(crate) fn outline(&self, entry: EntryPoint) -> Outline {
         Outline::of(self.program(), &self.sources, entry)
     }
