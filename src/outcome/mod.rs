@@ -2,12 +2,14 @@
 
 mod performance;
 mod proof;
+mod stats;
 
 pub(crate) use performance::{Choice, ChoiceKind, Happening, Performance, Round, Shown, Step};
 pub(crate) use proof::{
     Chance, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike, LookAlikes,
     Odds, Proof, Solution, Solutions, SoughtStack, Witness,
 };
+pub(crate) use stats::Stats;
 
 /// How a run or a check ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 use dashu_ratio::RBig;
 
-use super::{Choice, ChoiceKind, Verdict};
+use super::{Choice, ChoiceKind, Stats, Verdict};
 use crate::cards::{Face, TableView};
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -17,6 +17,7 @@ pub(crate) struct Proof {
     pub(crate) witnesses: Vec<Witness>,
     /// `None` for a script that reaches no `find`.
     pub(crate) solutions: Option<Solutions>,
+    pub(crate) stats: Stats,
 }
 
 impl Proof {
@@ -30,6 +31,7 @@ impl Proof {
             cribs: Vec::new(),
             witnesses: Vec::new(),
             solutions: None,
+            stats: Stats::default(),
         }
     }
 }

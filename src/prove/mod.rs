@@ -14,7 +14,7 @@ mod graph;
 mod odds;
 mod queue;
 mod route;
-mod sample;
+mod sampler;
 mod search;
 mod stepper;
 pub(crate) mod synthesis;
@@ -24,7 +24,7 @@ mod worker;
 use std::cell::OnceCell;
 
 pub(crate) use generous::prove_generously;
-pub(crate) use sample::sample;
+pub(crate) use synthesis::{check, run, sample};
 
 use self::assessment::Assessment;
 use self::search::{Ending, Exploration, Thoroughness};

@@ -12,7 +12,7 @@ use super::batch::{Batch, Findings, Pause, Tally, Target};
 use super::crew::Crew;
 use super::graph::{Graph, Milestone, NodeId, START, TROUBLE};
 use super::queue::{Queue, Rank};
-use super::sample::{Mishap, probe};
+use super::sampler::{Mishap, probe};
 use super::stepper::Forks;
 use super::{Case, Setback};
 use crate::abstraction::Abstraction;

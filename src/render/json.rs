@@ -1,5 +1,7 @@
 //! The objects that `--json` prints. Their keys are public and never change.
 
+use std::time::Duration;
+
 use serde_json::{Map, Value, json};
 
 use super::TestResult;
@@ -40,11 +42,30 @@ pub(crate) fn performance(
 }
 
 pub(crate) fn proof(proof: &Proof, sources: &Sources) -> String {
+    text(&proof_object(proof, sources))
+}
+
+/// The same with the key `stats`, for `--stats`.
+pub(crate) fn proof_with_stats(proof: &Proof, sources: &Sources, elapsed: Duration) -> String {
+    let (mut object, stats) = (proof_object(proof, sources), &proof.stats);
+    object["stats"] = json!({
+        "engine": stats.engine,
+        "reductions": Value::from_iter(stats.reductions.names()),
+        "states": stats.states,
+        "ways": stats.ways,
+        "restarts": stats.restarts,
+        "samples": stats.samples,
+        "seconds": elapsed.as_secs_f64(),
+    });
+    text(&object)
+}
+
+fn proof_object(proof: &Proof, sources: &Sources) -> Value {
     let witnesses = proof.witnesses.iter().map(|witness| {
         json!({ "line": sources.line(witness.span), "choices": choices(&witness.choices, sources), "replay": witness.replay })
     });
     let solutions = proof.solutions.iter().flat_map(|solutions| &solutions.found);
-    text(&json!({
+    json!({
         "verdict": proof.verdict.name(),
         "diagnostics": diagnostics(&proof.diagnostics, sources),
         "counterexample": proof.counterexample.as_ref().map(|example| counterexample(example, sources)),
@@ -52,7 +73,7 @@ pub(crate) fn proof(proof: &Proof, sources: &Sources) -> String {
         "cribs": Value::from_iter(proof.cribs.iter().map(|one| crib(one, sources))),
         "witnesses": Value::from_iter(witnesses),
         "solutions": Value::from_iter(solutions.map(|solution| Value::from_iter(solution.values.clone()))),
-    }))
+    })
 }
 
 /// `troubles` are those of the call as a whole.

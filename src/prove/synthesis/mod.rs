@@ -75,7 +75,7 @@ pub(crate) fn sample(
 ) -> Proof {
     let outline = script.outline(entry);
     let Some(find) = first_find(script, &outline) else {
-        return prove::sample(
+        return prove::sampler::sample(
             Case { script, entry, outline: &outline, plan: &[], budget },
             samples,
             seed,

@@ -1,0 +1,23 @@
+//! What `check --stats` tells.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::text::grouped;
+use crate::outcome::Proof;
+
+/// One figure a line, after an empty one.
+pub(crate) fn stats(Proof { stats, .. }: &Proof, elapsed: Duration) -> String {
+    let reductions = stats.reductions.names().join(", ");
+    let rows = [
+        ("engine", stats.engine.unwrap_or("none").to_owned()),
+        ("reductions", if reductions.is_empty() { "none".to_owned() } else { reductions }),
+        ("states", grouped(stats.states)),
+        ("ways", grouped(stats.ways)),
+        ("restarts", grouped(stats.restarts)),
+        ("samples", grouped(stats.samples)),
+        ("time", format!("{:.3} s", elapsed.as_secs_f64())),
+    ];
+    format!("\n{}", rows.map(|(name, figure)| format!("{name:<12}{figure}\n")).concat())
+}
