@@ -5,20 +5,20 @@ use std::ops::Range;
 use super::forms::form_of;
 use super::lexer::{Bracket, Effect, Lexer, Token, TokenKind};
 
-/// Follows a text from clause to clause. A clause is a simple statement, or a block's head with its `{`.
+/// Follows a text from segment to segment. A segment is a simple statement, or a block's head with its `{`.
 #[derive(Default)]
 pub(super) struct Layout<'a> {
     pub(super) blocks: usize,
     /// The braces in strings count too.
     pub(super) brackets: usize,
-    /// The first token of the clause that is being read.
+    /// The first token of the segment that is being read.
     pub(super) first: Option<Token<'a>>,
     length: usize,
     wants_value: bool,
 }
 
 impl<'a> Layout<'a> {
-    /// Takes in the next token, and tells whether it ends a clause.
+    /// Takes in the next token, and tells whether it ends a segment.
     pub(super) fn ends_at(&mut self, token: Token<'a>) -> bool {
         match token.effect {
             Effect::Opens(Bracket::Block) => self.blocks += 1,

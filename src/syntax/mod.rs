@@ -6,7 +6,7 @@ mod grammar;
 mod layout;
 mod lexer;
 mod mistakes;
-mod read;
+mod passage;
 mod size;
 #[cfg(test)]
 mod tests;
@@ -18,10 +18,30 @@ pub(crate) use layout::{is_unfinished, tokens};
 pub(crate) use lexer::TokenKind;
 pub(crate) use words::fold_name;
 
-use self::read::Passage;
-use self::tree::{Block, Expr};
+use self::lexer::Lexer;
+use self::passage::Passage;
+use self::tree::{Block, Expr, Tree};
 use crate::base::budget::Budget;
-use crate::diagnostic::{Diagnostic, FileId, Source};
+use crate::diagnostic::{Diagnostic, FileId, Source, Span};
+
+/// Reads a script. One with mistakes still gives the statements around them, unless it is too
+/// large. Once the budget is exhausted it gives the statements so far.
+pub(crate) fn read(source: &Source, file: FileId, budget: &Budget) -> Tree {
+    let script = match whole(source, file) {
+        Ok(script) => script,
+        Err(mistakes) => return Tree { mistakes, ..Tree::default() },
+    };
+    let mut tree = Tree { comments: comments(script), ..Tree::default() };
+    if let Err(error) = script.statements(&mut tree.statements, budget) {
+        mistakes::recover(script, error, &mut tree, budget);
+    }
+    tree
+}
+
+fn comments(script: Passage) -> Vec<Span> {
+    let tokens = Lexer::new(script.text, 0).filter(|token| token.kind == TokenKind::Comment);
+    tokens.map(|token| script.span(token.start..token.end())).collect()
+}
 
 /// Reads a script, or finds its mistakes: at least one, in the order of the text.
 pub(crate) fn parse(source: &Source, file: FileId) -> Result<Block, Vec<Diagnostic>> {
@@ -34,22 +54,14 @@ pub(crate) fn parse_until_halted(
     file: FileId,
     budget: &Budget,
 ) -> Result<Block, Vec<Diagnostic>> {
-    let script = whole(source, file)?;
-    let mut block = Block::new();
-    match script.statements(&mut block, budget) {
-        Ok(()) => Ok(block),
-        Err(stop) => {
-            let sound = block.last().map_or(0, |statement| statement.span.bytes().end);
-            drop(block);
-            Err(mistakes::in_script(script, sound, stop))
-        }
-    }
+    let tree = read(source, file, budget);
+    if tree.mistakes.is_empty() { Ok(tree.statements) } else { Err(tree.mistakes) }
 }
 
 /// Reads a text that is one expression.
 pub(crate) fn parse_expression(source: &Source, file: FileId) -> Result<Expr, Vec<Diagnostic>> {
     let text = whole(source, file)?;
-    text.expression().map_err(|stop| vec![mistakes::in_expression(text, stop)])
+    text.expression().map_err(|error| vec![mistakes::in_expression(text, error)])
 }
 
 fn whole(source: &Source, file: FileId) -> Result<Passage<'_>, Vec<Diagnostic>> {

@@ -1,7 +1,27 @@
 //! A script as it was written, before any name is looked up.
 
 use crate::cards::Face;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
+
+/// All that could be read of a file. Each list is in the order of the text.
+#[derive(Debug, Default)]
+pub(crate) struct Tree {
+    pub(crate) statements: Block,
+    /// Each from its `#` to the end of its line.
+    #[cfg_attr(not(test), allow(dead_code, reason = "no pass of the compiler needs them"))]
+    pub(crate) comments: Vec<Span>,
+    pub(crate) mistakes: Vec<Diagnostic>,
+    pub(crate) skipped: Vec<Skipped>,
+}
+
+/// A statement that could not be read, at any depth. It includes its block, if it has one.
+#[derive(Debug)]
+#[cfg_attr(not(test), allow(dead_code, reason = "a pass may need only the words or the span"))]
+pub(crate) struct Skipped {
+    pub(crate) span: Span,
+    /// Folded, each once. The statement may have declared any of them.
+    pub(crate) words: Vec<String>,
+}
 
 pub(crate) type Block = Vec<Statement>;
 

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::base::budget::Budget;
 use crate::diagnostic::{FileId, Role, Source};
 use crate::manual::{self, Topic, TopicKind};
 use crate::syntax::tree::{Block, Statement, StatementKind};
@@ -32,7 +33,9 @@ pub(super) fn is_only_comments(text: &str) -> bool {
 }
 
 pub(super) fn statements(text: &str) -> Option<Block> {
-    syntax::parse(&Source::new("", Role::Script, text), FileId::SCRIPT).ok()
+    let source = Source::new("", Role::Script, text);
+    let tree = syntax::read(&source, FileId::SCRIPT, &Budget::default());
+    tree.mistakes.is_empty().then_some(tree.statements)
 }
 
 pub(super) fn is_expression(text: &str) -> bool {

@@ -7,7 +7,7 @@ use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind};
 
 /// Loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Precedence {
     Any,
     Or,
     And,
@@ -22,7 +22,7 @@ enum Level {
     Power,
 }
 
-impl Level {
+impl Precedence {
     fn of_next(row: &Parts) -> Option<Self> {
         Some(match row.upcoming()? {
             Rule::OR => Self::Or,
@@ -39,11 +39,11 @@ impl Level {
 
 impl Builder {
     pub(in crate::syntax) fn expression(&mut self, pair: Pair) -> Built<Expr> {
-        self.tighter_than(Level::Any, &mut Parts::of(pair))
+        self.tighter_than(Precedence::Any, &mut Parts::of(pair))
     }
 
     /// Takes from the row an operand and every operator that binds more tightly than `floor`.
-    fn tighter_than(&mut self, floor: Level, row: &mut Parts) -> Built<Expr> {
+    fn tighter_than(&mut self, floor: Precedence, row: &mut Parts) -> Built<Expr> {
         let deepest_outside = std::mem::replace(&mut self.deepest, self.depth);
         let first = row.required();
         let mut left = if first.as_rule() == Rule::term {
@@ -51,26 +51,31 @@ impl Builder {
         } else {
             self.prefixed(first, floor, row)
         }?;
-        while let Some(level) = Level::of_next(row).filter(|&level| level > floor) {
+        while let Some(level) = Precedence::of_next(row).filter(|&level| level > floor) {
             left = self.joined(left, level, row)?;
         }
         self.deepest = self.deepest.max(deepest_outside);
         Ok(left)
     }
 
-    fn right_side(&mut self, operator: Span, floor: Level, row: &mut Parts) -> Built<Box<Expr>> {
+    fn right_side(
+        &mut self,
+        operator: Span,
+        floor: Precedence,
+        row: &mut Parts,
+    ) -> Built<Box<Expr>> {
         self.nested(operator, |builder| builder.tighter_than(floor, row)).map(Box::new)
     }
 
-    fn prefixed(&mut self, prefix: Pair, floor: Level, row: &mut Parts) -> Built<Expr> {
+    fn prefixed(&mut self, prefix: Pair, floor: Precedence, row: &mut Parts) -> Built<Expr> {
         let span = self.span(&prefix);
         let (level, kind): (_, fn(_) -> _) = match prefix.as_rule() {
             Rule::condition => return self.conditional(prefix, row),
-            Rule::NOT if floor > Level::Not => return Err(loose_not(span)),
-            Rule::NOT => (Level::Not, ExprKind::Not),
+            Rule::NOT if floor > Precedence::Not => return Err(loose_not(span)),
+            Rule::NOT => (Precedence::Not, ExprKind::Not),
             _ => match self.least_number(span, row) {
                 Some(least) => return Ok(least),
-                None => (Level::Sign, ExprKind::Negate),
+                None => (Precedence::Sign, ExprKind::Negate),
             },
         };
         self.right_side(span, level, row)
@@ -91,10 +96,10 @@ impl Builder {
     fn conditional(&mut self, pair: Pair, row: &mut Parts) -> Built<Expr> {
         let mut parts = Parts::of(pair);
         let word = self.span(&parts.required());
-        let condition = self.right_side(word, Level::Any, &mut Parts::of(parts.required()))?;
+        let condition = self.right_side(word, Precedence::Any, &mut Parts::of(parts.required()))?;
         parts.accept(Rule::THEN);
-        let then = self.right_side(word, Level::Any, &mut Parts::of(parts.required()))?;
-        let otherwise = self.right_side(word, Level::Any, row)?;
+        let then = self.right_side(word, Precedence::Any, &mut Parts::of(parts.required()))?;
+        let otherwise = self.right_side(word, Precedence::Any, row)?;
         Ok(Expr {
             span: word.through(otherwise.span),
             kind: ExprKind::If { condition, then, otherwise },
@@ -102,37 +107,41 @@ impl Builder {
     }
 
     /// Joins `left` to what follows it, by the operators of one level.
-    fn joined(&mut self, left: Expr, level: Level, row: &mut Parts) -> Built<Expr> {
+    fn joined(&mut self, left: Expr, level: Precedence, row: &mut Parts) -> Built<Expr> {
         self.enclose(left.span)?;
         let join = match level {
-            Level::Or | Level::And => Self::logic,
-            Level::Comparison => Self::comparison,
-            Level::Step | Level::Range => Self::range,
+            Precedence::Or | Precedence::And => Self::logic,
+            Precedence::Comparison => Self::comparison,
+            Precedence::Step | Precedence::Range => Self::range,
             _ => Self::arithmetic,
         };
         join(self, left, level, row)
     }
 
-    fn logic(&mut self, first: Expr, level: Level, row: &mut Parts) -> Built<Expr> {
+    fn logic(&mut self, first: Expr, level: Precedence, row: &mut Parts) -> Built<Expr> {
         let mut span = first.span;
         let mut operands = vec![first];
-        while Level::of_next(row) == Some(level) {
+        while Precedence::of_next(row) == Some(level) {
             let operand = self.right_side(self.span(&row.required()), level, row)?;
             span = span.through(operand.span);
             operands.push(*operand);
         }
         Ok(Expr {
-            kind: if level == Level::Or { ExprKind::Or(operands) } else { ExprKind::And(operands) },
+            kind: if level == Precedence::Or {
+                ExprKind::Or(operands)
+            } else {
+                ExprKind::And(operands)
+            },
             span,
         })
     }
 
-    fn arithmetic(&mut self, first: Expr, level: Level, row: &mut Parts) -> Built<Expr> {
+    fn arithmetic(&mut self, first: Expr, level: Precedence, row: &mut Parts) -> Built<Expr> {
         // The right side of a `^` takes every later `^` with it.
-        let floor = level.min(Level::Sign);
+        let floor = level.min(Precedence::Sign);
         let mut span = first.span;
         let mut rest = Vec::with_capacity(1);
-        while Level::of_next(row) == Some(level) {
+        while Precedence::of_next(row) == Some(level) {
             let operator = row.required();
             let operand = self.right_side(self.span(&operator), floor, row)?;
             span = span.through(operand.span);
@@ -141,10 +150,10 @@ impl Builder {
         Ok(Expr { kind: ExprKind::Arithmetic { first: Box::new(first), rest }, span })
     }
 
-    fn comparison(&mut self, left: Expr, level: Level, row: &mut Parts) -> Built<Expr> {
+    fn comparison(&mut self, left: Expr, level: Precedence, row: &mut Parts) -> Built<Expr> {
         let operator = row.required();
         let right = self.right_side(self.span(&operator), level, row)?;
-        if Level::of_next(row) == Some(level) {
+        if Precedence::of_next(row) == Some(level) {
             return Err(chained_comparison(self.span(&operator), self.span(&row.required())));
         }
         let span = left.span.through(right.span);
@@ -158,9 +167,9 @@ impl Builder {
         })
     }
 
-    fn range(&mut self, from: Expr, level: Level, row: &mut Parts) -> Built<Expr> {
+    fn range(&mut self, from: Expr, level: Precedence, row: &mut Parts) -> Built<Expr> {
         let operator = self.span(&row.required());
-        if level == Level::Step {
+        if level == Precedence::Step {
             return Err(bad_range("`by` belongs after a range", operator));
         }
         let to = self.right_side(operator, level, row)?;

@@ -2,17 +2,30 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use super::failure::{Failure, Goal, quoted};
+use super::failure::{Failure, StartSymbol, quoted};
 use super::repair::Repair;
 use crate::cards::{Face, Suit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::forms::{Form, form_of};
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Token, TokenKind};
-use crate::syntax::read::Passage;
+use crate::syntax::passage::{ParseError, Passage};
 
 impl Failure<'_> {
-    pub(super) fn explain(&self) -> Diagnostic {
+    pub(super) fn explained(
+        passage: Passage,
+        symbol: StartSymbol,
+        error: ParseError,
+    ) -> Diagnostic {
+        match error {
+            ParseError::Invalid(diagnostic) => *diagnostic,
+            ParseError::Unexpected { at, expected } => {
+                Failure::new(passage, symbol, at, expected).explain()
+            }
+        }
+    }
+
+    fn explain(&self) -> Diagnostic {
         let explanations = [
             Self::broken_string,
             Self::taken_name,
@@ -85,8 +98,8 @@ impl Failure<'_> {
 
     /// A card or a reserved word where something is being named.
     fn taken_name(&self) -> Option<Diagnostic> {
-        let is_assigned =
-            self.goal == Goal::Statement && self.tokens.get(1).is_some_and(|second| second.is("="));
+        let is_assigned = self.symbol == StartSymbol::Statement
+            && self.tokens.get(1).is_some_and(|second| second.is("="));
         let is_declared = self.read > 0
             && self.expects(&[Rule::name, Rule::parameter])
             && self
@@ -160,7 +173,7 @@ impl Failure<'_> {
         let first = self
             .tokens
             .first()
-            .filter(|_| self.goal == Goal::Statement && self.form().is_none())?;
+            .filter(|_| self.symbol == StartSymbol::Statement && self.form().is_none())?;
         let shown = quoted(first.text);
         let (message, label, help) = match self.read {
             0 if first.is_joint() => (
@@ -187,7 +200,7 @@ impl Failure<'_> {
         let passage = Passage { text: &call, ..self.passage };
         if self.found().is_some_and(|found| found.is("{")) {
             format!("to declare a move, write {}", quoted(&format!("move {} {{ … }}", name.text)))
-        } else if self.goal.stop(passage).is_none() {
+        } else if self.symbol.error_in(passage).is_none() {
             format!("if it is a move, what it works on goes in parentheses: {}", quoted(&call))
         } else {
             "a move is called as `NAME` or `NAME(…)`, and a comment begins with `#`".to_owned()

@@ -1,40 +1,34 @@
-use std::borrow::Cow;
+//! A parse error as the explanations see it: the tokens read, and what could have come next.
+
 use std::ops::Range;
 
-use crate::base::budget::Budget;
 use crate::diagnostic::Span;
 use crate::syntax::forms::{Form, form_of};
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Lexer, Token, TokenKind};
-use crate::syntax::read::{Passage, Stop};
+use crate::syntax::passage::{ParseError, Passage};
 
 /// What a passage should be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(super) enum StartSymbol {
     /// A simple statement, or a block's head with its `{`.
     Statement,
     Value,
 }
 
-impl Goal {
-    pub(super) fn stop(self, passage: Passage) -> Option<Stop> {
-        if self == Self::Value {
-            return passage.expression().err();
+impl StartSymbol {
+    pub(super) fn error_in(self, passage: Passage) -> Option<ParseError> {
+        match self {
+            Self::Statement => passage.segment().err(),
+            Self::Value => passage.expression().err(),
         }
-        let is_either = Lexer::new(passage.text, 0).next().is_some_and(|first| first.is("either"));
-        let text = match passage.text.ends_with('{') {
-            true if is_either => Cow::Owned(format!("{}}} or {{}}", passage.text)),
-            true => Cow::Owned(format!("{}}}", passage.text)),
-            false => Cow::Borrowed(passage.text),
-        };
-        Passage { text: &text, ..passage }.statements(&mut Vec::new(), &Budget::default()).err()
     }
 }
 
 /// A passage, and the token at which the grammar could not go on.
 pub(super) struct Failure<'a> {
     pub(super) passage: Passage<'a>,
-    pub(super) goal: Goal,
+    pub(super) symbol: StartSymbol,
     /// Without comments and line breaks. Their places count from the start of the passage.
     pub(super) tokens: Vec<Token<'a>>,
     /// How many tokens were read.
@@ -43,10 +37,15 @@ pub(super) struct Failure<'a> {
 }
 
 impl<'a> Failure<'a> {
-    pub(super) fn new(passage: Passage<'a>, goal: Goal, at: usize, expected: Vec<Rule>) -> Self {
+    pub(super) fn new(
+        passage: Passage<'a>,
+        symbol: StartSymbol,
+        at: usize,
+        expected: Vec<Rule>,
+    ) -> Self {
         let tokens: Vec<_> = significant(Lexer::new(passage.text, 0)).collect();
         let read = tokens.partition_point(|token| passage.offset + token.end() <= at);
-        Self { passage, goal, tokens, read, expected }
+        Self { passage, symbol, tokens, read, expected }
     }
 
     pub(super) fn found(&self) -> Option<&Token<'a>> {
@@ -74,8 +73,9 @@ impl<'a> Failure<'a> {
                 || second.is("==") && first.is("deck")
                 || second.is("[") && second.start == first.end()
         };
-        form_of(first.text)
-            .filter(|_| self.goal == Goal::Statement && !self.tokens.get(1).is_some_and(is_value))
+        form_of(first.text).filter(|_| {
+            self.symbol == StartSymbol::Statement && !self.tokens.get(1).is_some_and(is_value)
+        })
     }
 
     /// The bytes of the passage that these tokens cover.

@@ -1,62 +1,75 @@
-//! From "the grammar stopped here" to what the writer did wrong, and how to mend it.
+//! Error recovery: from "the grammar stopped here" to what is wrong, and how to mend it.
 //!
-//! A script that doesn't parse is cut into clauses, and each is tried alone, so that one mistake never hides
-//! another. A clause that fails is reworded in the ways that `slips` lists and the grammar suggests, and a
-//! rewording is offered only if it reads further than the original did.
+//! The rest of the script is cut into segments (simple statements and the heads of blocks), and
+//! each is parsed alone, so that one mistake never hides another. Those that parse go into the
+//! tree. One that fails is reworded in the ways that `slips` lists and the grammar suggests, and a
+//! rewording is offered only if it reads further: `deal into 3 piles` stops at `into`, and parses
+//! without it, so the help is "write `deal 3 piles`".
 
 mod blocks;
-mod clause;
 mod enclosures;
 mod explain;
 mod failure;
 mod misfit;
+mod partial;
 mod repair;
+mod segment;
 mod slips;
 
+use itertools::Itertools;
+
 use self::blocks::Blocks;
-use self::clause::Clause;
-use self::failure::{Failure, Goal};
+use self::failure::{Failure, StartSymbol};
+use self::segment::Segment;
 #[cfg(test)]
 pub(super) use self::slips::slip_messages;
-use super::read::{Passage, Stop};
+use super::lexer::{Lexer, TokenKind};
+use super::passage::{ParseError, Passage};
+use super::tree::{Skipped, Tree};
+use super::words::fold_name;
+use crate::base::budget::Budget;
 use crate::diagnostic::Diagnostic;
 
 /// More than this are most likely not a script at all.
 const MOST_MISTAKES: usize = 20;
 
-/// The statements before byte `sound` are known to be right, and `stop` is where the grammar gave up.
-pub(super) fn in_script(script: Passage, sound: usize, stop: Stop) -> Vec<Diagnostic> {
+/// Completes a tree that holds the statements before `error`.
+pub(super) fn recover(script: Passage, error: ParseError, tree: &mut Tree, budget: &Budget) {
+    // The last of them is read again, since a broken `else` may belong to it.
+    let mut at = tree.statements.pop().map_or(0, |last| last.span.bytes().start);
+    let (end, mistakes) = (script.text.len(), &mut tree.mistakes);
     let mut blocks = Blocks::new(script);
-    let mut mistakes = Vec::new();
-    let mut at = 0;
-    while at < script.text.len() && mistakes.len() < MOST_MISTAKES {
-        let mut clause = Clause::read(script, at);
-        let mistake =
-            if clause.next <= sound || blocks.is_quiet(&clause) { None } else { clause.mistake() };
-        mistakes.extend(blocks.follow(&clause, mistake));
-        at = clause.next;
+    while at < end && mistakes.len() < MOST_MISTAKES && budget.spend(1).is_none() {
+        let mut segment = Segment::read(script, at);
+        let parsed = if blocks.is_quiet(&segment) { Ok(None) } else { segment.parse() };
+        mistakes.extend(blocks.follow(&segment, parsed));
+        at = segment.next;
     }
-    if at < script.text.len() {
-        let last =
-            mistakes.pop().map(|last| last.note("there may be more mistakes after this one"));
-        mistakes.extend(last);
+    if at < end {
+        let last = mistakes.pop();
+        mistakes.extend(last.map(|last| last.note("there may be more mistakes after this one")));
+        blocks.tree.skip(at..end);
     } else {
-        mistakes.extend(blocks.finish());
-    }
-    if mistakes.is_empty() {
-        mistakes.push(explained(script, Goal::Statement, stop));
+        mistakes.extend(blocks.unfinished());
+        if mistakes.is_empty() {
+            mistakes.push(Failure::explained(script, StartSymbol::Statement, error));
+        }
     }
     mistakes.sort_by_key(Diagnostic::span);
-    mistakes
+    blocks.tree.close_all(end);
+    tree.statements.append(&mut blocks.tree.statements);
+    let skip = |bytes| skipped(script.part(bytes), budget);
+    tree.skipped = blocks.tree.skipped.into_iter().map(skip).collect();
 }
 
-pub(super) fn in_expression(text: Passage, stop: Stop) -> Diagnostic {
-    explained(text, Goal::Value, stop)
+fn skipped(passage: Passage, budget: &Budget) -> Skipped {
+    let words = Lexer::new(passage.text, 0)
+        .take_while(|_| budget.spend(1).is_none())
+        .filter(|token| matches!(token.kind, TokenKind::Name | TokenKind::Keyword))
+        .map(|token| fold_name(token.text));
+    Skipped { span: passage.span(0..passage.text.len()), words: words.unique().collect() }
 }
 
-fn explained(passage: Passage, goal: Goal, stop: Stop) -> Diagnostic {
-    match stop {
-        Stop::Refused(diagnostic) => *diagnostic,
-        Stop::Stuck { at, expected } => Failure::new(passage, goal, at, expected).explain(),
-    }
+pub(super) fn in_expression(text: Passage, error: ParseError) -> Diagnostic {
+    Failure::explained(text, StartSymbol::Value, error)
 }

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::failure::{Failure, Goal, quoted};
-use super::slips::{Sighting, sightings};
+use super::failure::{Failure, StartSymbol, quoted};
+use super::slips::{SlipMatch, matching_slips};
 use crate::base::wording::closest;
 use crate::syntax::forms::{form_of, forms};
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Token, TokenKind};
-use crate::syntax::read::{Passage, Stop};
+use crate::syntax::passage::{ParseError, Passage};
 
 /// Each trial reads the passage again, so a longer one gets no guesses, and its slips are taken on trust.
 const LONGEST_TRIED: usize = 500;
@@ -50,7 +50,7 @@ impl Repair {
 impl Failure<'_> {
     /// The known slips that fit here, likeliest first.
     pub(super) fn slips(&self) -> impl Iterator<Item = Repair> {
-        sightings(self).filter_map(|Sighting { slip, bytes, fix, is_at_fault }| {
+        matching_slips(self).filter_map(|SlipMatch { slip, bytes, fix, is_at_fault }| {
             let written = &self.passage.text[bytes.clone()];
             let message = slip.message.replace("$0", &quoted(written));
             let repair = Repair {
@@ -98,9 +98,11 @@ impl Failure<'_> {
 
     fn retried<'a>(&self, text: &'a str) -> Option<Failure<'a>> {
         let passage = Passage { text, file: self.passage.file, offset: 0 };
-        match self.goal.stop(passage)? {
-            Stop::Stuck { at, expected } => Some(Failure::new(passage, self.goal, at, expected)),
-            Stop::Refused(_) => None,
+        match self.symbol.error_in(passage)? {
+            ParseError::Unexpected { at, expected } => {
+                Some(Failure::new(passage, self.symbol, at, expected))
+            }
+            ParseError::Invalid(_) => None,
         }
     }
 
@@ -135,7 +137,7 @@ impl Failure<'_> {
         let first = self
             .tokens
             .first()
-            .filter(|_| self.goal == Goal::Statement && self.form().is_none())?;
+            .filter(|_| self.symbol == StartSymbol::Statement && self.form().is_none())?;
         let word = closest(&first.text.to_lowercase(), forms().iter().map(|form| form.word))?;
         let message = format!("{} is not a statement; did you mean `{word}`?", quoted(first.text));
         (self.read <= 1).then(|| Repair::new(message, first.start..first.end(), word.to_owned()))

@@ -16,7 +16,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::failure::{Failure, Goal};
+use super::failure::{Failure, StartSymbol};
 use crate::syntax::lexer::{Token, TokenKind};
 
 const TABLES: [&str; 3] =
@@ -36,7 +36,7 @@ pub(super) struct Slip {
 }
 
 /// A slip as someone made it.
-pub(super) struct Sighting {
+pub(super) struct SlipMatch {
     pub(super) slip: &'static Slip,
     pub(super) bytes: Range<usize>,
     pub(super) fix: Option<String>,
@@ -67,14 +67,14 @@ fn read_paragraph(lines: &[&'static str]) -> impl Iterator<Item = Slip> {
 }
 
 /// The slips that reach to the token where the grammar stopped, in the table's order.
-pub(super) fn sightings(failure: &Failure) -> impl Iterator<Item = Sighting> {
+pub(super) fn matching_slips(failure: &Failure) -> impl Iterator<Item = SlipMatch> {
     SLIPS.iter().filter(|slip| slip.applies_to(failure)).filter_map(|slip| {
         let mut starts = if slip.at_start {
             0..=0
         } else {
             failure.read.saturating_sub(slip.pattern.len())..=failure.read
         };
-        starts.find_map(|start| slip.sighted(failure, start))
+        starts.find_map(|start| slip.matched_at(failure, start))
     })
 }
 
@@ -85,13 +85,13 @@ impl Slip {
     }
 
     fn applies_to(&self, failure: &Failure) -> bool {
-        (failure.goal == Goal::Statement || !self.is_of_statement())
+        (failure.symbol == StartSymbol::Statement || !self.is_of_statement())
             && self
                 .statement
                 .is_none_or(|word| failure.form().is_some_and(|form| form.word == word))
     }
 
-    fn sighted(&'static self, failure: &Failure, start: usize) -> Option<Sighting> {
+    fn matched_at(&'static self, failure: &Failure, start: usize) -> Option<SlipMatch> {
         let mut end = start;
         let mut captures = Vec::new();
         for item in &self.pattern {
@@ -103,7 +103,7 @@ impl Slip {
                 &failure.passage.text[failure.bytes(taken)]
             });
         }
-        (end >= failure.read && end > start).then(|| Sighting {
+        (end >= failure.read && end > start).then(|| SlipMatch {
             slip: self,
             bytes: failure.bytes(start..end),
             fix: self.fix.map(|fix| filled(fix, &captures)),

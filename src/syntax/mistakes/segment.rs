@@ -1,13 +1,15 @@
-use super::explained;
-use super::failure::{Goal, significant};
+//! The unit of error recovery: a piece of a script that can be parsed alone.
+
+use super::failure::{Failure, StartSymbol, significant};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::forms::form_of;
 use crate::syntax::layout::Layout;
 use crate::syntax::lexer::{Bracket, Effect, Lexer, Token, TokenKind};
-use crate::syntax::read::{Passage, Stop};
+use crate::syntax::passage::{ParseError, Passage};
+use crate::syntax::tree::Statement;
 
 /// A simple statement, or a block's head with its `{`. It may be empty.
-pub(super) struct Clause<'a> {
+pub(super) struct Segment<'a> {
     script: Passage<'a>,
     /// The `else` or `or` that ties it to the block before.
     pub(super) link: Option<Token<'a>>,
@@ -16,25 +18,25 @@ pub(super) struct Clause<'a> {
     /// The `{`, `}`, `;` or line break that ends it.
     pub(super) ending: Option<Token<'a>>,
     /// Where its last token ends.
-    end: usize,
-    /// Where the next clause begins.
+    pub(super) end: usize,
+    /// Where the next segment begins.
     pub(super) next: usize,
-    later_lines: Vec<Line<'a>>,
+    later_lines: Vec<ContinuationLine<'a>>,
     pub(super) is_unclosed: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct ContinuationLine<'a> {
     first: Token<'a>,
     /// Where the line before it ends.
     after: usize,
     in_brackets: bool,
 }
 
-impl<'a> Clause<'a> {
+impl<'a> Segment<'a> {
     pub(super) fn read(script: Passage<'a>, start: usize) -> Self {
         let next = script.text.len();
-        let mut clause = Self {
+        let mut segment = Self {
             script,
             link: None,
             first: None,
@@ -50,22 +52,22 @@ impl<'a> Clause<'a> {
         {
             let ends = layout.ends_at(token);
             if token.effect == Effect::BreaksLine
-                && (!ends || is_new_line || has_then && clause.is_else_next(token))
+                && (!ends || is_new_line || has_then && segment.is_else_next(token))
             {
                 is_new_line = true;
                 continue;
             }
             if !ends || token.effect == Effect::Opens(Bracket::Block) {
-                clause.add(token, std::mem::take(&mut is_new_line));
+                segment.add(token, std::mem::take(&mut is_new_line));
             }
             if ends {
-                (clause.ending, clause.next) = (Some(token), token.end());
+                (segment.ending, segment.next) = (Some(token), token.end());
                 break;
             }
             has_then |= token.is("then");
-            clause.is_unclosed = layout.brackets > 0;
+            segment.is_unclosed = layout.brackets > 0;
         }
-        clause
+        segment
     }
 
     fn add(&mut self, token: Token<'a>, is_new_line: bool) {
@@ -73,7 +75,7 @@ impl<'a> Clause<'a> {
             None if self.link.is_none() && token.is_any(&["else", "or"]) => self.link = Some(token),
             None => self.first = Some(token),
             Some(_) if is_new_line => {
-                self.later_lines.push(Line {
+                self.later_lines.push(ContinuationLine {
                     first: token,
                     after: self.end,
                     in_brackets: self.is_unclosed,
@@ -88,6 +90,10 @@ impl<'a> Clause<'a> {
         significant(Lexer::new(self.script.text, line_break.end()))
             .next()
             .is_some_and(|next| next.is("else"))
+    }
+
+    pub(super) fn opens_block(&self) -> bool {
+        self.ending.is_some_and(|ending| ending.effect == Effect::Opens(Bracket::Block))
     }
 
     /// Whether a block follows its `else`, `else if` or `or`, as one should.
@@ -105,26 +111,30 @@ impl<'a> Clause<'a> {
         self.first.map(|first| self.script.part(first.start..self.end))
     }
 
-    /// What is wrong within the clause. One that has run on into the next statement is cut short first.
-    pub(super) fn mistake(&mut self) -> Option<Diagnostic> {
-        let passage = self.passage().filter(|passage| passage.text != "{")?;
-        let stop = Goal::Statement.stop(passage)?;
-        if let Stop::Stuck { at, .. } = stop
+    /// Its statement, if it has one. One that has run on into the next is cut short first.
+    pub(super) fn parse(&mut self) -> Result<Option<Statement>, Box<Diagnostic>> {
+        let Some(passage) = self.passage().filter(|passage| passage.text != "{") else {
+            return Ok(None);
+        };
+        let error = match passage.segment() {
+            Ok(statement) => return Ok(statement),
+            Err(error) => error,
+        };
+        if let ParseError::Unexpected { at, .. } = error
             && let Some(line) = self.swallowed_statement(at)
         {
             (self.end, self.next, self.ending) = (line.after, line.first.start, None);
             self.later_lines.clear();
-            return self.mistake();
+            return self.parse();
         }
-        Some(explained(passage, Goal::Statement, stop))
+        Err(Failure::explained(passage, StartSymbol::Statement, error).into())
     }
 
-    fn swallowed_statement(&self, stuck_at: usize) -> Option<Line<'a>> {
+    fn swallowed_statement(&self, stuck_at: usize) -> Option<ContinuationLine<'a>> {
         let ends = self.later_lines.iter().skip(1).map(|line| line.after).chain([self.end]);
         self.later_lines.iter().zip(ends).find_map(|(&line, end)| {
-            let Line { first, .. } = line;
-            let stands_alone =
-                || Goal::Statement.stop(self.script.part(first.start..end)).is_none();
+            let ContinuationLine { first, .. } = line;
+            let stands_alone = || self.script.part(first.start..end).segment().is_ok();
             let is_swallowed = if self.is_unclosed {
                 first.kind == TokenKind::Name
                     && (first.start == stuck_at || form_of(first.text).is_some())

@@ -1,5 +1,6 @@
 //! Runs the grammar and the builder over a text, as far as its first mistake.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pest::Parser;
@@ -7,8 +8,9 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::build::Builder;
 use super::grammar::{Grammar, Pair, Rule};
+use super::lexer::Lexer;
 use super::size::too_deep;
-use super::tree::{Block, Expr};
+use super::tree::{Block, Expr, Statement};
 use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
@@ -21,11 +23,11 @@ pub(super) struct Passage<'a> {
     pub(super) offset: usize,
 }
 
-pub(super) enum Stop {
+pub(super) enum ParseError {
     /// No rule could go on from this byte of the file. Any of `expected` would have.
-    Stuck { at: usize, expected: Vec<Rule> },
+    Unexpected { at: usize, expected: Vec<Rule> },
     /// The grammar matched, but what it matched makes no sense.
-    Refused(Box<Diagnostic>),
+    Invalid(Box<Diagnostic>),
 }
 
 impl<'a> Passage<'a> {
@@ -38,26 +40,46 @@ impl<'a> Passage<'a> {
         Self { offset: self.offset + bytes.start, text: &self.text[bytes], ..self }
     }
 
-    /// Adds each statement to `block` until one is wrong, or the work is halted.
-    pub(super) fn statements(mut self, block: &mut Block, budget: &Budget) -> Result<(), Stop> {
-        while budget.exhausted().is_none()
+    /// Adds each statement to `block` until one is wrong, or the budget is exhausted.
+    pub(super) fn statements(
+        mut self,
+        block: &mut Block,
+        budget: &Budget,
+    ) -> Result<(), ParseError> {
+        while budget.spend(1).is_none()
             && let Some(pair) = self.matched(Rule::step)?
         {
             let length = pair.as_span().end();
-            block
-                .push(Builder::new(self.file, self.offset).statement(pair).map_err(Stop::Refused)?);
+            block.push(
+                Builder::new(self.file, self.offset)
+                    .statement(pair)
+                    .map_err(ParseError::Invalid)?,
+            );
             self = self.part(length..self.text.len());
         }
         Ok(())
     }
 
-    pub(super) fn expression(self) -> Result<Expr, Stop> {
-        let pair =
-            self.matched(Rule::lone_expression)?.expect("the grammar requires an expression");
-        Builder::new(self.file, self.offset).expression(pair).map_err(Stop::Refused)
+    /// Reads a simple statement, or a block's head with its `{` as if the block were empty.
+    pub(super) fn segment(self) -> Result<Option<Statement>, ParseError> {
+        let is_either = || Lexer::new(self.text, 0).next().is_some_and(|first| first.is("either"));
+        let text = match self.text.ends_with('{') {
+            true if is_either() => Cow::Owned(format!("{}}} or {{}}", self.text)),
+            true => Cow::Owned(format!("{}}}", self.text)),
+            false => Cow::Borrowed(self.text),
+        };
+        let mut block = Block::new();
+        Passage { text: &text, ..self }.statements(&mut block, &Budget::default())?;
+        Ok(block.pop())
     }
 
-    fn matched(self, rule: Rule) -> Result<Option<Pair<'a>>, Stop> {
+    pub(super) fn expression(self) -> Result<Expr, ParseError> {
+        let pair =
+            self.matched(Rule::lone_expression)?.expect("the grammar requires an expression");
+        Builder::new(self.file, self.offset).expression(pair).map_err(ParseError::Invalid)
+    }
+
+    fn matched(self, rule: Rule) -> Result<Option<Pair<'a>>, ParseError> {
         let error = match Grammar::parse(rule, self.text) {
             Ok(mut pairs) => return Ok(pairs.find(|pair| pair.as_rule() != Rule::EOI)),
             Err(error) => error,
@@ -65,11 +87,11 @@ impl<'a> Passage<'a> {
         let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
         Err(match error.variant {
             ErrorVariant::ParsingError { positives, .. } => {
-                Stop::Stuck { at: self.offset + position, expected: positives }
+                ParseError::Unexpected { at: self.offset + position, expected: positives }
             }
             // Pest gives up by itself when the stack runs low.
             ErrorVariant::CustomError { .. } => {
-                Stop::Refused(too_deep(self.span(position..position)).into())
+                ParseError::Invalid(too_deep(self.span(position..position)).into())
             }
         })
     }
