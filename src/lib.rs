@@ -1,5 +1,5 @@
-//! Patter, a language for card-trick routines. It performs them, and proves them for every shuffle and every
-//! choice of the spectator.
+//! Patter, a language for card-trick routines. It performs them, and proves them for every
+//! shuffle and every choice of the spectator.
 //!
 //! ```
 //! use patter::{Limits, Verdict};
@@ -16,10 +16,22 @@
 //! assert_eq!(script.run(7, Limits::default()).verdict(), Verdict::Passed);
 //! assert_eq!(script.check(Limits::default()).verdict(), Verdict::Proved);
 //!
-//! let report = patter::compile("shuffle; odds value(deck[1]) == 1", Limits::default())?.check(Limits::default());
-//! assert!(report.json().contains("1/13"));
+//! let ace = patter::compile("shuffle; odds value(deck[1]) == 1", Limits::default())?;
+//! assert!(ace.check(Limits::default()).json().contains("1/13"));
 //! # Ok::<(), patter::Report>(())
 //! ```
+//!
+//! # Features
+//!
+//! `cli`, on by default, is the `patter` command and all that needs an operating system. Without it
+//! the crate uses no threads, files, clock or terminal. The API is the same, but:
+//!
+//! - a script can't `use` a file or read a stack from one;
+//! - [`Limits::time`] is estimated from the work done, and [`Limits::memory`] is not enforced;
+//! - work runs on the caller's stack, and the most deeply nested scripts need up to 32 MiB of it.
+
+// Parts of the core serve only the command. The default build finds code that nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[macro_use]
 mod base;
@@ -42,6 +54,7 @@ mod stack_file;
 mod syntax;
 
 pub use app::api::{Limits, Report, Script, compile};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::cli::main;
 #[cfg(fuzzing)]

@@ -1,9 +1,10 @@
-//! The door for Rust programs. Whatever is public here must work for good, so there is little of it.
+//! The Rust API. Whatever is public here must work for good, so there is little of it.
 
 use std::fmt;
 use std::time::Duration;
 
-use crate::app::host::{self, Allowance, Disk};
+use super::allowance::Allowance;
+use super::platform;
 use crate::base::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Role, Source, Sources};
 use crate::outcome::{Happening, Proof, Verdict};
@@ -46,7 +47,7 @@ pub struct Report {
 /// The mistakes in the text, or in a file that it names.
 pub fn compile(text: &str, limits: Limits) -> Result<Script, Report> {
     let source = Source::new("script", Role::Script, text);
-    let loaded = limits.apply(|budget| script::load(source, &[], &Disk::default(), budget))?;
+    let loaded = limits.apply(|budget| script::load(source, &[], &platform::files(), budget))?;
     loaded.map(Script).map_err(|Rejected { verdict, sources, diagnostics }| {
         Report::of_proof(&Proof { diagnostics, ..Proof::new(verdict) }, &sources)
     })
@@ -55,7 +56,7 @@ pub fn compile(text: &str, limits: Limits) -> Result<Script, Report> {
 impl Script {
     /// Gives one performance, as `patter run --seed` does.
     pub fn run(&self, seed: u64, limits: Limits) -> Report {
-        let (script, sources, mut said) = (&self.0, self.0.sources(), Listener::default());
+        let (script, sources, mut said) = (&self.0, self.0.sources(), Transcript::default());
         let outcome = limits.apply(|budget| {
             synthesis::run(script, EntryPoint::MAIN, &mut Random::seeded(seed), &mut said, budget)
         });
@@ -90,14 +91,10 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Does the work on threads with stacks deep enough for any script.
     fn apply<T: Send>(self, work: impl FnOnce(&Budget) -> T + Send) -> Result<T, Report> {
         let allowance = Allowance { time: self.time, mebibytes: self.memory };
-        host::on_workers(None, || host::within(allowance, work)).map_err(|refusal| {
-            let error = Diagnostic::error(
-                Code::Undecided,
-                format!("no thread could be started: {refusal}"),
-            );
+        platform::limited(allowance, work).map_err(|reason| {
+            let error = Diagnostic::error(Code::Undecided, reason);
             Report::of_proof(
                 &Proof { diagnostics: vec![error], ..Proof::new(Verdict::Undecided) },
                 &Sources::default(),
@@ -135,10 +132,11 @@ impl fmt::Display for Report {
 
 impl std::error::Error for Report {}
 
+/// Keeps the lines that are said.
 #[derive(Default)]
-struct Listener(Vec<String>);
+struct Transcript(Vec<String>);
 
-impl Audience for Listener {
+impl Audience for Transcript {
     fn wants_steps(&self) -> bool {
         false
     }
@@ -147,5 +145,26 @@ impl Audience for Listener {
         if let Happening::Said { text, .. } = happening {
             self.0.push(text);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_is_performed_and_proved() {
+        let script = compile("cut anywhere; assert size(deck) == 52", Limits::default()).unwrap();
+        assert_eq!(script.run(1, Limits::default()).verdict(), Verdict::Passed);
+        assert_eq!(script.check(Limits::default()).verdict(), Verdict::Proved);
+    }
+
+    #[test]
+    fn work_without_an_end_is_stopped() {
+        let text = "let n = 0; while n >= 0 { n = n + 1 }; say n";
+        let script = compile(text, Limits::default()).unwrap();
+        let limits = Limits { time: Some(Duration::from_millis(1)), memory: None };
+        assert_eq!(script.run(1, limits).verdict(), Verdict::Undecided);
+        assert_eq!(script.check(limits).verdict(), Verdict::Undecided);
     }
 }

@@ -11,7 +11,9 @@ mod drawing;
 mod excerpt;
 mod findings;
 pub(crate) mod json;
+#[cfg(feature = "cli")]
 mod junit;
+#[cfg(feature = "cli")]
 pub(crate) mod page;
 mod performance;
 mod proof;
@@ -26,6 +28,7 @@ pub(crate) use choices::in_words;
 pub(crate) use columns::columns;
 pub(crate) use diagnostic::{diagnostic, diagnostics};
 pub(crate) use drawing::{draw_pile, draw_table};
+#[cfg(feature = "cli")]
 pub(crate) use junit::junit;
 pub(crate) use performance::{afterword, happening};
 pub(crate) use proof::{proof, replays};

@@ -13,10 +13,11 @@ mod write;
 use std::io;
 use std::path::Path;
 
+pub(crate) use super::allowance::Allowance;
 pub(crate) use disk::Disk;
 pub(crate) use interrupt::was_interrupted;
 pub(crate) use read::{read_script, read_standard_input, unreadable};
-pub(crate) use supervisor::{Allowance, supervise, within};
+pub(crate) use supervisor::{supervise, within};
 pub(crate) use terminal::Stream;
 pub(crate) use workers::on_workers;
 pub(crate) use write::write_file;

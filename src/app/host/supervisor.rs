@@ -1,38 +1,21 @@
-//! Watching the clock, the memory and Ctrl-C on behalf of work that knows none of them.
+//! A watchdog thread that polls the clock, the memory and Ctrl-C, and exhausts the work's budget.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use super::{cap, interrupt, progress};
+use crate::app::allowance::Allowance;
 use crate::base::budget::{Budget, Reason};
 
-const GLANCE: Duration = Duration::from_millis(4);
+/// Work that does nothing but allocate gains a few MiB in this time.
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 const BEFORE_PROGRESS: Duration = Duration::from_millis(500);
 const BETWEEN_PROGRESS: Duration = Duration::from_millis(100);
 /// How long work may ignore Ctrl-C before another one ends the process.
-const PATIENCE: Duration = Duration::from_secs(2);
+const GRACE_PERIOD: Duration = Duration::from_secs(2);
 /// What a shell reports of a program that Ctrl-C ended.
 const ENDED_BY_INTERRUPT: i32 = 130;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Allowance {
-    pub(crate) time: Option<Duration>,
-    /// Of the whole process.
-    pub(crate) mebibytes: Option<u64>,
-}
-
-impl Allowance {
-    pub(crate) const SECONDS: u64 = 60;
-    pub(crate) const MEBIBYTES: u64 = 2048;
-
-    /// What a check gets unless it is told otherwise.
-    pub(crate) const CHECK: Self =
-        Self { time: Some(Duration::from_secs(Self::SECONDS)), ..Self::RUN };
-    /// One performance may take as long as it likes.
-    pub(crate) const RUN: Self = Self { time: None, mebibytes: Some(Self::MEBIBYTES) };
-    pub(crate) const UNLIMITED: Self = Self { time: None, mebibytes: None };
-}
 
 /// Does the work on this thread, and asks it to halt on Ctrl-C or when the budget is spent.
 ///
@@ -57,16 +40,16 @@ fn watched<T>(
     work: impl FnOnce(&Budget) -> T,
 ) -> T {
     let budget = Budget::default();
-    let watch = Watch { allowance, unit, budget: &budget, start: Instant::now(), presses };
+    let watchdog = Watchdog { allowance, unit, budget: &budget, start: Instant::now(), presses };
     thread::scope(|scope| {
         // Dropping the sender wakes the watcher at once, even if the work panics.
         let (_working, ended) = mpsc::channel();
-        scope.spawn(move || watch.until(&ended));
+        scope.spawn(move || watchdog.until(&ended));
         work(&budget)
     })
 }
 
-struct Watch<'a> {
+struct Watchdog<'a> {
     allowance: Allowance,
     unit: Option<&'a str>,
     budget: &'a Budget,
@@ -75,12 +58,12 @@ struct Watch<'a> {
     presses: Option<usize>,
 }
 
-impl Watch<'_> {
+impl Watchdog<'_> {
     fn until(&self, ended: &Receiver<()>) {
         let mut inherited = None;
         let mut interrupted = None;
         let mut next_progress = BEFORE_PROGRESS;
-        while ended.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+        while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             let time = self.start.elapsed();
             let (bytes, reserved) = memory_stats::memory_stats()
                 .map_or((0, 0), |memory| (memory.physical_mem as u64, memory.virtual_mem as u64));
@@ -102,7 +85,7 @@ impl Watch<'_> {
         let presses = self.presses.map_or(0, |before| interrupt::presses() - before);
         if presses > 0 {
             self.budget.exhaust(Reason::Interrupted);
-            if first.get_or_insert_with(Instant::now).elapsed() > PATIENCE && presses > 1 {
+            if first.get_or_insert_with(Instant::now).elapsed() > GRACE_PERIOD && presses > 1 {
                 progress::clear();
                 process::exit(ENDED_BY_INTERRUPT);
             }
