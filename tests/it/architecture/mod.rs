@@ -1,74 +1,106 @@
-//! Imports run one way, as `docs/architecture.md` says.
+//! The shape of the source: imports run one way, as `docs/architecture.md` says.
 
-use std::collections::HashMap;
+mod imports;
+
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 
+use itertools::Itertools;
+use petgraph::algo::tarjan_scc;
+use petgraph::graph::DiGraph;
 use walkdir::WalkDir;
 
-use crate::support::project;
+use self::imports::{Dependency, dependencies};
+use crate::support::{Folder, project};
 
 #[test]
 fn a_module_imports_only_from_the_rows_above_its_own() {
     let page = fs::read_to_string(project().join("docs/architecture.md")).unwrap();
-    let table = page
-        .lines()
-        .skip_while(|line| !line.starts_with("| modules"))
-        .take_while(|line| line.starts_with('|'));
-    let modules_of = |(row, line): (usize, &'_ str)| {
-        line.split('|')
-            .nth(1)
-            .unwrap()
-            .split('`')
-            .skip(1)
-            .step_by(2)
-            .map(|name| (name.to_owned(), row))
-            .collect::<Vec<_>>()
-    };
-    let rows: HashMap<String, usize> = table.enumerate().flat_map(modules_of).collect();
-    let source = project().join("src");
-    let mut upward = Vec::new();
-    for file in WalkDir::new(&source).into_iter().map(|entry| entry.unwrap().into_path()) {
-        let module = file
-            .strip_prefix(&source)
-            .unwrap()
-            .iter()
-            .next()
-            .unwrap_or_default()
-            .to_str()
-            .unwrap()
-            .trim_end_matches(".rs");
-        if file.extension().is_none_or(|ending| ending != "rs") || ["lib", "main"].contains(&module)
-        {
-            continue;
-        }
-        let text = fs::read_to_string(&file).unwrap();
-        for path in text.split("crate::").skip(1) {
-            let names = path.strip_prefix('{').map_or_else(
-                || path.split(|sign: char| !sign.is_alphabetic() && sign != '_').next(),
-                |list| list.split('}').next(),
-            );
-            let used = names
-                .unwrap()
-                .split(',')
-                .map(str::trim)
-                .filter(|used| rows.contains_key(*used) && *used != module);
-            upward.extend(
-                used.filter(|used| rows[*used] >= rows[module])
-                    .map(|used| format!("{} uses {used}", file.display())),
-            );
-        }
+    let table = page.lines().skip_while(|line| !line.starts_with("| modules"));
+    let mut rows = HashMap::new();
+    for (row, line) in table.take_while(|line| line.starts_with('|')).enumerate() {
+        let modules = line.split('|').nth(1).unwrap().split('`').skip(1).step_by(2);
+        rows.extend(modules.map(|module| (module, row)));
     }
-    assert_eq!(upward, [""; 0]);
+    let row = |module: &str| rows.get(module).unwrap_or_else(|| panic!("`{module}` has no row"));
+    let all = dependencies(&project().join("src"));
+    let upward = all.iter().filter(|dependency| {
+        let (folder, user, used) = dependency.as_siblings();
+        folder.is_empty() && row(used) >= row(user)
+    });
+    assert_none(upward.map(Dependency::to_string));
 }
 
-/// `cargo install --git` looks in every folder that is not hidden, and won't choose between two packages.
+#[test]
+fn the_files_of_a_folder_make_no_circle() {
+    assert_none(circles(&dependencies(&project().join("src"))));
+}
+
+#[test]
+fn a_circle_is_found_through_re_exports_and_subfolders_but_not_through_tests() {
+    let circles_with = |leaf: &str| {
+        let folder = Folder::new()
+            .with("lib.rs", "mod top;")
+            .with("top/mod.rs", "mod a; mod b; pub use a::A; pub use b::*;")
+            .with("top/a.rs", "pub struct A(super::B);")
+            .with("top/b/mod.rs", "mod leaf; pub struct B;")
+            .with("top/b/leaf.rs", leaf);
+        circles(&dependencies(&folder.path(""))).len()
+    };
+    assert_eq!(circles_with("use crate::top::A;"), 1);
+    assert_eq!(circles_with("use crate::top; fn f() { vec![top::A::new()]; }"), 1);
+    assert_eq!(circles_with("use super::B;"), 0);
+    assert_eq!(circles_with("#[cfg(test)] mod tests { use crate::top::A; }"), 0);
+}
+
+/// Each set of siblings that depend on one another, told by one dependency for each of its edges.
+fn circles(dependencies: &[Dependency]) -> Vec<String> {
+    let mut graph = DiGraph::new();
+    let mut nodes = BTreeMap::new();
+    for dependency in dependencies {
+        let (folder, user, used) = dependency.as_siblings();
+        let [user, used] = [user, used]
+            .map(|name| *nodes.entry((folder, name)).or_insert_with(|| graph.add_node(())));
+        graph.update_edge(user, used, dependency);
+    }
+    let components = tarjan_scc(&graph).into_iter().filter(|component| component.len() > 1);
+    components
+        .map(|component| {
+            let pairs = component.iter().cartesian_product(&component);
+            let edges = pairs.filter_map(|(&user, &used)| graph.find_edge(user, used));
+            format!("a circle:\n  {}", edges.map(|edge| graph[edge]).join("\n  "))
+        })
+        .collect()
+}
+
+/// `rustfmt` leaves comments and strings as they are.
+#[test]
+fn rust_sources_keep_to_100_columns() {
+    let folders = ["src", "tests/it", "benches"].map(|folder| WalkDir::new(project().join(folder)));
+    let files = folders.into_iter().flatten().map(|entry| entry.unwrap().into_path());
+    let mut long = Vec::new();
+    for file in files.filter(|file| file.extension().is_some_and(|ending| ending == "rs")) {
+        let text = fs::read_to_string(&file).unwrap();
+        let lines = text.lines().positions(|line| line.chars().count() > 100);
+        long.extend(lines.map(|line| format!("{}:{}", file.display(), line + 1)));
+    }
+    assert_none(long);
+}
+
+/// `cargo install --git` looks in every folder that is not hidden, and won't choose between two
+/// packages.
 #[test]
 fn there_is_one_package_to_install() {
     let is_searched = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
     };
-    let files =
-        walkdir::WalkDir::new(project()).into_iter().filter_entry(is_searched).map(Result::unwrap);
+    let files = WalkDir::new(project()).into_iter().filter_entry(is_searched).map(Result::unwrap);
     assert_eq!(files.filter(|file| file.file_name() == "Cargo.toml").count(), 1);
+}
+
+#[track_caller]
+fn assert_none(faults: impl IntoIterator<Item = String>) {
+    let faults = faults.into_iter().join("\n");
+    assert!(faults.is_empty(), "\n{faults}");
 }
