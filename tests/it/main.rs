@@ -13,5 +13,6 @@ mod repertoire;
 mod repl;
 mod seeds;
 mod stack_files;
+mod stored;
 mod support;
 mod syntax;

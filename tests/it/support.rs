@@ -13,6 +13,11 @@ pub(crate) fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// A file as version 0.1.0 stored it.
+pub(crate) fn stored(name: &str) -> Vec<u8> {
+    fs::read(project().join("tests/stored/0.1.0").join(name)).unwrap()
+}
+
 pub(crate) struct Folder(TempDir);
 
 impl Folder {

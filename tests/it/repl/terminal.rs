@@ -2,7 +2,7 @@
 
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::support::Folder;
+use crate::support::{Folder, stored};
 
 const PATIENCE_MS: u64 = 120_000;
 /// The editor asks for bracketed paste just before it reads a key.
@@ -95,6 +95,20 @@ fn a_block_is_one_entry_and_stays_one_in_the_history_of_two_terminals() {
     let mut later = Terminal::open(&folder);
     assert_eq!(later.value(&UP.repeat(3)), "11\r\n22");
     assert!(folder.read("history").contains("7 * 7\n8 * 8\n"));
+}
+
+#[test]
+fn every_entry_of_a_stored_history_is_recalled() {
+    const ENTRIES: usize = 6;
+    let folder = Folder::new().with("history", stored("history"));
+    let mut terminal = Terminal::open(&folder);
+    // Each entry joins the history, so the same keys reach the next. The last is `:save`.
+    for _ in 0..ENTRIES {
+        terminal.enter(&UP.repeat(ENTRIES));
+    }
+    terminal.leave();
+    assert_eq!(folder.read("saved.trick").as_bytes(), stored("saved.trick"));
+    assert!(folder.read("history").as_bytes().starts_with(&stored("history")));
 }
 
 #[test]
