@@ -10,7 +10,6 @@ use crate::diagnostic::{Code, Diagnostic, Role, Source, Sources};
 use crate::outcome::{Happening, Proof, Verdict};
 use crate::perform::{Audience, Random};
 use crate::prove;
-use crate::prove::synthesis;
 use crate::render::{self, Style};
 use crate::script::{self, EntryPoint, Rejected};
 
@@ -58,7 +57,7 @@ impl Script {
     pub fn run(&self, seed: u64, limits: Limits) -> Report {
         let (script, sources, mut said) = (&self.0, self.0.sources(), Transcript::default());
         let outcome = limits.apply(|budget| {
-            synthesis::run(script, EntryPoint::MAIN, &mut Random::seeded(seed), &mut said, budget)
+            prove::run(script, EntryPoint::MAIN, &mut Random::seeded(seed), &mut said, budget)
         });
         outcome.map_or_else(std::convert::identity, |mut performance| {
             performance.diagnostics.extend_from_slice(script.warnings());
@@ -76,7 +75,7 @@ impl Script {
     /// Covers every performance, as `patter check` does.
     pub fn check(&self, limits: Limits) -> Report {
         let outcome =
-            limits.apply(|budget| synthesis::check(&self.0, prove::Options::default(), budget));
+            limits.apply(|budget| prove::check(&self.0, prove::Options::default(), budget));
         outcome.map_or_else(std::convert::identity, |mut proof| {
             proof.diagnostics.extend_from_slice(self.0.warnings());
             Report::of_proof(&proof, self.0.sources())

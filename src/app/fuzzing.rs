@@ -12,7 +12,6 @@ use crate::diagnostic::{Diagnostic, Role, Source, Sources};
 use crate::outcome::{Happening, Verdict};
 use crate::perform::{Audience, Random};
 use crate::prove;
-use crate::prove::synthesis;
 use crate::render::{self, Style};
 use crate::script::{self, EntryPoint, File, Files, Script};
 use crate::stack_file::{self, Format};
@@ -38,17 +37,11 @@ pub fn script(bytes: &[u8]) {
 fn perform_and_check(script: &Script) {
     let sources = script.sources();
     let run = |budget: &Budget| {
-        synthesis::run(
-            script,
-            EntryPoint::MAIN,
-            &mut Random::seeded(1),
-            &mut Onlooker(sources),
-            budget,
-        )
+        prove::run(script, EntryPoint::MAIN, &mut Random::seeded(1), &mut Onlooker(sources), budget)
     };
     let performance = host::within(BUDGET, run);
     let proof =
-        host::within(BUDGET, |budget| synthesis::check(script, prove::Options::default(), budget));
+        host::within(BUDGET, |budget| prove::check(script, prove::Options::default(), budget));
     for diagnostics in [script.warnings(), &performance.diagnostics, &proof.diagnostics] {
         tell(diagnostics, sources);
     }

@@ -77,6 +77,10 @@ Examples:
         /// The shell that you use
         shell: Shell,
     },
+
+    /// Print the bytecode of a script, for those who work on Patter
+    #[command(hide = true)]
+    Disassemble(Routine),
 }
 
 impl Command {
@@ -138,6 +142,9 @@ pub(super) struct CheckCall {
     /// Check again whenever the script or a file that it reads is saved
     #[arg(long, conflicts_with = "text")]
     pub(super) watch: bool,
+    /// Tell how the verdict was reached: the engine, the reductions, states and time
+    #[arg(long)]
+    pub(super) stats: bool,
     /// Write a page that shows the verdict
     #[arg(long, value_name = "FILE")]
     pub(super) html: Option<PathBuf>,

@@ -1,6 +1,7 @@
 //! `patter check`.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use super::arguments::CheckCall;
 use super::routine::spare_scripts;
@@ -12,7 +13,6 @@ use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{Performance, Proof, Verdict};
 use crate::perform::{Random, Replay};
 use crate::prove;
-use crate::prove::synthesis;
 use crate::render;
 use crate::render::page;
 use crate::script::{EntryPoint, Rejected, Script};
@@ -31,32 +31,32 @@ pub(super) fn check(call: &CheckCall) -> Result<Verdict, Diagnostic> {
 
 fn check_once(call: &CheckCall, disk: &Disk) -> Verdict {
     let unit = if call.sample.is_some() { "performances" } else { "states" };
+    let start = Instant::now();
     let checked = call.routine.read().and_then(|source| {
         host::supervise(call.limits.or(Allowance::CHECK), Some(unit), |budget| {
             let (script, entry) = call.routine.load(source, disk, budget)?;
             Ok((prove(call, &script, entry, budget), script, entry))
         })
     });
+    let elapsed = start.elapsed();
     match checked {
         Ok((proof, script, entry)) => {
             let written = call
                 .html
                 .as_ref()
                 .map_or(Ok(()), |path| write_page(call, path, &script, entry, &proof));
-            tell(call, proof, written.err(), script.sources())
+            tell(call, proof, written.err(), script.sources(), elapsed)
         }
         Err(Rejected { verdict, sources, diagnostics }) => {
-            tell(call, Proof { diagnostics, ..Proof::new(verdict) }, None, &sources)
+            tell(call, Proof { diagnostics, ..Proof::new(verdict) }, None, &sources, elapsed)
         }
     }
 }
 
 fn prove(call: &CheckCall, script: &Script, entry: EntryPoint, budget: &Budget) -> Proof {
     let mut proof = match call.sample {
-        Some(samples) => synthesis::sample(script, entry, samples, call.seed, budget),
-        None => {
-            synthesis::check(script, prove::Options { entry, solutions: call.solutions }, budget)
-        }
+        Some(samples) => prove::sample(script, entry, samples, call.seed, budget),
+        None => prove::check(script, prove::Options { entry, solutions: call.solutions }, budget),
     };
     proof.diagnostics.extend_from_slice(script.warnings());
     proof
@@ -67,11 +67,17 @@ fn tell(
     mut proof: Proof,
     unwritten: Option<Diagnostic>,
     sources: &Sources,
+    elapsed: Duration,
 ) -> Verdict {
     let verdict = if unwritten.is_some() { Verdict::Error } else { proof.verdict };
     if call.json {
         proof.diagnostics.splice(..0, unwritten);
-        Stream::Out.print(&render::json::proof(&Proof { verdict, ..proof }, sources));
+        proof.verdict = verdict;
+        Stream::Out.print(&if call.stats {
+            render::json::proof_with_stats(&proof, sources, elapsed)
+        } else {
+            render::json::proof(&proof, sources)
+        });
     } else {
         let style = Stream::Out.style();
         complain(&proof.diagnostics, sources);
@@ -82,6 +88,9 @@ fn tell(
             |token| call.routine.replay_command(token),
             style,
         ));
+        if call.stats {
+            Stream::Out.print(&render::stats(&proof, elapsed));
+        }
         complain(&unwritten, sources);
     }
     verdict
@@ -97,7 +106,7 @@ fn write_page(
     let page = host::supervise(call.limits.or(Allowance::CHECK), None, |budget| {
         page::verdict(script.sources(), proof, |token, recorder| match Replay::from_token(token) {
             Ok(replay) => {
-                synthesis::run(script, entry, &mut replay.then(Random::seeded(0)), recorder, budget)
+                prove::run(script, entry, &mut replay.then(Random::seeded(0)), recorder, budget)
             }
             Err(error) => Performance::never_begun(Verdict::Error, vec![error]),
         })

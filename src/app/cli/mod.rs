@@ -3,6 +3,7 @@
 mod arguments;
 mod ask;
 mod check;
+mod disassemble;
 mod discover;
 mod examples;
 mod routine;
@@ -48,6 +49,7 @@ fn obey(command: &Command) -> Result<ExitCode, Diagnostic> {
             Ok(exit_code(repl::start(script.as_deref(), &settings.values)))
         }
         Command::Examples { name } => examples::examples(name.as_deref()).map(|text| answer(&text)),
+        Command::Disassemble(routine) => Ok(exit_code(disassemble::disassemble(routine))),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "patter", &mut script);

@@ -16,7 +16,7 @@ use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{Performance, Verdict};
 use crate::perform::{Answer, Prompt, Random, Replay, Scripted, Spectator};
-use crate::prove::synthesis;
+use crate::prove;
 use crate::render::page;
 use crate::render::{self, Ink};
 use crate::script::{EntryPoint, Rejected, Script};
@@ -62,12 +62,10 @@ fn perform(
     let stranger = Stranger { asker, random: Random::seeded(seed), by_chance: &by_chance };
     let mut stage = Stage::new(call, sources);
     let mut performance = match replay {
-        Some(replay) => {
-            synthesis::run(script, entry, &mut replay.then(stranger), &mut stage, budget)
-        }
+        Some(replay) => prove::run(script, entry, &mut replay.then(stranger), &mut stage, budget),
         None => {
             let mut spectator = Scripted::new(call.choose.clone(), stranger);
-            let mut performance = synthesis::run(script, entry, &mut spectator, &mut stage, budget);
+            let mut performance = prove::run(script, entry, &mut spectator, &mut stage, budget);
             if let (Some((name, value)), Verdict::Passed) =
                 (spectator.unused().first(), performance.verdict)
             {

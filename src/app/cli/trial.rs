@@ -10,7 +10,6 @@ use crate::base::budget::{Budget, Reason};
 use crate::diagnostic::FileId;
 use crate::outcome::{Proof, Verdict};
 use crate::prove;
-use crate::prove::synthesis;
 use crate::render::{self, TestResult};
 use crate::script::{self, EntryPoint, Rejected, Script, TestBlock};
 use crate::syntax::fold_name;
@@ -83,7 +82,7 @@ impl Trial {
                 solutions: None,
             };
             let start = Instant::now();
-            let proof = self.supervised(call, |budget| synthesis::check(script, options, budget));
+            let proof = self.supervised(call, |budget| prove::check(script, options, budget));
             let test = block.map(|block| block.name.clone());
             let routine = Routine {
                 script: Some(path.to_owned()),

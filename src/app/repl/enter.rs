@@ -11,7 +11,6 @@ use crate::diagnostic::{Code, Diagnostic, FileId, Sources};
 use crate::outcome::{Performance, Proof, Verdict};
 use crate::perform::Audience;
 use crate::prove;
-use crate::prove::synthesis;
 use crate::render;
 use crate::script::{EntryPoint, Rejected, Script};
 
@@ -54,7 +53,7 @@ impl Repl<'_> {
     fn perform(&self, script: &Script, audience: &mut dyn Audience) -> Performance {
         let mut spectator = spectator(self.timeline.now());
         host::supervise(Allowance::RUN, Some("states"), |budget| {
-            synthesis::run(script, EntryPoint::MAIN, &mut spectator, audience, budget)
+            prove::run(script, EntryPoint::MAIN, &mut spectator, audience, budget)
         })
     }
 
@@ -170,7 +169,7 @@ impl Repl<'_> {
 
 fn prove(script: &Script) -> Proof {
     host::supervise(Allowance::CHECK, Some("states"), |budget| {
-        synthesis::check(script, prove::Options::default(), budget)
+        prove::check(script, prove::Options::default(), budget)
     })
 }
 

@@ -8,7 +8,7 @@ use crate::cards::TableView;
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Span};
 use crate::outcome::{Performance, Solution};
 use crate::perform::{Nobody, Random};
-use crate::prove::synthesis;
+use crate::prove;
 use crate::script::{self, EntryPoint, Script};
 
 /// Being no path, it makes the files that entries name relative to the current folder.
@@ -44,7 +44,7 @@ impl Routine {
         .expect("an empty script is well formed");
         Self::new(
             &script,
-            synthesis::run(&script, EntryPoint::MAIN, &mut Random::seeded(0), &mut Nobody, &budget),
+            prove::run(&script, EntryPoint::MAIN, &mut Random::seeded(0), &mut Nobody, &budget),
             0,
         )
     }

@@ -102,3 +102,11 @@ fn help_has_examples_and_completions_know_the_flags() {
     }
     assert!(patter(&["completions", "bash"]).stdout.contains("--save-deck"));
 }
+
+#[test]
+fn the_disassembler_works_but_is_not_listed() {
+    let listing = patter(&["disassemble", "-e", "cut 17"]);
+    assert!(listing.status == 0 && listing.stdout.contains("cut 17"), "{listing:?}");
+    assert_eq!(patter(&["disassemble", "-e", "cut cut"]).status, 2);
+    assert!(!patter(&["--help"]).stdout.contains("disassemble"));
+}

@@ -103,3 +103,15 @@ fn columns_count_characters() {
     let answer = patter(&["check", "--json", "-e", "deck [A♠ K♥]; cut nowhere"]).json();
     assert_eq!(answer["diagnostics"][0]["column"], 19);
 }
+
+#[test]
+fn stats_are_told_only_when_asked_for() {
+    let script = "choose n in 1..9; cut n; cut anywhere; assert size(deck) == 52";
+    let check = |flags: &[&str]| patter(&[&["check", "-e", script], flags].concat());
+    assert_eq!(check(&["--json"]).json().get("stats"), None);
+    let stats = check(&["--json", "--stats"]).json()["stats"].take();
+    assert!(stats["states"].as_u64() > Some(0) && stats["seconds"].is_number(), "{stats}");
+    let told = check(&["--stats"]).stdout;
+    let added = told.strip_prefix(&check(&[]).stdout).unwrap();
+    assert!(added.contains(stats["engine"].as_str().unwrap()), "{told}");
+}

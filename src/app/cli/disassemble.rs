@@ -1,0 +1,24 @@
+//! `patter disassemble`.
+
+use super::arguments::Routine;
+use super::complain;
+use crate::app::host::{self, Allowance, Disk, Stream};
+use crate::outcome::Verdict;
+use crate::render;
+
+pub(super) fn disassemble(routine: &Routine) -> Verdict {
+    let loaded = routine.read().and_then(|source| {
+        let load = |budget: &_| routine.load(source, &Disk::default(), budget);
+        host::supervise(Allowance::CHECK, None, load)
+    });
+    match loaded {
+        Ok((script, _)) => {
+            Stream::Out.print(&render::printable(&script.disassembly()));
+            Verdict::Passed
+        }
+        Err(rejected) => {
+            complain(&rejected.diagnostics, &rejected.sources);
+            rejected.verdict
+        }
+    }
+}
