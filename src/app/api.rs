@@ -31,7 +31,8 @@ pub struct Limits {
     pub memory: Option<u64>,
 }
 
-/// What came of compiling, performing or proving. Its [`Display`](fmt::Display) is for people, and may change.
+/// What came of compiling, performing or proving. Its [`Display`](fmt::Display) is for people, and
+/// may change.
 #[derive(Clone, Debug)]
 pub struct Report {
     verdict: Verdict,

@@ -1,4 +1,4 @@
-//! The door for the fuzzers in `.ci/fuzz`. Only `cargo fuzz` builds it.
+//! The entry points of the fuzzers in `.ci/fuzz`. Only `cargo fuzz` builds them.
 
 use std::io;
 use std::path::Path;
@@ -16,18 +16,20 @@ use crate::render::{self, Style};
 use crate::script::{self, EntryPoint, File, Files, Script};
 use crate::stack_file::{self, Format};
 
-const BUDGET: Allowance = Allowance { time: Some(Duration::from_millis(50)), mebibytes: None };
+const ALLOWANCE: Allowance = Allowance { time: Some(Duration::from_millis(50)), mebibytes: None };
 const STYLE: Style = Style { colour: false, width: 80 };
 const STACK_NAMES: [&str; 6] =
     ["stack", "stack.txt", "stack.csv", "stack.tsv", "stack.json", "stack.svf"];
 
-/// Loads a script, performs it once and checks it. Whatever follows a form feed is the file that it names.
+/// Loads a script, performs it once and checks it. Whatever follows a form feed is the file that it
+/// names.
 pub fn script(bytes: &[u8]) {
     let mut parts = bytes.splitn(2, |&byte| byte == b'\x0c');
     let source =
         Source::new("script", Role::Script, &encoding::decode(parts.next().unwrap_or_default()));
     let files = OneFile(parts.next().unwrap_or_default());
-    let work = || match host::within(BUDGET, |budget| script::load(source, &[], &files, budget)) {
+    let work = || match host::within(ALLOWANCE, |budget| script::load(source, &[], &files, budget))
+    {
         Ok(script) => perform_and_check(&script),
         Err(rejected) => tell(&rejected.diagnostics, &rejected.sources),
     };
@@ -37,11 +39,17 @@ pub fn script(bytes: &[u8]) {
 fn perform_and_check(script: &Script) {
     let sources = script.sources();
     let run = |budget: &Budget| {
-        prove::run(script, EntryPoint::MAIN, &mut Random::seeded(1), &mut Onlooker(sources), budget)
+        prove::run(
+            script,
+            EntryPoint::MAIN,
+            &mut Random::seeded(1),
+            &mut PrintableCheck(sources),
+            budget,
+        )
     };
-    let performance = host::within(BUDGET, run);
+    let performance = host::within(ALLOWANCE, run);
     let proof =
-        host::within(BUDGET, |budget| prove::check(script, prove::Options::default(), budget));
+        host::within(ALLOWANCE, |budget| prove::check(script, prove::Options::default(), budget));
     for diagnostics in [script.warnings(), &performance.diagnostics, &proof.diagnostics] {
         tell(diagnostics, sources);
     }
@@ -53,7 +61,8 @@ fn perform_and_check(script: &Script) {
     );
 }
 
-/// Reads the bytes under every file ending. A stack that is found must read back from each form that it is saved in.
+/// Reads the bytes under every file ending. A stack that is found must read back from each form
+/// that it is saved in.
 pub fn stack_file(bytes: &[u8]) {
     let text = encoding::decode(bytes);
     let mut stacks: Vec<_> =
@@ -99,9 +108,9 @@ impl Files for OneFile<'_> {
     }
 }
 
-struct Onlooker<'a>(&'a Sources);
+struct PrintableCheck<'a>(&'a Sources);
 
-impl Audience for Onlooker<'_> {
+impl Audience for PrintableCheck<'_> {
     fn wants_steps(&self) -> bool {
         false
     }

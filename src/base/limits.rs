@@ -12,8 +12,8 @@ pub(crate) const ENTRIES: usize = 10_000_000;
 pub(crate) const CALLS: usize = 10_000;
 /// Statements in a file.
 pub(crate) const STATEMENTS: usize = 2_000_000;
-/// Words and signs in a statement with its blocks. Pest holds some 130 bytes for each, and this leaves room to list
-/// the largest deck, with commas.
+/// Words and signs in a statement with its blocks. Pest holds some 130 bytes for each, and this
+/// leaves room to list the largest deck, with commas.
 pub(crate) const STATEMENT_TOKENS: usize = 2_500_000;
 /// Digits in a claimed chance: far more than any needs, and few enough to multiply at once.
 pub(crate) const CHANCE_DIGITS: usize = 10_000;

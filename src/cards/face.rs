@@ -1,3 +1,5 @@
+//! What a card shows, and the ways to spell and name it.
+
 use std::fmt;
 
 use super::{Colour, Suit};

@@ -1,3 +1,5 @@
+//! The named stacks, read from `stacks.txt`.
+
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;

@@ -1,3 +1,5 @@
+//! Suits and their colours.
+
 use std::fmt;
 
 /// In the order that `sort` uses.

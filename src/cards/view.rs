@@ -1,3 +1,5 @@
+//! A snapshot of the table as plain data, for drawing and for diagnostics.
+
 use super::Face;
 
 /// The table at one moment of one performance, as plain data for drawing.

@@ -1,3 +1,5 @@
+//! The codes of diagnostics. They are public, so none may change its name.
+
 macro_rules! codes {
     ($($variant:ident $name:literal,)*) => {
         /// What kind of thing went wrong. The names are public and never change.

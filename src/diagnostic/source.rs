@@ -1,3 +1,5 @@
+//! The texts that were read, and spans of bytes in them.
+
 use std::ops::{Index, Range};
 
 /// A text among the [`Sources`].

@@ -8,15 +8,19 @@ use itertools::Itertools;
 use super::{Topic, TopicKind, is_library_name, topics};
 
 const INTRODUCTION: &str = "\
-<!-- Made from the ## comments in scripts/library and src/manual/catalogue.txt by `PATTER_REWRITE_DOCS=1 cargo test`. -->
+<!-- Made from the ## comments in scripts/library and src/manual/catalogue.txt \
+by `PATTER_REWRITE_DOCS=1 cargo test`. -->
 # The library
 
-Every script can use these names, and `:help NAME` shows each in the REPL. A name of your own hides one of these.
+Every script can use these names, and `:help NAME` shows each in the REPL. \
+A name of your own hides one of these.
 The statements are in [The language](language.md).
 
 The [moves](#moves) and [library functions](#library-functions) are written in Patter, in
-[scripts/library](../scripts/library). A move's `p = deck` means that it works on `deck` unless you give it another
-pile: `milk`, or `milk(packet)`. Then come the [built-in functions](#built-in-functions) and the [stacks](#stacks).
+[scripts/library](../scripts/library). A move's `p = deck` means that it works on \
+`deck` unless you give it another
+pile: `milk`, or `milk(packet)`. Then come the \
+[built-in functions](#built-in-functions) and the [stacks](#stacks).
 ";
 
 fn entry(topic: &Topic) -> String {

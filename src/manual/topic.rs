@@ -1,4 +1,5 @@
-//! Help on each name, read from the `##` comments in the library and in the catalogue of what is built in.
+//! Help on each name, read from the `##` comments in the library and in the catalogue of what is
+//! built in.
 
 use std::sync::LazyLock;
 
@@ -49,7 +50,8 @@ pub(crate) fn topic(name: &str) -> Option<&'static Topic> {
     })
 }
 
-/// Whether scripts can see this lower-case name of the library. The names without help are its private helpers.
+/// Whether scripts can see this lower-case name of the library. The names without help are its
+/// private helpers.
 pub(crate) fn is_library_name(name: &str) -> bool {
     LIBRARY.iter().any(|topic| topic.name == name)
 }

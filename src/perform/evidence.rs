@@ -30,13 +30,13 @@ pub(super) fn refutation(machine: &Machine, script: &Script) -> (Diagnostic, Vec
         unreachable!("a false claim leaves its number")
     };
     let claim = &script.program().claims[claim as usize];
-    let mut witness = Witness { machine, script, marked: Vec::new() };
+    let mut reader = EvidenceReader { machine, script, marked: Vec::new() };
     let mut error = match claim.kind {
         ClaimKind::Assert { condition, ref evidence } => {
-            witness.false_condition(claim.span, condition, evidence)
+            reader.false_condition(claim.span, condition, evidence)
         }
         ClaimKind::Order { actual, wanted, is_identity } => {
-            witness.wrong_order(claim.span, [actual, wanted], is_identity)
+            reader.wrong_order(claim.span, [actual, wanted], is_identity)
         }
         _ => unreachable!("the other claims speak of all performances"),
     };
@@ -46,16 +46,16 @@ pub(super) fn refutation(machine: &Machine, script: &Script) -> (Diagnostic, Vec
     if script.sources()[claim.span.file].role == Role::Library {
         error = Diagnostic::error(Code::ImpossibleMove, error.message);
     }
-    (error, witness.marked)
+    (error, reader.marked)
 }
 
-struct Witness<'a> {
+struct EvidenceReader<'a> {
     machine: &'a Machine<'a>,
     script: &'a Script,
     marked: Vec<usize>,
 }
 
-impl Witness<'_> {
+impl EvidenceReader<'_> {
     fn false_condition(
         &mut self,
         statement: Span,

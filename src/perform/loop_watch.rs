@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::{Machine, blame};
 use crate::script::Script;
 
-static TOTAL_RECALL: LazyLock<Abstraction> = LazyLock::new(Abstraction::total);
+static FORGET_NOTHING: LazyLock<Abstraction> = LazyLock::new(Abstraction::total);
 
 /// Brent's method: one state is remembered, and replaced after 1, 2, 4, … looks.
 #[derive(Default)]
@@ -18,10 +18,11 @@ pub(crate) struct LoopWatch {
 }
 
 impl LoopWatch {
-    /// If the state has been seen before, the calls that lead to the loop that never ends, and then its head.
+    /// If the state has been seen before, the calls that lead to the loop that never ends, and then
+    /// its head.
     pub(crate) fn repeats(&mut self, machine: &mut Machine, program: &Program) -> Option<Vec<Pc>> {
         let mut state = Vec::new();
-        Encoder::default().encode(&machine.state, program, &TOTAL_RECALL, &mut state);
+        Encoder::default().encode(&machine.state, program, &FORGET_NOTHING, &mut state);
         if state == self.remembered {
             let (depth, head) = machine.outermost_round?;
             return Some(program.outermost_endless_loop(

@@ -10,13 +10,13 @@ use crate::machine::{Answer, Machine, Value};
 use crate::syntax::tree::{Pickup, Rearrangement, Share, Side, Spot, Weave};
 
 /// What will be told of an instruction once it is done.
-pub(super) struct Telling {
+pub(super) struct Narration {
     words: String,
     /// For Peirce's pickup, the table before it and the piles to be moved.
     stacking: Option<(Table, Vec<(usize, usize)>)>,
 }
 
-impl Telling {
+impl Narration {
     pub(super) fn steps<'a>(
         self,
         machine: &'a Machine,
@@ -31,7 +31,7 @@ impl Telling {
 }
 
 /// `None` if the instruction at hand moves no card. `answer` is that of its own choice.
-pub(super) fn narrate(machine: &Machine, answer: Option<&Answer>) -> Option<Telling> {
+pub(super) fn narrate(machine: &Machine, answer: Option<&Answer>) -> Option<Narration> {
     let narrator = Narrator { machine, answer };
     let (words, stacking) = match machine.instruction() {
         Instruction::Deck(_) => ("Set up the deck, face down".to_owned(), None),
@@ -45,7 +45,7 @@ pub(super) fn narrate(machine: &Machine, answer: Option<&Answer>) -> Option<Tell
         }
         _ => return None,
     };
-    Some(Telling { words, stacking })
+    Some(Narration { words, stacking })
 }
 
 struct Narrator<'a> {
@@ -194,7 +194,8 @@ impl Narrator<'_> {
             }
             None if is_face_up => format!("Turn the one pile that is left face down, as {place}"),
             None => format!(
-                "Count through the one pile that is left, to undo the face-down deal's reversal, and make it {place}"
+                "Count through the one pile that is left, to undo the face-down deal's \
+                 reversal, and make it {place}"
             ),
         }
     }

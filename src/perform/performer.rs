@@ -1,3 +1,5 @@
+//! The driver of one performance: it runs the machine to its next event, and handles that.
+
 use indexmap::IndexSet;
 
 use super::narration::narrate;
@@ -27,7 +29,7 @@ pub(crate) struct Performer<'a> {
 }
 
 /// How a performance has ended.
-type Ending = (Verdict, Option<Diagnostic>);
+type Conclusion = (Verdict, Option<Diagnostic>);
 
 impl<'a> Performer<'a> {
     /// Evaluates the asides up to `evaluates`.
@@ -123,10 +125,10 @@ impl<'a> Performer<'a> {
         }
         let is_new_deck = matches!(self.machine.instruction(), Instruction::Deck(_));
         let answer = self.pending.as_ref().and(self.answers.last());
-        let telling = wants_steps
+        let narration = wants_steps
             .then(|| narrate(&self.machine, answer))
             .flatten()
-            .map(|telling| (self.here(), telling));
+            .map(|narration| (self.here(), narration));
         if let Some(event) = self.machine.step() {
             return Some(event);
         }
@@ -137,8 +139,8 @@ impl<'a> Performer<'a> {
             audience.notice(Happening::Chose(choice.clone()));
             self.choices.push(choice);
         }
-        let (span, telling) = telling?;
-        for (words, table) in telling.steps(&self.machine) {
+        let (span, narration) = narration?;
+        for (words, table) in narration.steps(&self.machine) {
             if !audience.wants_steps() || self.budget.exhausted().is_some() {
                 break;
             }
@@ -167,7 +169,7 @@ impl<'a> Performer<'a> {
         event: Event,
         spectator: &mut dyn Spectator,
         audience: &mut dyn Audience,
-    ) -> Option<Ending> {
+    ) -> Option<Conclusion> {
         let is_replay = spectator.is_replay();
         match event {
             Event::End => return Some((Verdict::Passed, None)),
@@ -235,7 +237,7 @@ impl<'a> Performer<'a> {
         None
     }
 
-    fn choose(&mut self, fork: Fork, spectator: &mut dyn Spectator) -> Result<(), Ending> {
+    fn choose(&mut self, fork: Fork, spectator: &mut dyn Spectator) -> Result<(), Conclusion> {
         let prompt = Prompt::new(fork, &self.machine, self.script);
         let answer = spectator.answer(&prompt).map_err(|error| {
             (
@@ -251,7 +253,7 @@ impl<'a> Performer<'a> {
         Ok(())
     }
 
-    fn failure(&self, error: Diagnostic, marked: Vec<usize>) -> Option<Ending> {
+    fn failure(&self, error: Diagnostic, marked: Vec<usize>) -> Option<Conclusion> {
         let scene = Some(Box::new(Scene { table: self.machine.view(), marked }));
         Some((
             Verdict::Failed,

@@ -80,7 +80,10 @@ impl<'a> Prompt<'a> {
             (ChoiceKind::Repeat, _, &Answer::Way(way)) => {
                 ["stop", "again"][way as usize].to_owned()
             }
-            (_, Instruction::Move(action), _) if matches!(**action, Move::Cut { pile, .. } if machine.entry(machine.read(pile), 1).is_none()) => {
+            (_, Instruction::Move(action), _)
+                if matches!(**action, Move::Cut { pile, .. }
+                if machine.entry(machine.read(pile), 1).is_none()) =>
+            {
                 "0".to_owned()
             }
             (_, _, Answer::Way(way)) => (way + 1).to_string(),

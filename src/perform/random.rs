@@ -1,4 +1,5 @@
-//! Chance. A seed must give the same performance for good, so the generator and every use of it are fixed here.
+//! Chance. A seed must give the same performance for good, so the generator and every use of it are
+//! fixed here.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};

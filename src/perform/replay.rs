@@ -73,9 +73,14 @@ impl<S: Spectator> Spectator for Continued<S> {
         match self.replay.0.pop_front() {
             None => self.next.answer(prompt),
             Some(answer) if prompt.fork.allows(&answer) => Ok(answer),
-            Some(_) => Err(Diagnostic::error(Code::BadOption, "the replay token doesn't fit this script")
-                .label(prompt.span, "it has no way for this choice")
-                .help("a token is good for the script, the `--set` values and the version that made it; `check` again for a new one")),
+            Some(_) => {
+                Err(Diagnostic::error(Code::BadOption, "the replay token doesn't fit this script")
+                    .label(prompt.span, "it has no way for this choice")
+                    .help(
+                        "a token is good for the script, the `--set` values and the version that \
+                 made it; `check` again for a new one",
+                    ))
+            }
         }
     }
 

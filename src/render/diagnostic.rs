@@ -1,4 +1,5 @@
-//! A diagnostic for people: the message, the lines concerned, the facts, the cards as they lay, and the way out.
+//! A diagnostic for people: the message, the lines concerned, the facts, the cards as they lay, and
+//! the way out.
 
 use std::fmt::Display;
 
@@ -134,7 +135,8 @@ mod tests {
 
     #[test]
     fn each_file_has_a_frame_and_columns_count_characters() {
-        insta::assert_snapshot!(render(&[("cut 1\nsay \"♠\u{1b}\" x\n", 17..18), ("move m {\n  cut 1\n}", 0..18)]), @r#"
+        let files = [("cut 1\nsay \"♠\u{1b}\" x\n", 17..18), ("move m {\n  cut 1\n}", 0..18)];
+        insta::assert_snapshot!(render(&files), @r#"
         error[syntax]
           × wrong
            ╭─[0.trick:2:10]

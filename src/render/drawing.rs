@@ -15,34 +15,34 @@ const TALLEST: usize = 18;
 /// Draws the piles that are in use. `marked` holds the `home` of each card to point out.
 pub(crate) fn draw_table(table: &TableView, marked: &[usize], style: Style) -> String {
     let Some((deck, others)) = table.piles.split_first() else { return String::new() };
-    let picture = Picture::new(&table.piles, marked, style);
+    let drawing = Drawing::new(&table.piles, marked, style);
     let (numbered, named): (Vec<_>, Vec<_>) = others.iter().partition(|pile| pile.number.is_some());
     let (short, long): (Vec<_>, Vec<_>) = named.into_iter().partition(|pile| can_stand(pile));
     let in_use = |piles: &&Vec<&PileView>| piles.iter().any(|pile| !pile.cards.is_empty());
     let text: String = [vec![deck], numbered, short, long]
         .iter()
         .filter(in_use)
-        .map(|piles| picture.group(piles))
+        .map(|piles| drawing.group(piles))
         .collect();
-    if text.is_empty() { picture.pile(deck) } else { text }
+    if text.is_empty() { drawing.pile(deck) } else { text }
 }
 
 pub(crate) fn draw_pile(pile: &PileView, marked: &[usize], style: Style) -> String {
-    Picture::new(std::slice::from_ref(pile), marked, style).pile(pile)
+    Drawing::new(std::slice::from_ref(pile), marked, style).pile(pile)
 }
 
 fn can_stand(pile: &PileView) -> bool {
     pile.cards.len() <= TALLEST && pile.width.is_none()
 }
 
-struct Picture {
+struct Drawing {
     cells: Cells,
     /// Of the margin that holds the positions.
     margin: usize,
     style: Style,
 }
 
-impl Picture {
+impl Drawing {
     fn new(piles: &[PileView], marked: &[usize], style: Style) -> Self {
         let longest = piles.iter().map(|pile| pile.cards.len()).max().unwrap_or(0);
         let cells = Cells::new(piles.iter().flat_map(|pile| &pile.cards), marked, style);

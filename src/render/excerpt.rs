@@ -1,7 +1,8 @@
 //! The lines that a diagnostic points at, made safe for miette.
 //!
-//! Given a whole file, miette prints long lines in full or panics on them, counts columns in bytes, passes control
-//! characters on, and knows only one file. So it gets these few lines, cleaned, as if they were the source.
+//! Given a whole file, miette prints long lines in full or panics on them, counts columns in bytes,
+//! passes control characters on, and knows only one file. So it gets these few lines, cleaned, as
+//! if they were the source.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -114,8 +115,9 @@ impl Excerpt {
     }
 }
 
-/// The `room` characters of a line that lie nearest to the edges of its labels, with `…` for the others.
-/// Also gives, for each of them and for the line's end, its byte in the line and in the result.
+/// The `room` characters of a line that lie nearest to the edges of its labels, with `…` for the
+/// others. Also gives, for each of them and for the line's end, its byte in the line and in the
+/// result.
 fn shorten(line: &str, edges: &[usize], room: usize) -> (String, Vec<(usize, usize)>) {
     let around = |&edge: &usize| {
         let before = line[..edge].char_indices().rev().take(room).enumerate();

@@ -45,7 +45,8 @@ fn step(step: &Step, sources: &Sources, marked: &[usize], style: Style) -> Strin
     format!("{}{table}\n", style.hang(&style.paint(Ink::Accent, "» "), &title))
 }
 
-/// What is left to say when a performance is over: what `find` stood for, the way to a failure, the open questions.
+/// What is left to say when a performance is over: what `find` stood for, the way to a failure, the
+/// open questions.
 pub(crate) fn afterword(performance: &Performance, sources: &Sources, style: Style) -> String {
     let mut text = String::new();
     if let Some(found) = &performance.solution {
@@ -80,6 +81,9 @@ fn unjudged(spans: &[Span], sources: &Sources, style: Style) -> String {
     let lines = listed(lines, "and");
     style.hang(
         "",
-        &format!("{these} {lines} {speak} about every performance, so `run` leaves {them} to `patter check`."),
+        &format!(
+            "{these} {lines} {speak} about every performance, so `run` \
+             leaves {them} to `patter check`."
+        ),
     )
 }

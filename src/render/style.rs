@@ -1,3 +1,5 @@
+//! Colour and width of text for a terminal.
+
 use std::fmt::Display;
 
 use anstyle::AnsiColor;

@@ -53,7 +53,8 @@ pub(super) fn many(number: u64, noun: &str) -> String {
     crate::base::wording::counted(grouped(number), noun)
 }
 
-/// Every item if there are few. Of many, the first, the last and some that are `wanted`, with `gap` for the others.
+/// Every item if there are few. Of many, the first, the last and some that are `wanted`, with `gap`
+/// for the others.
 pub(super) fn abridged<T>(
     count: usize,
     wanted: impl Fn(usize) -> bool,

@@ -4,11 +4,11 @@ use csv::{ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
 use super::list;
-use super::listing::Listing;
+use super::listing::CardList;
 use super::piece::Piece;
 use super::prose::{Likeness, likeness, without_remark};
 use super::spelling::Meaning;
-use super::table::{Cell, Heading, Layout, Row, Table, WIDEST};
+use super::table::{Cell, Heading, Layout, Row, Sheet, WIDEST};
 use crate::diagnostic::Diagnostic;
 
 /// The rows that are searched for the separator and the header.
@@ -18,7 +18,7 @@ const OPENING: usize = 100;
 pub(super) fn read(
     whole: Piece<'_>,
     named_as_table: bool,
-) -> Option<Result<Listing<'_>, Diagnostic>> {
+) -> Option<Result<CardList<'_>, Diagnostic>> {
     let separator = separator(whole)?;
     let mut rows = rows(whole, separator).collect_vec();
     if rows.iter().any(|row| row.last().is_some_and(|cell| cell.column >= WIDEST)) {
@@ -28,7 +28,7 @@ pub(super) fn read(
     let above = rows.drain(..start).collect_vec();
     let header = above.last().filter(|row| is_header(row));
     let headings = header.into_iter().flatten().map(|cell| (cell.column, heading(cell)));
-    let table = Table::new(headings, rows);
+    let table = Sheet::new(headings, rows);
     let layout = match table.layout()? {
         Ok(layout) => layout,
         Err(error) => return Some(Err(error)),
@@ -43,7 +43,7 @@ pub(super) fn read(
     }
     let titles = titles(whole, &above, &layout);
     Some(match table.read(&layout) {
-        Ok(listing) => Ok(Listing { titles, ..listing }),
+        Ok(listing) => Ok(CardList { titles, ..listing }),
         // Tabs that only line a list up make ragged columns.
         Err(error) if !table.has_header() => {
             list::read(whole).ok().filter(|list| list.entries.len() >= table.height()).ok_or(error)
@@ -89,7 +89,8 @@ fn row<'a>(whole: Piece<'a>, record: &StringRecord) -> Row<'a> {
         text.floor_char_boundary(record.position().map_or(0, |position| position.byte() as usize));
     let mut start = text.len() - text[after_last..].trim_start_matches('\n').len();
     let cells = record.iter().enumerate().filter_map(|(column, value)| {
-        // The reader tells where a row starts but not a cell, so the quotes that it took off are counted back in.
+        // The reader tells where a row starts but not a cell, so the quotes that it took off are
+        // counted back in.
         let quotes =
             if text[start..].starts_with('"') { 2 + value.matches('"').count() } else { 0 };
         let end = text.floor_char_boundary(start + value.len() + quotes);
@@ -134,7 +135,8 @@ fn is_header(row: &Row) -> bool {
         && row.iter().all(|cell| cell.meaning == Meaning::Other)
 }
 
-/// Just below an unmistakable header, or else at the first row with a card, or one numbered as that is.
+/// Just below an unmistakable header, or else at the first row with a card, or one numbered as that
+/// is.
 fn body_start(rows: &[Row]) -> Option<usize> {
     if let Some(header) =
         rows.iter().take(OPENING).position(|row| is_header(row) && known_headings(row) > 1)
@@ -165,9 +167,9 @@ fn titles<'a>(whole: Piece<'a>, above: &[Row<'a>], layout: &Layout) -> Vec<Piece
         .collect()
 }
 
-/// Whether the spare cells could be more of the stack: they hold cards, or the numbering goes on in them.
-/// With no header and no numbers, a misprinted card is sign enough.
-fn is_list(table: &Table, layout: &Layout, named_as_table: bool) -> bool {
+/// Whether the spare cells could be more of the stack: they hold cards, or the numbering goes on in
+/// them. With no header and no numbers, a misprinted card is sign enough.
+fn is_list(table: &Sheet, layout: &Layout, named_as_table: bool) -> bool {
     let is_bare = !layout.is_numbered() && !table.has_header();
     let is_words =
         |text: &str| text.contains(char::is_lowercase) && !text.contains(char::is_numeric);

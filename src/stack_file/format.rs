@@ -43,7 +43,8 @@ pub(crate) fn write(faces: &[Face], format: Format) -> Result<String, Diagnostic
         );
     }
     if !faces.iter().map(|face| face.is_numbered()).all_equal() {
-        let why = "a stack file can't mix numbered cards with playing cards: a number would pass for a position";
+        let why = "a stack file can't mix numbered cards with playing cards: a number \
+                   would pass for a position";
         return refusal(why, "`say deck` prints the cards as a list for a `deck` statement");
     }
     let rows = |between, end| {

@@ -5,18 +5,19 @@ use itertools::Itertools;
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
-use super::listing::Listing;
+use super::listing::CardList;
 use super::piece::Piece;
 use super::prose::{Likeness, likeness};
 use super::spelling::Meaning;
-use super::table::{Cell, Heading, Row, Table, WIDEST, no_card_in};
+use super::table::{Cell, Heading, Row, Sheet, WIDEST, no_card_in};
 use super::{list, suspects};
 use crate::diagnostic::Diagnostic;
 
 /// How many objects may be wrapped round the cards.
 const WRAPPERS: usize = 8;
 
-/// A well-formed value as it stands in the file. A parsed one would lose its place, and a key given twice.
+/// A well-formed value as it stands in the file. A parsed one would lose its place, and a key given
+/// twice.
 #[derive(Clone, Copy)]
 struct Node<'a>(Piece<'a>);
 
@@ -75,7 +76,7 @@ pub(super) fn is_json(whole: Piece) -> bool {
     Node(whole.trim()).is_container() && serde_json::from_str::<IgnoredAny>(whole.text).is_ok()
 }
 
-pub(super) fn read(whole: Piece<'_>) -> Result<Listing<'_>, Diagnostic> {
+pub(super) fn read(whole: Piece<'_>) -> Result<CardList<'_>, Diagnostic> {
     serde_json::from_str::<IgnoredAny>(whole.text).map_err(|error| malformed(whole, &error))?;
     let (mut node, mut upside_down) = (Node(whole.trim()), None);
     for _ in 0..WRAPPERS {
@@ -90,7 +91,7 @@ pub(super) fn read(whole: Piece<'_>) -> Result<Listing<'_>, Diagnostic> {
     Ok(listing)
 }
 
-fn cards(node: Node<'_>) -> Result<Listing<'_>, Diagnostic> {
+fn cards(node: Node<'_>) -> Result<CardList<'_>, Diagnostic> {
     if node.is_object() {
         records(node, node.members().map(|(key, value)| (Some(key), value)))
     } else if !node.is_list() {
@@ -98,7 +99,7 @@ fn cards(node: Node<'_>) -> Result<Listing<'_>, Diagnostic> {
     } else if node.children().next().is_some_and(Node::is_container) {
         records(node, node.children().map(|value| (None, value)))
     } else {
-        Listing::of(node.children().map(|card| (card.0, card.meaning())))
+        CardList::of(node.children().map(|card| (card.0, card.meaning())))
     }
 }
 
@@ -109,8 +110,10 @@ fn malformed(whole: Piece, error: &serde_json::Error) -> Diagnostic {
         .unwrap_or(whole.part(&whole.text[whole.text.len()..]));
     let start = line.text.floor_char_boundary(error.column().saturating_sub(1));
     let at = line.slice(start..line.text.ceil_char_boundary(start + 1));
-    at.error(format!("the stack file is not valid JSON: {error}"), "here")
-        .help(r#"a stack in JSON looks like `["4C", "2H", "7D"]`; for a plain list, name the file `.txt`"#)
+    at.error(format!("the stack file is not valid JSON: {error}"), "here").help(concat!(
+        r#"a stack in JSON looks like `["4C", "2H", "7D"]`; "#,
+        "for a plain list, name the file `.txt`"
+    ))
 }
 
 /// The value that holds the cards, if `node` is only a wrapper.
@@ -152,14 +155,14 @@ fn wrapped(node: Node<'_>) -> Result<Option<Node<'_>>, Diagnostic> {
 fn records<'a>(
     all: Node<'a>,
     records: impl Iterator<Item = (Option<Node<'a>>, Node<'a>)>,
-) -> Result<Listing<'a>, Diagnostic> {
+) -> Result<CardList<'a>, Diagnostic> {
     let mut names = IndexSet::new();
     let rows =
         records.map(|(key, value)| row(key, value, &mut names)).collect::<Result<Vec<_>, _>>()?;
     if rows.is_empty() {
-        return Ok(Listing::default());
+        return Ok(CardList::default());
     }
-    let table = Table::new(names.iter().map(|name| name.heading()).enumerate(), rows);
+    let table = Sheet::new(names.iter().map(|name| name.heading()).enumerate(), rows);
     let layout = table.layout().unwrap_or_else(|| {
         let error = all.0.slice(0..1).error("no cards were found in the JSON", "in this");
         Err(error.help("give each card the key `card`, or the keys `rank` and `suit`"))

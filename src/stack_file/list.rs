@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::listing::{Entry, Listing, Position};
+use super::entry::{ListedCard, Position};
+use super::listing::CardList;
 use super::piece::Piece;
 use super::prose::{Likeness, likeness, without_remark};
 use super::spelling::{Meaning, Token, tokens};
@@ -12,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 
 type Item<'a> = (Piece<'a>, Meaning);
 
-pub(super) fn read(whole: Piece<'_>) -> Result<Listing<'_>, Diagnostic> {
+pub(super) fn read(whole: Piece<'_>) -> Result<CardList<'_>, Diagnostic> {
     let mut lines = whole
         .lines()
         .map(without_remark)
@@ -27,10 +28,10 @@ pub(super) fn read(whole: Piece<'_>) -> Result<Listing<'_>, Diagnostic> {
         *only = cards;
     }
     let listing = match bare_numbers(&lines) {
-        Some(numbers) => Listing::of(numbers)?,
+        Some(numbers) => CardList::of(numbers)?,
         None => cards(&lines, titles.last())?,
     };
-    Ok(Listing { titles, ..listing })
+    Ok(CardList { titles, ..listing })
 }
 
 fn is_title(line: Piece) -> bool {
@@ -56,7 +57,8 @@ fn split_name(line: Piece<'_>) -> Option<(Piece<'_>, Piece<'_>)> {
     is_name.then(|| (line.part(name), line.part(cards)))
 }
 
-/// Without the `Card` of `Card 12: 3D`, the `The` of `12. The Three of Diamonds`, and a `(3D)` after that.
+/// Without the `Card` of `Card 12: 3D`, the `The` of `12. The Three of Diamonds`, and a `(3D)`
+/// after that.
 fn line_tokens(line: Piece) -> Vec<Token> {
     let tokens = tokens(line.text);
     let text = |token: &Token| &line.text[token.bytes.clone()];
@@ -99,7 +101,7 @@ fn bare_numbers<'a>(lines: &[Piece<'a>]) -> Option<Vec<Item<'a>>> {
         .filter(|numbers| lines.len() == 1 || lines.len() == numbers.len())
 }
 
-fn cards<'a>(lines: &[Piece<'a>], heading: Option<&Piece>) -> Result<Listing<'a>, Diagnostic> {
+fn cards<'a>(lines: &[Piece<'a>], heading: Option<&Piece>) -> Result<CardList<'a>, Diagnostic> {
     let mut items = Vec::new();
     let mut widths = Vec::new();
     for &line in lines {
@@ -116,7 +118,7 @@ fn cards<'a>(lines: &[Piece<'a>], heading: Option<&Piece>) -> Result<Listing<'a>
     if items.iter().any(|(_, meaning)| meaning.is_number()) {
         return numbered(&items);
     }
-    let mut listing = Listing::of(items)?;
+    let mut listing = CardList::of(items)?;
     if lines.len() > 1
         && let Ok(width @ 2..) = widths.into_iter().all_equal_value()
     {
@@ -152,12 +154,12 @@ fn refuse_ellipsis(line: Piece, tokens: &[Token]) -> Result<(), Diagnostic> {
 }
 
 /// Numbers and cards take turns, whichever comes first: one by one, or a row of each.
-fn numbered<'a>(items: &[Item<'a>]) -> Result<Listing<'a>, Diagnostic> {
-    let mut listing = Listing::default();
+fn numbered<'a>(items: &[Item<'a>]) -> Result<CardList<'a>, Diagnostic> {
+    let mut listing = CardList::default();
     for &(at, meaning) in items {
         match meaning {
             Meaning::Number(number) => listing.positions.push(Position { number, at }),
-            _ => listing.entries.push(Entry { face: meaning.face(at)?, at }),
+            _ => listing.entries.push(ListedCard { face: meaning.face(at)?, at }),
         }
     }
     if listing.positions.len() * 2 <= listing.entries.len() || listing.entries.is_empty() {

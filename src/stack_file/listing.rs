@@ -1,18 +1,26 @@
 //! What a reader found, and the checks that make a stack of it.
 
+use super::entry::{ListedCard, Position};
+use super::numbering;
 use super::piece::Piece;
 use super::prose::{Likeness, likeness};
 use super::spelling::{Meaning, tokens};
 use super::suspects::{self, PACK};
-use super::{Stack, numbering};
 use crate::base::limits::CARDS;
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic};
 
+/// The cards of a file, top first, and what looks like a misprint among them.
+#[derive(Debug)]
+pub(crate) struct Stack {
+    pub(crate) faces: Vec<Face>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
 #[derive(Debug, Default)]
-pub(super) struct Listing<'a> {
+pub(super) struct CardList<'a> {
     /// In the order of the file.
-    pub(super) entries: Vec<Entry<'a>>,
+    pub(super) entries: Vec<ListedCard<'a>>,
     /// One for each entry, or none at all.
     pub(super) positions: Vec<Position<'a>>,
     /// What stood before the cards and was passed over.
@@ -20,25 +28,13 @@ pub(super) struct Listing<'a> {
     pub(super) warnings: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Entry<'a> {
-    pub(super) face: Face,
-    pub(super) at: Piece<'a>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Position<'a> {
-    pub(super) number: i64,
-    pub(super) at: Piece<'a>,
-}
-
-impl<'a> Listing<'a> {
+impl<'a> CardList<'a> {
     /// Cards that lie in the order given.
     pub(super) fn of(
         cards: impl IntoIterator<Item = (Piece<'a>, Meaning)>,
     ) -> Result<Self, Diagnostic> {
         let entries =
-            cards.into_iter().map(|(at, meaning)| Ok(Entry { face: meaning.face(at)?, at }));
+            cards.into_iter().map(|(at, meaning)| Ok(ListedCard { face: meaning.face(at)?, at }));
         Ok(Self { entries: entries.collect::<Result<_, Diagnostic>>()?, ..Self::default() })
     }
 
@@ -103,7 +99,8 @@ impl<'a> Listing<'a> {
         Ok(())
     }
 
-    /// The numbering shows no gap if the highest card is lost, as it may be where a list counts down.
+    /// The numbering shows no gap if the highest card is lost, as it may be where a list counts
+    /// down.
     fn title_with_next_position(&self) -> Option<Piece<'a>> {
         let next = self.positions.iter().map(|position| position.number).max()?.checked_add(1)?;
         let holds_next = |title: &Piece| {

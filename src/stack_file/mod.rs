@@ -1,9 +1,11 @@
 //! Stacks in files, as people keep them.
 //!
-//! Each form of file has a reader that yields a [`Listing`]. The listing then answers for what the forms share:
-//! the numbering, the lines passed over as titles, and the misprints that published stacks are known for.
+//! Each form of file has a reader that yields a [`CardList`]. The listing then answers for what the
+//! forms share: the numbering, the lines passed over as titles, and the misprints that published
+//! stacks are known for.
 
 mod delimited;
+mod entry;
 mod format;
 mod json;
 mod list;
@@ -19,18 +21,11 @@ mod table;
 use std::path::Path;
 
 pub(crate) use format::{Format, write};
-use listing::Listing;
+use listing::CardList;
+pub(crate) use listing::Stack;
 use piece::Piece;
 
-use crate::cards::Face;
 use crate::diagnostic::{Diagnostic, FileId, Source};
-
-/// The cards of a file, top first, and what looks like a misprint among them.
-#[derive(Debug)]
-pub(crate) struct Stack {
-    pub(crate) faces: Vec<Face>,
-    pub(crate) warnings: Vec<Diagnostic>,
-}
 
 /// Reads a stack in whichever form its name and content show. Every label lies in `file`.
 pub(crate) fn read(source: &Source, file: FileId) -> Result<Stack, Diagnostic> {
@@ -38,7 +33,7 @@ pub(crate) fn read(source: &Source, file: FileId) -> Result<Stack, Diagnostic> {
     listing(whole, Format::of(Path::new(&source.name)))?.into_stack(whole)
 }
 
-fn listing(whole: Piece<'_>, format: Option<Format>) -> Result<Listing<'_>, Diagnostic> {
+fn listing(whole: Piece<'_>, format: Option<Format>) -> Result<CardList<'_>, Diagnostic> {
     if whole.text.chars().take(16).filter(|&sign| sign == '\0').count() > 1 {
         let error = whole.slice(0..0).error("the stack file is not plain text", "this file");
         return Err(error.help("save it as text or CSV, in UTF-8"));

@@ -1,14 +1,14 @@
 //! Where cards are numbered, the numbers give the order.
 
-use super::listing::{Entry, Position};
+use super::entry::{ListedCard, Position};
 use super::piece::Piece;
 use crate::diagnostic::Diagnostic;
 
 /// Sorts the entries by their positions, which must count up from 1 or from 0.
 pub(super) fn in_order<'a>(
-    entries: Vec<Entry<'a>>,
+    entries: Vec<ListedCard<'a>>,
     positions: &[Position],
-) -> Result<Vec<Entry<'a>>, Diagnostic> {
+) -> Result<Vec<ListedCard<'a>>, Diagnostic> {
     if positions.is_empty() {
         return Ok(entries);
     }

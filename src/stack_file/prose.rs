@@ -66,7 +66,8 @@ fn is_or_resembles<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> 
         .any(|name| name == word || closest(&word, [name.as_str()]).is_some())
 }
 
-/// The line up to the `#` of its remark. One that opens with `//` or a Markdown fence is all remark.
+/// The line up to the `#` of its remark. One that opens with `//` or a Markdown fence is all
+/// remark.
 pub(super) fn without_remark(line: Piece) -> Piece {
     if ["//", "```"].iter().any(|mark| line.text.trim_start().starts_with(mark)) {
         return line.slice(0..0);

@@ -165,7 +165,8 @@ fn suit_symbol(sign: char) -> Option<Suit> {
     Suit::from_char(sign).filter(|_| !sign.is_ascii())
 }
 
-/// Without full-width forms and invisible marks, and with the suit for the heart that phones offer first.
+/// Without full-width forms and invisible marks, and with the suit for the heart that phones offer
+/// first.
 fn plain(word: &str) -> Cow<'_, str> {
     if word.is_ascii() {
         return word.into();

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::listing::Entry;
+use super::entry::ListedCard;
 use super::piece::Piece;
 use crate::base::wording::{counted, listed};
 use crate::cards::{Face, named_stacks};
@@ -12,11 +12,11 @@ pub(super) const PACK: usize = 52;
 /// More faults than this are a design, not slips.
 const SLIPS: usize = 6;
 
-pub(super) fn misprints(entries: &[Entry]) -> impl Iterator<Item = Diagnostic> {
+pub(super) fn misprints(entries: &[ListedCard]) -> impl Iterator<Item = Diagnostic> {
     doubled(entries).into_iter().chain(nearly_named(entries))
 }
 
-fn doubled(entries: &[Entry]) -> Option<Diagnostic> {
+fn doubled(entries: &[ListedCard]) -> Option<Diagnostic> {
     let playing = entries.iter().filter(|entry| entry.face.suit().is_some()).collect_vec();
     if entries.len() != PACK && playing.len() != PACK {
         return None;
@@ -43,7 +43,7 @@ fn names(faces: &[Face]) -> String {
     listed(faces.iter().take(SLIPS).map(|face| format!("the {}", face.name())).chain(others), "and")
 }
 
-fn nearly_named(entries: &[Entry]) -> Option<Diagnostic> {
+fn nearly_named(entries: &[ListedCard]) -> Option<Diagnostic> {
     named_stacks().filter(|(_, stack)| stack.len() == entries.len()).find_map(|(name, stack)| {
         let slips =
             (0..stack.len()).filter(|&index| entries[index].face != stack[index]).collect_vec();
@@ -65,10 +65,10 @@ fn nearly_named(entries: &[Entry]) -> Option<Diagnostic> {
 }
 
 /// Whole packs with more than a line break between them, as stacks in a notebook have.
-pub(super) fn several_stacks(entries: &[Entry], whole: Piece) -> Option<Diagnostic> {
+pub(super) fn several_stacks(entries: &[ListedCard], whole: Piece) -> Option<Diagnostic> {
     let (packs, []) = entries.as_chunks::<PACK>() else { return None };
     let is_whole =
-        |pack: &[Entry]| pack.iter().map(|entry| entry.face).unique().count() >= PACK - SLIPS;
+        |pack: &[ListedCard]| pack.iter().map(|entry| entry.face).unique().count() >= PACK - SLIPS;
     let [first, second, ..] = packs else { return None };
     let between =
         whole.text.get(first[PACK - 1].at.span().bytes().end..second[0].at.span().bytes().start)?;
@@ -88,15 +88,20 @@ pub(super) fn upside_down(title: Piece) -> Option<Diagnostic> {
         ["bottom to top", "bottom up", "bottom first", "bottom card first", "from the bottom"];
     let of_the_face = ["face to back", "face first", "face card first", "from the face"];
     let is_a_label = text.trim_matches(|sign: char| !sign.is_alphabetic()) == "bottom";
-    (is_a_label || phrases.iter().chain(&of_the_face).any(|phrase| text.contains(phrase))).then(|| {
-        let warning = title.warning("the file's first card is laid on top, whatever its title says", "this title");
-        warning.help("follow `deck from` with `reverse`, and take these words out or put `#` before them")
+    let says_so = phrases.iter().chain(&of_the_face).any(|phrase| text.contains(phrase));
+    (is_a_label || says_so).then(|| {
+        let warning = title
+            .warning("the file's first card is laid on top, whatever its title says", "this title");
+        warning.help(
+            "follow `deck from` with `reverse`, and take these words out or put `#` before them",
+        )
     })
 }
 
-/// Unnumbered cards are read along the lines. This finds the signs that `width` columns were meant instead.
+/// Unnumbered cards are read along the lines. This finds the signs that `width` columns were meant
+/// instead.
 pub(super) fn columns(
-    entries: &[Entry],
+    entries: &[ListedCard],
     width: usize,
     heading: Option<&Piece>,
 ) -> Result<Option<Diagnostic>, Diagnostic> {

@@ -1,9 +1,11 @@
-//! Small files in every form, each with the cards that it must give or the words that must be blamed.
+//! Small files in every form, each with the cards that it must give or the words that must be
+//! blamed.
 
 use itertools::Itertools;
 
 use super::*;
 use crate::base::limits::CARDS;
+use crate::cards::Face;
 use crate::cards::named_stack;
 use crate::diagnostic::{Code, Role};
 
@@ -290,15 +292,20 @@ fn json_has_many_shapes() {
         THREE,
         &[
             r#"["4\u2663", "ten of hearts", " AS "]"#,
-            r#"[{"card": "AS", "position": 3.0}, {"position": "1", "card": "4C", "note": "KH"}, {"card": "TH", "position": 2}]"#,
-            r#"[{"value": 4, "suit": "CLUBS"}, {"code": "0H", "value": "10", "suit": "H"}, {"value": "ACE", "suit": "♠"}]"#,
-            r#"[{"id": 70, "label": "4C", "tags": ["a"]}, {"id": 12, "label": "10H"}, {"id": 31, "label": "AS"}]"#,
-            r#"[{"card": {"rank": 4, "suit": "C"}}, {"card": {"rank": 10, "suit": "H"}}, {"card": {"rank": 1, "suit": "S"}}]"#,
+            r#"[{"card": "AS", "position": 3.0}, {"position": "1", "card": "4C", "note": "KH"},
+                {"card": "TH", "position": 2}]"#,
+            r#"[{"value": 4, "suit": "CLUBS"}, {"code": "0H", "value": "10", "suit": "H"},
+                {"value": "ACE", "suit": "♠"}]"#,
+            r#"[{"id": 70, "label": "4C", "tags": ["a"]}, {"id": 12, "label": "10H"},
+                {"id": 31, "label": "AS"}]"#,
+            r#"[{"card": {"rank": 4, "suit": "C"}}, {"card": {"rank": 10, "suit": "H"}},
+                {"card": {"rank": 1, "suit": "S"}}]"#,
             r#"{"2": "10H", "1": "4C", "3": "AS"}"#,
             r#"{"AS": 3, "4C": 1, "10H": 2}"#,
             r#"{"0": {"card": "4C"}, "2": {"card": "AS"}, "1": {"card": "10H"}}"#,
             r#"[[1, "4C"], [2, "10H"], [3, "AS"]]"#,
-            r#"[{"card": "AS", "at": {"pos": 3}}, {"card": "4C", "at": {"pos": 1}}, {"card": "TH", "at": {"pos": 2}}]"#,
+            r#"[{"card": "AS", "at": {"pos": 3}}, {"card": "4C", "at": {"pos": 1}},
+                {"card": "TH", "at": {"pos": 2}}]"#,
             r#"{"name": "AS", "tags": ["KH"], "data": 1, "Deck": {"list": ["4C", "10H", "AS"]}}"#,
             r#"[{"name": "mine", "cards": ["4C", "10H", "AS"]}]"#,
             r#"{"stack": "4C 10H AS"}"#,

@@ -1,6 +1,8 @@
-//! Runs the examples in the README and the manual. A fenced block's first line says what is done with it:
+//! Runs the examples in the README and the manual. A fenced block's first line says what is done
+//! with it:
 //!
-//! - `console`: each `$ patter …` is run, and must print the lines under it. A line `...` stands for any lines.
+//! - `console`: each `$ patter …` is run, and must print the lines under it. A line `...` stands
+//!   for any lines.
 //! - `patter`: `check` must prove it.
 //! - any language followed by a file name: it is saved under that name for the rest of the page.
 //!

@@ -47,7 +47,8 @@ fn a_sample_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn a_proof_is_the_same_on_any_number_of_threads() {
-    let script = "deck 7; repeat any { either { cut 1 } or { reverse deck[1..2] } }; assert value(deck) != 7..1 by -1";
+    let script = "deck 7; repeat any { either { cut 1 } or { reverse deck[1..2] } }; \
+     assert value(deck) != 7..1 by -1";
     let answers = ["1", "3"]
         .map(|threads| patter(&["check", "-e", script, "--threads", threads, "--json"]).json());
     assert_eq!(answers[0]["verdict"], "refuted");

@@ -44,8 +44,8 @@ impl Folder {
         self.patter_with_input(arguments, "")
     }
 
-    /// The call, unaffected by the settings of whoever runs the tests. Libraries read more of them than Patter
-    /// does (`CI` turns colour on), so all are dropped but the one that Windows needs.
+    /// The call, unaffected by the settings of whoever runs the tests. Libraries read more of them
+    /// than Patter does (`CI` turns colour on), so all are dropped but the one that Windows needs.
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command.args(arguments).current_dir(self.0.path());

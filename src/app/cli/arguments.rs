@@ -80,7 +80,7 @@ Examples:
 
     /// Print the bytecode of a script, for those who work on Patter
     #[command(hide = true)]
-    Disassemble(Routine),
+    Disassemble(ScriptArgs),
 }
 
 impl Command {
@@ -97,7 +97,7 @@ impl Command {
 #[derive(Debug, Args)]
 pub(super) struct RunCall {
     #[command(flatten)]
-    pub(super) routine: Routine,
+    pub(super) routine: ScriptArgs,
     /// Make the same random choices as the run that printed this number
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,
@@ -123,18 +123,19 @@ pub(super) struct RunCall {
     #[arg(long)]
     pub(super) json: bool,
     #[command(flatten)]
-    pub(super) limits: Limits,
+    pub(super) limits: LimitArgs,
 }
 
 #[derive(Debug, Args)]
 pub(super) struct CheckCall {
     #[command(flatten)]
-    pub(super) routine: Routine,
+    pub(super) routine: ScriptArgs,
     /// List at most this many solutions of `find` [default: 20, or 1 for a stack]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     pub(super) solutions: Option<usize>,
     /// Prove nothing, but estimate from this many random performances
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), conflicts_with = "solutions")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(conflicts_with = "solutions")]
     pub(super) sample: Option<u64>,
     /// Which random performances to sample
     #[arg(long, value_name = "N", default_value_t = 0, requires = "sample")]
@@ -152,7 +153,7 @@ pub(super) struct CheckCall {
     #[arg(long)]
     pub(super) json: bool,
     #[command(flatten)]
-    pub(super) limits: Limits,
+    pub(super) limits: LimitArgs,
 }
 
 #[derive(Debug, Args)]
@@ -175,11 +176,11 @@ pub(super) struct TestCall {
     #[arg(long)]
     pub(super) json: bool,
     #[command(flatten)]
-    pub(super) limits: Limits,
+    pub(super) limits: LimitArgs,
 }
 
 #[derive(Clone, Debug, Args)]
-pub(super) struct Routine {
+pub(super) struct ScriptArgs {
     /// A .trick file, or - for standard input
     #[arg(required_unless_present = "text", conflicts_with = "text")]
     pub(super) script: Option<PathBuf>,
@@ -202,7 +203,7 @@ pub(super) struct Settings {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Limits")]
-pub(super) struct Limits {
+pub(super) struct LimitArgs {
     /// Give up after this long [default: 60 for each check, none for a run]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
@@ -211,11 +212,12 @@ pub(super) struct Limits {
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     memory: u64,
     /// Use this many threads; no answer depends on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS))]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS))]
     threads: Option<usize>,
 }
 
-impl Limits {
+impl LimitArgs {
     pub(super) fn or(&self, usual: Allowance) -> Allowance {
         Allowance { time: self.timeout.or(usual.time), mebibytes: Some(self.memory) }
     }

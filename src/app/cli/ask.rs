@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 
-use super::bad_option;
+use super::errors::bad_option;
 use crate::app::host::Stream;
 use crate::base::budget::{Budget, Reason};
 use crate::diagnostic::{Code, Diagnostic, Sources};

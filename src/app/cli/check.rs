@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::arguments::CheckCall;
-use super::routine::spare_scripts;
+use super::errors::{bad_option, complain};
+use super::load::spare_scripts;
 use super::watch::watch;
-use super::{bad_option, complain};
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, Sources};

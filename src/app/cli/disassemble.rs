@@ -1,12 +1,12 @@
 //! `patter disassemble`.
 
-use super::arguments::Routine;
-use super::complain;
+use super::arguments::ScriptArgs;
+use super::errors::complain;
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::outcome::Verdict;
 use crate::render;
 
-pub(super) fn disassemble(routine: &Routine) -> Verdict {
+pub(super) fn disassemble(routine: &ScriptArgs) -> Verdict {
     let loaded = routine.read().and_then(|source| {
         let load = |budget: &_| routine.load(source, &Disk::default(), budget);
         host::supervise(Allowance::CHECK, None, load)

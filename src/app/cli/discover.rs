@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::bad_option;
-use super::routine::has_script_ending;
+use super::errors::bad_option;
+use super::load::has_script_ending;
 use crate::app::host;
 use crate::base::wording::listed;
 use crate::diagnostic::Diagnostic;

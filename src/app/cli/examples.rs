@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::bad_option;
+use super::errors::bad_option;
 use crate::app::host::Stream;
 use crate::base::wording::{closest, listed};
 use crate::diagnostic::Diagnostic;

@@ -5,12 +5,13 @@ mod ask;
 mod check;
 mod disassemble;
 mod discover;
+mod errors;
 mod examples;
-mod routine;
+mod load;
 mod run;
-mod stage;
+mod run_output;
+mod script_tests;
 mod test;
-mod trial;
 mod usage;
 mod watch;
 
@@ -24,6 +25,7 @@ use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::outcome::Verdict;
 use crate::render;
 use arguments::{Arguments, Command};
+use errors::complain;
 
 /// Runs the `patter` command on the process's own arguments.
 pub fn main() -> ExitCode {
@@ -63,10 +65,6 @@ fn answer(text: &str) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn bad_option(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(Code::BadOption, message)
-}
-
 fn refuse(error: &Diagnostic, json: bool) -> ExitCode {
     if json {
         Stream::Out.print(&render::json::refusal(error));
@@ -74,10 +72,6 @@ fn refuse(error: &Diagnostic, json: bool) -> ExitCode {
         complain([error], &Sources::default());
     }
     exit_code(Verdict::Error)
-}
-
-fn complain<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, sources: &Sources) {
-    Stream::Err.print(&render::diagnostics(diagnostics, sources, Stream::Err.style()));
 }
 
 fn exit_code(verdict: Verdict) -> ExitCode {

@@ -8,9 +8,9 @@ use itertools::Itertools;
 
 use super::arguments::RunCall;
 use super::ask::Asker;
-use super::routine::spare_scripts;
-use super::stage::Stage;
-use super::{bad_option, complain};
+use super::errors::{bad_option, complain};
+use super::load::spare_scripts;
+use super::run_output::RunOutput;
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, Sources};
@@ -59,13 +59,15 @@ fn perform(
     let seed = call.seed.unwrap_or_else(|| if replay.is_some() { 0 } else { fresh_seed() });
     let by_chance = Cell::new(false);
     let asker = call.ask.then(|| Asker::new(sources, budget));
-    let stranger = Stranger { asker, random: Random::seeded(seed), by_chance: &by_chance };
-    let mut stage = Stage::new(call, sources);
+    let open_choices = OpenChoices { asker, random: Random::seeded(seed), by_chance: &by_chance };
+    let mut output = RunOutput::new(call, sources);
     let mut performance = match replay {
-        Some(replay) => prove::run(script, entry, &mut replay.then(stranger), &mut stage, budget),
+        Some(replay) => {
+            prove::run(script, entry, &mut replay.then(open_choices), &mut output, budget)
+        }
         None => {
-            let mut spectator = Scripted::new(call.choose.clone(), stranger);
-            let mut performance = prove::run(script, entry, &mut spectator, &mut stage, budget);
+            let mut spectator = Scripted::new(call.choose.clone(), open_choices);
+            let mut performance = prove::run(script, entry, &mut spectator, &mut output, budget);
             if let (Some((name, value)), Verdict::Passed) =
                 (spectator.unused().first(), performance.verdict)
             {
@@ -75,16 +77,16 @@ fn perform(
             performance
         }
     };
-    if stage.silent && !call.json && performance.verdict == Verdict::Passed {
+    if output.silent && !call.json && performance.verdict == Verdict::Passed {
         Stream::Out.print(&render::draw_table(&performance.table, &[], Stream::Out.style()));
     }
-    if let Err(error) = save(call, &performance, stage.recorder, sources) {
+    if let Err(error) = save(call, &performance, output.recorder, sources) {
         spoil(&mut performance, error);
     }
     if call.json {
         performance.diagnostics.extend_from_slice(script.warnings());
     }
-    tell(call, &performance, &stage.said, by_chance.get().then_some(seed), sources)
+    tell(call, &performance, &output.said, by_chance.get().then_some(seed), sources)
 }
 
 /// Short enough to type again.
@@ -93,13 +95,13 @@ fn fresh_seed() -> u64 {
 }
 
 /// Makes the choices that the command line leaves open.
-struct Stranger<'a> {
+struct OpenChoices<'a> {
     asker: Option<Asker<'a>>,
     random: Random,
     by_chance: &'a Cell<bool>,
 }
 
-impl Spectator for Stranger<'_> {
+impl Spectator for OpenChoices<'_> {
     fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic> {
         if let Some(asker) = &mut self.asker
             && let Some(answer) = asker.ask(prompt)?

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::arguments::TestCall;
-use super::routine::{spare_scripts, unused_setting};
-use super::trial::Trial;
+use super::discover;
+use super::errors::{bad_option, complain};
+use super::load::{spare_scripts, unused_setting};
+use super::script_tests::ScriptTests;
 use super::watch::watch;
-use super::{bad_option, complain, discover};
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::outcome::Verdict;
@@ -44,9 +45,9 @@ fn test_once(call: &TestCall, disk: &Disk) -> Verdict {
 
 /// The error is whatever is amiss with the call as a whole.
 fn gather(call: &TestCall, disk: &Disk, results: &mut Vec<TestResult>) -> Result<(), Diagnostic> {
-    let trials = try_all(&discover::scripts(&call.paths)?, call, disk);
-    results.extend(trials.iter().flat_map(|trial| trial.results.iter().cloned()));
-    if trials.iter().any(|trial| trial.cut_short) {
+    let all_tested = try_all(&discover::scripts(&call.paths)?, call, disk);
+    results.extend(all_tested.iter().flat_map(|tested| tested.results.iter().cloned()));
+    if all_tested.iter().any(|tested| tested.cut_short) {
         return Err(Diagnostic::error(Code::Undecided, "interrupted before every test had run"));
     }
     if let (Some(filter), []) = (&call.filter, results.as_slice()) {
@@ -56,8 +57,9 @@ fn gather(call: &TestCall, disk: &Disk, results: &mut Vec<TestResult>) -> Result
     if let Some(path) = &call.junit {
         write_junit(path, results)?;
     }
-    let unused = |name: &&String| trials.iter().all(|trial| trial.unused_settings.contains(name));
-    match trials[0].unused_settings.iter().find(unused) {
+    let unused =
+        |name: &&String| all_tested.iter().all(|tested| tested.unused_settings.contains(name));
+    match all_tested[0].unused_settings.iter().find(unused) {
         Some(name) => Err(unused_setting(name, "no script has a constant")),
         None => Ok(()),
     }
@@ -70,51 +72,52 @@ fn write_junit(path: &Path, results: &[TestResult]) -> Result<(), Diagnostic> {
 }
 
 /// Tries the scripts side by side, and tells of them in order.
-fn try_all(paths: &[PathBuf], call: &TestCall, disk: &Disk) -> Vec<Trial> {
-    let trials: Vec<OnceLock<Trial>> = paths.iter().map(|_| OnceLock::new()).collect();
+fn try_all(paths: &[PathBuf], call: &TestCall, disk: &Disk) -> Vec<ScriptTests> {
+    let all_tested: Vec<OnceLock<ScriptTests>> = paths.iter().map(|_| OnceLock::new()).collect();
     let told = Mutex::new(0);
     host::supervise(Allowance::UNLIMITED, Some(&format!("of {} scripts", paths.len())), |budget| {
-        let settle = |index: usize, trial: Trial| {
-            trials[index].get_or_init(|| trial);
+        let settle = |index: usize, tested: ScriptTests| {
+            all_tested[index].get_or_init(|| tested);
             budget.advance(1);
             let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
-            while let Some(trial) = trials.get(*told).and_then(OnceLock::get) {
-                tell(trial, call);
+            while let Some(tested) = all_tested.get(*told).and_then(OnceLock::get) {
+                tell(tested, call);
                 *told += 1;
             }
         };
         if paths.len() > 1 && rayon::current_num_threads() > 1 {
             let next = AtomicUsize::new(0);
-            // With a parallel iterator, a thread that waits within one check could start a whole other script, and
-            // the first would run out of time.
+            // With a parallel iterator, a thread that waits within one check could start a whole
+            // other script, and the first would run out of time.
             rayon::broadcast(|_| {
                 let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 for index in indices.take_while(|&index| index < paths.len()) {
-                    let trial = Trial::of(&paths[index], call, disk);
-                    // Memory is counted for the whole process, so it may have been a neighbour that used it up.
-                    if !trial.ran_out_of_memory {
-                        settle(index, trial);
+                    let tested = ScriptTests::of(&paths[index], call, disk);
+                    // Memory is counted for the whole process, so it may have been a neighbour that
+                    // used it up.
+                    if !tested.ran_out_of_memory {
+                        settle(index, tested);
                     }
                 }
             });
         }
-        for index in (0..paths.len()).filter(|&index| trials[index].get().is_none()) {
-            settle(index, Trial::of(&paths[index], call, disk));
+        for index in (0..paths.len()).filter(|&index| all_tested[index].get().is_none()) {
+            settle(index, ScriptTests::of(&paths[index], call, disk));
         }
     });
-    trials.into_iter().filter_map(OnceLock::into_inner).collect()
+    all_tested.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
-fn tell(trial: &Trial, call: &TestCall) {
+fn tell(tested: &ScriptTests, call: &TestCall) {
     if !call.json {
         let style = Stream::Out.style();
         Stream::Out.print(
-            &trial
+            &tested
                 .results
                 .iter()
                 .map(|result| render::test_line(result, style))
                 .collect::<String>(),
         );
-        Stream::Err.print(&trial.warnings);
+        Stream::Err.print(&tested.warnings);
     }
 }

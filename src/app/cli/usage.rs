@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser};
 use itertools::Itertools;
 
 use super::arguments::{Arguments, Command, Settings};
-use super::bad_option;
+use super::errors::bad_option;
 use crate::app::host::Stream;
 use crate::diagnostic::Diagnostic;
 use crate::manual;

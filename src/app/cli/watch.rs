@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::routine::has_script_ending;
+use super::load::has_script_ending;
 use crate::app::host::{self, Disk, Stream};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::outcome::Verdict;
@@ -17,14 +17,15 @@ use crate::render::Ink;
 const QUIET: Duration = Duration::from_millis(50);
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
-/// Repeats `work` until Ctrl-C, and gives its last verdict. `paths` are scripts, or folders of them.
+/// Repeats `work` until Ctrl-C, and gives its last verdict. `paths` are scripts, or folders of
+/// them.
 pub(super) fn watch(
     paths: &[PathBuf],
     work: impl Fn(&Disk) -> Verdict,
 ) -> Result<Verdict, Diagnostic> {
-    let mut lookout = Lookout::new().map_err(|error| unwatchable(&error))?;
+    let mut file_watcher = FileWatcher::new().map_err(|error| unwatchable(&error))?;
     for path in paths {
-        lookout.add(path).map_err(|error| unwatchable(&error))?;
+        file_watcher.add(path).map_err(|error| unwatchable(&error))?;
     }
     loop {
         if Stream::Out.is_terminal() && Stream::Out.style().colour {
@@ -34,14 +35,14 @@ pub(super) fn watch(
         let verdict = work(&disk);
         for path in disk.into_paths().iter().filter(|path| !path.is_dir()) {
             // A script may name a folder that isn't there, and has then been told so.
-            let _ = lookout.add(path);
+            let _ = file_watcher.add(path);
         }
         if !host::was_interrupted() {
             let remark =
                 Stream::Err.style().paint(Ink::Faint, "Watching for changes; Ctrl-C stops.");
             Stream::Err.print(&format!("\n{remark}\n"));
         }
-        if !lookout.sees_a_change() {
+        if !file_watcher.sees_a_change() {
             return Ok(verdict);
         }
     }
@@ -52,7 +53,7 @@ fn unwatchable(error: &notify::Error) -> Diagnostic {
         .help("check the path, or leave `--watch` out")
 }
 
-struct Lookout {
+struct FileWatcher {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     /// Watched with all that is in them.
@@ -60,7 +61,7 @@ struct Lookout {
     files: BTreeSet<PathBuf>,
 }
 
-impl Lookout {
+impl FileWatcher {
     fn new() -> notify::Result<Self> {
         let (sender, events) = mpsc::channel();
         Ok(Self {
@@ -81,7 +82,8 @@ impl Lookout {
         let as_named =
             host::folder_of(path).canonicalize()?.join(path.file_name().unwrap_or_default());
         for file in path.canonicalize().into_iter().chain([as_named]) {
-            // Many editors save by putting a new file in the old one's place, which only its folder notices.
+            // Many editors save by putting a new file in the old one's place, which only its folder
+            // notices.
             if self.files.insert(file.clone())
                 && !self.trees.iter().any(|tree| file.starts_with(tree))
             {

@@ -1,4 +1,5 @@
-//! The cap that `ulimit -v` puts on the address space. An allocation past it would end the process without a word.
+//! The cap that `ulimit -v` puts on the address space. An allocation past it would end the process
+//! without a word.
 
 use std::fs;
 use std::sync::LazyLock;

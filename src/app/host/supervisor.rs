@@ -103,7 +103,8 @@ impl Watchdog<'_> {
         }
     }
 
-    /// Work may reserve three fifths of the room that it began with. The rest lets its largest table double once more.
+    /// Work may reserve three fifths of the room that it began with. The rest lets its largest
+    /// table double once more.
     fn heed_cap(&self, reserved: u64, inherited: u64) {
         if let Some(cap) = cap::address_space()
             && reserved.saturating_sub(inherited) >= cap.saturating_sub(inherited) / 5 * 3
@@ -113,8 +114,8 @@ impl Watchdog<'_> {
     }
 }
 
-/// The allocator may keep what earlier work freed, so work that inherits a full budget gets a little room to show
-/// that it really needs more.
+/// The allocator may keep what earlier work freed, so work that inherits a full budget gets a
+/// little room to show that it really needs more.
 fn ceiling(mebibytes: u64, inherited: u64) -> u64 {
     let limit = mebibytes.saturating_mul(1 << 20);
     inherited.saturating_add(limit / 32).clamp(limit, limit.saturating_add(limit / 8))

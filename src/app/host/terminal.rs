@@ -57,7 +57,8 @@ impl Stream {
         }
     }
 
-    /// Ends the process if results can't be delivered: quietly where the reader has left, or else with an error.
+    /// Ends the process if results can't be delivered: quietly where the reader has left, or else
+    /// with an error.
     pub(crate) fn print(self, text: &str) {
         let written = progress::aside(|| match self {
             Self::Out => deliver(AutoStream::always(io::stdout().lock()), text),

@@ -18,7 +18,8 @@ pub(crate) fn on_workers<T: Send>(
 ) -> Result<T, ThreadPoolBuildError> {
     let pool =
         |threads| ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-    // No answer depends on the number of threads, so fewer will do where the system has no room for more.
+    // No answer depends on the number of threads, so fewer will do where the system has no room for
+    // more.
     let wanted = threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
     let room =
         cap::address_space().and_then(|cap| usize::try_from(cap / ADDRESS_SPACE_A_THREAD).ok());

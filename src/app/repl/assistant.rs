@@ -1,4 +1,5 @@
-//! What the editor does while someone types: colours, completion, hints, and going on to another line.
+//! What the editor does while someone types: colours, completion, hints, and going on to another
+//! line.
 
 use std::borrow::Cow;
 
@@ -9,9 +10,9 @@ use rustyline::hint::Hinter;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Context, Helper};
 
-use super::command::{Command, USAGES, Usage, has_colon};
+use super::command::{ColonCommand, USAGES, Usage, has_colon};
+use super::draft::Draft;
 use super::hint::{self, Reminder};
-use super::routine::Routine;
 use super::words::{VALUES, first_word};
 use crate::app::host::Stream;
 use crate::cards::{Colour, Face};
@@ -26,8 +27,8 @@ pub(super) struct Assistant {
 impl Helper for Assistant {}
 
 impl Assistant {
-    pub(super) fn new(routine: &Routine) -> Self {
-        Self { names: routine.names.iter().cloned().collect() }
+    pub(super) fn new(draft: &Draft) -> Self {
+        Self { names: draft.names.iter().cloned().collect() }
     }
 
     /// The words that may follow this text.
@@ -35,7 +36,7 @@ impl Assistant {
         let topics = manual::topics().iter();
         match (before.trim(), command_in(before)) {
             (":", _) => return USAGES.iter().map(|usage| usage.name).collect(),
-            (_, Some(Command::Help)) => return topics.map(|topic| topic.name).collect(),
+            (_, Some(ColonCommand::Help)) => return topics.map(|topic| topic.name).collect(),
             _ => {}
         }
         let statement = first_word(hint::clause(before));
@@ -54,7 +55,7 @@ impl Assistant {
     }
 }
 
-fn command_in(line: &str) -> Option<Command> {
+fn command_in(line: &str) -> Option<ColonCommand> {
     let (name, _) = line.trim_start().strip_prefix(':')?.split_once(' ')?;
     Usage::of(name).map(|usage| usage.command)
 }
@@ -69,7 +70,7 @@ impl Completer for Assistant {
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let typed = &line[..cursor];
-        if matches!(command_in(typed), Some(Command::Load | Command::Save)) {
+        if matches!(command_in(typed), Some(ColonCommand::Load | ColonCommand::Save)) {
             return FilenameCompleter::new().complete_path(line, cursor);
         }
         let before = typed.trim_end_matches(|sign: char| sign.is_alphanumeric() || sign == '_');

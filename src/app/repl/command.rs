@@ -1,12 +1,11 @@
 //! The commands, which begin with a colon.
 
-use super::bad_command;
-use super::routine::Routine;
+use super::draft::Draft;
 use crate::base::wording::closest;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Command {
+pub(super) enum ColonCommand {
     Check,
     Explain,
     Follow,
@@ -20,7 +19,7 @@ pub(super) enum Command {
 }
 
 pub(super) struct Usage {
-    pub(super) command: Command,
+    pub(super) command: ColonCommand,
     pub(super) name: &'static str,
     /// Written as in a statement's form.
     argument: &'static str,
@@ -28,7 +27,7 @@ pub(super) struct Usage {
 }
 
 const fn usage(
-    command: Command,
+    command: ColonCommand,
     name: &'static str,
     argument: &'static str,
     summary: &'static str,
@@ -37,26 +36,31 @@ const fn usage(
 }
 
 pub(super) const USAGES: &[Usage] = &[
-    usage(Command::Check, "check", "", "prove the entries so far, for every choice and shuffle"),
-    usage(Command::Explain, "explain", "", "describe the deck's order as mathematics"),
     usage(
-        Command::Follow,
+        ColonCommand::Check,
+        "check",
+        "",
+        "prove the entries so far, for every choice and shuffle",
+    ),
+    usage(ColonCommand::Explain, "explain", "", "describe the deck's order as mathematics"),
+    usage(
+        ColonCommand::Follow,
         "follow",
         "⟨CARD⟩",
         "mark a card in every drawing; with no card, stop marking",
     ),
-    usage(Command::Undo, "undo", "", "take back the last entry"),
-    usage(Command::Redo, "redo", "", "bring back what was undone"),
-    usage(Command::Reset, "reset", "", "start again with a new deck"),
-    usage(Command::Save, "save", "FILE", "write the entries as a script"),
-    usage(Command::Load, "load", "FILE", "perform a script, as the next entry"),
+    usage(ColonCommand::Undo, "undo", "", "take back the last entry"),
+    usage(ColonCommand::Redo, "redo", "", "bring back what was undone"),
+    usage(ColonCommand::Reset, "reset", "", "start again with a new deck"),
+    usage(ColonCommand::Save, "save", "FILE", "write the entries as a script"),
+    usage(ColonCommand::Load, "load", "FILE", "perform a script, as the next entry"),
     usage(
-        Command::Help,
+        ColonCommand::Help,
         "help",
         "⟨NAME⟩",
         "explain a statement, move or function, with an example",
     ),
-    usage(Command::Quit, "quit", "", "leave, as Ctrl-D does"),
+    usage(ColonCommand::Quit, "quit", "", "leave, as Ctrl-D does"),
 ];
 
 impl Usage {
@@ -73,7 +77,7 @@ impl Usage {
         format!(":{} {}", self.name, self.argument).trim_end().to_owned()
     }
 
-    fn accept<'a>(&self, argument: &'a str) -> Result<(Command, &'a str), Diagnostic> {
+    fn accept<'a>(&self, argument: &'a str) -> Result<(ColonCommand, &'a str), Diagnostic> {
         let complaint = match (self.argument, argument) {
             ("", "") => return Ok((self.command, argument)),
             ("", _) => "takes nothing after it",
@@ -85,18 +89,17 @@ impl Usage {
     }
 }
 
-impl Command {
+impl ColonCommand {
     /// The command and its argument, or `None` if the entry is not meant as one.
     pub(super) fn parse<'a>(
         entry: &'a str,
-        routine: &Routine,
+        draft: &Draft,
     ) -> Option<Result<(Self, &'a str), Diagnostic>> {
         let entry = entry.trim();
         let (word, argument) = entry.split_once(char::is_whitespace).unwrap_or((entry, ""));
         let argument = argument.trim();
         let Some(name) = word.strip_prefix(':') else {
-            let usage =
-                Usage::of(word).filter(|_| !routine.names.contains(&word.to_lowercase()))?;
+            let usage = Usage::of(word).filter(|_| !draft.names.contains(&word.to_lowercase()))?;
             let needs_no_colon =
                 usage.command == Self::Help || usage.command == Self::Quit && argument.is_empty();
             return needs_no_colon.then_some(Ok((usage.command, argument)));
@@ -118,4 +121,8 @@ fn unknown(name: &str) -> Diagnostic {
             None => "`:help` lists the commands. A statement needs no colon".to_owned(),
         },
     )
+}
+
+pub(super) fn bad_command(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::BadOption, message)
 }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Repl;
 use super::command::{Usage, has_colon};
+use super::state::Repl;
 use super::words::{
     VALUES, begins_with_a_value, first_word, is_expression, looks_into_the_deck, mentions, words,
 };
@@ -16,20 +16,21 @@ use crate::script::{self, Rejected, Script};
 use crate::syntax::{self, TokenKind};
 
 /// The routine so far with the entry at its end.
-pub(super) enum Reading {
+pub(super) enum CompiledEntry {
     Statements(Script),
     Value(Script),
 }
 
 impl Repl<'_> {
-    pub(super) fn read(&mut self, entry: &str) -> Result<Reading, Rejected> {
-        let as_value =
-            |repl: &Self| repl.compile(&format!("show {}", entry.trim_start())).map(Reading::Value);
+    pub(super) fn read(&mut self, entry: &str) -> Result<CompiledEntry, Rejected> {
+        let as_value = |repl: &Self| {
+            repl.compile(&format!("show {}", entry.trim_start())).map(CompiledEntry::Value)
+        };
         if looks_into_the_deck(entry) {
             return as_value(self);
         }
         let mut rejected = match self.compile(entry) {
-            Ok(script) => return Ok(Reading::Statements(script)),
+            Ok(script) => return Ok(CompiledEntry::Statements(script)),
             Err(rejected) => rejected,
         };
         let other =
@@ -38,7 +39,7 @@ impl Repl<'_> {
                 other => other.and_then(Result::err),
             };
         if let Some(script) = self.with_later_entries(entry, &rejected) {
-            return Ok(Reading::Statements(script));
+            return Ok(CompiledEntry::Statements(script));
         }
         if let Some(usage) =
             Usage::of(&first_word(entry)).filter(|usage| manual::topic(usage.name).is_none())
@@ -78,8 +79,8 @@ impl Repl<'_> {
             || syntax::forms().iter().all(|form| form.word != word)
     }
 
-    /// A script may use a move, a constant or a pile above the line that makes it. Such an entry takes along the
-    /// ones that are waiting, as far as it needs them.
+    /// A script may use a move, a constant or a pile above the line that makes it. Such an entry
+    /// takes along the ones that are waiting, as far as it needs them.
     fn with_later_entries(&mut self, entry: &str, rejected: &Rejected) -> Option<Script> {
         const MOST_TRIES: usize = 50;
         let mut wanted = unknown_name(rejected)?;
@@ -103,10 +104,11 @@ impl Repl<'_> {
         None
     }
 
-    /// A script's own name hides a built-in one in every line, which would rewrite what has been performed.
+    /// A script's own name hides a built-in one in every line, which would rewrite what has been
+    /// performed.
     fn hidden_name(&self, script: &Script) -> Option<Diagnostic> {
-        let routine = self.timeline.now();
-        let (start, text) = (routine.text.len(), script.sources()[FileId::SCRIPT].text());
+        let draft = self.timeline.now();
+        let (start, text) = (draft.text.len(), script.sources()[FileId::SCRIPT].text());
         let tokens =
             syntax::tokens(&text[start..]).into_iter().filter(|(_, kind)| *kind != TokenKind::Text);
         let places = tokens.map(|(bytes, _)| start + bytes.start..start + bytes.end);
@@ -119,7 +121,7 @@ impl Repl<'_> {
                 "const" => is_value,
                 _ => is_value && name != "deck" && script.pile_names().contains(name),
             };
-            hides && !routine.names.contains(name) && mentions(&routine.text, name)
+            hides && !draft.names.contains(name) && mentions(&draft.text, name)
         })?;
         Some(
             Diagnostic::error(

@@ -11,7 +11,7 @@ use rustyline::history::FileHistory;
 use rustyline::{Behavior, CompletionType, Config};
 
 use super::assistant::Assistant;
-use super::routine::Routine;
+use super::draft::Draft;
 use super::words::words;
 use crate::app::host;
 use crate::base::limits;
@@ -35,7 +35,8 @@ impl Editor {
         let mut line = rustyline::Editor::with_config(config.build()).ok()?;
         let history = history_file();
         if let Some(path) = &history {
-            // Appending takes a lock, but making the file doesn't, so make it before there is anything to lose.
+            // Appending takes a lock, but making the file doesn't, so make it before there is
+            // anything to lose.
             let _ = fs::create_dir_all(host::folder_of(path));
             let _ = fs::File::create_new(path);
             let _ = line.load_history(path);
@@ -46,9 +47,9 @@ impl Editor {
     }
 
     /// The prompt holds the number that the line will have, which is how messages refer to it.
-    pub(super) fn entry(&mut self, routine: &Routine) -> Option<String> {
-        self.line.set_helper(Some(Assistant::new(routine)));
-        match self.line.readline(&format!("{}> ", routine.next_line())) {
+    pub(super) fn entry(&mut self, draft: &Draft) -> Option<String> {
+        self.line.set_helper(Some(Assistant::new(draft)));
+        match self.line.readline(&format!("{}> ", draft.next_line())) {
             Ok(text) => {
                 let text = indented(text);
                 self.remember(&text);

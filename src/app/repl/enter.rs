@@ -1,10 +1,11 @@
 //! Performing an entry, answering its questions, and letting it stand.
 
-use super::compose::Reading;
-use super::routine::Routine;
-use super::sitting::{Listener, Onlooker, spectator};
+use super::command::bad_command;
+use super::compose::CompiledEntry;
+use super::draft::Draft;
+use super::rerun::{LastSaid, NewOutput, spectator};
+use super::state::{Done, Repl};
 use super::words::{is_only_comments, statements};
-use super::{Done, Repl, bad_command};
 use crate::app::host::{self, Allowance};
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic, FileId, Sources};
@@ -21,8 +22,8 @@ impl Repl<'_> {
             return Ok(());
         }
         match self.read(entry).map_err(|rejected| self.reject(rejected))? {
-            Reading::Value(script) => self.watch(&script).map(drop),
-            Reading::Statements(script) => {
+            CompiledEntry::Value(script) => self.watch(&script).map(drop),
+            CompiledEntry::Statements(script) => {
                 let next = self.watch(&script)?;
                 self.answer(&script, &next)?;
                 if script.tests().iter().any(|test| !self.timeline.now().holds(test.span)) {
@@ -36,15 +37,15 @@ impl Repl<'_> {
     }
 
     /// Shows what is new in the performance, and gives the routine that the script would make.
-    pub(super) fn watch(&self, script: &Script) -> Done<Routine> {
-        let routine = self.timeline.now();
-        let warnings = script.warnings().iter().filter(|warning| routine.is_news(warning));
+    pub(super) fn watch(&self, script: &Script) -> Done<Draft> {
+        let draft = self.timeline.now();
+        let warnings = script.warnings().iter().filter(|warning| draft.is_news(warning));
         self.screen.complain(warnings.cloned(), script.sources());
-        let mut onlooker = Onlooker::new(routine, &self.screen, script.sources());
-        let performance = self.perform(script, &mut onlooker);
-        onlooker.finish(&performance);
-        let next = Routine::new(script, self.passed(performance, script)?, onlooker.happenings);
-        if next.table != *onlooker.drawn.as_ref().unwrap_or(&routine.table) {
+        let mut new_output = NewOutput::new(draft, &self.screen, script.sources());
+        let performance = self.perform(script, &mut new_output);
+        new_output.finish(&performance);
+        let next = Draft::new(script, self.passed(performance, script)?, new_output.happenings);
+        if next.table != *new_output.drawn.as_ref().unwrap_or(&draft.table) {
             self.screen.draw(&next.table);
         }
         Ok(next)
@@ -67,12 +68,13 @@ impl Repl<'_> {
         }
     }
 
-    /// Judges the new claims that speak of every performance, and lists the solutions of `find` when they may differ.
-    fn answer(&self, script: &Script, next: &Routine) -> Done {
-        let routine = self.timeline.now();
-        let is_new = |span| !routine.claims.contains(&span);
+    /// Judges the new claims that speak of every performance, and lists the solutions of `find`
+    /// when they may differ.
+    fn answer(&self, script: &Script, next: &Draft) -> Done {
+        let draft = self.timeline.now();
+        let is_new = |span| !draft.claims.contains(&span);
         let reopens_find = next.solution.is_some()
-            && (next.solution != routine.solution || next.claims != routine.claims);
+            && (next.solution != draft.solution || next.claims != draft.claims);
         if !reopens_find && !self.has_new_question(script) {
             return Ok(());
         }
@@ -125,7 +127,7 @@ impl Repl<'_> {
             repl.screen.refuse(error.help("name one, as in `:follow QH` or `:follow deck[1]`"))
         };
         let script = self.compile(&format!("say {cards}")).map_err(|_| no_card(self))?;
-        let mut said = Listener::default();
+        let mut said = LastSaid::default();
         self.passed(self.perform(&script, &mut said), &script)?;
         let face = |word: &str| Face::parse(word).or_else(|| Face::numbered(word.parse().ok()?));
         let faces: Option<Vec<_>> =
@@ -145,11 +147,11 @@ impl Repl<'_> {
         &self,
         Rejected { verdict, sources, mut diagnostics }: Rejected,
     ) -> Verdict {
-        let routine = self.timeline.now();
-        diagnostics.retain(|diagnostic| diagnostic.is_error() || routine.is_news(diagnostic));
+        let draft = self.timeline.now();
+        diagnostics.retain(|diagnostic| diagnostic.is_error() || draft.is_news(diagnostic));
         for error in diagnostics
             .iter_mut()
-            .filter(|error| error.span().is_some_and(|span| routine.holds(span)))
+            .filter(|error| error.span().is_some_and(|span| draft.holds(span)))
         {
             error.notes.push(
                 "this earlier entry was fine until now, so look at the new one, or `:undo`"

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use super::command::bad_command;
+use super::paths;
+use super::state::{Done, Repl};
 use super::words::statements;
-use super::{Done, Repl, bad_command, paths};
 use crate::app::host;
 use crate::base::wording::counted;
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Sources, Span};
@@ -42,7 +44,8 @@ impl Repl<'_> {
         let next = self.watch(&script).inspect_err(|_| {
             let name = &file.name;
             self.screen.remark(&format!(
-                "{name} is not loaded. Its first line is line {first} above, and `patter run --trace` shows each step."
+                "{name} is not loaded. Its first line is line {first} above, and \
+                 `patter run --trace` shows each step."
             ));
         })?;
         let questions =
@@ -87,11 +90,10 @@ impl Repl<'_> {
                 .screen
                 .refuse(error.help("choose another name, or answer `y` to replace it")));
         }
-        let routine = self.timeline.now();
-        let text = paths::rebased(&routine.text, Path::new("."), host::folder_of(path));
+        let draft = self.timeline.now();
+        let text = paths::rebased(&draft.text, Path::new("."), host::folder_of(path));
         host::write_file(path, &text).map_err(|error| self.screen.refuse(error))?;
-        self.screen
-            .remark(&format!("Saved {} to {name}.", counted(routine.next_line() - 1, "line")));
+        self.screen.remark(&format!("Saved {} to {name}.", counted(draft.next_line() - 1, "line")));
         if path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("trick")) {
             self.screen.remark("`patter test` looks only for names that end in `.trick`.");
         }
@@ -99,7 +101,7 @@ impl Repl<'_> {
             self.screen
                 .remark("The values of `--set` are not in it, so give them again when you run it.");
         }
-        if routine.has_cards_left_over {
+        if draft.has_cards_left_over {
             self.screen.remark("It will fail at its end, until its `pile` is left empty.");
         }
         Ok(())

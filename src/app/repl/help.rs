@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::assistant::highlighted;
-use super::command::{USAGES, Usage};
+use super::command::{USAGES, Usage, bad_command};
 use super::screen::Screen;
-use super::{Done, bad_command};
+use super::state::Done;
 use crate::base::wording::closest;
 use crate::manual::{self, Topic, TopicKind};
 use crate::render::{self, Ink, Style};
@@ -56,8 +56,8 @@ fn overview(style: Style) -> String {
     ];
     let commands =
         render::columns(&USAGES.iter().map(|usage| row(usage, style)).collect_vec(), style);
-    let closing = "Type a statement to do it, or a value such as `deck[1]` to see it. Tab completes a name, and \
-                   `:help deal` shows how one is used.";
+    let closing = "Type a statement to do it, or a value such as `deck[1]` to see it. \
+                   Tab completes a name, and `:help deal` shows how one is used.";
     format!(
         "{}{}\n{commands}\n{}",
         kinds.map(list).concat(),

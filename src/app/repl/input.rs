@@ -4,16 +4,16 @@ use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 
 use super::command::has_colon;
+use super::draft::Draft;
 use super::editor::Editor;
 use super::pipe::Pipe;
-use super::routine::Routine;
 use super::words::{declared_moves, first_word, is_only_comments, is_value, words};
 use crate::app::host::Stream;
 use crate::diagnostic::{Role, Source};
 use crate::render::printable;
 use crate::syntax;
 
-pub(super) struct Input {
+pub(super) struct EntryReader {
     origin: Origin,
     /// Read, but not yet part of an entry.
     lines: VecDeque<String>,
@@ -26,7 +26,7 @@ enum Origin {
     Pipe(Pipe),
 }
 
-impl Input {
+impl EntryReader {
     pub(super) fn open() -> Self {
         let editor = io::stdin().is_terminal().then(Editor::open).flatten();
         let origin = editor
@@ -38,16 +38,16 @@ impl Input {
         matches!(self.origin, Origin::Terminal(_))
     }
 
-    pub(super) fn next(&mut self, routine: &Routine) -> Option<String> {
+    pub(super) fn next(&mut self, draft: &Draft) -> Option<String> {
         while self.entries.is_empty() {
             if self.lines.is_empty() {
                 let text = match &mut self.origin {
-                    Origin::Terminal(editor) => editor.entry(routine),
+                    Origin::Terminal(editor) => editor.entry(draft),
                     Origin::Pipe(pipe) => pipe.line(),
                 };
                 self.take_in(&text?);
             }
-            if self.is_typed() { self.gather_paste(routine) } else { self.gather() }
+            if self.is_typed() { self.gather_paste(draft) } else { self.gather() }
         }
         self.entries.pop_front()
     }
@@ -109,12 +109,12 @@ impl Input {
     }
 
     /// A pasted script is one entry. Lines with commands or values among them are taken one by one.
-    fn gather_paste(&mut self, routine: &Routine) {
+    fn gather_paste(&mut self, draft: &Draft) {
         let whole = self.lines.make_contiguous().join("\n");
         while !self.lines.is_empty() {
             self.gather();
         }
-        let moves: Vec<_> = declared_moves(&routine.text).chain(declared_moves(&whole)).collect();
+        let moves: Vec<_> = declared_moves(&draft.text).chain(declared_moves(&whole)).collect();
         let is_statement = |entry: &String| !has_colon(entry) && !is_value(entry, &moves);
         if self.entries.len() > 1 && self.entries.iter().all(is_statement) {
             self.entries = [whole.trim_matches('\n').to_owned()].into();

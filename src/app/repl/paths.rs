@@ -27,7 +27,8 @@ pub(super) fn rebased(script: &str, from: &Path, to: &Path) -> String {
     text
 }
 
-/// Without the detour of going out of a folder and into it again. The file's own name stays, link or not.
+/// Without the detour of going out of a folder and into it again. The file's own name stays, link
+/// or not.
 fn straightened(folder: &Path, path: &Path) -> Option<PathBuf> {
     let holder = folder.join(path.parent().filter(|_| path.is_relative())?);
     Some(way(folder, &holder)?.join(path.file_name()?))

@@ -34,7 +34,8 @@ fn read_line() -> Option<String> {
     let mut bytes = Vec::new();
     let mut input = io::stdin().lock().take(FILE_BYTES as u64 + 1);
     let length = input.read_until(b'\n', &mut bytes).ok()?;
-    // UTF-16 can't be cut at a byte, and it comes from a file, not from a program that waits for answers.
+    // UTF-16 can't be cut at a byte, and it comes from a file, not from a program that waits for
+    // answers.
     if encoding::is_utf16(&bytes) {
         input.read_to_end(&mut bytes).ok()?;
     }

@@ -70,7 +70,8 @@ fn arithmetic(order: &[usize]) -> Option<Shape> {
 }
 
 impl Faro {
-    /// A faro doubles each card's place modulo an odd number. Out-faros count the places from 0, in-faros from 1.
+    /// A faro doubles each card's place modulo an odd number. Out-faros count the places from 0,
+    /// in-faros from 1.
     fn repeated(self, destinations: &[usize]) -> Option<Shape> {
         let size = destinations.len();
         let (top, modulus) = match self {

@@ -1,3 +1,5 @@
+//! Permutations: inverse, relative order, cycles and period.
+
 use std::hash::Hash;
 
 use dashu_base::{ExtendedGcd, Gcd};
@@ -17,7 +19,8 @@ pub(crate) fn inverse(k: i64, n: i64) -> Option<i64> {
     (divisor == 1).then(|| factor.rem_euclid(n.into()) as i64)
 }
 
-/// The order of `actual`, had the pack started as `wanted`: whatever restores it turns `actual` into `wanted`.
+/// The order of `actual`, had the pack started as `wanted`: whatever restores it turns `actual`
+/// into `wanted`.
 ///
 /// There is none unless both hold the same cards, each once.
 pub(crate) fn relative<T: Eq + Hash>(actual: &[T], wanted: &[T]) -> Option<Vec<usize>> {
@@ -28,7 +31,8 @@ pub(crate) fn relative<T: Eq + Hash>(actual: &[T], wanted: &[T]) -> Option<Vec<u
     actual.iter().map(|card| places.remove(card)).collect()
 }
 
-/// Where each card went: the one from place `i` lies at `destinations[i - 1]`. Only a permutation has them.
+/// Where each card went: the one from place `i` lies at `destinations[i - 1]`. Only a permutation
+/// has them.
 pub(super) fn destinations(order: &[usize]) -> Option<Vec<usize>> {
     let mut places = vec![0; order.len()];
     for (&home, place) in order.iter().zip(1..) {

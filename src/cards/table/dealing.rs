@@ -5,17 +5,8 @@ use std::num::NonZeroUsize;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Obstacle, Pile, PileId, Side, Table};
+use super::{Deal, Obstacle, Pile, PileId, Side, Table};
 use crate::base::limits;
-
-/// What the table remembers of the last `deal N piles`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Deal {
-    pub(crate) source: PileId,
-    pub(crate) face_up: bool,
-    /// No move has touched a numbered pile since.
-    pub(crate) intact: bool,
-}
 
 impl Table {
     /// Deals `count` cards in rotation onto exactly `piles` numbered piles.

@@ -47,7 +47,8 @@ impl Table {
         Ok(())
     }
 
-    /// Lifts the cards at distinct places, and puts them into a pile below its top `gap` remaining cards.
+    /// Lifts the cards at distinct places, and puts them into a pile below its top `gap` remaining
+    /// cards.
     pub(crate) fn put(
         &mut self,
         places: &[Place],
@@ -113,7 +114,8 @@ impl Table {
         *slot = slot.turned_over();
     }
 
-    /// Puts all of one pile on another, ready for the two parts to be woven. Gives the size of the upper part.
+    /// Puts all of one pile on another, ready for the two parts to be woven. Gives the size of the
+    /// upper part.
     pub(crate) fn join(&mut self, from: PileId, into: PileId) -> Result<usize, Obstacle> {
         let count = self.pile(from)?.len();
         self.take(count, from, into)?;
@@ -140,7 +142,8 @@ pub(crate) fn flip(slots: &mut [Slot]) {
     slots.iter_mut().for_each(|slot| *slot = slot.turned_over());
 }
 
-/// Weaves the top `upper` cards with the rest, from the top. What is left of the longer part lies beneath.
+/// Weaves the top `upper` cards with the rest, from the top. What is left of the longer part lies
+/// beneath.
 pub(crate) fn faro(slots: &mut [Slot], upper: usize, upper_leads: bool) {
     let before: SmallVec<[Slot; 64]> = SmallVec::from_slice(slots);
     let (top, bottom) = before.split_at(upper);

@@ -4,10 +4,11 @@ use dashu_base::Gcd;
 
 use super::{Obstacle, Packet, Pile, PileId, Table, flip};
 
-/// Which pile goes onto which, in order, after `cards` have been dealt into `piles`. The two must be coprime.
+/// Which pile goes onto which, in order, after `cards` have been dealt into `piles`. The two must
+/// be coprime.
 ///
-/// The pile that got the last card is the ultima. The piles from the left up to the ultima go, in rotation,
-/// onto those to its right, and the one that gets the last of them is the next ultima.
+/// The pile that got the last card is the ultima. The piles from the left up to the ultima go, in
+/// rotation, onto those to its right, and the one that gets the last of them is the next ultima.
 fn peirce_steps(cards: usize, piles: usize) -> Vec<(usize, usize)> {
     let mut steps = Vec::with_capacity(piles);
     let (mut leftmost, mut ultima) = (1, (cards + piles - 1) % piles + 1);
@@ -43,7 +44,8 @@ impl Table {
         for (upper, lower) in self.peirce_steps()? {
             self.stack(upper, lower);
         }
-        // Turning a face-up pile over undoes the deal's reversal; a face-down one must be counted through.
+        // Turning a face-up pile over undoes the deal's reversal; a face-down one must be counted
+        // through.
         let last = self.numbered.len();
         let undo_reversal =
             if self.deal.is_some_and(|deal| deal.face_up) { flip } else { <[_]>::reverse };

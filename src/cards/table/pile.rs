@@ -1,3 +1,5 @@
+//! A pile, and the names of piles and of places in them.
+
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 

@@ -8,7 +8,7 @@ use super::*;
 const CARDS: usize = 12;
 
 #[derive(Clone, Debug)]
-enum Move {
+enum RandomMove {
     Cut(PileId, i64),
     Take(usize, PileId, PileId),
     Deal(usize, PileId, Vec<PileId>, Option<Side>),
@@ -21,28 +21,34 @@ enum Move {
     LayOut(usize, usize, PileId, PileId),
 }
 
-fn moves() -> impl Strategy<Value = Move> {
-    let pile = || prop_oneof![3 => Just(PileId::DECK), 1 => Just(PileId::Named(1)), 2 => (1..4u32).prop_map(PileId::Numbered)];
+fn moves() -> impl Strategy<Value = RandomMove> {
+    let pile = || {
+        prop_oneof![
+            3 => Just(PileId::DECK),
+            1 => Just(PileId::Named(1)),
+            2 => (1..4u32).prop_map(PileId::Numbered),
+        ]
+    };
     let side = || prop::option::of(any::<bool>().prop_map(Side::known));
     let some_of =
         |all: Vec<usize>| prop::sample::subsequence(all.clone(), 0..=all.len()).prop_shuffle();
     prop_oneof![
-        (pile(), -6..6i64).prop_map(|(pile, count)| Move::Cut(pile, count)),
-        (0..6usize, pile(), pile()).prop_map(|(count, from, to)| Move::Take(count, from, to)),
+        (pile(), -6..6i64).prop_map(|(pile, count)| RandomMove::Cut(pile, count)),
+        (0..6usize, pile(), pile()).prop_map(|(count, from, to)| RandomMove::Take(count, from, to)),
         (0..6usize, pile(), prop::collection::vec(pile(), 0..3), side())
-            .prop_map(|(n, from, to, side)| Move::Deal(n, from, to, side)),
+            .prop_map(|(n, from, to, side)| RandomMove::Deal(n, from, to, side)),
         (0..6usize, 0..=CARDS, pile(), side())
-            .prop_map(|(piles, n, from, side)| Move::DealPiles(piles, n, from, side)),
-        some_of(vec![1, 2, 3]).prop_map(Move::Gather),
-        Just(Move::Peirce),
+            .prop_map(|(piles, n, from, side)| RandomMove::DealPiles(piles, n, from, side)),
+        some_of(vec![1, 2, 3]).prop_map(RandomMove::Gather),
+        Just(RandomMove::Peirce),
         (some_of((0..CARDS).collect()), pile(), 0..=CARDS)
-            .prop_map(|(cards, pile, gap)| Move::Put(cards, pile, gap)),
+            .prop_map(|(cards, pile, gap)| RandomMove::Put(cards, pile, gap)),
         (pile(), prop::collection::vec(any::<bool>(), CARDS))
-            .prop_map(|(pile, chosen)| Move::Flip(pile, chosen)),
+            .prop_map(|(pile, chosen)| RandomMove::Flip(pile, chosen)),
         (pile(), pile(), any::<bool>())
-            .prop_map(|(from, into, leads)| Move::Faro(from, into, leads)),
+            .prop_map(|(from, into, leads)| RandomMove::Faro(from, into, leads)),
         (0..3usize, 0..3usize, pile(), pile())
-            .prop_map(|(rows, columns, from, to)| Move::LayOut(rows, columns, from, to)),
+            .prop_map(|(rows, columns, from, to)| RandomMove::LayOut(rows, columns, from, to)),
     ]
 }
 
@@ -58,37 +64,43 @@ fn lying(table: &Table) -> Vec<(Place, Slot)> {
     table.piles().flat_map(places).collect()
 }
 
-fn make(table: &mut Table, action: &Move) -> Result<(), Obstacle> {
+fn make(table: &mut Table, action: &RandomMove) -> Result<(), Obstacle> {
     match *action {
-        Move::Cut(pile, count) => table.cut(pile, count),
-        Move::Take(count, from, to) => table.take(count, from, to),
-        Move::Deal(count, from, ref to, side) => table.deal(count, from, to, side),
-        Move::DealPiles(piles, count, from, side) => table.deal_piles(piles, count, from, side),
-        Move::Gather(ref order) => table.can_gather(order).map(|()| table.gather(order)),
-        Move::Peirce => table.gather_by_peirce(),
-        Move::Put(ref cards, pile, gap) => {
+        RandomMove::Cut(pile, count) => table.cut(pile, count),
+        RandomMove::Take(count, from, to) => table.take(count, from, to),
+        RandomMove::Deal(count, from, ref to, side) => table.deal(count, from, to, side),
+        RandomMove::DealPiles(piles, count, from, side) => {
+            table.deal_piles(piles, count, from, side)
+        }
+        RandomMove::Gather(ref order) => table.can_gather(order).map(|()| table.gather(order)),
+        RandomMove::Peirce => table.gather_by_peirce(),
+        RandomMove::Put(ref cards, pile, gap) => {
             let all = lying(table);
             let places: Vec<Place> = cards.iter().map(|&card| all[card].0).collect();
             let staying = table.size_of_destination(pile)
                 - places.iter().filter(|place| place.pile == pile).count();
             table.put(&places, pile, gap.min(staying))
         }
-        Move::Flip(pile, ref chosen) => {
+        RandomMove::Flip(pile, ref chosen) => {
             let indexes = (0..table.pile(pile)?.len()).filter(|&index| chosen[index]).collect();
             table.rearrange(&Packet { pile, indexes: Some(indexes) }, flip)
         }
-        Move::Faro(from, into, leads) => {
+        RandomMove::Faro(from, into, leads) => {
             let upper = table.join(from, into)?;
             table.rearrange(&Packet::whole(into), |slots| faro(slots, upper, leads))
         }
-        Move::LayOut(rows, columns, from, to) => {
+        RandomMove::LayOut(rows, columns, from, to) => {
             table.lay_out((rows * columns, columns), from, to, None)
         }
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(52), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(52),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn every_move_conserves_the_cards(actions in prop::collection::vec(moves(), 1..40)) {
@@ -99,7 +111,8 @@ proptest! {
             if make(&mut table, action).is_err() {
                 prop_assert_eq!(lying(&table), before);
             }
-            let mut cards: Vec<usize> = lying(&table).iter().map(|(_, slot)| slot.card().index()).collect();
+            let mut cards: Vec<usize> =
+                lying(&table).iter().map(|(_, slot)| slot.card().index()).collect();
             cards.sort_unstable();
             prop_assert_eq!(cards, (0..CARDS).collect::<Vec<_>>());
         }

@@ -1,3 +1,5 @@
+//! One position in a pile: which card lies there, and which side is up.
+
 /// A reference to one card. What the card is, only the machine knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct CardId(u32);

@@ -1,4 +1,5 @@
-//! Where the pips lie on each playing card. `templates/artwork.html` draws them on a card of 100 by 140.
+//! Where the pips lie on each playing card. `templates/artwork.html` draws them on a card of 100 by
+//! 140.
 
 use crate::cards::{Face, Suit};
 

@@ -1,11 +1,13 @@
+//! The whole page, as `templates/document.html` needs it.
+
 use askama::Template;
 
 use super::artwork::designs;
-use super::findings::Findings;
-use super::listing::Listing;
+use super::findings::Results;
+use super::listing::SourceListing;
 use super::problem::{file_name, sentence};
-use super::reel::{Reel, Row};
-use super::room::clip;
+use super::step_list::{ListItem, StepList};
+use super::text::clip;
 use crate::base::wording::counted;
 use crate::diagnostic::{FileId, Source, Sources};
 use crate::outcome::Proof;
@@ -45,24 +47,24 @@ pub(super) struct Document {
     verdict: Option<(&'static str, String)>,
     /// The witnesses that have no walkthrough.
     unplayed: usize,
-    findings: Findings,
-    reels: Vec<Reel>,
-    listing: Listing,
+    findings: Results,
+    step_lists: Vec<StepList>,
+    listing: SourceListing,
 }
 
 impl Document {
     pub(super) fn new(
         sources: &Sources,
         proof: Option<&Proof>,
-        findings: Findings,
-        reels: Vec<Reel>,
+        findings: Results,
+        step_lists: Vec<StepList>,
     ) -> Self {
         let script = &sources[FileId::SCRIPT];
-        let endings = reels.iter().filter_map(|reel| reel.entries().next_back());
-        let steps = endings.chain(reels.iter().flat_map(Reel::entries));
+        let endings = step_lists.iter().filter_map(|list| list.step_rows().next_back());
+        let steps = endings.chain(step_lists.iter().flat_map(StepList::step_rows));
         let cited: Vec<usize> =
             steps.filter_map(|entry| Some(entry.place.as_ref()?.line)).collect();
-        let listing = Listing::new(script, &cited);
+        let listing = SourceListing::new(script, &cited);
         let verdict = proof.map(|proof| {
             let whole = verdict_sentence(proof, sources);
             (
@@ -70,14 +72,15 @@ impl Document {
                 clip(&sentence(whole.split_once(": ").map_or(&whole, |(_, rest)| rest))),
             )
         });
-        let unplayed = proof.map_or(0, |proof| proof.witnesses.len().saturating_sub(reels.len()));
+        let unplayed =
+            proof.map_or(0, |proof| proof.witnesses.len().saturating_sub(step_lists.len()));
         Self {
             title: title(script),
             introduction: introduction(script),
             verdict,
             unplayed,
             findings,
-            reels,
+            step_lists,
             listing,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::picture::Picture;
 use super::problem::Problem;
-use super::room::{Excerpt, FINDING_BYTES, Room};
+use super::quota::{FINDING_BYTES, Quota, Truncated};
 use crate::cards::{CardView, PileView, TableView};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{
@@ -14,29 +14,29 @@ use crate::render::{decimal, in_words, percentage};
 /// A fraction that is longer tells a reader nothing.
 const LONGEST_FRACTION: usize = 24;
 
-pub(super) struct Findings {
-    pub(super) problems: Excerpt<Problem>,
+pub(super) struct Results {
+    pub(super) problems: Truncated<Problem>,
     /// Those that lead to the failure.
-    pub(super) choices: Excerpt<String>,
-    pub(super) twins: Option<Twins>,
-    pub(super) charts: Excerpt<Chart>,
-    pub(super) cribs: Excerpt<PocketCard>,
-    pub(super) ways: Excerpt<Way>,
-    pub(super) solutions: Excerpt<Answer>,
+    pub(super) choices: Truncated<String>,
+    pub(super) twins: Option<LookAlikePair>,
+    pub(super) charts: Truncated<Chart>,
+    pub(super) cribs: Truncated<PocketCard>,
+    pub(super) ways: Truncated<WitnessSection>,
+    pub(super) solutions: Truncated<SolutionSection>,
     /// Whether the search stopped before it had tried every candidate.
     pub(super) maybe_more: bool,
 }
 
 /// Two performances that the clues can't tell apart, each with its target and its table.
-pub(super) struct Twins {
+pub(super) struct LookAlikePair {
     pub(super) target: String,
     pub(super) pair: [(String, Picture); 2],
-    pub(super) clues: Excerpt<(String, String)>,
+    pub(super) clues: Truncated<(String, String)>,
 }
 
 pub(super) struct Chart {
     pub(super) statement: String,
-    pub(super) bars: Excerpt<Bar>,
+    pub(super) bars: Truncated<Bar>,
 }
 
 pub(super) struct Bar {
@@ -50,30 +50,31 @@ pub(super) struct Bar {
 pub(super) struct PocketCard {
     pub(super) target: String,
     pub(super) clues: Vec<String>,
-    pub(super) rows: Excerpt<(Vec<String>, String)>,
+    pub(super) rows: Truncated<(Vec<String>, String)>,
 }
 
-pub(super) struct Way {
+pub(super) struct WitnessSection {
     pub(super) statement: String,
-    pub(super) choices: Excerpt<String>,
+    pub(super) choices: Truncated<String>,
 }
 
-pub(super) struct Answer {
-    pub(super) values: Excerpt<(String, String)>,
-    pub(super) stacks: Excerpt<Stack>,
+pub(super) struct SolutionSection {
+    pub(super) values: Truncated<(String, String)>,
+    pub(super) stacks: Truncated<StackPicture>,
 }
 
-pub(super) struct Stack {
+pub(super) struct StackPicture {
     /// The cards that may change places are marked.
     pub(super) picture: Picture,
     pub(super) has_free_cards: bool,
 }
 
-impl Findings {
+impl Results {
     pub(super) fn of_performance(performance: &Performance, sources: &Sources) -> Self {
         Self {
             problems: problems(&performance.diagnostics, false, sources),
-            solutions: Room(FINDING_BYTES).fit(performance.solution.as_slice(), Answer::new),
+            solutions: Quota(FINDING_BYTES)
+                .fit(performance.solution.as_slice(), SolutionSection::new),
             ..Self::of_proof(&Proof::new(Verdict::Passed), sources)
         }
     }
@@ -87,61 +88,63 @@ impl Findings {
         let found = proof.solutions.as_ref().map_or(&[][..], |solutions| &solutions.found);
         let choices =
             counterexample.filter(|_| look_alikes.is_none()).map_or(&[][..], |one| &one.choices);
-        let mut performances = Room(FINDING_BYTES);
+        let mut performances = Quota(FINDING_BYTES);
         Self {
             problems: problems(&proof.diagnostics, !has_steps, sources),
             choices: performances.fit(choices, choice),
-            twins: look_alikes.map(|look_alikes| Twins::new(&mut performances, look_alikes)),
-            ways: performances
-                .fit(&proof.witnesses, |room, witness| Way::new(room, witness, sources)),
-            charts: Room(FINDING_BYTES)
-                .fit(&proof.odds, |room, odds| Chart::new(room, odds, sources)),
-            cribs: Room(FINDING_BYTES).fit(&proof.cribs, PocketCard::new),
-            solutions: Room(FINDING_BYTES).fit(found, Answer::new),
+            twins: look_alikes
+                .map(|look_alikes| LookAlikePair::new(&mut performances, look_alikes)),
+            ways: performances.fit(&proof.witnesses, |quota, witness| {
+                WitnessSection::new(quota, witness, sources)
+            }),
+            charts: Quota(FINDING_BYTES)
+                .fit(&proof.odds, |quota, odds| Chart::new(quota, odds, sources)),
+            cribs: Quota(FINDING_BYTES).fit(&proof.cribs, PocketCard::new),
+            solutions: Quota(FINDING_BYTES).fit(found, SolutionSection::new),
             maybe_more: proof.solutions.as_ref().is_some_and(|solutions| !solutions.complete),
         }
     }
 }
 
-fn problems(diagnostics: &[Diagnostic], pictured: bool, sources: &Sources) -> Excerpt<Problem> {
-    Room(FINDING_BYTES)
-        .fit(diagnostics, |room, diagnostic| Problem::new(diagnostic, pictured, sources, room))
+fn problems(diagnostics: &[Diagnostic], pictured: bool, sources: &Sources) -> Truncated<Problem> {
+    Quota(FINDING_BYTES)
+        .fit(diagnostics, |quota, diagnostic| Problem::new(diagnostic, pictured, sources, quota))
 }
 
 /// The order that a shuffle gave is better seen on the table.
-fn choice(room: &mut Room, choice: &Choice) -> String {
+fn choice(quota: &mut Quota, choice: &Choice) -> String {
     match choice.kind {
-        ChoiceKind::Shuffle | ChoiceKind::Riffle => room.text(&choice.name),
-        _ => room.text(&in_words(choice)),
+        ChoiceKind::Shuffle | ChoiceKind::Riffle => quota.text(&choice.name),
+        _ => quota.text(&in_words(choice)),
     }
 }
 
-fn named_value(room: &mut Room, (name, value): &(String, String)) -> (String, String) {
-    (room.text(name), room.text(value))
+fn named_value(quota: &mut Quota, (name, value): &(String, String)) -> (String, String) {
+    (quota.text(name), quota.text(value))
 }
 
-impl Twins {
-    fn new(room: &mut Room, LookAlikes { target, clues, pair }: &LookAlikes) -> Self {
+impl LookAlikePair {
+    fn new(quota: &mut Quota, LookAlikes { target, clues, pair }: &LookAlikes) -> Self {
         Self {
-            target: room.text(target),
+            target: quota.text(target),
             pair: pair
                 .each_ref()
-                .map(|one| (room.text(&one.target), room.picture(&one.table, &[]))),
-            clues: room.fit(clues, named_value),
+                .map(|one| (quota.text(&one.target), quota.picture(&one.table, &[]))),
+            clues: quota.fit(clues, named_value),
         }
     }
 }
 
 impl Chart {
-    fn new(room: &mut Room, odds: &Odds, sources: &Sources) -> Self {
+    fn new(quota: &mut Quota, odds: &Odds, sources: &Sources) -> Self {
         let greatest = odds
             .outcomes
             .iter()
             .map(|(_, chance)| decimal(chance))
             .fold(f64::MIN_POSITIVE, f64::max);
-        let statement = room.text(sources.text(odds.span));
-        let bars = room.fit(&odds.outcomes, |room, (value, chance)| Bar {
-            value: room.text(value),
+        let statement = quota.text(sources.text(odds.span));
+        let bars = quota.fit(&odds.outcomes, |quota, (value, chance)| Bar {
+            value: quota.text(value),
             length: 100.0 * decimal(chance) / greatest,
             percentage: percentage(chance),
             exactly: match chance {
@@ -156,38 +159,38 @@ impl Chart {
 }
 
 impl PocketCard {
-    fn new(room: &mut Room, crib: &Crib) -> Self {
-        let target = room.text(&crib.target);
-        let clues = room.fit(&crib.clues, |room, clue| room.text(clue)).kept;
-        let rows = room.fit(&crib.rows, |room, row| {
+    fn new(quota: &mut Quota, crib: &Crib) -> Self {
+        let target = quota.text(&crib.target);
+        let clues = quota.fit(&crib.clues, |quota, clue| quota.text(clue)).kept;
+        let rows = quota.fit(&crib.rows, |quota, row| {
             let (CribAnswer::Value(answer) | CribAnswer::Clue(answer)) = &row.answer;
             (
-                row.values.iter().take(clues.len()).map(|value| room.text(value)).collect(),
-                room.text(answer),
+                row.values.iter().take(clues.len()).map(|value| quota.text(value)).collect(),
+                quota.text(answer),
             )
         });
         Self { target, clues, rows }
     }
 }
 
-impl Way {
-    fn new(room: &mut Room, witness: &Witness, sources: &Sources) -> Self {
-        let statement = room.text(sources.text(witness.span));
-        Self { statement, choices: room.fit(&witness.words, |room, words| room.text(words)) }
+impl WitnessSection {
+    fn new(quota: &mut Quota, witness: &Witness, sources: &Sources) -> Self {
+        let statement = quota.text(sources.text(witness.span));
+        Self { statement, choices: quota.fit(&witness.words, |quota, words| quota.text(words)) }
     }
 }
 
-impl Answer {
-    fn new(room: &mut Room, solution: &Solution) -> Self {
+impl SolutionSection {
+    fn new(quota: &mut Quota, solution: &Solution) -> Self {
         Self {
-            stacks: room.fit(&solution.stacks, Stack::new),
-            values: room.fit(&solution.values, named_value),
+            stacks: quota.fit(&solution.stacks, StackPicture::new),
+            values: quota.fit(&solution.values, named_value),
         }
     }
 }
 
-impl Stack {
-    fn new(room: &mut Room, stack: &SoughtStack) -> Self {
+impl StackPicture {
+    fn new(quota: &mut Quota, stack: &SoughtStack) -> Self {
         let cards = (1..)
             .zip(&stack.faces)
             .map(|(home, &face)| CardView { face, face_up: true, home })
@@ -196,6 +199,6 @@ impl Stack {
             piles: vec![PileView { name: stack.name.clone(), number: None, cards, width: None }],
         };
         let free = if stack.free.len() > 1 { &stack.free[..] } else { &[] };
-        Self { picture: room.picture(&table, free), has_free_cards: !free.is_empty() }
+        Self { picture: quota.picture(&table, free), has_free_cards: !free.is_empty() }
     }
 }

@@ -1,9 +1,10 @@
-//! Which steps of a long performance to leave out: the middle rounds of its longest loops, then its own middle.
+//! Which steps of a long performance to leave out: the middle rounds of its longest loops, then its
+//! own middle.
 
 use std::sync::Arc;
 
-use super::moment::Moment;
-use super::room::STEP_BYTES;
+use super::quota::STEP_BYTES;
+use super::step::RecordedStep;
 use crate::outcome::Round;
 
 const MOST_STEPS: usize = 1000;
@@ -14,9 +15,9 @@ const END_ROUNDS: usize = 2;
 
 /// Steps that never outgrow their room. The first and the latest always stay.
 pub(super) struct Folding {
-    moments: Vec<Moment>,
+    recording: Vec<RecordedStep>,
     bytes: usize,
-    room: usize,
+    quota: usize,
     /// Loops with more rounds than this are folded.
     longest_loop: u64,
 }
@@ -28,33 +29,33 @@ impl Default for Folding {
 }
 
 impl Folding {
-    pub(super) fn within(room: usize) -> Self {
-        Self { moments: Vec::new(), bytes: 0, room, longest_loop: u64::MAX }
+    pub(super) fn within(quota: usize) -> Self {
+        Self { recording: Vec::new(), bytes: 0, quota, longest_loop: u64::MAX }
     }
 
     /// Makes this the first step, and its table that of the words that were said before it.
-    pub(super) fn set_up(&mut self, set_up: Moment) {
-        for moment in &mut self.moments {
-            (moment.picture, moment.deck) = (Arc::clone(&set_up.picture), set_up.deck);
+    pub(super) fn set_up(&mut self, set_up: RecordedStep) {
+        for recorded in &mut self.recording {
+            (recorded.picture, recorded.deck) = (Arc::clone(&set_up.picture), set_up.deck);
         }
-        self.moments.insert(0, set_up);
+        self.recording.insert(0, set_up);
         self.weigh();
     }
 
-    pub(super) fn push(&mut self, moment: Moment) {
-        self.bytes += moment.weight();
-        self.moments.push(moment);
+    pub(super) fn push(&mut self, recorded: RecordedStep) {
+        self.bytes += recorded.weight();
+        self.recording.push(recorded);
         if self.percent_full() > 100 {
             self.make_room();
         }
     }
 
-    pub(super) fn finish(mut self) -> Vec<Moment> {
+    pub(super) fn finish(mut self) -> Vec<RecordedStep> {
         self.fold_loops();
         if self.percent_full() > 100 {
             self.make_room();
         }
-        self.moments
+        self.recording
     }
 
     /// Frees a quarter at least, so that the work for each step stays constant.
@@ -71,66 +72,67 @@ impl Folding {
 
     fn fold_loops(&mut self) {
         let mut dropped = Vec::new();
-        middle_rounds(&self.moments, 0, self.longest_loop, &mut dropped);
+        middle_rounds(&self.recording, 0, self.longest_loop, &mut dropped);
         dropped.sort_unstable();
-        self.moments.retain(|moment| dropped.binary_search(&moment.number).is_err());
+        self.recording.retain(|recorded| dropped.binary_search(&recorded.number).is_err());
         self.weigh();
     }
 
     fn cut_middle(&mut self) {
-        let head = self.third(self.moments.iter());
-        let tail = self.moments.len() - self.third(self.moments.iter().rev());
-        self.moments.drain(head..tail.max(head));
+        let head = self.third(self.recording.iter());
+        let tail = self.recording.len() - self.third(self.recording.iter().rev());
+        self.recording.drain(head..tail.max(head));
         self.weigh();
     }
 
     /// How many of these steps fill a third of the room; one at least.
-    fn third<'a>(&self, moments: impl Iterator<Item = &'a Moment>) -> usize {
-        let totals = moments.take(MOST_STEPS / 3).scan(0, |bytes, moment| {
-            *bytes += moment.weight();
+    fn third<'a>(&self, recording: impl Iterator<Item = &'a RecordedStep>) -> usize {
+        let totals = recording.take(MOST_STEPS / 3).scan(0, |bytes, recorded| {
+            *bytes += recorded.weight();
             Some(*bytes)
         });
-        totals.take_while(|bytes| *bytes <= self.room / 3).count().max(1)
+        totals.take_while(|bytes| *bytes <= self.quota / 3).count().max(1)
     }
 
     fn weigh(&mut self) {
-        self.bytes = self.moments.iter().map(Moment::weight).sum();
+        self.bytes = self.recording.iter().map(RecordedStep::weight).sum();
     }
 
     fn percent_full(&self) -> usize {
-        (100 * self.bytes / self.room).max(100 * self.moments.len() / MOST_STEPS)
+        (100 * self.bytes / self.quota).max(100 * self.recording.len() / MOST_STEPS)
     }
 }
 
-/// The stretches of steps that lie in one run of one loop at this depth, each with its last round, or in none.
+/// The stretches of steps that lie in one run of one loop at this depth, each with its last round,
+/// or in none.
 pub(super) fn loops(
-    moments: &[Moment],
+    recording: &[RecordedStep],
     depth: usize,
-) -> impl Iterator<Item = (&[Moment], Option<Round>)> {
-    let goes_on = move |before: &Moment, after: &Moment| match (
+) -> impl Iterator<Item = (&[RecordedStep], Option<Round>)> {
+    let goes_on = move |before: &RecordedStep, after: &RecordedStep| match (
         before.rounds.get(depth),
         after.rounds.get(depth),
     ) {
         (Some(before), Some(after)) => before.span == after.span && before.number <= after.number,
         (before, after) => before == after,
     };
-    moments
+    recording
         .chunk_by(goes_on)
         .map(move |run| (run, run.last().and_then(|last| last.rounds.get(depth)).copied()))
 }
 
 /// The rounds of one run of a loop.
-pub(super) fn rounds(run: &[Moment], depth: usize) -> impl Iterator<Item = &[Moment]> {
+pub(super) fn rounds(run: &[RecordedStep], depth: usize) -> impl Iterator<Item = &[RecordedStep]> {
     run.chunk_by(move |before, after| before.rounds[depth] == after.rounds[depth])
 }
 
-fn middle_rounds(moments: &[Moment], depth: usize, longest: u64, dropped: &mut Vec<u64>) {
-    for (run, last) in loops(moments, depth) {
+fn middle_rounds(recording: &[RecordedStep], depth: usize, longest: u64, dropped: &mut Vec<u64>) {
+    for (run, last) in loops(recording, depth) {
         let Some(last) = last else { continue };
         let middle = END_ROUNDS..rounds(run, depth).count().saturating_sub(END_ROUNDS);
         for (at, round) in rounds(run, depth).enumerate() {
             if last.number > longest && middle.contains(&at) {
-                dropped.extend(round.iter().map(|moment| moment.number));
+                dropped.extend(round.iter().map(|recorded| recorded.number));
             } else {
                 middle_rounds(round, depth + 1, longest, dropped);
             }

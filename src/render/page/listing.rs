@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::room::{LISTING_BYTES, Room, split, weight};
+use super::quota::{LISTING_BYTES, Quota};
+use super::text::{split, weight};
 use crate::diagnostic::{FileId, Source, Sources, Span};
 use crate::syntax::{TokenKind, tokens};
 
@@ -15,13 +16,13 @@ const LINE_BYTES: usize = 140;
 const CONTEXT: usize = 3;
 
 /// A statement's line in the script, and its ends there in UTF-16 units, as a browser counts.
-pub(super) struct Place {
+pub(super) struct SourceRange {
     pub(super) line: usize,
     pub(super) from: usize,
     pub(super) to: usize,
 }
 
-impl Place {
+impl SourceRange {
     pub(super) fn of(span: Span, sources: &Sources) -> Option<Self> {
         let units = |text: &str| {
             text.encode_utf16()
@@ -37,13 +38,13 @@ impl Place {
     }
 }
 
-pub(super) struct Listing {
-    pub(super) lines: Vec<Line>,
+pub(super) struct SourceListing {
+    pub(super) lines: Vec<SourceLine>,
     /// The lines left out after the last.
     pub(super) left_out: usize,
 }
 
-pub(super) struct Line {
+pub(super) struct SourceLine {
     pub(super) number: usize,
     /// The lines left out before it.
     pub(super) left_out: usize,
@@ -52,7 +53,7 @@ pub(super) struct Line {
     pub(super) clipped: bool,
 }
 
-impl Listing {
+impl SourceListing {
     /// `cited` are the lines that matter, the most important first.
     pub(super) fn new(script: &Source, cited: &[usize]) -> Self {
         let count = script.text().lines().count();
@@ -71,10 +72,10 @@ impl Listing {
             texts.entry(number).and_modify(|slot| *slot = Some(text));
         }
 
-        let mut room = Room(LISTING_BYTES);
-        let mut lines: Vec<Line> = (wanted.iter())
-            .filter_map(|number| Some(Line::new(*number, texts[number]?)))
-            .take_while(|line| room.spend(line.weight()))
+        let mut quota = Quota(LISTING_BYTES);
+        let mut lines: Vec<SourceLine> = (wanted.iter())
+            .filter_map(|number| Some(SourceLine::new(*number, texts[number]?)))
+            .take_while(|line| quota.spend(line.weight()))
             .sorted_by_key(|line| line.number)
             .collect();
         let mut previous = 0;
@@ -86,7 +87,7 @@ impl Listing {
     }
 }
 
-impl Line {
+impl SourceLine {
     fn new(number: usize, text: &str) -> Self {
         let (text, rest) = split(text, LONGEST_LINE);
         let mut pieces = Vec::new();

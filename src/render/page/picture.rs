@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::room::{split, weight};
+use super::text::{split, weight};
 use crate::cards::{PileView, TableView};
 
 const MOST_CARDS: usize = 320;
@@ -19,7 +19,7 @@ const PILE_BYTES: usize = 140;
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Picture {
-    piles: Vec<Pile>,
+    piles: Vec<PilePicture>,
     /// The `home` of each card that is pointed out.
     marked: Vec<usize>,
     /// Cards that are on the table and not in the picture.
@@ -27,20 +27,21 @@ pub(super) struct Picture {
 }
 
 #[derive(Clone, Serialize)]
-struct Pile {
+struct PilePicture {
     name: String,
     number: Option<usize>,
     width: Option<usize>,
     size: usize,
-    cards: Vec<Card>,
+    cards: Vec<CardPicture>,
 }
 
 /// Its position, its home, its face as a script spells it, and whether that is up.
 #[derive(Clone, Serialize)]
-struct Card(usize, usize, String, bool);
+struct CardPicture(usize, usize, String, bool);
 
 impl Picture {
-    /// Of a table that is too full, keeps the first and last piles, each one's top and bottom, and the marked cards.
+    /// Of a table that is too full, keeps the first and last piles, each one's top and bottom, and
+    /// the marked cards.
     pub(super) fn new(table: &TableView, marked: &[usize]) -> Self {
         let size: usize = table.piles.iter().map(|pile| pile.cards.len()).sum();
         let marked =
@@ -53,11 +54,11 @@ impl Picture {
         };
         let holds_a_mark =
             |pile: &PileView| pile.cards.iter().any(|card| wanted.contains(&card.home));
-        let piles: Vec<Pile> = (table.piles.iter().enumerate())
+        let piles: Vec<PilePicture> = (table.piles.iter().enumerate())
             .filter(|(at, pile)| {
                 *at < END_PILES || at + END_PILES >= table.piles.len() || holds_a_mark(pile)
             })
-            .map(|(_, pile)| Pile::new(pile, ends, &wanted))
+            .map(|(_, pile)| PilePicture::new(pile, ends, &wanted))
             .collect();
         let drawn: usize = piles.iter().map(|pile| pile.cards.len()).sum();
         Self { piles, marked: marked.to_vec(), undrawn: size - drawn }
@@ -72,7 +73,7 @@ impl Picture {
     }
 }
 
-impl Pile {
+impl PilePicture {
     fn new(pile: &PileView, ends: usize, wanted: &FxHashSet<usize>) -> Self {
         let size = pile.cards.len();
         let cards = (1..)
@@ -80,7 +81,7 @@ impl Pile {
             .filter(|(place, card)| {
                 *place <= ends || place + ends > size || wanted.contains(&card.home)
             })
-            .map(|(place, card)| Card(place, card.home, card.face.to_string(), card.face_up))
+            .map(|(place, card)| CardPicture(place, card.home, card.face.to_string(), card.face_up))
             .collect();
         let (mut name, rest) = split(&pile.name, LONGEST_NAME);
         if !rest.is_empty() {

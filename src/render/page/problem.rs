@@ -1,14 +1,14 @@
 //! An error or a warning, as the page tells it.
 
 use super::picture::Picture;
-use super::room::{Excerpt, Room};
+use super::quota::{Quota, Truncated};
 use crate::diagnostic::{Diagnostic, FileId, Label, Sources};
 
 pub(super) struct Problem {
     pub(super) is_error: bool,
     pub(super) message: String,
-    pub(super) labels: Excerpt<Pointer>,
-    pub(super) notes: Excerpt<String>,
+    pub(super) labels: Truncated<Pointer>,
+    pub(super) notes: Truncated<String>,
     pub(super) help: Option<String>,
     pub(super) picture: Option<Picture>,
 }
@@ -25,29 +25,30 @@ impl Problem {
         diagnostic: &Diagnostic,
         pictured: bool,
         sources: &Sources,
-        room: &mut Room,
+        quota: &mut Quota,
     ) -> Self {
         let scene = diagnostic.scene.as_ref().filter(|_| pictured);
         Self {
             is_error: diagnostic.is_error(),
-            message: room.text(&sentence(&diagnostic.message)),
-            help: diagnostic.help.as_ref().map(|help| room.text(&sentence(help))),
-            picture: scene.map(|scene| room.picture(&scene.table, &scene.marked)),
-            labels: room.fit(&diagnostic.labels, |room, label| Pointer::new(label, sources, room)),
-            notes: room.fit(&diagnostic.notes, |room, note| room.text(note)),
+            message: quota.text(&sentence(&diagnostic.message)),
+            help: diagnostic.help.as_ref().map(|help| quota.text(&sentence(help))),
+            picture: scene.map(|scene| quota.picture(&scene.table, &scene.marked)),
+            labels: quota
+                .fit(&diagnostic.labels, |quota, label| Pointer::new(label, sources, quota)),
+            notes: quota.fit(&diagnostic.notes, |quota, note| quota.text(note)),
         }
     }
 }
 
 impl Pointer {
-    fn new(Label { span, text }: &Label, sources: &Sources, room: &mut Room) -> Self {
+    fn new(Label { span, text }: &Label, sources: &Sources, quota: &mut Quota) -> Self {
         let line = sources.line(*span);
         let place = match span.file {
             FileId::SCRIPT => format!("Line {line}"),
             file => format!("{}, line {line}", file_name(&sources[file].name)),
         };
         let code = sources.text(*span).lines().next().unwrap_or_default();
-        Self { place: room.text(&place), code: room.text(code), text: room.text(text) }
+        Self { place: quota.text(&place), code: quota.text(code), text: quota.text(text) }
     }
 }
 

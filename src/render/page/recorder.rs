@@ -1,8 +1,10 @@
+//! Turns the happenings of a performance into the steps of a page.
+
 use std::sync::Arc;
 
 use super::fold::Folding;
-use super::moment::{Kind, Moment};
 use super::picture::Picture;
+use super::step::{RecordedStep, StepKind};
 use crate::cards::TableView;
 use crate::cards::order;
 use crate::diagnostic::Span;
@@ -23,11 +25,11 @@ pub(crate) struct Recorder {
     /// The steps after the set-up so far, and the choices.
     numbered: u64,
     choices: usize,
-    stop: Option<Stop>,
+    cutoff: Option<Cutoff>,
 }
 
 /// Where the part of a performance that matters ends.
-struct Stop {
+struct Cutoff {
     claim: Span,
     choices: usize,
     table: Option<TableView>,
@@ -43,23 +45,24 @@ impl Recorder {
 
     /// Stops at a claim, once so many choices are made and the cards lie as on this table.
     pub(super) fn until(self, claim: Span, choices: usize, table: Option<TableView>) -> Self {
-        Self { stop: Some(Stop { claim, choices, table, there: false, passed: false }), ..self }
+        Self { cutoff: Some(Cutoff { claim, choices, table, there: false, passed: false }), ..self }
     }
 
     pub(crate) fn notice(&mut self, happening: Happening) {
         self.choices += usize::from(matches!(happening, Happening::Chose(_)));
-        if self.stop.as_mut().is_some_and(|stop| stop.comes_before(&happening, self.choices)) {
+        if self.cutoff.as_mut().is_some_and(|cutoff| cutoff.comes_before(&happening, self.choices))
+        {
             return;
         }
         match happening {
             Happening::Step(step) => self.step(step),
             Happening::Said { span, text } => {
-                self.record(Moment::new(Kind::Patter, Some(span), &text))
+                self.record(RecordedStep::new(StepKind::Patter, Some(span), &text))
             }
             Happening::Chose(choice) => self.choice(&choice),
             Happening::Reached(_) => {}
             Happening::Shown { span, shown } => {
-                let aside = |words: &str| Moment::new(Kind::Aside, Some(span), words);
+                let aside = |words: &str| RecordedStep::new(StepKind::Aside, Some(span), words);
                 self.record(match shown {
                     Shown::Table(_) => aside("Look at the table"),
                     Shown::Value(value) => aside("Look at this").detail(&value),
@@ -75,7 +78,8 @@ impl Recorder {
             Happening::Explained { span, deck, laid } => {
                 let lines = order::explain(&deck, laid).join("\n");
                 self.record(
-                    Moment::new(Kind::Aside, Some(span), "The order of the deck").detail(&lines),
+                    RecordedStep::new(StepKind::Aside, Some(span), "The order of the deck")
+                        .detail(&lines),
                 );
             }
         }
@@ -87,10 +91,12 @@ impl Recorder {
         self.picture = Arc::new(Picture::new(&step.table, &[]));
         self.deck += u64::from(step.new_deck);
         if std::mem::replace(&mut self.is_set_up, true) {
-            self.record(Moment::new(Kind::Move, Some(step.span), &step.words));
+            self.record(RecordedStep::new(StepKind::Move, Some(step.span), &step.words));
         } else {
             let span = Some(step.span).filter(|span| !span.bytes().is_empty());
-            self.steps.set_up(self.staged(Moment::new(Kind::SetUp, span, &step.words), 0));
+            self.steps.set_up(
+                self.on_the_table(RecordedStep::new(StepKind::SetUp, span, &step.words), 0),
+            );
         }
     }
 
@@ -102,37 +108,37 @@ impl Recorder {
             ChoiceKind::Repeat => format!("A free choice: {value}"),
             _ => return,
         };
-        self.record(Moment::new(Kind::Choice, Some(*span), &words));
+        self.record(RecordedStep::new(StepKind::Choice, Some(*span), &words));
     }
 
     /// Adds a step that leaves the cards as they lie.
-    pub(super) fn record(&mut self, moment: Moment) {
+    pub(super) fn record(&mut self, recorded: RecordedStep) {
         self.numbered += 1;
-        self.steps.push(self.staged(moment, self.numbered));
+        self.steps.push(self.on_the_table(recorded, self.numbered));
     }
 
-    pub(super) fn end_with(&mut self, moment: Moment, table: &TableView, marked: &[usize]) {
+    pub(super) fn end_with(&mut self, recorded: RecordedStep, table: &TableView, marked: &[usize]) {
         self.picture = Arc::new(Picture::new(table, marked));
         self.rounds.clear();
-        self.record(moment);
+        self.record(recorded);
     }
 
-    fn staged(&self, moment: Moment, number: u64) -> Moment {
-        Moment {
+    fn on_the_table(&self, recorded: RecordedStep, number: u64) -> RecordedStep {
+        RecordedStep {
             number,
             picture: Arc::clone(&self.picture),
             deck: self.deck,
             rounds: self.rounds.clone(),
-            ..moment
+            ..recorded
         }
     }
 
-    pub(super) fn finish(self) -> Vec<Moment> {
+    pub(super) fn finish(self) -> Vec<RecordedStep> {
         self.steps.finish()
     }
 }
 
-impl Stop {
+impl Cutoff {
     fn comes_before(&mut self, happening: &Happening, choices: usize) -> bool {
         self.passed |= choices > self.choices;
         match happening {

@@ -61,7 +61,7 @@ fn kept(rounds: impl Iterator<Item = Vec<u64>>) -> Vec<u64> {
     for rounds in std::iter::once(Vec::new()).chain(rounds) {
         recorder.notice(step(&TableView::default(), &rounds));
     }
-    recorder.finish().iter().map(|moment| moment.number).collect()
+    recorder.finish().iter().map(|recorded| recorded.number).collect()
 }
 
 #[test]

@@ -3,7 +3,8 @@ use itertools::Itertools;
 use super::{Cell, Heading};
 use crate::stack_file::spelling::Meaning;
 
-/// A column's name and its filled cells. Most cells decide what it holds, so that a misprint is blamed on its own.
+/// A column's name and its filled cells. Most cells decide what it holds, so that a misprint is
+/// blamed on its own.
 #[derive(Default)]
 pub(super) struct Column {
     pub(super) is_headed: bool,

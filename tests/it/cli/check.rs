@@ -12,7 +12,8 @@ fn told(script: &str) -> String {
 fn the_verdict_says_what_was_covered_and_from_what_start() {
     let scripts = [
         "repeat 8 { faro out }; assert order identity",
-        "shuffle; choose n in 1..15; take n to hand; assert size(hand) == n; assert size(deck) > 30",
+        "shuffle; choose n in 1..15; take n to hand; assert size(hand) == n; \
+         assert size(deck) > 30",
         "deck mnemonica; cut anywhere",
         "shuffle; odds deck[1] == AS is 1/2",
         "find k in 1..3; assert k > 3",
@@ -36,7 +37,8 @@ fn answers_are_drawn_for_people() {
 
 #[test]
 fn the_printed_command_replays_a_refutation() {
-    let script = "const word = \"a\"\ntest \"it's odd\" { choose n in 1..9; assert n != letters(word), \"n is {n}\" }";
+    let script = "const word = \"a\"\ntest \"it's odd\" { choose n in 1..9; \
+     assert n != letters(word), \"n is {n}\" }";
     let folder = Folder::new().with("-my file.trick", script);
     for source in [&["./-my file.trick"][..], &["-e", script]] {
         let refuted = folder.patter(

@@ -31,7 +31,11 @@ fn failures_come_last_and_in_full() {
 fn json_lists_each_test_once() {
     let answer =
         Folder::new().with("a.trick", GOOD).patter(&["test", ".", "a.trick", "--json"]).json();
-    let test = |line, name, verdict| json!({ "file": "a.trick", "line": line, "name": name, "verdict": verdict, "passed": true });
+    let test = |line, name, verdict| {
+        json!({
+            "file": "a.trick", "line": line, "name": name, "verdict": verdict, "passed": true
+        })
+    };
     assert_eq!(answer["verdict"], "proved");
     assert_eq!(
         answer["tests"],

@@ -52,7 +52,8 @@ fn an_open_block_at_the_end_is_an_error() {
 #[test]
 fn choices_are_told_once_and_kept() {
     let output = piped(
-        "shuffle\nchoose n in 1..1000000\nsay \"= {n} {deck}\"\n:undo\n:undo\n:redo\nsay \"= {n} {deck}\"\n",
+        "shuffle\nchoose n in 1..1000000\nsay \"= {n} {deck}\"\n:undo\n:undo\n:redo\n\
+         say \"= {n} {deck}\"\n",
     );
     let [first, second] = output.said()[..] else { panic!("{output:?}") };
     assert_eq!(first, second);
@@ -99,7 +100,8 @@ fn a_redefinition_binds_later_entries_only() {
 #[test]
 fn a_library_name_that_was_used_cannot_be_taken_over() {
     let output = piped(
-        "deck 5\nduck(size([1]))\nconst size = 2\nmove duck(n) { cut size }\nsay \"= {deck[size]}\"\n",
+        "deck 5\nduck(size([1]))\nconst size = 2\nmove duck(n) { cut size }\n\
+         say \"= {deck[size]}\"\n",
     );
     assert_eq!(
         (output.said(), output.stderr.matches("error[").count()),
@@ -163,7 +165,8 @@ fn a_slip_is_explained_as_what_it_resembles() {
 #[test]
 fn undo_brings_back_what_reset_cleared() {
     let output = piped(
-        ":undo\ndeck 3\n# a note\n:reset\nsay \"= {size(deck)}\"\n:undo\n:undo\nsay \"= {size(deck)}\"\n:redo\n",
+        ":undo\ndeck 3\n# a note\n:reset\nsay \"= {size(deck)}\"\n:undo\n:undo\n\
+         say \"= {size(deck)}\"\n:redo\n",
     );
     assert_eq!((output.status, output.said()), (0, vec!["52", "3"]));
     assert!(output.stdout.contains("nothing to undo") && output.stdout.contains("nothing to redo"));
@@ -203,7 +206,8 @@ fn check_covers_the_choices_that_were_not_made() {
 #[test]
 fn find_is_solved_again_as_claims_are_added() {
     let output = piped(
-        "deck 8\nfind k in 1..7\nchoose j in k..7\ncut k\nassert value(deck[1]) > 4\nsay \"= {k}\"\nassert k < 0\n",
+        "deck 8\nfind k in 1..7\nchoose j in k..7\ncut k\nassert value(deck[1]) > 4\n\
+         say \"= {k}\"\nassert k < 0\n",
     );
     assert!(
         output.stdout.contains("k = 1 to 7") && output.stdout.contains("k = 4 to 7"),

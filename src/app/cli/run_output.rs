@@ -8,7 +8,7 @@ use crate::perform::Audience;
 use crate::render::page::Recorder;
 use crate::render::{self, Style};
 
-pub(super) struct Stage<'a> {
+pub(super) struct RunOutput<'a> {
     call: &'a RunCall,
     sources: &'a Sources,
     screen: Option<(Stream, Style)>,
@@ -19,9 +19,10 @@ pub(super) struct Stage<'a> {
     pub(super) recorder: Option<Recorder>,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> RunOutput<'a> {
     pub(super) fn new(call: &'a RunCall, sources: &'a Sources) -> Self {
-        // JSON has standard output to itself, but someone who traces or rehearses still wants to watch.
+        // JSON has standard output to itself, but someone who traces or rehearses still wants to
+        // watch.
         let stream = if call.json {
             (call.trace || call.ask).then_some(Stream::Err)
         } else {
@@ -33,16 +34,15 @@ impl<'a> Stage<'a> {
     }
 }
 
-impl Audience for Stage<'_> {
+impl Audience for RunOutput<'_> {
     fn wants_steps(&self) -> bool {
         self.call.trace || self.recorder.is_some()
     }
 
     fn notice(&mut self, happening: Happening) {
-        let behind_the_scenes =
+        let is_trace_only =
             matches!(happening, Happening::Step(_) | Happening::Chose(_) | Happening::Reached(_));
-        if let Some((stream, style)) = self.screen.filter(|_| self.call.trace || !behind_the_scenes)
-        {
+        if let Some((stream, style)) = self.screen.filter(|_| self.call.trace || !is_trace_only) {
             stream.print(&render::happening(&happening, self.sources, &[], style));
             self.silent = false;
         }

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::arguments::{Routine, Settings, TestCall};
-use super::routine::rejected;
+use super::arguments::{ScriptArgs, Settings, TestCall};
+use super::load::rejected;
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::base::budget::{Budget, Reason};
 use crate::diagnostic::FileId;
@@ -15,7 +15,7 @@ use crate::script::{self, EntryPoint, Rejected, Script, TestBlock};
 use crate::syntax::fold_name;
 
 #[derive(Debug, Default)]
-pub(super) struct Trial {
+pub(super) struct ScriptTests {
     pub(super) results: Vec<TestResult>,
     /// As text, and apart from those among a failure's details.
     pub(super) warnings: String,
@@ -25,33 +25,34 @@ pub(super) struct Trial {
     pub(super) cut_short: bool,
 }
 
-impl Trial {
+impl ScriptTests {
     pub(super) fn of(path: &Path, call: &TestCall, disk: &Disk) -> Self {
-        let mut trial = Self { cut_short: host::was_interrupted(), ..Self::default() };
-        if trial.cut_short {
-            return trial;
+        let mut tested = Self { cut_short: host::was_interrupted(), ..Self::default() };
+        if tested.cut_short {
+            return tested;
         }
         let source = host::read_script(path);
-        // A script that can't hold a wanted test isn't loaded, so that its mistakes don't fail the others.
+        // A script that can't hold a wanted test isn't loaded, so that its mistakes don't fail the
+        // others.
         if source.as_ref().is_ok_and(|source| {
             !call.wants(&source.name) && !call.wants(&source.text().replace('\\', ""))
         }) {
-            return trial;
+            return tested;
         }
         let loaded = source.map_err(rejected).and_then(|source| {
-            trial.supervised(call, |budget| {
+            tested.supervised(call, |budget| {
                 script::load(source, &call.settings.values, disk, budget)
             })
         });
         match loaded {
-            Ok(script) => trial.test_all(&script, path, call),
-            Err(Rejected { verdict, sources, diagnostics }) => trial.results.push(TestResult {
+            Ok(script) => tested.test_all(&script, path, call),
+            Err(Rejected { verdict, sources, diagnostics }) => tested.results.push(TestResult {
                 message: diagnostics.first().map(|error| error.message.clone()).unwrap_or_default(),
                 details: render::diagnostics(&diagnostics, &sources, Stream::Out.style()),
                 ..TestResult::new(path.to_string_lossy().into_owned(), verdict)
             }),
         }
-        trial
+        tested
     }
 
     fn supervised<T>(&mut self, call: &TestCall, work: impl FnOnce(&Budget) -> T) -> T {
@@ -84,7 +85,7 @@ impl Trial {
             let start = Instant::now();
             let proof = self.supervised(call, |budget| prove::check(script, options, budget));
             let test = block.map(|block| block.name.clone());
-            let routine = Routine {
+            let routine = ScriptArgs {
                 script: Some(path.to_owned()),
                 text: None,
                 settings: used(call, script),
@@ -124,7 +125,7 @@ fn result(
     proof: &Proof,
     script: &Script,
     block: Option<&TestBlock>,
-    routine: &Routine,
+    routine: &ScriptArgs,
     time: Duration,
 ) -> TestResult {
     let (sources, style) = (script.sources(), Stream::Out.style());

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::fold::{loops, rounds};
-use super::listing::Place;
-use super::moment::{Kind, Moment};
+use super::listing::SourceRange;
 use super::picture::Picture;
 use super::recorder::Recorder;
+use super::step::{RecordedStep, StepKind};
 use crate::base::wording::counted;
 use crate::diagnostic::{FileId, Sources};
 use crate::render::grouped;
@@ -14,25 +14,25 @@ use crate::render::grouped;
 /// On paper, later rounds of a loop have words only, but for the loop's last step.
 const ROUNDS_PICTURED: u64 = 2;
 
-pub(super) struct Reel {
+pub(super) struct StepList {
     pub(super) title: String,
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<ListItem>,
     /// The steps after the set-up, and how many of them the page doesn't hold.
     pub(super) steps: u64,
     pub(super) left_out: u64,
 }
 
-pub(super) enum Row {
+pub(super) enum ListItem {
     LoopBegins(String),
     LoopEnds,
     LeftOut(usize),
-    Step(Entry),
+    Step(StepRow),
 }
 
-pub(super) struct Entry {
+pub(super) struct StepRow {
     pub(super) number: u64,
-    pub(super) kind: Kind,
-    pub(super) place: Option<Place>,
+    pub(super) kind: StepKind,
+    pub(super) place: Option<SourceRange>,
     pub(super) words: String,
     pub(super) detail: Option<String>,
     /// Where it differs from that of the step before.
@@ -44,34 +44,35 @@ pub(super) struct Entry {
     pub(super) pictured: bool,
 }
 
-impl Reel {
+impl StepList {
     pub(super) fn new(title: &str, recorder: Recorder, sources: &Sources) -> Self {
-        let moments = recorder.finish();
-        let mut sheet = Sheet { sources, rows: Vec::new(), previous: None };
-        sheet.write(&moments, 0, None);
-        let steps = moments.last().map_or(0, |last| last.number);
-        let left_out = steps - moments.iter().filter(|moment| moment.number > 0).count() as u64;
-        Self { title: title.to_owned(), rows: sheet.rows, steps, left_out }
+        let recording = recorder.finish();
+        let mut writer = ListWriter { sources, rows: Vec::new(), previous: None };
+        writer.write(&recording, 0, None);
+        let steps = recording.last().map_or(0, |last| last.number);
+        let left_out =
+            steps - recording.iter().filter(|recorded| recorded.number > 0).count() as u64;
+        Self { title: title.to_owned(), rows: writer.rows, steps, left_out }
     }
 
-    pub(super) fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+    pub(super) fn step_rows(&self) -> impl DoubleEndedIterator<Item = &StepRow> {
         self.rows
             .iter()
-            .filter_map(|row| if let Row::Step(entry) = row { Some(entry) } else { None })
+            .filter_map(|row| if let ListItem::Step(row) = row { Some(row) } else { None })
     }
 }
 
-struct Sheet<'a> {
+struct ListWriter<'a> {
     sources: &'a Sources,
-    rows: Vec<Row>,
-    previous: Option<&'a Moment>,
+    rows: Vec<ListItem>,
+    previous: Option<&'a RecordedStep>,
 }
 
-impl<'a> Sheet<'a> {
-    fn write(&mut self, moments: &'a [Moment], depth: usize, round: Option<&str>) {
-        for (run, last) in loops(moments, depth) {
+impl<'a> ListWriter<'a> {
+    fn write(&mut self, recording: &'a [RecordedStep], depth: usize, round: Option<&str>) {
+        for (run, last) in loops(recording, depth) {
             match last {
-                None => run.iter().for_each(|moment| self.step(moment, round)),
+                None => run.iter().for_each(|recorded| self.write_step(recorded, round)),
                 Some(last) if last.number == 1 => self.write(run, depth + 1, round),
                 Some(last) => {
                     let head = if last.span.file == FileId::SCRIPT {
@@ -82,25 +83,25 @@ impl<'a> Sheet<'a> {
                     let line = head
                         .map(|head| format!(" at line {}", self.sources.line(head)))
                         .unwrap_or_default();
-                    self.rows.push(Row::LoopBegins(format!(
+                    self.rows.push(ListItem::LoopBegins(format!(
                         "A loop{line}: {}",
                         counted(grouped(last.number), "round")
                     )));
                     self.write_rounds(run, depth, last.number);
-                    self.rows.push(Row::LoopEnds);
+                    self.rows.push(ListItem::LoopEnds);
                 }
             }
         }
     }
 
-    fn write_rounds(&mut self, run: &'a [Moment], depth: usize, count: u64) {
+    fn write_rounds(&mut self, run: &'a [RecordedStep], depth: usize, count: u64) {
         for steps in rounds(run, depth) {
             let round =
                 format!("Round {} of {}", grouped(steps[0].rounds[depth].number), grouped(count));
             self.write(steps, depth + 1, Some(&round));
         }
         let last = self.rows.iter_mut().rev().find_map(|row| match row {
-            Row::Step(entry) if entry.picture.is_some() => Some(entry),
+            ListItem::Step(row) if row.picture.is_some() => Some(row),
             _ => None,
         });
         if let Some(last) = last.filter(|_| depth == 0) {
@@ -108,24 +109,24 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn step(&mut self, moment: &'a Moment, round: Option<&str>) {
-        let previous = self.previous.replace(moment);
-        let left_out = previous.map_or(0, |previous| moment.number - previous.number - 1);
+    fn write_step(&mut self, recorded: &'a RecordedStep, round: Option<&str>) {
+        let previous = self.previous.replace(recorded);
+        let left_out = previous.map_or(0, |previous| recorded.number - previous.number - 1);
         if left_out > 0 {
-            self.rows.push(Row::LeftOut(left_out as usize));
+            self.rows.push(ListItem::LeftOut(left_out as usize));
         }
         let moved =
-            previous.is_none_or(|previous| !Arc::ptr_eq(&previous.picture, &moment.picture));
-        self.rows.push(Row::Step(Entry {
-            number: moment.number,
-            kind: moment.kind,
-            place: moment.span.and_then(|span| Place::of(span, self.sources)),
-            words: moment.words.clone(),
-            detail: moment.detail.clone(),
-            picture: moved.then(|| Arc::clone(&moment.picture)),
-            deck: moment.deck,
+            previous.is_none_or(|previous| !Arc::ptr_eq(&previous.picture, &recorded.picture));
+        self.rows.push(ListItem::Step(StepRow {
+            number: recorded.number,
+            kind: recorded.kind,
+            place: recorded.span.and_then(|span| SourceRange::of(span, self.sources)),
+            words: recorded.words.clone(),
+            detail: recorded.detail.clone(),
+            picture: moved.then(|| Arc::clone(&recorded.picture)),
+            deck: recorded.deck,
             round: round.map(str::to_owned),
-            pictured: moved && moment.rounds.iter().all(|round| round.number <= ROUNDS_PICTURED),
+            pictured: moved && recorded.rounds.iter().all(|round| round.number <= ROUNDS_PICTURED),
         }));
     }
 }

@@ -14,7 +14,7 @@ use crate::script::{self, EntryPoint, Script};
 /// Being no path, it makes the files that entries name relative to the current folder.
 const SOURCE_NAME: &str = "<entries>";
 
-pub(super) struct Routine {
+pub(super) struct Draft {
     /// A script, each line of which has ended.
     pub(super) text: String,
     /// The choices made.
@@ -32,7 +32,7 @@ pub(super) struct Routine {
     warned: Vec<(Code, Option<Span>)>,
 }
 
-impl Routine {
+impl Draft {
     pub(super) fn blank() -> Self {
         let budget = Budget::default();
         let script = script::load(

@@ -1,8 +1,9 @@
-//! The spectator and the audience of a performance whose beginning they have seen before.
+//! Performing the routine again after a new entry: old choices are replayed, and only new output is
+//! shown.
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::routine::Routine;
+use super::draft::Draft;
 use super::screen::Screen;
 use crate::base::wording::counted;
 use crate::cards::TableView;
@@ -13,48 +14,50 @@ use crate::perform::{Answer, Audience, Prompt, Random, Replay, Spectator};
 const MOST_CHOICES_TOLD: usize = 20;
 
 /// Makes the routine's choices again, and new ones at random.
-pub(super) fn spectator(routine: &Routine) -> impl Spectator {
+pub(super) fn spectator(draft: &Draft) -> impl Spectator {
     let random = || Random::seeded(RandomState::new().hash_one(()));
-    Faithful {
-        recorded: Replay::from_token(&routine.replay).unwrap_or_default().then(random()),
+    LenientReplay {
+        recorded: Replay::from_token(&draft.replay).unwrap_or_default().then(random()),
         spare: random(),
     }
 }
 
-/// Unlike a replay, it lets a `say` fail, and it chooses afresh where a new solution of `find` has taken a way away.
-struct Faithful<S> {
+/// Unlike a replay, it lets a `say` fail, and it chooses afresh where a new solution of `find` has
+/// taken a way away.
+struct LenientReplay<S> {
     recorded: S,
     spare: Random,
 }
 
-impl<S: Spectator> Spectator for Faithful<S> {
+impl<S: Spectator> Spectator for LenientReplay<S> {
     fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic> {
         self.recorded.answer(prompt).or_else(|_| self.spare.answer(prompt))
     }
 }
 
 /// Puts on the screen what the routine has not shown yet.
-pub(super) struct Onlooker<'a> {
-    routine: &'a Routine,
+pub(super) struct NewOutput<'a> {
+    draft: &'a Draft,
     screen: &'a Screen,
     sources: &'a Sources,
     pub(super) happenings: usize,
     /// The table as the screen last had it.
     pub(super) drawn: Option<TableView>,
     choices: usize,
-    /// Under `find`, what is new isn't known until the end: another solution makes it another performance.
+    /// Under `find`, what is new isn't known until the end: another solution makes it another
+    /// performance.
     held: Vec<Happening>,
 }
 
-impl<'a> Onlooker<'a> {
-    pub(super) fn new(routine: &'a Routine, screen: &'a Screen, sources: &'a Sources) -> Self {
-        Self { routine, screen, sources, happenings: 0, drawn: None, choices: 0, held: Vec::new() }
+impl<'a> NewOutput<'a> {
+    pub(super) fn new(draft: &'a Draft, screen: &'a Screen, sources: &'a Sources) -> Self {
+        Self { draft, screen, sources, happenings: 0, drawn: None, choices: 0, held: Vec::new() }
     }
 
     pub(super) fn finish(&mut self, performance: &Performance) {
         let seen =
-            if performance.solution == self.routine.solution { self.routine.happenings } else { 0 };
-        if self.held.len() > seen && seen < self.routine.happenings {
+            if performance.solution == self.draft.solution { self.draft.happenings } else { 0 };
+        if self.held.len() > seen && seen < self.draft.happenings {
             self.screen.remark(
                 "`find` has a new first solution, so the routine is performed again from the top.",
             );
@@ -87,16 +90,16 @@ impl<'a> Onlooker<'a> {
     }
 }
 
-impl Audience for Onlooker<'_> {
+impl Audience for NewOutput<'_> {
     fn wants_steps(&self) -> bool {
         false
     }
 
     fn notice(&mut self, happening: Happening) {
         self.happenings += 1;
-        if self.routine.solution.is_some() {
+        if self.draft.solution.is_some() {
             self.held.push(happening);
-        } else if self.happenings > self.routine.happenings {
+        } else if self.happenings > self.draft.happenings {
             self.tell(happening);
         }
     }
@@ -104,9 +107,9 @@ impl Audience for Onlooker<'_> {
 
 /// Keeps the last thing said.
 #[derive(Default)]
-pub(super) struct Listener(pub(super) String);
+pub(super) struct LastSaid(pub(super) String);
 
-impl Audience for Listener {
+impl Audience for LastSaid {
     fn wants_steps(&self) -> bool {
         false
     }

@@ -4,8 +4,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use itertools::Itertools;
 
-use super::arguments::Routine;
-use super::bad_option;
+use super::arguments::ScriptArgs;
+use super::errors::bad_option;
 use crate::app::host::{self, Disk};
 use crate::base::budget::Budget;
 use crate::base::wording::{closest, listed};
@@ -14,7 +14,7 @@ use crate::manual;
 use crate::outcome::Verdict;
 use crate::script::{self, EntryPoint, Rejected, Script};
 
-impl Routine {
+impl ScriptArgs {
     pub(super) fn is_on_standard_input(&self) -> bool {
         self.script.as_deref() == Some(Path::new("-"))
     }

@@ -1,7 +1,9 @@
+//! One step of a performance, as it is recorded for the page.
+
 use std::sync::Arc;
 
 use super::picture::Picture;
-use super::room::{clip, weight};
+use super::text::{clip, weight};
 use crate::diagnostic::Span;
 use crate::outcome::Round;
 
@@ -10,7 +12,7 @@ const STEP_BYTES: usize = 400;
 const LOOP_BYTES: usize = 250;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum StepKind {
     SetUp,
     Move,
     Choice,
@@ -20,7 +22,7 @@ pub(super) enum Kind {
     Goal,
 }
 
-impl Kind {
+impl StepKind {
     /// As the style and the script know it.
     pub(super) fn name(self) -> &'static str {
         match self {
@@ -36,10 +38,10 @@ impl Kind {
 }
 
 /// One step of a walkthrough.
-pub(super) struct Moment {
+pub(super) struct RecordedStep {
     /// Its place in the whole performance, the steps left out counted. The set-up has 0.
     pub(super) number: u64,
-    pub(super) kind: Kind,
+    pub(super) kind: StepKind,
     pub(super) span: Option<Span>,
     pub(super) words: String,
     pub(super) detail: Option<String>,
@@ -50,8 +52,8 @@ pub(super) struct Moment {
     pub(super) rounds: Vec<Round>,
 }
 
-impl Moment {
-    pub(super) fn new(kind: Kind, span: Option<Span>, words: &str) -> Self {
+impl RecordedStep {
+    pub(super) fn new(kind: StepKind, span: Option<Span>, words: &str) -> Self {
         let (picture, rounds) = Default::default();
         Self { number: 0, kind, span, words: clip(words), detail: None, picture, deck: 0, rounds }
     }

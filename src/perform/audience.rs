@@ -1,0 +1,22 @@
+//! The output of a performance.
+
+use crate::outcome::Happening;
+
+/// Whoever is told what happens.
+pub(crate) trait Audience {
+    /// Steps are costly, since each holds a picture of the table.
+    fn wants_steps(&self) -> bool;
+
+    fn notice(&mut self, happening: Happening);
+}
+
+/// An audience that isn't looking.
+pub(crate) struct Nobody;
+
+impl Audience for Nobody {
+    fn wants_steps(&self) -> bool {
+        false
+    }
+
+    fn notice(&mut self, _: Happening) {}
+}
