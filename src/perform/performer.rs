@@ -32,7 +32,7 @@ pub(crate) struct Performer<'a> {
 type Conclusion = (Verdict, Option<Diagnostic>);
 
 impl<'a> Performer<'a> {
-    /// Evaluates the asides up to `evaluates`.
+    /// `evaluates` says which code that only produces output is run, and which is skipped.
     pub(crate) fn new(
         script: &'a Script,
         entry: EntryPoint,
@@ -157,7 +157,7 @@ impl<'a> Performer<'a> {
         self.script.own_statement(self.machine.state.position())
     }
 
-    /// Of the instruction that has just been completed.
+    /// The statement of the instruction that has just been completed.
     fn just_done(&self) -> Span {
         let mut position: Vec<Pc> = self.machine.state.position().collect();
         position.last_mut().into_iter().for_each(|pc| *pc -= 1);
@@ -179,7 +179,7 @@ impl<'a> Performer<'a> {
                     Some(self.located(halted(self.budget), "it had got this far")),
                 ));
             }
-            // A claim that is false stays the news, even if its message can't be evaluated.
+            // An error in a false claim's message must not hide that the claim is false.
             Event::Fault(_)
                 if self
                     .machine
@@ -238,7 +238,7 @@ impl<'a> Performer<'a> {
     }
 
     fn choose(&mut self, fork: Fork, spectator: &mut dyn Spectator) -> Result<(), Conclusion> {
-        let prompt = Prompt::new(fork, &self.machine, self.script);
+        let prompt = Prompt::new(fork, &self.machine, self.script, self.budget);
         let answer = spectator.answer(&prompt).map_err(|error| {
             (
                 if error.code == Code::Undecided { Verdict::Undecided } else { Verdict::Error },

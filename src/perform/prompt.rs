@@ -1,25 +1,27 @@
-//! A fork as a spectator sees it.
+//! An open choice (the machine's `Fork`) in the user's terms: its name, and its ways as text.
 
 use itertools::Itertools;
 
+use crate::base::budget::Budget;
 use crate::cards::Face;
 use crate::compile::{Instruction, Move, Pc};
-use crate::diagnostic::Span;
-use crate::machine::{Answer, Fork, Machine, Ways};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::machine::{Answer, Fork, Machine, Ways, halted};
 use crate::outcome::{Choice, ChoiceKind};
 use crate::script::Script;
 use crate::syntax::fold_name;
 
-/// How many ways are looked through for one that is named.
+/// The most ways that are compared with the text of an answer.
 const MOST_SEARCHED: u64 = 5_000_000;
 
 pub(crate) struct Prompt<'a> {
-    /// In the script itself.
+    /// The statement of the script itself, even if the choice is made in a library move.
     pub(crate) span: Span,
     pub(crate) kind: ChoiceKind,
     pub(crate) name: String,
     pub(crate) fork: Fork,
     machine: &'a Machine<'a>,
+    budget: &'a Budget,
 }
 
 /// `choose`'s variable, or else the statement's first word.
@@ -45,12 +47,17 @@ pub(crate) fn choice_name(kind: ChoiceKind, pc: Pc, script: &Script) -> String {
 }
 
 impl<'a> Prompt<'a> {
-    pub(super) fn new(fork: Fork, machine: &'a Machine<'a>, script: &Script) -> Self {
+    pub(super) fn new(
+        fork: Fork,
+        machine: &'a Machine<'a>,
+        script: &Script,
+        budget: &'a Budget,
+    ) -> Self {
         let (span, name) = (
             script.own_statement(machine.state.position()),
             choice_name(fork.kind, machine.state.pc(), script),
         );
-        Self { span, kind: fork.kind, name, fork, machine }
+        Self { span, kind: fork.kind, name, fork, machine, budget }
     }
 
     /// `None` where they can't be listed.
@@ -91,14 +98,23 @@ impl<'a> Prompt<'a> {
     }
 
     /// The way that a person means by some text, however they spell a card or space a list.
-    pub(crate) fn answer_for(&self, text: &str) -> Option<Answer> {
-        let Some(ways) = self.ways() else { return self.order_for(text) };
-        let values = || (0..ways.min(MOST_SEARCHED)).map(|way| (way, self.describe(way)));
-        let wanted = words(text);
-        let found = values()
-            .find(|(_, value)| value == text)
-            .or_else(|| values().find(|(_, value)| words(value) == wanted));
-        found.map(|(way, _)| Answer::Way(way))
+    /// An exact spelling wins. The error says that the budget ran out during the search.
+    pub(crate) fn answer_for(&self, text: &str) -> Result<Option<Answer>, Diagnostic> {
+        let Some(ways) = self.ways() else { return Ok(self.order_for(text)) };
+        let (wanted, mut first_alike) = (words(text), None);
+        for way in 0..ways.min(MOST_SEARCHED) {
+            let value = self.describe(way);
+            if value == text {
+                return Ok(Some(Answer::Way(way)));
+            }
+            if first_alike.is_none() && words(&value) == wanted {
+                first_alike = Some(Answer::Way(way));
+            }
+            if self.budget.spend(value.len()).is_some() {
+                return Err(halted(self.budget).label(self.span, "it had got this far"));
+            }
+        }
+        Ok(first_alike)
     }
 
     /// The order that leaves the listed cards, or gathers the listed piles.
@@ -139,7 +155,7 @@ impl<'a> Prompt<'a> {
         }
     }
 
-    /// The value of a shuffle or a riffle is left for when it has been done.
+    /// For a shuffle or a riffle the value stays empty: it is the cards after the move.
     pub(super) fn into_choice(self, answer: &Answer) -> Choice {
         Choice { value: self.value_of(answer), span: self.span, kind: self.kind, name: self.name }
     }

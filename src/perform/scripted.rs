@@ -30,7 +30,7 @@ impl<S: Spectator> Spectator for Scripted<S> {
             return self.next.answer(prompt);
         };
         let (name, value) = self.unused.remove(index);
-        prompt.answer_for(&value).ok_or_else(|| {
+        prompt.answer_for(&value)?.ok_or_else(|| {
             Diagnostic::error(
                 Code::BadOption,
                 format!("`--choose {name}={value}` is not one of the ways"),

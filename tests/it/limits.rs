@@ -83,6 +83,13 @@ fn reading_a_long_script_can_be_halted() {
 }
 
 #[test]
+fn the_search_for_a_named_choice_can_be_halted() {
+    let script = "choose n in permutations(1..12)";
+    let output = patter(&["run", "-e", script, "--choose", "n=0", "--timeout", "0.2"]);
+    assert_short(&output, 3, "undecided");
+}
+
+#[test]
 fn control_characters_never_reach_the_terminal() {
     let odd = "\x1b[2J\x07\u{9b}";
     for script in [

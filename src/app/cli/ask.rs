@@ -43,7 +43,7 @@ impl<'a> Asker<'a> {
             if line.is_empty() {
                 return Ok(None);
             }
-            if let Some(answer) = prompt.answer_for(line) {
+            if let Some(answer) = prompt.answer_for(line)? {
                 return Ok(Some(answer));
             }
             let complaint = format!("`{}` is not one of the ways", one_line(line));
