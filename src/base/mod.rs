@@ -1,4 +1,4 @@
-//! What every other folder leans on. Nothing here knows of cards or scripts.
+//! Limits, the budget and small helpers. Nothing here knows of cards or scripts.
 
 #[macro_use]
 mod reuse;

@@ -1,7 +1,6 @@
 //! Cloning into an old value without allocating, which `#[derive(Clone)]` doesn't do.
 
-/// Implements `Clone` with a field-by-field `clone_from`. A proof copies millions of states this
-/// way.
+/// Implements `Clone` with a field-by-field `clone_from`. A proof copies millions of states.
 macro_rules! clone_reusing_buffers {
     ($type:ident { $($field:ident),* $(,)? }) => {
         impl Clone for $type {

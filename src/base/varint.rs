@@ -37,7 +37,7 @@ impl Writer<'_> {
 pub(crate) struct Reader<'a>(pub(crate) &'a [u8]);
 
 impl<'a> Reader<'a> {
-    /// Reads bytes from outside, which should be nothing but numbers.
+    /// Decodes bytes that a user supplied, or gives `None` if they are malformed.
     pub(crate) fn numbers(bytes: &[u8]) -> Option<Vec<u64>> {
         let is_whole =
             |number: &[u8]| number.len() <= 10 && number.last().is_some_and(|&last| last < 0x80);

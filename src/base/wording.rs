@@ -9,7 +9,7 @@ pub(crate) fn counted(count: impl Display, noun: &str) -> String {
     format!("{count} {noun}{ending}")
 }
 
-/// "a", "a and b", "a, b and c", with the given last joint.
+/// "a", "a and b", "a, b and c", with the given conjunction.
 pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>, joint: &str) -> String {
     let mut words: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match words.pop() {
@@ -30,7 +30,7 @@ pub(crate) fn ordinal(number: usize) -> String {
     format!("{number}{ending}")
 }
 
-/// The candidate that `word` is most likely a slip for.
+/// The candidate that `word` is most likely a misspelling of.
 pub(crate) fn closest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,

@@ -25,7 +25,7 @@ pub(crate) struct PileView {
 pub(crate) struct CardView {
     pub(crate) face: Face,
     pub(crate) face_up: bool,
-    /// The place, from 1, that the card had at the last `deck` statement. It tells twins apart.
+    /// The place, from 1, that the card had at the last `deck` statement. Equal faces differ in it.
     pub(crate) home: usize,
 }
 

@@ -1,4 +1,5 @@
-//! Noticing that a performance has come back to where it was, with no choice in between.
+//! Cycle detection. A performance that returns to an earlier state, with no choice in between,
+//! never ends.
 
 use std::sync::LazyLock;
 
@@ -10,7 +11,8 @@ use crate::script::Script;
 
 static FORGET_NOTHING: LazyLock<Abstraction> = LazyLock::new(Abstraction::total);
 
-/// Brent's method: one state is remembered, and replaced after 1, 2, 4, … looks.
+/// Brent's algorithm: each state is compared with one that is kept, and that one is replaced after
+/// 1, 2, 4, … comparisons.
 #[derive(Default)]
 pub(crate) struct LoopWatch {
     remembered: Vec<u8>,

@@ -1,4 +1,5 @@
-//! One performance: a spectator answers each fork, and an audience watches.
+//! One performance, with every card known. A [`Performer`] runs the machine, asks a [`Spectator`]
+//! for each choice (random, replayed or typed), and tells an [`Audience`] what happens.
 
 mod audience;
 mod evidence;

@@ -204,7 +204,7 @@ impl Narrator<'_> {
         if let Some(&Answer::Way(way)) = self.answer { way as i64 } else { 0 }
     }
 
-    /// A move whose operands are of the wrong kind is never told, so any value will do for them.
+    /// An operand of the wrong kind fails the move and drops its narration, so any value will do.
     fn number(&self, operand: Operand) -> i64 {
         if let Value::Number(number) = *self.machine.read(operand) { number } else { 0 }
     }

@@ -9,8 +9,7 @@ pub(crate) trait Spectator {
     /// An error ends the performance.
     fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic>;
 
-    /// Whether the performance is being given again, so that patter which can't be evaluated is
-    /// passed over.
+    /// In a replay a `say` that fails is skipped, as it was by the check that made the token.
     fn is_replay(&self) -> bool {
         false
     }

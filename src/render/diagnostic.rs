@@ -36,7 +36,7 @@ pub(crate) fn diagnostic(diagnostic: &Diagnostic, sources: &Sources, style: Styl
     text
 }
 
-/// As many of them as anyone would read, each followed by an empty line.
+/// The first few diagnostics, each followed by an empty line.
 pub(crate) fn diagnostics<'a>(
     all: impl IntoIterator<Item = &'a Diagnostic>,
     sources: &Sources,

@@ -1,4 +1,4 @@
-//! What an audience sees of one performance.
+//! The output of one performance, as text.
 
 use itertools::Itertools;
 

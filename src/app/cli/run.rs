@@ -55,7 +55,7 @@ fn perform(
     if !call.json {
         complain(script.warnings(), sources);
     }
-    // A token may end before the performance does, and the same command should still do the same.
+    // Choices after a token's last are random, so a replay needs a fixed seed to be repeatable.
     let seed = call.seed.unwrap_or_else(|| if replay.is_some() { 0 } else { fresh_seed() });
     let by_chance = Cell::new(false);
     let asker = call.ask.then(|| Asker::new(sources, budget));

@@ -34,7 +34,7 @@ pub(super) fn parse(mut words: Vec<OsString>) -> Result<Option<Command>, Diagnos
     }
 }
 
-/// Any other word is more likely a mistyped command than a script.
+/// Whether `patter WORD` means `patter run WORD`. A bare unknown word is likelier a typing error.
 fn begins_a_run(word: &OsStr) -> bool {
     let text = word.to_string_lossy();
     let like_a_script = text.starts_with('-')

@@ -34,7 +34,7 @@ pub(super) fn watch(
         let disk = Disk::default();
         let verdict = work(&disk);
         for path in disk.into_paths().iter().filter(|path| !path.is_dir()) {
-            // A script may name a folder that isn't there, and has then been told so.
+            // This fails for a missing folder, which the work has already reported.
             let _ = file_watcher.add(path);
         }
         if !host::was_interrupted() {

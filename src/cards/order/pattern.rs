@@ -159,7 +159,7 @@ impl Pattern {
     }
 }
 
-/// Goes on weaving while that is a short way round, and otherwise unweaves.
+/// Completes the period with more faros if few are left, and otherwise inverts those done.
 fn undoing_faros(faro: Faro, done: usize, left: usize) -> String {
     const FEW: usize = 8;
     let word = faro.word();

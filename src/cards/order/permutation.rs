@@ -41,7 +41,7 @@ pub(super) fn destinations(order: &[usize]) -> Option<Vec<usize>> {
     (!places.contains(&0)).then_some(places)
 }
 
-/// The rounds that cards travel, each from its topmost place. A card that stays has a round of one.
+/// The permutation's cycles, each from its topmost place. A fixed point is a cycle of one.
 pub(super) fn cycles(destinations: &[usize]) -> Vec<Vec<usize>> {
     let mut visited = vec![false; destinations.len()];
     let follow = |mut place: usize| {

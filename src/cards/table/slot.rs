@@ -47,7 +47,7 @@ impl Side {
         self.0 & Self::HIDDEN.0 != 0
     }
 
-    /// This side, once the card here has turned out to be one that lay as `found`.
+    /// Resolves a hidden side, now that the card here is known to have lain as `found`.
     pub(crate) fn given(self, found: Self) -> Self {
         if self.is_hidden() { Self(found.0 ^ (self.0 & Self::UP.0)) } else { self }
     }

@@ -136,6 +136,7 @@ impl Table {
         Ok(())
     }
 
+    /// Notes that a pile is changed. Peirce's pickup needs the numbered piles as they were dealt.
     pub(super) fn touch(&mut self, id: PileId) {
         if let (PileId::Numbered(_), Some(deal)) = (id, &mut self.deal) {
             deal.intact = false;

@@ -111,7 +111,7 @@ fn problems(diagnostics: &[Diagnostic], pictured: bool, sources: &Sources) -> Tr
         .fit(diagnostics, |quota, diagnostic| Problem::new(diagnostic, pictured, sources, quota))
 }
 
-/// The order that a shuffle gave is better seen on the table.
+/// Leaves out the order that a shuffle gave, which the picture of the table shows.
 fn choice(quota: &mut Quota, choice: &Choice) -> String {
     match choice.kind {
         ChoiceKind::Shuffle | ChoiceKind::Riffle => quota.text(&choice.name),

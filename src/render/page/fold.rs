@@ -13,7 +13,7 @@ const LOOP_LENGTHS: [u64; 3] = [100, 20, 5];
 /// The rounds that a folded loop keeps at each end.
 const END_ROUNDS: usize = 2;
 
-/// Steps that never outgrow their room. The first and the latest always stay.
+/// A list of steps that drops some whenever it passes its quota, but never the first or the latest.
 pub(super) struct Folding {
     recording: Vec<RecordedStep>,
     bytes: usize,
@@ -58,7 +58,7 @@ impl Folding {
         self.recording
     }
 
-    /// Frees a quarter at least, so that the work for each step stays constant.
+    /// Frees a quarter at least, so that adding a step takes amortised constant time.
     fn make_room(&mut self) {
         for length in LOOP_LENGTHS {
             self.longest_loop = self.longest_loop.min(length);

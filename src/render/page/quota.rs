@@ -1,5 +1,5 @@
-//! What keeps a page under 5 MB: each part has a share, and counts the most that its content can
-//! come to.
+//! Keeps a page under 5 MB. Each part has a quota of bytes, and is charged an upper bound for
+//! whatever it adds.
 
 use super::picture::Picture;
 use super::text::{clip, weight};
