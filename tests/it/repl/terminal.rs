@@ -8,6 +8,8 @@ const PATIENCE_MS: u64 = 120_000;
 /// The editor asks for bracketed paste just before it reads a key.
 const READY: &str = "\x1b[?2004h";
 const UP: &str = "\x1b[A";
+/// Ctrl-P. `UP` would first climb the lines of a block.
+const PREVIOUS_ENTRY: &str = "\x10";
 const LEFT: &str = "\x1b[D";
 const BACKSPACE: &str = "\x7f";
 const CTRL_C: &str = "\x03";
@@ -104,7 +106,7 @@ fn every_entry_of_a_stored_history_is_recalled() {
     let mut terminal = Terminal::open(&folder);
     // Each entry joins the history, so the same keys reach the next. The last is `:save`.
     for _ in 0..ENTRIES {
-        terminal.enter(&UP.repeat(ENTRIES));
+        terminal.enter(&PREVIOUS_ENTRY.repeat(ENTRIES));
     }
     terminal.leave();
     assert_eq!(folder.read("saved.trick").as_bytes(), stored("saved.trick"));
