@@ -47,10 +47,12 @@ pub(crate) fn forms() -> &'static [Form] {
     forms! {
         "deck": "deck N", "deck LIST", "deck from \"FILE\"";
         "cut": "cut N", "cut PILE at N", "cut ⟨PILE⟩ anywhere";
-        "deal": "deal N piles ⟨of M⟩ ⟨from PILE⟩ ⟨face up|down⟩", "deal ⟨N ⟨each⟩⟩ ⟨from PILE⟩ to PILE, … ⟨face up|down⟩";
+        "deal": "deal N piles ⟨of M⟩ ⟨from PILE⟩ ⟨face up|down⟩",
+            "deal ⟨N ⟨each⟩⟩ ⟨from PILE⟩ to PILE, … ⟨face up|down⟩";
         "pickup": "pickup ⟨reversed|peirce⟩", "pickup P, P, …", "pickup P at N", "pickup any order";
         "take": "take N ⟨from PILE⟩ to PILE";
-        "put": "put CARDS on|under PILE", "put CARDS into PILE at N", "put CARDS into PILE anywhere";
+        "put": "put CARDS on|under PILE", "put CARDS into PILE at N",
+            "put CARDS into PILE anywhere";
         "flip": "flip ⟨CARDS⟩", "flip each CARDS";
         "reverse": "reverse ⟨CARDS⟩";
         "faro": "faro out|in ⟨CARDS⟩", "faro out|in PILE into PILE";
@@ -59,9 +61,11 @@ pub(crate) fn forms() -> &'static [Form] {
         "riffle": "riffle ⟨PILE⟩", "riffle PILE into PILE";
         "choose": "choose NAME in LIST";
         "either": "either { … } or { … }";
-        "assert": "assert CONDITION ⟨, \"MESSAGE\"⟩", "assert order identity|reversed|LIST", "assert order times K ⟨plus C⟩";
+        "assert": "assert CONDITION ⟨, \"MESSAGE\"⟩", "assert order identity|reversed|LIST",
+            "assert order times K ⟨plus C⟩";
         "deduce": "deduce TARGET from CLUE, …";
-        "odds": "odds VALUE ⟨given CONDITION⟩", "odds CONDITION ⟨given CONDITION⟩ is|at least|at most|about CHANCE";
+        "odds": "odds VALUE ⟨given CONDITION⟩",
+            "odds CONDITION ⟨given CONDITION⟩ is|at least|at most|about CHANCE";
         "reach": "reach CONDITION";
         "find": "find NAME in LIST", "find stack ⟨CARDS⟩";
         "const": "const NAME = VALUE";

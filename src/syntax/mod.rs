@@ -1,12 +1,17 @@
-//! Text to a tree with spans, or to the mistakes in it.
+//! Text to a tree with spans, comments and mistakes.
+//!
+//! The grammar in `grammar/` is the one definition of the language. Pest matches a statement at a
+//! time (`passage`), and `build` makes each match into a piece of the [`tree`]. Only where that
+//! fails does `mistakes` go through the text token by token, to explain what is wrong and to
+//! recover the statements around it.
 
 mod build;
 mod forms;
 mod grammar;
-mod layout;
 mod lexer;
 mod mistakes;
 mod passage;
+mod segmenter;
 mod size;
 #[cfg(test)]
 mod tests;
@@ -14,33 +19,26 @@ pub(crate) mod tree;
 mod words;
 
 pub(crate) use forms::{Form, forms};
-pub(crate) use layout::{is_unfinished, tokens};
 pub(crate) use lexer::TokenKind;
+pub(crate) use segmenter::{is_unfinished, tokens};
 pub(crate) use words::fold_name;
 
-use self::lexer::Lexer;
-use self::passage::Passage;
+use self::passage::{ParseError, Passage};
 use self::tree::{Block, Expr, Tree};
 use crate::base::budget::Budget;
-use crate::diagnostic::{Diagnostic, FileId, Source, Span};
+use crate::diagnostic::{Diagnostic, FileId, Source};
 
 /// Reads a script. One with mistakes still gives the statements around them, unless it is too
 /// large. Once the budget is exhausted it gives the statements so far.
 pub(crate) fn read(source: &Source, file: FileId, budget: &Budget) -> Tree {
-    let script = match whole(source, file) {
-        Ok(script) => script,
-        Err(mistakes) => return Tree { mistakes, ..Tree::default() },
-    };
-    let mut tree = Tree { comments: comments(script), ..Tree::default() };
-    if let Err(error) = script.statements(&mut tree.statements, budget) {
-        mistakes::recover(script, error, &mut tree, budget);
+    let script = Passage { text: source.text(), file, offset: 0 };
+    let mut tree = Tree { comments: script.comments(), ..Tree::default() };
+    match within_limits(script, budget, || script.statements(&mut tree.statements, budget)) {
+        Ok(Ok(())) => {}
+        Ok(Err(error)) => mistakes::recover(script, error, &mut tree, budget),
+        Err(mistakes) => tree = Tree { mistakes, ..Tree::default() },
     }
     tree
-}
-
-fn comments(script: Passage) -> Vec<Span> {
-    let tokens = Lexer::new(script.text, 0).filter(|token| token.kind == TokenKind::Comment);
-    tokens.map(|token| script.span(token.start..token.end())).collect()
 }
 
 /// Reads a script, or finds its mistakes: at least one, in the order of the text.
@@ -60,11 +58,24 @@ pub(crate) fn parse_until_halted(
 
 /// Reads a text that is one expression.
 pub(crate) fn parse_expression(source: &Source, file: FileId) -> Result<Expr, Vec<Diagnostic>> {
-    let text = whole(source, file)?;
-    text.expression().map_err(|error| vec![mistakes::in_expression(text, error)])
+    let text = Passage { text: source.text(), file, offset: 0 };
+    within_limits(text, &Budget::default(), || text.expression())?
+        .map_err(|error| vec![mistakes::in_expression(text, error)])
 }
 
-fn whole(source: &Source, file: FileId) -> Result<Passage<'_>, Vec<Diagnostic>> {
-    size::check(source.text(), file).map_err(|error| vec![error])?;
-    Ok(Passage { text: source.text(), file, offset: 0 })
+/// What `parse` gives, unless the text is too large. That outranks any other mistake in it.
+fn within_limits<T>(
+    whole: Passage,
+    budget: &Budget,
+    parse: impl FnOnce() -> Result<T, ParseError>,
+) -> Result<Result<T, ParseError>, Vec<Diagnostic>> {
+    let check = || size::check(whole.text, whole.file, budget).map_err(|error| vec![error]);
+    if size::may_be_too_long(whole.text) {
+        return check().map(|()| parse());
+    }
+    let parsed = parse();
+    if parsed.is_err() {
+        check()?;
+    }
+    Ok(parsed)
 }

@@ -8,8 +8,8 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::build::Builder;
 use super::grammar::{Grammar, Pair, Rule};
-use super::lexer::Lexer;
-use super::size::too_deep;
+use super::lexer::{Lexer, TokenKind};
+use super::size::{is_too_deep, too_deep};
 use super::tree::{Block, Expr, Statement};
 use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, FileId, Span};
@@ -38,6 +38,23 @@ impl<'a> Passage<'a> {
 
     pub(super) fn part(self, bytes: Range<usize>) -> Self {
         Self { offset: self.offset + bytes.start, text: &self.text[bytes], ..self }
+    }
+
+    /// Strings and comments end with their line, so only the lines with a `#` are looked into.
+    pub(super) fn comments(self) -> Vec<Span> {
+        let (mut comments, mut end) = (Vec::new(), 0);
+        for line in self.text.split_inclusive('\n') {
+            let start = end;
+            end += line.len();
+            if let Some(hash) = line.find('#') {
+                // Only a string can hide it, and every quote but `"` lies outside ASCII.
+                let from = line[..hash].find(|sign: char| sign == '"' || !sign.is_ascii());
+                let comment = Lexer::new(&self.text[..end], start + from.unwrap_or(hash))
+                    .find(|token| token.kind == TokenKind::Comment);
+                comments.extend(comment.map(|token| self.span(token.start..token.end())));
+            }
+        }
+        comments
     }
 
     /// Adds each statement to `block` until one is wrong, or the budget is exhausted.
@@ -80,8 +97,14 @@ impl<'a> Passage<'a> {
     }
 
     fn matched(self, rule: Rule) -> Result<Option<Pair<'a>>, ParseError> {
+        let too_deep_at = |at| ParseError::Invalid(too_deep(self.span(at..at)).into());
         let error = match Grammar::parse(rule, self.text) {
-            Ok(mut pairs) => return Ok(pairs.find(|pair| pair.as_rule() != Rule::EOI)),
+            Ok(mut pairs) => match pairs.find(|pair| pair.as_rule() != Rule::EOI) {
+                Some(pair) if is_too_deep(&pair) => {
+                    return Err(too_deep_at(pair.as_span().start()));
+                }
+                pair => return Ok(pair),
+            },
             Err(error) => error,
         };
         let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
@@ -90,9 +113,7 @@ impl<'a> Passage<'a> {
                 ParseError::Unexpected { at: self.offset + position, expected: positives }
             }
             // Pest gives up by itself when the stack runs low.
-            ErrorVariant::CustomError { .. } => {
-                ParseError::Invalid(too_deep(self.span(position..position)).into())
-            }
+            ErrorVariant::CustomError { .. } => too_deep_at(position),
         })
     }
 }

@@ -1,21 +1,59 @@
-//! Refuses, before the grammar sees it, a text that would exhaust the stack or the memory.
+//! Refuses a text that would exhaust the stack or the memory.
+//!
+//! [`check`] finds the very token at which a limit is passed, which takes a pass over the text.
+//! It is needed only where one of the two quick tests here gives cause, or parsing has failed.
 
-use super::layout::Layout;
+use itertools::Itertools;
+
+use super::grammar::{Pair, Rule};
 use super::lexer::Lexer;
+use super::segmenter::Segmenter;
+use crate::base::budget::Budget;
 use crate::base::limits::{NESTING, STATEMENT_TOKENS, STATEMENTS};
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 
-pub(super) fn check(text: &str, file: FileId) -> Result<(), Diagnostic> {
-    let mut layout = Layout::default();
+/// Whether the whole text has more words, signs and line breaks than one statement may. If not,
+/// it can't have too many statements either, since each takes at least two.
+pub(super) fn may_be_too_long(text: &str) -> bool {
+    const { assert!(STATEMENT_TOKENS <= 2 * STATEMENTS) };
+    let pieces =
+        text.bytes().dedup_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
+    text.len() > STATEMENT_TOKENS && pieces.filter(|&byte| byte != b' ').count() > STATEMENT_TOKENS
+}
+
+/// Whether blocks, or brackets, lie too deep within one another.
+pub(super) fn is_too_deep(pair: &Pair) -> bool {
+    let (mut blocks, mut brackets) = (0, 0);
+    pair.as_str().len() > 2 * NESTING
+        && pair.clone().tokens().any(|token| {
+            let (rule, step) = match token {
+                pest::Token::Start { rule, .. } => (rule, 1),
+                pest::Token::End { rule, .. } => (rule, -1),
+            };
+            match rule {
+                Rule::block => blocks += step,
+                Rule::group | Rule::list | Rule::index | Rule::inserted => brackets += step,
+                Rule::arguments | Rule::parameters => brackets += step,
+                _ => {}
+            }
+            blocks.max(brackets) > NESTING as isize
+        })
+}
+
+pub(super) fn check(text: &str, file: FileId, budget: &Budget) -> Result<(), Diagnostic> {
+    let mut segmenter = Segmenter::default();
     let (mut statements, mut tokens) = (0, 0);
-    for token in Lexer::new(text, 0) {
-        let is_begun = layout.first.is_some();
-        let ends = layout.ends_at(token);
+    for token in Lexer::new(text, 0).take_while(|_| budget.spend(1).is_none()) {
+        let is_begun = segmenter.first.is_some();
+        let ends = segmenter.ends_at(token);
         statements += usize::from(ends && is_begun);
-        tokens =
-            if ends && layout.blocks == 0 { 0 } else { tokens + usize::from(token.text != "\n") };
+        tokens = if ends && segmenter.blocks == 0 {
+            0
+        } else {
+            tokens + usize::from(token.text != "\n")
+        };
         let span = Span::new(file, token.start..token.end());
-        if layout.blocks.max(layout.brackets) > NESTING {
+        if segmenter.blocks.max(segmenter.brackets) > NESTING {
             return Err(too_deep(span));
         } else if tokens > STATEMENT_TOKENS {
             let message =

@@ -1,3 +1,5 @@
+//! Claims and questions: `assert`, `deduce` and `odds`.
+
 use dashu_int::UBig;
 
 use super::{Builder, Built, Parts};

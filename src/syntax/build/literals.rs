@@ -1,3 +1,5 @@
+//! Numbers, cards and strings.
+
 use super::{Builder, Built};
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic};

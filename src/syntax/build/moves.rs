@@ -1,3 +1,5 @@
+//! The moves of cards on the table.
+
 use super::{Builder, Built, Parts};
 use crate::syntax::grammar::Rule;
 use crate::syntax::tree::{Expr, Move, Pickup, Rearrangement, Share, Side, Spot, Weave};

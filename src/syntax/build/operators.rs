@@ -1,4 +1,4 @@
-//! A flat row of operands and operators, grouped by how tightly each operator binds.
+//! Precedence climbing: the flat row `a + b * c` that the grammar matched becomes `a + (b * c)`.
 
 use super::{Builder, Built, Parts};
 use crate::diagnostic::{Code, Diagnostic, Span};

@@ -1,3 +1,5 @@
+//! A cursor over the children of a match.
+
 use pest::iterators::Pairs;
 
 use crate::syntax::grammar::{Pair, Rule};

@@ -1,3 +1,5 @@
+//! Statements, with their blocks and declarations.
+
 use pest::Parser;
 
 use super::{Builder, Built, Parts};

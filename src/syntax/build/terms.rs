@@ -1,3 +1,5 @@
+//! The operands of an expression: atoms, lists, calls and indexes.
+
 use super::{Builder, Built, Parts};
 use crate::diagnostic::Span;
 use crate::syntax::grammar::{Pair, Rule};

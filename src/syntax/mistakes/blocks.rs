@@ -4,7 +4,7 @@ use super::partial::{Head, PartialTree};
 use super::segment::Segment;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::forms::form_of;
-use crate::syntax::lexer::{Bracket, Effect, Token, is_space, line_length};
+use crate::syntax::lexer::{Bracket, Effect, Token};
 use crate::syntax::passage::Passage;
 use crate::syntax::tree::Statement;
 
@@ -107,8 +107,8 @@ impl<'a> Blocks<'a> {
         segment.link.or(segment.first).is_some_and(|lead| lead.start < self.quiet_until)
     }
 
-    /// Keeps a wrong segment from causing more reports: it may lack its `{`, have one that opens no block,
-    /// or hide a brace in a broken string.
+    /// Keeps a wrong segment from causing more reports: it may lack its `{`, have one that opens no
+    /// block, or hide a brace in a broken string.
     fn allow_for(&mut self, segment: &Segment) {
         let opens_block = segment.opens_block();
         let wants_block = segment.link.is_some()
@@ -127,7 +127,8 @@ impl<'a> Blocks<'a> {
 
     fn pass_over_line(&mut self, from: Token) {
         if from.start >= self.quiet_until {
-            self.quiet_until = from.start + line_length(&self.script.text[from.start..]);
+            let rest = &self.script.text[from.start..];
+            self.quiet_until = from.start + rest.find('\n').unwrap_or(rest.len());
         }
     }
 
@@ -285,7 +286,7 @@ impl<'a> Blocks<'a> {
             return is_news.then(|| error.help("remove it, or add the `{` that it belongs to"));
         };
         self.tree.close(brace.end());
-        let before = self.script.text[..brace.start].trim_end_matches(is_space);
+        let before = self.script.text[..brace.start].trim_end_matches(is_indent);
         if before.ends_with('\n') && self.indentation(brace) < self.indentation(block.first) {
             self.suspects.push(block);
         }
@@ -294,7 +295,7 @@ impl<'a> Blocks<'a> {
 
     fn indentation(&self, token: Token) -> usize {
         let line = self.script.text[..token.start].rsplit('\n').next().unwrap_or_default();
-        line.chars().take_while(|&sign| is_space(sign)).count()
+        line.chars().take_while(|&sign| is_indent(sign)).count()
     }
 
     fn error(&self, message: &str, token: Token, label: &str) -> Diagnostic {
@@ -304,4 +305,8 @@ impl<'a> Blocks<'a> {
     fn span(&self, token: Token) -> Span {
         self.script.span(token.start..token.end())
     }
+}
+
+fn is_indent(sign: char) -> bool {
+    sign.is_whitespace() && sign != '\n'
 }

@@ -31,7 +31,10 @@ impl Failure<'_> {
     fn unclosed_quote(&self, quote: &Token) -> Diagnostic {
         Diagnostic::error(Code::Unclosed, "this string is never closed")
             .label(self.span(quote), "this quote has no partner on its line")
-            .help("end the string with `\"`; within one, write `\\\"` for a quote and `\\n` for a new line")
+            .help(
+                "end the string with `\"`; \
+                 within one, write `\\\"` for a quote and `\\n` for a new line",
+            )
     }
 
     fn unclosed_insert(&self, brace: &Token) -> Diagnostic {

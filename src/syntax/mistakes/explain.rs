@@ -53,7 +53,7 @@ impl Failure<'_> {
         self.guesses().find(|guess| self.mended(guess).is_some()).map(|guess| self.repaired(guess))
     }
 
-    /// One that mends only a part. In a line that is no statement at all, that would be beside the point.
+    /// A slip whose repair mends only a part, so long as the line is meant as a statement.
     fn likely_slip(&self) -> Option<Diagnostic> {
         let mut repairs = self.slips().chain(self.misspelt_statement());
         repairs
@@ -158,8 +158,7 @@ impl Failure<'_> {
     }
 
     fn lone_value(&self) -> Option<Diagnostic> {
-        let first =
-            self.tokens.first().filter(|first| self.form().is_none() && !first.is_joint())?;
+        let first = self.tokens.first().filter(|first| self.form().is_none() && !first.is_joint)?;
         self.passage.expression().ok()?;
         let span = self.span(first).through(self.span(self.tokens.last()?));
         let error = Diagnostic::error(Code::Syntax, "a value on its own does nothing")
@@ -176,7 +175,7 @@ impl Failure<'_> {
             .filter(|_| self.symbol == StartSymbol::Statement && self.form().is_none())?;
         let shown = quoted(first.text);
         let (message, label, help) = match self.read {
-            0 if first.is_joint() => (
+            0 if first.is_joint => (
                 format!("a line can't begin with {shown}"),
                 "the statement above has ended",
                 format!("move the {shown} to the end of the line above"),
@@ -184,10 +183,18 @@ impl Failure<'_> {
             0 => (
                 format!("a statement can't begin with {}", described(first)),
                 "this starts a new statement",
-                "begin with a word such as `deal`, `cut`, `let` or `say`; a comment begins with `#`".to_owned(),
+                "begin with a word such as `deal`, `cut`, `let` or `say`; \
+                 a comment begins with `#`"
+                    .to_owned(),
             ),
-            1 if first.kind == TokenKind::Name && !self.found().is_some_and(|found| found.is("=")) => {
-                (format!("{shown} is not a statement"), "no statement begins with this word", self.call_help(first))
+            1 if first.kind == TokenKind::Name
+                && !self.found().is_some_and(|found| found.is("=")) =>
+            {
+                (
+                    format!("{shown} is not a statement"),
+                    "no statement begins with this word",
+                    self.call_help(first),
+                )
             }
             _ => return None,
         };
@@ -238,7 +245,9 @@ fn card_help(word: &str) -> Option<String> {
     match value.and_then(|value| Face::playing(value, suit)) {
         Some(face) => Some(format!("the {} is written `{face}`", face.name())),
         None => (value.is_some() || !sign.is_ascii()).then(|| {
-            "a card is a rank (A, 2 to 10, J, Q or K) and then its suit, with no space: `10H`, `Q♠`".to_owned()
+            "a card is a rank (A, 2 to 10, J, Q or K) and then its suit, \
+             with no space: `10H`, `Q♠`"
+                .to_owned()
         }),
     }
 }

@@ -22,7 +22,7 @@ impl Failure<'_> {
 
     fn unfinished(&self, last: &Token, wanted: &str) -> Diagnostic {
         let subject = self.form().map_or("this".to_owned(), |form| format!("this `{}`", form.word));
-        let place = if last.is_joint() { "this" } else { "on this line" };
+        let place = if last.is_joint { "this" } else { "on this line" };
         self.error(
             format!("{subject} is unfinished"),
             last,
@@ -33,7 +33,7 @@ impl Failure<'_> {
     fn missing(&self, wanted: &str, found: &Token) -> Diagnostic {
         let has_a_part = self.read + 1 < self.tokens.len()
             && self.form().is_some_and(|form| form.lists(found.text));
-        let may_be_name = found.kind == TokenKind::Keyword && !found.is_joint() && !has_a_part;
+        let may_be_name = found.kind == TokenKind::Keyword && !found.is_joint && !has_a_part;
         let label = if may_be_name {
             "a reserved word, which can't be a name"
         } else {

@@ -12,7 +12,8 @@ use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Token, TokenKind};
 use crate::syntax::passage::{ParseError, Passage};
 
-/// Each trial reads the passage again, so a longer one gets no guesses, and its slips are taken on trust.
+/// Each trial reads the passage again, so a longer one gets no guesses, and its slips are not
+/// tried before they are offered.
 const LONGEST_TRIED: usize = 500;
 const MOST_EDITS: usize = 60;
 
@@ -122,7 +123,7 @@ impl Failure<'_> {
             .take(self.read + 1)
             .skip(self.read.saturating_sub(2));
         let is_word = |token: &Token| {
-            token.is_joint() || matches!(token.kind, TokenKind::Name | TokenKind::Keyword)
+            token.is_joint || matches!(token.kind, TokenKind::Name | TokenKind::Keyword)
         };
         let (first, second) =
             pairs.find(|(first, second)| is_word(first) && second.is(first.text))?;
@@ -201,7 +202,7 @@ impl Failure<'_> {
         if whole.is_empty() { partial } else { whole }.into_iter().exactly_one().ok()
     }
 
-    /// An operator fits between any two values, so it counts only where the statement's form has it.
+    /// An operator fits between any two values, so it counts only where the form has it.
     fn may_be_missing(&self, word: &str) -> bool {
         match word {
             "and" | "or" | "mod" | "not" | "if" | "for" | "order" => false,

@@ -3,9 +3,9 @@
 use super::failure::{Failure, StartSymbol, significant};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::forms::form_of;
-use crate::syntax::layout::Layout;
 use crate::syntax::lexer::{Bracket, Effect, Lexer, Token, TokenKind};
 use crate::syntax::passage::{ParseError, Passage};
+use crate::syntax::segmenter::Segmenter;
 use crate::syntax::tree::Statement;
 
 /// A simple statement, or a block's head with its `{`. It may be empty.
@@ -46,11 +46,11 @@ impl<'a> Segment<'a> {
             later_lines: vec![],
             is_unclosed: false,
         };
-        let mut layout = Layout::default();
+        let mut segmenter = Segmenter::default();
         let (mut is_new_line, mut has_then) = (false, false);
         for token in Lexer::new(script.text, start).filter(|token| token.kind != TokenKind::Comment)
         {
-            let ends = layout.ends_at(token);
+            let ends = segmenter.ends_at(token);
             if token.effect == Effect::BreaksLine
                 && (!ends || is_new_line || has_then && segment.is_else_next(token))
             {
@@ -65,7 +65,7 @@ impl<'a> Segment<'a> {
                 break;
             }
             has_then |= token.is("then");
-            segment.is_unclosed = layout.brackets > 0;
+            segment.is_unclosed = segmenter.brackets > 0;
         }
         segment
     }

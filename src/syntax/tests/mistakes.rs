@@ -50,7 +50,8 @@ fn every_known_slip_is_tried() {
 #[test]
 fn mistakes_over_several_lines() {
     let scripts = [
-        "deal into 3 piles\npickup\nrepeat 2 {\n  cut the deck\n  if x = 1 { say \"one }\n}\nlet as = 3",
+        "deal into 3 piles\npickup\nrepeat 2 {\n  cut the deck\n  \
+         if x = 1 { say \"one }\n}\nlet as = 3",
         "move sink(n) {\n  repeat n {\n    cut 1\n}\nsink(2)",
         "if x {\n  cut 1\nelse {\n  cut 2\n}",
         "if x\n{\n  cut 1\n}\nelse\n{\n  cut 2\n}",

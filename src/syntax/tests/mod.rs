@@ -1,9 +1,11 @@
 mod limits;
 mod mistakes;
 mod mutations;
+mod recovery;
 mod text;
 mod tree;
 
+use super::tree::Block;
 use super::*;
 use crate::diagnostic::{Code, Role};
 
@@ -15,7 +17,12 @@ fn source(text: &str) -> Source {
 }
 
 fn parsed(text: &str) -> Result<Block, Vec<Diagnostic>> {
-    parse(&source(text), FileId::SCRIPT)
+    let tree = tree_of(text);
+    if tree.mistakes.is_empty() { Ok(tree.statements) } else { Err(tree.mistakes) }
+}
+
+fn tree_of(text: &str) -> Tree {
+    read(&source(text), FileId::SCRIPT, &Budget::default())
 }
 
 fn mistakes_in(text: &str) -> Vec<Diagnostic> {
@@ -24,7 +31,11 @@ fn mistakes_in(text: &str) -> Vec<Diagnostic> {
 
 /// The tree without its spans.
 fn shape(text: &str) -> String {
-    let tree = format!("{:?}", parsed(text).expect(text));
+    shape_of(&parsed(text).expect(text))
+}
+
+fn shape_of(statements: &Block) -> String {
+    let tree = format!("{statements:?}");
     let mut pieces = tree.split(", span: Span {");
     let first = pieces.next().unwrap();
     std::iter::once(first).chain(pieces.map(|piece| piece.split_once('}').unwrap().1)).collect()

@@ -23,7 +23,11 @@ fn mutated() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn a_damaged_script_is_read_or_explained(text in mutated()) {
@@ -36,7 +40,9 @@ proptest! {
                 prop_assert!(!mistakes.is_empty());
                 for mistake in mistakes {
                     prop_assert!(mistake.help.is_some() && !mistake.labels.is_empty());
-                    prop_assert!(mistake.labels.iter().all(|label| text.get(label.span.bytes()).is_some()));
+                    for label in mistake.labels {
+                        prop_assert!(text.get(label.span.bytes()).is_some());
+                    }
                 }
             }
         }

@@ -2,7 +2,12 @@ use itertools::Itertools;
 
 use super::*;
 use crate::syntax::tree::{ExprKind, StatementKind};
-use crate::syntax::words::RESERVED;
+
+const RESERVED: &[&str] = &[
+    "and", "anywhere", "at", "by", "deck", "each", "else", "face", "false", "for", "from", "given",
+    "if", "in", "into", "is", "keeping", "mod", "not", "of", "on", "or", "order", "pile", "piles",
+    "then", "to", "true", "under", "with",
+];
 
 #[test]
 fn every_form_makes_its_tree() {

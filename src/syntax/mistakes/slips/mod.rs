@@ -1,8 +1,10 @@
-//! What people write when they mean something else. The tables beside this file list it, likeliest first.
+//! What people write when they mean something else. The tables beside this file list these slips,
+//! likeliest first.
 //!
-//! A paragraph is a message, perhaps a line of help, and its patterns. In the message, `$0` is what was written.
-//! A pattern must reach to where the grammar stopped. What follows its `→` replaces it, with `$1` for the pattern's
-//! first item and so on; the slip is passed over unless the statement then reads further.
+//! A paragraph is a message, perhaps a line of help, and its patterns. In the message, `$0` is what
+//! was written. A pattern must reach to where the grammar stopped. What follows its `→` replaces
+//! it, with `$1` for the pattern's first item and so on; the slip is passed over unless the
+//! statement then reads further.
 //!
 //! ```text
 //! deal:                      only in this statement

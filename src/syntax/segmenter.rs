@@ -1,13 +1,13 @@
-//! Where statements and blocks begin and end, judged by tokens alone.
+//! Where statements and blocks begin and end in a text that may not parse, judged by its tokens.
 
 use std::ops::Range;
 
 use super::forms::form_of;
 use super::lexer::{Bracket, Effect, Lexer, Token, TokenKind};
 
-/// Follows a text from segment to segment. A segment is a simple statement, or a block's head with its `{`.
+/// Cuts tokens into segments. A segment is a simple statement, or a block's head with its `{`.
 #[derive(Default)]
-pub(super) struct Layout<'a> {
+pub(super) struct Segmenter<'a> {
     pub(super) blocks: usize,
     /// The braces in strings count too.
     pub(super) brackets: usize,
@@ -17,7 +17,7 @@ pub(super) struct Layout<'a> {
     wants_value: bool,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Segmenter<'a> {
     /// Takes in the next token, and tells whether it ends a segment.
     pub(super) fn ends_at(&mut self, token: Token<'a>) -> bool {
         match token.effect {
@@ -45,7 +45,7 @@ impl<'a> Layout<'a> {
         self.length += 1;
         let first = self.first.get_or_insert(token);
         self.wants_value =
-            token.is_joint() && !(self.length == 2 && first.is("faro") && token.is("in"));
+            token.is_joint && !(self.length == 2 && first.is("faro") && token.is("in"));
     }
 
     fn goes_on(&self) -> bool {
@@ -53,30 +53,32 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// Whether more lines belong to this text: a block or bracket is open, a line goes on, or `either` awaits its `or`.
+/// Whether more lines belong to this text: a block or bracket is open, a line goes on, or
+/// `either` awaits its `or`.
 pub(crate) fn is_unfinished(text: &str) -> bool {
     let text = format!("{text}\n");
-    let mut layout = Layout::default();
+    let mut segmenter = Segmenter::default();
     let mut awaits_or = false;
     for token in Lexer::new(&text, 0) {
-        if let Some(first) = layout.first.filter(|_| layout.blocks == 0) {
+        if let Some(first) = segmenter.first.filter(|_| segmenter.blocks == 0) {
             awaits_or = first.is("either") && token.effect == Effect::Opens(Bracket::Block);
         }
-        layout.ends_at(token);
+        segmenter.ends_at(token);
     }
-    layout.blocks > 0 || layout.goes_on() || awaits_or
+    segmenter.blocks > 0 || segmenter.goes_on() || awaits_or
 }
 
-/// Everything but spaces and line breaks, for highlighting. A free word is a keyword within a statement that lists it.
+/// Everything but spaces and line breaks, for highlighting. A free word is a keyword within a
+/// statement that lists it.
 pub(crate) fn tokens(text: &str) -> Vec<(Range<usize>, TokenKind)> {
-    let mut layout = Layout::default();
+    let mut segmenter = Segmenter::default();
     let mut lexer = Lexer::new(text, 0).peekable();
     let mut tokens = Vec::new();
     while let Some(token) = lexer.next() {
-        layout.ends_at(token);
+        segmenter.ends_at(token);
         let is_listed = token.kind == TokenKind::Name
             && !lexer.peek().is_some_and(|next| next.is("="))
-            && layout
+            && segmenter
                 .first
                 .and_then(|first| form_of(first.text))
                 .is_some_and(|form| form.lists(token.text));
