@@ -47,6 +47,7 @@ mod outcome;
 mod perform;
 mod prove;
 mod render;
+mod resolve;
 mod script;
 #[cfg(test)]
 mod soundness;

@@ -1,32 +1,20 @@
-//! Calls of functions and moves, and the loops behind folds and lists made by `for`.
+//! Calls of functions and moves, and folds of lists.
 
-use std::ops::RangeInclusive;
-
-use super::Compiler;
-use super::builtins::{self, Builtin};
-use super::declarations::{Declared, Namespace};
-use super::emitter::{Jumps, LATER};
-use super::instruction::{Feature, Fold, Function, Instruction, Operand, Register, Test, Walking};
+use super::compiler::{Compiler, LATER};
+use super::instruction::{Instruction, Operand, Register, Walking};
 use super::program::Constant;
-use crate::base::wording::counted;
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::manual;
-use crate::syntax::tree::{Clause, Expr, ExprKind, Name, StatementKind};
+use crate::diagnostic::Span;
+use crate::resolve::{Builtin, Definition, Feature, Fold, Function, for_each_subexpression};
+use crate::syntax::tree::{Clause, Expr, ExprKind, Name};
 
 impl<'a> Compiler<'a> {
-    pub(super) fn declared_move(&self, name: &'a Name) -> Option<Declared<'a>> {
-        let declared = self.declared(Namespace::Routines, &name.text)?;
-        matches!(declared.statement.kind, StatementKind::MoveDeclaration { .. }).then_some(declared)
-    }
-
-    /// The argument of an expression that calls a built-in function of one argument.
+    /// The two parts of an expression that calls a built-in function with one argument.
     pub(super) fn builtin_call(&self, expr: &'a Expr) -> Option<(Builtin, &'a Expr)> {
         let ExprKind::Call { name, arguments } = &expr.kind else { return None };
-        let ([argument], None) = (&arguments[..], self.declared(Namespace::Routines, &name.text))
-        else {
-            return None;
-        };
-        Some((builtins::function(&name.text, false)?.0, argument))
+        match (self.definition(name)?, &arguments[..]) {
+            (Definition::BuiltinFunction(builtin), [argument]) => Some((builtin, argument)),
+            _ => None,
+        }
     }
 
     /// The two parts of `value(…)`, `suit(…)` and their like.
@@ -37,93 +25,34 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub(super) fn function_call(
-        &mut self,
-        span: Span,
-        name: &'a Name,
-        arguments: &'a [Expr],
-        to: Register,
-    ) -> Option<Instruction> {
-        if self.declared_move(name).is_some() {
-            self.diagnostics.push(
-                Diagnostic::error(
-                    Code::Misplaced,
-                    format!("the move `{}` can't be part of an expression", name.text),
-                )
-                .label(span, "this moves cards")
-                .help(format!("call it first and keep its value: `let result = {}(…)`", name.text)),
-            );
-        }
-        if let Some(declared) = self.declared(Namespace::Routines, &name.text) {
-            return self.call(span, declared, arguments, Some(to));
-        }
-        let Some((builtin, arity)) = builtins::function(&name.text, self.in_library()) else {
-            self.unknown_function(name);
-            self.operands(arguments);
-            return None;
+    /// Whether an expression calls a built-in function whose value can't be a pile or hold one.
+    pub(super) fn is_call_without_piles(&self, expr: &Expr) -> bool {
+        let ExprKind::Call { name, arguments } = &expr.kind else { return false };
+        let Some(Definition::BuiltinFunction(builtin)) = self.definition(name) else {
+            return false;
         };
-        self.count_arguments(span, name, arguments.len(), arity, None)
-            .then(|| self.builtin(builtin, arguments, to))
+        matches!(
+            (builtin, arguments.len()),
+            (Builtin::Look(_) | Builtin::Function(Function::Size), _) | (Builtin::Extreme(..), 2)
+        )
     }
 
+    /// Emits the arguments, and gives the instruction that makes the call.
     pub(super) fn call(
         &mut self,
-        span: Span,
-        declared: Declared<'a>,
+        name: &Name,
         arguments: &'a [Expr],
         to: Option<Register>,
-    ) -> Option<Instruction> {
-        let (StatementKind::Function { name, parameters, .. }
-        | StatementKind::MoveDeclaration { name, parameters, .. }) = &declared.statement.kind
-        else {
-            return None;
-        };
-        let needed = parameters
-            .iter()
-            .rposition(|parameter| parameter.default.is_none())
-            .map_or(0, |last| last + 1);
-        self.count_arguments(
-            span,
-            name,
-            arguments.len(),
-            needed..=parameters.len(),
-            Some(declared),
-        );
-        let (routine, operands) = (self.routine_of(declared), self.operands(arguments));
-        for ((argument, &operand), parameter) in arguments.iter().zip(&operands).zip(0..) {
-            self.note_argument((routine, parameter), argument, operand);
+    ) -> Instruction {
+        match (self.definition(name), to) {
+            (Some(Definition::Function(routine) | Definition::Move(routine)), _) => {
+                Instruction::Call { to, routine, arguments: self.operands(arguments) }
+            }
+            (Some(Definition::BuiltinFunction(builtin)), Some(to)) => {
+                self.builtin(builtin, arguments, to)
+            }
+            _ => unreachable!("any other call is an error"),
         }
-        Some(Instruction::Call { to, routine, arguments: operands })
-    }
-
-    fn count_arguments(
-        &mut self,
-        span: Span,
-        name: &Name,
-        given: usize,
-        arity: RangeInclusive<usize>,
-        declared: Option<Declared>,
-    ) -> bool {
-        if arity.contains(&given) {
-            return true;
-        }
-        let most = counted(arity.end(), "value");
-        let wanted = match arity.end() - arity.start() {
-            0 => most,
-            1 => format!("{} or {most}", arity.start()),
-            _ => format!("{} to {most}", arity.start()),
-        };
-        let error =
-            Diagnostic::error(Code::WrongArguments, format!("`{}` takes {wanted}", name.text))
-                .label(span, format!("it is given {given} here"));
-        let own = declared.filter(|declared| declared.home != super::declarations::Home::Library);
-        self.diagnostics.push(match (own, manual::topic(&name.text)) {
-            (None, Some(topic)) => error.help(format!("write `{}`", topic.forms.join("` or `"))),
-            _ => error
-                .label(name.span, "declared here")
-                .help("give a value for each parameter that has no default"),
-        });
-        false
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &'a [Expr], to: Register) -> Instruction {
@@ -169,23 +98,13 @@ impl<'a> Compiler<'a> {
         let (ExprKind::Comprehension { item, clauses }, None) = (&list.kind, feature) else {
             return self.fold_entries(fold, feature, list, None, to);
         };
-        let total = self.scope.fresh();
+        let total = self.frame.fresh();
         self.set(list.span, total, Constant::Nothing);
-        let settled = self.clauses(clauses, &mut |this| {
+        let walking = self.walking(fold, item, clauses).unwrap_or(Walking::InOrder);
+        let settled = self.clauses(clauses, walking, &mut |this| {
             let entry = this.operand(item);
             vec![this.emit(item.span, Instruction::Feed { total, fold, entry, target: LATER })]
         });
-        let is_blind_to_order = match fold {
-            Fold::Count | Fold::Min | Fold::Max => true,
-            // Larger numbers could overflow in one order and not in another.
-            Fold::Sum => self.look(item).is_some(),
-            // Equal entries keep their order, which shows if they are two piles with the same cards.
-            Fold::Sort => self.look(item).is_some() || is_the_entry_itself(item, clauses),
-            _ => false,
-        };
-        if is_blind_to_order {
-            self.free_the_order();
-        }
         self.land(settled);
         Instruction::Finish { to, fold, total }
     }
@@ -199,10 +118,10 @@ impl<'a> Compiler<'a> {
         wanted: Option<Operand>,
         to: Register,
     ) -> Instruction {
-        let (total, from, walk) = (self.scope.fresh(), self.operand(list), self.scope.fresh());
+        let (total, from, walk) = (self.frame.fresh(), self.operand(list), self.frame.fresh());
         let walking = match (fold, feature) {
             (_, Some(Feature::Value)) => Walking::AskingEach(Feature::Value),
-            (_, Some(feature)) => feature.walking(),
+            (_, Some(feature)) => Walking::asking(feature),
             // A sift may settle the matter at the first card.
             (Fold::Sort, None) if wanted.is_some() => Walking::AskingFaces,
             (Fold::Sort, None) => Walking::AskingEach(Feature::Name),
@@ -217,77 +136,43 @@ impl<'a> Compiler<'a> {
         Instruction::Finish { to, fold, total }
     }
 
-    /// Lets the loop that has just been emitted take its entries in any order, unless it may ask where one lies.
-    fn free_the_order(&mut self) {
-        let code = &mut self.emitter.program.code;
-        let Some(&Instruction::Jump { target: head }) = code.last() else { return };
-        let ([.., Instruction::Walk { walking, .. }], [Instruction::Next { to, .. }, body @ ..]) =
-            code.split_at_mut(head as usize)
-        else {
-            return;
-        };
-        let needs = |reader: &Instruction| match *reader {
-            Instruction::Look { feature, .. } => feature.walking(),
-            Instruction::Branch { test: Test::Compare { feature: Some(_), .. }, .. }
-            | Instruction::Feed { .. } => Walking::AskingFaces,
-            _ => Walking::InOrder,
-        };
-        let readers =
-            body.iter().filter(|instruction| instruction.reads().contains(&Operand::Register(*to)));
-        *walking = readers.map(needs).max().unwrap_or(Walking::InOrder);
-    }
-
-    /// Emits `innermost` inside the loops and filters of `for … if … for …`. Gives its jumps, which leave them all.
-    pub(super) fn clauses(
-        &mut self,
-        clauses: &'a [Clause],
-        innermost: &mut dyn FnMut(&mut Self) -> Jumps,
-    ) -> Jumps {
-        self.scoped(|this| match clauses.split_first() {
-            None => innermost(this),
-            Some((Clause::If(condition), rest)) => {
-                let skipped = this.branch(condition, false);
-                let leaving = this.clauses(rest, innermost);
-                this.land(skipped);
-                leaving
+    /// What the outermost loop of `fold(item for entry in …)` needs of its list. It may take the
+    /// entries in any order if the fold is commutative and nothing asks where an entry lies.
+    fn walking(&self, fold: Fold, item: &'a Expr, clauses: &'a [Clause]) -> Option<Walking> {
+        let [Clause::For { name, .. }, inner @ ..] = clauses else { return None };
+        let is_entry = self.is_variable(item, name.span);
+        let is_commutative = match fold {
+            Fold::Count | Fold::Min | Fold::Max => true,
+            // Larger numbers could overflow in one order and not in another.
+            Fold::Sum => self.look(item).is_some(),
+            // Equal entries keep their order, which shows if they are two piles of the same cards.
+            Fold::Sort => {
+                self.look(item).is_some()
+                    || is_entry && inner.iter().all(|clause| matches!(clause, Clause::If(_)))
             }
-            Some((Clause::For { name, list }, rest)) => {
-                let mut leaving = Jumps::new();
-                this.walk(name.span.through(list.span), name, list, |this| {
-                    leaving = this.clauses(rest, innermost);
-                    Jumps::new()
-                });
-                leaving
+            _ => false,
+        };
+        let of_item =
+            if is_entry { Some(Walking::AskingFaces) } else { self.needs(item, name.span) };
+        let inner = inner.iter().map(|(Clause::For { list: it, .. } | Clause::If(it))| it);
+        inner.map(|it| self.needs(it, name.span)).fold(of_item, Ord::max).filter(|_| is_commutative)
+    }
+
+    /// The most that an expression asks of a loop's variable, if it uses it.
+    fn needs(&self, expr: &'a Expr, entry: Span) -> Option<Walking> {
+        match self.look(expr) {
+            Some((feature, of)) if self.is_variable(of, entry) => Some(Walking::asking(feature)),
+            _ if self.is_variable(expr, entry) => Some(Walking::InOrder),
+            _ => {
+                let mut most = None;
+                for_each_subexpression(expr, |inner| most = most.max(self.needs(inner, entry)));
+                most
             }
-        })
+        }
     }
 
-    /// Emits a loop over a list. `body` gives the jumps that leave it early.
-    pub(super) fn walk(
-        &mut self,
-        span: Span,
-        name: &'a Name,
-        list: &'a Expr,
-        body: impl FnOnce(&mut Self) -> Jumps,
-    ) {
-        let (walk, entry) = (self.scope.fresh(), self.scope.fresh());
-        let from = self.scoped(|this| this.operand(list));
-        self.emit(list.span, Instruction::Walk { to: walk, list: from, walking: Walking::InOrder });
-        self.declare(name, entry);
-        self.looping(span, walk, false, |this| {
-            let exhausted = this.emit(span, Instruction::Next { to: entry, walk, target: LATER });
-            let mut exits = body(this);
-            exits.push(exhausted);
-            exits
-        });
+    fn is_variable(&self, expr: &Expr, definition: Span) -> bool {
+        matches!(&expr.kind, ExprKind::Name(name)
+            if self.definition(name) == Some(Definition::Variable(definition)))
     }
-}
-
-/// As in `c for c in deck if …`.
-fn is_the_entry_itself(item: &Expr, clauses: &[Clause]) -> bool {
-    let (ExprKind::Name(own), [Clause::For { name, .. }, filters @ ..]) = (&item.kind, clauses)
-    else {
-        return false;
-    };
-    own.text == name.text && filters.iter().all(|clause| matches!(clause, Clause::If(_)))
 }

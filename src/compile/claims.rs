@@ -2,21 +2,19 @@
 
 use itertools::Itertools;
 
-use super::Compiler;
-use super::builtins::Builtin;
-use super::emitter::{Jumps, LATER};
-use super::instruction::{
-    ClaimId, Feature, Fold, Function, Instruction, Operand, Purpose, Register, Test,
-};
+use super::compiler::{Compiler, LATER};
+use super::frame::Jumps;
+use super::instruction::{ClaimId, Instruction, Operand, Purpose, Register, Test, Walking};
 use super::program::{ClaimKind, Constant, Evidence};
 use crate::diagnostic::Span;
+use crate::resolve::{Builtin, Feature, Fold, Function};
 use crate::syntax::tree::{Comparison, Expr, ExprKind, OddsClaim, Order};
 
 impl<'a> Compiler<'a> {
     /// Notes that the statement is reached, whatever becomes of it.
     fn claim(&mut self, kind: ClaimKind) -> ClaimId {
         let claim = self.add_claim(kind);
-        self.emit(self.scope.statement, Instruction::Claim(claim));
+        self.emit(self.frame.statement, Instruction::Claim(claim));
         claim
     }
 
@@ -25,26 +23,28 @@ impl<'a> Compiler<'a> {
         self.refutable(message, |this, refuted| this.require(condition, refuted));
     }
 
-    /// Emits `conditions`, which gives the jumps that it takes once it has put a false claim's number in a register.
+    /// Emits `conditions` and the code for their failure. They are given a register for the number
+    /// of the false claim, and give the jumps that they take once they have set it.
     fn refutable(
         &mut self,
         message: Option<&'a Expr>,
         conditions: impl FnOnce(&mut Self, Register) -> Jumps,
     ) {
-        let (span, claim, text) = (self.scope.statement, self.scope.fresh(), self.scope.fresh());
+        let (span, claim, text) = (self.frame.statement, self.frame.fresh(), self.frame.fresh());
         let refuted = conditions(self, claim);
         let holds = self.jump(span);
         self.land(refuted);
         self.set(span, text, Constant::Nothing);
         if let Some(message) = message {
-            self.scope.spare_used_registers();
+            self.frame.reserve_used_registers();
             self.aside(Purpose::Message, |this| this.evaluate(message, text));
         }
         self.emit(span, Instruction::Refute { claim, message: text });
         self.land([holds]);
     }
 
-    /// Splits `and` and `all(… for …)` into claims of their own, so that a failure can show the part that is false.
+    /// Splits `and` and `all(… for …)` into claims of their own, so that a failure can show the
+    /// part that is false.
     fn require(&mut self, condition: &'a Expr, refuted: Register) -> Jumps {
         if let ExprKind::And(parts) = &condition.kind {
             return parts.iter().flat_map(|part| self.require(part, refuted)).collect();
@@ -52,15 +52,16 @@ impl<'a> Compiler<'a> {
         if let Some((Builtin::Fold(Fold::All), list)) = self.builtin_call(condition)
             && let ExprKind::Comprehension { item, clauses } = &list.kind
         {
-            return self.clauses(clauses, &mut |this| this.require(item, refuted));
+            return self
+                .clauses(clauses, Walking::InOrder, &mut |this| this.require(item, refuted));
         }
         self.scoped(|this| {
-            this.scope.mentioned.clear();
+            this.frame.mentioned.clear();
+            // The variables of a `for` inside the condition lie above these, and are gone by then.
+            let outer_registers = this.frame.in_use;
             let (test, comparison) = this.test(condition);
-            let in_scope = |&&(name, register): &&(&str, Register)| {
-                this.scope.variable(name) == Some(register)
-            };
-            let variables = this.scope.mentioned.iter().unique().filter(in_scope);
+            let variables = this.frame.mentioned.iter().unique();
+            let variables = variables.filter(|&&(_, register)| register < outer_registers);
             let variables =
                 variables.map(|&(name, register)| (name.to_owned(), register)).collect();
             let claim = this.add_claim(ClaimKind::Assert {
@@ -80,7 +81,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn order_assertion(&mut self, order: &'a Order, message: Option<&'a Expr>) {
-        let span = self.scope.statement;
+        let span = self.frame.statement;
+        // The claim is added once its operands are known, and no expression adds another meanwhile.
+        self.emit(span, Instruction::Claim(self.program.claims.len() as ClaimId));
         let [zero, one, minus_one] =
             [0, 1, -1].map(|number| self.constant(Constant::Number(number)));
         let wanted = match order {
@@ -92,20 +95,23 @@ impl<'a> Compiler<'a> {
             }
             Order::Listed(list) => self.operand(list),
         };
-        let (to, of) = (self.scope.fresh(), self.deck());
+        let (to, of) = (self.frame.fresh(), self.deck());
         self.emit(span, Instruction::Look { to, feature: Feature::Home, of });
         let actual = Operand::Register(to);
-        let claim =
-            self.claim(ClaimKind::Order { actual, wanted, is_identity: *order == Order::Identity });
+        let claim = self.add_claim(ClaimKind::Order {
+            actual,
+            wanted,
+            is_identity: *order == Order::Identity,
+        });
         let test =
             Test::Compare { how: Comparison::Equal, feature: None, left: actual, right: wanted };
         self.refutable(message, |this, refuted| this.unless(test, span, claim, refuted));
     }
 
     fn product(&mut self, terms: [Operand; 2]) -> Operand {
-        let to = self.scope.fresh();
+        let to = self.frame.fresh();
         self.emit(
-            self.scope.statement,
+            self.frame.statement,
             Instruction::Function { to, function: Function::Product, arguments: terms.into() },
         );
         Operand::Register(to)
@@ -116,7 +122,7 @@ impl<'a> Compiler<'a> {
         let claim =
             self.claim(ClaimKind::Deduce { values: all().map(|value| value.span).collect() });
         let values = self.operands(all());
-        self.emit(self.scope.statement, Instruction::Deduce { claim, values });
+        self.emit(self.frame.statement, Instruction::Deduce { claim, values });
     }
 
     pub(super) fn odds(
@@ -145,7 +151,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn reach(&mut self, condition: &'a Expr) {
         let claim = self.claim(ClaimKind::Reach);
         let is_false = self.branch(condition, false);
-        self.emit(self.scope.statement, Instruction::Reach(claim));
+        self.emit(self.frame.statement, Instruction::Reach(claim));
         self.land(is_false);
     }
 }

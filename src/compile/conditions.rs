@@ -1,10 +1,10 @@
 //! Conditions become jumps, so `and` and `or` stop early.
 
-use super::Compiler;
-use super::builtins::Builtin;
-use super::emitter::{Jumps, LATER};
-use super::instruction::{Feature, Fold, Instruction, Operand, Test};
+use super::compiler::{Compiler, LATER};
+use super::frame::Jumps;
+use super::instruction::{Instruction, Operand, Test};
 use super::program::{Comparand, Compared};
+use crate::resolve::{Builtin, Feature, Fold};
 use crate::syntax::tree::{Comparison, Expr, ExprKind};
 
 impl<'a> Compiler<'a> {
@@ -58,7 +58,7 @@ impl<'a> Compiler<'a> {
             };
             return (test, Some(Compared { how, sides }));
         }
-        // Only one side's feature can be left for the comparison to ask. The right is the last to be read.
+        // The comparison can ask for one side's feature. The right is read last, and preferred.
         let mirror = mirrored(how).filter(|_| self.feature_of_a_face(right).is_some());
         let sides =
             [self.comparand(left, mirror.is_none()), self.comparand(right, mirror.is_some())];
@@ -73,14 +73,16 @@ impl<'a> Compiler<'a> {
         (test, Some(Compared { how, sides }))
     }
 
-    /// `1 in value(hand)` and `c in deck` search the right side; `value(c) in [1, 2]` puts one question to the left.
+    /// `1 in value(hand)` and `c in deck` search the right side; `value(c) in [1, 2]` puts one
+    /// question to the left.
     fn is_searched(&self, left: &'a Expr, right: &'a Expr) -> bool {
         let is_written_out = matches!(right.kind, ExprKind::List(_) | ExprKind::Range { .. });
         self.feature_of_a_face(right).is_some()
             || !(is_written_out || self.feature_of_a_face(left).is_some())
     }
 
-    /// Where `sort(…)` is tested for equality, the other side is worked out first, so that the sort can be spared.
+    /// Where `sort(…)` is tested for equality, the other side is worked out first, so that a proof
+    /// can skip the sort at the first card that the other side lacks.
     fn sorted_sides(
         &mut self,
         how: Comparison,
@@ -99,7 +101,7 @@ impl<'a> Compiler<'a> {
             .into_iter()
             .find_map(sorted)
             .filter(|_| matches!(how, Comparison::Equal | Comparison::NotEqual))?;
-        let (other, to) = (self.comparand(other, false), self.scope.fresh());
+        let (other, to) = (self.comparand(other, false), self.frame.fresh());
         self.scoped(|this| {
             let finish = this.fold_entries(Fold::Sort, feature, list, Some(other.operand), to);
             this.emit(side.span, finish);

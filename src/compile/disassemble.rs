@@ -111,7 +111,7 @@ impl Listing<'_> {
             Constant::Range(first, last) => format!("{first}..{last}"),
             Constant::Pile(pile) => self.program.named_piles[*pile as usize].clone(),
             Constant::Computed(routine) => self.program.routine(*routine).name.clone(),
-            _ => "nothing".to_owned(),
+            Constant::Nothing => "nothing".to_owned(),
         }
     }
 }

@@ -1,17 +1,20 @@
-use super::Compiler;
-use super::declarations::Namespace;
-use super::instruction::{End, Feature, Fold, Function, Instruction, Operand, Positions, Register};
-use super::lints::written_number;
+//! Expressions: each is an operand at once, or else code that leaves its value in a register.
+
+use super::compiler::Compiler;
+use super::instruction::{End, Instruction, Operand, Positions, Register};
 use super::program::Constant;
+use crate::resolve::{
+    BuiltinValue, Definition, Feature, Fold, Function, starts_with_minus, written_number,
+};
 use crate::syntax::tree::{Arithmetic, Expr, ExprKind, Name, TextPart};
 
 impl<'a> Compiler<'a> {
-    /// Where an expression's value will be. A register that this takes is held to the end of the scope.
+    /// Where the value will be. A register that this takes is held to the end of the scope.
     pub(super) fn operand(&mut self, expr: &'a Expr) -> Operand {
         if let Some(ready) = self.ready(expr) {
             return ready;
         }
-        let to = self.scope.fresh();
+        let to = self.frame.fresh();
         self.evaluate(expr, to);
         Operand::Register(to)
     }
@@ -36,64 +39,59 @@ impl<'a> Compiler<'a> {
     /// The value of an expression that takes no code.
     fn ready(&mut self, expr: &'a Expr) -> Option<Operand> {
         let constant = match &expr.kind {
-            ExprKind::Name(name) => return Some(self.named(name)),
+            ExprKind::Name(name) => match self.definition(name)? {
+                Definition::Variable(_) => {
+                    let register = self.variable(name);
+                    self.frame.mentioned.push((&name.text, register));
+                    return Some(Operand::Register(register));
+                }
+                Definition::Constant(routine) => Constant::Computed(routine),
+                _ => self.literal(expr)?,
+            },
             ExprKind::Index { .. } | ExprKind::Call { .. } | ExprKind::Arithmetic { .. } => {
                 return self.recall(expr);
             }
             ExprKind::Deck => Constant::Pile(0),
-            ExprKind::Bool(truth) => Constant::Bool(*truth),
-            ExprKind::Card(face) => Constant::Face(*face),
+            ExprKind::Range { from, to, step: None } => {
+                let small =
+                    |end| written_number(end).filter(|&number| i32::try_from(number).is_ok());
+                Constant::Range(small(from)?, small(to)?)
+            }
+            ExprKind::List(items) => {
+                let items: Vec<_> =
+                    items.iter().map(|it| self.literal(it)).collect::<Option<_>>()?;
+                Constant::List(items.into_iter().map(|item| self.intern(item)).collect())
+            }
+            _ => self.literal(expr)?,
+        };
+        Some(self.constant(constant))
+    }
+
+    /// A value that is written out, or the name of a pile or a built-in value.
+    fn literal(&self, expr: &Expr) -> Option<Constant> {
+        Some(match &expr.kind {
+            ExprKind::Name(name) => match self.definition(name)? {
+                Definition::Pile(pile) => Constant::Pile(pile),
+                Definition::BuiltinValue(BuiltinValue::Suit(suit)) => Constant::Suit(suit),
+                Definition::BuiltinValue(BuiltinValue::Colour(colour)) => Constant::Colour(colour),
+                Definition::BuiltinValue(BuiltinValue::Stack(all)) => Constant::Faces(all.to_vec()),
+                _ => return None,
+            },
             ExprKind::Text(parts) => match &parts[..] {
                 [] => Constant::Text(String::new()),
                 [TextPart::Words(words)] => Constant::Text(words.clone()),
                 _ => return None,
             },
-            ExprKind::Range { from, to, step: None } => {
-                let small =
-                    |end| written_number(end).filter(|&number| i32::try_from(number).is_ok());
-                let range = Constant::Range(small(from)?, small(to)?);
-                self.warn_of_backward_range(expr.span, from, to);
-                range
-            }
-            ExprKind::List(items) if items.iter().all(|item| self.is_literal(item)) => {
-                let index = |operand| {
-                    if let Operand::Constant(index) = operand { Some(index) } else { None }
-                };
-                Constant::List(
-                    items
-                        .iter()
-                        .map(|item| self.ready(item).and_then(index))
-                        .collect::<Option<_>>()?,
-                )
-            }
+            ExprKind::Bool(truth) => Constant::Bool(*truth),
+            ExprKind::Card(face) => Constant::Face(*face),
             _ => Constant::Number(written_number(expr)?),
-        };
-        Some(self.constant(constant))
+        })
     }
 
-    fn is_literal(&self, expr: &'a Expr) -> bool {
-        match &expr.kind {
-            ExprKind::Name(Name { text, .. }) => {
-                self.scope.variable(text).is_none()
-                    && self.declared(Namespace::Values, text).is_none()
-            }
-            ExprKind::Text(parts) => matches!(parts[..], [] | [TextPart::Words(_)]),
-            ExprKind::Bool(_) | ExprKind::Card(_) => true,
-            _ => written_number(expr).is_some(),
-        }
-    }
-
-    fn named(&mut self, name: &'a Name) -> Operand {
-        if let Some(register) = self.scope.variable(&name.text) {
-            self.scope.mentioned.push((&name.text, register));
-            return Operand::Register(register);
-        }
-        match self.declared(Namespace::Values, &name.text) {
-            Some(declared) => {
-                let routine = self.routine_of(declared);
-                self.constant(Constant::Computed(routine))
-            }
-            None => self.undeclared(&name.text, name.span),
+    pub(super) fn variable(&self, name: &Name) -> Register {
+        match self.definition(name) {
+            Some(Definition::Variable(definition)) => self.frame.variables[&definition],
+            _ => unreachable!("`{}` was resolved to a variable", name.text),
         }
     }
 
@@ -116,25 +114,18 @@ impl<'a> Compiler<'a> {
                 to,
                 parts: parts.iter().map(|part| self.text_part(part)).collect(),
             },
-            ExprKind::Range { from, to: last, step } => {
-                if step.is_none() {
-                    self.warn_of_backward_range(expr.span, from, last);
-                }
-                Instruction::Range {
-                    to,
-                    first: self.operand(from),
-                    last: self.operand(last),
-                    step: self.optional(step.as_deref()),
-                }
-            }
+            ExprKind::Range { from, to: last, step } => Instruction::Range {
+                to,
+                first: self.operand(from),
+                last: self.operand(last),
+                step: self.optional(step.as_deref()),
+            },
             ExprKind::Index { list, index } => match (self.operand(list), self.positions(index)) {
                 (list, Positions::Listed(index)) => Instruction::Index { to, list, index },
                 (list, range) => Instruction::Slice { to, list, positions: Box::new(range) },
             },
             ExprKind::Arithmetic { first, rest } => return self.arithmetic(first, rest, to),
-            ExprKind::Call { name, arguments } => {
-                return self.function_call(expr.span, name, arguments, to);
-            }
+            ExprKind::Call { name, arguments } => self.call(name, arguments, Some(to)),
             ExprKind::Comprehension { .. } => self.fold(Fold::List, None, expr, to),
             ExprKind::If { condition, then, otherwise } => {
                 self.either_way(condition, |this, holds| {
@@ -175,7 +166,7 @@ impl<'a> Compiler<'a> {
         let ((how, last), earlier) = rest.split_last()?;
         let mut left = self.operand(first);
         if !earlier.is_empty() {
-            let so_far = self.scope.fresh();
+            let so_far = self.frame.fresh();
             for (how, operand) in earlier {
                 let right = self.scoped(|this| this.operand(operand));
                 self.emit(
@@ -190,23 +181,11 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn positions(&mut self, index: &'a Expr) -> Positions {
         let ExprKind::Range { from, to, step } = &index.kind else {
-            self.warn_of_a_dash(index);
             return Positions::Listed(self.operand(index));
         };
         let [first, last] = [from, to]
             .map(|end| End { position: self.operand(end), from_bottom: starts_with_minus(end) });
-        if step.is_none() && first.from_bottom == last.from_bottom {
-            self.warn_of_backward_range(index.span, from, to);
-        }
         Positions::Range { first, last, step: self.optional(step.as_deref()) }
-    }
-}
-
-fn starts_with_minus(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Number(number) => *number < 0,
-        ExprKind::Arithmetic { first, .. } => starts_with_minus(first),
-        other => matches!(other, ExprKind::Negate(_)),
     }
 }
 

@@ -2,9 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::instruction::{
-    Cards, Function, Instruction, Move, Operand, Pc, Positions, Register, Test,
-};
+use super::instruction::{Cards, Instruction, Move, Operand, Pc, Positions, Register, Test};
 use crate::syntax::tree::{Pickup, Share, Spot};
 
 pub(crate) type Operands = SmallVec<[Operand; 4]>;
@@ -28,11 +26,10 @@ impl Instruction {
             | Self::Say(one) => smallvec![one],
             Self::Arithmetic { left, right, .. }
             | Self::Index { list: left, index: right, .. }
-            | Self::Branch {
-                test:
-                    Test::Compare { left, right, .. } | Test::Among { wanted: left, list: right, .. },
-                ..
-            } => smallvec![left, right],
+            | Self::Branch { test: Test::Compare { left, right, .. }, .. }
+            | Self::Branch { test: Test::Among { wanted: left, list: right, .. }, .. } => {
+                smallvec![left, right]
+            }
             Self::List { items: ref many, .. }
             | Self::Text { parts: ref many, .. }
             | Self::Function { arguments: ref many, .. }
@@ -97,14 +94,6 @@ impl Instruction {
             Self::Call { to, .. } => to,
             _ => None,
         }
-    }
-
-    pub(super) fn gives_no_pile(&self) -> bool {
-        matches!(
-            self,
-            Self::Look { .. }
-                | Self::Function { function: Function::Min | Function::Max | Function::Size, .. }
-        )
     }
 
     pub(crate) fn successors(&self, pc: Pc) -> SmallVec<[Pc; 2]> {

@@ -3,6 +3,7 @@
 //! An instruction writes its result last, so one that meets a question can simply be tried again.
 
 use crate::diagnostic::Span;
+use crate::resolve::{Feature, Fold, Function, RoutineId};
 use crate::syntax::tree::{
     Arithmetic, Comparison, Pickup, Rearrangement, Share, Side, Spot, Weave,
 };
@@ -11,7 +12,6 @@ use crate::syntax::tree::{
 pub(crate) type Pc = u32;
 /// An index into the running routine's registers.
 pub(crate) type Register = u32;
-pub(crate) type RoutineId = u32;
 pub(crate) type ClaimId = u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -125,13 +125,14 @@ pub(crate) enum Instruction {
         counter: Register,
     },
 
-    /// Spares a proof the sorting of a walk, or of a feature of its entries, that can't come out as `wanted`.
+    /// Lets a proof skip the sorting of a walk, or of a feature of its entries, if the result
+    /// can't be `wanted`.
     Sift {
         walk: Register,
         feature: Option<Feature>,
         wanted: Operand,
     },
-    /// Folds the rest of a walk into `total`, entry by entry, so that states can merge between entries.
+    /// Folds the rest of a walk into `total`, entry by entry, so that states can merge in between.
     Fold {
         total: Register,
         fold: Fold,
@@ -179,7 +180,7 @@ pub(crate) enum Instruction {
     },
     FindStack(Box<Cards>),
 
-    /// Notes that a claim has been reached.
+    /// Notes that a claim has been reached. The code of every claim statement begins with it.
     Claim(ClaimId),
     /// An `assert` is false. The number of the claim and its message are read for people only.
     Refute {
@@ -210,13 +211,21 @@ pub(crate) enum Instruction {
 /// What a walk needs of its entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Walking {
-    /// Any order will do, and no card escapes being asked for this feature, so it may pay to ask the missing ones.
+    /// Any order will do, and every card is asked for this feature, so it may be cheaper to ask
+    /// the cards that are not in the list.
     AskingEach(Feature),
     /// Any order will do, and cards are asked only for their faces.
     AskingFaces,
     /// The same, and for how they lie.
     AskingSides,
     InOrder,
+}
+
+impl Walking {
+    /// For a walk in any order whose cards are asked only for this feature.
+    pub(super) fn asking(feature: Feature) -> Self {
+        if feature.is_of_the_face() { Self::AskingFaces } else { Self::AskingSides }
+    }
 }
 
 /// Why code is evaluated, from the most needed to the least.
@@ -231,100 +240,22 @@ pub(crate) enum Purpose {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Test {
     IsTrue(Operand),
-    /// With a feature, it compares that feature of `left`, so an unknown card is asked one yes-or-no question.
+    /// With a feature, it compares that feature of `left`, so an unknown card is asked one
+    /// yes-or-no question.
     Compare {
         how: Comparison,
         feature: Option<Feature>,
         left: Operand,
         right: Operand,
     },
-    /// `in` or `not in` a list that may hold unknown cards, or a feature of them that needn't be worked out in full.
+    /// `in` or `not in` a list that may hold unknown cards, or a feature of them that needn't be
+    /// worked out in full.
     Among {
         is_in: bool,
         wanted: Operand,
         feature: Option<Feature>,
         list: Operand,
     },
-}
-
-/// Something that a card, or each card of a list, can be asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Feature {
-    Value,
-    Suit,
-    Colour,
-    Name,
-    FaceUp,
-    /// What it counts towards `balance`.
-    Worth,
-    /// Its place at the last `deck` statement. `order` is this of `deck`.
-    Home,
-}
-
-impl Feature {
-    /// It depends on nothing but what is printed on the card.
-    pub(crate) fn is_of_the_face(self) -> bool {
-        !matches!(self, Self::FaceUp | Self::Worth | Self::Home)
-    }
-
-    pub(super) fn walking(self) -> Walking {
-        if self.is_of_the_face() { Walking::AskingFaces } else { Walking::AskingSides }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fold {
-    List,
-    Sum,
-    Min,
-    Max,
-    All,
-    Any,
-    Count,
-    Same,
-    Sort,
-    /// `size(distinct(…))`.
-    Variety,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Function {
-    Position,
-    /// `position(1, value(deck))`, given the 1 and the deck.
-    PositionBy(Feature),
-    PileOf,
-    Card,
-    Size,
-    Distinct,
-    Reversed,
-    Flatten,
-    Chunks,
-    Combinations,
-    Permutations,
-    Rows,
-    Columns,
-    Diagonals,
-    Abs,
-    Gcd,
-    Min,
-    Max,
-    Inverse,
-    Digits,
-    Letters,
-    Chars,
-    RankName,
-    Period,
-    /// Private to the library, whose functions can't assert.
-    Fail,
-    /// Private to the library: the pile that holds a card.
-    Holder,
-    /// Private to the library: a number as the card that has it.
-    AsCard,
-    /// Private to the library: the very cards that a move would take this to mean.
-    OnTheTable,
-    Piles,
-    /// The order that multiplies the pack by its first argument and adds its second.
-    Product,
 }
 
 /// What stands between the brackets of an index.

@@ -1,9 +1,12 @@
-//! Which registers the rest of the program can still read. States that differ only in the others are equal.
+//! Liveness analysis: which registers the rest of a routine can still read. States that differ
+//! only in the others are equal. Each register is traced backward from its readers to its writers.
+
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Program;
-use super::instruction::{Operand, Pc, Register};
+use super::instruction::{Instruction, Operand, Pc, Register};
+use crate::resolve::RoutineId;
 
 /// The work after which the remaining registers simply count as always live, which is sound.
 const EFFORT: usize = 20_000_000;
@@ -11,26 +14,29 @@ const EFFORT: usize = 20_000_000;
 #[derive(Clone, Debug)]
 pub(super) struct Liveness {
     before: Vec<SmallVec<[Register; 4]>>,
-    /// For each routine, the first register that was not worked out.
-    always_from: Vec<Register>,
+    /// For each routine, the registers that were not traced.
+    always: Vec<Range<Register>>,
 }
 
 impl Liveness {
-    pub(super) fn of(program: &Program) -> Self {
-        let mut predecessors = vec![SmallVec::<[Pc; 2]>::new(); program.code.len()];
-        for (instruction, pc) in program.code.iter().zip(0..) {
+    /// `routines` gives the code of each routine and its number of registers.
+    pub(super) fn of(
+        code: &[Instruction],
+        routines: impl Iterator<Item = (Range<Pc>, Register)>,
+    ) -> Self {
+        let mut predecessors = vec![SmallVec::<[Pc; 2]>::new(); code.len()];
+        for (instruction, pc) in code.iter().zip(0..) {
             instruction
                 .successors(pc)
                 .into_iter()
                 .for_each(|next| predecessors[next as usize].push(pc));
         }
-        let mut liveness =
-            Self { before: vec![SmallVec::new(); program.code.len()], always_from: Vec::new() };
+        let mut liveness = Self { before: vec![SmallVec::new(); code.len()], always: Vec::new() };
         let mut effort = 0;
-        for routine in &program.routines {
-            let mut readers = vec![Vec::new(); routine.registers as usize];
-            for pc in routine.code.clone() {
-                for operand in program.instruction(pc).reads() {
+        for (routine, registers) in routines {
+            let mut readers = vec![Vec::new(); registers as usize];
+            for pc in routine {
+                for operand in code[pc as usize].reads() {
                     if let Operand::Register(register) = operand {
                         readers[register as usize].push(pc);
                     }
@@ -41,10 +47,10 @@ impl Liveness {
                 if effort > EFFORT {
                     break;
                 }
-                effort += liveness.spread(register, readers, program, &predecessors);
+                effort += liveness.spread(register, readers, code, &predecessors);
                 register += 1;
             }
-            liveness.always_from.push(register);
+            liveness.always.push(register..registers);
         }
         liveness
     }
@@ -54,7 +60,7 @@ impl Liveness {
         &mut self,
         register: Register,
         mut pending: Vec<Pc>,
-        program: &Program,
+        code: &[Instruction],
         from: &[SmallVec<[Pc; 2]>],
     ) -> usize {
         let mut work = 0;
@@ -63,22 +69,15 @@ impl Liveness {
             if live.last() != Some(&register) {
                 live.push(register);
                 work += 1;
-                let passes_it_on =
-                    |&&pc: &&Pc| program.instruction(pc).overwrites() != Some(register);
+                let passes_it_on = |&&pc: &&Pc| code[pc as usize].overwrites() != Some(register);
                 pending.extend(from[pc as usize].iter().filter(passes_it_on));
             }
         }
         work
     }
-}
 
-impl Program {
-    /// The registers that matter to a routine which is about to run this instruction.
     #[inline]
-    pub(crate) fn live_before(&self, pc: Pc) -> impl Iterator<Item = Register> {
-        let liveness = self.liveness.get_or_init(|| Liveness::of(self));
-        let routine = self.site(pc).routine as usize;
-        let always = liveness.always_from[routine]..self.routines[routine].registers;
-        liveness.before[pc as usize].iter().copied().chain(always)
+    pub(super) fn before(&self, pc: Pc, routine: RoutineId) -> impl Iterator<Item = Register> {
+        self.before[pc as usize].iter().copied().chain(self.always[routine as usize].clone())
     }
 }

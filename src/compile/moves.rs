@@ -1,19 +1,14 @@
 //! The operands of physical moves.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::instruction::{Cards, Move, Operand};
-use crate::syntax::tree::{self, Expr, ExprKind, Pickup, Rearrangement, Share, Spot};
+use super::program::Constant;
+use crate::resolve::GRID;
+use crate::syntax::tree::{self, Expr, ExprKind, Pickup, Share, Spot};
 
 impl<'a> Compiler<'a> {
     pub(super) fn physical_move(&mut self, action: &'a tree::Move) -> Move {
         use tree::Move as Written;
-        match action {
-            Written::Rearrange { how: Rearrangement::Flip, .. } => {}
-            Written::Rearrange { cards, .. } | Written::Shuffle { cards, .. } => {
-                self.warn_of_a_count(cards.as_ref())
-            }
-            _ => {}
-        }
         match action {
             Written::Cut { pile, count } => {
                 Move::Cut { pile: self.source(pile), count: self.optional(count.as_ref()) }
@@ -25,37 +20,35 @@ impl<'a> Compiler<'a> {
                 side: *side,
             },
             Written::DealTo { share, from, to, side } => Move::DealTo {
-                share: self.share(share, to.len()),
+                share: self.share(share),
                 from: self.source(from),
-                to: to.iter().map(|pile| self.destination(pile)).collect(),
+                to: to.iter().map(|pile| self.operand(pile)).collect(),
                 side: *side,
             },
             Written::Pickup(how) => Move::Pickup(self.pickup(how)),
             Written::Take { count, from, to } => Move::Take {
                 count: self.operand(count),
                 from: self.source(from),
-                to: self.destination(to),
+                to: self.operand(to),
             },
             Written::Put { cards, pile, spot } => Move::Put {
                 cards: self.cards(Some(cards)),
-                pile: self.destination(pile),
+                pile: self.operand(pile),
                 spot: self.spot(spot),
             },
             Written::Rearrange { how, cards } => {
                 Move::Rearrange { how: *how, cards: self.cards(cards.as_ref()) }
             }
             Written::FlipEach(cards) => Move::FlipEach(self.cards(Some(cards))),
-            Written::FaroInto { weave, from, into } => Move::FaroInto {
-                weave: *weave,
-                from: self.operand(from),
-                into: self.destination(into),
-            },
+            Written::FaroInto { weave, from, into } => {
+                Move::FaroInto { weave: *weave, from: self.operand(from), into: self.operand(into) }
+            }
             Written::Layout { rows, columns, from, to, side } => Move::Layout {
                 rows: self.operand(rows),
                 columns: self.operand(columns),
                 from: self.source(from),
                 to: match to {
-                    Some(pile) => self.destination(pile),
+                    Some(pile) => self.operand(pile),
                     None => self.grid(),
                 },
                 side: *side,
@@ -66,7 +59,7 @@ impl<'a> Compiler<'a> {
             },
             Written::Riffle(pile) => Move::Riffle(self.source(pile)),
             Written::RiffleInto { from, into } => {
-                Move::RiffleInto { from: self.operand(from), into: self.destination(into) }
+                Move::RiffleInto { from: self.operand(from), into: self.operand(into) }
             }
         }
     }
@@ -85,14 +78,20 @@ impl<'a> Compiler<'a> {
         self.optional(pile.as_ref()).unwrap_or_else(|| self.deck())
     }
 
-    fn share(&mut self, share: &'a Share<Expr>, piles: usize) -> Share<Operand> {
+    /// The pile of a `layout` that names none.
+    fn grid(&mut self) -> Operand {
+        if let Some(variable) = self.resolution.grid_variables.get(&self.frame.statement) {
+            return Operand::Register(self.frame.variables[variable]);
+        }
+        let pile = self.resolution.piles.get_index_of(GRID).expect("a `layout` makes this pile");
+        self.constant(Constant::Pile(pile as u32))
+    }
+
+    fn share(&mut self, share: &'a Share<Expr>) -> Share<Operand> {
         match share {
             Share::EveryCard => Share::EveryCard,
             Share::Each(count) => Share::Each(self.operand(count)),
-            Share::InAll(count) => {
-                self.warn_of_uneven_deal(count, piles);
-                Share::InAll(self.operand(count))
-            }
+            Share::InAll(count) => Share::InAll(self.operand(count)),
         }
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::instruction::{ClaimId, Instruction, Pc};
 use super::program::{EntryPoint, Program};
-use crate::diagnostic::{FileId, Role, Sources, Span};
+use crate::diagnostic::{Code, Diagnostic, FileId, Role, Sources, Span};
 
 /// The instructions of an entry and of all that it calls.
 #[derive(Debug, Default)]
@@ -62,6 +62,20 @@ impl Outline {
         };
         let &(first, span) = self.instructions.iter().find(|&&(pc, _)| acts(pc))?;
         matches!(program.instruction(first), Instruction::Deck(_)).then_some(span)
+    }
+
+    /// A `deduce` on a new deck holds for a poor reason: the performer knows where every card is.
+    pub(crate) fn needless_deduce(&self, program: &Program) -> Option<Diagnostic> {
+        let deduce = self.find(program, |it| matches!(it, Instruction::Deduce { .. }))?;
+        let stacking =
+            self.find(program, |it| matches!(it, Instruction::Deck(_) | Instruction::FindStack(_)));
+        let help =
+            "begin with `shuffle`, or with `deck standard` if that order is part of the method";
+        (!self.mixes && stacking.is_none()).then(|| {
+            Diagnostic::warning(Code::NothingToDeduce, "nobody has shuffled or stacked this pack")
+                .label(deduce, "this may rely on the order of a new deck")
+                .help(help)
+        })
     }
 
     /// The statement of the first instruction that is wanted.

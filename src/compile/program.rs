@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::instruction::{Feature, Instruction, Operand, Pc, Register, RoutineId, Test};
+use super::instruction::{Instruction, Operand, Pc, Register, Test};
 use super::liveness::Liveness;
 use crate::cards::{Colour, Face, Suit};
 use crate::diagnostic::Span;
+use crate::resolve::{Feature, RoutineId};
 use crate::syntax::tree::{Comparison, OddsClaim};
 
 #[derive(Clone, Debug, Default)]
@@ -38,20 +39,9 @@ pub(crate) struct Site {
     pub(crate) span: Span,
     pub(crate) statement: Span,
     pub(crate) routine: RoutineId,
-    innermost_loop: Option<u32>,
+    pub(super) innermost_loop: Option<u32>,
     /// The name that a `choose` or `find` declares.
     pub(crate) declares: Option<Span>,
-}
-
-impl Site {
-    pub(super) fn new(
-        span: Span,
-        statement: Span,
-        routine: RoutineId,
-        innermost_loop: Option<u32>,
-    ) -> Self {
-        Self { span, statement, routine, innermost_loop, declares: None }
-    }
 }
 
 /// A function, a move, a constant's value, a test, or the script's body.
@@ -62,9 +52,7 @@ pub(crate) struct Routine {
     pub(crate) code: Range<Pc>,
     pub(crate) parameters: Register,
     pub(crate) registers: Register,
-    pub(super) is_constant: bool,
-    pub(super) is_move: bool,
-    /// It is a function of one parameter that has no loop, makes no call and never reads the table.
+    /// A function of one parameter that has no loop, makes no call and never reads the table.
     pub(crate) is_formula: bool,
 }
 
@@ -99,11 +87,6 @@ pub(crate) enum Constant {
     Range(i64, i64),
     Pile(u32),
     Computed(RoutineId),
-    /// A name that the script doesn't declare. None is left once it is known which of them are piles.
-    Undeclared {
-        name: String,
-        in_library: bool,
-    },
 }
 
 #[derive(Clone, Debug)]
@@ -196,8 +179,8 @@ impl Program {
         std::iter::successors(find(self.site(pc).innermost_loop), move |inner| find(inner.outer))
     }
 
-    /// Moves the blame for an endless loop to the outermost `while true` around it that has no way out, if any.
-    /// Both positions are the calls that lead to a loop, and then its head.
+    /// Moves the blame for an endless loop to the outermost `while true` around it that has no way
+    /// out, if any. Both positions are the calls that lead to a loop, and then its head.
     pub(crate) fn outermost_endless_loop(&self, position: Vec<Pc>) -> Vec<Pc> {
         let outermost = position.iter().enumerate().find_map(|(depth, &pc)| {
             let head =
@@ -224,6 +207,15 @@ impl Program {
         (self.constants[condition as usize] == Constant::Bool(true)
             && (head + 2..around.end).all(stays))
         .then_some(head)
+    }
+
+    /// The registers that matter to a routine which is about to run this instruction.
+    #[inline]
+    pub(crate) fn live_before(&self, pc: Pc) -> impl Iterator<Item = Register> {
+        let liveness = self.liveness.get_or_init(|| {
+            Liveness::of(&self.code, self.routines.iter().map(|it| (it.code.clone(), it.registers)))
+        });
+        liveness.before(pc, self.site(pc).routine)
     }
 
     /// The last instruction of its routine from which this one can still be reached.

@@ -1,55 +1,44 @@
-//! `if a > b then a else …` works `a` out once. No expression moves a card, so it would come out the same again.
+//! Common subexpressions: `if a > b then a else …` works `a` out once. No expression moves a card,
+//! so it would come out the same again.
 
-use super::Compiler;
-use super::builtins::Builtin;
-use super::emitter::{Jumps, LATER};
-use super::instruction::{Fold, Instruction, Operand};
+use super::compiler::{Compiler, LATER};
+use super::frame::{Jumps, Recalled};
+use super::instruction::{Instruction, Operand};
+use crate::resolve::{Builtin, Fold};
 use crate::syntax::tree::{Expr, ExprKind};
 
-/// A side of a comparison whose value is still at hand.
-pub(super) struct Recalled<'a> {
-    expr: &'a Expr,
-    value: Operand,
-    /// With more variables than this, a name may mean something else.
-    variables: usize,
-}
-
 impl<'a> Compiler<'a> {
-    /// Emits the condition of an `if` expression, and then `ways`, which gets the jumps taken if it is false.
+    /// Emits the condition of an `if` expression, then `ways`, given the jumps taken if false.
     pub(super) fn recalling(&mut self, condition: &'a Expr, ways: impl FnOnce(&mut Self, Jumps)) {
         let ExprKind::Compare { left, right, .. } = &condition.kind else {
             let is_false = self.branch(condition, false);
             return ways(self, is_false);
         };
         self.scoped(|this| {
-            let ((test, compared), earlier) = (this.test(condition), this.scope.recalled.len());
+            let ((test, compared), earlier) = (this.test(condition), this.frame.recalled.len());
             for (expr, side) in [left, right]
                 .into_iter()
                 .zip(compared.into_iter().flat_map(|compared| compared.sides))
             {
-                let recalled = Recalled {
-                    expr,
-                    value: side.operand,
-                    variables: this.scope.variables_declared(),
-                };
-                // A sort that is only compared may have been spared.
+                let recalled = Recalled { expr, value: side.operand, depth: this.frame.depth };
+                // A proof may skip a sort that is only compared, and leave no true value.
                 let is_true_value = side.feature.is_none()
                     && !matches!(this.builtin_call(expr), Some((Builtin::Fold(Fold::Sort), _)));
-                this.scope.recalled.extend(is_true_value.then_some(recalled));
+                this.frame.recalled.extend(is_true_value.then_some(recalled));
             }
             let is_false =
                 this.emit(condition.span, Instruction::Branch { test, when: false, target: LATER });
             ways(this, vec![is_false]);
-            this.scope.recalled.truncate(earlier);
+            this.frame.recalled.truncate(earlier);
         });
     }
 
     pub(super) fn recall(&self, expr: &Expr) -> Option<Operand> {
         let is_it = |recalled: &&Recalled| {
-            recalled.variables == self.scope.variables_declared() && are_alike(recalled.expr, expr)
+            recalled.depth == self.frame.depth && are_alike(recalled.expr, expr)
         };
         // Only the nearest few are looked at, so that a long chain of `else if` stays cheap.
-        self.scope.recalled.iter().rev().take(4).find(is_it).map(|recalled| recalled.value)
+        self.frame.recalled.iter().rev().take(4).find(is_it).map(|recalled| recalled.value)
     }
 }
 

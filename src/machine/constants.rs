@@ -57,7 +57,7 @@ impl Executable {
             list.map(Value::List).map_err(|interrupt| (fault_in(*interrupt), Vec::new()))
         };
         Ok(match *constant {
-            Constant::Nothing | Constant::Undeclared { .. } => Value::Nothing,
+            Constant::Nothing => Value::Nothing,
             Constant::Number(number) => Value::Number(number),
             Constant::Bool(truth) => Value::Bool(truth),
             Constant::Text(ref text) => Value::Text(text.clone().into()),

@@ -4,23 +4,25 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
-use super::{Files, LIBRARY, files};
+use super::files::{self, Files};
+use super::library::LIBRARY;
 use crate::base::budget::Budget;
 use crate::base::limits;
-use crate::compile::Unit;
 use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources, Span};
+use crate::resolve::Unit;
 use crate::syntax;
 use crate::syntax::tree::{Quoted, StatementKind};
 
-/// Shorter files are read in a moment, and to their end, so that a halt comes at a line that can be shown.
+/// A shorter file is read in a moment, so it is read to its end whatever the budget says. Then a
+/// halt comes at a line that can be shown.
 const LONG_BYTES: usize = 100_000;
 
-/// The script first, and the halt if a file was so long that it may have been cut short.
-pub(super) fn gather<'a>(
+/// Gives the script first, and whether any file is long. Only the script may have syntax mistakes.
+pub(super) fn gather(
     sources: &mut Sources,
     files: &dyn Files,
-    budget: &'a Budget,
-) -> Result<(Vec<Unit>, Option<&'a Budget>), Vec<Diagnostic>> {
+    budget: &Budget,
+) -> Result<(Vec<Unit>, bool), Vec<Diagnostic>> {
     let mut gathering = Gathering {
         sources,
         files,
@@ -30,8 +32,11 @@ pub(super) fn gather<'a>(
         known: IndexMap::new(),
         open: Vec::new(),
     };
-    gathering.add(FileId::SCRIPT)?;
-    Ok((gathering.units, gathering.has_long_file.then_some(budget)))
+    if let Err(errors) = gathering.add(FileId::SCRIPT) {
+        let own = gathering.units.swap_remove(0).tree.mistakes;
+        return Err(if own.is_empty() { errors } else { own });
+    }
+    Ok((gathering.units, gathering.has_long_file))
 }
 
 struct Gathering<'a> {
@@ -49,20 +54,20 @@ impl Gathering<'_> {
     fn add(&mut self, file: FileId) -> Result<usize, Vec<Diagnostic>> {
         let source = &self.sources[file];
         self.has_long_file |= source.text().len() > LONG_BYTES;
-        let statements = if self.has_long_file {
-            syntax::parse_until_halted(source, file, self.budget)?
-        } else {
-            syntax::parse(source, file)?
-        };
+        let budget = if self.has_long_file { self.budget } else { &Budget::default() };
+        let tree = syntax::read(source, file, budget);
+        if file != FileId::SCRIPT && !tree.mistakes.is_empty() {
+            return Err(tree.mistakes);
+        }
         let used = |kind: &StatementKind| {
             if let StatementKind::Use(path) = kind { Some(path.clone()) } else { None }
         };
         let paths: Vec<Quoted> =
-            statements.iter().filter_map(|statement| used(&statement.kind)).collect();
+            tree.statements.iter().filter_map(|statement| used(&statement.kind)).collect();
         // The library's own files can be tested like any script.
-        let in_library = LIBRARY.0.iter().any(|own| own.text() == source.text());
+        let in_library = LIBRARY.has_file(source);
         let index = self.units.len();
-        self.units.push(Unit { statements, uses: Vec::new(), in_library });
+        self.units.push(Unit { tree, uses: Vec::new(), in_library });
         for path in &paths {
             let unit = self.used(path)?;
             self.units[index].uses.push(unit);

@@ -1,7 +1,7 @@
 //! What each code looks like, with the source that earns it.
 //!
-//! In `mistakes.txt`, `== CODE` begins a code's scripts, which empty lines keep apart. Each is given to `patter check`,
-//! unless its first line is another call, such as `$ run --seed 1`.
+//! In `mistakes.txt`, `== CODE` begins a code's scripts, which empty lines keep apart. Each is
+//! given to `patter check`, unless its first line is another call, such as `$ run --seed 1`.
 
 use rayon::prelude::*;
 
@@ -14,7 +14,8 @@ const SCRIPT: &str = "routine.trick";
 const BESIDE: &[(&str, &str)] = &[
     (
         "moves.trick",
-        "move steal(n) {\n  take n to hand\n}\n\nmove steal_twice(n) {\n  repeat 2 { steal(n) }\n}\n",
+        "move steal(n) {\n  take n to hand\n}\n\n\
+         move steal_twice(n) {\n  repeat 2 { steal(n) }\n}\n",
     ),
     ("outer.trick", "use \"misspelt.trick\"\n"),
     ("misspelt.trick", "move lose(count) {\n  cut cuont\n}\n"),

@@ -2,18 +2,113 @@
 
 use std::ops::RangeInclusive;
 
-use super::instruction::{Feature, Fold, Function};
-use super::program::Constant;
-use crate::cards::{Colour, Suit, named_stack, named_stacks};
+use crate::cards::{Colour, Face, Suit, named_stack, named_stacks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Builtin {
+pub(crate) enum BuiltinValue {
+    Suit(Suit),
+    Colour(Colour),
+    Stack(&'static [Face]),
+}
+
+/// A built-in function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Builtin {
     Look(Feature),
     Fold(Fold),
     /// A fold of one list, or a function of two numbers.
     Extreme(Fold, Function),
     Balance,
     Function(Function),
+}
+
+impl Builtin {
+    /// It tells where or how a card lies, even if it is given no pile.
+    pub(super) fn reads_the_table(self, arguments: usize) -> bool {
+        match self {
+            Self::Look(feature) => !feature.is_of_the_face(),
+            Self::Function(Function::Position) => arguments == 1,
+            other => matches!(other, Self::Balance | Self::Function(Function::PileOf)),
+        }
+    }
+}
+
+/// Something that a card, or each card of a list, can be asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Feature {
+    Value,
+    Suit,
+    Colour,
+    Name,
+    FaceUp,
+    /// What it counts towards `balance`.
+    Worth,
+    /// Its place at the last `deck` statement. `order` is this of `deck`.
+    Home,
+}
+
+impl Feature {
+    /// It depends on nothing but what is printed on the card.
+    pub(crate) fn is_of_the_face(self) -> bool {
+        !matches!(self, Self::FaceUp | Self::Worth | Self::Home)
+    }
+}
+
+/// A function of a list that can take its entries one at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    List,
+    Sum,
+    Min,
+    Max,
+    All,
+    Any,
+    Count,
+    Same,
+    Sort,
+    /// `size(distinct(…))`.
+    Variety,
+}
+
+/// A function that the machine works out in one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    Position,
+    /// `position(1, value(deck))`, given the 1 and the deck.
+    PositionBy(Feature),
+    PileOf,
+    Card,
+    Size,
+    Distinct,
+    Reversed,
+    Flatten,
+    Chunks,
+    Combinations,
+    Permutations,
+    Rows,
+    Columns,
+    Diagonals,
+    Abs,
+    Gcd,
+    Min,
+    Max,
+    Inverse,
+    Digits,
+    Letters,
+    Chars,
+    RankName,
+    Period,
+    /// Private to the library, whose functions can't assert.
+    Fail,
+    /// Private to the library: the pile that holds a card.
+    Holder,
+    /// Private to the library: a number as the card that has it.
+    AsCard,
+    /// Private to the library: the very cards that a move would take this to mean.
+    OnTheTable,
+    Piles,
+    /// The order that multiplies the pack by its first argument and adds its second.
+    Product,
 }
 
 type Functions = &'static [(&'static str, Builtin, RangeInclusive<usize>)];
@@ -78,13 +173,12 @@ pub(super) fn function_names() -> impl Iterator<Item = &'static str> {
     FUNCTIONS.iter().map(|(name, ..)| *name)
 }
 
-pub(super) fn value(name: &str) -> Option<Constant> {
-    let suit = || Suit::ALL.into_iter().find(|suit| suit.to_string() == name).map(Constant::Suit);
-    let colour =
-        || Colour::ALL.into_iter().find(|colour| colour.to_string() == name).map(Constant::Colour);
-    suit()
-        .or_else(colour)
-        .or_else(|| named_stack(name).map(|faces| Constant::Faces(faces.to_vec())))
+pub(super) fn value(name: &str) -> Option<BuiltinValue> {
+    let suit = Suit::ALL.into_iter().find(|suit| suit.to_string() == name);
+    let colour = || Colour::ALL.into_iter().find(|colour| colour.to_string() == name);
+    suit.map(BuiltinValue::Suit)
+        .or_else(|| colour().map(BuiltinValue::Colour))
+        .or_else(|| named_stack(name).map(BuiltinValue::Stack))
 }
 
 pub(super) fn value_names() -> impl Iterator<Item = String> {

@@ -2,34 +2,40 @@
 
 use indexmap::IndexSet;
 
+use super::builtins;
 use super::declarations::Namespace;
-use super::instruction::{Instruction, Move};
 use super::piles::Mentions;
-use super::program::ClaimKind;
-use super::{Compiler, MOST_ERRORS, Unit, builtins};
+use super::report::MOST_DIAGNOSTICS;
+use super::resolver::Resolver;
 use crate::base::wording::{closest, listed};
 use crate::cards::named_stacks;
-use crate::diagnostic::{Code, Diagnostic, FileId, Label, Span};
-use crate::syntax::tree::{Name, StatementKind};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::tree::{Move, Name, StatementKind};
 use crate::syntax::{self, Form};
 
-impl<'a> Compiler<'a> {
+impl<'a> Resolver<'a> {
     pub(super) fn unknown_value(
         &self,
         name: &str,
         mentions: &Mentions,
-        piles: &IndexSet<String>,
+        piles: &IndexSet<&str>,
     ) -> Diagnostic {
         let builtin: Vec<String> =
             builtins::value_names().chain(["piles".to_owned(), "order".to_owned()]).collect();
-        let known = mentions.neighbours.iter().chain(piles).chain(&builtin).map(String::as_str);
-        let known: Vec<&str> = known.chain(self.declarations.names_of(Namespace::Values)).collect();
-        let help = if self.declarations.variables.contains(name) {
+        let known = mentions
+            .neighbours
+            .iter()
+            .chain(piles)
+            .copied()
+            .chain(builtin.iter().map(String::as_str));
+        let known: Vec<&str> = known.chain(self.declarations.names_in(Namespace::Values)).collect();
+        let help = if self.variable_names.contains(name) {
             format!(
-                "a variable lasts from its `let` to the end of its block, and functions, moves and tests don't see \
-                 the script's: declare `{name}` earlier, pass it as a parameter, or make it a `const`"
+                "a variable lasts from its `let` to the end of its block, and functions, moves \
+                 and tests don't see the script's: declare `{name}` earlier, pass it as a \
+                 parameter, or make it a `const`"
             )
-        } else if let Some(option) = self.option_like(name, mentions.first) {
+        } else if let Some(option) = mentions.ends.and_then(|it| option_like(name, it)) {
             format!("did you mean `{option}`?")
         } else if let Some(advice) = advice_on(name) {
             advice.to_owned()
@@ -38,71 +44,17 @@ impl<'a> Compiler<'a> {
         } else if let Some(guess) = did_you_mean(name, &known) {
             guess
         } else {
-            self.how_to_make(name, mentions.first)
+            how_to_make(name, mentions.ends)
         };
         Diagnostic::error(Code::UnknownName, format!("nothing is called `{name}`"))
             .label(mentions.first, "not a variable, a constant or a pile")
             .help(help)
     }
 
-    /// The instructions of the statement that a mention ends, the last first.
-    fn ending_with(&self, mention: Span) -> impl Iterator<Item = &Instruction> {
-        let program = &self.emitter.program;
-        let ends = move |statement: Span| {
-            statement.file == mention.file && statement.bytes().end == mention.bytes().end
-        };
-        program
-            .code
-            .iter()
-            .zip(&program.sites)
-            .rev()
-            .filter(move |(_, site)| ends(site.statement))
-            .map(|(instruction, _)| instruction)
-    }
-
-    /// The word of its statement that a name is a slip for.
-    fn option_like(&self, name: &str, mention: Span) -> Option<&'static str> {
-        let options = self.ending_with(mention).find_map(|instruction| match *instruction {
-            Instruction::Move(ref action) => match **action {
-                Move::Cut { .. } => Some(&["anywhere"][..]),
-                Move::Pickup(_) => Some(&["reversed", "peirce", "any order"]),
-                _ => None,
-            },
-            Instruction::Claim(claim) => {
-                matches!(self.emitter.program.claims[claim as usize].kind, ClaimKind::Order { .. })
-                    .then_some(&["identity", "reversed"])
-            }
-            _ => None,
-        })?;
-        let begun = if name == "random" { "any" } else { name };
-        closest(name, options.iter().copied()).or_else(|| {
-            options.iter().copied().find(|option| begun.len() > 2 && option.starts_with(begun))
-        })
-    }
-
-    /// What a name that resembles no other may have been meant for, judging by its statement.
-    fn how_to_make(&self, name: &str, mention: Span) -> String {
-        let by_statement = self.ending_with(mention).find_map(|instruction| match instruction {
-            Instruction::Deck(_) => Some(format!(
-                "the named stacks are {}; one of your own is read with `deck from \"{name}.txt\"`",
-                listed(named_stacks().map(|(stack, _)| format!("`{stack}`")), "and")
-            )),
-            Instruction::Say(_) => {
-                Some(format!("words to be spoken go in quotes: `say \"{name}\"`"))
-            }
-            _ => None,
-        });
-        by_statement.unwrap_or_else(|| {
-            format!(
-                "give it a value with `let {name} = …`, or make it a pile by moving cards there: `take 5 to {name}`"
-            )
-        })
-    }
-
     pub(super) fn unknown_function(&mut self, name: &Name) {
         let text = &name.text;
         self.report_unknown(name, format!("there is no function called `{text}`"), |this| {
-            if this.scope.variable(text).is_some() || this.piles.mentions.contains_key(text) {
+            if this.variable(text).is_some() || this.mentions.contains_key(&**text) {
                 return format!("`{text}` is a value; one of its entries is written `{text}[1]`");
             }
             did_you_mean(text, &this.routine_names().collect::<Vec<_>>())
@@ -113,18 +65,18 @@ impl<'a> Compiler<'a> {
     pub(super) fn unknown_move(&mut self, name: &Name) {
         let text = &name.text;
         if let Some(form) = syntax::forms().iter().find(|form| form.word == text) {
-            return self.diagnostics.push(misused(form, name.span, self.scope.statement));
+            return self.diagnostics.push(misused(form, name.span, self.cursor.statement));
         }
         self.report_unknown(
             name,
             format!("there is no statement or move called `{text}`"),
             |this| {
-                if this.scope.variable(text).is_some() {
+                if this.variable(text).is_some() {
                     return format!("`{text}` is a variable: see it with `show {text}`");
                 }
                 let statements = syntax::forms().iter().map(|form| form.word);
                 let known: Vec<&str> =
-                    statements.chain(this.declarations.names_of(Namespace::Routines)).collect();
+                    statements.chain(this.declarations.names_in(Namespace::Routines)).collect();
                 did_you_mean(text, &known)
                     .unwrap_or_else(|| format!("declare it with `move {text} {{ … }}`"))
             },
@@ -133,7 +85,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn cannot_assign(&mut self, name: &'a Name) {
         let text = &name.text;
-        if let Some(constant) = self.declared(Namespace::Values, text) {
+        if let Some(constant) = self.declaration(Namespace::Values, name) {
             return self.diagnostics.push(
                 Diagnostic::error(
                     Code::BadConstant,
@@ -145,24 +97,66 @@ impl<'a> Compiler<'a> {
             );
         }
         self.report_unknown(name, format!("there is no variable called `{text}`"), |this| {
-            did_you_mean(text, &this.scope.visible().map(|(name, _)| name).collect::<Vec<_>>()).unwrap_or_else(|| {
-                format!("a new variable begins with `let`: `let {text} = …`. Cards go to a pile with `put` or `take`")
+            let known: Vec<&str> = this.cursor.scope.visible().map(|it| &*it.text).collect();
+            did_you_mean(text, &known).unwrap_or_else(|| {
+                format!(
+                    "a new variable begins with `let`: `let {text} = …`. Cards go to a pile with \
+                     `put` or `take`"
+                )
             })
         });
     }
 
-    /// Looking for what was meant takes time, so it is done only for the errors that will be shown.
+    /// Looking for what was meant takes time, so it is not done for errors far past those shown.
     fn report_unknown(&mut self, name: &Name, message: String, help: impl FnOnce(&Self) -> String) {
+        if self.cursor.is_quiet {
+            return;
+        }
         let error = Diagnostic::error(Code::UnknownName, message).label(name.span, "unknown here");
-        let error =
-            if self.diagnostics.len() < 10 * MOST_ERRORS { error.help(help(self)) } else { error };
+        let error = if self.diagnostics.len() < 10 * MOST_DIAGNOSTICS {
+            error.help(help(self))
+        } else {
+            error
+        };
         self.diagnostics.push(error);
     }
 
     fn routine_names(&self) -> impl Iterator<Item = &'a str> {
         self.declarations
-            .names_of(Namespace::Routines)
+            .names_in(Namespace::Routines)
             .chain(builtins::function_names().map(|name| name as &str))
+    }
+}
+
+/// The word of the statement that its last name is a misspelling of.
+fn option_like(name: &str, statement: &StatementKind) -> Option<&'static str> {
+    let options: &[&str] = match statement {
+        StatementKind::Move(action) => match **action {
+            Move::Cut { .. } => &["anywhere"],
+            Move::Pickup(_) => &["reversed", "peirce", "any order"],
+            _ => return None,
+        },
+        StatementKind::AssertOrder { .. } => &["identity", "reversed"],
+        _ => return None,
+    };
+    let begun = if name == "random" { "any" } else { name };
+    closest(name, options.iter().copied()).or_else(|| {
+        options.iter().copied().find(|option| begun.len() > 2 && option.starts_with(begun))
+    })
+}
+
+/// What a name that resembles no other may have been meant for, by the statement that it ends.
+fn how_to_make(name: &str, statement: Option<&StatementKind>) -> String {
+    match statement {
+        Some(StatementKind::Deck(_)) => format!(
+            "the named stacks are {}; one of your own is read with `deck from \"{name}.txt\"`",
+            listed(named_stacks().map(|(stack, _)| format!("`{stack}`")), "and")
+        ),
+        Some(StatementKind::Say(_)) => format!("words to be spoken go in quotes: `say \"{name}\"`"),
+        _ => format!(
+            "give it a value with `let {name} = …`, or make it a pile by moving cards there: \
+             `take 5 to {name}`"
+        ),
     }
 }
 
@@ -179,7 +173,7 @@ fn misused(form: &Form, word: Span, statement: Span) -> Diagnostic {
     Diagnostic::error(Code::UnknownName, message).label(word, remark).help(form.in_words())
 }
 
-/// Offers the known name that means the same, or is spelt nearly alike, or else those that have `name` as a part.
+/// Offers a synonym or a near spelling, or else the known names that have `name` as a part.
 fn did_you_mean(name: &str, known: &[&str]) -> Option<String> {
     const MOST: usize = 3;
     let synonym = usual_word_for(name).filter(|word| known.contains(word));
@@ -222,7 +216,8 @@ fn usual_word_for(name: &str) -> Option<&'static str> {
 fn advice_on(word: &str) -> Option<&'static str> {
     Some(match word {
         "half" | "halfway" | "middle" => {
-            "give the number of cards, as in `cut 26` or `cut size(deck) / 2`; `cut anywhere` leaves it to the spectator"
+            "give the number of cards, as in `cut 26` or `cut size(deck) / 2`; `cut anywhere` \
+             leaves it to the spectator"
         }
         "once" | "twice" | "thrice" | "again" => {
             "a move is done once; to do it twice, write `repeat 2 { … }`"
@@ -234,39 +229,9 @@ fn advice_on(word: &str) -> Option<&'static str> {
         "over" => "`flip` alone turns the deck over, and `flip deck[1]` its top card",
         "top" | "bottom" => "the top card is `deck[1]`, and the bottom one `deck[-1]`",
         "ace" | "jack" | "queen" | "king" => {
-            "a card is written like `AS` or `QH`; `value(…)` is 1 for an ace, and 11, 12 or 13 for a jack, queen or king"
+            "a card is written like `AS` or `QH`; `value(…)` is 1 for an ace, and 11, 12 or 13 \
+             for a jack, queen or king"
         }
         _ => return None,
     })
-}
-
-/// Puts the script's own `use` first in a diagnostic that lies in another file.
-pub(super) fn lead_with_use(diagnostic: &mut Diagnostic, units: &[Unit]) {
-    let Some(file) = diagnostic.span().map(|span| span.file).filter(|&file| file != FileId::SCRIPT)
-    else {
-        return;
-    };
-    let paths = units[0].statements.iter().filter_map(|statement| match &statement.kind {
-        StatementKind::Use(path) => Some(path.span),
-        _ => None,
-    });
-    if let Some((span, _)) =
-        paths.zip(&units[0].uses).find(|&(_, &used)| leads_to(file, used, units))
-    {
-        diagnostic.labels.insert(0, Label { span, text: "in this file".to_owned() });
-    }
-}
-
-/// Whether a unit is that file, or uses it by way of any others.
-fn leads_to(file: FileId, unit: usize, units: &[Unit]) -> bool {
-    let mut reached = IndexSet::from([unit]);
-    let mut next = 0;
-    while let Some(&unit) = reached.get_index(next) {
-        reached.extend(&units[unit].uses);
-        next += 1;
-    }
-    reached
-        .iter()
-        .filter_map(|&unit| units[unit].statements.first())
-        .any(|statement| statement.span.file == file)
 }

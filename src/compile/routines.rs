@@ -1,0 +1,114 @@
+//! Each resolved routine to its code.
+
+use super::compiler::{Compiler, LATER};
+use super::frame::Frame;
+use super::instruction::Instruction;
+use super::program::{Constant, EntryPoint, Program, Routine, TestBlock};
+use crate::base::budget::Budget;
+use crate::resolve::{self, Body, Function, Resolution, RoutineId, is_declaration};
+use crate::syntax::tree::{Block, Expr, ExprKind, Parameter};
+
+/// The resolution must have had no error. Gives `None` if the budget runs out.
+pub(crate) fn compile(resolution: &Resolution, budget: &Budget) -> Option<Program> {
+    let mut compiler = Compiler::new(resolution, budget);
+    for (routine, id) in resolution.routines.iter().zip(0..) {
+        compiler.routine(id, routine);
+        if budget.spend(1).is_some() {
+            return None;
+        }
+    }
+    Some(compiler.finish())
+}
+
+impl<'a> Compiler<'a> {
+    fn routine(&mut self, id: RoutineId, routine: &resolve::Routine<'a>) {
+        let resolve::Routine { name, span, parameters, body, table_read, .. } = *routine;
+        self.frame = Frame::new(id, span);
+        let start = self.here();
+        self.parameters(parameters);
+        match body {
+            Body::Script(statements) => self.script(statements),
+            Body::Test { title, fails, block } => {
+                let (name, entry) = (title.to_owned(), EntryPoint(id));
+                self.program.tests.push(TestBlock { name, fails, span, entry });
+                self.block(block);
+                self.emit(span, Instruction::End);
+            }
+            Body::Constant(value) => {
+                let value = self.operand(value);
+                self.emit(span, Instruction::Return(Some(value)));
+            }
+            Body::Words(words) => {
+                let value = self.constant(Constant::Text(words.to_owned()));
+                self.emit(span, Instruction::Return(Some(value)));
+            }
+            Body::Function(value) => self.result(value),
+            Body::Move(block) => {
+                self.block(block);
+                self.emit(span, Instruction::Return(None));
+            }
+        }
+        let is_formula = matches!((body, parameters, table_read), (Body::Function(_), [_], None))
+            && self.program.code[start as usize..].iter().all(fits_a_formula);
+        self.program.routines.push(Routine {
+            name: name.map(|name| name.text.clone()).unwrap_or_default(),
+            span,
+            code: start..self.here(),
+            parameters: parameters.len() as u32,
+            registers: self.frame.registers,
+            is_formula,
+        });
+    }
+
+    fn script(&mut self, statements: &'a Block) {
+        self.scoped(|this| {
+            statements.iter().filter(|it| !is_declaration(it)).for_each(|it| this.statement(it));
+        });
+        self.emit(self.frame.statement, Instruction::End);
+        // Some have no register if the budget has run out.
+        let variables =
+            self.resolution.final_variables.iter().filter_map(|name| {
+                Some((name.text.clone(), *self.frame.variables.get(&name.span)?))
+            });
+        self.program.variables = variables.collect();
+    }
+
+    fn parameters(&mut self, parameters: &'a [Parameter]) {
+        let registers: Vec<_> = parameters.iter().map(|_| self.frame.fresh()).collect();
+        for (Parameter { name, default }, parameter) in parameters.iter().zip(registers) {
+            if let Some(default) = default {
+                let given =
+                    self.emit(default.span, Instruction::Given { parameter, target: LATER });
+                let from = self.scoped(|this| this.operand(default));
+                self.emit(default.span, Instruction::Copy { to: parameter, from });
+                self.land([given]);
+            }
+            self.frame.bind(name.span, parameter);
+        }
+    }
+
+    /// Returns a function's value, from each branch of an `if` directly.
+    fn result(&mut self, value: &'a Expr) {
+        if let ExprKind::If { condition, then, otherwise } = &value.kind {
+            return self.recalling(condition, |this, is_false| {
+                this.result(then);
+                this.land(is_false);
+                this.result(otherwise);
+            });
+        }
+        let operand = self.scoped(|this| this.operand(value));
+        self.emit(value.span, Instruction::Return(Some(operand)));
+    }
+}
+
+fn fits_a_formula(instruction: &Instruction) -> bool {
+    use Instruction::{Arithmetic, Branch, Copy, Index, Jump, Look, Negate, Return};
+    match *instruction {
+        Instruction::Function { function, .. } => {
+            matches!(function, Function::Min | Function::Max | Function::Abs)
+        }
+        Jump { .. } | Branch { .. } | Return(_) => true,
+        Copy { .. } | Arithmetic { .. } | Negate { .. } | Index { .. } | Look { .. } => true,
+        _ => false,
+    }
+}

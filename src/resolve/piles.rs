@@ -1,0 +1,73 @@
+//! Pile inference: which of the free names, those that nothing declares, are piles.
+//!
+//! A name is a pile if cards are sent there, or if it is passed to a parameter that cards are sent
+//! to. That is reachability in a graph with an edge from each parameter to its arguments. In
+//!
+//! ```text
+//! move steal(where) { take 1 to where }
+//! steal(pocket)
+//! ```
+//!
+//! `where` is a destination and has an edge to `pocket`, so `pocket` is a pile.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::builtins;
+use super::resolution::RoutineId;
+use crate::diagnostic::Span;
+use crate::syntax::tree::StatementKind;
+
+/// Something that a move may send cards to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Receiver<'a> {
+    Name(&'a str),
+    Parameter(RoutineId, usize),
+}
+
+#[derive(Default)]
+pub(super) struct PileGraph<'a> {
+    destinations: Vec<Receiver<'a>>,
+    /// What each parameter is given.
+    arguments: FxHashMap<Receiver<'a>, Vec<Receiver<'a>>>,
+}
+
+/// How one free name is used, for lints and for guessing what an unknown name was meant to be.
+pub(super) struct Mentions<'a> {
+    pub(super) first: Span,
+    /// The statement whose last word the first mention is, if there is one.
+    pub(super) ends: Option<&'a StatementKind>,
+    pub(super) count: usize,
+    pub(super) as_destination: usize,
+    /// The variables that it could be a misspelling of.
+    pub(super) neighbours: Vec<&'a str>,
+}
+
+impl<'a> PileGraph<'a> {
+    pub(super) fn add_destination(&mut self, destination: Receiver<'a>) {
+        self.destinations.push(destination);
+    }
+
+    pub(super) fn add_argument(&mut self, parameter: Receiver<'a>, argument: Receiver<'a>) {
+        self.arguments.entry(parameter).or_default().push(argument);
+    }
+
+    /// `deck`, then the others by name. A built-in value such as `red` becomes a pile only where
+    /// cards are sent to it by name.
+    pub(super) fn piles(mut self) -> IndexSet<&'a str> {
+        let named = |receiver: &Receiver<'a>| match *receiver {
+            Receiver::Name(name) => Some(name),
+            Receiver::Parameter(..) => None,
+        };
+        let mut piles: IndexSet<&str> = self.destinations.iter().filter_map(named).collect();
+        while let Some(receiver) = self.destinations.pop() {
+            let arguments = self.arguments.remove(&receiver).unwrap_or_default();
+            let names = arguments.iter().filter_map(named);
+            piles.extend(names.filter(|name| builtins::value(name).is_none()));
+            self.destinations.extend(arguments);
+        }
+        piles.sort_unstable();
+        piles.shift_insert(0, "deck");
+        piles
+    }
+}
