@@ -6,8 +6,8 @@ mod stats;
 
 pub(crate) use performance::{Choice, ChoiceKind, Happening, Performance, Round, Shown, Step};
 pub(crate) use proof::{
-    Chance, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike, LookAlikes,
-    Odds, Proof, Solution, Solutions, SoughtStack, Witness,
+    Chance, ClaimVerdict, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike,
+    LookAlikes, Odds, Proof, Sample, Solution, Solutions, SoughtStack, Witness,
 };
 pub(crate) use stats::Stats;
 

@@ -77,7 +77,8 @@ pub(crate) enum Shown {
 
 /// One thing done, told so that a reader can follow it with real cards.
 ///
-/// The first step of a performance is the opening table. Peirce's pickup is a step for each pile moved.
+/// The first step of a performance is the opening table. Peirce's pickup is a step for each pile
+/// moved.
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     /// The statement, or the script's call of the library move or used file that holds it.

@@ -12,11 +12,15 @@ pub(crate) struct Proof {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) coverage: Coverage,
     pub(crate) counterexample: Option<Counterexample>,
+    /// In the script's order.
+    pub(crate) claims: Vec<ClaimVerdict>,
     pub(crate) odds: Vec<Odds>,
     pub(crate) cribs: Vec<Crib>,
     pub(crate) witnesses: Vec<Witness>,
     /// `None` for a script that reaches no `find`.
     pub(crate) solutions: Option<Solutions>,
+    /// Of an undecided check.
+    pub(crate) sample: Option<Sample>,
     pub(crate) stats: Stats,
 }
 
@@ -31,15 +35,44 @@ impl Proof {
             cribs: Vec::new(),
             witnesses: Vec::new(),
             solutions: None,
+            claims: Vec::new(),
+            sample: None,
             stats: Stats::default(),
         }
     }
+
+    /// Whether the check looked at all that it set out to: it didn't stop at its witnesses or at
+    /// enough solutions, take only a sample, or run out of time, memory or work.
+    pub(crate) fn is_complete(&self) -> bool {
+        !matches!(self.verdict, Verdict::Undecided | Verdict::Sampled)
+            && !self.coverage.stopped_at_witnesses
+            && !self.coverage.ran_out_of_work
+            && self.counterexample.as_ref().is_none_or(|example| example.shortest)
+            && self.solutions.as_ref().is_none_or(|solutions| solutions.complete)
+    }
+}
+
+/// The verdict on one claim, judged as if it were the script's only one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ClaimVerdict {
+    /// Its number in the program.
+    pub(crate) claim: u32,
+    pub(crate) span: Span,
+    /// Proved, refuted or undecided.
+    pub(crate) verdict: Verdict,
+}
+
+/// Random performances in which nothing went wrong.
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    pub(crate) performances: u64,
+    pub(crate) odds: Vec<Odds>,
 }
 
 /// What a verdict speaks of.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Coverage {
-    /// The first `deck` statement, unless the routine begins with the new deck that every script is given.
+    /// The first `deck` statement, unless the routine begins with the new deck of every script.
     pub(crate) start: Option<Span>,
     /// Each free choice that some performance makes, in the script's order.
     pub(crate) choices: Vec<Covered>,
@@ -50,6 +83,8 @@ pub(crate) struct Coverage {
     pub(crate) samples: Option<u64>,
     /// The script is a search, and `check` looked no further than its witnesses.
     pub(crate) stopped_at_witnesses: bool,
+    /// The routine is refuted, but the check ended before it had judged the other claims.
+    pub(crate) ran_out_of_work: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +104,8 @@ pub(crate) struct Counterexample {
     pub(crate) replay: Option<String>,
     /// Of a false `deduce`.
     pub(crate) look_alikes: Option<Box<LookAlikes>>,
+    /// No failure has fewer choices.
+    pub(crate) shortest: bool,
 }
 
 /// Two performances with equal clues and different targets.

@@ -1,3 +1,5 @@
+use std::ops::Add;
+
 use crate::base::reductions::Reductions;
 
 /// What a check did on the way to its verdict. No figure depends on the number of threads.
@@ -11,19 +13,26 @@ pub(crate) struct Stats {
     pub(crate) restarts: u64,
     /// The random performances that were given to their end.
     pub(crate) samples: u64,
+    /// All of that in the unit by which engines share it.
+    pub(crate) work: u64,
     /// The engine that reached the verdict, if any did.
     pub(crate) engine: Option<&'static str>,
     /// The reductions that came into play.
     pub(crate) reductions: Reductions,
 }
 
-impl std::ops::AddAssign for Stats {
-    fn add_assign(&mut self, other: Self) {
-        self.states += other.states;
-        self.ways += other.ways;
-        self.restarts += other.restarts;
-        self.samples += other.samples;
-        self.engine = self.engine.or(other.engine);
-        self.reductions |= other.reductions;
+impl Add for Stats {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            states: self.states + other.states,
+            ways: self.ways + other.ways,
+            restarts: self.restarts + other.restarts,
+            samples: self.samples + other.samples,
+            work: self.work + other.work,
+            engine: self.engine.or(other.engine),
+            reductions: self.reductions | other.reductions,
+        }
     }
 }

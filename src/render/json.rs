@@ -30,12 +30,16 @@ pub(crate) fn performance(
         let piles = performance.table.piles.iter().filter(|pile| !pile.cards.is_empty());
         piles.map(|pile| (pile.name.as_str(), describe(pile))).collect()
     };
+    let faces = |pile: &PileView| pile.cards.iter().map(|card| card.face.to_string()).collect();
+    let face_up = |pile: &PileView| {
+        (1..).zip(&pile.cards).filter(|(_, card)| card.face_up).map(|(at, _)| at).collect()
+    };
     text(&json!({
         "verdict": performance.verdict.name(),
         "diagnostics": diagnostics(&performance.diagnostics, sources),
         "output": said,
-        "piles": of_each_pile(|pile| pile.cards.iter().map(|card| card.face.to_string()).collect()),
-        "face_up": of_each_pile(|pile| (1..).zip(&pile.cards).filter(|(_, card)| card.face_up).map(|(at, _)| at).collect()),
+        "piles": of_each_pile(faces),
+        "face_up": of_each_pile(face_up),
         "seed": seed,
         "replay": performance.replay,
     }))
@@ -62,22 +66,34 @@ pub(crate) fn proof_with_stats(proof: &Proof, sources: &Sources, elapsed: Durati
 
 fn proof_object(proof: &Proof, sources: &Sources) -> Value {
     let witnesses = proof.witnesses.iter().map(|witness| {
-        json!({ "line": sources.line(witness.span), "choices": choices(&witness.choices, sources), "replay": witness.replay })
+        json!({
+            "line": sources.line(witness.span),
+            "choices": choices(&witness.choices, sources),
+            "replay": witness.replay,
+        })
     });
+    let claims = proof
+        .claims
+        .iter()
+        .map(|claim| json!({ "line": sources.line(claim.span), "verdict": claim.verdict.name() }));
     let solutions = proof.solutions.iter().flat_map(|solutions| &solutions.found);
+    let solutions = solutions.map(|solution| Value::from_iter(solution.values.clone()));
+    let example = proof.counterexample.as_ref().map(|example| counterexample(example, sources));
     json!({
         "verdict": proof.verdict.name(),
         "diagnostics": diagnostics(&proof.diagnostics, sources),
-        "counterexample": proof.counterexample.as_ref().map(|example| counterexample(example, sources)),
+        "counterexample": example,
         "odds": Value::from_iter(proof.odds.iter().map(|one| odds(one, sources))),
         "cribs": Value::from_iter(proof.cribs.iter().map(|one| crib(one, sources))),
         "witnesses": Value::from_iter(witnesses),
-        "solutions": Value::from_iter(solutions.map(|solution| Value::from_iter(solution.values.clone()))),
+        "solutions": Value::from_iter(solutions),
+        "claims": Value::from_iter(claims),
+        "complete": proof.is_complete(),
     })
 }
 
-/// `troubles` are those of the call as a whole.
-pub(crate) fn tests(verdict: Verdict, results: &[TestResult], troubles: &[Diagnostic]) -> String {
+/// `errors` are those of the call as a whole.
+pub(crate) fn tests(verdict: Verdict, results: &[TestResult], errors: &[Diagnostic]) -> String {
     let tests = results.iter().map(|result| {
         json!({
             "file": result.file,
@@ -87,10 +103,9 @@ pub(crate) fn tests(verdict: Verdict, results: &[TestResult], troubles: &[Diagno
             "passed": result.passed(),
         })
     });
-    let diagnostics = diagnostics(troubles, &Sources::default());
-    text(
-        &json!({ "verdict": verdict.name(), "diagnostics": diagnostics, "tests": Value::from_iter(tests) }),
-    )
+    let diagnostics = diagnostics(errors, &Sources::default());
+    let tests = Value::from_iter(tests);
+    text(&json!({ "verdict": verdict.name(), "diagnostics": diagnostics, "tests": tests }))
 }
 
 /// JSON lets some control characters stand as they are, but a terminal would obey them.
@@ -122,7 +137,10 @@ fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources) -> Value {
 }
 
 fn choices(choices: &[Choice], sources: &Sources) -> Value {
-    let one = |choice: &Choice| json!({ "line": sources.line(choice.span), "name": choice.name, "value": choice.value });
+    let one = |choice: &Choice| {
+        let line = sources.line(choice.span);
+        json!({ "line": line, "name": choice.name, "value": choice.value })
+    };
     choices.iter().map(one).collect()
 }
 
@@ -131,6 +149,7 @@ fn counterexample(example: &Counterexample, sources: &Sources) -> Value {
         "line": sources.line(example.span),
         "choices": choices(&example.choices, sources),
         "replay": example.replay,
+        "shortest": example.shortest,
     });
     if let Some(alike) = &example.look_alikes {
         object["pair"] = alike.pair.iter().map(|one| choices(&one.choices, sources)).collect();

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::choices::{choices, look_alikes};
 use super::{Ink, Style, findings, printable, verdict_sentence};
 use crate::diagnostic::Sources;
-use crate::outcome::{Proof, Verdict};
+use crate::outcome::{Odds, Proof, Verdict};
 
 /// The answers to the script's questions, then the verdict with the choices that led to it.
 pub(crate) fn proof(proof: &Proof, sources: &Sources, style: Style) -> String {
@@ -15,14 +15,28 @@ pub(crate) fn proof(proof: &Proof, sources: &Sources, style: Style) -> String {
         .witnesses
         .iter()
         .map(|witness| (witness.span, findings::witness(witness, sources, style)));
-    let answers =
-        odds.chain(cribs).chain(witnesses).sorted_by_key(|(span, _)| *span).map(|(_, text)| text);
+    let estimates = estimates(proof).map(|odds| (odds.span, findings::odds(odds, sources, style)));
+    let answers = odds
+        .chain(estimates)
+        .chain(cribs)
+        .chain(witnesses)
+        .sorted_by_key(|(span, _)| *span)
+        .map(|(_, text)| text);
     let solutions = proof.solutions.iter().map(|solutions| findings::solutions(solutions, style));
     solutions
         .chain(answers)
         .chain([verdict(proof, sources, style)])
         .filter(|part| !part.is_empty())
         .join("\n")
+}
+
+/// What a sample made of the odds that an undecided check has no answer for, if it is short.
+fn estimates(proof: &Proof) -> impl Iterator<Item = &Odds> {
+    const MOST_OUTCOMES: usize = 60;
+    proof.sample.iter().flat_map(|sample| &sample.odds).filter(|estimate| {
+        (1..=MOST_OUTCOMES).contains(&estimate.outcomes.len())
+            && proof.odds.iter().all(|exact| exact.span != estimate.span)
+    })
 }
 
 fn verdict(proof: &Proof, sources: &Sources, style: Style) -> String {
@@ -40,10 +54,13 @@ fn verdict(proof: &Proof, sources: &Sources, style: Style) -> String {
     }
     let sentence = verdict_sentence(proof, sources);
     let (word, rest) = sentence.split_at(sentence.find(':').unwrap_or(0));
-    style.hang("", &(style.paint(Ink::of(proof.verdict), word) + rest)) + &way_there
+    let may_be_shorter = proof.counterexample.as_ref().is_some_and(|example| !example.shortest);
+    let caveat = if may_be_shorter { "It may also go wrong after fewer choices.\n" } else { "" };
+    style.hang("", &(style.paint(Ink::of(proof.verdict), word) + rest)) + &way_there + caveat
 }
 
-/// How to watch each performance that the proof speaks of. `command` makes a command line of a replay token.
+/// How to watch each performance that the proof speaks of. `command` makes a command line of a
+/// replay token.
 pub(crate) fn replays(
     proof: &Proof,
     sources: &Sources,

@@ -24,7 +24,41 @@ pub(crate) fn verdict_sentence(proof: &Proof, sources: &Sources) -> String {
         ),
         Verdict::Refuted | Verdict::Failed => format!("Refuted: {}.", refuted(proof, sources)),
         Verdict::Error => "Error: the script has a mistake, so nothing was settled.".to_owned(),
-        Verdict::Undecided => "Undecided: the check stopped before it had an answer.".to_owned(),
+        Verdict::Undecided => undecided(proof, sources),
+    }
+}
+
+/// Tells what was proved, what was not, and what a sample made of the rest.
+fn undecided(proof: &Proof, sources: &Sources) -> String {
+    let lines = |verdict| {
+        let claims = proof.claims.iter().filter(|claim| claim.verdict == verdict);
+        claims.map(|claim| sources.line(claim.span)).collect_vec()
+    };
+    let (proved, open) = (lines(Verdict::Proved), lines(Verdict::Undecided));
+    let mut text = "Undecided: the check stopped before it had an answer.".to_owned();
+    if !proved.is_empty() {
+        text += &format!(" {} proved.", claims_are(&proved));
+    }
+    if !open.is_empty() {
+        text += &format!(" {} neither proved nor refuted.", claims_are(&open));
+    }
+    if let Some(sample) = &proof.sample {
+        let tried = many(sample.performances, "random performance");
+        text += &format!(" Nothing went wrong in {tried}, which is no proof.");
+    }
+    text
+}
+
+/// "The claims at lines 3 and 5 are".
+fn claims_are(lines: &[usize]) -> String {
+    const MOST_LISTED: usize = 8;
+    match lines.iter().dedup().collect_vec().as_slice() {
+        [line] if lines.len() == 1 => format!("The claim at line {line} is"),
+        [line] => format!("The claims at line {line} are"),
+        few if few.len() <= MOST_LISTED => {
+            format!("The claims at lines {} are", listed(few, "and"))
+        }
+        _ => format!("{} claims, the first at line {}, are", grouped(lines.len() as u64), lines[0]),
     }
 }
 

@@ -10,11 +10,11 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::{Answer, Plain};
 use crate::outcome::{Chance, Crib, CribAnswer, LookAlikes, Performance, Proof, Verdict, Witness};
 use crate::perform::{Nobody, Prompt, Replay, Spectator};
-use crate::prove::synthesis;
+use crate::prove;
 use crate::script::Script;
 
 /// What is wrong with a proof.
-pub(super) type Finding = Result<(), String>;
+pub(super) type Agreement = Result<(), String>;
 
 macro_rules! require {
     ($condition:expr, $($complaint:tt)*) => {
@@ -33,12 +33,12 @@ pub(super) struct Audit<'a> {
 }
 
 /// Audits the proof of a script without `find`, or of its first solution.
-pub(super) fn audit(script: &Script, proof: &Proof, truth: &Truth) -> Finding {
+pub(super) fn audit(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
     let audit = Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth };
     if proof.coverage.stopped_at_witnesses && proof.verdict == Verdict::Proved {
         audit.search()
-    } else if truth.trouble.is_some() {
-        audit.trouble()
+    } else if truth.failure.is_some() {
+        audit.failure()
     } else if !truth.doomed.is_empty() {
         audit.endless_loop()
     } else {
@@ -46,24 +46,48 @@ pub(super) fn audit(script: &Script, proof: &Proof, truth: &Truth) -> Finding {
     }
 }
 
+/// Audits the odds, cribs and witnesses of a script that is proved.
+pub(super) fn audit_answers(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
+    Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth }.answers()
+}
+
+/// Audits a refutation that needn't be the first in the order of counterexamples.
+pub(super) fn audit_refutation(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
+    let audit = Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth };
+    require!(!truth.holds(), "it refutes what is true");
+    require!(proof.verdict != Verdict::Error || truth.meets_an_error(), "there is no error");
+    let Some(example) = &proof.counterexample else { return Ok(()) };
+    if let (Some(pair), Some(claim)) = (&example.look_alikes, audit.claim_at(example.span)) {
+        audit.look_alikes(claim, pair)?;
+    }
+    let Some(token) = &example.replay else { return Ok(()) };
+    let (performance, options, _) = audit.replay(token)?;
+    let replayed = (performance.verdict, audit.line_of(&performance.diagnostics));
+    let told = (Verdict::Failed, audit.line_of(&proof.diagnostics));
+    require!(replayed == told, "the token leads to {replayed:?}");
+    let fewest = truth.failure.as_ref().map(|((choices, _), _)| *choices);
+    require!(!example.shortest || fewest == Some(options.len()), "it is not the shortest");
+    Ok(())
+}
+
 impl Audit<'_> {
     /// A search may stop short of a failure, but not of one that is nearer than a witness.
-    fn search(&self) -> Finding {
+    fn search(&self) -> Agreement {
         let is_reach = |&claim: &ClaimId| matches!(self.kind(claim), ClaimKind::Reach);
         require!(self.outline.claims.keys().all(is_reach), "it stopped early, but is no search");
         require!(self.truth.false_claims.is_empty(), "something is out of reach");
         let furthest = self.truth.witnesses.values().map(|(choices, _)| choices).max();
-        let trouble = self.truth.trouble.iter().find(|((choices, _), _)| Some(choices) < furthest);
-        require!(trouble.is_none(), "the search passed over {trouble:?}");
+        let failure = self.truth.failure.iter().find(|((choices, _), _)| Some(choices) < furthest);
+        require!(failure.is_none(), "the search passed over {failure:?}");
         self.witnesses()
     }
 
-    fn trouble(&self) -> Finding {
-        let Some(((_, first), ends)) = &self.truth.trouble else { return Ok(()) };
+    fn failure(&self) -> Agreement {
+        let Some(((_, first), ends)) = &self.truth.failure else { return Ok(()) };
         let told = (self.proof.verdict, self.line_of(&self.proof.diagnostics));
         require!(
             ends.contains(&told),
-            "it tells {told:?}, but the first trouble is {ends:?} after {first:?}"
+            "it tells {told:?}, but the first failure is {ends:?} after {first:?}"
         );
         if self.proof.verdict == Verdict::Error {
             return Ok(());
@@ -76,13 +100,14 @@ impl Audit<'_> {
             options == *first,
             "the counterexample takes {options:?}, but {first:?} comes first"
         );
+        require!(counterexample.shortest, "the counterexample is not known to be the shortest");
         require!(performance.choices == counterexample.choices, "the token makes other choices");
         let replayed = (performance.verdict, self.line_of(&performance.diagnostics));
         require!(replayed == (Verdict::Failed, told.1), "the token leads to {replayed:?}");
         Ok(())
     }
 
-    fn endless_loop(&self) -> Finding {
+    fn endless_loop(&self) -> Agreement {
         let is_told =
             self.proof.diagnostics.first().is_some_and(|error| error.code == Code::EndlessLoop);
         require!(is_told && self.proof.verdict == Verdict::Refuted, "a loop never ends");
@@ -93,7 +118,7 @@ impl Audit<'_> {
         Ok(())
     }
 
-    fn claims(&self) -> Finding {
+    fn claims(&self) -> Agreement {
         let Self { proof, truth, .. } = self;
         let verdict = if truth.holds() { Verdict::Proved } else { Verdict::Refuted };
         require!(proof.verdict == verdict, "the verdict should be {verdict:?}");
@@ -111,13 +136,18 @@ impl Audit<'_> {
                 )?;
             }
         }
-        let deduced = truth.sightings.keys().filter(|claim| !truth.false_claims.contains(claim));
-        require!(proof.cribs.len() == deduced.count(), "each true `deduce` should have a crib");
-        proof.cribs.iter().try_for_each(|crib| self.crib(crib))?;
-        self.odds().and(self.witnesses()).and(self.warnings())
+        self.answers().and(self.warnings())
     }
 
-    fn warnings(&self) -> Finding {
+    fn answers(&self) -> Agreement {
+        let Self { proof, truth, .. } = self;
+        let deduced = truth.clues.keys().filter(|claim| !truth.false_claims.contains(claim));
+        require!(proof.cribs.len() == deduced.count(), "each true `deduce` should have a crib");
+        proof.cribs.iter().try_for_each(|crib| self.crib(crib))?;
+        self.odds().and(self.witnesses())
+    }
+
+    fn warnings(&self) -> Agreement {
         let warnings =
             self.proof.diagnostics.iter().filter(|warning| warning.code == Code::NeverReached);
         let warned = warnings.filter_map(|warning| self.claim_at(warning.span()?)).collect_vec();
@@ -133,7 +163,7 @@ impl Audit<'_> {
         Ok(())
     }
 
-    fn odds(&self) -> Finding {
+    fn odds(&self) -> Agreement {
         let told = self.proof.odds.iter().filter(|odds| !odds.outcomes.is_empty());
         let told = told
             .map(|odds| (self.claim_at(odds.span), odds.outcomes.clone()))
@@ -149,7 +179,7 @@ impl Audit<'_> {
         Ok(())
     }
 
-    fn witnesses(&self) -> Finding {
+    fn witnesses(&self) -> Agreement {
         require!(
             self.proof.witnesses.len() == self.truth.witnesses.len(),
             "each true `reach` should have a witness"
@@ -171,13 +201,13 @@ impl Audit<'_> {
         Ok(())
     }
 
-    fn crib(&self, crib: &Crib) -> Finding {
+    fn crib(&self, crib: &Crib) -> Agreement {
         let claim = self.claim_at(crib.span).ok_or("a crib has no claim")?;
         let ClaimKind::Deduce { values: spans } = self.kind(claim) else {
             return Err("a crib is astray".into());
         };
         let mut unused = crib.rows.iter().collect_vec();
-        for values in self.truth.sightings.get(&claim).into_iter().flatten() {
+        for values in self.truth.clues.get(&claim).into_iter().flatten() {
             let clue = |name: &String| {
                 let mut clues = spans.iter().zip(values).skip(1);
                 clues
@@ -200,13 +230,18 @@ impl Audit<'_> {
         Ok(())
     }
 
-    fn look_alikes(&self, claim: ClaimId, LookAlikes { clues, pair, .. }: &LookAlikes) -> Finding {
+    fn look_alikes(
+        &self,
+        claim: ClaimId,
+        LookAlikes { clues, pair, .. }: &LookAlikes,
+    ) -> Agreement {
         require!(pair[0].target != pair[1].target, "the look-alikes have one target");
         for look_alike in pair {
             let told = [&look_alike.target].into_iter().chain(clues.iter().map(|(_, value)| value));
+            let told = told.cloned();
             let shows_it = |pass: &Pass| {
                 matches!(pass, Pass::Deduce(at, values)
-                    if *at == claim && values.iter().map(Plain::to_string).eq(told.clone().cloned()))
+                    if *at == claim && values.iter().map(Plain::to_string).eq(told.clone()))
             };
             let (_, _, last) = self.replay(&look_alike.replay)?;
             require!(
@@ -220,16 +255,17 @@ impl Audit<'_> {
     /// What `run` makes of a token, with its options and the ways that follow its last answer.
     fn replay(&self, token: &str) -> Result<(Performance, Vec<u64>, Vec<&Way>), String> {
         let replay = Replay::from_token(token).map_err(|error| error.message)?;
-        let mut clerk = Clerk { spectator: replay.then(Silence), answers: Vec::new() };
-        let performance = synthesis::run(
+        let mut recorder =
+            RecordingSpectator { spectator: replay.then(Silence), answers: Vec::new() };
+        let performance = prove::run(
             self.script,
             EntryPoint::MAIN,
-            &mut clerk,
+            &mut recorder,
             &mut Nobody,
             &Budget::default(),
         );
         let (options, last) =
-            self.truth.listing.follow(&clerk.answers).ok_or("the token is no performance")?;
+            self.truth.listing.follow(&recorder.answers).ok_or("the token is no performance")?;
         Ok((performance, options, last))
     }
 
@@ -255,12 +291,12 @@ impl Audit<'_> {
 }
 
 /// Writes down a spectator's answers.
-struct Clerk<S> {
+struct RecordingSpectator<S> {
     spectator: S,
     answers: Vec<Answer>,
 }
 
-impl<S: Spectator> Spectator for Clerk<S> {
+impl<S: Spectator> Spectator for RecordingSpectator<S> {
     fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic> {
         self.spectator.answer(prompt).inspect(|answer| self.answers.push(answer.clone()))
     }

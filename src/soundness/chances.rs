@@ -14,7 +14,7 @@ use crate::machine::Plain;
 pub(super) type Chances = BTreeMap<ClaimId, BTreeMap<Plain, RBig>>;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Goal<'a> {
+enum Successor<'a> {
     Fork(usize),
     Outcome(ClaimId, &'a Plain),
 }
@@ -31,11 +31,11 @@ pub(super) fn chances(listing: &Listing, allowance: &mut Allowance) -> Option<Ch
     }
     for fork in 1..onward.len() {
         let mut own = mem::take(&mut onward[fork]);
-        if let Some(staying) = own.remove(&Goal::Fork(fork)) {
+        if let Some(staying) = own.remove(&Successor::Fork(fork)) {
             own.values_mut().for_each(|chance| *chance /= RBig::ONE - &staying);
         }
         for source in mem::take(&mut sources[fork]) {
-            let Some(share) = onward[source].remove(&Goal::Fork(fork)) else { continue };
+            let Some(share) = onward[source].remove(&Successor::Fork(fork)) else { continue };
             allowance.spend(own.len())?;
             own.iter().for_each(|(goal, chance)| {
                 *onward[source].entry(goal.clone()).or_default() += &share * chance
@@ -45,7 +45,7 @@ pub(super) fn chances(listing: &Listing, allowance: &mut Allowance) -> Option<Ch
     }
     let mut chances = Chances::new();
     for (goal, passes) in mem::take(&mut onward[0]) {
-        let Goal::Outcome(claim, value) = goal else { panic!("a fork is left") };
+        let Successor::Outcome(claim, value) = goal else { panic!("a fork is left") };
         chances.entry(claim).or_default().insert(value.clone(), passes);
     }
     for outcomes in chances.values_mut() {
@@ -56,14 +56,14 @@ pub(super) fn chances(listing: &Listing, allowance: &mut Allowance) -> Option<Ch
 }
 
 /// For each fork, how often on average its next way leads to each goal.
-fn first_steps(listing: &Listing) -> Vec<BTreeMap<Goal<'_>, RBig>> {
+fn first_steps(listing: &Listing) -> Vec<BTreeMap<Successor<'_>, RBig>> {
     let steps = listing.forks.iter().map(|ways| {
         let outcomes = ways.iter().flat_map(|way| &way.passes).filter_map(|pass| match pass {
-            Pass::Odds(claim, value) => Some(Goal::Outcome(*claim, value)),
+            Pass::Odds(claim, value) => Some(Successor::Outcome(*claim, value)),
             _ => None,
         });
         let forks = ways.iter().filter_map(|way| {
-            if let End::Fork(to) = way.end { Some(Goal::Fork(to)) } else { None }
+            if let End::Fork(to) = way.end { Some(Successor::Fork(to)) } else { None }
         });
         let counted = outcomes.chain(forks).sorted().dedup_with_count();
         counted
@@ -73,6 +73,8 @@ fn first_steps(listing: &Listing) -> Vec<BTreeMap<Goal<'_>, RBig>> {
     steps.collect()
 }
 
-fn forks(goals: &BTreeMap<Goal, RBig>) -> impl Iterator<Item = usize> {
-    goals.keys().filter_map(|goal| if let Goal::Fork(fork) = *goal { Some(fork) } else { None })
+fn forks(goals: &BTreeMap<Successor, RBig>) -> impl Iterator<Item = usize> {
+    goals
+        .keys()
+        .filter_map(|goal| if let Successor::Fork(fork) = *goal { Some(fork) } else { None })
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::loading::load;
 use super::oracle::{self, Allowance};
 
 struct Alternative {
@@ -65,10 +66,8 @@ impl Generator {
             Some(value) => format!("deduce {value} from 0"),
             None => (*line).to_owned(),
         };
-        let seen = oracle::targets_by_line(
-            &super::load(&lines.iter().map(question).join("\n")),
-            allowance,
-        )?;
+        let seen =
+            oracle::targets_by_line(&load(&lines.iter().map(question).join("\n")), allowance)?;
         let claim = |(line, number): (&str, usize)| match line.strip_prefix("probe ") {
             Some(value) => self.claim(value, seen.get(&number).map_or(&[], Vec::as_slice)),
             None => line.to_owned(),
@@ -144,7 +143,7 @@ impl Generator {
         }
     }
 
-    fn below(&mut self, bound: usize) -> usize {
+    pub(super) fn below(&mut self, bound: usize) -> usize {
         self.random.next_u32() as usize % bound
     }
 }

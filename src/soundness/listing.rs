@@ -100,7 +100,7 @@ impl Listing {
         self.forks.iter().flatten()
     }
 
-    /// The options among some answers, and the ways that are taken from the last answer to the next real fork.
+    /// The options among some answers, and the ways from the last answer to the next real fork.
     pub(super) fn follow(&self, answers: &[Answer]) -> Option<(Vec<u64>, Vec<&Way>)> {
         let (mut options, mut last) = (Vec::new(), self.unasked(&self.forks[0][0]));
         for answer in answers {
@@ -216,7 +216,7 @@ fn answers(ways: Ways) -> Vec<Answer> {
         Ways::Even(ways) => (0..ways).map(Answer::Way).collect(),
         Ways::Orders(cards) => (0..cards as u32).permutations(cards).map(Answer::Order).collect(),
         Ways::Interleavings { upper, lower } => interleavings(upper, upper + lower).collect(),
-        // By Gilbert, Shannon and Reeds, every pair of a cut and an interleaving is equally likely.
+        // By Gilbert, Shannon and Reeds, each pair of a cut and an interleaving is as likely.
         Ways::Riffles(cards) => (0..=cards).flat_map(|upper| interleavings(upper, cards)).collect(),
         Ways::BinomialCut(_) => panic!("a plain riffle is one fork"),
     }

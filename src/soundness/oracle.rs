@@ -1,4 +1,4 @@
-//! What is true of a script, read off the list of its performances. Nothing here comes from `check`.
+//! What is true of a script, read off the list of its performances. Nothing comes from `prove`.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
@@ -25,7 +25,7 @@ impl Allowance {
 }
 
 /// The number of options and then the options, which is how counterexamples are ordered.
-pub(super) type Rank = (usize, Vec<u64>);
+pub(super) type OptionOrder = (usize, Vec<u64>);
 
 /// The truth for one answer to each `find`.
 pub(super) struct Truth {
@@ -33,17 +33,17 @@ pub(super) struct Truth {
     pub(super) found: Vec<String>,
     pub(super) listing: Listing,
     /// The first options that can go wrong, and each verdict and line that some mix then leads to.
-    pub(super) trouble: Option<(Rank, Vec<(Verdict, usize)>)>,
+    pub(super) failure: Option<(OptionOrder, Vec<(Verdict, usize)>)>,
     /// The forks after which no performance ends.
     pub(super) doomed: Vec<usize>,
     pub(super) chances: Chances,
-    pub(super) witnesses: BTreeMap<ClaimId, Rank>,
+    pub(super) witnesses: BTreeMap<ClaimId, OptionOrder>,
     /// The targets, each followed by its clues.
-    pub(super) sightings: BTreeMap<ClaimId, BTreeSet<Vec<Plain>>>,
+    pub(super) clues: BTreeMap<ClaimId, BTreeSet<Vec<Plain>>>,
     pub(super) false_claims: Vec<ClaimId>,
 }
 
-/// One truth for each candidate, in the order of the options. `None` if there are too many performances.
+/// One truth for each candidate, in the order of the options, unless there are too many ways.
 pub(super) fn truths(script: &Script, mut allowance: Allowance) -> Option<Vec<Truth>> {
     let (mut truths, mut plans) = (Vec::new(), vec![(Vec::<Pick>::new(), Vec::new())]);
     let mut sums = Allowance(allowance.0 * 4);
@@ -67,12 +67,12 @@ pub(super) fn targets_by_line(
     script: &Script,
     mut allowance: Allowance,
 ) -> Option<HashMap<usize, Vec<String>>> {
-    let sightings = sightings(&Listing::of(script, &[], &mut allowance).ok()?);
+    let clues = clues(&Listing::of(script, &[], &mut allowance).ok()?);
     let line = |claim: ClaimId| script.sources().line(script.program().claims[claim as usize].span);
     let targets = |seen: BTreeSet<Vec<Plain>>| {
         seen.iter().map(|values| values[0].to_string()).dedup().collect()
     };
-    Some(sightings.into_iter().map(|(claim, seen)| (line(claim), targets(seen))).collect())
+    Some(clues.into_iter().map(|(claim, seen)| (line(claim), targets(seen))).collect())
 }
 
 impl Truth {
@@ -82,36 +82,36 @@ impl Truth {
         found: Vec<String>,
         allowance: &mut Allowance,
     ) -> Option<Self> {
-        let (mut troubles, mut witnesses) = (Vec::new(), BTreeMap::new());
-        for (rank, passes, end) in ways_in_order(&listing) {
+        let (mut failures, mut witnesses) = (Vec::new(), BTreeMap::new());
+        for (order, passes, end) in ways_in_order(&listing) {
             for pass in passes {
                 if let Pass::Reach(claim) = pass {
-                    witnesses.entry(*claim).or_insert_with(|| rank.clone());
+                    witnesses.entry(*claim).or_insert_with(|| order.clone());
                 }
             }
             if let End::Badly(verdict, line) = end {
-                troubles.push((rank, (verdict, line)));
+                failures.push((order, (verdict, line)));
             }
         }
-        let first = troubles.into_iter().min_set_by(|a, b| a.0.cmp(&b.0));
-        let trouble = first
+        let first = failures.into_iter().min_set_by(|a, b| a.0.cmp(&b.0));
+        let failure = first
             .first()
-            .map(|(rank, _)| (rank.clone(), first.iter().map(|it| it.1).unique().collect()));
+            .map(|(order, _)| (order.clone(), first.iter().map(|it| it.1).unique().collect()));
         let doomed = doomed(&listing);
-        let chances = if trouble.is_none() && doomed.is_empty() {
+        let chances = if failure.is_none() && doomed.is_empty() {
             chances(&listing, allowance)?
         } else {
             Chances::new()
         };
-        let sightings = sightings(&listing);
+        let clues = clues(&listing);
         let truth = Self {
             found,
             listing,
-            trouble,
+            failure,
             doomed,
             chances,
             witnesses,
-            sightings,
+            clues,
             false_claims: Vec::new(),
         };
         let claims = script.outline(EntryPoint::MAIN).claims.into_keys();
@@ -120,19 +120,19 @@ impl Truth {
     }
 
     pub(super) fn holds(&self) -> bool {
-        self.trouble.is_none() && self.doomed.is_empty() && self.false_claims.is_empty()
+        self.failure.is_none() && self.doomed.is_empty() && self.false_claims.is_empty()
+    }
+
+    pub(super) fn meets_an_error(&self) -> bool {
+        self.listing.ways().any(|way| matches!(way.end, End::Badly(Verdict::Error, _)))
     }
 
     fn bears_out(&self, script: &Script, claim: ClaimId) -> bool {
         match &script.program().claims[claim as usize].kind {
             ClaimKind::Reach => self.witnesses.contains_key(&claim),
-            ClaimKind::Deduce { .. } => self
-                .sightings
-                .get(&claim)
-                .into_iter()
-                .flatten()
-                .map(|values| &values[1..])
-                .all_unique(),
+            ClaimKind::Deduce { .. } => {
+                self.clues.get(&claim).into_iter().flatten().map(|values| &values[1..]).all_unique()
+            }
             ClaimKind::Odds { claim: Some(claimed), .. } => {
                 self.chances.get(&claim).is_some_and(|outcomes| {
                     is_as_claimed(
@@ -157,20 +157,20 @@ fn is_as_claimed(chance: RBig, claim: &OddsClaim) -> bool {
 }
 
 /// Every way, with the first options that take it, in their order: Dijkstra's method.
-fn ways_in_order(listing: &Listing) -> Vec<(Rank, &[Pass], End)> {
+fn ways_in_order(listing: &Listing) -> Vec<(OptionOrder, &[Pass], End)> {
     let (mut ways, mut is_done) = (Vec::new(), vec![false; listing.forks.len()]);
-    let mut waiting = BinaryHeap::from([Reverse((Rank::default(), 0))]);
+    let mut waiting = BinaryHeap::from([Reverse((OptionOrder::default(), 0))]);
     while let Some(Reverse(((_, options), fork))) = waiting.pop() {
         if std::mem::replace(&mut is_done[fork], true) {
             continue;
         }
         for way in &listing.forks[fork] {
             let options = [&options, way.option.as_slice()].concat();
-            let rank = (options.len(), options);
+            let order = (options.len(), options);
             if let End::Fork(next) = way.end {
-                waiting.push(Reverse((rank.clone(), next)));
+                waiting.push(Reverse((order.clone(), next)));
             }
-            ways.push((rank, &way.passes[..], way.end));
+            ways.push((order, &way.passes[..], way.end));
         }
     }
     ways.sort_by(|a, b| a.0.cmp(&b.0));
@@ -192,12 +192,12 @@ fn doomed(listing: &Listing) -> Vec<usize> {
     can_end.into_iter().positions(|can_end| !can_end).collect()
 }
 
-fn sightings(listing: &Listing) -> BTreeMap<ClaimId, BTreeSet<Vec<Plain>>> {
-    let mut sightings = BTreeMap::<_, BTreeSet<_>>::new();
+fn clues(listing: &Listing) -> BTreeMap<ClaimId, BTreeSet<Vec<Plain>>> {
+    let mut clues = BTreeMap::<_, BTreeSet<_>>::new();
     for pass in listing.ways().flat_map(|way| &way.passes) {
         if let Pass::Deduce(claim, values) = pass {
-            sightings.entry(*claim).or_default().insert(values.clone());
+            clues.entry(*claim).or_default().insert(values.clone());
         }
     }
-    sightings
+    clues
 }

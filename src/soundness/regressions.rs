@@ -1,11 +1,18 @@
 //! Scripts that a proof once got wrong, or that aim at a corner which random ones seldom reach.
 
+use super::judge::judge;
+use super::loading::load;
 use super::oracle::{Allowance, truths};
-use super::{judge, load, short_cut};
 use crate::base::budget::Budget;
-use crate::outcome::Verdict;
-use crate::prove::Options;
-use crate::prove::synthesis;
+use crate::outcome::{Proof, Verdict};
+use crate::prove::{self, Options, trials};
+use crate::script::Script;
+
+fn proof_with_replacement(script: &Script) -> Option<Proof> {
+    let proofs = trials::each_side_engine(script, 20_000, &Budget::default());
+    let own = proofs.into_iter().find(|proof| proof.stats.engine == Some("replacement"));
+    own.filter(|proof| proof.verdict == Verdict::Proved)
+}
 
 fn agrees(text: &str) {
     let script = load(&text.replace("; ", "\n"));
@@ -16,10 +23,12 @@ fn agrees(text: &str) {
 #[test]
 fn an_open_place_of_a_stack_may_turn_out_to_be_a_literal() {
     agrees(
-        "deck [AS 2S 3S]; find stack; choose k in 1..2; deduce k from if k == 1 then AS else deck[1]",
+        "deck [AS 2S 3S]; find stack; choose k in 1..2; \
+         deduce k from if k == 1 then AS else deck[1]",
     );
     agrees(
-        "deck [AS 2S 3S]; find stack; choose k in 1..2; deduce if k == 1 then 2S else deck[1] from 0",
+        "deck [AS 2S 3S]; find stack; choose k in 1..2; \
+         deduce if k == 1 then 2S else deck[1] from 0",
     );
 }
 
@@ -27,7 +36,8 @@ fn an_open_place_of_a_stack_may_turn_out_to_be_a_literal() {
 fn real_orders_are_found_for_mixes_within_mixes() {
     agrees("deck [AH 3S 2H]; shuffle; shuffle deck[1..3]; assert color(deck) != [red, red, black]");
     agrees(
-        "deck 4; flip deck[1..2]; shuffle; put 4 on discard; shuffle; reach face_up(deck) == [true, true, false]",
+        "deck 4; flip deck[1..2]; shuffle; put 4 on discard; shuffle; \
+         reach face_up(deck) == [true, true, false]",
     );
 }
 
@@ -44,7 +54,8 @@ fn a_choice_too_wide_for_one_batch_keeps_its_odds() {
 #[test]
 fn a_failure_found_by_chance_gives_way_to_the_earliest() {
     agrees(
-        "deck 3; choose x in 1..250; choose y in 1..250; if x > 200 {; choose z in 1..2; assert x + z < y; }",
+        "deck 3; choose x in 1..250; choose y in 1..250; if x > 200 {; choose z in 1..2; \
+         assert x + z < y; }",
     );
 }
 
@@ -52,14 +63,14 @@ fn a_failure_found_by_chance_gives_way_to_the_earliest() {
 fn riffling_a_few_cards_again_and_again_takes_few_states() {
     let script = load("deck 5; while value(deck[1]) != 5 { riffle }; assert sum(order) == 15");
     let budget = Budget::default();
-    assert_eq!(synthesis::check(&script, Options::default(), &budget).verdict, Verdict::Proved);
+    assert_eq!(prove::check(&script, Options::default(), &budget).verdict, Verdict::Proved);
     assert!(budget.progress() < 40_000, "{}", budget.progress());
 }
 
 #[test]
 fn an_endless_loop_is_told_with_only_the_choices_that_lead_into_it() {
     let script = load("deck 4; choose n in 1..2; while n == 2 { either { cut 1 } or { flip } }");
-    let choices = synthesis::check(&script, Options::default(), &Budget::default())
+    let choices = prove::check(&script, Options::default(), &Budget::default())
         .counterexample
         .unwrap()
         .choices;
@@ -80,16 +91,21 @@ fn a_card_in_a_pool_lies_as_all_its_draws_do() {
     agrees("deck 4; let c = deck[1]; flip c; shuffle; flip; assert not face_up(c)");
     agrees("deck 4; let c = deck[1]; flip c; shuffle; flip deck[1..3]; odds face_up(c)");
     agrees(
-        "deck 4; take 2 to hand; flip hand; riffle hand into deck; flip deck[1]; odds sort([c for c in deck if face_up(c)])",
+        "deck 4; take 2 to hand; flip hand; riffle hand into deck; flip deck[1]; \
+         odds sort([c for c in deck if face_up(c)])",
     );
 }
 
 #[test]
-fn the_short_cut_finds_no_way_out_that_needs_a_card_twice() {
-    let text = "deck [AS 2S]; shuffle; let first = value(deck[1]); while value(deck[2]) != first {; cut 0; }";
-    assert!(short_cut(&load(text)).is_none());
+fn drawing_with_replacement_finds_no_way_out_that_needs_a_card_twice() {
+    let text = "deck [AS 2S]; shuffle; let first = value(deck[1]); \
+         while value(deck[2]) != first {; cut 0; }";
+    assert!(proof_with_replacement(&load(text)).is_none());
     assert!(
-        short_cut(&load("deck 9; shuffle; cut value(deck[1]); assert size(deck) == 9")).is_some()
+        proof_with_replacement(&load(
+            "deck 9; shuffle; cut value(deck[1]); assert size(deck) == 9"
+        ))
+        .is_some()
     );
 }
 
@@ -110,7 +126,8 @@ fn a_riffle_that_a_shuffle_has_undone_holds_no_cards() {
 #[test]
 fn an_error_of_every_candidate_outranks_a_later_failure() {
     agrees(
-        "deck 4; let a = deck[1]; find f in 1..3; either {; riffle; } or {; cut 9; }; if deck[2] != a {; cut a; }",
+        "deck 4; let a = deck[1]; find f in 1..3; either {; riffle; } or {; cut 9; }; \
+         if deck[2] != a {; cut a; }",
     );
 }
 

@@ -2,18 +2,14 @@
 
 use itertools::Itertools;
 
-use super::audit::{Finding, audit, require};
-use super::listing::End;
+use super::audit::{Agreement, audit, require};
 use super::oracle::Truth;
 use crate::outcome::{Proof, Solution, Verdict};
 use crate::script::Script;
 
-pub(super) fn audit_solutions(script: &Script, proof: &Proof, truths: &[Truth]) -> Finding {
+pub(super) fn audit_solutions(script: &Script, proof: &Proof, truths: &[Truth]) -> Agreement {
     if proof.verdict == Verdict::Error {
-        let is_error = |truth: &Truth| {
-            truth.listing.ways().any(|way| matches!(way.end, End::Badly(Verdict::Error, _)))
-        };
-        require!(truths.iter().any(is_error), "no candidate meets an error");
+        require!(truths.iter().any(Truth::meets_an_error), "no candidate meets an error");
         return Ok(());
     }
     let working = truths.iter().filter(|truth| truth.holds()).collect_vec();
@@ -26,15 +22,15 @@ pub(super) fn audit_solutions(script: &Script, proof: &Proof, truths: &[Truth]) 
             working.iter().map(|it| &it.found).collect_vec(),
         );
         require!(told.iter().eq(all.iter().copied()), "the solutions are {all:?}, not {told:?}");
-        let mut first_troubles = truths.iter().filter_map(|truth| truth.trouble.as_ref());
-        let is_wrong = first_troubles
+        let mut first_failures = truths.iter().filter_map(|truth| truth.failure.as_ref());
+        let is_wrong = first_failures
             .any(|(_, ends)| ends.iter().all(|&(verdict, _)| verdict == Verdict::Error));
         require!(!is_wrong, "a candidate meets an error first");
     }
     for stacked in found.iter().flat_map(exchanges) {
         require!(working.iter().any(|truth| truth.found == stacked), "{stacked:?} doesn't work");
     }
-    // Twins that lie differently make several candidates of one text, and the proof may be of any of them.
+    // Twins that lie differently make several candidates of one text. The proof may be of any.
     let Some(first) = found.first().map(texts) else { return Ok(()) };
     let audits = working
         .iter()

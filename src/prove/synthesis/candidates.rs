@@ -2,12 +2,14 @@
 
 use std::iter;
 
-use super::matching;
+use super::matching::{self, completed};
+use super::screening::{Screening, screen};
 use crate::abstraction::Abstraction;
 use crate::compile::Pc;
 use crate::machine::{CaseSplit, Pick, Wanted};
-use crate::outcome::{Proof, Verdict};
-use crate::prove::{self, Case, Screening};
+use crate::outcome::{Proof, Stats, Verdict};
+use crate::prove::case::Case;
+use crate::prove::engines::decide;
 
 pub(super) type Plan = Vec<Pick>;
 
@@ -21,6 +23,7 @@ pub(super) struct Candidates {
     pub(super) error: Option<Proof>,
     /// What the checks have learned to remember, which serves them all.
     pub(super) abstraction: Abstraction,
+    pub(super) stats: Stats,
     pub(super) has_met_a_find: bool,
     pub(super) is_exhausted: bool,
     pub(super) is_halted: bool,
@@ -35,6 +38,7 @@ impl Candidates {
             furthest,
             error,
             abstraction: Abstraction::blank(),
+            stats: Stats::default(),
             has_met_a_find,
             is_exhausted,
             is_halted,
@@ -55,6 +59,13 @@ impl Candidates {
         search
     }
 
+    /// The full check of a candidate, with its open places filled in.
+    pub(super) fn prove(&mut self, case: Case, plan: &[Pick]) -> Proof {
+        let proof = decide(Case { plan: &completed(plan), ..case }, self.abstraction.clone());
+        self.stats = self.stats + proof.stats;
+        proof
+    }
+
     fn has_enough(&self, most: Option<usize>) -> bool {
         let seeks_a_stack =
             self.solutions.iter().flatten().any(|pick| matches!(pick, Pick::Stack(_)));
@@ -64,7 +75,7 @@ impl Candidates {
 
     /// Gives the plans that come of this one, if it leaves something open.
     fn try_out(&mut self, plan: Plan, case: Case) -> Option<Box<dyn Iterator<Item = Plan>>> {
-        match prove::screen(Case { plan: &plan, ..case }, &mut self.abstraction) {
+        match screen(Case { plan: &plan, ..case }, &mut self.abstraction, &mut self.stats) {
             Screening::Holds => self.solutions.push(plan),
             Screening::Halted => self.is_halted = true,
             Screening::Undecided(split) => return Some(Box::new(decided(plan, split))),
@@ -78,7 +89,7 @@ impl Candidates {
             }
             Screening::Broken { is_error, got_to } => {
                 if is_error {
-                    self.error = Some(super::prove(case, &plan, &mut self.abstraction))
+                    self.error = Some(self.prove(case, &plan))
                         .filter(|proof| proof.verdict == Verdict::Error);
                 }
                 let progress = (decided_places(&plan), got_to);

@@ -2,10 +2,9 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::candidates::Plan;
 use crate::machine::{PartialStack, Pick};
 
-/// For each member, the restricted place that gets it. `None` if those places can't all be served.
+/// For each member, the restricted place that gets it. `None` if they can't all be served.
 pub(super) fn assignment(stack: &PartialStack) -> Option<Vec<Option<usize>>> {
     let size = stack.members.len();
     let mut places = vec![None; size];
@@ -46,7 +45,7 @@ pub(super) fn arrangement(stack: &PartialStack) -> Vec<usize> {
 }
 
 /// A plan with every place of every stack decided.
-pub(super) fn completed(plan: &Plan) -> Plan {
+pub(super) fn completed(plan: &[Pick]) -> Vec<Pick> {
     let complete = |pick: &Pick| match pick {
         Pick::Stack(stack) => Pick::Stack(stack.fixed(arrangement(stack))),
         entry => entry.clone(),

@@ -2,17 +2,17 @@
 
 use itertools::Itertools;
 
-use super::candidates::Plan;
 use super::matching::{arrangement, completed};
 use crate::base::budget::Budget;
 use crate::compile::{Instruction, Operand};
 use crate::machine::{Event, Mode, Pick};
 use crate::outcome::{ChoiceKind, Solution, SoughtStack};
 use crate::perform::choice_name;
-use crate::prove::Case;
+use crate::prove::case::Case;
 
-/// Runs the routine as far as its last `find`, before which there is no fork, to see what each stood for.
-pub(super) fn describe(case: Case, plan: &Plan) -> Solution {
+/// Runs the routine as far as its last `find`, before which there is no fork, to see what each
+/// stood for.
+pub(super) fn describe(case: Case, plan: &[Pick]) -> Solution {
     let (complete, budget) = (completed(plan), Budget::default());
     let mut machine = Case { plan: &complete, budget: &budget, ..case }.machine(Mode::Plain);
     let (mut solution, mut picks) = (Solution::default(), plan.iter().peekable());

@@ -1,0 +1,90 @@
+//! Endless loops: the strongly connected components of the graph that no edge leads out of.
+//!
+//! A loop that can always be left, however unlikely that is, ends with chance 1 and is no trap.
+
+use fixedbitset::FixedBitSet;
+
+use crate::abstraction::position_in;
+use crate::compile::Pc;
+use crate::machine::{Event, Machine, Mode};
+use crate::prove::case::Inconclusive;
+use crate::prove::explore::{END, Exploration, NodeId, START, Stepper, Transition};
+
+/// The sets of states that no performance ever leaves.
+pub(in crate::prove) struct Traps {
+    pub(in crate::prove) nodes: FixedBitSet,
+    components: Vec<Vec<NodeId>>,
+    /// Those, and the states that lead nowhere else.
+    doomed: FixedBitSet,
+}
+
+impl Traps {
+    /// Of a complete graph in which nothing fails.
+    pub(super) fn of(Exploration { graph, case, .. }: &Exploration) -> Option<Self> {
+        if !case.outline.has_while {
+            return None;
+        }
+        let is_state = |node: NodeId| node == START || !graph.key(node).is_empty();
+        let ending = graph.leading_to([END], |_, _| true);
+        let doomed = graph.set_of(
+            graph.nodes().filter(|&node| is_state(node) && !ending.contains(node as usize)),
+        );
+        let mut components = graph.components(&doomed);
+        components.retain_mut(|component| {
+            component.sort_unstable();
+            let mut onward = component
+                .iter()
+                .flat_map(|&node| graph.successors(node))
+                .filter(|&&to| is_state(to));
+            onward.all(|to| component.binary_search(to).is_ok())
+        });
+        (!components.is_empty()).then(|| Self {
+            nodes: graph.set_of(components.iter().flatten().copied()),
+            components,
+            doomed,
+        })
+    }
+
+    /// The doomed states within a loop, which is given as by [`Self::outermost_loop`].
+    pub(in crate::prove) fn within(
+        &self,
+        position: &[Pc],
+        Exploration { graph, case, .. }: &Exploration,
+    ) -> FixedBitSet {
+        let (calls, head) = (&position[..position.len() - 1], position[position.len() - 1]);
+        let body =
+            head..=case.program().loops_around(head).next().map_or(head, |around| around.end);
+        let is_within = |&node: &NodeId| {
+            let mut own = position_in(graph.key(node));
+            own.by_ref().take(calls.len()).eq(calls.iter().copied())
+                && own.next().is_some_and(|pc| body.contains(&pc))
+        };
+        graph.set_of(
+            self.doomed
+                .ones()
+                .map(|node| node as NodeId)
+                .filter(|&node| node != START)
+                .filter(is_within),
+        )
+    }
+
+    /// The calls that lead to the loop that is to blame for a node's trap, and then its head.
+    pub(in crate::prove) fn outermost_loop(
+        &self,
+        node: NodeId,
+        exploration: &Exploration,
+    ) -> Result<Vec<Pc>, Inconclusive> {
+        let Exploration { graph, case, abstraction, .. } = exploration;
+        let mut stepper = Stepper::new(*case, Mode::Lazy);
+        for &member in
+            self.components.iter().find(|component| component.contains(&node)).into_iter().flatten()
+        {
+            stepper.stand_at(graph.key(member), abstraction);
+            stepper.each_way(0..u64::MAX, &mut |_: &Machine, _: &Transition, _: Event| {});
+        }
+        let (depth, head) = stepper.machine.outermost_round.ok_or(Inconclusive::Halted)?;
+        Ok(case.program().outermost_endless_loop(
+            position_in(graph.key(node)).take(depth).chain([head]).collect(),
+        ))
+    }
+}

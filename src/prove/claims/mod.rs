@@ -1,0 +1,21 @@
+//! What a graph of states shows of each claim.
+//!
+//! An `assert` holds if no edge leads to a failure, and a `reach` if some edge leads to its
+//! milestone. The others need the whole graph: `odds` sends probability along its edges, a `deduce`
+//! compares all the states that stand at it, and a loop is endless if no edge leads out of it.
+
+mod assessment;
+mod coverage;
+mod crib;
+mod deduce;
+mod endless;
+mod odds;
+mod slice;
+mod weights;
+
+pub(super) use assessment::{Assessment, Violation};
+pub(super) use coverage::coverage;
+pub(super) use deduce::Confusion;
+pub(super) use endless::Traps;
+pub(super) use odds::by_text;
+pub(super) use slice::Slice;

@@ -1,0 +1,84 @@
+//! The answer to each `odds`, and whether what it claims is so.
+
+use std::ops::AddAssign;
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::weights;
+use crate::compile::ClaimId;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::machine::Plain;
+use crate::prove::case::Inconclusive;
+use crate::prove::explore::{Exploration, Milestone, NodeId};
+use crate::syntax::tree::{OddsClaim, Relation};
+
+/// Each possible value with its chance, in the values' order.
+pub(super) type Distribution = Vec<(Plain, RBig)>;
+
+pub(super) fn distributions(
+    exploration: &Exploration,
+) -> Result<FxHashMap<ClaimId, Distribution>, Inconclusive> {
+    let outcome = |(milestone, &node): (&Milestone, &NodeId)| match milestone {
+        Milestone::Odds(claim, value) => Some(((*claim, value.clone()), node)),
+        Milestone::Reach(_) => None,
+    };
+    let (outcomes, nodes): (Vec<_>, Vec<NodeId>) =
+        exploration.graph.milestones.iter().filter_map(outcome).sorted().unzip();
+    let mut distributions = FxHashMap::<ClaimId, Distribution>::default();
+    if nodes.is_empty() {
+        return Ok(distributions);
+    }
+    for ((claim, value), passes) in outcomes.into_iter().zip(weights::passes(
+        exploration.graph,
+        &nodes,
+        exploration.case.budget,
+    )?) {
+        distributions.entry(claim).or_default().push((value, passes));
+    }
+    for distribution in distributions.values_mut() {
+        let total = distribution.iter().fold(RBig::ZERO, |total, (_, passes)| total + passes);
+        distribution.iter_mut().for_each(|(_, passes)| *passes /= &total);
+    }
+    Ok(distributions)
+}
+
+/// Values that are written alike, as `1` and `"1"` are, make one outcome.
+pub(in crate::prove) fn by_text<'a, T: Default + AddAssign>(
+    shares: impl Iterator<Item = (&'a Plain, T)>,
+) -> IndexMap<String, T> {
+    let mut outcomes = IndexMap::<String, T>::new();
+    shares.for_each(|(value, share)| *outcomes.entry(value.to_string()).or_default() += share);
+    outcomes
+}
+
+/// The error, if the claim is false.
+pub(super) fn judge(
+    claim: &OddsClaim,
+    distribution: &Distribution,
+    statement: Span,
+) -> Option<Diagnostic> {
+    let is_true = |(value, _): &&(Plain, RBig)| *value == Plain::Bool(true);
+    let chance = distribution.iter().find(is_true).map_or(RBig::ZERO, |(_, chance)| chance.clone());
+    let claimed = RBig::from_parts(claim.numerator.clone().into(), claim.denominator.clone());
+    let half_a_step = RBig::from_parts(1.into(), &claim.denominator * UBig::from(2u8));
+    let holds = match claim.relation {
+        Relation::Is => chance == claimed,
+        Relation::AtLeast => chance >= claimed,
+        Relation::AtMost => chance <= claimed,
+        Relation::About => (&claimed - &half_a_step..&claimed + &half_a_step).contains(&chance),
+    };
+    (!holds).then(|| {
+        let percentage = format!("{:.4}", (&chance * RBig::from(100u8)).to_f64().value());
+        let percentage = percentage.trim_end_matches('0').trim_end_matches('.');
+        Diagnostic::error(
+            Code::WrongOdds,
+            format!("the chance is {chance}, or about {percentage}%"),
+        )
+        .label(statement, "this claims another")
+        .help(format!("if the routine is right, claim `is {chance}` or `about {percentage}%`"))
+    })
+}

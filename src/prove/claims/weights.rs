@@ -1,0 +1,240 @@
+//! How often each node is passed, exactly: the expected visits of a Markov chain.
+//!
+//! Weight flows forward through the graph as whole numbers over a shared denominator. Only where
+//! the graph has cycles are linear equations solved.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use dashu_base::Gcd;
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
+use crate::base::budget::Budget;
+use crate::machine::Probability;
+use crate::prove::case::{Inconclusive, STEPS_PER_WORK};
+use crate::prove::explore::{Graph, NodeId, START};
+
+/// A fraction that is never reduced. Zero has no denominator yet.
+#[derive(Clone, Debug, Default)]
+struct Weight {
+    cases: UBig,
+    all: UBig,
+}
+
+impl Weight {
+    #[inline]
+    fn add(&mut self, cases: UBig, all: &UBig) {
+        if self.all == *all {
+            self.cases += cases;
+        } else if self.all.is_zero() {
+            *self = Self { cases, all: all.clone() };
+        } else if !all.is_zero() {
+            let shared = (&self.all).gcd(all);
+            let (mine, theirs) = (all / &shared, &self.all / shared);
+            self.cases = &self.cases * &mine + cases * theirs;
+            self.all *= mine;
+        }
+    }
+
+    fn reduced(&self) -> RBig {
+        if self.all.is_zero() {
+            RBig::ZERO
+        } else {
+            RBig::from_parts(self.cases.clone().into(), self.all.clone())
+        }
+    }
+}
+
+impl From<RBig> for Weight {
+    fn from(fraction: RBig) -> Self {
+        let (cases, all) = fraction.into_parts();
+        Self { cases: cases.into_parts().1, all }
+    }
+}
+
+/// The expected number of times that a performance passes each of the wanted nodes.
+pub(super) fn passes(
+    graph: &Graph,
+    wanted: &[NodeId],
+    budget: &Budget,
+) -> Result<Vec<RBig>, Inconclusive> {
+    let mut flow = Flow { graph, budget, weights: vec![Weight::default(); graph.len()] };
+    flow.weights[START as usize] = Weight { cases: UBig::ONE, all: UBig::ONE };
+    let waiting = flow.up_to_the_cycles()?;
+    let behind_cycles: Vec<NodeId> =
+        wanted.iter().copied().filter(|&node| waiting[node as usize] > 0).collect();
+    if !behind_cycles.is_empty() {
+        let mattering = graph.leading_to(behind_cycles, |from, _| waiting[from as usize] > 0);
+        for component in graph.components(&mattering) {
+            flow.through(&component)?;
+        }
+    }
+    Ok(wanted.iter().map(|&node| flow.weights[node as usize].reduced()).collect())
+}
+
+struct Flow<'a> {
+    graph: &'a Graph,
+    budget: &'a Budget,
+    weights: Vec<Weight>,
+}
+
+impl Flow<'_> {
+    fn may_go_on(&self) -> Result<(), Inconclusive> {
+        self.budget.spend(STEPS_PER_WORK as usize).map_or(Ok(()), |_| Err(Inconclusive::Halted))
+    }
+
+    /// Passes on the weight of every node that no cycle leads to. Gives how many edges each node
+    /// still waits for.
+    fn up_to_the_cycles(&mut self) -> Result<Vec<u32>, Inconclusive> {
+        let graph = self.graph;
+        let mut waiting = vec![0u32; graph.len()];
+        graph
+            .nodes()
+            .flat_map(|node| graph.successors(node))
+            .for_each(|&to| waiting[to as usize] += 1);
+        // Going through the nodes in their own order, where possible, keeps memory near at hand.
+        let mut late = Vec::new();
+        for next in graph.nodes() {
+            self.may_go_on()?;
+            late.extend((waiting[next as usize] == 0).then_some(next));
+            while let Some(node) = late.pop() {
+                self.pass_on(node);
+                for &to in graph.successors(node) {
+                    waiting[to as usize] -= 1;
+                    late.extend((waiting[to as usize] == 0 && to < next).then_some(to));
+                }
+            }
+        }
+        Ok(waiting)
+    }
+
+    fn pass_on(&mut self, node: NodeId) {
+        if !self.graph.successors(node).is_empty() {
+            let weight = mem::take(&mut self.weights[node as usize]);
+            self.share_out(node, &weight);
+        }
+    }
+
+    fn share_out(&mut self, node: NodeId, weight: &Weight) {
+        // The ways of a fork mostly have one denominator.
+        let mut last = (1, weight.all.clone());
+        for (to, chance) in self.graph.ways_on(node) {
+            let to = &mut self.weights[to as usize];
+            match *chance {
+                Probability::Small(cases, all) => {
+                    if last.0 != all {
+                        last = (all, &weight.all * all);
+                    }
+                    to.add(&weight.cases * cases, &last.1);
+                }
+                Probability::Large(ref large) => {
+                    to.add(&weight.cases * &large.0, &(&weight.all * &large.1))
+                }
+            }
+        }
+    }
+
+    fn through(&mut self, component: &[NodeId]) -> Result<(), Inconclusive> {
+        self.may_go_on()?;
+        if let [node] = *component
+            && !self.graph.successors(node).contains(&node)
+        {
+            self.pass_on(node);
+            return Ok(());
+        }
+        for (node, passes) in self.solve(component)? {
+            self.share_out(node, &passes.into());
+        }
+        Ok(())
+    }
+
+    /// Gaussian elimination on `passes(v) = inflow(v) + Σ chance(u → v) · passes(u)`.
+    fn solve(&self, component: &[NodeId]) -> Result<BTreeMap<NodeId, RBig>, Inconclusive> {
+        let equation = |&node: &NodeId| {
+            (
+                node,
+                Equation { inflow: self.weights[node as usize].reduced(), ..Equation::default() },
+            )
+        };
+        let mut equations: BTreeMap<NodeId, Equation> = component.iter().map(equation).collect();
+        for &from in component {
+            for (to, chance) in self.graph.ways_on(from) {
+                add_term(&mut equations, to, from, fraction(chance));
+            }
+        }
+        let mut eliminated = Vec::new();
+        let mut cheapest: BTreeSet<(usize, NodeId)> =
+            equations.iter().map(|(&node, equation)| (equation.cost(), node)).collect();
+        while let Some((cost, node)) = cheapest.pop_first() {
+            // Taking the node with the fewest connections first keeps the equations short.
+            let now = equations[&node].cost();
+            if now > cost {
+                cheapest.insert((now, node));
+            } else if let Some(equation) = equations.remove(&node) {
+                eliminated.push((node, self.eliminate(node, equation, &mut equations)?));
+            }
+        }
+        let mut solved = BTreeMap::new();
+        for (node, Equation { inflow, terms, .. }) in eliminated.into_iter().rev() {
+            self.may_go_on()?;
+            solved.insert(
+                node,
+                terms.iter().fold(inflow, |sum, (from, share)| sum + share * &solved[from]),
+            );
+        }
+        Ok(solved)
+    }
+
+    /// Solves one equation for its own node, and puts that into the others.
+    fn eliminate(
+        &self,
+        node: NodeId,
+        mut own: Equation,
+        others: &mut BTreeMap<NodeId, Equation>,
+    ) -> Result<Equation, Inconclusive> {
+        let leaving = RBig::ONE - own.terms.remove(&node).unwrap_or_default();
+        own.inflow /= &leaving;
+        own.terms.values_mut().for_each(|share| *share /= &leaving);
+        for from in own.terms.keys() {
+            others.entry(*from).and_modify(|source| _ = source.used_by.remove(&node));
+        }
+        for &user in &own.used_by {
+            self.may_go_on()?;
+            let Some(equation) = others.get_mut(&user) else { continue };
+            let share = equation.terms.remove(&node).unwrap_or_default();
+            equation.inflow += &share * &own.inflow;
+            own.terms
+                .iter()
+                .for_each(|(&from, onward)| add_term(others, user, from, &share * onward));
+        }
+        Ok(own)
+    }
+}
+
+fn fraction(chance: &Probability) -> RBig {
+    match chance {
+        Probability::Small(cases, all) => RBig::from_parts((*cases).into(), (*all).into()),
+        Probability::Large(large) => RBig::from_parts(large.0.clone().into(), large.1.clone()),
+    }
+}
+
+#[derive(Default)]
+struct Equation {
+    inflow: RBig,
+    terms: BTreeMap<NodeId, RBig>,
+    used_by: BTreeSet<NodeId>,
+}
+
+impl Equation {
+    fn cost(&self) -> usize {
+        self.terms.len() * self.used_by.len()
+    }
+}
+
+fn add_term(equations: &mut BTreeMap<NodeId, Equation>, to: NodeId, from: NodeId, share: RBig) {
+    if let Some(equation) = equations.get_mut(&to) {
+        *equation.terms.entry(from).or_default() += share;
+        equations.entry(from).and_modify(|source| _ = source.used_by.insert(to));
+    }
+}

@@ -1,0 +1,44 @@
+//! What an engine is.
+
+use fixedbitset::FixedBitSet;
+
+use crate::outcome::{Proof, Stats};
+use crate::prove::case::Work;
+use crate::prove::witness::Refutation;
+
+/// A way of deciding a case, which can be paused and resumed. Making one must cost next to
+/// nothing, since most checks are over before its first turn.
+pub(super) trait Engine {
+    /// As `--stats` shows it.
+    fn name(&self) -> &'static str;
+
+    /// Goes on for about so much work. What it takes beyond that comes off its next turns.
+    fn advance(&mut self, work: Work, shared: &mut Shared) -> Progress;
+
+    /// All that it has done so far.
+    fn stats(&self) -> Stats;
+
+    /// Adds what it has found out to a proof that is refuted or undecided.
+    fn add_partial_results(&self, _proof: &mut Proof) {}
+}
+
+pub(super) enum Progress {
+    /// With the answers to all the script's questions: its odds, cribs and witnesses.
+    Holds(Proof),
+    /// The engine may get more turns, in which to find a failure that comes earlier.
+    Fails(Refutation),
+    NeedsMoreWork,
+    /// It gets no more turns, and should let go of its memory.
+    GivesUp,
+}
+
+/// What the engines of a case tell one another.
+#[derive(Default)]
+pub(super) struct Shared {
+    /// The first of the refutations so far, in the order of counterexamples.
+    pub(super) refutation: Option<Refutation>,
+    /// The claims, by their instructions, that some real performance is known to reach.
+    pub(super) reached: FixedBitSet,
+    /// The work that the exact search has done. It is `None` once that has given up.
+    pub(super) exact_work: Option<Work>,
+}

@@ -1,0 +1,19 @@
+//! The ways of deciding a case.
+//!
+//! No one method suits every routine, and which will work can't be told beforehand. So several
+//! *engines* take turns, each with a share of the work, until one has an answer. To add one, give
+//! it a file that implements `Engine`, and a line in `side_engines`.
+
+mod claim_by_claim;
+mod engine;
+mod exact;
+mod other_claims;
+mod over_approximation;
+mod portfolio;
+mod sampling;
+mod schedule;
+#[cfg(test)]
+pub(crate) mod trials;
+
+pub(super) use other_claims::list_every_claim;
+pub(super) use portfolio::decide;

@@ -1,0 +1,8 @@
+//! Random performances on the plain machine. They can refute a routine, but never prove it.
+
+mod batches;
+mod record;
+mod sampler;
+
+pub(super) use batches::sample;
+pub(super) use sampler::Probe;

@@ -1,0 +1,92 @@
+//! What random performances have shown of the claims that speak of many performances.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::compile::{ClaimId, ClaimKind};
+use crate::machine::Plain;
+use crate::outcome::{Chance, Odds, Proof};
+use crate::perform::{Bookmark, Random};
+use crate::prove::case::Case;
+use crate::prove::claims::by_text;
+use crate::prove::witness::{confusion, perform, stands_at};
+
+/// Past so many different clues, new ones are compared with those that are kept, but not added.
+const MOST_CLUES: usize = 1_000_000;
+
+/// A `deduce`'s target and then its clues, and the performance that showed them.
+type Shown = (Vec<Plain>, Bookmark);
+
+#[derive(Default)]
+pub(super) struct SampleRecord {
+    /// How often each `odds` gave each value.
+    outcomes: FxHashMap<(ClaimId, Plain), u64>,
+    /// For each `deduce` and list of clues, the first target that went with them.
+    targets: IndexMap<(ClaimId, Vec<Plain>), (Plain, Bookmark), FxBuildHasher>,
+    confusion: Option<(ClaimId, [Shown; 2])>,
+}
+
+impl SampleRecord {
+    /// How many different values it holds.
+    pub(super) fn len(&self) -> usize {
+        self.outcomes.len() + self.targets.len()
+    }
+
+    pub(super) fn note_outcome(&mut self, claim: ClaimId, value: Plain) {
+        *self.outcomes.entry((claim, value)).or_default() += 1;
+    }
+
+    pub(super) fn note_target(
+        &mut self,
+        clues: (ClaimId, Vec<Plain>),
+        (target, bookmark): (Plain, Bookmark),
+    ) {
+        match self.targets.get(&clues) {
+            Some((usual, first)) if *usual != target && self.confusion.is_none() => {
+                let values = |target: &Plain| [std::slice::from_ref(target), &clues.1].concat();
+                self.confusion =
+                    Some((clues.0, [(values(usual), *first), (values(&target), bookmark)]));
+            }
+            None if self.targets.len() < MOST_CLUES => {
+                self.targets.insert(clues, (target, bookmark));
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn absorb(&mut self, later: Self) {
+        for (outcome, hits) in later.outcomes {
+            *self.outcomes.entry(outcome).or_default() += hits;
+        }
+        self.confusion = self.confusion.take().or(later.confusion);
+        later.targets.into_iter().for_each(|(clues, target)| self.note_target(clues, target));
+    }
+
+    /// The proof that a `deduce` is false, if two of the performances look alike.
+    pub(super) fn look_alikes(&self, case: Case, seed: u64) -> Option<Proof> {
+        let (claim, pair) = self.confusion.as_ref()?;
+        let performances = pair.each_ref().map(|(values, bookmark)| {
+            let spectator = &mut Random::seeded(seed).at(*bookmark);
+            perform(case, spectator, &|performer, at| stands_at(performer, at, *claim, values))
+                .performance
+        });
+        Some(confusion(case, *claim, performances, [&pair[0].0, &pair[1].0]))
+    }
+
+    pub(super) fn estimates(&self, case: Case) -> Vec<Odds> {
+        let outcomes: BTreeMap<_, _> = self.outcomes.iter().collect();
+        let claims = case.outline.claims.iter();
+        let odds =
+            claims.filter(|(claim, _)| matches!(case.kind_of(**claim), ClaimKind::Odds { .. }));
+        let estimate = |(&claim, &(_, span))| {
+            let own = || outcomes.iter().filter(|((of, _), _)| *of == claim);
+            let passes = own().map(|(_, hits)| **hits).sum();
+            let outcomes = by_text(own().map(|((_, value), hits)| (value, **hits))).into_iter();
+            let outcomes = outcomes.map(|(text, hits)| (text, Chance::Sampled { hits, passes }));
+            Odds { span, outcomes: outcomes.collect() }
+        };
+        odds.map(estimate).collect()
+    }
+}

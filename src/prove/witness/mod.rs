@@ -1,0 +1,13 @@
+//! From a path in the graph to a performance that a person can give with real cards.
+//!
+//! `route` finds the options that lead to a node, `concrete` finds real orders for the shuffles on
+//! the way, and `replay` performs the result on the plain machine. Nothing is shown as a
+//! counterexample or a witness unless it has got there in that performance.
+
+mod concrete;
+mod explanation;
+mod replay;
+mod route;
+
+pub(super) use explanation::{earlier_failure, explain, undecided};
+pub(super) use replay::{Refutation, confusion, perform, stands_at};
