@@ -5,9 +5,11 @@ pub(crate) mod order;
 mod stacks;
 mod suit;
 pub(crate) mod table;
+mod tongues;
 mod view;
 
 pub(crate) use face::{Face, rank_name};
 pub(crate) use stacks::{named_stack, named_stacks};
 pub(crate) use suit::{Colour, Suit};
+pub(crate) use tongues::Tongue;
 pub(crate) use view::{CardView, PileView, TableView};

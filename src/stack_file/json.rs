@@ -76,6 +76,14 @@ pub(super) fn is_json(whole: Piece) -> bool {
     Node(whole.trim()).is_container() && serde_json::from_str::<IgnoredAny>(whole.text).is_ok()
 }
 
+/// The value that a JSON object keeps under `name`.
+pub(super) fn member<'a>(whole: Piece<'a>, name: &str) -> Result<Piece<'a>, Diagnostic> {
+    let is_it = |key: Node| key.string().is_some_and(|key| key.eq_ignore_ascii_case(name));
+    let found = Node(whole.trim()).members().find(|&(key, _)| is_it(key));
+    let missing = || whole.slice(0..0).error("the file has no stack of that name", "this file");
+    found.map(|(_, value)| value.0).ok_or_else(missing)
+}
+
 pub(super) fn read(whole: Piece<'_>) -> Result<CardList<'_>, Diagnostic> {
     serde_json::from_str::<IgnoredAny>(whole.text).map_err(|error| malformed(whole, &error))?;
     let (mut node, mut upside_down) = (Node(whole.trim()), None);

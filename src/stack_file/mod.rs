@@ -29,7 +29,19 @@ use crate::diagnostic::{Diagnostic, FileId, Source};
 
 /// Reads a stack in whichever form its name and content show. Every label lies in `file`.
 pub(crate) fn read(source: &Source, file: FileId) -> Result<Stack, Diagnostic> {
-    let whole = Piece::whole(source.text(), file);
+    read_named(source, file, None)
+}
+
+/// As [`read`], but takes the stack called `name` if one is given.
+pub(crate) fn read_named(
+    source: &Source,
+    file: FileId,
+    name: Option<&str>,
+) -> Result<Stack, Diagnostic> {
+    let mut whole = Piece::whole(source.text(), file);
+    if let Some(name) = name {
+        whole = json::member(whole, name)?;
+    }
     listing(whole, Format::of(Path::new(&source.name)))?.into_stack(whole)
 }
 
