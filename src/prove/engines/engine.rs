@@ -18,6 +18,12 @@ pub(super) trait Engine {
     /// All that it has done so far.
     fn stats(&self) -> Stats;
 
+    /// Whether it is likelier to finish than an exact search that has grown large, and so should
+    /// have most of the work. An engine that says so must give up after a fixed amount.
+    fn is_favourite(&self) -> bool {
+        false
+    }
+
     /// Adds what it has found out to a proof that is refuted or undecided.
     fn add_partial_results(&self, _proof: &mut Proof) {}
 }

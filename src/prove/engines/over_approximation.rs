@@ -102,6 +102,11 @@ impl Engine for OverApproximation<'_> {
     fn stats(&self) -> Stats {
         self.stats
     }
+
+    /// One that doesn't suit a routine mostly meets a failure early.
+    fn is_favourite(&self) -> bool {
+        matches!(self.stage, Stage::Searching(_))
+    }
 }
 
 fn proof(exploration: &Exploration) -> Result<Proof, Inconclusive> {

@@ -2,7 +2,8 @@
 //!
 //! In each round the exact search has its turn, and then the side engines. Together they get a
 //! third of what it did, so it loses a quarter at worst. A side engine that gives up leaves its
-//! share to the others.
+//! share to the others. The one exception lasts for a fixed amount of work: once the exact search
+//! has grown large, a side engine that is the favourite gets several times as much as it does.
 //!
 //! A failure that a side engine finds may not be the first in the order of counterexamples. The
 //! exact search then gets a fixed amount of work in which to find that one.
@@ -19,6 +20,9 @@ const ROUND: (Work, Work) = (4096, 1 << 20);
 /// What the first side engine gets before the first round, if the routine mixes: a single fork
 /// may then be too much for the search.
 const OPENING_WORK: Work = 128;
+/// The work after which the exact search counts as large.
+const LARGE: Work = 1_000_000;
+const FAVOURITE_FACTOR: Work = 8;
 /// What the side engines may still share once the exact search has given up.
 const WORK_WITHOUT_EXACT: Work = 4_000_000;
 
@@ -87,8 +91,13 @@ impl<'a> Schedule<'a> {
         }
         self.work_left = self.work_left.map(|left| left.saturating_sub(work));
         let active = self.sides.iter().filter(|side| side.is_active).count() as Work;
+        let is_large = self.shared.exact_work.is_some_and(|done| done > LARGE);
         for index in 0..self.sides.len() {
-            if let Some(proof) = self.take_turn(index, work.div_ceil(3 * active.max(1))) {
+            let share = match is_large && self.sides[index].engine.is_favourite() {
+                true => work * FAVOURITE_FACTOR,
+                false => work.div_ceil(3 * active.max(1)),
+            };
+            if let Some(proof) = self.take_turn(index, share) {
                 return Some((proof, None));
             }
         }

@@ -74,9 +74,11 @@ impl<'a> Sampler<'a> {
             }
             other => return self.go_past(other).is_none().then_some(SampleEnd::Abandoned),
         };
+        if matches!(end, SampleEnd::Passed) && case.spend(1).is_err() {
+            return Some(SampleEnd::Abandoned);
+        }
         self.finished += 1;
-        let is_halted = matches!(end, SampleEnd::Passed) && case.spend(1).is_err();
-        Some(if is_halted { SampleEnd::Abandoned } else { end })
+        Some(end)
     }
 
     /// `None` if the performance can't be taken further.
