@@ -75,6 +75,19 @@ impl<'a> Lexer<'a> {
         Self { text, at, open: Vec::new() }
     }
 
+    /// Passes over the words, numbers and commas of a list for at most this many bytes, and counts
+    /// them. They open and close nothing, so a long list needs no call of the grammar for each.
+    pub(super) fn skip_entries(&mut self, most: usize) -> usize {
+        let is_gap = |byte: &u8| byte.is_ascii_whitespace() || *byte == b',';
+        let rest = if self.open.is_empty() { &self.text.as_bytes()[self.at..] } else { &[] };
+        let plain =
+            rest.iter().take(most).take_while(|byte| is_gap(byte) || byte.is_ascii_alphanumeric());
+        let length = rest[..plain.count()].iter().rposition(is_gap).map_or(0, |gap| gap + 1);
+        self.at += length;
+        let words = rest[..length].split(is_gap).filter(|word| !word.is_empty());
+        words.count() + rest[..length].iter().filter(|&&byte| byte == b',').count()
+    }
+
     /// What a token does to the nesting, if it was read by the rule `within`.
     fn effect(&mut self, within: Rule, rule: Rule, text: &str) -> Effect {
         let in_string = !self.open.is_empty();

@@ -24,7 +24,7 @@ pub(crate) use segmenter::{is_unfinished, tokens};
 pub(crate) use words::fold_name;
 
 use self::passage::{ParseError, Passage};
-use self::tree::{Block, Expr, Tree};
+use self::tree::{Expr, Tree};
 use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, FileId, Source};
 
@@ -39,21 +39,6 @@ pub(crate) fn read(source: &Source, file: FileId, budget: &Budget) -> Tree {
         Err(mistakes) => tree = Tree { mistakes, ..Tree::default() },
     }
     tree
-}
-
-/// Reads a script, or finds its mistakes: at least one, in the order of the text.
-pub(crate) fn parse(source: &Source, file: FileId) -> Result<Block, Vec<Diagnostic>> {
-    parse_until_halted(source, file, &Budget::default())
-}
-
-/// The same, but once halted it gives just the statements so far.
-pub(crate) fn parse_until_halted(
-    source: &Source,
-    file: FileId,
-    budget: &Budget,
-) -> Result<Block, Vec<Diagnostic>> {
-    let tree = read(source, file, budget);
-    if tree.mistakes.is_empty() { Ok(tree.statements) } else { Err(tree.mistakes) }
 }
 
 /// Reads a text that is one expression.

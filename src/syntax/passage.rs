@@ -109,11 +109,13 @@ impl<'a> Passage<'a> {
         };
         let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
         Err(match error.variant {
-            ErrorVariant::ParsingError { positives, .. } => {
+            ErrorVariant::ParsingError { positives, negatives }
+                if !negatives.contains(&Rule::too_deep) =>
+            {
                 ParseError::Unexpected { at: self.offset + position, expected: positives }
             }
-            // Pest gives up by itself when the stack runs low.
-            ErrorVariant::CustomError { .. } => too_deep_at(position),
+            // Pest's only other error is that the native stack runs low.
+            _ => too_deep_at(position),
         })
     }
 }

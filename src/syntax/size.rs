@@ -43,7 +43,10 @@ pub(super) fn is_too_deep(pair: &Pair) -> bool {
 pub(super) fn check(text: &str, file: FileId, budget: &Budget) -> Result<(), Diagnostic> {
     let mut segmenter = Segmenter::default();
     let (mut statements, mut tokens) = (0, 0);
-    for token in Lexer::new(text, 0).take_while(|_| budget.spend(1).is_none()) {
+    let mut lexer = Lexer::new(text, 0);
+    while budget.spend(1).is_none()
+        && let Some(token) = lexer.next()
+    {
         let is_begun = segmenter.first.is_some();
         let ends = segmenter.ends_at(token);
         statements += usize::from(ends && is_begun);
@@ -65,6 +68,8 @@ pub(super) fn check(text: &str, file: FileId, budget: &Budget) -> Result<(), Dia
             return Err(
                 too_large(message, span).help("use `repeat` or `for` for what is done many times")
             );
+        } else if segmenter.brackets > 0 {
+            tokens += lexer.skip_entries(STATEMENT_TOKENS - tokens);
         }
     }
     Ok(())

@@ -1,7 +1,11 @@
 //! These run on a test thread's small stack.
 
+use pest::Parser;
+use pest::error::ErrorVariant;
+
 use super::*;
-use crate::base::limits::NESTING;
+use crate::base::limits::{NESTING, STATEMENT_TOKENS};
+use crate::syntax::grammar::{Grammar, Rule};
 
 /// Ways to nest: what begins the script, opens a level, lies innermost, and closes a level.
 const NESTS: &[[&str; 4]] = &[
@@ -48,6 +52,23 @@ fn nesting_past_the_limit_is_refused() {
     }
 }
 
+/// Pest watches the native stack only on some targets. Given plenty, it must still stop early.
+#[test]
+fn the_grammar_bounds_its_own_recursion() {
+    let try_all = || {
+        let ifs = nested(["", "(if a then ", "1", " else 2)"], NESTING);
+        assert!(parsed(&nested(["", "if a {", &format!("say {ifs}"), "}"], NESTING)).is_ok());
+        for open in ["(", "[", "f(", "xs[", "if ", "if a then ", "\"{", "1; if a { say "] {
+            let text = format!("say {}", open.repeat(1000));
+            let error = Grammar::parse(Rule::block, &format!("{{{text}")).unwrap_err();
+            let is_bounded = matches!(&error.variant, ErrorVariant::ParsingError { negatives, .. }
+                if negatives.contains(&Rule::too_deep));
+            assert!(is_bounded, "{open}");
+        }
+    };
+    std::thread::Builder::new().stack_size(64 << 20).spawn(try_all).unwrap().join().unwrap();
+}
+
 #[test]
 fn depth_adds_up_through_left_operands() {
     assert_eq!(
@@ -89,4 +110,6 @@ fn a_long_line_gets_a_short_diagnostic() {
 fn a_statement_too_long_to_hold_is_refused() {
     let mistakes = mistakes_in(&format!("deck [{}]", "1,".repeat(1_300_000)));
     assert_eq!(mistakes[0].message, "this statement has more than 2500000 words and signs");
+    let first_too_many = "deck [".len() + STATEMENT_TOKENS - 2;
+    assert_eq!(mistakes[0].labels[0].span.bytes(), first_too_many..first_too_many + 1);
 }
