@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthChar;
 
 use super::failure::{Failure, StartSymbol, quoted};
-use super::repair::Repair;
+use super::repair::{Repair, Trial};
 use crate::cards::{Face, Suit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::forms::{Form, form_of};
@@ -115,6 +115,9 @@ impl Failure<'_> {
             TokenKind::Keyword => "this word is part of the language".to_owned(),
             _ => return None,
         };
+        if self.slips().any(|slip| slip.is_of_statement && self.mended(&slip).is_some()) {
+            return None;
+        }
         let what = if word.kind == TokenKind::Card { "a card" } else { "a reserved word" };
         let example =
             if word.text.is_ascii() { word.text.to_lowercase() } else { "card".to_owned() };
@@ -204,10 +207,9 @@ impl Failure<'_> {
     fn call_help(&self, name: &Token) -> String {
         let rest = self.passage.text[name.end()..].trim();
         let call = format!("{}({rest})", name.text);
-        let passage = Passage { text: &call, ..self.passage };
         if self.found().is_some_and(|found| found.is("{")) {
             format!("to declare a move, write {}", quoted(&format!("move {} {{ … }}", name.text)))
-        } else if self.symbol.error_in(passage).is_none() {
+        } else if matches!(self.tried(&call), Trial::Works) {
             format!("if it is a move, what it works on goes in parentheses: {}", quoted(&call))
         } else {
             "a move is called as `NAME` or `NAME(…)`, and a comment begins with `#`".to_owned()

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::sense::makes_sense;
 use crate::diagnostic::Span;
 use crate::syntax::forms::{Form, form_of};
 use crate::syntax::grammar::Rule;
@@ -17,10 +18,11 @@ pub(super) enum StartSymbol {
 }
 
 impl StartSymbol {
-    pub(super) fn error_in(self, passage: Passage) -> Option<ParseError> {
+    /// Whether a passage that parses also makes sense.
+    pub(super) fn trial(self, passage: Passage) -> Result<bool, ParseError> {
         match self {
-            Self::Statement => passage.segment().err(),
-            Self::Value => passage.expression().err(),
+            Self::Statement => Ok(passage.segment()?.is_none_or(|it| makes_sense(&it.kind))),
+            Self::Value => passage.expression().map(|_| true),
         }
     }
 }

@@ -4,7 +4,8 @@
 //! each is parsed alone, so that one mistake never hides another. Those that parse go into the
 //! tree. One that fails is reworded in the ways that `slips` lists and the grammar suggests, and a
 //! rewording is offered only if it reads further: `deal into 3 piles` stops at `into`, and parses
-//! without it, so the help is "write `deal 3 piles`".
+//! without it, so the help is "write `deal 3 piles`". A whole line is offered only if it
+//! parses and makes `sense`.
 
 mod blocks;
 mod enclosures;
@@ -14,6 +15,7 @@ mod misfit;
 mod partial;
 mod repair;
 mod segment;
+mod sense;
 mod slips;
 
 use itertools::Itertools;
@@ -22,7 +24,7 @@ use self::blocks::Blocks;
 use self::failure::{Failure, StartSymbol};
 use self::segment::Segment;
 #[cfg(test)]
-pub(super) use self::slips::slip_messages;
+pub(super) use self::slips::slip_texts;
 use super::lexer::{Lexer, TokenKind};
 use super::passage::{ParseError, Passage};
 use super::tree::{Skipped, Tree};

@@ -26,6 +26,16 @@ pub(super) struct Repair {
     pub(super) is_of_statement: bool,
 }
 
+/// How a rewording fares.
+pub(super) enum Trial<'a> {
+    Works,
+    /// It parses, but it could not be done.
+    Senseless,
+    /// The grammar takes it, but it has another mistake, such as `1 < x < 5`.
+    Invalid,
+    Stops(Failure<'a>),
+}
+
 impl Repair {
     fn new(message: String, bytes: Range<usize>, fix: String) -> Self {
         Self { message, bytes, fix: Some(fix), help: None, is_of_statement: true }
@@ -86,7 +96,11 @@ impl Failure<'_> {
     pub(super) fn mended(&self, repair: &Repair) -> Option<String> {
         let mut text = repair.applied_to(self.passage.text).filter(|_| !self.is_long())?;
         for _ in 0..MOST_EDITS {
-            let Some(failure) = self.retried(&text) else { return Some(text) };
+            let failure = match self.tried(&text) {
+                Trial::Works => return Some(text),
+                Trial::Senseless | Trial::Invalid => return None,
+                Trial::Stops(failure) => failure,
+            };
             let next = failure.slips().chain(failure.guesses()).next()?;
             text = next.applied_to(&text)?;
         }
@@ -97,21 +111,24 @@ impl Failure<'_> {
         self.passage.text.len() > LONGEST_TRIED
     }
 
-    fn retried<'a>(&self, text: &'a str) -> Option<Failure<'a>> {
+    pub(super) fn tried<'a>(&self, text: &'a str) -> Trial<'a> {
         let passage = Passage { text, file: self.passage.file, offset: 0 };
-        match self.symbol.error_in(passage)? {
-            ParseError::Unexpected { at, expected } => {
-                Some(Failure::new(passage, self.symbol, at, expected))
+        match self.symbol.trial(passage) {
+            Ok(true) => Trial::Works,
+            Ok(false) => Trial::Senseless,
+            Err(ParseError::Invalid(_)) => Trial::Invalid,
+            Err(ParseError::Unexpected { at, expected }) => {
+                Trial::Stops(Failure::new(passage, self.symbol, at, expected))
             }
-            ParseError::Invalid(_) => None,
         }
     }
 
     fn is_helped_by(&self, repair: &Repair) -> bool {
         let untouched = self.passage.text.len() - repair.bytes.end;
-        repair.applied_to(self.passage.text).is_some_and(|text| {
-            self.retried(&text)
-                .is_none_or(|retry| retry.unread() <= untouched && retry.unread() < self.unread())
+        repair.applied_to(self.passage.text).is_some_and(|text| match self.tried(&text) {
+            Trial::Works | Trial::Invalid => true,
+            Trial::Senseless => false,
+            Trial::Stops(retry) => retry.unread() <= untouched && retry.unread() < self.unread(),
         })
     }
 
@@ -197,7 +214,7 @@ impl Failure<'_> {
             repairs.filter(|repair| self.is_helped_by(repair)).partition(|repair| {
                 repair
                     .applied_to(self.passage.text)
-                    .is_some_and(|text| self.retried(&text).is_none())
+                    .is_some_and(|text| matches!(self.tried(&text), Trial::Works))
             });
         if whole.is_empty() { partial } else { whole }.into_iter().exactly_one().ok()
     }

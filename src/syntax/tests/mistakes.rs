@@ -3,6 +3,7 @@ use std::fmt::Write;
 use itertools::Itertools;
 
 use super::*;
+use crate::syntax::mistakes::slip_texts;
 
 /// One script a line.
 const MISTYPED: &str = include_str!("mistyped.txt");
@@ -42,9 +43,40 @@ fn every_known_slip_is_tried() {
     let is_tried = |message: &&str| {
         reported.iter().any(|reported| reported.starts_with(message.trim_end_matches("$0")))
     };
-    let untried =
-        crate::syntax::mistakes::slip_messages().filter(|message| !is_tried(message)).collect_vec();
+    let messages = slip_texts().map(|(message, _)| message);
+    let untried = messages.filter(|message| !is_tried(message)).collect_vec();
     assert!(untried.is_empty(), "{untried:?}");
+}
+
+/// The pieces of code in a help text that are more than a word or a sign, with their gaps filled.
+fn code_in(help: &str) -> impl Iterator<Item = String> {
+    let pieces = help.split('`').skip(1).step_by(2).filter(|code| tokens(code).len() > 2);
+    pieces.map(|code| code.replace('…', "x"))
+}
+
+#[test]
+fn the_code_in_the_help_of_every_slip_parses() {
+    let leads = ["", "say ", "odds x ", "odds x is ", "if x {} "];
+    for code in slip_texts().flat_map(|(_, help)| code_in(help)) {
+        let mut lines = leads.iter().map(|lead| format!("{lead}{code}"));
+        let is_in_string = code.starts_with('{') && parsed(&format!("say \"{code}\"")).is_ok();
+        assert!(is_in_string || lines.any(|line| parsed(&line).is_ok()), "{code}");
+    }
+}
+
+#[test]
+fn a_line_that_parses_but_could_not_be_done_is_not_suggested() {
+    for (text, senseless) in [
+        ("take n 26 to packet", "from 26"),
+        ("deal n AS", "to AS"),
+        ("cut 3 deck", "3 at deck"),
+        ("put hand onto KH", "on KH"),
+        ("verify size(deck)", "assert size"),
+        ("check 1 < x < 5", "assert 1 <"),
+    ] {
+        let help = mistakes_in(text).remove(0).help.unwrap();
+        assert!(!help.contains(senseless), "{text}: {help}");
+    }
 }
 
 #[test]

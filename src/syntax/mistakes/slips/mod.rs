@@ -11,6 +11,7 @@
 //! START, END                 of the statement
 //! NAME, NUMBER, CARD, QUOTE  any such token
 //! N                          a name or a number
+//! SOME                       one token or more, up to the pattern's next item
 //! REST                       all that is left
 //! a|b, a?                    either, perhaps
 //! ```
@@ -96,8 +97,8 @@ impl Slip {
     fn matched_at(&'static self, failure: &Failure, start: usize) -> Option<SlipMatch> {
         let mut end = start;
         let mut captures = Vec::new();
-        for item in &self.pattern {
-            let taken = end..end + tokens_taken(item, &failure.tokens[end..])?;
+        for index in 0..self.pattern.len() {
+            let taken = end..end + tokens_taken(&self.pattern[index..], &failure.tokens[end..])?;
             end = taken.end;
             captures.push(if taken.is_empty() {
                 ""
@@ -114,10 +115,15 @@ impl Slip {
     }
 }
 
-fn tokens_taken(item: &str, tokens: &[Token]) -> Option<usize> {
+/// How many tokens the first of these items stands for.
+fn tokens_taken(items: &[&str], tokens: &[Token]) -> Option<usize> {
+    let item = items[0];
     let first_is = |item| tokens.first().is_some_and(|token| fits(item, token));
     match (item, item.strip_suffix('?').filter(|item| !item.is_empty())) {
         ("END", _) => tokens.is_empty().then_some(0),
+        ("SOME", _) => {
+            (1..=tokens.len()).find(|&end| tokens_taken(&items[1..], &tokens[end..]).is_some())
+        }
         ("REST", _) => Some(tokens.len()).filter(|&length| length > 0),
         (_, Some(optional)) => Some(usize::from(first_is(optional))),
         _ => first_is(item).then_some(1),
@@ -147,6 +153,6 @@ fn filled(fix: &str, captures: &[&str]) -> String {
 }
 
 #[cfg(test)]
-pub(in crate::syntax) fn slip_messages() -> impl Iterator<Item = &'static str> {
-    SLIPS.iter().map(|slip| slip.message)
+pub(in crate::syntax) fn slip_texts() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SLIPS.iter().map(|slip| (slip.message, slip.help.unwrap_or_default()))
 }
