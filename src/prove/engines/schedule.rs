@@ -153,7 +153,8 @@ impl<'a> Schedule<'a> {
         let token = |refutation: &Refutation| {
             refutation.proof.counterexample.as_ref().and_then(|example| example.replay.clone())
         };
-        let is_borrowed = token(&found).is_some()
+        let is_borrowed = self.exact.stats().work >= self.exact.unaided_work
+            && token(&found).is_some()
             && self.shared.refutation.as_ref().is_some_and(|known| token(known) == token(&found));
         let engine = self.refuted_by.filter(|_| is_borrowed).unwrap_or(self.exact.name());
         (self.with_partial_results(self.sign(found.proof, engine)), found.options)
