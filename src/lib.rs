@@ -52,6 +52,7 @@ mod script;
 #[cfg(test)]
 mod soundness;
 mod stack_file;
+mod symbolic;
 mod syntax;
 
 pub use app::api::{Limits, Report, Script, compile};

@@ -22,6 +22,10 @@ pub(super) mod tag {
     pub(in crate::abstraction) const PERMUTATIONS: u8 = 14;
     pub(in crate::abstraction) const WALK: u8 = 15;
     pub(in crate::abstraction) const NEW_CARDS: u8 = 16;
+    pub(in crate::abstraction) const OF: u8 = 17;
+    pub(in crate::abstraction) const SUM: u8 = 18;
+    pub(in crate::abstraction) const SORTED: u8 = 19;
+    pub(in crate::abstraction) const DISTINCT: u8 = 20;
 }
 
 /// A card's first byte, less its side. The lower tokens are classes of faces, each by its first code.

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Loss, Projection};
+use super::projection::Projection;
 use crate::cards::table::{CardId, Side, Slot};
-use crate::machine::pack::{Knowledge, Member, Pack, Urn, UrnEntry};
+use crate::symbolic::Loss;
+use crate::symbolic::{Knowledge, Member, Pack, Urn, UrnEntry};
 
 /// What has been worked out about the pools of one state. Its buffers serve state after state.
 #[derive(Default)]

@@ -7,15 +7,18 @@ use std::{iter, mem};
 use smallvec::SmallVec;
 
 use super::bytes::{pile_from, tag, token};
-use super::{Abstraction, Loss, Projection, pile_key};
+use super::learning::Abstraction;
+use super::projection::{Projection, pile_key};
 use crate::base::varint::Reader;
 use crate::cards::table::{CardId, Deal, Pile, PileId, Side, Slot, Table};
 use crate::cards::{Colour, Face, Suit};
 use crate::compile::{Pc, Program, Register};
-use crate::machine::pack::{Knowledge, Member, NO_HOME, Pack, UrnEntry};
-use crate::machine::state::Caller;
-use crate::machine::value::List;
+use crate::machine::Arrangement;
+use crate::machine::Caller;
+use crate::machine::List;
 use crate::machine::{Machine, State, Value};
+use crate::symbolic::{AttributeId, Linear, Loss, Residue, Sum, Term};
+use crate::symbolic::{Knowledge, Member, NO_HOME, Pack, UrnEntry};
 
 /// Where each routine under way stands in an encoded state, the outermost first.
 pub(crate) fn position_in(bytes: &[u8]) -> impl Iterator<Item = Pc> {
@@ -23,33 +26,27 @@ pub(crate) fn position_in(bytes: &[u8]) -> impl Iterator<Item = Pc> {
     (0..=input.size()).map(move |_| input.index())
 }
 
-impl Machine<'_> {
-    /// Makes the machine stand at a state that was encoded with this memory.
-    pub(crate) fn decode(&mut self, bytes: &[u8], abstraction: &Abstraction) {
-        self.forget_rounds();
-        let program = self.program();
-        let (state, mut input) = (&mut self.state, Reader(bytes));
-        state.read_position(&mut input, program);
-        state.read_header(&mut input);
-        let outermost = state.outermost_pc();
-        let (projection, running) =
-            (abstraction.projection_at(outermost), Caller { pc: state.pc, base: state.base });
-        state.pack.cards.clear();
-        let mut decoding = Decoding {
-            input,
-            projection,
-            outermost,
-            pack: &mut state.pack,
-            held: 0,
-            urns: 0,
-            riffles: 0,
-        };
-        State::each_live_register(&state.callers, running, program, |index| {
-            state.registers[index] = decoding.value()
+impl Abstraction {
+    /// Makes a machine stand at a state that was encoded with this abstraction.
+    pub(crate) fn decode(&self, bytes: &[u8], machine: &mut Machine) {
+        machine.resume(|state, program| {
+            let mut input = Reader(bytes);
+            state.read_position(&mut input, program);
+            state.read_header(&mut input);
+            let (outermost, running) =
+                (state.outermost_pc(), Caller { pc: state.pc, base: state.base });
+            let (projection, pack) = (self.projection_at(outermost), &mut state.pack);
+            pack.cards.clear();
+            let mut decoding =
+                Decoding { input, projection, outermost, pack, held: 0, urns: 0, riffles: 0 };
+            State::each_live_register(&state.callers, running, program, |index| {
+                state.registers[index] = decoding.value()
+            });
+            decoding.held_cards();
+            decoding.table(&mut state.table);
+            decoding.pools();
+            debug_assert_eq!(state.pack.broken_invariant(&state.table), None);
         });
-        decoding.held_cards();
-        decoding.table(&mut state.table);
-        decoding.pools();
     }
 }
 
@@ -73,6 +70,7 @@ impl State {
         let is_elaborate;
         [self.has_chosen, self.is_past_odds, self.pack.has_twins, is_elaborate] = input.flags();
         self.pack.laid = input.size();
+        self.pack.faces = input.index().checked_sub(1).map(AttributeId);
         let (numbered, own);
         [self.finds, numbered, own] = [(); 3].map(|()| if is_elaborate { input.size() } else { 0 });
         self.table.numbered.resize_with(numbered, Pile::default);
@@ -122,13 +120,46 @@ impl Decoding<'_> {
                 let (taken, tag) = (self.input.index(), self.input.byte());
                 Value::Walk(self.list(tag), taken)
             }
+            tag::OF => Value::Of(self.like_terms(1).next().expect("one term was written")),
+            tag::SUM => {
+                let ([has_grown, has_residue], linear) = (self.input.flags(), self.linear());
+                let residue = has_residue
+                    .then(|| Residue { modulus: self.input.signed(), linear: self.linear() });
+                Value::Sum(Arc::new(Sum { linear, residue, has_grown }))
+            }
+            how @ (tag::SORTED | tag::DISTINCT) => {
+                let how =
+                    if how == tag::SORTED { Arrangement::Sorted } else { Arrangement::Distinct };
+                let tag = self.input.byte();
+                Value::Arranged(how, self.list(tag))
+            }
             list => Value::List(self.list(list)),
         }
     }
 
+    fn linear(&mut self) -> Linear {
+        let (constant, size) = (self.input.signed(), self.input.size());
+        let mut terms = Vec::with_capacity(size);
+        while terms.len() < size {
+            let like = self.input.size();
+            terms.extend(self.like_terms(like));
+        }
+        Linear { constant, terms }
+    }
+
+    fn like_terms(&mut self, count: usize) -> impl Iterator<Item = Term> + use<> {
+        let (attribute, side) =
+            (AttributeId(self.input.index()), Side::from_bits(self.input.byte()));
+        let cards = self.entries(count).into_iter().filter_map(|entry| entry.card());
+        cards.map(move |card| Term { slot: Slot::new(card, side), attribute })
+    }
+
     fn list(&mut self, tag: u8) -> List {
         let arrangements = match tag {
-            tag::LIST => return self.entries(),
+            tag::LIST => {
+                let size = self.input.size();
+                return List::already_bounded(self.entries(size));
+            }
             tag::RANGE => {
                 return List::counting(self.input.signed(), self.input.signed(), self.input.size());
             }
@@ -144,8 +175,7 @@ impl Decoding<'_> {
         arrangements.expect("the list was within the limits when it was encoded")
     }
 
-    fn entries(&mut self) -> List {
-        let size = self.input.size();
+    fn entries(&mut self, size: usize) -> SmallVec<[Value; 5]> {
         let mut entries = SmallVec::with_capacity(size);
         while entries.len() < size {
             if self.input.0[0] == tag::NEW_CARDS {
@@ -157,7 +187,7 @@ impl Decoding<'_> {
                 entries.push(self.value());
             }
         }
-        List::already_bounded(entries)
+        entries
     }
 
     fn held_cards(&mut self) {

@@ -3,22 +3,28 @@
 //! The order is: where the program stands, the live variables, the cards that they hold, the piles, and then
 //! the pools that any of those draw from. Cards and pools are numbered as they are met.
 
+use std::borrow::Borrow;
+
 use super::bytes::{pile_code, tag, token};
 use super::canonical::{Canonical, CanonicalUrn};
+use super::learning::Abstraction;
+use super::projection::{Projection, pile_key};
 use super::unordered::without_orders;
-use super::{Abstraction, Loss, Projection, pile_key};
 use crate::base::varint::Writer;
 use crate::cards::table::{CardId, Pile, Side, Slot, Table};
 use crate::compile::Program;
-use crate::machine::pack::{Knowledge, Member, Pack};
-use crate::machine::value::{Contents, List};
+use crate::machine::{Arrangement, Contents, List};
 use crate::machine::{State, Value};
+use crate::symbolic::{AttributeId, Linear, Loss, Sum, Term};
+use crate::symbolic::{Knowledge, Member, Pack};
 
 /// Buffers that serve state after state.
 #[derive(Default)]
 pub(crate) struct Encoder {
     canonical: Canonical,
     held: Vec<CardId>,
+    /// Each term that reads a hidden side, with where that side is written.
+    hidden_sides: Vec<(Slot, usize)>,
     urns: Numbering,
     riffles: Numbering,
 }
@@ -69,6 +75,7 @@ impl Encoder {
         encoding.header(state);
         state.each_live_value(program, |value| encoding.value(value));
         encoding.held_cards();
+        encoding.hidden_sides();
         encoding.table(table);
         encoding.pools();
     }
@@ -90,6 +97,7 @@ impl Encoding<'_> {
             state.finds > 0 || deal.is_some() || !numbered.is_empty() || !own.is_empty();
         self.out.flags([state.has_chosen, state.is_past_odds, self.pack.has_twins, is_elaborate]);
         self.out.size(self.pack.laid);
+        self.out.number(self.pack.faces.map_or(0, |AttributeId(id)| id + 1));
         if is_elaborate {
             [state.finds, numbered.len(), own.len()]
                 .into_iter()
@@ -116,6 +124,15 @@ impl Encoding<'_> {
                 self.out.0.extend_from_slice(text.as_bytes());
             }
             Value::List(ref list) => self.list(list, 0),
+            Value::Of(term) => {
+                self.out.byte(tag::OF);
+                self.like_terms(&[term]);
+            }
+            Value::Sum(ref sum) => self.sum(sum),
+            Value::Arranged(how, ref list) => {
+                self.out.byte(if how == Arrangement::Sorted { tag::SORTED } else { tag::DISTINCT });
+                self.list(list, 0);
+            }
             Value::Walk(ref list, taken) => {
                 // Only what is left of a walk matters, where that can be written as a list.
                 let dropped =
@@ -127,6 +144,49 @@ impl Encoding<'_> {
                 self.tagged(tag::WALK).number(taken - dropped);
                 self.list(list, dropped as usize);
             }
+        }
+    }
+
+    fn sum(&mut self, Sum { linear, residue, has_grown }: &Sum) {
+        self.tagged(tag::SUM).flags([*has_grown, residue.is_some()]);
+        self.linear(linear);
+        if let Some(residue) = residue {
+            self.out.signed(residue.modulus);
+            self.linear(&residue.linear);
+        }
+    }
+
+    fn linear(&mut self, Linear { constant, terms }: &Linear) {
+        self.out.signed(*constant);
+        self.out.size(terms.len());
+        let pack = self.pack;
+        let side = |term: &Term| pack.follow(term.slot).side();
+        let are_like = |a: &Term, b: &Term| {
+            a.attribute == b.attribute && side(a) == side(b) && !side(a).is_hidden()
+        };
+        for like in terms.chunk_by(are_like) {
+            self.out.size(like.len());
+            self.like_terms(like);
+        }
+    }
+
+    fn like_terms(&mut self, terms: &[Term]) {
+        let (pack, slot) = (self.pack, self.pack.follow(terms[0].slot));
+        self.out.number(terms[0].attribute.0);
+        if slot.side().is_hidden() {
+            self.scratch.hidden_sides.push((slot, self.out.0.len()));
+        }
+        self.out.byte(slot.side().bits());
+        self.entries(terms.iter().map(|term| Value::Card(pack.resolve(term.card()))));
+    }
+
+    /// A draw from an urn of like cards is written as one of them, and so its side is no longer
+    /// hidden. That can be told only once it is known which cards are held.
+    fn hidden_sides(&mut self) {
+        while let Some((slot, at)) = self.scratch.hidden_sides.pop() {
+            let knowledge = self.pack.cards[slot.card().index()];
+            let (_, found) = self.scratch.canonical.reduce(knowledge, self.pack, self.projection);
+            self.out.0[at] = slot.side().given(found).bits();
         }
     }
 
@@ -181,14 +241,14 @@ impl Encoding<'_> {
     }
 
     /// A run of cards that have not been met before is written as its length.
-    fn entries(&mut self, entries: &[Value]) {
+    fn entries(&mut self, entries: impl IntoIterator<Item: Borrow<Value>>) {
         let mut new_cards = 0;
         for entry in entries {
-            match *entry {
+            match *entry.borrow() {
                 Value::Card(card) if self.meets(self.pack.resolve(card)) => new_cards += 1,
                 _ => {
                     self.new_cards(std::mem::take(&mut new_cards));
-                    self.value(entry);
+                    self.value(entry.borrow());
                 }
             }
         }

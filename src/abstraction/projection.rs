@@ -2,10 +2,10 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::Refinement;
 use crate::cards::Face;
 use crate::cards::table::{PileId, Table};
-use crate::machine::pack::{FaceSet, Knowledge, NO_HOME};
+use crate::symbolic::Refinement;
+use crate::symbolic::{FaceSet, Knowledge, NO_HOME};
 
 #[derive(Clone, Debug)]
 pub(super) struct Projection {

@@ -4,10 +4,11 @@
 
 use itertools::Itertools;
 
-use super::{Loss, Projection, pile_key};
+use super::projection::{Projection, pile_key};
 use crate::cards::table::{Pile, Table};
 use crate::machine::State;
-use crate::machine::pack::{Knowledge, Pack};
+use crate::symbolic::Loss;
+use crate::symbolic::{Knowledge, Pack};
 
 /// A pile keeps its order once its pools nest deeper than this, so that a loop can't nest urns for ever.
 const DEEPEST: u32 = 3;

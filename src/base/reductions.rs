@@ -14,6 +14,26 @@ bitflags::bitflags! {
         const FORMULAS = 1 << 3;
         /// A pile's order is forgotten.
         const BAGS = 1 << 4;
+        /// Reading a feature of an unknown card asks nothing.
+        const LAZY_VALUES = 1 << 6;
+        /// A fork is on how many cards give an answer, not on which.
+        const COUNT_FORKS = 1 << 7;
+        /// A comparison that a sum's bounds settle needs no fork.
+        const BOUNDS = 1 << 8;
+        /// Performances merge at the heads of loops, and not only at forks.
+        const LOOP_MERGING = 1 << 9;
+        /// A bag is read in any order, which over-approximates.
+        const ANY_ORDER = 1 << 10;
+        /// A loop that looks at no card is searched with its pile as a bag.
+        const LOOP_INVARIANTS = 1 << 11;
+        /// A `reach` is sought from both ends.
+        const BOTH_ENDS = 1 << 12;
+        /// A riffle is one step on the few cards that are told apart.
+        const RIFFLE_STEPS = 1 << 13;
+        /// A pass through the pack is counted on a decision diagram.
+        const DIAGRAMS = 1 << 14;
+        /// A heap's size may be a lazy sum, which over-approximates.
+        const LAZY_SIZES = 1 << 15;
         /// Cards are drawn with replacement, which over-approximates.
         const REPLACEMENT = 1 << 5;
     }

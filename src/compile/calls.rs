@@ -1,7 +1,7 @@
 //! Calls of functions and moves, and folds of lists.
 
 use super::compiler::{Compiler, LATER};
-use super::instruction::{Instruction, Operand, Register, Walking};
+use super::instruction::{Instruction, Register, Walking};
 use super::program::Constant;
 use crate::diagnostic::Span;
 use crate::resolve::{Builtin, Definition, Feature, Fold, Function, for_each_subexpression};
@@ -59,26 +59,8 @@ impl<'a> Compiler<'a> {
         let first = &arguments[0];
         match builtin {
             Builtin::Look(feature) => Instruction::Look { to, feature, of: self.operand(first) },
-            Builtin::Balance => self.fold(Fold::Sum, Some(Feature::Worth), first, to),
             Builtin::Fold(fold) | Builtin::Extreme(fold, _) if arguments.len() == 1 => {
-                match self.look(first) {
-                    Some((feature, list)) => self.fold(fold, Some(feature), list, to),
-                    None => self.fold(fold, None, first, to),
-                }
-            }
-            Builtin::Function(Function::Size)
-                if let Some((Builtin::Function(Function::Distinct), inner)) =
-                    self.builtin_call(first)
-                    && let Some((feature, list)) = self.look(inner) =>
-            {
-                self.fold(Fold::Variety, Some(feature), list, to)
-            }
-            Builtin::Function(Function::Position)
-                if let Some((feature, list)) =
-                    arguments.get(1).and_then(|list| self.feature_of_a_face(list)) =>
-            {
-                let arguments = [first, list].map(|argument| self.operand(argument)).into();
-                Instruction::Function { to, function: Function::PositionBy(feature), arguments }
+                self.fold(fold, first, to)
             }
             Builtin::Function(function) | Builtin::Extreme(_, function) => {
                 Instruction::Function { to, function, arguments: self.operands(arguments) }
@@ -87,16 +69,10 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Folds a list, or a feature of its entries. A list made by `for` is folded as it is made.
-    pub(super) fn fold(
-        &mut self,
-        fold: Fold,
-        feature: Option<Feature>,
-        list: &'a Expr,
-        to: Register,
-    ) -> Instruction {
-        let (ExprKind::Comprehension { item, clauses }, None) = (&list.kind, feature) else {
-            return self.fold_entries(fold, feature, list, None, to);
+    /// A list made by `for` is folded as it is made.
+    pub(super) fn fold(&mut self, fold: Fold, list: &'a Expr, to: Register) -> Instruction {
+        let ExprKind::Comprehension { item, clauses } = &list.kind else {
+            return Instruction::Fold { to, fold, list: self.operand(list) };
         };
         let total = self.frame.fresh();
         self.set(list.span, total, Constant::Nothing);
@@ -106,33 +82,6 @@ impl<'a> Compiler<'a> {
             vec![this.emit(item.span, Instruction::Feed { total, fold, entry, target: LATER })]
         });
         self.land(settled);
-        Instruction::Finish { to, fold, total }
-    }
-
-    /// `wanted` is what the result will only be compared with.
-    pub(super) fn fold_entries(
-        &mut self,
-        fold: Fold,
-        feature: Option<Feature>,
-        list: &'a Expr,
-        wanted: Option<Operand>,
-        to: Register,
-    ) -> Instruction {
-        let (total, from, walk) = (self.frame.fresh(), self.operand(list), self.frame.fresh());
-        let walking = match (fold, feature) {
-            (_, Some(Feature::Value)) => Walking::AskingEach(Feature::Value),
-            (_, Some(feature)) => Walking::asking(feature),
-            // A sift may settle the matter at the first card.
-            (Fold::Sort, None) if wanted.is_some() => Walking::AskingFaces,
-            (Fold::Sort, None) => Walking::AskingEach(Feature::Name),
-            (_, None) => Walking::InOrder,
-        };
-        self.emit(list.span, Instruction::Walk { to: walk, list: from, walking });
-        if let Some(wanted) = wanted {
-            self.emit(list.span, Instruction::Sift { walk, feature, wanted });
-        }
-        self.set(list.span, total, Constant::Nothing);
-        self.emit(list.span, Instruction::Fold { total, fold, feature, walk });
         Instruction::Finish { to, fold, total }
     }
 

@@ -103,8 +103,7 @@ impl<'a> Compiler<'a> {
             wanted,
             is_identity: *order == Order::Identity,
         });
-        let test =
-            Test::Compare { how: Comparison::Equal, feature: None, left: actual, right: wanted };
+        let test = Test::Compare { how: Comparison::Equal, left: actual, right: wanted };
         self.refutable(message, |this, refuted| this.unless(test, span, claim, refuted));
     }
 

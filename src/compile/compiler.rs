@@ -116,12 +116,12 @@ impl<'a> Compiler<'a> {
 
     /// The variables, registers and own piles that `inside` takes end with it.
     pub(super) fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
-        let Frame { in_use, depth, .. } = self.frame;
+        let in_use = self.frame.in_use;
         let own_piles = self.frame.own_piles.len();
         let result = inside(self);
         self.close_own_piles(own_piles);
         self.frame.own_piles.truncate(own_piles);
-        (self.frame.in_use, self.frame.depth) = (in_use, depth);
+        self.frame.in_use = in_use;
         result
     }
 

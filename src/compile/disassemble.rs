@@ -65,17 +65,13 @@ impl Listing<'_> {
             I::Function { function, .. } => return format!("{function:?}"),
             I::Call { routine, .. } => self.program.routine(*routine).name.clone(),
             I::Branch { test, when, .. } => {
-                let (test, feature) = match test {
-                    Test::IsTrue(_) => (variant(test), &None),
-                    Test::Compare { how, feature, .. } => (variant(how), feature),
-                    Test::Among { is_in, feature, .. } => (format!("Among={is_in}"), feature),
-                };
-                let sense = if *when { "if" } else { "unless" };
-                [sense.to_owned(), test].into_iter().chain(feature.map(variant)).join(" ")
+                let test =
+                    if let Test::Compare { how, .. } = test { variant(how) } else { variant(test) };
+                format!("{} {test}", if *when { "if" } else { "unless" })
             }
-            I::Look { feature, .. } | I::Sift { feature: Some(feature), .. } => variant(feature),
+            I::Compare { how, .. } => variant(how),
+            I::Look { feature, .. } => variant(feature),
             I::Walk { walking, .. } => format!("{walking:?}"),
-            I::Fold { fold, feature: Some(feature), .. } => format!("{fold:?} {feature:?}"),
             I::Fold { fold, .. } | I::Feed { fold, .. } | I::Finish { fold, .. } => variant(fold),
             I::Round { counter } | I::Again { counter, .. } => format!("r{counter}"),
             I::Refute { claim, message } => format!("r{claim}, r{message}"),

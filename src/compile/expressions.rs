@@ -48,9 +48,6 @@ impl<'a> Compiler<'a> {
                 Definition::Constant(routine) => Constant::Computed(routine),
                 _ => self.literal(expr)?,
             },
-            ExprKind::Index { .. } | ExprKind::Call { .. } | ExprKind::Arithmetic { .. } => {
-                return self.recall(expr);
-            }
             ExprKind::Deck => Constant::Pile(0),
             ExprKind::Range { from, to, step: None } => {
                 let small =
@@ -126,7 +123,18 @@ impl<'a> Compiler<'a> {
             },
             ExprKind::Arithmetic { first, rest } => return self.arithmetic(first, rest, to),
             ExprKind::Call { name, arguments } => self.call(name, arguments, Some(to)),
-            ExprKind::Comprehension { .. } => self.fold(Fold::List, None, expr, to),
+            ExprKind::Comprehension { .. } => self.fold(Fold::List, expr, to),
+            ExprKind::Not(inner) => {
+                let from = self.operand(inner);
+                self.emit(inner.span, Instruction::Not { to, from });
+                return None;
+            }
+            &ExprKind::Compare { how, ref left, ref right } => Instruction::Compare {
+                to,
+                how,
+                left: self.operand(left),
+                right: self.operand(right),
+            },
             ExprKind::If { condition, then, otherwise } => {
                 self.either_way(condition, |this, holds| {
                     this.evaluate(if holds { then } else { otherwise }, to)
@@ -141,13 +149,12 @@ impl<'a> Compiler<'a> {
     }
 
     fn either_way(&mut self, condition: &'a Expr, mut way: impl FnMut(&mut Self, bool)) {
-        self.recalling(condition, |this, is_false| {
-            way(this, true);
-            let done = this.jump(condition.span);
-            this.land(is_false);
-            way(this, false);
-            this.land([done]);
-        });
+        let is_false = self.branch(condition, false);
+        way(self, true);
+        let done = self.jump(condition.span);
+        self.land(is_false);
+        way(self, false);
+        self.land([done]);
     }
 
     fn text_part(&mut self, part: &'a TextPart) -> Operand {

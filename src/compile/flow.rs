@@ -14,6 +14,8 @@ impl Instruction {
             Self::Copy { from: one, .. }
             | Self::Keep { from: one, .. }
             | Self::Negate { from: one, .. }
+            | Self::Not { from: one, .. }
+            | Self::Fold { list: one, .. }
             | Self::Look { of: one, .. }
             | Self::NumberedPile { number: one, .. }
             | Self::Branch { test: Test::IsTrue(one), .. }
@@ -27,7 +29,7 @@ impl Instruction {
             Self::Arithmetic { left, right, .. }
             | Self::Index { list: left, index: right, .. }
             | Self::Branch { test: Test::Compare { left, right, .. }, .. }
-            | Self::Branch { test: Test::Among { wanted: left, list: right, .. }, .. } => {
+            | Self::Compare { left, right, .. } => {
                 smallvec![left, right]
             }
             Self::List { items: ref many, .. }
@@ -47,11 +49,7 @@ impl Instruction {
             Self::Slice { list, ref positions, .. } => {
                 Cards { list, positions: Some(**positions) }.reads().collect()
             }
-            Self::Fold { total, walk, .. } => smallvec![Register(total), Register(walk)],
-            Self::Feed { total: own, entry: other, .. }
-            | Self::Sift { walk: own, wanted: other, .. } => {
-                smallvec![Register(own), other]
-            }
+            Self::Feed { total, entry, .. } => smallvec![Register(total), entry],
             Self::Move(ref action) => action.reads(),
             Self::FindStack(ref cards) => cards.reads().collect(),
             Self::Jump { .. }
@@ -76,6 +74,9 @@ impl Instruction {
             | Self::Keep { to, .. }
             | Self::Arithmetic { to, .. }
             | Self::Negate { to, .. }
+            | Self::Compare { to, .. }
+            | Self::Not { to, .. }
+            | Self::Fold { to, .. }
             | Self::Range { to, .. }
             | Self::List { to, .. }
             | Self::Text { to, .. }

@@ -4,10 +4,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::instruction::{Operand, Pc, Register};
+use super::instruction::{Pc, Register};
 use crate::diagnostic::Span;
 use crate::resolve::RoutineId;
-use crate::syntax::tree::Expr;
 
 /// Forward jumps whose target is yet to come.
 pub(super) type Jumps = Vec<Pc>;
@@ -18,14 +17,11 @@ pub(super) struct Frame<'a> {
     pub(super) statement: Span,
     /// The register of each variable, by the span of its definition.
     pub(super) variables: FxHashMap<Span, Register>,
-    /// How many variables are in scope.
-    pub(super) depth: usize,
     /// The variables that have been read, for an `assert` to show.
     pub(super) mentioned: Vec<(&'a str, Register)>,
     /// The `pile` statements of the open blocks.
     pub(super) own_piles: Vec<Span>,
     pub(super) loops: Vec<OpenLoop>,
-    pub(super) recalled: Vec<Recalled<'a>>,
     /// The first free register.
     pub(super) in_use: Register,
     used_by_statement: Register,
@@ -37,14 +33,6 @@ pub(super) struct OpenLoop {
     pub(super) breaks: Jumps,
     /// How many own piles were open when it began.
     pub(super) own_piles: usize,
-}
-
-/// A side of a comparison whose value is still in a register.
-pub(super) struct Recalled<'a> {
-    pub(super) expr: &'a Expr,
-    pub(super) value: Operand,
-    /// With more variables in scope than this, a name may mean something else.
-    pub(super) depth: usize,
 }
 
 impl Frame<'_> {
@@ -61,7 +49,6 @@ impl Frame<'_> {
 
     pub(super) fn bind(&mut self, definition: Span, register: Register) {
         self.variables.insert(definition, register);
-        self.depth += 1;
     }
 
     /// Gives the statement that it is nested in.

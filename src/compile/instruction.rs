@@ -41,6 +41,17 @@ pub(crate) enum Instruction {
         to: Register,
         from: Operand,
     },
+    /// A comparison as a value. Unlike a branch, it needs no answer yet.
+    Compare {
+        to: Register,
+        how: Comparison,
+        left: Operand,
+        right: Operand,
+    },
+    Not {
+        to: Register,
+        from: Operand,
+    },
     Range {
         to: Register,
         first: Operand,
@@ -125,19 +136,10 @@ pub(crate) enum Instruction {
         counter: Register,
     },
 
-    /// Lets a proof skip the sorting of a walk, or of a feature of its entries, if the result
-    /// can't be `wanted`.
-    Sift {
-        walk: Register,
-        feature: Option<Feature>,
-        wanted: Operand,
-    },
-    /// Folds the rest of a walk into `total`, entry by entry, so that states can merge in between.
     Fold {
-        total: Register,
+        to: Register,
         fold: Fold,
-        feature: Option<Feature>,
-        walk: Register,
+        list: Operand,
     },
     /// Folds one entry into `total`, and jumps if the result is settled.
     Feed {
@@ -211,9 +213,6 @@ pub(crate) enum Instruction {
 /// What a walk needs of its entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Walking {
-    /// Any order will do, and every card is asked for this feature, so it may be cheaper to ask
-    /// the cards that are not in the list.
-    AskingEach(Feature),
     /// Any order will do, and cards are asked only for their faces.
     AskingFaces,
     /// The same, and for how they lie.
@@ -240,22 +239,7 @@ pub(crate) enum Purpose {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Test {
     IsTrue(Operand),
-    /// With a feature, it compares that feature of `left`, so an unknown card is asked one
-    /// yes-or-no question.
-    Compare {
-        how: Comparison,
-        feature: Option<Feature>,
-        left: Operand,
-        right: Operand,
-    },
-    /// `in` or `not in` a list that may hold unknown cards, or a feature of them that needn't be
-    /// worked out in full.
-    Among {
-        is_in: bool,
-        wanted: Operand,
-        feature: Option<Feature>,
-        list: Operand,
-    },
+    Compare { how: Comparison, left: Operand, right: Operand },
 }
 
 /// What stands between the brackets of an index.

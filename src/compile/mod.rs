@@ -23,7 +23,6 @@ mod loops;
 mod moves;
 mod outline;
 mod program;
-mod recall;
 mod routines;
 mod statements;
 

@@ -7,7 +7,7 @@ use super::instruction::{Instruction, Operand, Pc, Register, Test};
 use super::liveness::Liveness;
 use crate::cards::{Colour, Face, Suit};
 use crate::diagnostic::Span;
-use crate::resolve::{Feature, RoutineId};
+use crate::resolve::RoutineId;
 use crate::syntax::tree::{Comparison, OddsClaim};
 
 #[derive(Clone, Debug, Default)]
@@ -153,8 +153,8 @@ pub(crate) struct Compared {
 pub(crate) struct Comparand {
     pub(crate) span: Span,
     pub(crate) operand: Operand,
-    /// What is compared is this feature of the operand.
-    pub(crate) feature: Option<Feature>,
+    /// The cards that the value was read from, or else the value again.
+    pub(crate) cards: Operand,
 }
 
 impl Program {

@@ -90,25 +90,27 @@ impl<'a> Compiler<'a> {
     /// Returns a function's value, from each branch of an `if` directly.
     fn result(&mut self, value: &'a Expr) {
         if let ExprKind::If { condition, then, otherwise } = &value.kind {
-            return self.recalling(condition, |this, is_false| {
-                this.result(then);
-                this.land(is_false);
-                this.result(otherwise);
-            });
+            let is_false = self.branch(condition, false);
+            self.result(then);
+            self.land(is_false);
+            return self.result(otherwise);
         }
         let operand = self.scoped(|this| this.operand(value));
         self.emit(value.span, Instruction::Return(Some(operand)));
     }
 }
 
+/// No loop, no call, and nothing that could tell a card from another with the same face.
 fn fits_a_formula(instruction: &Instruction) -> bool {
-    use Instruction::{Arithmetic, Branch, Copy, Index, Jump, Look, Negate, Return};
+    use Function::{Abs, Gcd, Letters, Max, Min, Position, RankName, Size};
+    use Instruction as I;
     match *instruction {
-        Instruction::Function { function, .. } => {
-            matches!(function, Function::Min | Function::Max | Function::Abs)
+        I::Function { function, .. } => {
+            matches!(function, Min | Max | Abs | Gcd | Size | Position | Letters | RankName)
         }
-        Jump { .. } | Branch { .. } | Return(_) => true,
-        Copy { .. } | Arithmetic { .. } | Negate { .. } | Index { .. } | Look { .. } => true,
+        I::Jump { .. } | I::Branch { .. } | I::Return(_) | I::Copy { .. } => true,
+        I::Arithmetic { .. } | I::Negate { .. } | I::Compare { .. } | I::Not { .. } => true,
+        I::List { .. } | I::Range { .. } | I::Index { .. } | I::Look { .. } => true,
         _ => false,
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Fault;
+use super::fault::Fault;
 use crate::base::budget::{Budget, Reason};
 use crate::compile::{Pc, Program};
 use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources};

@@ -1,13 +1,21 @@
 //! Calling and returning.
 
 use std::mem;
+use std::ops::ControlFlow::Continue;
 
-use super::fault::fault;
+use super::context::Mode;
+use super::event::{Event, Progress, done, stop};
+use super::fault::{Fault, fault};
+use super::run::Machine;
 use super::state::Caller;
-use super::{Event, Interrupt, Machine, Value};
+use super::value::Value;
 use crate::base::limits;
+use crate::base::reductions::Reductions;
+use crate::cards::table::{Side, Slot};
+use crate::compile::EntryPoint;
 use crate::compile::{Instruction, Operand, Pc, Register, RoutineId};
 use crate::diagnostic::Code;
+use crate::symbolic::{AttributeId, Lookup, Tabulated};
 
 impl Machine<'_> {
     #[inline(always)]
@@ -16,20 +24,19 @@ impl Machine<'_> {
         to: Option<Register>,
         id: RoutineId,
         arguments: &[Operand],
-    ) -> Result<Pc, Interrupt> {
+    ) -> Progress<Pc> {
         if self.state.callers.len() >= limits::CALLS {
             return Err(too_deep());
         }
-        let routine = self.program.routine(id);
+        let routine = self.program().routine(id);
         if routine.is_formula
             && let (Some(to), &[argument]) = (to, arguments)
-            && let Value::Card(card) = *self.read(argument)
-            && let Some(number) = self.look_up(id, card)?
+            && let Some(result) = ask!(self.look_up(id, argument))
         {
-            self.register(to).set_number(number);
-            return Ok(self.state.pc + 1);
+            self.register(to).set(&result);
+            return done(self.state.pc + 1);
         }
-        self.may_go_on()?;
+        self.context.spend(1)?;
         let base = self.state.top;
         self.state.make_room(routine.registers);
         // Registers keep what earlier calls left in them, and only a parameter is read before it is written.
@@ -41,15 +48,15 @@ impl Machine<'_> {
         }
         let caller = Caller { pc: self.state.pc, base: mem::replace(&mut self.state.base, base) };
         self.state.callers.push(caller);
-        Ok(routine.code.start)
+        done(routine.code.start)
     }
 
     #[inline(always)]
-    pub(super) fn leave(&mut self, value: Option<Operand>) -> Result<Pc, Interrupt> {
+    pub(super) fn leave(&mut self, value: Option<Operand>) -> Progress<Pc> {
         let Some(mut caller) = self.state.callers.pop() else {
             // A constant or a formula has been worked out, and leaves its value in the first register.
             value.into_iter().for_each(|value| self.copy(value, 0));
-            return Err(Event::End.into());
+            return stop(Event::End);
         };
         // Callers that would only hand the value on are left in the same step.
         let mut top = self.state.base;
@@ -57,34 +64,77 @@ impl Machine<'_> {
             Instruction::Call { to: Some(to), .. },
             Instruction::Return(Some(Operand::Register(from))),
             ..,
-        ] = self.program.code[caller.pc as usize..]
+        ] = self.program().code[caller.pc as usize..]
             && to == from
             && value.is_some()
             && let Some(outer) = self.state.callers.pop()
         {
             (top, caller) = (caller.base, outer);
         }
-        let wanted = self.program.instruction(caller.pc);
+        let wanted = self.program().instruction(caller.pc);
         if let (&Instruction::Call { to: Some(to), .. }, Some(value)) = (wanted, value) {
             self.copy(value, caller.base + to as usize);
         }
         (self.state.pc, self.state.top, self.state.base) = (caller.pc, top, caller.base);
         match (wanted, value) {
             (&Instruction::Call { to: Some(_), routine, .. }, None) => Err(self.no_result(routine)),
-            _ => Ok(caller.pc + 1),
+            _ => done(caller.pc + 1),
         }
     }
 
+    /// A *formula* is a pure function of one value. Of a card, or of an attribute, it is just
+    /// another attribute, whatever branches it has. `None` if it must be run after all.
+    #[inline]
+    fn look_up(&mut self, formula: RoutineId, argument: Operand) -> Lookup<Option<Value>> {
+        let pack = &self.state.pack;
+        let (slot, input) = match (self.read(argument), pack.faces) {
+            (&Value::Card(card), Some(faces)) => {
+                (Slot::new(pack.identity(card)?, Side::DOWN), faces)
+            }
+            (&Value::Of(term), _) => (term.slot, term.attribute),
+            _ => return Continue(None),
+        };
+        if !self.context.inquirer.uses(Reductions::FORMULAS) {
+            return Continue(None);
+        }
+        let made = self.formulas.get(formula as usize).into_iter().flatten();
+        let table = made.copied().find(|&(known, _)| known == input).map(|(_, table)| table);
+        let table = table.unwrap_or_else(|| self.tabulate(formula, input));
+        self.eval().attribute_of(slot, table)
+    }
+
     #[cold]
-    fn no_result(&self, routine: RoutineId) -> Interrupt {
+    fn tabulate(&mut self, formula: RoutineId, input: AttributeId) -> Tabulated {
+        const MOST_ROWS: usize = 256;
+        let (executable, budget) = (self.context.executable, self.context.budget);
+        let mut machine = Machine::new(executable, EntryPoint(formula), &[], Mode::Plain, budget);
+        let opening = machine.state.clone();
+        let table = match executable.attributes.get(input).values().len() {
+            ..=MOST_ROWS => executable.attributes.map(input, |argument| {
+                machine.resume_from(&opening);
+                machine.state.registers[0] = argument.into();
+                let result =
+                    matches!(machine.run(), Event::End).then(|| &machine.state.registers[0]);
+                // A face that comes back may stand for the very card that was passed.
+                result.filter(|result| !matches!(result, Value::Face(_)))?.scalar()
+            }),
+            _ => Tabulated { values: None, gaps: None },
+        };
+        self.formulas.resize(executable.program.routines.len(), Vec::new());
+        self.formulas[formula as usize].push((input, table));
+        table
+    }
+
+    #[cold]
+    fn no_result(&self, routine: RoutineId) -> Box<Fault> {
         let message =
-            format!("the move `{}` returned no value", self.program.routine(routine).name);
+            format!("the move `{}` returned no value", self.program().routine(routine).name);
         fault(Code::WrongKind, message, "call it on a line of its own, or end it with `return …`")
     }
 }
 
 #[cold]
-fn too_deep() -> Interrupt {
+fn too_deep() -> Box<Fault> {
     let message = format!("calls go more than {} deep", limits::CALLS);
     fault(
         Code::TooLarge,

@@ -1,24 +1,15 @@
 //! Working out a program's constants, once, before any performance.
 
-use std::sync::OnceLock;
-
-use super::formula::Tabulated;
-use super::value::List;
-use super::{Event, Fault, Interrupt, Machine, Mode, Value};
+use super::context::{Executable, Mode};
+use super::event::Event;
+use super::fault::{Fallible, Fault};
+use super::run::Machine;
+use super::value::{List, Value};
 use crate::base::budget::Budget;
+use crate::cards::named_stack;
 use crate::cards::table::PileId;
 use crate::compile::{Constant, EntryPoint, Pc, Program};
-
-/// A program with its constants worked out.
-#[derive(Debug)]
-pub(crate) struct Executable {
-    pub(crate) program: Program,
-    pub(super) constants: Vec<Value>,
-    /// A constant that fails, by a division by zero say. Every performance begins with it, and so fails there.
-    pub(super) failing: Option<EntryPoint>,
-    /// For each routine that is a formula, filled in when it is first given a card.
-    pub(super) formulas: Vec<OnceLock<Option<Box<Tabulated>>>>,
-}
+use crate::symbolic::Attributes;
 
 /// Why a constant has no value, and the calls that were under way.
 pub(crate) type Unworkable = (Option<Box<Fault>>, Vec<Pc>);
@@ -28,11 +19,13 @@ impl Executable {
         program: Program,
         budget: &Budget,
     ) -> Result<Self, (Box<Program>, Unworkable)> {
-        let formulas = program.routines.iter().map(|_| OnceLock::new()).collect();
+        let attributes = Attributes::default();
+        let standard = attributes.faces(named_stack("standard").unwrap_or_default());
         let mut executable = Self {
             constants: vec![Value::Nothing; program.constants.len()],
             failing: None,
-            formulas,
+            attributes,
+            standard,
             program,
         };
         for step in 0..executable.program.constant_order.len() {
@@ -53,9 +46,8 @@ impl Executable {
     }
 
     fn value_of(&self, constant: &Constant, budget: &Budget) -> Result<Value, Unworkable> {
-        let list = |list: Result<List, Interrupt>| {
-            list.map(Value::List).map_err(|interrupt| (fault_in(*interrupt), Vec::new()))
-        };
+        let list =
+            |list: Fallible<List>| list.map(Value::List).map_err(|fault| (Some(fault), Vec::new()));
         Ok(match *constant {
             Constant::Nothing => Value::Nothing,
             Constant::Number(number) => Value::Number(number),

@@ -1,239 +1,250 @@
 //! One step: what each instruction does.
 
-use std::convert::Infallible;
+use std::mem;
 
-use super::evaluate::{arithmetic, compare_numbers};
-use super::fault::{fault, impossible, overflow, too_large};
-use super::value::{Contents, List};
-use super::{Event, Interrupt, Machine, Value};
+use smallvec::SmallVec;
+
+use super::context::Operation;
+use super::evaluate::{Steadiness, arithmetic, compare_numbers};
+use super::event::{Event, Progress, done, stop};
+use super::fault::{Fallible, fault, too_large};
+use super::run::Machine;
+use super::value::{Contents, List, Value};
 use crate::base::limits;
-use crate::cards::Face;
 use crate::compile::{ClaimId, ClaimKind, Feature, Instruction, Operand, Pc, Register, Test};
 use crate::diagnostic::Code;
 use crate::outcome::ChoiceKind;
+use crate::syntax::tree::Arithmetic;
 
 /// How many rounds of `while` may pass before the driver gets a look, on a small pack.
 const ROUNDS_UNWATCHED: usize = 64;
+const ROUNDS_BETWEEN_STOPS: usize = 4;
 
 impl Machine<'_> {
     #[inline(never)]
-    pub(super) fn execute_all(&mut self) -> Result<Infallible, Interrupt> {
-        let (code, mut pc) = (&self.program.code[..], self.state.pc);
+    pub(super) fn execute_all(&mut self) -> Progress<()> {
+        let (code, mut pc) = (&self.context.program.code[..], self.state.pc);
         loop {
-            pc = self.execute(&code[pc as usize], pc + 1)?;
+            pc = ask!(self.execute(&code[pc as usize], pc + 1)?);
             self.state.pc = pc;
         }
     }
 
     #[inline(never)]
-    pub(super) fn execute_one(&mut self) -> Result<(), Interrupt> {
-        self.state.pc = self.execute(self.instruction(), self.state.pc + 1)?;
-        Ok(())
+    pub(super) fn execute_one(&mut self) -> Progress<()> {
+        self.state.pc = ask!(self.execute(self.instruction(), self.state.pc + 1)?);
+        done(())
     }
 
-    /// The instructions that tight loops are made of. The rest are kept out of line, so that this stays small.
+    /// The instructions that tight loops are made of, on the values that those mostly have. The
+    /// rest is kept out of line, so that this stays small. Gives the instruction to run next.
     #[inline(always)]
-    fn execute(&mut self, instruction: &Instruction, next: Pc) -> Result<Pc, Interrupt> {
-        Ok(match *instruction {
-            Instruction::Copy { to, from } => {
-                self.copy(from, self.state.base + to as usize);
-                next
-            }
+    fn execute(&mut self, instruction: &Instruction, next: Pc) -> Progress<Pc> {
+        let eval = self.eval();
+        match *instruction {
+            Instruction::Copy { to, from } => self.copy(from, self.state.base + to as usize),
             Instruction::Keep { to, from }
-                if from == Operand::Register(to) && !self.read(from).touches_table() =>
+                if from == Operand::Register(to) && !eval.read(from).holds_piles() => {}
+            Instruction::Arithmetic { to, how, left, right }
+                if let (&Value::Number(left), &Value::Number(right)) =
+                    (eval.read(left), eval.read(right)) =>
             {
-                next
+                let result = arithmetic(how, left, right)?;
+                self.register(to).set_number(result);
             }
-            Instruction::Keep { to, from } => self.write(to, self.kept(self.read(from))?, next),
-            Instruction::Arithmetic { to, how, left, right } => {
-                match (self.read(left), self.read(right)) {
-                    (&Value::Number(left), &Value::Number(right)) => {
-                        self.write_number(to, arithmetic(how, left, right)?, next)
-                    }
-                    _ => {
-                        let joined = self.join_or_repeat(to, how, left, right)?;
-                        self.write(to, joined, next)
-                    }
-                }
+            Instruction::Index { to, list, index }
+                if let Some(card) = eval.card_at(list, index) =>
+            {
+                self.register(to).set_card(card);
             }
-            Instruction::Index { to, list, index } => {
-                match self.card_at(self.read(list), self.read(index)) {
-                    Some(card) => {
-                        self.register(to).set_card(card);
-                        next
-                    }
-                    None => self.write(to, self.index(self.read(list), self.read(index))?, next),
-                }
+            Instruction::Look { to, feature: Feature::Value, of }
+                if let Some(face) = eval.seen(of) =>
+            {
+                self.register(to).set_number(face.value());
             }
-            Instruction::Look { to, feature, of } => {
-                match self.known_value(Some(feature), self.read(of)) {
-                    Some(value) => self.write_number(to, value, next),
-                    None => self.write(to, self.look_for(to, feature, self.read(of))?, next),
-                }
-            }
-            Instruction::Function { to, function, ref arguments } => {
-                match self.numeric(function, arguments) {
-                    Some(number) => self.write_number(to, number?, next),
-                    None => self.write(to, self.function(function, arguments)?, next),
-                }
+            Instruction::Function { to, function, ref arguments }
+                if let Some(number) = eval.numeric(function, arguments) =>
+            {
+                self.register(to).set_number(number);
             }
             Instruction::Jump { target } => {
-                self.may_go_on()?;
-                // The end of a round does the work of the loop's head, which saves a step in every round.
-                match *self.program.instruction(target) {
-                    Instruction::Next { to, walk, target: exit } => {
-                        if self.take_next(to, walk)? {
-                            target + 1
-                        } else {
-                            exit
-                        }
-                    }
-                    _ => target,
+                self.context.spend(1)?;
+                // The end of a round does the work of the loop's head, which saves a step.
+                let Instruction::Next { to, walk, target: exit } =
+                    *self.program().instruction(target)
+                else {
+                    return done(target);
+                };
+                if self.stops_at.contains(target as usize) && self.is_due_to_stop(walk) {
+                    self.state.pc = target;
+                    return stop(Event::Round);
                 }
+                return done(if self.take_next(to, walk)? { target + 1 } else { exit });
             }
             Instruction::Branch { test, when, target } => {
-                if self.test(test)? == when {
-                    target
-                } else {
-                    next
-                }
+                let truth = match test {
+                    Test::IsTrue(value) => ask!(eval.truth(eval.read(value))?),
+                    Test::Compare { how, left, right } => match (eval.read(left), eval.read(right))
+                    {
+                        (&Value::Number(left), &Value::Number(right))
+                            if let Some(truth) = compare_numbers(how, left, right) =>
+                        {
+                            truth
+                        }
+                        (left, right) => ask!(eval.test(how, left, right)?),
+                    },
+                };
+                return done(if truth == when { target } else { next });
             }
             Instruction::Call { to, routine, ref arguments } => {
-                self.call(to, routine, arguments)?
+                return self.call(to, routine, arguments);
             }
-            Instruction::Return(value) => self.leave(value)?,
+            Instruction::Return(value) => return self.leave(value),
             Instruction::Next { to, walk, target } => {
-                if self.take_next(to, walk)? {
-                    next
-                } else {
-                    target
-                }
+                return done(if self.take_next(to, walk)? { next } else { target });
             }
-            Instruction::Move(ref action) => self.make_move(action).map(|()| next)?,
-            _ => self.execute_rare(instruction, next)?,
-        })
+            Instruction::Move(ref action) => {
+                ask!(self.force_operands(instruction)?);
+                ask!(self.mover().make(action)?);
+            }
+            _ => return self.execute_any(instruction, next),
+        }
+        done(next)
     }
 
     #[inline(never)]
-    fn execute_rare(&mut self, instruction: &Instruction, next: Pc) -> Result<Pc, Interrupt> {
-        Ok(match *instruction {
-            Instruction::Negate { to, from } => {
-                let negated = self.read(from).number()?.checked_neg().ok_or_else(overflow)?;
-                self.write(to, Value::Number(negated), next)
-            }
-            Instruction::Range { to, first, last, step } => {
-                let range = List::range(
-                    self.read(first).number()?,
-                    self.read(last).number()?,
-                    self.step_of(step)?,
-                )?;
-                self.write(to, Value::List(range), next)
-            }
-            Instruction::List { to, ref items } => self.write(
-                to,
-                Value::list(items.iter().map(|&item| self.read(item).clone()))?,
-                next,
-            ),
-            Instruction::Text { to, ref parts } => self.write(to, self.text(parts)?, next),
-            Instruction::Slice { to, list, ref positions } => {
-                self.write(to, self.slice(self.read(list), positions)?, next)
-            }
-            Instruction::NumberedPile { to, number } => {
-                self.write(to, self.numbered_pile(self.read(number))?, next)
-            }
+    fn execute_any(&mut self, instruction: &Instruction, next: Pc) -> Progress<Pc> {
+        ask!(self.force_operands(instruction)?);
+        let eval = self.eval();
+        match *instruction {
             Instruction::Given { parameter, target } => {
-                if matches!(self.register(parameter), Value::Nothing) { next } else { target }
-            }
-            Instruction::End => return Err(Event::End.into()),
-
-            Instruction::Walk { to, list, walking } => {
-                let list = self.entries_to_walk(list, walking)?;
-                self.write(to, Value::Walk(list, 0), next)
-            }
-            Instruction::Rounds { to, count } => {
-                let rounds = self.count(count)?;
-                self.write(to, Value::Walk(List::counting(rounds as i64, -1, rounds), 0), next)
-            }
-            Instruction::Round { counter } => self.begin_round(counter).map(|()| next)?,
-            Instruction::Sift { walk, feature, wanted } => {
-                self.sift(walk, feature, wanted).map(|()| next)?
-            }
-            Instruction::Fold { total, fold, feature, walk } => {
-                self.fold(total, fold, feature, walk).map(|()| next)?
-            }
-            Instruction::Feed { total, fold, entry, target } => {
-                if self.feed(total, fold, entry)? {
-                    target
-                } else {
+                return done(if matches!(self.register(parameter), Value::Nothing) {
                     next
-                }
+                } else {
+                    target
+                });
             }
-            Instruction::Finish { to, fold, total } => {
-                let result = self.finish(fold, total)?;
-                self.write(to, result, next)
+            Instruction::End => return stop(Event::End),
+            Instruction::Round { counter } => ask!(self.begin_round(counter)?),
+            Instruction::Feed { total, fold, entry, target } => {
+                let mut so_far = mem::take(self.register(total));
+                let is_settled = self.eval().feed(&mut so_far, fold, self.read(entry));
+                *self.register(total) = so_far;
+                return done(if ask!(is_settled?) { target } else { next });
             }
 
-            Instruction::Deck(cards) => self.lay_deck(cards).map(|()| self.visit(next))?,
-            Instruction::OpenPile { to, name } => {
-                let pile = self.state.table.open_own_pile(name);
-                self.write(to, Value::Pile(pile), next)
-            }
-            Instruction::ClosePile => self.close_pile().map(|()| next)?,
-
-            Instruction::Choose { to, list } => {
-                let ways = self.options(list)?;
-                let way = self.one_of(ChoiceKind::Choose, ways)?;
-                self.write(to, self.items(self.read(list))?.get(way), next)
-            }
+            Instruction::Deck(cards) => ask!(self.mover().lay_deck(cards)?),
+            Instruction::ClosePile => self.mover().close_pile()?,
             Instruction::Either { ref branches, .. } => {
-                branches[self.one_of(ChoiceKind::Either, branches.len())?]
+                return done(
+                    branches[ask!(self.mover().one_of(ChoiceKind::Either, branches.len()))],
+                );
             }
             Instruction::Again { counter, target } => {
-                let way = self.one_of(ChoiceKind::Repeat, 2)?;
+                let way = ask!(self.mover().one_of(ChoiceKind::Repeat, 2));
                 self.state.is_past_odds = true;
                 self.count_round(counter);
-                [target, next][way]
+                return done([target, next][way]);
             }
-            Instruction::Find { to, list } => {
-                let found = self.find_entry(list)?;
-                self.write(to, found, next)
-            }
-            Instruction::FindStack(ref cards) => self.find_stack(cards).map(|()| next)?,
+            Instruction::FindStack(ref cards) => ask!(self.mover().find_stack(cards)?),
 
-            Instruction::Claim(claim) => self.reach_claim(claim).map(|()| self.visit(next))?,
-            Instruction::Refute { .. } => return Err(Event::Refuted.into()),
-            Instruction::Deduce { claim, .. } => return Err(Event::Deduce(claim).into()),
+            Instruction::Claim(claim) => self.reach_claim(claim)?,
+            Instruction::Refute { .. } => return stop(Event::Refuted),
+            Instruction::Deduce { claim, .. } => return stop(Event::Deduce(claim)),
             Instruction::Odds { claim, value } => {
-                return self.announce(Event::Odds(claim, self.plain(self.read(value))?));
+                return self.announce(Event::Odds(claim, ask!(eval.plain(eval.read(value))?)));
             }
             Instruction::Reach(claim) => return self.announce(Event::Reach(claim)),
 
-            Instruction::Aside { purpose, target } if purpose > self.evaluates => target,
+            Instruction::Aside { purpose, target } if purpose > self.evaluates => {
+                return done(target);
+            }
             Instruction::Aside { .. } => {
-                self.aside = Some((self.state.callers.len(), self.state.pc));
-                next
+                self.aside = Some((self.state.callers.len(), self.state.pc))
             }
             Instruction::Say(text) => {
-                return self.announce(Event::Say(self.plain(self.read(text))?.to_string()));
+                return self.announce(Event::Say(ask!(eval.plain(eval.read(text))?).to_string()));
             }
             Instruction::Show(value) => {
-                return self.announce(Event::Show(self.shown(value)?.into()));
+                return self.announce(Event::Show(ask!(self.shown(value)?).into()));
             }
             Instruction::Explain => return self.announce(Event::Explain),
-            _ => unreachable!("`execute` has run the common instructions"),
+
+            _ => {
+                let to = instruction.overwrites().expect("any other instruction has a result");
+                *self.register(to) = ask!(self.result_of(instruction)?);
+            }
+        }
+        done(next)
+    }
+
+    fn result_of(&mut self, instruction: &Instruction) -> Progress<Value> {
+        let eval = self.eval();
+        let read = |operand| eval.read(operand);
+        let apply = |operation, operands: &[Operand]| {
+            let values: SmallVec<[&Value; 3]> = operands.iter().copied().map(read).collect();
+            eval.apply(operation, &values, Steadiness::of(eval, operands, instruction.overwrites()))
+        };
+        done(match *instruction {
+            Instruction::Keep { from, .. } => eval.kept(read(from))?,
+            Instruction::Arithmetic { to, how: Arithmetic::Add, left, right }
+                if left == Operand::Register(to)
+                    && read(left).is_list()
+                    && read(right).is_list() =>
+            {
+                self.extend(to, right)?
+            }
+            Instruction::Arithmetic { how, left, right, .. } => {
+                ask!(apply(Operation::Arithmetic(how), &[left, right])?)
+            }
+            Instruction::Negate { from, .. } => ask!(eval.negated(read(from))?),
+            Instruction::Not { from, .. } => ask!(apply(Operation::Not, &[from])?),
+            Instruction::Compare { how, left, right, .. } => {
+                ask!(eval.compare(how, read(left), read(right))?)
+            }
+            Instruction::Index { list, index, .. } => {
+                ask!(apply(Operation::Index, &[list, index])?)
+            }
+            Instruction::Slice { list, ref positions, .. } => {
+                ask!(eval.slice(read(list), positions)?)
+            }
+            Instruction::Look { feature, of, .. } => ask!(eval.look(feature, read(of))?),
+            Instruction::Function { function, ref arguments, .. } => {
+                ask!(apply(Operation::Function(function), arguments)?)
+            }
+            Instruction::Range { first, last, step, .. } => {
+                let (first, last) = (read(first).number()?, read(last).number()?);
+                Value::List(List::range(first, last, eval.step_of(step)?)?)
+            }
+            Instruction::List { ref items, .. } => {
+                Value::list(items.iter().map(|&it| read(it).clone()))?
+            }
+            Instruction::Text { ref parts, .. } => ask!(eval.text(parts)?),
+            Instruction::NumberedPile { number, .. } => eval.numbered_pile(read(number))?,
+            Instruction::Walk { list, walking, .. } => {
+                Value::Walk(ask!(eval.entries_to_walk(read(list), walking)?), 0)
+            }
+            Instruction::Rounds { count, .. } => {
+                let rounds = read(count).as_count()?;
+                Value::Walk(List::counting(rounds as i64, -1, rounds), 0)
+            }
+            Instruction::Fold { fold, list, .. } => ask!(eval.fold(fold, read(list))?),
+            Instruction::Finish { fold, total, .. } => {
+                ask!(eval.finish(fold, read(Operand::Register(total)))?)
+            }
+            Instruction::OpenPile { name, .. } => Value::Pile(self.state.table.open_own_pile(name)),
+            Instruction::Choose { list, .. } => ask!(self.mover().choose(list)?),
+            Instruction::Find { list, .. } => ask!(self.mover().find_entry(list)?),
+            _ => unreachable!("the other instructions have been run"),
         })
     }
 
-    #[inline(always)]
-    fn write(&mut self, to: Register, value: Value, next: Pc) -> Pc {
-        *self.register(to) = value;
-        next
-    }
-
-    #[inline(always)]
-    fn write_number(&mut self, to: Register, number: i64, next: Pc) -> Pc {
-        self.register(to).set_number(number);
-        next
+    /// `xs = xs + [x]`. Letting go of the old value lets the list grow in place.
+    fn extend(&mut self, list: Register, added: Operand) -> Fallible<Value> {
+        let eval = self.eval();
+        let (joined, added) = eval.to_join(eval.read(Operand::Register(list)), eval.read(added))?;
+        self.register(list).clear();
+        joined.followed_by(&added).map(Value::List)
     }
 
     /// `to` counts from the first register of all.
@@ -246,51 +257,14 @@ impl Machine<'_> {
         }
     }
 
-    fn visit(&mut self, next: Pc) -> Pc {
-        self.visited.insert(self.state.pc as usize);
-        next
-    }
-
     /// Completes the instruction and hands the driver its result.
-    fn announce(&mut self, event: Event) -> Result<Pc, Interrupt> {
+    fn announce(&mut self, event: Event) -> Progress<Pc> {
         self.state.pc += 1;
-        Err(event.into())
+        stop(event)
     }
 
     #[inline(always)]
-    fn test(&mut self, test: Test) -> Result<bool, Interrupt> {
-        match test {
-            Test::IsTrue(value) => self.read(value).truth(),
-            Test::Compare { how, feature, left, right } => {
-                let (left, right) = (self.read(left), self.read(right));
-                if let (Some(left), &Value::Number(right)) =
-                    (self.known_value(feature, left), right)
-                    && let Some(truth) = compare_numbers(how, left, right)
-                {
-                    return Ok(truth);
-                }
-                self.compare_feature(how, feature, left, right)
-            }
-            Test::Among { is_in, wanted, feature, list } => {
-                Ok(self.is_among(wanted, feature, list)? == is_in)
-            }
-        }
-    }
-
-    /// A number, or the value of a card that has been seen.
-    #[inline(always)]
-    fn known_value(&self, feature: Option<Feature>, of: &Value) -> Option<i64> {
-        match (feature, of) {
-            (None, &Value::Number(number)) => Some(number),
-            (Some(Feature::Value), &Value::Card(card)) => {
-                self.state.pack.seen(card).map(Face::value)
-            }
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    fn take_next(&mut self, to: Register, walk: Register) -> Result<bool, Interrupt> {
+    fn take_next(&mut self, to: Register, walk: Register) -> Fallible<bool> {
         let Value::Walk(list, taken) = self.register(walk) else {
             unreachable!("a loop starts its walk first")
         };
@@ -303,8 +277,8 @@ impl Machine<'_> {
             return Err(too_large("this loop", u32::MAX, "rounds"));
         }
         *taken += 1;
-        match list.underlying(0).get(index) {
-            Some(&Value::Card(card)) if matches!(list.contents(), Contents::Built(_)) => {
+        match list.contents() {
+            Contents::Built(entries) if let Value::Card(card) = entries[index] => {
                 self.register(to).set_card(card)
             }
             _ => *self.register(to) = list.get(index),
@@ -312,17 +286,22 @@ impl Machine<'_> {
         Ok(true)
     }
 
-    fn begin_round(&mut self, counter: Register) -> Result<(), Interrupt> {
+    /// It goes by the rounds that are left, so that all performances stop at the same ones.
+    fn is_due_to_stop(&self, walk: Register) -> bool {
+        matches!(self.read(Operand::Register(walk)), Value::Walk(list, taken)
+            if (list.len() - *taken as usize) % ROUNDS_BETWEEN_STOPS == 1)
+    }
+
+    fn begin_round(&mut self, counter: Register) -> Progress<()> {
         // A look at the state costs as much as the pack is large, so large packs get fewer.
-        if self.rounds >= ROUNDS_UNWATCHED.max(self.state.pack.laid()) {
-            return Err(Event::Round.into());
+        if self.rounds >= ROUNDS_UNWATCHED.max(self.state.pack.laid) {
+            return stop(Event::Round);
         }
         self.rounds += 1;
         let here = (self.state.callers.len(), self.state.pc);
-        self.outermost_round =
-            Some(self.outermost_round.map_or(here, |outermost| outermost.min(here)));
+        self.outermost_round = Some(self.outermost_round.map_or(here, |outer| outer.min(here)));
         self.count_round(counter);
-        Ok(())
+        done(())
     }
 
     fn count_round(&mut self, counter: Register) {
@@ -331,35 +310,17 @@ impl Machine<'_> {
         }
     }
 
-    /// A number of cards, piles or rounds.
-    #[inline]
-    pub(super) fn count(&self, count: Operand) -> Result<usize, Interrupt> {
-        let number = self.read(count).number()?;
-        usize::try_from(number).map_err(|_| {
-            impossible(format!("a count can't be negative, but this is {number}"), "use 0 or more")
-        })
-    }
-
-    pub(super) fn options(&self, list: Operand) -> Result<usize, Interrupt> {
-        match self.items(self.read(list))?.len() {
-            0 => Err(impossible(
-                "there is nothing to choose from",
-                "the list is empty; a range like `5..4` has no entries",
-            )),
-            ways => Ok(ways),
-        }
-    }
-
-    fn reach_claim(&self, claim: ClaimId) -> Result<(), Interrupt> {
-        if self.state.is_past_odds
-            && matches!(self.program.claims[claim as usize].kind, ClaimKind::Odds { .. })
-        {
+    fn reach_claim(&mut self, claim: ClaimId) -> Fallible<()> {
+        let kind = &self.program().claims[claim as usize].kind;
+        if self.state.is_past_odds && matches!(kind, ClaimKind::Odds { .. }) {
             return Err(fault(
                 Code::NoOdds,
                 "there are no odds after `repeat any`",
-                "no number of rounds is likelier than another; write `choose n in 0..10; repeat n { … }` to say how likely each is",
+                "no number of rounds is likelier than another; write \
+                 `choose n in 0..10; repeat n { … }` to say how likely each is",
             ));
         }
-        Ok(())
+        self.visited.insert(self.state.pc as usize);
+        self.context.spend(1)
     }
 }

@@ -1,7 +1,6 @@
 //! Free choices.
 
 use super::value::nth_order;
-use super::{Event, Interrupt, Machine};
 use crate::outcome::ChoiceKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,32 +85,6 @@ impl Fork {
                     && first_of_the_lower.is_none_or(|(&from, _)| interleaves(from as usize))
             }
             Ways::Even(_) | Ways::BinomialCut(_) => false,
-        }
-    }
-}
-
-impl Machine<'_> {
-    /// Takes the driver's answer, or stops to ask for one. Nothing after this may stop the instruction again.
-    #[inline]
-    pub(super) fn fork(&mut self, kind: ChoiceKind, ways: Ways) -> Result<Answer, Interrupt> {
-        let answer =
-            self.answer.take().ok_or_else(|| Box::new(Event::Fork(Fork { kind, ways })))?;
-        self.state.has_chosen = true;
-        Ok(answer)
-    }
-
-    #[inline]
-    pub(super) fn one_of(&mut self, kind: ChoiceKind, ways: usize) -> Result<usize, Interrupt> {
-        self.way(kind, Ways::Even(ways as u64))
-    }
-
-    #[inline]
-    pub(super) fn way(&mut self, kind: ChoiceKind, ways: Ways) -> Result<usize, Interrupt> {
-        match self.fork(kind, ways)? {
-            Answer::Way(way) => Ok(way as usize),
-            Answer::Order(_) => {
-                unreachable!("a driver answers a fork of numbered ways with a number")
-            }
         }
     }
 }

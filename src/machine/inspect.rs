@@ -1,21 +1,35 @@
 //! What a driver may read of a machine that has stopped.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::evaluate::Intent;
-use super::{CaseSplit, Event, Interrupt, Machine, Plain, Value};
-use crate::cards::table::{PileId, Slot, Table};
+use super::event::{Eval, Event, done};
+use super::run::Machine;
+use super::value::Value;
+use crate::cards::table::{CardId, PileId, Place, Slot, Table};
 use crate::cards::{CardView, PileView, TableView};
-use crate::compile::{Cards, Feature, Instruction, Operand, Purpose};
+use crate::compile::{Cards, Instruction, Move, Operand, Purpose};
 use crate::outcome::{Round, Shown};
+use crate::symbolic::{CaseSplit, Pick, Plain, Question};
 use crate::syntax::tree::Pickup;
+
+/// The answer, or what stands in its way.
+fn or_event<T>(evaluated: Eval<T>) -> ControlFlow<Event, T> {
+    evaluated.map_or_else(|fault| Break(fault.into()), |lookup| lookup.map_break(Event::from))
+}
+
+fn if_known<T>(evaluated: Eval<T>) -> Option<T> {
+    evaluated.ok()?.continue_value()
+}
 
 impl<'a> Machine<'a> {
     pub(crate) fn instruction(&self) -> &'a Instruction {
-        self.program.instruction(self.state.pc)
+        self.program().instruction(self.state.pc)
     }
 
     /// That one, and those that are written after it.
     pub(crate) fn instructions_ahead(&self) -> &'a [Instruction] {
-        &self.program.code[self.state.pc as usize..]
+        &self.program().code[self.state.pc as usize..]
     }
 
     pub(crate) fn table(&self) -> &Table {
@@ -24,59 +38,58 @@ impl<'a> Machine<'a> {
 
     /// How many cards the last `deck` statement laid.
     pub(crate) fn laid(&self) -> usize {
-        self.state.pack.laid()
+        self.state.pack.laid
     }
 
     pub(crate) fn pile_name(&self, pile: PileId) -> String {
-        match pile {
-            PileId::Named(index) => self.program.named_piles[index as usize].clone(),
-            PileId::Numbered(number) => format!("pile[{number}]"),
-            PileId::Own(index) => {
-                let own = self.state.table.own.get(index as usize);
-                own.map_or_else(
-                    || "pile".to_owned(),
-                    |&(name, _)| self.program.own_piles[name as usize].clone(),
-                )
-            }
-        }
+        self.eval().pile_name(pile)
     }
 
     /// A value with every face looked at, or the event that looking leads to.
-    pub(crate) fn settled(&self, value: &Value) -> Result<Plain, Event> {
-        self.plain(value).map_err(|interrupt| *interrupt)
+    pub(crate) fn settled(&self, value: &Value) -> ControlFlow<Event, Plain> {
+        or_event(self.eval().plain(value))
     }
 
-    /// The same, for telling values apart. Without twins, each open place of a sought stack has a face of its own,
-    /// whichever that is, so it stands for that face.
-    pub(crate) fn told_apart(&self, value: &Value) -> Result<Plain, Event> {
-        let pack = &self.state.pack;
-        let open_place = match *value {
-            Value::List(_) | Value::Pile(_) if !self.plan.is_empty() => {
-                let entries = self
-                    .items(value)
-                    .and_then(|items| items.bounded())
-                    .map_err(|interrupt| *interrupt)?
-                    .iter();
-                return entries
-                    .map(|entry| self.told_apart(&entry))
-                    .collect::<Result<_, _>>()
-                    .map(Plain::List);
-            }
-            Value::Card(card) => pack.sought_place(card),
-            _ => None,
-        };
-        match (self.settled(value), open_place) {
-            (Err(Event::CaseSplit(_)), Some((find, place))) if !pack.has_twins() => {
-                Ok(Plain::OpenPlace(find, place))
+    /// The same, for telling values apart. Without twins, each open place of a sought stack has a
+    /// face of its own, whichever that is, so it stands for that face.
+    pub(crate) fn told_apart(&self, value: &Value) -> ControlFlow<Event, Plain> {
+        or_event(self.distinguished(value))
+    }
+
+    fn distinguished(&self, value: &Value) -> Eval<Plain> {
+        let (eval, pack, plan) = (self.eval(), &self.state.pack, self.context.inquirer.plan);
+        if value.is_list() && !plan.is_empty() {
+            let entries =
+                eval.each_of(eval.items(value)?.bounded()?.iter(), |it| self.distinguished(&it))?;
+            return done(Plain::List(ask!(entries).into()));
+        }
+        Ok(match (eval.plain(value)?, value.card().and_then(|card| pack.sought_place(card))) {
+            // Places of two searches could turn out to have one face.
+            (Break(Question::CaseSplit(_)), Some((find, place)))
+                if !pack.has_twins
+                    && plan.iter().filter(|it| matches!(it, Pick::Stack(_))).count() == 1 =>
+            {
+                Continue(Plain::OpenPlace(find, place))
             }
             // An open place could turn out to have this face.
-            (Ok(Plain::Face(face)), None)
-                if let Some(split) = CaseSplit::placing_face(face, self.plan) =>
+            (Continue(Plain::Face(face)), None)
+                if let Some(split) = CaseSplit::placing_face(face, plan) =>
             {
-                Err(Event::CaseSplit(split.into()))
+                Break(split.into())
             }
             (settled, _) => settled,
-        }
+        })
+    }
+
+    /// How many cards in the variables are places of a sought stack about which nothing is decided.
+    pub(crate) fn open_places_held(&self) -> usize {
+        let is_open = |(find, place): (usize, usize)| matches!(&self.context.inquirer.plan[find], Pick::Stack(stack) if stack.is_open(place));
+        self.eval()
+            .held_cards()
+            .ones()
+            .filter_map(|card| self.state.pack.sought_place(CardId::new(card)))
+            .filter(|&place| is_open(place))
+            .count()
     }
 
     /// The target and the clues of the `deduce` that the machine stands at.
@@ -89,28 +102,29 @@ impl<'a> Machine<'a> {
         values.iter().map(|&value| self.read(value))
     }
 
-    pub(crate) fn are_equal(&self, left: &Value, right: &Value) -> Result<bool, Event> {
-        self.equal(left, right).map_err(|interrupt| *interrupt)
-    }
-
-    pub(crate) fn feature(&self, feature: Feature, of: &Value) -> Option<Value> {
-        self.look(feature, of).ok()
+    pub(crate) fn are_equal(&self, left: &Value, right: &Value) -> ControlFlow<Event, bool> {
+        or_event(self.eval().equal(left, right))
     }
 
     pub(crate) fn cards_of(&self, pile: &Value) -> Option<Value> {
-        self.kept(pile).ok()
+        self.eval().kept(pile).ok()
     }
 
     /// An entry of a list, such as the one that a `choose` offers.
     pub(crate) fn entry(&self, list: &Value, index: usize) -> Option<Value> {
-        self.items(list).ok().filter(|items| index < items.len()).map(|items| items.get(index))
+        self.eval()
+            .items(list)
+            .ok()
+            .filter(|items| index < items.len())
+            .map(|items| items.get(index))
     }
 
     /// As text, and a pile by its name.
     pub(crate) fn describe(&self, value: &Value) -> String {
         match *value {
             Value::Pile(pile) => self.pile_name(pile),
-            _ => self.plain(value).map_or_else(|_| "…".to_owned(), |plain| plain.to_string()),
+            _ => if_known(self.eval().plain(value))
+                .map_or_else(|| "…".to_owned(), |it| it.to_string()),
         }
     }
 
@@ -136,27 +150,45 @@ impl<'a> Machine<'a> {
 
     /// The cards that a move is about to handle.
     pub(crate) fn handled(&self, cards: &Cards) -> Vec<CardView> {
-        let places = self.places(cards, Intent::Look).unwrap_or_default();
-        self.card_views(places.into_iter().filter_map(|place| self.state.table.slot(place)))
+        self.card_views(self.places(cards).filter_map(|place| self.state.table.slot(place)))
     }
 
     /// Where those cards lie in their piles.
     pub(crate) fn handled_indexes(&self, cards: &Cards) -> Vec<usize> {
-        self.places(cards, Intent::Look)
-            .unwrap_or_default()
-            .iter()
-            .map(|place| place.index)
-            .collect()
+        self.places(cards).map(|place| place.index).collect()
+    }
+
+    fn places(&self, cards: &Cards) -> impl Iterator<Item = Place> {
+        if_known(self.eval().places(cards, Intent::Look)).into_iter().flatten()
+    }
+
+    /// The cards that the shuffle or riffle at hand is about to mix, and whether each may move.
+    pub(crate) fn about_to_mix(&self) -> Option<(Vec<CardView>, Vec<bool>)> {
+        let Instruction::Move(action) = self.instruction() else { return None };
+        let whole = |pile: Operand| self.handled(&Cards { list: pile, positions: None });
+        let (cards, kept) = match **action {
+            Move::Riffle(pile) => (whole(pile), &[][..]),
+            Move::RiffleInto { from, into } => ([whole(from), whole(into)].concat(), &[][..]),
+            Move::Shuffle { ref cards, ref keeping } => (
+                self.card_views(
+                    self.state.table.slots(&if_known(self.eval().packet(cards))?).ok()?,
+                ),
+                &keeping[..],
+            ),
+            _ => return None,
+        };
+        let is_loose = self.eval().loose_places(cards.len(), kept, &Value::Nothing).ok()?;
+        Some((cards, is_loose))
     }
 
     /// The piles that a `deal … to` is about to deal onto.
     pub(crate) fn dealt_onto(&self, written: &[Operand]) -> Vec<PileId> {
-        self.destinations(written).unwrap_or_default().into_vec()
+        self.eval().destinations(written).unwrap_or_default().into_vec()
     }
 
     /// The order in which a `pickup` is about to gather, if the statement says.
     pub(crate) fn gathering_order(&self, how: &Pickup<Operand>) -> Option<Vec<usize>> {
-        Some(self.order_of_pickup(how).ok()??.into_vec())
+        Some(self.eval().order_of_pickup(how).ok()??.into_vec())
     }
 
     /// The cards of the shuffle or riffle that has just been done.
@@ -196,33 +228,29 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn card_views(&self, slots: impl IntoIterator<Item = Slot>) -> Vec<CardView> {
-        slots.into_iter().filter_map(|slot| self.card_view(slot).ok()).collect()
+    fn card_views(&self, slots: impl IntoIterator<Item = Slot>) -> Vec<CardView> {
+        slots.into_iter().filter_map(|slot| if_known(self.eval().card_view(slot))).collect()
     }
 
-    pub(super) fn card_view(&self, slot: Slot) -> Result<CardView, Interrupt> {
-        Ok(CardView {
-            home: self.home(slot.card())?,
-            face: self.face(slot.card())?,
-            face_up: self.is_face_up(slot)?,
-        })
-    }
-
-    pub(super) fn shown(&self, value: Option<Operand>) -> Result<Shown, Interrupt> {
+    pub(super) fn shown(&self, value: Option<Operand>) -> Eval<Shown> {
         let Some(value) = value.map(|value| self.read(value)) else {
-            return Ok(Shown::Table(self.view()));
+            return done(Shown::Table(self.view()));
         };
         if let Value::Pile(pile) = *value {
-            return self.pile(pile).map(|_| Shown::Pile(self.pile_view(&self.state.table, pile)));
+            return self
+                .eval()
+                .pile(pile)
+                .and_then(|_| done(Shown::Pile(self.pile_view(&self.state.table, pile))));
         }
-        let text = self.plain(value)?.to_string();
-        let entries = || self.items(value).into_iter().flat_map(|items| items.iter());
+        let text = ask!(self.eval().plain(value)?).to_string();
+        let entries = || self.eval().items(value).into_iter().flat_map(|items| items.iter());
         let pile = |entry: Value| Some(self.pile_view(&self.state.table, entry.pile().ok()?));
-        let card = |entry: Value| match entry {
-            Value::Card(card) => self.card_view(self.locate_card(card, Intent::Look).ok()?.1).ok(),
-            _ => None,
+        let card = |entry: Value| {
+            let (_, slot) =
+                self.eval().locate_card(entry.card()?, Intent::Look).continue_value()?;
+            if_known(self.eval().card_view(slot))
         };
-        Ok(
+        done(
             match (
                 entries().map(pile).collect::<Option<Vec<_>>>(),
                 entries().map(card).collect::<Option<Vec<_>>>(),
@@ -240,7 +268,7 @@ impl<'a> Machine<'a> {
     pub(crate) fn rounds(&self) -> Vec<Round> {
         let mut rounds = Vec::new();
         for frame in self.state.frames().rev() {
-            for around in self.program.loops_around(frame.pc) {
+            for around in self.program().loops_around(frame.pc) {
                 let number = match self.state.registers[frame.base + around.counter as usize] {
                     Value::Walk(_, taken) => taken.into(),
                     Value::Number(begun) => begun as u64,
@@ -265,13 +293,14 @@ impl<'a> Machine<'a> {
     pub(crate) fn abandon_aside(&mut self, may: impl Fn(Purpose) -> bool) -> bool {
         let Some((depth, start)) = self.aside else { return false };
         let (&Instruction::Aside { purpose, target }, Some(frame)) =
-            (self.program.instruction(start), self.state.frames().nth(depth))
+            (self.program().instruction(start), self.state.frames().nth(depth))
         else {
             return false;
         };
         let is_abandoned = (start..target).contains(&frame.pc) && may(purpose);
         if is_abandoned {
-            let size = self.program.routine(self.program.site(start).routine).registers as usize;
+            let size =
+                self.program().routine(self.program().site(start).routine).registers as usize;
             self.state.callers.truncate(depth);
             self.state.top = frame.base + size;
             (self.state.pc, self.state.base) = (target, frame.base);

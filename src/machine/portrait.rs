@@ -3,8 +3,10 @@
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 
-use super::pack::Knowledge;
-use super::{Machine, State, Value};
+use super::run::Machine;
+use super::state::State;
+use super::value::Value;
+use crate::symbolic::Knowledge;
 
 /// Keeps all that it is fed, so that equal transcripts mean equal values.
 struct Transcript(Vec<u8>);
@@ -28,7 +30,7 @@ impl Machine<'_> {
         let mut counters = Vec::new();
         for frame in self.state.frames() {
             frame.pc.hash(out);
-            let open = self.program.loops_around(frame.pc).filter(|around| around.open_ended);
+            let open = self.program().loops_around(frame.pc).filter(|around| around.open_ended);
             counters.extend(open.map(|around| frame.base + around.counter as usize));
         }
         for (index, value) in registers[..self.state.top].iter().enumerate() {
@@ -53,6 +55,9 @@ fn describe(value: &Value, out: &mut Transcript) {
     discriminant(value).hash(out);
     match value {
         Value::Nothing => {}
+        Value::Of(_) | Value::Sum(_) | Value::Arranged(..) => {
+            panic!("a plain state has no lazy value")
+        }
         Value::Number(number) => number.hash(out),
         Value::Bool(truth) => truth.hash(out),
         Value::Face(face) => face.hash(out),

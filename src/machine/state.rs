@@ -1,10 +1,12 @@
 //! A performance at one moment, as plain data. Weights and history belong to the drivers.
 
-use super::Value;
-use super::pack::Pack;
+use smallvec::SmallVec;
+
+use super::value::Value;
 use crate::cards::named_stack;
 use crate::cards::table::Table;
 use crate::compile::{EntryPoint, Pc, Program, Register};
+use crate::symbolic::{AttributeId, Pack, Reveal};
 
 #[derive(Debug, Default)]
 pub(crate) struct State {
@@ -33,7 +35,11 @@ pub(crate) struct Caller {
 }
 
 impl State {
-    pub(crate) fn opening(program: &Program, EntryPoint(entry): EntryPoint) -> Self {
+    pub(crate) fn opening(
+        program: &Program,
+        EntryPoint(entry): EntryPoint,
+        faces: AttributeId,
+    ) -> Self {
         let routine = program.routine(entry);
         let standard = named_stack("standard").unwrap_or_default();
         let mut state = Self {
@@ -44,7 +50,7 @@ impl State {
         };
         state.make_room(routine.registers.max(1));
         state.table.lay(standard.len());
-        state.pack.lay(standard);
+        state.pack.lay(standard, Some(faces));
         state
     }
 
@@ -104,6 +110,27 @@ impl State {
         Self::each_live_register(&self.callers, running, program, |index| {
             visit(&self.registers[index])
         });
+    }
+
+    /// The indexes of the live registers that hold a lazy value.
+    pub(super) fn lazy_registers(&self, program: &Program) -> SmallVec<[usize; 8]> {
+        let (running, mut lazy) = (Caller { pc: self.pc, base: self.base }, SmallVec::new());
+        Self::each_live_register(&self.callers, running, program, |index| {
+            if self.registers[index].is_lazy() {
+                lazy.push(index);
+            }
+        });
+        lazy
+    }
+
+    /// Takes one way of a reveal.
+    pub(crate) fn reveal(&mut self, reveal: &Reveal, way: usize) {
+        reveal.apply(way, &mut self.pack, &mut self.table);
+    }
+
+    /// See [`Reveal::apply_with_replacement`].
+    pub(crate) fn reveal_and_put_back(&mut self, reveal: &Reveal, way: usize) {
+        reveal.apply_with_replacement(way, &mut self.pack, &mut self.table);
     }
 
     /// Clears what another state has left behind, since a new call must find no cards that aren't there. The outermost

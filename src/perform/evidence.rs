@@ -1,5 +1,7 @@
 //! Why an `assert` is false, read from the registers as it left them.
 
+use std::ops::ControlFlow::Continue;
+
 use itertools::{EitherOrBoth, Itertools};
 
 use crate::base::wording::counted;
@@ -107,7 +109,7 @@ impl EvidenceReader<'_> {
             let (written, text) =
                 (self.script.sources().text(side.span), self.machine.summary(value));
             if !matches!(value, Value::List(_)) {
-                self.marked.extend(self.machine.homes_in(self.machine.read(side.operand)));
+                self.marked.extend(self.machine.homes_in(self.machine.read(side.cards)));
             }
             if text.chars().count() > LABEL_WIDTH {
                 error = error.note(format!(
@@ -127,16 +129,11 @@ impl EvidenceReader<'_> {
 
     fn value_of(&self, side: Comparand) -> Value {
         let value = self.machine.read(side.operand);
-        match (side.feature, value) {
-            (Some(feature), _) => self.machine.feature(feature, value),
-            (None, Value::Pile(_)) => self.machine.cards_of(value),
-            (None, _) => None,
-        }
-        .unwrap_or_else(|| value.clone())
+        self.machine.cards_of(value).unwrap_or_else(|| value.clone())
     }
 
     fn first_difference(&mut self, compared: &Compared, sides: &[Value; 2]) -> Option<String> {
-        let [Ok(Plain::List(left)), Ok(Plain::List(right))] =
+        let [Continue(Plain::List(left)), Continue(Plain::List(right))] =
             sides.each_ref().map(|side| self.machine.settled(side))
         else {
             return None;
@@ -148,7 +145,7 @@ impl EvidenceReader<'_> {
         let entries = compared
             .sides
             .iter()
-            .filter_map(|side| self.machine.entry(self.machine.read(side.operand), index));
+            .filter_map(|side| self.machine.entry(self.machine.read(side.cards), index));
         self.marked.extend(entries.flat_map(|entry| self.machine.homes_in(&entry)));
         Some(match pair {
             EitherOrBoth::Both(left, right) => {
@@ -192,7 +189,7 @@ impl EvidenceReader<'_> {
     }
 
     fn places(&self, order: Operand) -> Vec<usize> {
-        let Ok(Plain::List(places)) = self.machine.settled(self.machine.read(order)) else {
+        let Continue(Plain::List(places)) = self.machine.settled(self.machine.read(order)) else {
             return Vec::new();
         };
         places

@@ -82,10 +82,10 @@ impl<'a> Case<'a> {
     /// A plain machine is for samples, and may only tabulate formulas.
     pub(super) fn machine(self, mode: Mode) -> Machine<'a> {
         let mut machine = Machine::new(self.executable, self.entry, self.plan, mode, self.budget);
-        machine.reductions = match mode {
+        machine.allow(match mode {
             Mode::Plain => self.reductions & Reductions::FORMULAS,
             Mode::Lazy | Mode::Traced => self.reductions,
-        };
+        });
         machine
     }
 

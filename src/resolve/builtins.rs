@@ -18,7 +18,6 @@ pub(crate) enum Builtin {
     Fold(Fold),
     /// A fold of one list, or a function of two numbers.
     Extreme(Fold, Function),
-    Balance,
     Function(Function),
 }
 
@@ -28,7 +27,7 @@ impl Builtin {
         match self {
             Self::Look(feature) => !feature.is_of_the_face(),
             Self::Function(Function::Position) => arguments == 1,
-            other => matches!(other, Self::Balance | Self::Function(Function::PileOf)),
+            other => matches!(other, Self::Function(Function::Balance | Function::PileOf)),
         }
     }
 }
@@ -66,16 +65,13 @@ pub(crate) enum Fold {
     Count,
     Same,
     Sort,
-    /// `size(distinct(…))`.
-    Variety,
 }
 
 /// A function that the machine works out in one instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Function {
     Position,
-    /// `position(1, value(deck))`, given the 1 and the deck.
-    PositionBy(Feature),
+    Balance,
     PileOf,
     Card,
     Size,
@@ -135,7 +131,7 @@ const FUNCTIONS: Functions = &[
     ("sort", Builtin::Fold(Fold::Sort), 1..=1),
     ("min", Builtin::Extreme(Fold::Min, Function::Min), 1..=2),
     ("max", Builtin::Extreme(Fold::Max, Function::Max), 1..=2),
-    ("balance", Builtin::Balance, 1..=1),
+    ("balance", Builtin::Function(Function::Balance), 1..=1),
     ("position", Builtin::Function(Function::Position), 1..=2),
     ("pile_of", Builtin::Function(Function::PileOf), 1..=1),
     ("card", Builtin::Function(Function::Card), 2..=2),

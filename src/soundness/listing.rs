@@ -132,7 +132,7 @@ impl Lister<'_> {
                     let values = self
                         .machine
                         .deduced_values()
-                        .map(|value| self.machine.settled(value).unwrap());
+                        .map(|value| self.machine.settled(value).continue_value().unwrap());
                     passes.push(Pass::Deduce(claim, values.collect()));
                     self.machine.pass();
                 }

@@ -1,18 +1,14 @@
-use std::mem;
+//! `+`, `-`, `*`, `/`, `mod` and `^`.
 
-use crate::compile::{Operand, Register};
+use super::evaluator::Evaluator;
 use crate::diagnostic::Code;
-use crate::machine::fault::{fault, impossible, overflow, wrong_kind};
-use crate::machine::value::List;
-use crate::machine::{Interrupt, Machine, Value};
+use crate::machine::event::{Eval, done};
+use crate::machine::fault::{Fallible, Fault, fault, impossible, overflow};
+use crate::machine::value::{List, Value, wrong_kind};
 use crate::syntax::tree::Arithmetic;
 
 #[inline(always)]
-pub(in crate::machine) fn arithmetic(
-    how: Arithmetic,
-    left: i64,
-    right: i64,
-) -> Result<i64, Interrupt> {
+pub(crate) fn arithmetic(how: Arithmetic, left: i64, right: i64) -> Fallible<i64> {
     match how {
         Arithmetic::Add => left.checked_add(right).ok_or_else(overflow),
         Arithmetic::Subtract => left.checked_sub(right).ok_or_else(overflow),
@@ -36,7 +32,7 @@ fn rounds_up(left: i64, right: i64) -> bool {
 }
 
 #[cold]
-fn undivided(divisor: i64) -> Interrupt {
+fn undivided(divisor: i64) -> Box<Fault> {
     if divisor == 0 {
         impossible("nothing can be divided by zero", "guard it, as in `if n == 0 then … else …`")
     } else {
@@ -44,7 +40,7 @@ fn undivided(divisor: i64) -> Interrupt {
     }
 }
 
-fn power(base: i64, exponent: i64) -> Result<i64, Interrupt> {
+fn power(base: i64, exponent: i64) -> Fallible<i64> {
     if exponent < 0 {
         return Err(impossible(
             format!("{base} ^ {exponent} is no whole number"),
@@ -55,49 +51,48 @@ fn power(base: i64, exponent: i64) -> Result<i64, Interrupt> {
     base.checked_pow(exponent.min(64 + exponent % 2) as u32).ok_or_else(overflow)
 }
 
-impl Machine<'_> {
-    /// Arithmetic on anything but two numbers.
-    pub(in crate::machine) fn join_or_repeat(
-        &mut self,
-        to: Register,
-        how: Arithmetic,
-        left: Operand,
-        right: Operand,
-    ) -> Result<Value, Interrupt> {
-        self.may_go_on()?;
-        match (how, self.read(left), self.read(right)) {
+impl Evaluator<'_> {
+    pub(super) fn arithmetic(self, how: Arithmetic, left: &Value, right: &Value) -> Eval<Value> {
+        self.context.spend(1)?;
+        done(match (how, left, right) {
+            (_, &Value::Number(left), &Value::Number(right)) => {
+                Value::Number(arithmetic(how, left, right)?)
+            }
+            (_, Value::Arranged(..), _) | (_, _, Value::Arranged(..)) => {
+                return self.arithmetic(how, &ask!(self.forced(left)?), &ask!(self.forced(right)?));
+            }
             (Arithmetic::Add, Value::Text(left), Value::Text(right)) => {
-                Value::text(format!("{left}{right}"))
+                Value::text(format!("{left}{right}"))?
             }
-            (Arithmetic::Add, Value::List(_) | Value::Pile(_), Value::List(_) | Value::Pile(_)) => {
-                self.join(to, left, right)
+            (Arithmetic::Add, ..) if left.is_list() && right.is_list() => {
+                let (joined, added) = self.to_join(left, right)?;
+                Value::List(joined.followed_by(&added)?)
             }
-            (Arithmetic::Multiply, list @ (Value::List(_) | Value::Pile(_)), Value::Number(_)) => {
-                let (list, times) = (self.items(list)?, self.count(right)?);
-                let length = list.len().saturating_mul(times);
-                List::try_of((0..length).map(|index| Ok(list.get(index % list.len()))))
-                    .map(Value::List)
+            (Arithmetic::Multiply, _, Value::Number(_)) if left.is_list() => {
+                let (list, times) = (self.items(left)?, right.as_count()?);
+                let entry =
+                    |index| self.spend_on_entry(index).map(|()| list.get(index % list.len()));
+                Value::List(List::try_of((0..list.len().saturating_mul(times)).map(entry))?)
             }
-            (Arithmetic::Add, left @ Value::Text(_), right)
-            | (Arithmetic::Add, left, right @ Value::Text(_)) => Err(fault(
-                Code::WrongKind,
-                format!("{} and {} can't be joined", left.kind(), right.kind()),
-                "put a value into a string with braces: \"card {n}\"",
-            )),
-            (Arithmetic::Add, Value::List(_), other) => Err(wrong_kind("a list", other)),
-            (_, Value::Number(_), other) | (_, other, _) => Err(wrong_kind("a number", other)),
-        }
+            (Arithmetic::Add, Value::Text(_), _) | (Arithmetic::Add, _, Value::Text(_)) => {
+                return Err(fault(
+                    Code::WrongKind,
+                    format!("{} and {} can't be joined", left.kind(), right.kind()),
+                    "put a value into a string with braces: \"card {n}\"",
+                ));
+            }
+            (Arithmetic::Add, Value::List(_), other) => return Err(wrong_kind("a list", other)),
+            (_, Value::Number(_), other) | (_, other, _) => {
+                return Err(wrong_kind("a number", other));
+            }
+        })
     }
 
-    fn join(&mut self, to: Register, left: Operand, right: Operand) -> Result<Value, Interrupt> {
-        let (mut joined, added) =
-            (self.items(self.read(left))?.to_list(), self.items(self.read(right))?.to_list());
-        List::can_hold(joined.entries().saturating_add(added.entries()))?;
-        if left == Operand::Register(to) {
-            // Letting go of the old value lets `xs = xs + [x]` grow in place.
-            mem::take(self.register(to));
-        }
-        (0..added.len()).try_for_each(|index| joined.push(added.get(index)))?;
-        Ok(Value::List(joined))
+    /// Two lists that are small enough to be joined.
+    pub(crate) fn to_join(self, left: &Value, right: &Value) -> Fallible<(List, List)> {
+        let (left, right) = (self.items(left)?.to_list(), self.items(right)?.to_list());
+        List::can_hold(left.entries().saturating_add(right.entries()))?;
+        self.context.spend(right.len())?;
+        Ok((left, right))
     }
 }

@@ -1,19 +1,25 @@
 //! Comparisons, which ask of an unknown card no more than they must.
 
-use super::features::feature_of;
+use std::ops::ControlFlow::Continue;
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+
+use super::evaluator::Evaluator;
+use super::lifting::Steadiness;
 use crate::cards::Face;
-use crate::cards::table::CardId;
-use crate::compile::Feature;
+use crate::cards::table::{CardId, Side, Slot};
 use crate::diagnostic::Code;
-use crate::machine::fault::fault;
-use crate::machine::pack::Question;
-use crate::machine::value::{Contents, Items, List};
-use crate::machine::{Interrupt, Machine, Value};
-use crate::syntax::tree::Comparison;
+use crate::machine::context::Operation;
+use crate::machine::event::{Eval, done};
+use crate::machine::fault::{Fault, fault};
+use crate::machine::value::{Arrangement, Contents, Items, List, Value};
+use crate::symbolic::Lookup;
+use crate::syntax::tree::{Arithmetic, Comparison};
 
 /// `None` for `in`, which needs a list.
 #[inline(always)]
-pub(in crate::machine) fn compare_numbers(how: Comparison, left: i64, right: i64) -> Option<bool> {
+pub(crate) fn compare_numbers(how: Comparison, left: i64, right: i64) -> Option<bool> {
     Some(match how {
         Comparison::Equal => left == right,
         Comparison::NotEqual => left != right,
@@ -25,111 +31,176 @@ pub(in crate::machine) fn compare_numbers(how: Comparison, left: i64, right: i64
     })
 }
 
-impl Machine<'_> {
-    /// Compares a feature of `left`, or else `left` itself. An unknown card is asked only how that comes out.
-    pub(in crate::machine) fn compare_feature(
-        &self,
-        how: Comparison,
-        feature: Option<Feature>,
-        left: &Value,
-        right: &Value,
-    ) -> Result<bool, Interrupt> {
-        let with_face = |face: Face| match feature {
-            Some(feature) => self.compare(how, &feature_of(face, feature)?, right),
-            None => self.compare(how, &Value::Face(face), right),
-        };
-        match (left, feature) {
-            (&Value::Card(card), _)
-                if let Some(face) = self.state.pack.seen(card).filter(|_| feature.is_some()) =>
-            {
-                with_face(face)
-            }
-            (&Value::Card(card), _)
-                if !right.touches_table() && self.state.pack.seen(card).is_none() =>
-            {
-                let outcome = |face| with_face(face).map_or(-1, i64::from);
-                with_face(
-                    self.ask(card, Question::Test(feature.unwrap_or(Feature::Name), &outcome))?
-                        .face,
-                )
-            }
-            (Value::Pile(_) | Value::List(_), Some(feature))
-                if matches!(how, Comparison::Equal | Comparison::NotEqual)
-                    && self.differs_early(feature, left, right)? =>
-            {
-                Ok(how == Comparison::NotEqual)
-            }
-            (_, Some(feature)) => self.compare(how, &self.look(feature, left)?, right),
-            (_, None) => self.compare(how, left, right),
-        }
-    }
-
-    #[inline]
-    fn compare(&self, how: Comparison, left: &Value, right: &Value) -> Result<bool, Interrupt> {
-        match how {
-            Comparison::Equal => self.equal(left, right),
-            Comparison::NotEqual => self.equal(left, right).map(|equal| !equal),
-            Comparison::In => self.place_in(left, right).map(|place| place.is_some()),
-            Comparison::NotIn => self.place_in(left, right).map(|place| place.is_none()),
-            _ => Ok(compare_numbers(how, left.number()?, right.number()?) == Some(true)),
-        }
-    }
-
-    #[inline]
-    pub(in crate::machine) fn equal(&self, left: &Value, right: &Value) -> Result<bool, Interrupt> {
+impl Evaluator<'_> {
+    /// A comparison as a value, which is lazy if it depends on just one unknown card.
+    pub(crate) fn compare(self, how: Comparison, left: &Value, right: &Value) -> Eval<Value> {
+        let operation = Operation::Compare(how);
         match (left, right) {
-            (Value::Number(left), Value::Number(right)) => Ok(left == right),
-            (Value::Bool(left), Value::Bool(right)) => Ok(left == right),
-            (Value::Suit(left), Value::Suit(right)) => Ok(left == right),
-            (Value::Colour(left), Value::Colour(right)) => Ok(left == right),
-            (Value::Face(left), Value::Face(right)) => Ok(left == right),
-            (Value::Text(left), Value::Text(right)) => Ok(left == right),
-            (&Value::Card(card), &Value::Face(face)) | (&Value::Face(face), &Value::Card(card)) => {
-                self.has_face(card, face)
+            (Value::Sum(_), _) | (_, Value::Sum(_)) => {
+                match ask!(self.compare_sums(how, left, right)) {
+                    Some(truth) => done(Value::Bool(truth)),
+                    None => self.apply(operation, &[left, right], Steadiness::Shifting),
+                }
             }
-            (&Value::Card(left), &Value::Card(right)) => self.look_alike(left, right),
-            (Value::List(_) | Value::Pile(_), Value::List(_) | Value::Pile(_)) => {
+            (Value::Of(_), Value::Of(other)) => {
+                match ask!(self.tabulated(operation, &[left, right])) {
+                    Some(lazy) => done(lazy),
+                    None => match ask!(self.inquirer().settled(self.pack(), *other)) {
+                        Some(right) => self.compare(how, left, &right.into()),
+                        None => self.compare(how, &ask!(self.forced(left)?), right),
+                    },
+                }
+            }
+            (Value::Of(_), _) | (_, Value::Of(_)) => {
+                self.apply(operation, &[left, right], Steadiness::Steady)
+            }
+            (&Value::Card(card), _) if let Some(face) = self.lazy_face(card, right) => {
+                self.compare(how, &face, right)
+            }
+            (_, &Value::Card(card)) if let Some(face) = self.lazy_face(card, left) => {
+                self.compare(how, left, &face)
+            }
+            _ => done(Value::Bool(ask!(self.test_known(how, left, right)?))),
+        }
+    }
+
+    /// Whether a comparison holds.
+    #[inline(never)]
+    pub(crate) fn test(self, how: Comparison, left: &Value, right: &Value) -> Eval<bool> {
+        match (left, right) {
+            // One face needs no table, which matters in a pack of thousands.
+            (Value::Card(_), Value::Face(_)) | (Value::Face(_), Value::Card(_)) => {
+                self.test_known(how, left, right)
+            }
+            _ => self.truth(&ask!(self.compare(how, left, right)?)),
+        }
+    }
+
+    /// An unknown card's face as a lazy value, if what it is compared with is known.
+    fn lazy_face(self, card: CardId, other: &Value) -> Option<Value> {
+        let faces = self
+            .pack()
+            .faces
+            .filter(|_| self.pack().seen(card).is_none() && !other.touches_table())?;
+        let card = self.pack().identity(card).continue_value()?;
+        Some(Value::Of(self.inquirer().term(Slot::new(card, Side::DOWN), faces)))
+    }
+
+    /// Judges the sign of the difference, so like terms on both sides cancel. `None` unless both
+    /// sides are small numbers.
+    fn compare_sums(self, how: Comparison, left: &Value, right: &Value) -> Lookup<Option<bool>> {
+        let (inquirer, pack) = (self.inquirer(), self.pack());
+        let (Some(left), Some(right), Some(_)) =
+            (self.as_sum(left), self.as_sum(right), compare_numbers(how, 0, 0))
+        else {
+            return Continue(None);
+        };
+        let (left, right) =
+            (inquirer.without_residue(pack, &left)?, inquirer.without_residue(pack, &right)?);
+        let Some(difference) = self.lazy_sum(Arithmetic::Subtract, &left.into(), &right.into())
+        else {
+            return Continue(None);
+        };
+        let judge = |range: RangeInclusive<i64>| {
+            let (low, high) = range.into_inner();
+            let outcomes = [low, 0.clamp(low, high), high].map(|it| compare_numbers(how, it, 0));
+            outcomes.into_iter().all_equal_value().ok()
+        };
+        inquirer.decide(pack, &difference.linear, judge)
+    }
+
+    fn test_known(self, how: Comparison, left: &Value, right: &Value) -> Eval<bool> {
+        done(match how {
+            Comparison::Equal => ask!(self.equal(left, right)?),
+            Comparison::NotEqual => !ask!(self.equal(left, right)?),
+            Comparison::In => ask!(self.contains(right, left)?),
+            Comparison::NotIn => !ask!(self.contains(right, left)?),
+            _ => compare_numbers(how, left.number()?, right.number()?) == Some(true),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn equal(self, left: &Value, right: &Value) -> Eval<bool> {
+        done(match (left, right) {
+            (Value::Number(left), Value::Number(right)) => left == right,
+            (Value::Bool(left), Value::Bool(right)) => left == right,
+            (Value::Suit(left), Value::Suit(right)) => left == right,
+            (Value::Colour(left), Value::Colour(right)) => left == right,
+            (Value::Face(left), Value::Face(right)) => left == right,
+            (Value::Text(left), Value::Text(right)) => left == right,
+            (&Value::Card(card), &Value::Face(face)) | (&Value::Face(face), &Value::Card(card)) => {
+                ask!(self.has_face(card, face))
+            }
+            (&Value::Card(left), &Value::Card(right)) => ask!(self.look_alike(left, right)),
+            _ => return self.equal_compounds(left, right),
+        })
+    }
+
+    #[inline(never)]
+    fn equal_compounds(self, left: &Value, right: &Value) -> Eval<bool> {
+        match (left, right) {
+            (Value::Of(_) | Value::Sum(_), _) | (_, Value::Of(_) | Value::Sum(_)) => {
+                self.test(Comparison::Equal, left, right)
+            }
+            (Value::Arranged(Arrangement::Sorted, list), other)
+            | (other, Value::Arranged(Arrangement::Sorted, list))
+                if ask!(self.cannot_sort_into(list, other)?) =>
+            {
+                done(false)
+            }
+            (Value::Arranged(..), _) | (_, Value::Arranged(..)) => {
+                self.equal(&ask!(self.forced(left)?), &ask!(self.forced(right)?))
+            }
+            _ if left.is_list() && right.is_list() => {
                 self.equal_lists(self.items(left)?, self.items(right)?)
             }
             _ => Err(incomparable(left, right)),
         }
     }
 
-    fn equal_lists(&self, left: Items, right: Items) -> Result<bool, Interrupt> {
+    fn equal_lists(self, left: Items, right: Items) -> Eval<bool> {
         if left.len() != right.len() {
-            let is_card = |value: &Value| matches!(value, Value::Card(_) | Value::Face(_));
-            return match (left.iter().next(), right.iter().next()) {
-                (Some(card), Some(number @ Value::Number(_)))
-                | (Some(number @ Value::Number(_)), Some(card))
-                    if is_card(&card) =>
-                {
+            let first =
+                |items: Items| items.iter().next().map(|entry| self.of_the_same_kind(&entry));
+            return match (first(left), first(right)) {
+                (Some(card @ Value::Face(_)), Some(number @ Value::Number(_)))
+                | (Some(number @ Value::Number(_)), Some(card @ Value::Face(_))) => {
                     Err(incomparable(&card, &number))
                 }
-                _ => Ok(false),
+                _ => done(false),
             };
         }
         for (index, (left, right)) in left.iter().zip(right.iter()).enumerate() {
-            if !self.equal(&left, &right)? {
-                return Ok(false);
+            if !ask!(self.equal(&left, &right)?) {
+                return done(false);
             }
-            self.keep_walking(index)?;
+            List::can_hold(index)?;
+            self.spend_on_entry(index)?;
         }
-        Ok(true)
+        done(true)
     }
 
-    /// Guards a search that may stop early in a list that is too long to finish.
-    #[inline]
-    fn keep_walking(&self, walked: usize) -> Result<(), Interrupt> {
-        List::can_hold(walked)?;
-        self.may_go_on()
+    /// `in`. Where no entry could cause an error, the entries may be tried in any order.
+    fn contains(self, list: &Value, wanted: &Value) -> Eval<bool> {
+        if let Value::Arranged(_, entries) = list {
+            return self.contains(&Value::List(entries.clone()), wanted);
+        }
+        let items = self.items(list)?;
+        if list.is_lazy()
+            && wanted.scalar().is_some()
+            && self.are_of_one_kind(items.iter().chain([wanted.clone()]))
+        {
+            let matches =
+                self.each_of(items.iter(), |it| self.compare(Comparison::Equal, &it, wanted))?;
+            return self.any_is(true, &ask!(matches));
+        }
+        let spared = if let Value::Card(card) = *wanted { Some(card) } else { None };
+        let unmixed = ask!(self.unmixed(items, spared)).map(Value::List);
+        done(ask!(self.place_in(wanted, unmixed.as_ref().unwrap_or(list))?).is_some())
     }
 
     /// The index of the first entry that equals `wanted`.
-    pub(super) fn place_in(
-        &self,
-        wanted: &Value,
-        list: &Value,
-    ) -> Result<Option<usize>, Interrupt> {
+    pub(super) fn place_in(self, wanted: &Value, list: &Value) -> Eval<Option<usize>> {
         let items = self.items(list)?;
         if let (&Value::Number(number), Items::List(list)) = (wanted, items)
             && let Contents::Range { first, step } = *list.contents()
@@ -137,33 +208,35 @@ impl Machine<'_> {
             let on_a_step = (number == first || (number > first) == (step > 0))
                 && number.abs_diff(first) % step.unsigned_abs() == 0;
             let index = usize::try_from(number.abs_diff(first) / step.unsigned_abs()).ok();
-            return Ok(index.filter(|&index| on_a_step && index < list.len()));
+            return done(index.filter(|&index| on_a_step && index < list.len()));
         }
         for (index, entry) in items.iter().enumerate() {
-            if self.equal(wanted, &entry)? {
-                return Ok(Some(index));
+            if ask!(self.equal(wanted, &entry)?) {
+                return done(Some(index));
             }
-            self.keep_walking(index)?;
+            List::can_hold(index)?;
+            self.spend_on_entry(index)?;
         }
-        Ok(None)
+        done(None)
     }
 
-    pub(in crate::machine) fn has_face(&self, card: CardId, face: Face) -> Result<bool, Interrupt> {
-        match self.state.pack.seen(card) {
-            Some(seen) => Ok(seen == face),
-            None => Ok(self.ask(card, Question::HasFace(face))?.is_yes()),
+    pub(super) fn has_face(self, card: CardId, face: Face) -> Lookup<bool> {
+        match self.pack().seen(card) {
+            Some(seen) => Continue(seen == face),
+            None => self.inquirer().has_face(self.pack(), card, face),
         }
     }
 
-    fn look_alike(&self, left: CardId, right: CardId) -> Result<bool, Interrupt> {
-        let pack = &self.state.pack;
+    fn look_alike(self, left: CardId, right: CardId) -> Lookup<bool> {
+        let (inquirer, pack) = (self.inquirer(), self.pack());
         let (left, right) = (pack.identity(left)?, pack.identity(right)?);
         match (pack.seen(left), pack.seen(right)) {
-            _ if left == right => Ok(true),
-            (Some(left), Some(right)) => Ok(left == right),
+            _ if left == right => Continue(true),
+            (Some(left), Some(right)) => Continue(left == right),
             // Without twins, two cards look alike only if one turns out to be the other.
-            _ if !pack.has_twins() => Ok(self.ask(left, Question::Is(right))?.is_yes()
-                || self.ask(right, Question::Is(left))?.is_yes()),
+            _ if !pack.has_twins => {
+                Continue(inquirer.is(pack, left, right)? || inquirer.is(pack, right, left)?)
+            }
             (_, Some(face)) => self.has_face(left, face),
             _ => self.has_face(right, self.face(left)?),
         }
@@ -171,17 +244,16 @@ impl Machine<'_> {
 }
 
 #[cold]
-fn incomparable(left: &Value, right: &Value) -> Interrupt {
+fn incomparable(left: &Value, right: &Value) -> Box<Fault> {
     let is_card = |value: &Value| matches!(value, Value::Card(_) | Value::Face(_));
-    let is_list = |value: &Value| matches!(value, Value::List(_) | Value::Pile(_));
     let help = match (left, right) {
-        (card, other) | (other, card) if is_card(card) && !is_list(other) => match other {
+        (card, other) | (other, card) if is_card(card) && !other.is_list() => match other {
             Value::Number(_) => "compare `value(…)` of the card with the number",
             Value::Suit(_) => "compare `suit(…)` of the card with the suit",
             Value::Colour(_) => "compare `color(…)` of the card with the colour",
             _ => "write a card without quotes, as `AS`; `name(…)` gives its name as a string",
         },
-        (list, _) | (_, list) if is_list(list) => {
+        (list, _) | (_, list) if list.is_list() => {
             "take one entry with `…[1]`, or ask whether something is `in` the list"
         }
         _ => "nothing converts by itself; `show` tells what each side is",

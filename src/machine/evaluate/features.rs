@@ -1,16 +1,20 @@
-//! `value`, `suit`, `color`, `name`, `face_up`, and what a card counts towards `balance`.
+//! `value`, `suit`, `color`, `name`, `face_up`, `order`, and what a card counts towards `balance`.
 
-use super::Intent;
-use crate::cards::table::{CardId, Slot};
-use crate::cards::{Colour, Face};
+use std::ops::ControlFlow::Continue;
+
+use super::evaluator::Evaluator;
+use super::finding::Intent;
+use crate::cards::table::{CardId, Side, Slot};
+use crate::cards::{CardView, Colour, Face};
 use crate::compile::Feature;
-use crate::machine::fault::{impossible, wrong_kind};
-use crate::machine::pack::Question;
-use crate::machine::value::List;
-use crate::machine::{Interrupt, Machine, Value};
+use crate::machine::context::Recipe;
+use crate::machine::event::{Eval, done};
+use crate::machine::fault::{Fallible, Fault, impossible};
+use crate::machine::value::{Items, List, Value, wrong_kind};
+use crate::symbolic::{AttributeId, Lookup, Plain, Tabulated};
 
 #[inline]
-pub(super) fn feature_of(face: Face, feature: Feature) -> Result<Value, Interrupt> {
+fn feature_of(face: Face, feature: Feature) -> Fallible<Value> {
     match feature {
         Feature::Value => Ok(Value::Number(face.value())),
         Feature::Suit => face.suit().map(Value::Suit).ok_or_else(|| lacks(face, "suit")),
@@ -26,7 +30,7 @@ pub(super) fn feature_of(face: Face, feature: Feature) -> Result<Value, Interrup
 }
 
 #[cold]
-fn lacks(face: Face, feature: &str) -> Interrupt {
+fn lacks(face: Face, feature: &str) -> Box<Fault> {
     if face.is_numbered() {
         let help =
             "numbered cards have only a value; `deck standard[1..10]` lays ten playing cards";
@@ -38,84 +42,128 @@ fn lacks(face: Face, feature: &str) -> Interrupt {
     )
 }
 
-impl Machine<'_> {
-    /// A feature of a card, or of each card in a list.
+/// The same of a card that lies so.
+#[inline]
+fn feature_as_it_lies(face: Face, feature: Feature, face_up: bool) -> Fallible<Value> {
+    match feature {
+        Feature::FaceUp => Ok(Value::Bool(face_up)),
+        Feature::Worth if !face_up => Ok(Value::Number(0)),
+        _ => feature_of(face, feature),
+    }
+}
+
+impl Evaluator<'_> {
+    /// A feature of a card, or of each card in a list. Of an unknown card it is lazy.
+    #[inline]
+    pub(crate) fn look(self, feature: Feature, of: &Value) -> Eval<Value> {
+        let slot = match (of, feature) {
+            (Value::Card(_) | Value::Face(_), Feature::FaceUp | Feature::Worth) => {
+                ask!(self.as_it_lies(of)?)
+            }
+            (&Value::Face(face), _) => return done(feature_of(face, feature)?),
+            (&Value::Card(card), _) => Slot::new(ask!(self.pack().identity(card)), Side::DOWN),
+            _ => return self.look_at_each(feature, of),
+        };
+        self.look_at(feature, slot)
+    }
+
     #[inline(always)]
-    pub(in crate::machine) fn look(
-        &self,
-        feature: Feature,
-        of: &Value,
-    ) -> Result<Value, Interrupt> {
-        match (of, feature) {
-            (Value::Card(_) | Value::Face(_), Feature::FaceUp) => {
-                self.lies_face_up(of).map(Value::Bool)
+    fn look_at(self, feature: Feature, slot: Slot) -> Eval<Value> {
+        let (card, side) = (slot.card(), slot.side());
+        match feature {
+            _ if side.is_hidden() => {}
+            Feature::FaceUp => return done(Value::Bool(side.is_turned())),
+            Feature::Home if let Some(home) = self.pack().known_home(card) => {
+                return done(Value::count(home));
             }
-            (Value::Card(_) | Value::Face(_), Feature::Worth) if !self.lies_face_up(of)? => {
-                Ok(Value::Number(0))
+            Feature::Home => {}
+            _ if let Some(face) = self.pack().seen(card) => {
+                return done(feature_as_it_lies(face, feature, side.is_turned())?);
             }
-            (&Value::Card(card), Feature::Home) => self.home(card).map(Value::count),
-            (&Value::Face(face), _) => feature_of(face, feature),
-            (&Value::Card(card), _) => feature_of(self.face_for(card, feature)?, feature),
-            _ => self.look_at_each(feature, of),
+            _ => {}
+        }
+        self.look_lazily(feature, slot)
+    }
+
+    #[inline(never)]
+    fn look_lazily(self, feature: Feature, slot: Slot) -> Eval<Value> {
+        ask!(self.pack().identity(slot.card()));
+        match ask!(self.attribute_of(slot, self.table_of(feature))) {
+            Some(lazy) => done(lazy),
+            None => done(feature_of(ask!(self.face(slot.card())), feature)?),
         }
     }
 
     #[inline(never)]
-    fn look_at_each(&self, feature: Feature, of: &Value) -> Result<Value, Interrupt> {
-        if !matches!(of, Value::List(_) | Value::Pile(_)) {
-            return Err(wrong_kind("a card", of));
-        }
-        let mut features = self.items(of)?.iter().map(|card| self.look(feature, &card));
-        match feature {
-            Feature::Worth => {
-                features.try_fold(0, |sum, worth| Ok(sum + worth?.number()?)).map(Value::Number)
+    fn look_at_each(self, feature: Feature, of: &Value) -> Eval<Value> {
+        let features = match of {
+            Value::Of(_) | Value::Arranged(..) => {
+                return self.look(feature, &ask!(self.forced(of)?));
             }
-            _ => List::try_of(features).map(Value::List),
+            _ if !of.is_list() => return Err(wrong_kind("a card", of)),
+            _ => match self.items(of)?.bounded()? {
+                Items::Pile(slots) if feature == Feature::FaceUp => {
+                    self.each_of(slots, |&slot| self.look_at(feature, slot))?
+                }
+                items => self.each_of(items.iter(), |card| self.look(feature, &card))?,
+            },
+        };
+        done(Value::List(List::from_vec(ask!(features))?))
+    }
+
+    fn faces(self) -> AttributeId {
+        self.pack().faces.expect("a pack that has unknown cards has a table of its faces")
+    }
+
+    fn table_of(self, feature: Feature) -> Tabulated {
+        let (attributes, laid) = (self.inquirer().attributes, self.pack().laid);
+        if feature == Feature::Home {
+            let homes = || Tabulated { values: Some(attributes.homes(laid)), gaps: None };
+            return self.context.table(Recipe::Homes(laid), homes);
         }
+        let cell = |face: &Plain, face_up| match *face {
+            Plain::Face(face) => feature_as_it_lies(face, feature, face_up).ok()?.scalar(),
+            _ => None,
+        };
+        let make = || attributes.map_with_side(self.faces(), cell);
+        self.context.table(Recipe::Feature(feature, self.faces()), make)
     }
 
-    /// A face that the card may have. All that it may have agree in this feature.
-    #[inline]
-    fn face_for(&self, card: CardId, feature: Feature) -> Result<Face, Interrupt> {
-        match self.state.pack.seen(card) {
-            Some(face) => Ok(face),
-            None => Ok(self.ask(card, Question::Feature(feature))?.face),
+    pub(crate) fn face(self, card: CardId) -> Lookup<Face> {
+        if let Some(face) = self.pack().seen(card) {
+            return Continue(face);
         }
+        let term = self.inquirer().term(Slot::new(card, Side::DOWN), self.faces());
+        let &Plain::Face(face) = self.inquirer().value(self.pack(), term)? else {
+            unreachable!("the table of faces holds faces")
+        };
+        Continue(face)
     }
 
-    pub(in crate::machine) fn face(&self, card: CardId) -> Result<Face, Interrupt> {
-        self.face_for(card, Feature::Name)
-    }
-
+    /// A card with its side. One in a pool needn't be found if it would lie the same way anywhere.
     #[inline(always)]
-    pub(super) fn lies_face_up(&self, card: &Value) -> Result<bool, Interrupt> {
-        match self.locate(card, Intent::Look) {
-            Ok((_, slot)) => self.is_face_up(slot),
-            Err(seeking) => self.is_face_up(self.wherever_it_lies(card).ok_or(seeking)?),
-        }
-    }
-
-    /// A card in a pool needn't be found if it would lie the same way anywhere.
-    #[cold]
-    fn wherever_it_lies(&self, card: &Value) -> Option<Slot> {
-        let (&Value::Card(card), pack) = (card, &self.state.pack) else { return None };
-        let card = pack.identity(card).ok()?;
-        Some(Slot::new(card, pack.sides(&self.state.table)[card.index()]?))
+    fn as_it_lies(self, card: &Value) -> Eval<Slot> {
+        let anywhere = || {
+            let card = self.pack().identity(card.card()?).continue_value()?;
+            Some(Slot::new(card, self.pack().sides(&self.state.table)[card.index()]?))
+        };
+        let found = self.locate(card, Intent::Look)?.map_continue(|(_, slot)| slot);
+        Ok(if found.is_break() { anywhere().map_or(found, Continue) } else { found })
     }
 
     #[inline]
-    pub(in crate::machine) fn is_face_up(&self, slot: Slot) -> Result<bool, Interrupt> {
-        let side = slot.side();
-        Ok(side.is_turned()
-            != (side.is_hidden() && self.ask(slot.card(), Question::Side)?.is_yes()))
+    pub(crate) fn is_face_up(self, slot: Slot) -> Eval<bool> {
+        self.truth(&ask!(self.look_at(Feature::FaceUp, slot)?))
+    }
+
+    pub(crate) fn card_view(self, slot: Slot) -> Eval<CardView> {
+        let (home, face) = (ask!(self.home(slot.card())?), ask!(self.face(slot.card())));
+        done(CardView { home, face, face_up: ask!(self.is_face_up(slot)?) })
     }
 
     /// The place, from 1, that a card had at the last `deck` statement.
-    #[inline]
-    pub(in crate::machine) fn home(&self, card: CardId) -> Result<usize, Interrupt> {
-        match self.state.pack.known_home(card) {
-            Some(home) => Ok(home),
-            None => Ok(self.ask(card, Question::Home)?.code as usize),
-        }
+    fn home(self, card: CardId) -> Eval<usize> {
+        let home = ask!(self.look(Feature::Home, &Value::Card(card))?);
+        done(ask!(self.forced(&home)?).as_count()?)
     }
 }

@@ -1,67 +1,55 @@
 //! Where a card lies.
 
-use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
+use std::ops::ControlFlow::{Break, Continue};
 
+use fixedbitset::FixedBitSet;
+
+use super::evaluator::Evaluator;
 use crate::cards::Face;
 use crate::cards::table::{CardId, PileId, Place, Slot};
 use crate::diagnostic::Code;
-use crate::machine::fault::{fault, wrong_kind};
-use crate::machine::pack::Sought;
-use crate::machine::{Interrupt, Machine, Value};
+use crate::machine::event::{Eval, done};
+use crate::machine::fault::fault;
+use crate::machine::value::{Value, wrong_kind};
+use crate::symbolic::{Lookup, Question, Sought};
 
 /// What a card is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::machine) enum Intent {
+pub(crate) enum Intent {
     Look,
     /// It will be lifted out, so it doesn't matter which of a run of like unknowns it was.
     Lift,
 }
 
-/// Where cards were last found. Every answer is checked before use, so no move has to keep this up to date.
-#[derive(Default)]
-pub(in crate::machine) struct Finder {
-    places: Vec<Option<Place>>,
-    faces: FxHashMap<Face, CardId>,
-}
-
-impl Machine<'_> {
+impl Evaluator<'_> {
     #[inline(always)]
-    pub(in crate::machine) fn locate(
-        &self,
-        card: &Value,
-        intent: Intent,
-    ) -> Result<(Place, Slot), Interrupt> {
+    pub(crate) fn locate(self, card: &Value, intent: Intent) -> Eval<(Place, Slot)> {
         match *card {
-            Value::Card(card) => self.locate_card(card, intent),
+            Value::Card(card) => Ok(self.locate_card(card, intent)),
             Value::Face(face) => self.locate_face(face, &[], intent),
             ref other => Err(wrong_kind("a card", other)),
         }
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn locate_card(
-        &self,
-        card: CardId,
-        intent: Intent,
-    ) -> Result<(Place, Slot), Interrupt> {
+    pub(crate) fn locate_card(self, card: CardId, intent: Intent) -> Lookup<(Place, Slot)> {
         let card = self.state.pack.identity(card)?;
         match self.remembered_place(card) {
-            Some(found) => Ok(found),
+            Some(found) => Continue(found),
             None => self.search_for(card, intent),
         }
     }
 
     #[inline(always)]
-    fn remembered_place(&self, card: CardId) -> Option<(Place, Slot)> {
-        let place = (*self.finder.borrow().places.get(card.index())?)?;
+    fn remembered_place(self, card: CardId) -> Option<(Place, Slot)> {
+        let place = (*self.context.last_found.borrow().places.get(card.index())?)?;
         self.state.table.slot(place).filter(|slot| slot.card() == card).map(|slot| (place, slot))
     }
 
     #[inline(never)]
-    fn search_for(&self, card: CardId, intent: Intent) -> Result<(Place, Slot), Interrupt> {
+    fn search_for(self, card: CardId, intent: Intent) -> Lookup<(Place, Slot)> {
         {
-            let places = &mut self.finder.borrow_mut().places;
+            let places = &mut self.context.last_found.borrow_mut().places;
             places.resize(self.state.pack.references(), None);
             for (pile, cards) in self.state.table.piles() {
                 for (index, slot) in cards.cards.iter().enumerate() {
@@ -69,29 +57,30 @@ impl Machine<'_> {
                 }
             }
         }
-        self.remembered_place(card).ok_or_else(|| self.seek(Sought::Card(card), intent))
+        self.remembered_place(card)
+            .map_or_else(|| Break(self.seek(Sought::Card(card), intent)), Continue)
     }
 
     /// The first card with a face that is not among those already named.
-    pub(in crate::machine) fn locate_face(
-        &self,
+    pub(crate) fn locate_face(
+        self,
         face: Face,
         named: &[Place],
         intent: Intent,
-    ) -> Result<(Place, Slot), Interrupt> {
+    ) -> Eval<(Place, Slot)> {
         match self.only_card_with(face) {
-            Some(Sought::Card(card)) => return self.locate_card(card, intent),
-            Some(entry) => return Err(self.seek(entry, intent)),
+            Some(Sought::Card(card)) => return Ok(self.locate_card(card, intent)),
+            Some(entry) => return Ok(Break(self.seek(entry, intent))),
             None => {}
         }
         let mut is_on_the_table = false;
         for pile in self.piles_in_lookup_order() {
-            self.may_go_on()?;
+            self.context.spend(1)?;
             for (index, &slot) in self.pile(pile)?.cards.iter().enumerate() {
-                if self.has_face(slot.card(), face)? {
+                if ask!(self.has_face(slot.card(), face)) {
                     is_on_the_table = true;
                     if !named.contains(&Place { pile, index }) {
-                        return Ok((Place { pile, index }, slot));
+                        return done((Place { pile, index }, slot));
                     }
                 }
             }
@@ -120,13 +109,13 @@ impl Machine<'_> {
         })
     }
 
-    fn only_card_with(&self, face: Face) -> Option<Sought> {
+    fn only_card_with(self, face: Face) -> Option<Sought> {
         const WORTH_AN_INDEX: usize = 200;
         let pack = &self.state.pack;
-        if pack.has_twins() || pack.references() < WORTH_AN_INDEX {
+        if pack.has_twins || pack.references() < WORTH_AN_INDEX {
             return pack.only_card_with(face);
         }
-        let faces = &mut self.finder.borrow_mut().faces;
+        let faces = &mut self.context.last_found.borrow_mut().faces;
         let is_right =
             |card: &&CardId| card.index() < pack.references() && pack.seen(**card) == Some(face);
         if faces.get(&face).filter(is_right).is_none() {
@@ -144,7 +133,7 @@ impl Machine<'_> {
     }
 
     /// `deck`, the numbered piles, then the others by name.
-    fn piles_in_lookup_order(&self) -> Vec<PileId> {
+    fn piles_in_lookup_order(self) -> Vec<PileId> {
         let mut piles: Vec<PileId> =
             self.state.table.piles().filter(|(_, pile)| pile.len() > 0).map(|(id, _)| id).collect();
         piles.sort_by_cached_key(|&pile| {
@@ -155,16 +144,16 @@ impl Machine<'_> {
     }
 
     /// The question that brings a card a step nearer to the table.
-    fn seek(&self, sought: Sought, intent: Intent) -> Interrupt {
+    fn seek(self, sought: Sought, intent: Intent) -> Question {
         let held = (intent == Intent::Lift).then(|| self.held_cards());
-        self.state.pack.seek(sought, &self.state.table, held.as_ref())
+        self.inquirer().seek(self.pack(), sought, &self.state.table, held.as_ref())
     }
 
     /// The cards that some variable can still speak of.
-    pub(in crate::machine) fn held_cards(&self) -> FixedBitSet {
+    pub(crate) fn held_cards(self) -> FixedBitSet {
         let pack = &self.state.pack;
         let mut held = FixedBitSet::with_capacity(pack.references());
-        self.state.each_live_value(self.program, |value| {
+        self.state.each_live_value(self.context.program, |value| {
             value.each_card(&mut |card| held.insert(pack.resolve(card).index()))
         });
         held

@@ -1,161 +1,141 @@
-//! `sum`, `all`, `sort` and their like, one entry at a time. A total that has had no entry is `Nothing`.
+//! `sum`, `all`, `min` and their like: of a whole list, or entry by entry as a `for` makes them.
+//!
+//! A total that has had no entry is `Nothing`.
 
-use std::mem;
+use std::sync::Arc;
 
-use itertools::Itertools;
+use super::arithmetic::arithmetic;
+use super::evaluator::Evaluator;
+use super::lifting::Steadiness;
+use crate::compile::{Fold, Walking};
+use crate::machine::context::Operation;
+use crate::machine::event::{Eval, done};
+use crate::machine::fault::impossible;
+use crate::machine::value::{Arrangement, List, Value};
+use crate::symbolic::Extreme;
+use crate::syntax::tree::{Arithmetic, Comparison};
 
-use super::arithmetic;
-use crate::compile::{Feature, Fold, Operand, Register, Walking};
-use crate::diagnostic::Code;
-use crate::machine::fault::{fault, impossible};
-use crate::machine::pack::Question;
-use crate::machine::value::{Contents, Items, List};
-use crate::machine::{Interrupt, Machine, Value};
-use crate::syntax::tree::Arithmetic;
-
-impl Machine<'_> {
+impl Evaluator<'_> {
     /// A list's entries as they are now, in any order that `walking` allows.
-    pub(in crate::machine) fn entries_to_walk(
-        &mut self,
-        list: Operand,
-        walking: Walking,
-    ) -> Result<List, Interrupt> {
-        let list = self.items(self.read(list))?.to_list();
-        // To add up all but one card of a shuffled pack, it is enough to look at that one.
-        if let Walking::AskingEach(feature) = walking
-            && let Some(missing) = self.state.pack.missing_draw(&list)
-        {
-            self.ask(missing, Question::Feature(feature))?;
-        }
-        Ok(self.state.pack.unmixed(list, walking, &self.state.table))
-    }
-
-    /// Folds what is left of a walk. At a question it keeps its progress, so that it goes on from there.
-    pub(in crate::machine) fn fold(
-        &mut self,
-        total: Register,
-        fold: Fold,
-        feature: Option<Feature>,
-        walk: Register,
-    ) -> Result<(), Interrupt> {
-        let Value::Walk(list, mut taken) = mem::take(self.register(walk)) else {
-            unreachable!("a fold starts its walk first")
+    pub(crate) fn entries_to_walk(self, list: &Value, walking: Walking) -> Eval<List> {
+        let items = self.items(list)?;
+        let unmixed =
+            if walking == Walking::InOrder { None } else { ask!(self.unmixed(items, None)) };
+        // To seek each member for the sake of its side would be worse than going through the draws.
+        let has_sides = |cards: &List| {
+            let sides = self.pack().sides(&self.state.table);
+            let has_side =
+                |it: &Value| matches!(it, Value::Card(card) if sides[card.index()].is_some());
+            cards.underlying(0).iter().all(has_side)
         };
-        let mut so_far = mem::take(self.register(total));
-        let outcome = self.fold_rest(&mut so_far, fold, feature, &list, &mut taken);
-        if outcome.is_err() && matches!(fold, Fold::Sort | Fold::Variety) {
-            // Performances that saw the same entries in another order are now the same.
-            so_far = self.sorted(&so_far, fold).map_or(so_far, Value::List);
-        }
-        *self.register(total) = so_far;
-        *self.register(walk) = Value::Walk(list, taken);
-        outcome
+        let unmixed = unmixed.filter(|cards| walking != Walking::AskingSides || has_sides(cards));
+        done(unmixed.unwrap_or_else(|| items.to_list()))
     }
 
-    #[inline(never)]
-    fn fold_rest(
-        &self,
-        total: &mut Value,
-        fold: Fold,
-        feature: Option<Feature>,
-        list: &List,
-        taken: &mut u32,
-    ) -> Result<(), Interrupt> {
-        Items::List(list).bounded()?;
-        while (*taken as usize) < list.len() {
-            // Sides are counted without making a value of each.
-            if let (
-                Fold::Count,
-                Some(Feature::FaceUp),
-                Value::Number(count),
-                Contents::Built(cards),
-            ) = (fold, feature, &mut *total, list.contents())
-            {
-                for card in &cards[*taken as usize..] {
-                    *count += i64::from(self.lies_face_up(card)?);
-                    *taken += 1;
+    pub(crate) fn fold(self, fold: Fold, list: &Value) -> Eval<Value> {
+        let items = self.items(list)?.bounded()?;
+        if fold == Fold::Sort {
+            return self.arrange(Arrangement::Sorted, items);
+        }
+        if list.is_lazy() && self.are_of_one_kind(items.iter()) {
+            let entries: Vec<Value> = items.iter().collect();
+            match (fold, self.of_the_same_kind(&entries[0])) {
+                (Fold::Any, Value::Bool(_)) => {
+                    return done(Value::Bool(ask!(self.any_is(true, &entries)?)));
                 }
+                (Fold::All, Value::Bool(_)) => {
+                    return done(Value::Bool(!ask!(self.any_is(false, &entries)?)));
+                }
+                (Fold::Same, _) => {
+                    let one = ask!(self.some_entry(&entries)?);
+                    let are_equal =
+                        self.each_of(&entries, |it| self.compare(Comparison::Equal, it, &one))?;
+                    return done(Value::Bool(!ask!(self.any_is(false, &ask!(are_equal))?)));
+                }
+                _ => {}
+            }
+        }
+        let mut total = Value::Nothing;
+        for (index, entry) in items.iter().enumerate() {
+            self.spend_on_entry(index)?;
+            if ask!(self.feed(&mut total, fold, &entry)?) {
                 break;
             }
-            let entry = match (feature, list.contents()) {
-                (Some(feature), Contents::Built(entries)) => {
-                    self.look(feature, &entries[*taken as usize])?
-                }
-                (Some(feature), _) => self.look(feature, &list.get(*taken as usize))?,
-                (None, _) => list.get(*taken as usize),
-            };
-            if self.absorb(total, fold, entry)? {
-                break;
-            }
-            *taken += 1;
         }
-        Ok(())
+        self.finish(fold, &total)
     }
 
-    /// Gives whether the result is settled.
-    pub(in crate::machine) fn feed(
-        &mut self,
-        total: Register,
-        fold: Fold,
-        entry: Operand,
-    ) -> Result<bool, Interrupt> {
-        let mut so_far = mem::take(self.register(total));
-        let is_settled = self.absorb(&mut so_far, fold, self.read(entry).clone());
-        *self.register(total) = so_far;
-        is_settled
-    }
-
-    #[inline(always)]
-    fn absorb(&self, total: &mut Value, fold: Fold, entry: Value) -> Result<bool, Interrupt> {
-        match (fold, &mut *total) {
-            (Fold::Sum, Value::Number(sum)) => {
-                *sum = arithmetic(Arithmetic::Add, *sum, entry.number()?)?
+    /// Gives whether the result is settled. At a question, `total` is as it was.
+    #[inline]
+    pub(crate) fn feed(self, total: &mut Value, fold: Fold, entry: &Value) -> Eval<bool> {
+        match (fold, &mut *total, entry) {
+            (Fold::Sum, Value::Number(sum), &Value::Number(number)) => {
+                *sum = arithmetic(Arithmetic::Add, *sum, number)?;
             }
-            (Fold::Min, Value::Number(least)) => *least = entry.number()?.min(*least),
-            (Fold::Max, Value::Number(greatest)) => *greatest = entry.number()?.max(*greatest),
-            (Fold::Sum | Fold::Min | Fold::Max, _) => *total = Value::Number(entry.number()?),
-            (Fold::Count, Value::Number(count)) => *count += i64::from(entry.truth()?),
-            (Fold::Count, _) => *total = Value::Number(entry.truth()?.into()),
-            (Fold::All | Fold::Any, _) if entry.truth()? == (fold == Fold::Any) => {
-                *total = entry;
-                return Ok(true);
+            (Fold::Count, Value::Number(count), &Value::Bool(truth)) => *count += i64::from(truth),
+            (Fold::Min, Value::Number(least), &Value::Number(number)) => {
+                *least = number.min(*least)
             }
-            (Fold::All | Fold::Any, _) | (Fold::Same, Value::Bool(_)) => {}
-            (Fold::Same, Value::List(first)) => {
-                if !self.equal(&first.get(0), &entry)? {
+            (Fold::Max, Value::Number(most), &Value::Number(number)) => *most = number.max(*most),
+            (Fold::Sum, ..) => ask!(self.add_to(total, entry)?),
+            (Fold::Count, ..) => {
+                let counted = ask!(self.apply(Operation::Count, &[entry], Steadiness::Steady)?);
+                ask!(self.add_to(total, &counted)?);
+            }
+            (Fold::Min | Fold::Max, Value::Nothing, Value::Number(_)) => *total = entry.clone(),
+            // From the first lazy entry on, the candidates are kept in a list.
+            (Fold::Min | Fold::Max, ..) => {
+                self.of_the_same_kind(entry).number().or_else(|_| entry.number())?;
+                if let Value::Number(_) = total {
+                    *total = Value::list([total.clone()])?;
+                }
+                total.push(entry.clone())?;
+            }
+            (Fold::All | Fold::Any, ..) => {
+                if ask!(self.truth(entry)?) == (fold == Fold::Any) {
+                    *total = Value::Bool(fold == Fold::Any);
+                    return done(true);
+                }
+            }
+            (Fold::Same, Value::Bool(_), _) => {}
+            (Fold::Same, Value::List(first), _) => {
+                if !ask!(self.equal(&first.get(0), entry)?) {
                     *total = Value::Bool(false);
                 }
             }
-            (Fold::Same | Fold::List | Fold::Sort | Fold::Variety, _) => {
-                self.collect(total, fold, entry)?
+            (Fold::Same | Fold::List | Fold::Sort, ..) => total.push(entry.clone())?,
+        }
+        done(false)
+    }
+
+    fn add_to(self, total: &mut Value, entry: &Value) -> Eval<()> {
+        self.of_the_same_kind(entry).number().or_else(|_| entry.number())?;
+        match (&mut *total, self.as_sum(entry)) {
+            (Value::Nothing, _) => *total = entry.clone(),
+            (Value::Sum(sum), Some(added)) if self.inquirer().can_add(sum, &added) => {
+                self.inquirer().add(self.pack(), Arc::make_mut(sum), &added);
+            }
+            _ => {
+                let add = Operation::Arithmetic(Arithmetic::Add);
+                *total = ask!(self.apply(add, &[total, entry], Steadiness::Shifting)?);
             }
         }
-        Ok(false)
+        done(())
     }
 
-    fn collect(&self, total: &mut Value, fold: Fold, entry: Value) -> Result<(), Interrupt> {
-        if matches!(fold, Fold::Sort | Fold::Variety) && entry.touches_table() {
-            self.plain(&entry)?;
-        }
-        match total {
-            Value::List(list) => list.push(entry),
-            _ => Value::list([entry]).map(|list| *total = list),
-        }
-    }
-
-    pub(in crate::machine) fn finish(
-        &mut self,
-        fold: Fold,
-        total: Register,
-    ) -> Result<Value, Interrupt> {
-        let total = self.read(Operand::Register(total));
-        Ok(match (fold, total) {
-            (Fold::Sort, _) => Value::List(self.sorted(total, fold)?),
-            (Fold::Variety, _) => Value::count(self.sorted(total, fold)?.len()),
+    pub(crate) fn finish(self, fold: Fold, total: &Value) -> Eval<Value> {
+        done(match (fold, total) {
+            (Fold::List | Fold::Sort, Value::Nothing) => Value::list([])?,
+            (Fold::Sort, _) => return self.arrange(Arrangement::Sorted, self.items(total)?),
             (Fold::Same, _) => Value::Bool(!matches!(total, Value::Bool(false))),
-            (Fold::List, Value::Nothing) => Value::list([])?,
             (Fold::Sum | Fold::Count, Value::Nothing) => Value::Number(0),
             (Fold::All | Fold::Any, Value::Nothing) => Value::Bool(fold == Fold::All),
+            (Fold::Min, Value::List(list)) => {
+                ask!(self.sorted_end(list, 1, Extreme::Least)?).remove(0)
+            }
+            (Fold::Max, Value::List(list)) => {
+                ask!(self.sorted_end(list, 1, Extreme::Greatest)?).remove(0)
+            }
             (Fold::Min | Fold::Max, Value::Nothing) => {
                 return Err(impossible(
                     "an empty list has no least or greatest entry",
@@ -166,28 +146,10 @@ impl Machine<'_> {
         })
     }
 
-    /// The entries so far in order, and for `Variety` without repeats.
-    fn sorted(&self, total: &Value, fold: Fold) -> Result<List, Interrupt> {
-        let Value::List(list) = total else { return List::of([]) };
-        let entries = list.underlying(0);
-        let mut keys = self.each_of(entries.iter(), |entry| Ok((self.plain(entry)?, entry)))?;
-        let differs = |(a, b): &(&(_, &Value), &(_, &Value))| {
-            mem::discriminant(&a.0) != mem::discriminant(&b.0)
-        };
-        if let Some(((_, a), (_, b))) =
-            keys.iter().tuple_windows().find(differs).filter(|_| fold == Fold::Sort)
-        {
-            let message = format!("{} and {} can't be sorted together", a.kind(), b.kind());
-            return Err(fault(
-                Code::WrongKind,
-                message,
-                "sort a list of numbers, or a list of cards",
-            ));
-        }
-        keys.sort_by(|a, b| a.0.cmp(&b.0));
-        if fold == Fold::Variety {
-            keys.dedup_by(|a, b| a.0 == b.0);
-        }
-        Ok(List::already_bounded(keys.into_iter().map(|(_, entry)| entry.clone()).collect()))
+    /// What a card, or all the cards of nested lists, count towards `balance`.
+    pub(super) fn total_of_leaves(self, worths: &Value) -> Eval<Value> {
+        let mut total = Value::Number(0);
+        ask!(self.each_leaf(worths, &mut |worth| self.add_to(&mut total, &worth))?);
+        done(total)
     }
 }

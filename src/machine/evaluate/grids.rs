@@ -1,22 +1,22 @@
 //! `chunks`, `rows`, `columns` and `diagonals`.
 
+use super::evaluator::Evaluator;
 use crate::base::wording::counted;
-use crate::compile::{Function, Operand};
-use crate::machine::fault::impossible;
-use crate::machine::value::List;
-use crate::machine::{Interrupt, Machine, Value};
+use crate::compile::Function;
+use crate::machine::fault::{Fallible, impossible};
+use crate::machine::value::{List, Value};
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     pub(super) fn lines(
-        &self,
+        self,
         function: Function,
         grid: &Value,
-        width: Option<Operand>,
-    ) -> Result<Value, Interrupt> {
+        width: Option<&Value>,
+    ) -> Fallible<Value> {
         let items = self.items(grid)?.bounded()?;
         let (size, width) = (items.len(), self.width(grid, width)?);
         let line = |first: usize, step: usize, length: usize| {
-            self.may_go_on()?;
+            self.context.spend(length)?;
             Value::list(
                 (first..size).step_by(step.max(1)).take(length).map(|index| items.get(index)),
             )
@@ -40,10 +40,10 @@ impl Machine<'_> {
         lines.map(Value::List)
     }
 
-    fn width(&self, grid: &Value, given: Option<Operand>) -> Result<usize, Interrupt> {
+    fn width(self, grid: &Value, given: Option<&Value>) -> Fallible<usize> {
         let size = self.items(grid)?.len();
         match (given, grid) {
-            (Some(given), _) => match self.count(given)? {
+            (Some(given), _) => match given.as_count()? {
                 0 => Err(impossible("a row can't be 0 wide", "use a width of 1 or more")),
                 width => Ok(width),
             },

@@ -2,71 +2,87 @@
 
 use smallvec::SmallVec;
 
+use super::evaluator::Evaluator;
 use crate::base::wording::counted;
 use crate::cards::table::CardId;
 use crate::compile::{End, Operand, Positions};
 use crate::diagnostic::Code;
-use crate::machine::fault::fault;
-use crate::machine::value::List;
-use crate::machine::{Interrupt, Machine, Value};
+use crate::machine::event::{Eval, done};
+use crate::machine::fault::{Fallible, Fault, fault};
+use crate::machine::value::{Arrangement, List, Value};
+use crate::symbolic::Extreme;
 
 /// From 0.
-pub(in crate::machine) type Indexes = SmallVec<[usize; 16]>;
+pub(crate) type Indexes = SmallVec<[usize; 16]>;
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     /// The commonest index: a position from the top of a pile that has it.
     #[inline(always)]
-    pub(in crate::machine) fn card_at(&self, list: &Value, index: &Value) -> Option<CardId> {
-        let (&Value::Pile(pile), &Value::Number(position @ 1..)) = (list, index) else {
+    pub(crate) fn card_at(self, list: Operand, index: Operand) -> Option<CardId> {
+        let (&Value::Pile(pile), &Value::Number(position @ 1..)) =
+            (self.read(list), self.read(index))
+        else {
             return None;
         };
         Some(self.state.table.pile(pile).ok()?.cards.get(position as usize - 1)?.card())
     }
 
     #[inline]
-    pub(in crate::machine) fn index(
-        &self,
-        list: &Value,
-        index: &Value,
-    ) -> Result<Value, Interrupt> {
-        let items = self.items(list)?;
-        match *index {
-            Value::Number(position) => Ok(items.get(self.index_of(position, items.len(), list)?)),
-            _ => self.selected(list, &self.listed_indexes(index, items.len(), list)?),
+    pub(super) fn index(self, list: &Value, index: &Value) -> Eval<Value> {
+        if let (&Value::Number(position), true) = (index, list.is_list()) {
+            let items = self.items(list)?;
+            return done(items.get(self.index_of(position, items.len(), list)?));
+        }
+        let (size, index) = (ask!(self.size(list)?), ask!(self.forced_deeply(index)?));
+        let selected = ask!(self.selected(list, &self.listed_indexes(&index, size, list)?)?);
+        done(if let Value::Number(_) = index { selected.get(0) } else { Value::List(selected) })
+    }
+
+    pub(crate) fn slice(self, list: &Value, positions: &Positions) -> Eval<Value> {
+        if let Positions::Listed(index) = *positions {
+            return self.index(list, self.read(index));
+        }
+        let indexes = self.indexes(positions, ask!(self.size(list)?), list)?;
+        done(Value::List(ask!(self.selected(list, &indexes)?)))
+    }
+
+    pub(super) fn size(self, list: &Value) -> Eval<usize> {
+        match list {
+            Value::Arranged(how, entries) => self.size_of_arranged(*how, entries),
+            _ => done(self.items(list)?.len()),
         }
     }
 
-    pub(in crate::machine) fn slice(
-        &self,
-        list: &Value,
-        positions: &Positions,
-    ) -> Result<Value, Interrupt> {
-        self.selected(list, &self.indexes(positions, self.items(list)?.len(), list)?)
-    }
-
-    pub(in crate::machine) fn selected(
-        &self,
-        list: &Value,
-        indexes: &[usize],
-    ) -> Result<Value, Interrupt> {
-        let items = self.items(list)?;
-        List::try_of(indexes.iter().map(|&index| Ok(items.get(index)))).map(Value::List)
+    fn selected(self, list: &Value, indexes: &[usize]) -> Eval<List> {
+        // Entries near one end of a sorted list don't depend on the others.
+        if let Value::Arranged(Arrangement::Sorted, entries) = list
+            && let Some(last) = entries.len().checked_sub(1)
+        {
+            let inward = |from, at: usize| if from == Extreme::Least { at } else { last - at };
+            let depth = |from| indexes.iter().map(|&at| inward(from, at) + 1).max().unwrap_or(0);
+            let from = std::cmp::min_by_key(Extreme::Least, Extreme::Greatest, |&from| depth(from));
+            let end = ask!(self.sorted_end(entries, depth(from), from)?);
+            return done(List::of(indexes.iter().map(|&at| end[inward(from, at)].clone()))?);
+        }
+        let list = ask!(self.forced(list)?);
+        let items = self.items(&list)?;
+        done(List::try_of(indexes.iter().map(|&index| Ok(items.get(index))))?)
     }
 
     /// What some positions select of `size` entries. `list` is named if one is out of reach.
-    pub(in crate::machine) fn indexes(
-        &self,
+    pub(crate) fn indexes(
+        self,
         positions: &Positions,
         size: usize,
         list: &Value,
-    ) -> Result<Indexes, Interrupt> {
+    ) -> Fallible<Indexes> {
         let (first, last, step) = match *positions {
             Positions::Listed(listed) => return self.listed_indexes(self.read(listed), size, list),
             Positions::Range { first, last, step } => (first, last, step),
         };
         let from_top = |end: End| {
             let written = self.read(end.position).number()?;
-            Ok::<_, Interrupt>(if end.from_bottom {
+            Fallible::Ok(if end.from_bottom {
                 written.saturating_add(size as i64).saturating_add(1)
             } else {
                 written
@@ -91,16 +107,11 @@ impl Machine<'_> {
         (0..length).map(|index| self.index_of(position(index), size, list)).collect()
     }
 
-    pub(in crate::machine) fn step_of(&self, step: Option<Operand>) -> Result<i64, Interrupt> {
+    pub(crate) fn step_of(self, step: Option<Operand>) -> Fallible<i64> {
         step.map_or(Ok(1), |step| self.read(step).number())
     }
 
-    fn listed_indexes(
-        &self,
-        positions: &Value,
-        size: usize,
-        list: &Value,
-    ) -> Result<Indexes, Interrupt> {
+    fn listed_indexes(self, positions: &Value, size: usize, list: &Value) -> Fallible<Indexes> {
         let index = |position: &Value| self.index_of(position.number()?, size, list);
         match positions {
             Value::List(_) => {
@@ -112,12 +123,7 @@ impl Machine<'_> {
 
     /// Positions count from 1 at the top, or from -1 at the bottom.
     #[inline]
-    pub(in crate::machine) fn index_of(
-        &self,
-        position: i64,
-        size: usize,
-        list: &Value,
-    ) -> Result<usize, Interrupt> {
+    pub(crate) fn index_of(self, position: i64, size: usize, list: &Value) -> Fallible<usize> {
         let index = if position < 0 { position.wrapping_add(size as i64) } else { position - 1 };
         usize::try_from(index)
             .ok()
@@ -126,7 +132,7 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn no_such_position(&self, position: i64, size: usize, list: &Value) -> Interrupt {
+    fn no_such_position(self, position: i64, size: usize, list: &Value) -> Box<Fault> {
         let holder = match *list {
             Value::Pile(pile) => format!(
                 "`{}` holds {}",

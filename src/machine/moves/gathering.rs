@@ -2,22 +2,25 @@
 
 use smallvec::SmallVec;
 
+use super::mover::Mover;
 use crate::base::wording::counted;
 use crate::cards::table::{Packet, PileId, Table, flip};
 use crate::compile::Operand;
 use crate::diagnostic::Code;
-use crate::machine::fault::{fault, no_such_place, wrong_kind};
-use crate::machine::value::{Contents, factorial, nth_order};
-use crate::machine::{Answer, Interrupt, Machine, Value, Ways};
+use crate::machine::evaluate::Evaluator;
+use crate::machine::event::{Eval, Progress, done};
+use crate::machine::fault::{Fallible, fault, no_such_place};
+use crate::machine::fork::{Answer, Ways};
+use crate::machine::value::{Value, factorial, nth_order, wrong_kind};
 use crate::outcome::ChoiceKind;
 use crate::syntax::tree::Pickup;
 
 /// Numbers of piles, from the top down.
-pub(in crate::machine) type Order = SmallVec<[usize; 16]>;
+pub(crate) type PileOrder = SmallVec<[usize; 16]>;
 
 impl Answer {
     /// As the answer to a `pickup any order`.
-    pub(crate) fn order_of_piles(&self, piles: usize) -> Order {
+    pub(crate) fn order_of_piles(&self, piles: usize) -> PileOrder {
         match self {
             Self::Way(way) => nth_order(piles, *way).iter().map(|index| index + 1).collect(),
             Self::Order(order) => order.iter().map(|&index| index as usize + 1).collect(),
@@ -25,22 +28,22 @@ impl Answer {
     }
 }
 
-impl Machine<'_> {
-    pub(super) fn pickup(&mut self, how: &Pickup<Operand>) -> Result<(), Interrupt> {
+impl Mover<'_> {
+    pub(super) fn pickup(&mut self, how: &Pickup<Operand>) -> Progress<()> {
         let piles = self.state.table.numbered.len();
         match how {
             Pickup::AnyOrder => {}
-            _ if piles == 0 => return Ok(()),
-            Pickup::Peirce => return self.on_table(Table::gather_by_peirce),
+            _ if piles == 0 => return done(()),
+            Pickup::Peirce => return done(self.on_table(Table::gather_by_peirce)?),
             _ => {}
         }
-        let to_turn = self.piles_to_turn_over()?;
-        let order = match self.order_of_pickup(how)? {
+        let to_turn = ask!(self.eval().piles_to_turn_over()?);
+        let order = match self.eval().order_of_pickup(how)? {
             Some(order) => order,
             None => {
                 let ways =
                     factorial(piles).map_or(Ways::Orders(piles), |ways| Ways::Even(ways as u64));
-                self.fork(ChoiceKind::Pickup, ways)?.order_of_piles(piles)
+                ask!(self.fork(ChoiceKind::Pickup, ways)).order_of_piles(piles)
             }
         };
         self.on_table(|table| {
@@ -48,20 +51,20 @@ impl Machine<'_> {
             to_turn.into_iter().try_for_each(|pile| table.rearrange(&Packet::whole(pile), flip))?;
             table.gather(&order);
             Ok(())
-        })
+        })?;
+        done(())
     }
+}
 
+impl Evaluator<'_> {
     /// `None` where the order is not written in the statement.
-    pub(in crate::machine) fn order_of_pickup(
-        &self,
-        how: &Pickup<Operand>,
-    ) -> Result<Option<Order>, Interrupt> {
+    pub(crate) fn order_of_pickup(self, how: &Pickup<Operand>) -> Fallible<Option<PileOrder>> {
         let piles = self.state.table.numbered.len();
         Ok(Some(match *how {
             Pickup::InOrder => (1..=piles).collect(),
             Pickup::Reversed => (1..=piles).rev().collect(),
             Pickup::Listed(ref listed) => {
-                let mut order = Order::new();
+                let mut order = PileOrder::new();
                 listed
                     .iter()
                     .try_for_each(|&piles| self.add_pile_numbers(self.read(piles), &mut order))?;
@@ -73,7 +76,7 @@ impl Machine<'_> {
                 let index = self.index_of(place, piles, &Value::Nothing).map_err(|_| {
                     no_such_place(place, piles, &format!("this gathers {}", counted(piles, "pile")))
                 })?;
-                let mut order: Order = (1..=piles).filter(|&other| other != number).collect();
+                let mut order: PileOrder = (1..=piles).filter(|&other| other != number).collect();
                 order.insert(index, number);
                 order
             }
@@ -81,24 +84,25 @@ impl Machine<'_> {
         }))
     }
 
-    fn add_pile_numbers(&self, piles: &Value, order: &mut Order) -> Result<(), Interrupt> {
-        let listed;
-        let piles = match piles {
-            Value::List(list) if let Contents::Built(piles) = list.contents() => piles,
-            Value::List(_) => {
-                listed = self.flattened(piles)?;
-                listed.underlying(0)
+    fn add_pile_numbers(self, piles: &Value, order: &mut PileOrder) -> Fallible<()> {
+        match piles {
+            Value::List(list) if list.is_built() => {
+                for pile in list.underlying(0) {
+                    order.push(self.pile_number(pile)?);
+                }
             }
-            single => std::slice::from_ref(single),
-        };
-        for pile in piles {
-            order.push(self.pile_number(pile)?);
+            Value::List(_) => {
+                for entry in self.items(piles)?.bounded()?.iter() {
+                    self.add_pile_numbers(&entry, order)?;
+                }
+            }
+            single => order.push(self.pile_number(single)?),
         }
         Ok(())
     }
 
     #[inline]
-    fn pile_number(&self, pile: &Value) -> Result<usize, Interrupt> {
+    fn pile_number(self, pile: &Value) -> Fallible<usize> {
         let number = match *pile {
             Value::Number(number) => number,
             Value::Pile(PileId::Numbered(number)) => number.into(),
@@ -117,17 +121,18 @@ impl Machine<'_> {
     }
 
     /// After a face-up deal, the piles that still lie all face up.
-    fn piles_to_turn_over(&self) -> Result<Vec<PileId>, Interrupt> {
-        let table = &self.state.table;
-        let mut to_turn = Vec::new();
+    fn piles_to_turn_over(self) -> Eval<Vec<PileId>> {
+        let (table, mut to_turn) = (&self.state.table, Vec::new());
         if table.deal.is_some_and(|deal| deal.face_up) {
-            for (pile, number) in table.numbered.iter().zip(1..) {
-                let mut sides = pile.cards.iter().map(|&slot| self.is_face_up(slot));
-                if sides.find(|side| !matches!(side, Ok(true))).transpose()?.is_none() {
-                    to_turn.push(PileId::Numbered(number));
+            'piles: for (pile, number) in table.numbered.iter().zip(1..) {
+                for &slot in &pile.cards {
+                    if !ask!(self.is_face_up(slot)?) {
+                        continue 'piles;
+                    }
                 }
+                to_turn.push(PileId::Numbered(number));
             }
         }
-        Ok(to_turn)
+        done(to_turn)
     }
 }

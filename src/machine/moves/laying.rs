@@ -1,81 +1,78 @@
 //! The `deck` statement.
 
-use super::selection::numbered_face;
+use super::mover::Mover;
 use crate::base::limits;
 use crate::cards::Face;
 use crate::compile::Operand;
-use crate::machine::fault::{too_large, wrong_kind};
+use crate::machine::context::Mode;
+use crate::machine::evaluate::{Evaluator, numbered_face};
+use crate::machine::event::{Eval, Progress, done};
+use crate::machine::fault::{Fallible, too_large};
 use crate::machine::state::{Caller, State};
-use crate::machine::{Interrupt, Machine, Mode, Value};
+use crate::machine::value::{Value, wrong_kind};
 
-impl Machine<'_> {
-    pub(in crate::machine) fn lay_deck(&mut self, cards: Operand) -> Result<(), Interrupt> {
-        let faces = self.faces_to_lay(cards)?;
-        let kept = self.variables_without_the_table()?;
-        if self.mode != Mode::Plain {
-            self.state
-                .registers
-                .iter_mut()
-                .filter(|value| value.holds_cards())
-                .for_each(|dead| *dead = Value::Nothing);
+impl Mover<'_> {
+    pub(crate) fn lay_deck(&mut self, cards: Operand) -> Progress<()> {
+        let faces = ask!(faces_to_lay(self.eval(), self.read(cards))?);
+        self.context.spend(faces.len())?;
+        let kept = ask!(self.variables_without_the_table()?);
+        let State { registers, table, pack, pc, .. } = &mut *self.state;
+        if self.context.mode != Mode::Plain {
+            registers.iter_mut().filter(|value| value.holds_cards()).for_each(Value::clear);
         }
-        kept.into_iter().for_each(|(index, value)| self.state.registers[index] = value);
-        self.state.table.lay(faces.len());
-        self.state.pack.lay(&faces);
-        Ok(())
-    }
-
-    fn faces_to_lay(&self, cards: Operand) -> Result<Vec<Face>, Interrupt> {
-        let within_limit = |size| {
-            if size > limits::CARDS {
-                Err(too_large("this deck", limits::CARDS, "cards"))
-            } else {
-                Ok(size)
-            }
-        };
-        if let Value::Number(_) = self.read(cards) {
-            return (1..=within_limit(self.count(cards)?)? as i64).map(numbered_face).collect();
-        }
-        let mut faces = Vec::new();
-        self.each_leaf(self.read(cards), &mut |card| {
-            faces.push(match card {
-                Value::Face(face) => face,
-                Value::Card(card) => self.face(card)?,
-                Value::Number(number) => numbered_face(number)?,
-                other => return Err(wrong_kind("a card", &other)),
-            });
-            within_limit(faces.len()).map(drop)
-        })?;
-        Ok(faces)
+        kept.into_iter().for_each(|(index, value)| registers[index] = value);
+        let inquirer = &self.context.inquirer;
+        let needs_tables = self.context.mode != Mode::Plain || !inquirer.allowed.is_empty();
+        table.lay(faces.len());
+        pack.lay(&faces, needs_tables.then(|| self.context.table_of_faces(&faces)));
+        self.visited.insert(*pc as usize);
+        done(())
     }
 
     /// A card that is kept past the clearing of the table is from then on looked up like a literal.
-    fn variables_without_the_table(&self) -> Result<Vec<(usize, Value)>, Interrupt> {
-        let State { ref registers, ref callers, pc, base, .. } = self.state;
-        let mut needed = Vec::new();
-        match self.mode {
+    fn variables_without_the_table(&self) -> Eval<Vec<(usize, Value)>> {
+        let State { ref registers, ref callers, pc, base, .. } = *self.state;
+        let (mut needed, after) = (Vec::new(), Caller { pc: pc + 1, base });
+        match self.context.mode {
             Mode::Plain => needed.extend(0..registers.len()),
-            _ => State::each_live_register(
-                callers,
-                Caller { pc: pc + 1, base },
-                self.program,
-                |index| needed.push(index),
-            ),
+            _ => State::each_live_register(callers, after, self.context.program, |it| {
+                needed.push(it)
+            }),
         }
         needed.retain(|&index| registers[index].holds_cards());
-        needed.into_iter().map(|index| Ok((index, self.as_literals(&registers[index])?))).collect()
+        let eval = self.eval();
+        eval.each_of(needed, |index| done((index, ask!(as_literals(eval, &registers[index])?))))
     }
+}
 
-    fn as_literals(&self, value: &Value) -> Result<Value, Interrupt> {
-        Ok(match value {
-            &Value::Card(card) => Value::Face(self.face(card)?),
-            Value::List(list) if list.holds_cards() => {
-                Value::List(list.map(&mut |entry| self.as_literals(entry))?)
-            }
-            Value::Walk(list, taken) => {
-                Value::Walk(list.map(&mut |entry| self.as_literals(entry))?, *taken)
-            }
-            other => other.clone(),
-        })
+fn faces_to_lay(eval: Evaluator, cards: &Value) -> Eval<Vec<Face>> {
+    let within_limit = |size| match size {
+        ..=limits::CARDS => Ok(size),
+        _ => Err(too_large("this deck", limits::CARDS, "cards")),
+    };
+    if let Value::Number(_) = cards {
+        let numbers = 1..=within_limit(cards.as_count()?)? as i64;
+        return done(numbers.map(numbered_face).collect::<Fallible<_>>()?);
     }
+    let mut faces = Vec::new();
+    ask!(eval.each_leaf(cards, &mut |card| {
+        faces.push(match card {
+            Value::Face(face) => face,
+            Value::Card(card) => ask!(eval.face(card)),
+            Value::Number(number) => numbered_face(number)?,
+            other => return Err(wrong_kind("a card", &other)),
+        });
+        within_limit(faces.len()).and(done(()))
+    })?);
+    done(faces)
+}
+
+fn as_literals(eval: Evaluator, value: &Value) -> Eval<Value> {
+    let within = |list| eval.map_list(list, |entry| as_literals(eval, entry));
+    done(match value {
+        &Value::Card(card) => Value::Face(ask!(eval.face(card))),
+        Value::List(list) if list.holds_cards() => Value::List(ask!(within(list)?)),
+        Value::Walk(list, taken) => Value::Walk(ask!(within(list)?), *taken),
+        other => other.clone(),
+    })
 }

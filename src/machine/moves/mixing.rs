@@ -1,121 +1,92 @@
 //! `shuffle` and `riffle`: a fork for a performance, unknown cards for a proof.
 
+use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
+use super::mover::Mover;
 use crate::base::reductions::Reductions;
-use crate::cards::CardView;
 use crate::cards::table::{Obstacle, Packet, PileId, Slot};
-use crate::compile::{Cards, Instruction, Move, Operand, Positions};
-use crate::machine::{Answer, Interrupt, Machine, Mode, Value, Ways};
+use crate::compile::{Cards, Positions};
+use crate::machine::context::Mode;
+use crate::machine::event::{Progress, done};
+use crate::machine::fault::Fallible;
+use crate::machine::fork::{Answer, Ways};
+use crate::machine::value::Value;
 use crate::outcome::ChoiceKind;
 
 /// How many mixes of unknown cards may lie within one another before the inner ones must be looked at.
 /// A loop without end gets a low figure, so that its states can't go on growing.
 const DEEPEST_IN_A_LOOP: u32 = 2;
 const DEEPEST: u32 = 32;
-/// A traced state is never tidied, so it only needs to be kept from overflowing the stack.
+/// A traced state is never put in canonical form, so it only needs to be kept from overflowing the stack.
 const DEEPEST_TRACED: u32 = 2000;
 /// So few cards have fewer orders than a loop can make riffles within riffles of them.
 const FEW_CARDS: usize = 8;
 
-impl Machine<'_> {
-    pub(super) fn shuffle(
-        &mut self,
-        cards: &Cards,
-        keeping: &[Positions],
-    ) -> Result<(), Interrupt> {
-        let all = self.packet(cards)?;
+impl Mover<'_> {
+    pub(super) fn shuffle(&mut self, cards: &Cards, keeping: &[Positions]) -> Progress<()> {
+        let all = ask!(self.eval().packet(cards)?);
         let loose = if keeping.is_empty() { all.clone() } else { self.without(&all, keeping)? };
-        if self.mode == Mode::Plain {
+        if self.context.mode == Mode::Plain {
             let count = self.size_of(&loose)?;
-            let answer = self.fork(ChoiceKind::Shuffle, Ways::Orders(count))?;
-            self.last_mixed = all;
+            let answer = ask!(self.fork(ChoiceKind::Shuffle, Ways::Orders(count)));
+            *self.last_mixed = all;
             return self.put_in_order(&loose, &answer);
         }
-        if self.mode == Mode::Traced {
-            let (slots, held) = (self.on_table(|table| table.slots(&loose))?, self.held_cards());
+        if self.context.mode == Mode::Traced {
+            ask!(self.force_before_mixing(&loose)?);
+            let (slots, held) =
+                (self.on_table(|table| table.slots(&loose))?, self.eval().held_cards());
             self.state.pack.settle_before_shuffling(&slots, &held, &mut self.state.table);
         }
-        self.ready_to_mix(&loose)?;
+        ask!(self.ready_to_mix(&loose)?);
         self.mix_lazily(&loose, None)
     }
 
-    pub(super) fn riffle(&mut self, pile: PileId) -> Result<(), Interrupt> {
-        let (packet, size) = (Packet::whole(pile), self.pile(pile)?.len());
-        if self.mode == Mode::Plain {
-            let answer = self.fork(ChoiceKind::Riffle, Ways::Riffles(size))?;
-            self.last_mixed = packet.clone();
+    pub(super) fn riffle(&mut self, pile: PileId) -> Progress<()> {
+        let (packet, size) = (Packet::whole(pile), self.eval().pile(pile)?.len());
+        if self.context.mode == Mode::Plain {
+            let answer = ask!(self.fork(ChoiceKind::Riffle, Ways::Riffles(size)));
+            *self.last_mixed = packet.clone();
             return self.put_in_order(&packet, &answer);
         }
-        self.ready_to_mix(&packet)?;
-        let upper = self.way(ChoiceKind::Riffle, Ways::BinomialCut(size))?;
+        ask!(self.ready_to_mix(&packet)?);
+        let upper = ask!(self.way(ChoiceKind::Riffle, Ways::BinomialCut(size)));
         self.mix_lazily(&packet, Some(upper))
     }
 
-    pub(super) fn riffle_into(&mut self, from: PileId, into: PileId) -> Result<(), Interrupt> {
+    pub(super) fn riffle_into(&mut self, from: PileId, into: PileId) -> Progress<()> {
         if from == into {
-            return Err(self.obstacle(Obstacle::SourceIsDestination(from)));
+            return Err(self.eval().obstacle(Obstacle::SourceIsDestination(from)));
         }
         let (packet, upper, lower) = (
             Packet::whole(into),
-            self.pile(from)?.len(),
+            self.eval().pile(from)?.len(),
             self.state.table.size_of_destination(into),
         );
-        if self.mode == Mode::Plain {
-            let answer = self.fork(ChoiceKind::Riffle, Ways::Interleavings { upper, lower })?;
+        if self.context.mode == Mode::Plain {
+            let answer = ask!(self.fork(ChoiceKind::Riffle, Ways::Interleavings { upper, lower }));
             self.on_table(|table| table.join(from, into))?;
-            self.last_mixed = packet.clone();
+            *self.last_mixed = packet.clone();
             return self.put_in_order(&packet, &answer);
         }
-        self.ready_to_mix(&Packet::whole(from))?;
+        ask!(self.ready_to_mix(&Packet::whole(from))?);
         if lower > 0 {
-            self.ready_to_mix(&packet)?;
+            ask!(self.ready_to_mix(&packet)?);
         }
         self.on_table(|table| table.join(from, into))?;
         self.mix_lazily(&packet, Some(upper))
     }
 
-    /// The cards that the shuffle or riffle at hand is about to mix, and whether each may move.
-    pub(crate) fn about_to_mix(&self) -> Option<(Vec<CardView>, Vec<bool>)> {
-        let Instruction::Move(action) = self.instruction() else { return None };
-        let whole = |pile: Operand| self.handled(&Cards { list: pile, positions: None });
-        let (cards, kept) = match **action {
-            Move::Riffle(pile) => (whole(pile), &[][..]),
-            Move::RiffleInto { from, into } => ([whole(from), whole(into)].concat(), &[][..]),
-            Move::Shuffle { ref cards, ref keeping } => (
-                self.card_views(self.state.table.slots(&self.packet(cards).ok()?).ok()?),
-                &keeping[..],
-            ),
-            _ => return None,
-        };
-        let is_loose = self.loose_places(cards.len(), kept, &Value::Nothing).ok()?;
-        Some((cards, is_loose))
+    fn size_of(&self, packet: &Packet) -> Fallible<usize> {
+        Ok(packet.indexes.as_ref().map_or(self.eval().pile(packet.pile)?.len(), SmallVec::len))
     }
 
-    fn loose_places(
-        &self,
-        size: usize,
-        kept: &[Positions],
-        holder: &Value,
-    ) -> Result<Vec<bool>, Interrupt> {
-        let mut is_loose = vec![true; size];
-        for positions in kept {
-            self.indexes(positions, size, holder)?
-                .into_iter()
-                .for_each(|index| is_loose[index] = false);
-        }
-        Ok(is_loose)
-    }
-
-    fn size_of(&self, packet: &Packet) -> Result<usize, Interrupt> {
-        Ok(packet.indexes.as_ref().map_or(self.pile(packet.pile)?.len(), SmallVec::len))
-    }
-
-    fn without(&self, packet: &Packet, kept: &[Positions]) -> Result<Packet, Interrupt> {
+    fn without(&self, packet: &Packet, kept: &[Positions]) -> Fallible<Packet> {
         let size = self.size_of(packet)?;
         let holder =
             if packet.indexes.is_none() { Value::Pile(packet.pile) } else { Value::Nothing };
-        let is_loose = self.loose_places(size, kept, &holder)?;
+        let is_loose = self.eval().loose_places(size, kept, &holder)?;
         let index_in_pile =
             |index: usize| packet.indexes.as_ref().map_or(index, |indexes| indexes[index]);
         Ok(Packet {
@@ -124,7 +95,7 @@ impl Machine<'_> {
         })
     }
 
-    fn put_in_order(&mut self, packet: &Packet, answer: &Answer) -> Result<(), Interrupt> {
+    fn put_in_order(&mut self, packet: &Packet, answer: &Answer) -> Progress<()> {
         let Answer::Order(order) = answer else {
             unreachable!("a driver answers a mix with an order")
         };
@@ -133,36 +104,49 @@ impl Machine<'_> {
                 let before: SmallVec<[Slot; 64]> = SmallVec::from_slice(slots);
                 slots.iter_mut().zip(order).for_each(|(slot, &from)| *slot = before[from as usize]);
             })
+        })?;
+        done(())
+    }
+
+    /// A lazy value would tie its card to the new pool, and be far harder to force later.
+    fn force_before_mixing(&mut self, packet: &Packet) -> Progress<()> {
+        let slots = self.on_table(|table| table.slots(packet))?;
+        let mut is_mixed = FixedBitSet::with_capacity(self.state.references());
+        is_mixed.extend(slots.iter().map(|slot| slot.card().index()));
+        self.force_variables(|eval, value| {
+            let mut is_tied = false;
+            value.each_unasked_card(&mut |it| is_tied |= is_mixed[eval.pack().resolve(it).index()]);
+            is_tied
         })
     }
 
-    fn ready_to_mix(&self, packet: &Packet) -> Result<(), Interrupt> {
-        let in_open_loop = || {
-            self.state
-                .position()
-                .any(|pc| self.program.loops_around(pc).any(|around| around.open_ended))
-        };
-        let deepest = match self.mode {
-            _ if in_open_loop() => DEEPEST_IN_A_LOOP,
-            Mode::Traced => DEEPEST_TRACED,
-            _ => DEEPEST,
-        };
-        let slots = self.state.table.slots(packet).map_err(|obstacle| self.obstacle(obstacle))?;
-        let (pack, is_listed) = (&self.state.pack, slots.len() <= FEW_CARDS && in_open_loop());
-        let deepest_for = |card| if is_listed && pack.is_riffled(card) { 0 } else { deepest };
-        let too_deep =
-            slots.iter().find_map(|slot| pack.flattening(slot.card(), deepest_for(slot.card())));
-        too_deep.map_or(Ok(()), Err)
+    /// Asks what must be known before these cards go into a new pool.
+    fn ready_to_mix(&mut self, packet: &Packet) -> Progress<()> {
+        ask!(self.force_before_mixing(packet)?);
+        let slots = self.on_table(|table| table.slots(packet))?;
+        self.context.spend(slots.len())?;
+        let (program, pack) = (self.context.program, &self.state.pack);
+        let mut loops = self.state.position().flat_map(|pc| program.loops_around(pc));
+        let in_open_loop = loops.any(|around| around.open_ended);
+        for card in slots.iter().map(|slot| slot.card()) {
+            let deepest = match self.context.mode {
+                _ if in_open_loop && slots.len() <= FEW_CARDS && pack.is_riffled(card) => 0,
+                _ if in_open_loop => DEEPEST_IN_A_LOOP,
+                Mode::Traced => DEEPEST_TRACED,
+                _ => DEEPEST,
+            };
+            ask!(self.context.inquirer.flatten(pack, card, deepest));
+        }
+        done(())
     }
 
     /// A shuffle, or with the size of the upper part a riffle.
-    fn mix_lazily(&mut self, packet: &Packet, upper: Option<usize>) -> Result<(), Interrupt> {
+    fn mix_lazily(&mut self, packet: &Packet, upper: Option<usize>) -> Progress<()> {
         self.state.has_chosen = true;
-        let pool = if upper.is_some() { Reductions::RIFFLES } else { Reductions::URNS };
-        self.used.update(|used| used | pool);
         self.visited.insert(self.state.pc as usize);
-        let (pack, is_traced) = (&mut self.state.pack, self.mode == Mode::Traced);
+        self.context.inquirer.uses(upper.map_or(Reductions::URNS, |_| Reductions::RIFFLES));
+        let (pack, is_traced) = (&mut self.state.pack, self.context.mode == Mode::Traced);
         let mixed = self.state.table.rearrange(packet, |slots| pack.mix(slots, upper, is_traced));
-        mixed.map_err(|obstacle| self.obstacle(obstacle))
+        done(mixed.map_err(|obstacle| self.eval().obstacle(obstacle))?)
     }
 }

@@ -1,43 +1,43 @@
 //! `find`: the performer's own choices come from the plan.
 
-use crate::cards::CardView;
-use crate::cards::table::{CardId, Side, Slot};
+use super::mover::Mover;
+use crate::cards::table::{Side, Slot};
 use crate::compile::{Cards, Operand};
 use crate::diagnostic::Code;
-use crate::machine::fault::fault;
-use crate::machine::{CaseSplit, Event, Interrupt, Machine, PartialStack, Pick, Value, Wanted};
+use crate::machine::event::{Event, Progress, done, stop};
+use crate::machine::fault::{Fallible, fault};
+use crate::machine::value::Value;
+use crate::symbolic::{CaseSplit, PartialStack, Pick, Wanted};
 
-impl Machine<'_> {
-    pub(in crate::machine) fn find_entry(&mut self, list: Operand) -> Result<Value, Interrupt> {
+impl Mover<'_> {
+    pub(crate) fn find_entry(&mut self, list: Operand) -> Progress<Value> {
         self.in_time_to_find()?;
-        let items = self.items(self.read(list))?;
-        let Some(&Pick::Entry(index)) = self.plan.get(self.state.finds) else {
-            return Err(Event::Find(Wanted::Entry { ways: items.len() }.into()).into());
+        let items = self.eval().items(self.read(list))?;
+        let Some(&Pick::Entry(index)) = self.context.inquirer.plan.get(self.state.finds) else {
+            return stop(Event::Find(Wanted::Entry { ways: items.len() }.into()));
         };
         let found = items.get(index);
         self.state.finds += 1;
-        Ok(found)
+        done(found)
     }
 
-    pub(in crate::machine) fn find_stack(&mut self, cards: &Cards) -> Result<(), Interrupt> {
+    pub(crate) fn find_stack(&mut self, cards: &Cards) -> Progress<()> {
         self.in_time_to_find()?;
-        let (find, packet) = (self.state.finds, self.packet(cards)?);
+        let (find, packet) = (self.state.finds, ask!(self.eval().packet(cards)?));
         let members =
-            self.state.table.slots(&packet).map_err(|obstacle| self.obstacle(obstacle))?;
-        let views = members
-            .iter()
-            .map(|&slot| self.card_view(slot))
-            .collect::<Result<Vec<CardView>, _>>()?;
-        let Some(Pick::Stack(stack)) = self.plan.get(find) else {
-            return Err(Event::Find(Wanted::Stack(PartialStack::open(views)).into()).into());
+            self.state.table.slots(&packet).map_err(|obstacle| self.eval().obstacle(obstacle))?;
+        let eval = self.eval();
+        let views = ask!(eval.each_of(&members, |&slot| eval.card_view(slot))?);
+        let Some(Pick::Stack(stack)) = self.context.inquirer.plan.get(find) else {
+            return stop(Event::Find(Wanted::Stack(PartialStack::open(views)).into()));
         };
 
         // A card that a variable holds keeps its identity, so it needs its place now.
-        let held = self.held_cards();
+        let held = self.eval().held_cards();
         if let Some(member) = (0..members.len()).find(|&member| {
             held.contains(members[member].card().index()) && !stack.is_placed(member)
         }) {
-            return Err(Event::CaseSplit(CaseSplit::placing(member, find, stack).into()).into());
+            return stop(Event::CaseSplit(CaseSplit::placing(member, find, stack).into()));
         }
 
         let common_side = views
@@ -59,24 +59,18 @@ impl Machine<'_> {
         };
         let stacked: Vec<Slot> = (0..members.len()).filter_map(&mut card_for).collect();
         self.state.finds += 1;
-        self.on_table(|table| table.rearrange(&packet, |slots| slots.copy_from_slice(&stacked)))
+        done(
+            self.on_table(|table| {
+                table.rearrange(&packet, |slots| slots.copy_from_slice(&stacked))
+            })?,
+        )
     }
 
-    fn in_time_to_find(&self) -> Result<(), Interrupt> {
+    fn in_time_to_find(&self) -> Fallible<()> {
         if self.state.has_chosen {
             let help = "the performer decides in advance: move the `find` before every `choose`, `either`, shuffle and free cut";
             return Err(fault(Code::LateFind, "this `find` comes after a free choice", help));
         }
         Ok(())
-    }
-
-    /// How many cards in the variables are places of a sought stack about which nothing is decided.
-    pub(crate) fn open_places_held(&self) -> usize {
-        let is_open = |(find, place): (usize, usize)| matches!(&self.plan[find], Pick::Stack(stack) if stack.is_open(place));
-        self.held_cards()
-            .ones()
-            .filter_map(|card| self.state.pack.sought_place(CardId::new(card)))
-            .filter(|&place| is_open(place))
-            .count()
     }
 }

@@ -1,43 +1,15 @@
-//! Lists. Ranges, combinations and permutations are never built just to be walked.
+//! Making and reading lists, within the limits of size.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::Value;
 use super::counting::{binomial, factorial, nth_combination, nth_order};
+use super::repr::{Bulk, Contents, Inner, List, Value};
 use crate::base::limits;
 use crate::cards::table::Slot;
-use crate::machine::Interrupt;
-use crate::machine::fault::{impossible, too_large};
-
-#[derive(Clone, Debug)]
-pub(crate) struct List(Arc<Inner>);
-
-#[derive(Clone, Debug)]
-struct Inner {
-    len: usize,
-    bulk: Bulk,
-    contents: Contents,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Contents {
-    Built(SmallVec<[Value; 5]>),
-    Range { first: i64, step: i64 },
-    Combinations { of: List, chosen: usize },
-    Permutations { of: List },
-}
-
-/// What a list holds, however deep, so that limits and copies needn't look.
-#[derive(Clone, Copy, Debug, Default)]
-struct Bulk {
-    entries: usize,
-    depth: u16,
-    cards: bool,
-    piles: bool,
-}
+use crate::machine::fault::{Fallible, impossible, too_large};
 
 impl Bulk {
     #[inline]
@@ -46,6 +18,7 @@ impl Bulk {
         match item {
             Value::Card(_) => self.cards = true,
             Value::Pile(_) => self.piles = true,
+            Value::Of(_) | Value::Sum(_) => (self.cards, self.lazy) = (true, true),
             Value::Text(text) => {
                 self.entries = self.entries.saturating_add(text.len().saturating_sub(1))
             }
@@ -54,13 +27,14 @@ impl Bulk {
                 self.depth = self.depth.max(inner.bulk.depth + 1);
                 self.cards |= inner.bulk.cards;
                 self.piles |= inner.bulk.piles;
+                self.lazy |= inner.bulk.lazy;
             }
             _ => {}
         }
     }
 
     #[inline]
-    fn within_limits(self) -> Result<(), Interrupt> {
+    fn within_limits(self) -> Fallible<()> {
         if usize::from(self.depth) >= limits::NESTING {
             return Err(too_large(
                 "this nest of lists",
@@ -74,7 +48,7 @@ impl Bulk {
 
 impl List {
     #[inline]
-    pub(crate) fn can_hold(entries: usize) -> Result<(), Interrupt> {
+    pub(crate) fn can_hold(entries: usize) -> Fallible<()> {
         if entries > limits::ENTRIES {
             Err(too_large("this list", limits::ENTRIES, "entries, nested ones counted"))
         } else {
@@ -83,7 +57,7 @@ impl List {
     }
 
     #[inline]
-    pub(crate) fn of(items: impl IntoIterator<Item = Value>) -> Result<Self, Interrupt> {
+    pub(crate) fn of(items: impl IntoIterator<Item = Value>) -> Fallible<Self> {
         let items = items.into_iter();
         Self::can_hold(items.size_hint().0)?;
         let list = Self::already_bounded(items.collect());
@@ -91,10 +65,14 @@ impl List {
         Ok(list)
     }
 
+    pub(crate) fn from_vec(items: Vec<Value>) -> Fallible<Self> {
+        let list = Self::already_bounded(items.into());
+        list.0.bulk.within_limits()?;
+        Ok(list)
+    }
+
     /// Stops at the first entry that is too many, so nested ones can't fill the memory first.
-    pub(crate) fn try_of(
-        items: impl IntoIterator<Item = Result<Value, Interrupt>>,
-    ) -> Result<Self, Interrupt> {
+    pub(crate) fn try_of(items: impl IntoIterator<Item = Fallible<Value>>) -> Fallible<Self> {
         let items = items.into_iter();
         Self::can_hold(items.size_hint().0)?;
         let (mut built, mut bulk) = (SmallVec::with_capacity(items.size_hint().0), Bulk::default());
@@ -115,12 +93,12 @@ impl List {
         Self(Arc::new(Inner { len: items.len(), bulk, contents: Contents::Built(items) }))
     }
 
-    pub(crate) fn range(first: i64, last: i64, step: i64) -> Result<Self, Interrupt> {
+    pub(crate) fn range(first: i64, last: i64, step: i64) -> Fallible<Self> {
         Ok(Self::counting(first, step, Self::range_length(first, last, step)?))
     }
 
     #[inline]
-    pub(crate) fn range_length(first: i64, last: i64, step: i64) -> Result<usize, Interrupt> {
+    pub(crate) fn range_length(first: i64, last: i64, step: i64) -> Fallible<usize> {
         let steps = match step {
             0 => {
                 return Err(impossible(
@@ -146,7 +124,7 @@ impl List {
         }))
     }
 
-    pub(crate) fn combinations(of: Self, chosen: usize) -> Result<Self, Interrupt> {
+    pub(crate) fn combinations(of: Self, chosen: usize) -> Fallible<Self> {
         Self::arrangements(
             binomial(of.len(), chosen),
             chosen,
@@ -155,7 +133,7 @@ impl List {
         )
     }
 
-    pub(crate) fn permutations(of: Self) -> Result<Self, Interrupt> {
+    pub(crate) fn permutations(of: Self) -> Fallible<Self> {
         Self::arrangements(factorial(of.len()), of.len(), of.0.bulk, Contents::Permutations { of })
     }
 
@@ -164,7 +142,7 @@ impl List {
         each: usize,
         of: Bulk,
         contents: Contents,
-    ) -> Result<Self, Interrupt> {
+    ) -> Fallible<Self> {
         let len = len.ok_or_else(|| {
             too_large(
                 "the number of arrangements",
@@ -195,6 +173,14 @@ impl List {
 
     pub(crate) fn holds_cards(&self) -> bool {
         self.0.bulk.cards
+    }
+
+    pub(crate) fn is_lazy(&self) -> bool {
+        self.0.bulk.lazy
+    }
+
+    pub(crate) fn is_built(&self) -> bool {
+        matches!(self.0.contents, Contents::Built(_))
     }
 
     pub(crate) fn holds_piles(&self) -> bool {
@@ -237,22 +223,24 @@ impl List {
         }
     }
 
-    /// The same list over changed stored values.
-    pub(crate) fn map(
-        &self,
-        change: &mut dyn FnMut(&Value) -> Result<Value, Interrupt>,
-    ) -> Result<Self, Interrupt> {
+    /// The same list over other stored values.
+    pub(crate) fn over(&self, stored: Self) -> Fallible<Self> {
         match &self.0.contents {
-            Contents::Built(items) => Self::try_of(items.iter().map(change)),
+            Contents::Built(_) => Ok(stored),
             Contents::Range { .. } => Ok(self.clone()),
-            Contents::Combinations { of, chosen } => Self::combinations(of.map(change)?, *chosen),
-            Contents::Permutations { of } => Self::permutations(of.map(change)?),
+            Contents::Combinations { of, chosen } => Self::combinations(of.over(stored)?, *chosen),
+            Contents::Permutations { of } => Self::permutations(of.over(stored)?),
         }
     }
 
+    pub(crate) fn followed_by(mut self, added: &Self) -> Fallible<Self> {
+        (0..added.len()).try_for_each(|index| self.push(added.get(index)))?;
+        Ok(self)
+    }
+
     /// Adds an entry, in place if nothing else holds the list.
-    pub(crate) fn push(&mut self, item: Value) -> Result<(), Interrupt> {
-        if !matches!(self.0.contents, Contents::Built(_)) {
+    pub(crate) fn push(&mut self, item: Value) -> Fallible<()> {
+        if !self.is_built() {
             *self = Self::try_of(Items::List(self).iter().map(Ok))?;
         }
         let inner = Arc::make_mut(&mut self.0);
@@ -297,7 +285,7 @@ impl Items<'_> {
 
     /// For work that goes through every entry in one instruction.
     #[inline]
-    pub(crate) fn bounded(self) -> Result<Self, Interrupt> {
+    pub(crate) fn bounded(self) -> Fallible<Self> {
         if let Self::List(list) = self {
             List::can_hold(list.entries())?;
         }

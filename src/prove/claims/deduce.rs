@@ -5,6 +5,8 @@
 //! cards are looked at, a few ways of each state at first, since two performances that look alike
 //! are usually soon found.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -81,13 +83,13 @@ impl Judge<'_> {
     }
 
     /// `None` where the answer isn't certain.
-    fn certain<T>(&self, answer: Result<T, Event>) -> Result<Option<T>, Inconclusive> {
+    fn certain<T>(&self, answer: ControlFlow<Event, T>) -> Result<Option<T>, Inconclusive> {
         match answer {
-            Err(Event::Refine(refinement)) => Err(Inconclusive::Refine(vec![(
+            Break(Event::Refine(refinement)) => Err(Inconclusive::Refine(vec![(
                 refinement,
                 self.stepper.machine.state.outermost_pc(),
             )])),
-            other => Ok(other.ok()),
+            other => Ok(other.continue_value()),
         }
     }
 
@@ -136,13 +138,13 @@ impl Judge<'_> {
             self.may_go_on()?;
             // With the clues first, the targets of one set of clues come one after another.
             match clues::clues_then_target(&self.stepper.machine) {
-                Ok(values) => {
+                Continue(values) => {
                     self.note(values, node)?;
                     allowance -= 1;
                 }
-                Err(Event::Reveal(reveal)) => ways.push(&self.stepper.machine, reveal),
-                Err(Event::CaseSplit(split)) => _ = self.undecided.get_or_insert(*split),
-                Err(other) => self.certain::<()>(Err(other)).and(Err(Inconclusive::Halted))?,
+                Break(Event::Reveal(reveal)) => ways.push(&self.stepper.machine, reveal),
+                Break(Event::CaseSplit(split)) => _ = self.undecided.get_or_insert(*split),
+                Break(other) => self.certain::<()>(Break(other)).and(Err(Inconclusive::Halted))?,
             }
             if !ways.take_next(&mut self.stepper.machine) {
                 return Ok(true);

@@ -160,7 +160,7 @@ impl Flow<'_> {
         let mut equations: BTreeMap<NodeId, Equation> = component.iter().map(equation).collect();
         for &from in component {
             for (to, chance) in self.graph.ways_on(from) {
-                add_term(&mut equations, to, from, fraction(chance));
+                add_term(&mut equations, to, from, chance.fraction());
             }
         }
         let mut eliminated = Vec::new();
@@ -209,13 +209,6 @@ impl Flow<'_> {
                 .for_each(|(&from, onward)| add_term(others, user, from, &share * onward));
         }
         Ok(own)
-    }
-}
-
-fn fraction(chance: &Probability) -> RBig {
-    match chance {
-        Probability::Small(cases, all) => RBig::from_parts((*cases).into(), (*all).into()),
-        Probability::Large(large) => RBig::from_parts(large.0.clone().into(), large.1.clone()),
     }
 }
 

@@ -2,19 +2,21 @@
 //!
 //! A value may hold unknown cards. Reading it then gives the event that would settle them.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use crate::machine::{Event, Machine, Plain, Refinement, Reveal, State};
 
-type Read<T> = Result<T, Event>;
+type Read<T> = ControlFlow<Event, T>;
 
 /// On a plain machine, where every card is known.
 pub(in crate::prove) fn plain(machine: &Machine) -> Vec<Plain> {
-    machine.deduced_values().filter_map(|value| machine.settled(value).ok()).collect()
+    machine.deduced_values().filter_map(|value| machine.settled(value).continue_value()).collect()
 }
 
 /// What the abstraction would have to keep for the values to be read.
 pub(super) fn forgotten<'a>(machine: &'a Machine) -> impl Iterator<Item = Refinement> + 'a {
     machine.deduced_values().filter_map(|value| match machine.settled(value) {
-        Err(Event::Refine(refinement)) => Some(refinement),
+        Break(Event::Refine(refinement)) => Some(refinement),
         _ => None,
     })
 }
@@ -26,8 +28,11 @@ pub(in crate::prove) fn comparable(machine: &Machine) -> Vec<Read<Plain>> {
 
 /// The same with the target last, as far as the first value that can't be read.
 pub(in crate::prove) fn clues_then_target(machine: &Machine) -> Read<Vec<Plain>> {
-    let values = machine.deduced_values().skip(1).chain(machine.deduced_values().take(1));
-    values.map(|value| machine.told_apart(value)).collect()
+    let mut values = Vec::new();
+    for value in machine.deduced_values().skip(1).chain(machine.deduced_values().take(1)) {
+        values.push(machine.told_apart(value)?);
+    }
+    Continue(values)
 }
 
 /// For each clue, whether it equals the target.
@@ -38,9 +43,12 @@ pub(in crate::prove) fn equal_to_target(machine: &Machine) -> Vec<Read<bool>> {
 
 /// Whether the values are these.
 pub(in crate::prove) fn are(machine: &Machine, wanted: &[Plain]) -> Read<bool> {
-    let compare = |(value, wanted): (_, &Plain)| machine.are_equal(value, &wanted.to_value());
-    let mut comparisons = machine.deduced_values().zip(wanted).map(compare);
-    comparisons.find(|is_equal| !matches!(is_equal, Ok(true))).unwrap_or(Ok(true))
+    for (value, wanted) in machine.deduced_values().zip(wanted) {
+        if !machine.are_equal(value, &wanted.into())? {
+            return Continue(false);
+        }
+    }
+    Continue(true)
 }
 
 /// A depth-first walk through the ways of nested reveals.

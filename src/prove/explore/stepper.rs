@@ -63,7 +63,7 @@ impl<'a> Stepper<'a> {
     /// Makes the machine stand at a stored state.
     #[inline]
     pub(in crate::prove) fn stand_at(&mut self, key: &[u8], abstraction: &Abstraction) {
-        self.machine.decode(key, abstraction);
+        abstraction.decode(key, &mut self.machine);
     }
 
     /// Runs from the start of the routine to its first fork.
@@ -149,7 +149,8 @@ impl<'a> Stepper<'a> {
                 return visit(&self.machine, &self.certain(), Event::Exhausted);
             }
             self.return_to_fork(0, way, &ways);
-            let chance = self.weighs.then(|| self.machine.state.chance_of(reveal, way as usize));
+            let chance =
+                self.weighs.then(|| reveal.probability(way as usize, &self.machine.state.pack));
             let take = if self.puts_back { State::reveal_and_put_back } else { State::reveal };
             take(&mut self.machine.state, reveal, way as usize);
             self.follow(&Transition { choices: 0, chance }, visit);
@@ -187,7 +188,7 @@ impl<'a> Stepper<'a> {
         while let Some(left @ 1..) = &mut self.steps_left {
             *left -= 1;
             if let Some(event) = self.machine.step() {
-                return event;
+                return self.machine.wait_at(event);
             }
         }
         Event::Exhausted

@@ -4,6 +4,7 @@
 //! if it encodes to one of the route's own, and such states are tried first.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::ControlFlow::{Break, Continue};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -96,7 +97,7 @@ fn mix_orders(
     stepper.begin(&mut |machine: &Machine, _: &Transition, event| walk.note(machine, &event, 0, 0));
     for _ in 0..MOST_DETOURS + route.keys.len() {
         if let Some(state) = walk.arrived {
-            return Some(state.into_mix_orders());
+            return Some(state.pack.into_mix_orders());
         }
         let (stage, choices, mut state) = walk.furthest()?;
         work += state.references();
@@ -169,7 +170,7 @@ impl RouteWalk<'_> {
         } else {
             [vec![0xff], self.key(machine, self.total)].concat()
         };
-        if self.seen.insert((choices, machine.state.looks_since_mixing(), key)) {
+        if self.seen.insert((choices, machine.state.pack.reveals_since_mixing(), key)) {
             self.waiting
                 .entry(own_stage.unwrap_or(stage))
                 .or_default()
@@ -189,9 +190,9 @@ impl RouteWalk<'_> {
         machine.resume_from(state);
         loop {
             match clues::are(&machine, values) {
-                Ok(true) => return Some(machine.state),
-                Err(Event::Reveal(reveal)) => ways.push(&machine, reveal),
-                Ok(false) | Err(_) => {}
+                Continue(true) => return Some(machine.state),
+                Break(Event::Reveal(reveal)) => ways.push(&machine, reveal),
+                Continue(false) | Break(_) => {}
             }
             if !ways.take_next(&mut machine) {
                 return None;

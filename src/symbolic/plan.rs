@@ -46,14 +46,14 @@ pub(crate) struct CaseSplit {
 
 impl CaseSplit {
     /// Where a member goes.
-    pub(super) fn placing(member: usize, find: usize, stack: &PartialStack) -> Self {
+    pub(crate) fn placing(member: usize, find: usize, stack: &PartialStack) -> Self {
         let places =
             (0..stack.members.len()).filter(|&place| stack.candidates(place).contains(&member));
         Self { find, branches: places.map(|place| (place, [member].into())).collect() }
     }
 
     /// The same for the one member with a face, if it has no place yet.
-    pub(super) fn placing_face(face: Face, plan: &[Pick]) -> Option<Self> {
+    pub(crate) fn placing_face(face: Face, plan: &[Pick]) -> Option<Self> {
         plan.iter().enumerate().find_map(|(find, pick)| {
             let Pick::Stack(stack) = pick else { return None };
             let member =
@@ -64,7 +64,7 @@ impl CaseSplit {
 }
 
 impl PartialStack {
-    pub(super) fn open(members: Vec<CardView>) -> Self {
+    pub(crate) fn open(members: Vec<CardView>) -> Self {
         Self {
             allowed: vec![None; members.len()],
             placed: FixedBitSet::with_capacity(members.len()),
@@ -87,11 +87,11 @@ impl PartialStack {
     }
 
     /// The member that a place is certain to hold.
-    pub(super) fn member_at(&self, place: usize) -> Option<usize> {
+    pub(crate) fn member_at(&self, place: usize) -> Option<usize> {
         if let Some(&[member]) = self.allowed[place].as_deref() { Some(member) } else { None }
     }
 
-    pub(super) fn is_placed(&self, member: usize) -> bool {
+    pub(crate) fn is_placed(&self, member: usize) -> bool {
         self.placed.contains(member)
     }
 

@@ -1,7 +1,9 @@
+//! Values that depend on no card of the table.
+
 use std::fmt::{self, Write};
+use std::mem;
 use std::sync::Arc;
 
-use super::{List, Value};
 use crate::cards::{Colour, Face, Suit};
 
 /// A value with nothing left to ask of the table, which can be compared, sorted and written.
@@ -19,19 +21,12 @@ pub(crate) enum Plain {
 }
 
 impl Plain {
-    pub(crate) fn to_value(&self) -> Value {
-        match self {
-            Self::Number(number) => Value::Number(*number),
-            Self::Bool(truth) => Value::Bool(*truth),
-            Self::Face(face) => Value::Face(*face),
-            Self::Suit(suit) => Value::Suit(*suit),
-            Self::Colour(colour) => Value::Colour(*colour),
-            Self::Text(text) => Value::Text(text.clone()),
-            Self::List(items) => {
-                Value::List(List::already_bounded(items.iter().map(Self::to_value).collect()))
-            }
-            Self::OpenPlace(..) => Value::Nothing,
-        }
+    pub(crate) fn number(&self) -> Option<i64> {
+        if let Self::Number(number) = *self { Some(number) } else { None }
+    }
+
+    pub(crate) fn has_kind_of(&self, other: &Self) -> bool {
+        mem::discriminant(self) == mem::discriminant(other)
     }
 
     fn write_as_entry(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Member, Pack};
+use super::pack::{Member, Pack};
 use crate::cards::table::{Side, Table};
 
 impl Pack {

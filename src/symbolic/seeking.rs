@@ -2,18 +2,43 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::revealing::{Draw, Kind};
-use super::splitting::Split;
-use super::{Knowledge, Member, Pack, Riffle, UrnEntry};
+use super::inquirer::Inquirer;
+use super::pack::{Knowledge, Member, Pack, Riffle, UrnEntry};
+use super::question::Question;
+use super::refinement::Refinement;
+use super::reveal::{Draw, RevealKind};
 use crate::cards::Face;
 use crate::cards::table::{CardId, Slot, Table};
-use crate::machine::{Interrupt, Refinement};
 
 /// A card that is wanted on the table.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Sought {
     Card(CardId),
     Entry { urn: u32, index: usize },
+}
+
+impl Inquirer<'_> {
+    /// The fork that says where in its pool a card is. With `held`, the card is about to be lifted
+    /// out, so a run of like draws that no variable holds is one way: the same run is left
+    /// whichever of them it was.
+    pub(crate) fn seek(
+        &self,
+        pack: &Pack,
+        sought: Sought,
+        table: &Table,
+        held: Option<&FixedBitSet>,
+    ) -> Question {
+        let fork = match sought {
+            Sought::Entry { urn, index } => pack.seek_in_urn(urn, index, table, held),
+            Sought::Card(card) => {
+                match pack.entries().find(|(.., it)| it.member == Member::Card(card)) {
+                    Some((urn, index, _)) => pack.seek_in_urn(urn, index, table, held),
+                    None => pack.seek_in_riffles(card),
+                }
+            }
+        };
+        fork.map_or_else(|| pack.something_forgotten().into(), |it| self.fork(pack, it.into()))
+    }
 }
 
 impl Pack {
@@ -58,26 +83,6 @@ impl Pack {
         })
     }
 
-    /// The fork that says where in its pool a card is. With `held`, the card is about to be lifted out, and a
-    /// run of like draws that no variable holds is one way.
-    pub(crate) fn seek(
-        &self,
-        sought: Sought,
-        table: &Table,
-        held: Option<&FixedBitSet>,
-    ) -> Interrupt {
-        let fork = match sought {
-            Sought::Entry { urn, index } => self.seek_in_urn(urn, index, table, held),
-            Sought::Card(card) => {
-                match self.entries().find(|(.., entry)| entry.member == Member::Card(card)) {
-                    Some((urn, index, _)) => self.seek_in_urn(urn, index, table, held),
-                    None => self.seek_in_riffles(card),
-                }
-            }
-        };
-        fork.unwrap_or_else(|| self.something_forgotten().into())
-    }
-
     fn something_forgotten(&self) -> Refinement {
         let like = self.entries().map(|(.., entry)| self.knowledge_of(entry.member));
         let forgotten =
@@ -98,7 +103,7 @@ impl Pack {
         entry: usize,
         table: &Table,
         held: Option<&FixedBitSet>,
-    ) -> Option<Interrupt> {
+    ) -> Option<RevealKind> {
         let is_draw = |slot: &Slot| self.knowledge(slot.card()) == Knowledge::Drawn { urn };
         let is_loose = |slot: &Slot| {
             is_draw(slot) && held.is_some_and(|held| !held.contains(slot.card().index()))
@@ -136,15 +141,15 @@ impl Pack {
         }
         let is_complete =
             draws.iter().map(|(_, count)| count).sum::<u32>() == self.urns[urn as usize].total();
-        is_complete.then(|| self.fork(Kind::Seek { urn, entry, draws }))
+        is_complete.then_some(RevealKind::Seek { urn, entry, draws })
     }
 
-    fn seek_in_riffles(&self, card: CardId) -> Option<Interrupt> {
+    fn seek_in_riffles(&self, card: CardId) -> Option<RevealKind> {
         let find = |(riffle, id): (&Riffle, u32)| {
             riffle.members().position(|slot| slot.card() == card).map(|index| (id, index))
         };
         let (id, index) = self.riffles.iter().zip(0..).find_map(find)?;
-        let Riffle { upper, lower, .. } = &self.riffles[id as usize];
+        let riffle = &self.riffles[id as usize];
         let places = self
             .cards
             .iter()
@@ -152,10 +157,7 @@ impl Pack {
                 |knowledge| matches!(knowledge, Knowledge::Riffled { riffle, .. } if *riffle == id),
             )
             .count();
-        let split = |others: usize| match index.checked_sub(upper.len()) {
-            None => Split { upper: index, lower: others, takes_upper: true },
-            Some(index) => Split { upper: others, lower: index, takes_upper: false },
-        };
-        (places == upper.len() + lower.len()).then(|| self.splitting(id, (0..=places).map(split)))
+        (places == riffle.len())
+            .then(|| RevealKind::Split { riffle: id, splits: riffle.splits_of(index) })
     }
 }

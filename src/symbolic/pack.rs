@@ -1,36 +1,20 @@
 //! What each card reference stands for: a known card, or one that is yet to be drawn from a pool.
-//!
-//! A shuffle puts its cards in an [`Urn`] and leaves draws from it on the table. A question sorts the urn's
-//! entries by their answer, and each answer is one way of a fork. Entries that answer alike become an urn of
-//! their own, so a later question can tell them apart. Draws that nobody looks at need no record, because
-//! they don't change the chances of the others.
 
-mod asking;
-mod face_set;
-mod mixing;
-mod refinement;
-mod revealing;
-mod seeking;
-mod sides;
-mod splitting;
-mod unmixing;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use itertools::Either;
 use rustc_hash::FxHashSet;
 
-pub(crate) use asking::Question;
-pub(crate) use face_set::FaceSet;
-pub(crate) use revealing::{Probability, Reveal};
-pub(crate) use seeking::Sought;
-
-use super::Interrupt;
+use super::attribute::AttributeId;
+use super::face_set::FaceSet;
+use super::refinement::Loss;
 use crate::cards::Face;
-use crate::cards::table::{CardId, Side, Slot};
-pub(crate) use refinement::{Loss, Refinement};
+use crate::cards::table::{CardId, Side, Slot, Table};
 
 /// The `home` of a card that has forgotten where it was laid.
 pub(crate) const NO_HOME: u32 = 0;
 
+/// What a state knows of one card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Knowledge {
     /// `home` is the place, from 1, that it had at the last `deck` statement.
@@ -64,19 +48,21 @@ pub(crate) enum Knowledge {
     },
 }
 
-/// By its index.
+/// An urn or a riffle, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Pool {
+pub(super) enum Pool {
     Riffle(u32),
     Urn(u32),
 }
 
+/// Cards in an unknown order. Draws that nobody looks at need no record, because they don't change
+/// the probabilities of the others.
 #[derive(Debug, Default)]
 pub(crate) struct Urn {
     pub(crate) entries: Vec<UrnEntry>,
     /// How many mixes lie within one another here.
     pub(crate) depth: u32,
-    /// Its cards were never shuffled: their order has been forgotten. No fork may tell which draw is which.
+    /// Set for a *bag*: cards that were never shuffled, but whose order has been forgotten.
     pub(crate) loss: Option<Loss>,
 }
 
@@ -110,12 +96,25 @@ pub(crate) struct Pack {
     pub(crate) urns: Vec<Urn>,
     pub(crate) riffles: Vec<Riffle>,
     pub(crate) laid: usize,
+    /// Two cards may have the same face.
     pub(crate) has_twins: bool,
-    trace: mixing::Trace,
+    /// The table of the faces that were laid. A plain performance needs none.
+    pub(crate) faces: Option<AttributeId>,
+    pub(super) trace: Trace,
+}
+
+/// What the mixes of a traced performance did.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trace {
+    /// The cards before and after each mix since the last `deck` statement.
+    pub(super) pending: Vec<(Vec<CardId>, Vec<CardId>)>,
+    pub(super) orders: Vec<Vec<u32>>,
+    /// Since the last mix.
+    pub(super) reveals: usize,
 }
 
 impl Knowledge {
-    fn pool(self) -> Option<Pool> {
+    pub(super) fn pool(self) -> Option<Pool> {
         match self {
             Self::Drawn { urn } => Some(Pool::Urn(urn)),
             Self::Riffled { riffle, .. } => Some(Pool::Riffle(riffle)),
@@ -137,6 +136,10 @@ impl Urn {
 }
 
 impl Riffle {
+    pub(super) fn len(&self) -> usize {
+        self.upper.len() + self.lower.len()
+    }
+
     pub(crate) fn members(&self) -> impl Iterator<Item = Slot> {
         self.upper.iter().chain(&self.lower).copied()
     }
@@ -144,26 +147,27 @@ impl Riffle {
 
 impl Pack {
     /// Makes cards `0..` those of a new deck.
-    pub(crate) fn lay(&mut self, faces: &[Face]) {
+    pub(crate) fn lay(&mut self, faces: &[Face], table: Option<AttributeId>) {
         self.settle_trace();
         self.urns.clear();
         self.riffles.clear();
         self.cards.clear();
         self.cards
             .extend(faces.iter().zip(1..).map(|(&face, home)| Knowledge::Seen { face, home }));
-        self.laid = faces.len();
+        (self.laid, self.faces) = (faces.len(), table);
         let mut seen = FxHashSet::default();
         self.has_twins =
             !faces.is_sorted_by(|a, b| a < b) && !faces.iter().all(|face| seen.insert(face));
     }
 
-    pub(crate) fn laid(&self) -> usize {
-        self.laid
+    #[inline]
+    pub(crate) fn has_pools(&self) -> bool {
+        !(self.urns.is_empty() && self.riffles.is_empty())
     }
 
-    /// Whether two cards may have the same face.
-    pub(crate) fn has_twins(&self) -> bool {
-        self.has_twins
+    /// Whether a card is a draw, or a place in a riffle.
+    pub(crate) fn is_pooled(&self, card: CardId) -> bool {
+        self.knowledge(card).pool().is_some()
     }
 
     pub(crate) fn has_unknowns(&self) -> bool {
@@ -195,15 +199,25 @@ impl Pack {
         self.cards[self.resolve(card).index()]
     }
 
-    /// The same, for telling cards apart, which forgotten ones can't be.
+    /// The reference by which a card is told from others, unless it has been forgotten.
     #[inline]
-    pub(crate) fn identity(&self, card: CardId) -> Result<CardId, Interrupt> {
+    pub(super) fn unless_forgotten(&self, card: CardId) -> ControlFlow<Loss, CardId> {
         let card = self.resolve(card);
-        if let Knowledge::Forgotten(loss) = self.cards[card.index()] {
-            Err(Refinement::Pile(loss).into())
-        } else {
-            Ok(card)
+        match self.cards[card.index()] {
+            Knowledge::Forgotten(loss) => Break(loss),
+            _ => Continue(card),
         }
+    }
+
+    /// A card as it lies, by the reference that now stands for it.
+    #[inline]
+    pub(crate) fn follow(&self, slot: Slot) -> Slot {
+        follow(&self.cards, slot)
+    }
+
+    pub(super) fn add_urn(&mut self, urn: Urn) -> u32 {
+        self.urns.push(urn);
+        self.urns.len() as u32 - 1
     }
 
     #[inline]
@@ -243,7 +257,7 @@ impl Pack {
     }
 
     /// Each with its side, and how many like it there are.
-    fn members_of(&self, pool: Pool) -> impl Iterator<Item = (Member, Side, usize)> {
+    pub(super) fn members_of(&self, pool: Pool) -> impl Iterator<Item = (Member, Side, usize)> {
         match pool {
             Pool::Urn(urn) => Either::Left(
                 self.urns[urn as usize]
@@ -259,14 +273,61 @@ impl Pack {
         }
     }
 
-    fn size_of(&self, pool: Pool) -> usize {
+    pub(super) fn size_of(&self, pool: Pool) -> usize {
         match pool {
             Pool::Urn(urn) => self.urns[urn as usize].total() as usize,
-            Pool::Riffle(riffle) => self.riffles[riffle as usize].members().count(),
+            Pool::Riffle(riffle) => self.riffles[riffle as usize].len(),
         }
     }
 
-    /// The forgetting of the order that a card is part of.
+    /// The lowest code among a pool's known faces. Unlike its index, this doesn't depend on the
+    /// order in which pools were made.
+    pub(super) fn first_face(&self, pool: Pool) -> Option<u32> {
+        let code = |(member, _, _): (Member, Side, usize)| match self.knowledge_of(member) {
+            Knowledge::Seen { face, .. } => Some(face.code()),
+            Knowledge::Class { faces, .. } => Some(faces.first()),
+            _ => None,
+        };
+        self.members_of(pool).filter_map(code).min()
+    }
+
+    /// Takes one card out of an entry.
+    pub(super) fn take(&mut self, urn: u32, index: usize) -> UrnEntry {
+        let entries = &mut self.urns[urn as usize].entries;
+        let taken = UrnEntry { count: 1, ..entries[index] };
+        entries[index].count -= 1;
+        if entries[index].count == 0 {
+            entries.remove(index);
+        }
+        taken
+    }
+
+    /// Makes an unknown card the one that was drawn. Gives whether two references have merged.
+    pub(super) fn turn_out(&mut self, card: CardId, drawn: UrnEntry) -> bool {
+        let side = drawn.side;
+        self.cards[card.index()] = match drawn.member {
+            Member::Like(knowledge) if side == Side::HIDDEN => knowledge,
+            Member::Like(knowledge) => Knowledge::Same { card: self.add(knowledge), side },
+            Member::Card(card) => Knowledge::Same { card, side },
+        };
+        matches!(self.cards[card.index()], Knowledge::Same { .. })
+    }
+
+    /// Replaces, in the piles and the pools, every reference that has turned out to be another.
+    pub(super) fn follow_merges(&mut self, table: &mut Table) {
+        let runs = self.riffles.iter_mut().flat_map(|it| it.upper.iter_mut().chain(&mut it.lower));
+        for slot in table.piles_mut().flat_map(|pile| &mut pile.cards).chain(runs) {
+            *slot = follow(&self.cards, *slot);
+        }
+        for entry in self.urns.iter_mut().flat_map(|urn| &mut urn.entries) {
+            if let Member::Card(card) = entry.member {
+                let slot = follow(&self.cards, Slot::new(card, entry.side));
+                (entry.member, entry.side) = (Member::Card(slot.card()), slot.side());
+            }
+        }
+    }
+
+    /// Where the order was lost, if the card is a draw from a bag.
     pub(crate) fn loss_behind(&self, knowledge: Knowledge) -> Option<Loss> {
         if let Knowledge::Drawn { urn } = knowledge { self.urns[urn as usize].loss } else { None }
     }
@@ -281,6 +342,14 @@ impl Pack {
     }
 }
 
+#[inline]
+fn follow(cards: &[Knowledge], mut slot: Slot) -> Slot {
+    while let Knowledge::Same { card, side } = cards[slot.card().index()] {
+        slot = Slot::new(card, slot.side().given(side));
+    }
+    slot
+}
+
 clone_reusing_buffers!(Urn { entries, depth, loss });
 clone_reusing_buffers!(Riffle { upper, lower, depth });
-clone_reusing_buffers!(Pack { cards, urns, riffles, laid, has_twins, trace });
+clone_reusing_buffers!(Pack { cards, urns, riffles, laid, has_twins, faces, trace });

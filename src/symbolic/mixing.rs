@@ -6,35 +6,22 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Loss;
-use super::{Knowledge, Member, Pack, Riffle, Urn, UrnEntry};
+use super::pack::{Knowledge, Member, Pack, Riffle, Urn, UrnEntry};
+use super::refinement::Loss;
 use crate::cards::table::{CardId, Side, Slot, Table};
-use crate::machine::State;
-
-/// What the mixes of a traced performance did.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Trace {
-    /// The cards before and after each mix since the last `deck` statement.
-    pending: Vec<(Vec<CardId>, Vec<CardId>)>,
-    orders: Vec<Vec<u32>>,
-    /// How many reveals there have been since the last mix.
-    pub(super) looks: usize,
-}
-
-impl State {
-    /// Of a traced state: grows with each reveal, even one that tells the script nothing, until the next mix.
-    pub(crate) fn looks_since_mixing(&self) -> usize {
-        self.pack.trace.looks
-    }
-
-    /// Decides every card that is still unknown, and gives the order that each traced mix then made.
-    pub(crate) fn into_mix_orders(mut self) -> Vec<Vec<u32>> {
-        self.pack.settle_trace();
-        self.pack.trace.orders
-    }
-}
 
 impl Pack {
+    /// Of a traced pack. Grows with each reveal, even one that tells the script nothing.
+    pub(crate) fn reveals_since_mixing(&self) -> usize {
+        self.trace.reveals
+    }
+
+    /// Decides every card that is still unknown, and gives the order that each traced mix made.
+    pub(crate) fn into_mix_orders(mut self) -> Vec<Vec<u32>> {
+        self.settle_trace();
+        self.trace.orders
+    }
+
     /// Replaces cards with unknown ones: any order of them, or with `upper` any interleaving of their two parts.
     pub(crate) fn mix(&mut self, slots: &mut [Slot], upper: Option<usize>, is_traced: bool) {
         let cards = |slots: &[Slot]| slots.iter().map(|slot| slot.card()).collect();
@@ -42,7 +29,7 @@ impl Pack {
         if slots.len() > 1 && upper.is_none_or(|upper| (1..slots.len()).contains(&upper)) {
             self.pool(slots, upper, None);
         }
-        self.trace.looks = 0;
+        self.trace.reveals = 0;
         self.trace.pending.extend(before.map(|before| (before, cards(slots))));
     }
 

@@ -1,0 +1,128 @@
+//! What a proof remembers at each stage of a routine, and how that grows with each refinement.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::projection::Projection;
+use crate::compile::{Pc, Program};
+use crate::symbolic::{FaceSet, Loss, Refinement};
+
+/// What a proof remembers, at each stage of the routine.
+#[derive(Clone, Debug)]
+pub(crate) struct Abstraction {
+    /// Each refinement, and the last instruction of the routine's body from which it can arise.
+    refinements: IndexMap<Refinement, Pc>,
+    /// By rising horizon, what is remembered up to it.
+    projections: Vec<(Pc, Projection)>,
+    restarts: usize,
+    /// It doesn't remember which cards have been drawn, and so allows performances that can't happen.
+    pub(crate) puts_back: bool,
+}
+
+/// From then on every face and order is remembered, and no refinement expires.
+const RESTARTS_BEFORE_ALL_FACES: usize = 30;
+const RESTARTS_BEFORE_EVERYTHING: usize = 80;
+
+impl Abstraction {
+    pub(crate) fn blank() -> Self {
+        Self {
+            refinements: IndexMap::new(),
+            projections: vec![(Pc::MAX, Projection::of([]))],
+            restarts: 0,
+            puts_back: false,
+        }
+    }
+
+    pub(crate) fn total() -> Self {
+        Self {
+            projections: vec![(Pc::MAX, Projection::of([&Refinement::Everything]))],
+            ..Self::blank()
+        }
+    }
+
+    /// Begins with every pile remembered but for its order. A check of so few cards as a test has seldom gets there.
+    #[cfg(test)]
+    pub(crate) fn without_orders(program: &Program) -> Self {
+        let keys = (program.named_piles.len() + 1 + program.own_piles.len()) as u32
+            * super::projection::KEYS_OF_A_PILE;
+        let refinements: IndexMap<_, _> =
+            (0..keys).map(|pile| (Refinement::Pile(Loss { pile, at: 0 }), Pc::MAX)).collect();
+        Self {
+            projections: vec![(Pc::MAX, Projection::of(refinements.keys()))],
+            refinements,
+            ..Self::blank()
+        }
+    }
+
+    pub(crate) fn is_total(&self) -> bool {
+        self.refinements.contains_key(&Refinement::Everything)
+    }
+
+    pub(crate) fn forgets_an_order(&self) -> bool {
+        self.projections.iter().any(|(_, projection)| !projection.unordered.is_empty())
+    }
+
+    /// Takes in refinements, each with where the routine's body stood when it arose.
+    pub(crate) fn learn(
+        &mut self,
+        program: &Program,
+        refinements: impl IntoIterator<Item = (Refinement, Pc)>,
+    ) {
+        self.restarts += 1;
+        let mut is_news = false;
+        for (refinement, pc) in refinements {
+            let (refinement, horizon) = match refinement {
+                Refinement::Pile(loss) => {
+                    (Refinement::Pile(Loss { at: 0, ..loss }), program.horizon(loss.at))
+                }
+                Refinement::EveryOrder => (refinement, Pc::MAX),
+                other => (other, program.horizon(pc)),
+            };
+            let horizon = if self.restarts > RESTARTS_BEFORE_ALL_FACES { Pc::MAX } else { horizon };
+            if self.refinements.get(&refinement).is_none_or(|&known| known < horizon) {
+                self.refinements.insert(refinement, horizon);
+                is_news = true;
+            }
+        }
+        if self.restarts > RESTARTS_BEFORE_ALL_FACES {
+            self.refinements.insert(
+                Refinement::Apart(
+                    FaceSet::playing_faces().map(|face| FaceSet::of([face])).collect(),
+                ),
+                Pc::MAX,
+            );
+            self.refinements.insert(Refinement::EveryOrder, Pc::MAX);
+        }
+        if self.restarts > RESTARTS_BEFORE_EVERYTHING || !is_news {
+            self.refinements.insert(Refinement::Everything, Pc::MAX);
+        }
+        let before_a_start =
+            self.refinements.keys().filter_map(|refinement| start(refinement).checked_sub(1));
+        let horizons = self
+            .refinements
+            .values()
+            .copied()
+            .chain(before_a_start)
+            .chain([Pc::MAX])
+            .sorted()
+            .dedup();
+        let projection_until = |horizon| {
+            let arising = self
+                .refinements
+                .iter()
+                .filter(|&(refinement, &until)| (start(refinement)..=until).contains(&horizon));
+            Projection::of(arising.map(|(refinement, _)| refinement))
+        };
+        self.projections = horizons.map(|horizon| (horizon, projection_until(horizon))).collect();
+    }
+
+    #[inline]
+    pub(super) fn projection_at(&self, outermost: Pc) -> &Projection {
+        &self.projections[self.projections.partition_point(|&(horizon, _)| horizon < outermost)].1
+    }
+}
+
+/// The first instruction of the routine's body at which a refinement applies.
+fn start(refinement: &Refinement) -> Pc {
+    if let Refinement::Order(loss) = refinement { loss.at } else { 0 }
+}

@@ -1,0 +1,134 @@
+//! All that a machine needs besides its state. Running changes none of it, apart from caches.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::fault::{Fallible, exhausted};
+use super::value::Value;
+use crate::base::budget::Budget;
+use crate::base::reductions::Reductions;
+use crate::cards::Face;
+use crate::cards::table::{CardId, Place, Side};
+use crate::compile::{EntryPoint, Feature, Function, Program};
+use crate::symbolic::{AttributeId, Attributes, Inquirer, Pick, Plain, Tabulated};
+use crate::syntax::tree::{Arithmetic, Comparison};
+
+/// What becomes of a shuffle or a riffle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// It is a fork like any other, and every card is always known. This defines the language.
+    Plain,
+    /// It makes unknown cards, which are looked at only as far as the script asks.
+    Lazy,
+    /// As `Lazy`, and it keeps a record from which real orders can be made.
+    Traced,
+}
+
+/// A program with its constants worked out.
+#[derive(Debug)]
+pub(crate) struct Executable {
+    pub(crate) program: Program,
+    pub(super) constants: Vec<Value>,
+    /// A constant that fails, by a division by zero say. Every performance begins there, and fails.
+    pub(super) failing: Option<EntryPoint>,
+    pub(super) attributes: Attributes,
+    /// The table of the faces that every performance starts with.
+    pub(super) standard: AttributeId,
+}
+
+pub(super) struct Context<'a> {
+    pub(super) executable: &'a Executable,
+    pub(super) program: &'a Program,
+    pub(super) constants: &'a [Value],
+    pub(super) budget: &'a Budget,
+    pub(super) mode: Mode,
+    pub(super) inquirer: Inquirer<'a>,
+    pub(super) last_found: RefCell<LastFound>,
+    last_laid: RefCell<Option<(Vec<Face>, AttributeId)>>,
+    tables: RefCell<FxHashMap<Recipe, Tabulated>>,
+}
+
+/// Where cards were last found. Every answer is checked before use, so no move has to update it.
+#[derive(Default)]
+pub(super) struct LastFound {
+    pub(super) places: Vec<Option<Place>>,
+    pub(super) faces: FxHashMap<Face, CardId>,
+}
+
+/// A pure operation on values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Operation {
+    Arithmetic(Arithmetic),
+    Compare(Comparison),
+    Not,
+    /// 1 for true and 0 for false.
+    Count,
+    Index,
+    Function(Function),
+}
+
+/// How an attribute is made.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Recipe {
+    /// With the table of the pack's faces.
+    Feature(Feature, AttributeId),
+    Homes(usize),
+    Operation(Operation, SmallVec<[Argument; 2]>),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Argument {
+    Known(Plain),
+    Lazy(AttributeId, Side),
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(
+        executable: &'a Executable,
+        plan: &'a [Pick],
+        mode: Mode,
+        budget: &'a Budget,
+    ) -> Self {
+        let allowed = if mode == Mode::Plain { Reductions::empty() } else { Reductions::all() };
+        let (last_found, last_laid, tables) = Default::default();
+        Self {
+            executable,
+            program: &executable.program,
+            constants: &executable.constants,
+            budget,
+            mode,
+            inquirer: Inquirer::new(&executable.attributes, plan, allowed),
+            last_found,
+            last_laid,
+            tables,
+        }
+    }
+
+    #[inline]
+    pub(super) fn spend(&self, work: usize) -> Fallible<()> {
+        self.budget.spend(work).map_or(Ok(()), |_| Err(exhausted()))
+    }
+
+    /// A sample lays the same deck over and over, so the last one's table is kept at hand.
+    pub(super) fn table_of_faces(&self, faces: &[Face]) -> AttributeId {
+        let mut last = self.last_laid.borrow_mut();
+        last.take_if(|(laid, _)| laid != faces);
+        last.get_or_insert_with(|| (faces.to_vec(), self.executable.attributes.faces(faces))).1
+    }
+
+    pub(super) fn table(&self, recipe: Recipe, make: impl FnOnce() -> Tabulated) -> Tabulated {
+        const MOST_RECIPES: usize = 1 << 16;
+        if let Some(&table) = self.tables.borrow().get(&recipe) {
+            return table;
+        }
+        let table = make();
+        let mut tables = self.tables.borrow_mut();
+        if tables.len() == MOST_RECIPES {
+            tables.clear();
+        }
+        tables.insert(recipe, table);
+        table
+    }
+}

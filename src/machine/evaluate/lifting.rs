@@ -1,0 +1,219 @@
+//! Operations on lazy values, which ask nothing where they can.
+//!
+//! An operation on one card's attribute and known values makes a new attribute, by running the
+//! ordinary operation on each possible value. Adding, subtracting, multiplying by a number and
+//! `mod` make sums. Anything else forces its operands.
+//!
+//! Failure is never lazy: if the operation would fail for a card that this one may be, the
+//! script forks on that at once.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow::Continue;
+
+use smallvec::SmallVec;
+
+use super::evaluator::Evaluator;
+use crate::base::reductions::Reductions;
+use crate::cards::table::{Side, Slot};
+use crate::compile::{Operand, Register};
+use crate::machine::context::{Argument, Operation, Recipe};
+use crate::machine::event::{Eval, done};
+use crate::machine::fault::overflow;
+use crate::machine::value::Value;
+use crate::symbolic::{Lookup, Plain, Sum, Tabulated, Term};
+use crate::syntax::tree::Arithmetic;
+
+/// A table is made only with lists of up to so many entries.
+const LONGEST_ARGUMENT: usize = 256;
+
+type Operands = SmallVec<[Value; 3]>;
+
+/// Whether an instruction groups the faces alike each time that it runs.
+///
+/// `value(c) mod 2` does, so the card is asked just for the result. `min(value(c), left)` groups
+/// them anew as `left` changes. Such groups would overlap, and make more states than the values
+/// themselves, so the card is asked for its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::machine) enum Steadiness {
+    Steady,
+    Shifting,
+}
+
+impl Steadiness {
+    pub(crate) fn of(eval: Evaluator, operands: &[Operand], to: Option<Register>) -> Self {
+        let is_steady = |&operand: &Operand| match operand {
+            Operand::Constant(_) => true,
+            Operand::Register(register) => {
+                matches!(eval.read(operand), Value::Of(_)) && !eval.updates_a_variable(register, to)
+            }
+        };
+        if operands.iter().all(is_steady) { Self::Steady } else { Self::Shifting }
+    }
+}
+
+impl Evaluator<'_> {
+    /// `left = left - 1` in a loop, as opposed to a step within `value(c) - 1 + 2`.
+    fn updates_a_variable(self, from: Register, to: Option<Register>) -> bool {
+        let (program, pc) = (self.context.program, self.state.pc);
+        let is_carried = |end| program.live_before(end).any(|live| live == from);
+        Some(from) == to && program.loops_around(pc).any(|around| is_carried(around.end))
+    }
+
+    pub(crate) fn apply(
+        self,
+        operation: Operation,
+        operands: &[&Value],
+        steadiness: Steadiness,
+    ) -> Eval<Value> {
+        if !operands.iter().any(|operand| matches!(operand, Value::Of(_) | Value::Sum(_))) {
+            return self.strictly(operation, operands);
+        }
+        if steadiness == Steadiness::Steady
+            && let Some(lazy) = ask!(self.tabulated(operation, operands))
+        {
+            return done(lazy);
+        }
+        if let (Operation::Arithmetic(how), &[left, right]) = (operation, operands)
+            && let Some(sum) = self.lazy_sum(how, left, right)
+        {
+            return done(sum.into());
+        }
+        let force = |operand: &&Value| match operand {
+            Value::Of(_) | Value::Sum(_) => self.forced(operand),
+            _ => done((*operand).clone()),
+        };
+        let forced = ask!(self.each_of(operands, force)?);
+        self.strictly(operation, &forced.iter().collect::<SmallVec<[_; 3]>>())
+    }
+
+    /// The operation, on operands that are neither attributes nor sums.
+    fn strictly(self, operation: Operation, operands: &[&Value]) -> Eval<Value> {
+        match operation {
+            Operation::Arithmetic(how) => self.arithmetic(how, operands[0], operands[1]),
+            Operation::Compare(how) => {
+                done(Value::Bool(ask!(self.test(how, operands[0], operands[1])?)))
+            }
+            Operation::Not => done(Value::Bool(!operands[0].truth()?)),
+            Operation::Count => done(Value::Number(operands[0].truth()?.into())),
+            Operation::Index => self.index(operands[0], operands[1]),
+            Operation::Function(function) => self.function(function, operands),
+        }
+    }
+
+    pub(crate) fn negated(self, value: &Value) -> Eval<Value> {
+        match value {
+            Value::Of(_) | Value::Sum(_) => {
+                let subtract = Operation::Arithmetic(Arithmetic::Subtract);
+                self.apply(subtract, &[&Value::Number(0), value], Steadiness::Steady)
+            }
+            _ => done(Value::Number(value.number()?.checked_neg().ok_or_else(overflow)?)),
+        }
+    }
+
+    /// `None` unless the operands are known values and attributes of one card, and the operation
+    /// gives that card a single value.
+    pub(super) fn tabulated(
+        self,
+        operation: Operation,
+        operands: &[&Value],
+    ) -> Lookup<Option<Value>> {
+        let (inquirer, mut terms) = (self.inquirer(), SmallVec::<[Term; 2]>::new());
+        let argument = |operand: &&Value| match **operand {
+            Value::Of(term) => {
+                let term = inquirer.followed(self.pack(), term);
+                terms.push(term);
+                Some(Argument::Lazy(term.attribute, term.slot.side()))
+            }
+            _ if operand.touches_table() => None,
+            _ => self.known(operand).map(Argument::Known),
+        };
+        let Some(arguments) = operands.iter().map(argument).collect() else {
+            return Continue(None);
+        };
+        let attribute = |term: Term| inquirer.attributes.get(term.attribute);
+        let slot = match terms[..] {
+            [only] => only.slot,
+            [one, other]
+                if one.card() == other.card()
+                    && attribute(one).shares_domain_with(attribute(other)) =>
+            {
+                Slot::new(one.card(), Side::HIDDEN)
+            }
+            _ => return Continue(None),
+        };
+        let result = |values: &[&Plain]| {
+            let mut values = values.iter();
+            let filled = |&operand: &&Value| match operand {
+                Value::Of(_) => values.next().map(|&value| value.into()),
+                known => Some(known.clone()),
+            };
+            let operands: Operands = operands.iter().map(filled).collect::<Option<_>>()?;
+            let result = self.strictly(operation, &operands.iter().collect::<SmallVec<[_; 3]>>());
+            result.ok()?.continue_value()?.scalar()
+        };
+        let sides = |term: Term| (term.attribute, term.slot.side());
+        let table =
+            self.context.table(Recipe::Operation(operation, arguments), || match terms[..] {
+                [one, other] => {
+                    inquirer.attributes.zip([one, other].map(sides), |a, b| result(&[a, b]))
+                }
+                _ => inquirer.attributes.map(terms[0].attribute, |value| result(&[value])),
+            });
+        self.attribute_of(slot, table)
+    }
+
+    /// What a table gives for a card, lazily if that is not yet known. `None` if it has no value
+    /// for this card, which may take a fork to find out.
+    #[inline]
+    pub(crate) fn attribute_of(self, slot: Slot, table: Tabulated) -> Lookup<Option<Value>> {
+        let (inquirer, pack) = (self.inquirer(), self.pack());
+        let Some(values) = table.values else { return Continue(None) };
+        if let Some(gaps) = table.gaps
+            && *inquirer.value(pack, inquirer.term(slot, gaps))? == Plain::Bool(true)
+        {
+            return Continue(None);
+        }
+        let term = inquirer.term(slot, values);
+        Continue(Some(match inquirer.at_a_glance(pack, term) {
+            Some(value) => value.into(),
+            None if inquirer.uses(Reductions::LAZY_VALUES) => Value::Of(term),
+            None => inquirer.value(pack, term)?.into(),
+        }))
+    }
+
+    /// A short value as it is, if that takes no question.
+    pub(super) fn known(self, value: &Value) -> Option<Plain> {
+        match value {
+            &Value::Card(card) => self.pack().seen(card).map(Plain::Face),
+            Value::List(list) if list.entries() <= LONGEST_ARGUMENT => (0..list.len())
+                .map(|at| self.known(&list.get(at)))
+                .collect::<Option<_>>()
+                .map(Plain::List),
+            other => other.scalar(),
+        }
+    }
+
+    pub(super) fn as_sum(self, value: &Value) -> Option<Cow<'_, Sum>> {
+        match value {
+            &Value::Number(number) => Some(Cow::Owned(number.into())),
+            &Value::Of(term) => self.inquirer().sum_of(term).map(Cow::Owned),
+            Value::Sum(sum) => Some(Cow::Borrowed(sum)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn lazy_sum(self, how: Arithmetic, left: &Value, right: &Value) -> Option<Sum> {
+        let (inquirer, left, right) = (self.inquirer(), self.as_sum(left)?, self.as_sum(right)?);
+        let added = match (how, left.constant(), right.constant()) {
+            (Arithmetic::Add, ..) => right,
+            (Arithmetic::Subtract, ..) => Cow::Owned(inquirer.scaled(&right, -1)?),
+            (Arithmetic::Multiply, Some(factor), _) => return inquirer.scaled(&right, factor),
+            (Arithmetic::Multiply, _, Some(factor)) => return inquirer.scaled(&left, factor),
+            (Arithmetic::Modulo, _, Some(modulus)) => return inquirer.modulo(&left, modulus),
+            _ => return None,
+        };
+        let mut sum = Some(left).filter(|left| inquirer.can_add(left, &added))?.into_owned();
+        inquirer.add(self.pack(), &mut sum, &added);
+        Some(sum)
+    }
+}

@@ -1,0 +1,94 @@
+//! The part of a machine that a move may change, and how a move gets a free choice made.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use fixedbitset::FixedBitSet;
+
+use crate::cards::table::{Obstacle, Packet, Table};
+use crate::compile::Operand;
+use crate::machine::context::Context;
+use crate::machine::evaluate::Evaluator;
+use crate::machine::event::{Progress, done};
+use crate::machine::fault::{Fallible, impossible};
+use crate::machine::fork::{Answer, Fork, Ways};
+use crate::machine::state::State;
+use crate::machine::value::Value;
+use crate::outcome::ChoiceKind;
+
+pub(in crate::machine) struct Mover<'a> {
+    pub(in crate::machine) state: &'a mut State,
+    pub(in crate::machine) context: &'a Context<'a>,
+    pub(in crate::machine) answer: &'a mut Option<Answer>,
+    pub(in crate::machine) visited: &'a mut FixedBitSet,
+    pub(in crate::machine) last_mixed: &'a mut Packet,
+}
+
+impl Mover<'_> {
+    #[inline(always)]
+    pub(super) fn eval(&self) -> Evaluator<'_> {
+        Evaluator { state: self.state, context: self.context }
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, operand: Operand) -> &Value {
+        self.eval().read(operand)
+    }
+
+    #[inline]
+    pub(super) fn on_table<T>(
+        &mut self,
+        action: impl FnOnce(&mut Table) -> Result<T, Obstacle>,
+    ) -> Fallible<T> {
+        action(&mut self.state.table).map_err(|obstacle| self.eval().obstacle(obstacle))
+    }
+
+    /// Takes the driver's answer, or stops to ask for one. Nothing after this may stop the
+    /// instruction again.
+    #[inline]
+    pub(super) fn fork(&mut self, kind: ChoiceKind, ways: Ways) -> ControlFlow<Fork, Answer> {
+        let Some(answer) = self.answer.take() else { return Break(Fork { kind, ways }) };
+        self.state.has_chosen = true;
+        Continue(answer)
+    }
+
+    #[inline]
+    pub(super) fn way(&mut self, kind: ChoiceKind, ways: Ways) -> ControlFlow<Fork, usize> {
+        match self.fork(kind, ways)? {
+            Answer::Way(way) => Continue(way as usize),
+            Answer::Order(_) => {
+                unreachable!("a driver answers a fork of numbered ways with a number")
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn one_of(&mut self, kind: ChoiceKind, ways: usize) -> ControlFlow<Fork, usize> {
+        self.way(kind, Ways::Even(ways as u64))
+    }
+
+    pub(crate) fn choose(&mut self, list: Operand) -> Progress<Value> {
+        let ways = self.eval().items(self.read(list))?.len();
+        if ways == 0 {
+            return Err(impossible(
+                "there is nothing to choose from",
+                "the list is empty; a range like `5..4` has no entries",
+            ));
+        }
+        let way = ask!(self.one_of(ChoiceKind::Choose, ways));
+        done(self.eval().items(self.read(list))?.get(way))
+    }
+
+    /// Forces those of the live variables that hold lazy values and are `wanted`.
+    pub(crate) fn force_variables(
+        &mut self,
+        wanted: impl Fn(Evaluator, &Value) -> bool,
+    ) -> Progress<()> {
+        for index in self.state.lazy_registers(self.context.program) {
+            let (eval, value) = (self.eval(), &self.state.registers[index]);
+            if wanted(eval, value) {
+                self.state.registers[index] = ask!(eval.forced_deeply(value)?);
+            }
+        }
+        done(())
+    }
+}

@@ -1,0 +1,200 @@
+//! The machine as a driver sees it: run, answer, and move it to another state.
+
+use std::mem;
+use std::ops::ControlFlow::{Break, Continue};
+
+use fixedbitset::FixedBitSet;
+
+use super::context::{Context, Executable, Mode};
+use super::evaluate::Evaluator;
+use super::event::{Event, Progress};
+use super::fork::Answer;
+use super::moves::Mover;
+use super::state::State;
+use super::value::Value;
+use crate::base::budget::Budget;
+use crate::base::reductions::Reductions;
+use crate::cards::table::{Packet, PileId};
+use crate::compile::{EntryPoint, Operand, Pc, Program, Purpose, Register};
+use crate::symbolic::{AttributeId, Pick, Tabulated};
+
+pub(crate) struct Machine<'a> {
+    pub(crate) state: State,
+    /// The asides up to this purpose are evaluated, and the others jumped over.
+    pub(crate) evaluates: Purpose,
+    /// The claims, mixes and `deck` statements that have been run.
+    pub(crate) visited: FixedBitSet,
+    /// The outermost `while` to have begun a round since this was cleared, with its depth of calls.
+    pub(crate) outermost_round: Option<(usize, Pc)>,
+    /// The heads of the `for` and `repeat N` loops at which it stops every few rounds, with
+    /// [`Event::Round`], so that performances can merge there.
+    pub(crate) stops_at: FixedBitSet,
+    pub(super) context: Context<'a>,
+    /// The driver's answer to the fork at hand.
+    pub(super) answer: Option<Answer>,
+    /// Rounds of `while` since the driver last had a say.
+    pub(super) rounds: usize,
+    /// The latest aside, with its depth of calls.
+    pub(super) aside: Option<(usize, Pc)>,
+    pub(super) last_mixed: Packet,
+    /// For each routine that is a formula, the tables made of it, each with its argument's.
+    pub(super) formulas: Vec<Vec<(AttributeId, Tabulated)>>,
+}
+
+impl<'a> Machine<'a> {
+    /// A machine at the start of a performance. `plan` answers the `find` statements.
+    pub(crate) fn new(
+        executable: &'a Executable,
+        entry: EntryPoint,
+        plan: &'a [Pick],
+        mode: Mode,
+        budget: &'a Budget,
+    ) -> Self {
+        let program = &executable.program;
+        Self {
+            state: State::opening(
+                program,
+                executable.failing.unwrap_or(entry),
+                executable.standard,
+            ),
+            evaluates: Purpose::Proof,
+            visited: FixedBitSet::with_capacity(program.code.len()),
+            outermost_round: None,
+            stops_at: FixedBitSet::new(),
+            context: Context::new(executable, plan, mode, budget),
+            answer: None,
+            rounds: 0,
+            aside: None,
+            last_mixed: Packet::whole(PileId::DECK),
+            formulas: Vec::new(),
+        }
+    }
+
+    /// Sets which reductions it may use. At first a plain machine has none, and the others all.
+    pub(crate) fn allow(&mut self, reductions: Reductions) {
+        self.context.inquirer.allowed = reductions;
+    }
+
+    /// See [`Inquirer::takes_any_order`](crate::symbolic::Inquirer::takes_any_order).
+    pub(crate) fn take_bags_in_any_order(&mut self) {
+        self.context.inquirer.takes_any_order = true;
+    }
+
+    /// Those of its reductions that have come into play.
+    pub(crate) fn reductions_used(&self) -> Reductions {
+        self.context.inquirer.used()
+    }
+
+    /// Runs until the driver is needed. Where it waits, its lazy values are in canonical form.
+    pub(crate) fn run(&mut self) -> Event {
+        self.context.inquirer.defers = true;
+        let event = self.until_needed(Self::execute_all).expect("only an event ends a run");
+        self.context.inquirer.defers = false;
+        self.wait_at(event)
+    }
+
+    /// Makes ready to be stored, if the event is one that the machine waits at. `run` does this
+    /// by itself, and `step` doesn't.
+    pub(crate) fn wait_at(&mut self, event: Event) -> Event {
+        let event = match event {
+            Event::Reveal(_) => Event::Unknown,
+            Event::Unknown | Event::Fork(_) | Event::Round | Event::Deduce(_) => event,
+            _ => return event,
+        };
+        self.until_needed(Self::simplify).unwrap_or(event)
+    }
+
+    /// Runs one instruction, unless the driver is needed first.
+    pub(crate) fn step(&mut self) -> Option<Event> {
+        self.until_needed(Self::execute_one)
+    }
+
+    /// Does some work, and takes each reveal that has one way, since no driver could add anything.
+    fn until_needed(&mut self, work: fn(&mut Self) -> Progress<()>) -> Option<Event> {
+        loop {
+            let event = match work(self) {
+                Ok(Continue(())) => return None,
+                Ok(Break(event)) => *event,
+                Err(fault) => fault.into(),
+            };
+            match &event {
+                Event::Reveal(reveal) if reveal.ways() == 1 => {
+                    self.state.reveal(reveal, 0);
+                    match self.context.spend(self.state.references()) {
+                        Ok(()) => continue,
+                        Err(exhausted) => return Some(exhausted.into()),
+                    }
+                }
+                Event::Fork(_) | Event::Unknown | Event::Reveal(_) | Event::Round | Event::End => {
+                    self.rounds = 0;
+                }
+                _ => {}
+            }
+            return Some(event);
+        }
+    }
+
+    /// Answers the fork that the machine stands at.
+    pub(crate) fn answer(&mut self, answer: Answer) {
+        self.answer = Some(answer);
+    }
+
+    /// Goes past the `deduce` that the machine stands at.
+    pub(crate) fn pass(&mut self) {
+        self.state.pc += 1;
+    }
+
+    /// Makes the machine stand at the state that `restore` leaves.
+    #[inline]
+    pub(crate) fn resume(&mut self, restore: impl FnOnce(&mut State, &Program)) {
+        restore(&mut self.state, self.context.program);
+        self.rounds = 0;
+    }
+
+    #[inline]
+    pub(crate) fn resume_from(&mut self, state: &State) {
+        self.resume(|own, _| own.clone_from(state));
+    }
+
+    /// The same, for a proof. See [`State::copy_what_is_live`].
+    #[inline]
+    pub(crate) fn resume_proof_from(&mut self, state: &State) {
+        self.resume(|own, program| own.copy_what_is_live(state, program));
+    }
+
+    #[inline]
+    pub(crate) fn save_proof_in(&self, state: &mut State) {
+        state.copy_what_is_live(&self.state, self.context.program);
+    }
+
+    /// Makes the machine stand at a state that is not needed again.
+    #[inline]
+    pub(crate) fn resume_by_taking(&mut self, state: &mut State) {
+        self.resume(|own, _| mem::swap(own, state));
+    }
+
+    pub(crate) fn program(&self) -> &'a Program {
+        self.context.program
+    }
+
+    #[inline(always)]
+    pub(crate) fn read(&self, operand: Operand) -> &Value {
+        self.eval().read(operand)
+    }
+
+    #[inline(always)]
+    pub(super) fn register(&mut self, register: Register) -> &mut Value {
+        &mut self.state.registers[self.state.base + register as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn eval(&self) -> Evaluator<'_> {
+        Evaluator { state: &self.state, context: &self.context }
+    }
+
+    #[inline(always)]
+    pub(super) fn mover(&mut self) -> Mover<'_> {
+        let Self { state, context, answer, visited, last_mixed, .. } = self;
+        Mover { state, context, answer, visited, last_mixed }
+    }
+}

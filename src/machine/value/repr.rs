@@ -1,0 +1,185 @@
+//! How values and lists are stored.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::cards::table::{CardId, PileId};
+use crate::cards::{Colour, Face, Suit};
+use crate::symbolic::{Sum, Term};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Value {
+    /// What a register holds before it is written.
+    #[default]
+    Nothing,
+    Number(i64),
+    Bool(bool),
+    /// A literal: whichever card has this face.
+    Face(Face),
+    /// That very card of the table.
+    Card(CardId),
+    Suit(Suit),
+    Colour(Colour),
+    /// The pile itself, not its cards.
+    Pile(PileId),
+    Text(Arc<String>),
+    List(List),
+    /// A list that a loop is going through, and how many entries it has taken.
+    Walk(List, u32),
+
+    // The lazy values. A plain machine has none.
+    /// An attribute of a card that has not been asked for it.
+    Of(Term),
+    Sum(Arc<Sum>),
+    /// `sort` or `distinct` of single values of one kind. It is never an entry of a list.
+    Arranged(Arrangement, List),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arrangement {
+    Sorted,
+    Distinct,
+}
+
+/// Shared until it is changed. Ranges, combinations and permutations are never built.
+#[derive(Clone, Debug)]
+pub(crate) struct List(pub(super) Arc<Inner>);
+
+#[derive(Clone, Debug)]
+pub(super) struct Inner {
+    pub(super) len: usize,
+    pub(super) bulk: Bulk,
+    pub(super) contents: Contents,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Contents {
+    Built(SmallVec<[Value; 5]>),
+    Range { first: i64, step: i64 },
+    Combinations { of: List, chosen: usize },
+    Permutations { of: List },
+}
+
+/// What a list holds, however deep, so that limits and copies needn't look.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bulk {
+    pub(super) entries: usize,
+    pub(super) depth: u16,
+    /// Cards of the table, by themselves or within lazy values.
+    pub(super) cards: bool,
+    pub(super) piles: bool,
+    pub(super) lazy: bool,
+}
+
+impl Value {
+    #[inline(always)]
+    pub(crate) fn set_number(&mut self, number: i64) {
+        self.overwrite(|| Self::Number(number));
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_card(&mut self, card: CardId) {
+        self.overwrite(|| Self::Card(card));
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.overwrite(|| Self::Nothing);
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, source: &Self) {
+        match (&mut *self, source) {
+            (_, &Self::Number(number)) => self.set_number(number),
+            (_, &Self::Card(card)) => self.set_card(card),
+            (_, &Self::Bool(truth)) => self.overwrite(|| Self::Bool(truth)),
+            (_, Self::Nothing) => self.clear(),
+            (Self::Walk(own, own_taken), Self::Walk(list, taken)) if own.is(list) => {
+                *own_taken = *taken
+            }
+            _ => self.replace_with(|| source.clone()),
+        }
+    }
+
+    /// Most registers hold nothing that must be freed. With the freeing out of line, the step loop stays small.
+    #[inline(always)]
+    fn overwrite(&mut self, new: impl FnOnce() -> Self) {
+        match self {
+            Self::Text(_) | Self::List(_) | Self::Walk(..) | Self::Sum(_) | Self::Arranged(..) => {
+                self.replace_with(new)
+            }
+            _ => *self = new(),
+        }
+    }
+
+    #[inline(never)]
+    fn replace_with(&mut self, new: impl FnOnce() -> Self) {
+        *self = new();
+    }
+
+    /// Whether it is, or holds, a card of the table or a pile.
+    #[inline]
+    pub(crate) fn touches_table(&self) -> bool {
+        self.holds_cards() || self.holds_piles()
+    }
+
+    #[inline]
+    pub(crate) fn holds_cards(&self) -> bool {
+        match self {
+            Self::List(list) | Self::Walk(list, _) => list.holds_cards(),
+            other => matches!(other, Self::Card(_)) || other.is_lazy(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn holds_piles(&self) -> bool {
+        match self {
+            Self::List(list) | Self::Walk(list, _) => list.holds_piles(),
+            other => matches!(other, Self::Pile(_)),
+        }
+    }
+
+    /// Whether it is, or holds, a lazy value.
+    #[inline]
+    pub(crate) fn is_lazy(&self) -> bool {
+        match self {
+            Self::List(list) | Self::Walk(list, _) => list.is_lazy(),
+            other => matches!(other, Self::Of(_) | Self::Sum(_) | Self::Arranged(..)),
+        }
+    }
+
+    pub(crate) fn holds_a_grown_sum(&self) -> bool {
+        match self {
+            Self::Sum(sum) => sum.has_grown,
+            other => other.readable_entries().iter().any(Self::holds_a_grown_sum),
+        }
+    }
+
+    /// Visits each card of the table that it holds and that can still be read.
+    pub(crate) fn each_card(&self, visit: &mut impl FnMut(CardId)) {
+        match self {
+            Self::Card(card) => visit(*card),
+            Self::Of(term) => visit(term.card()),
+            Self::Sum(sum) => sum.terms().for_each(|term| visit(term.card())),
+            other => other.readable_entries().iter().for_each(|entry| entry.each_card(visit)),
+        }
+    }
+
+    /// The same for the cards that its lazy parts depend on.
+    pub(crate) fn each_unasked_card(&self, visit: &mut impl FnMut(CardId)) {
+        match self {
+            Self::Of(_) | Self::Sum(_) | Self::Arranged(..) => self.each_card(visit),
+            other => other.readable_entries().iter().for_each(|it| it.each_unasked_card(visit)),
+        }
+    }
+
+    /// Empty if none of them holds a card.
+    fn readable_entries(&self) -> &[Self] {
+        match self {
+            Self::List(list) | Self::Arranged(_, list) if list.holds_cards() => list.underlying(0),
+            Self::Walk(list, taken) if list.holds_cards() => list.underlying(*taken as usize),
+            _ => &[],
+        }
+    }
+}

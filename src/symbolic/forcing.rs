@@ -1,0 +1,125 @@
+//! Finding out as much of a lazy sum as is needed.
+//!
+//! Twenty cards of a shuffled pack add up to between 60 and 220, so `total >= 60` needs no fork.
+//! `total > 62` forks on how many are aces. With three or fewer the bounds settle it; with four it
+//! goes on to the twos. Each value that is counted leaves the sum, so states with one total merge.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::census::{Extreme, Strategy};
+use super::inquirer::Inquirer;
+use super::pack::{Pack, Pool};
+use super::question::Lookup;
+use super::sum::{Linear, Residue, Sum, Term};
+use super::whole_pools::{LikeTerms, like_terms};
+use crate::base::reductions::Reductions;
+
+/// Two cards have 91 pairs of values, which are better taken at once than value by value.
+const SUMMING: Strategy = Strategy { fewest: 2, ways: 128, from: Extreme::Least };
+
+impl Inquirer<'_> {
+    pub(crate) fn total(&self, pack: &Pack, sum: &Sum) -> Lookup<i64> {
+        let linear = self.without_residue(pack, sum)?.linear;
+        self.decide(pack, &linear, |range| (range.start() == range.end()).then_some(*range.start()))
+    }
+
+    /// The same sum, with its residue forced.
+    pub(crate) fn without_residue(&self, pack: &Pack, sum: &Sum) -> Lookup<Sum> {
+        let mut forced = Sum { linear: sum.linear.clone(), residue: None, ..*sum };
+        if let Some(Residue { linear, modulus }) = &sum.residue {
+            let total = self.total(pack, &Sum { linear: linear.clone(), ..Sum::default() })?;
+            forced.linear.constant += total.rem_euclid(*modulus);
+        }
+        Continue(forced)
+    }
+
+    /// Forks until `judge` has an answer for all the values that are still possible.
+    pub(crate) fn decide<T>(
+        &self,
+        pack: &Pack,
+        linear: &Linear,
+        judge: impl Fn(RangeInclusive<i64>) -> Option<T>,
+    ) -> Lookup<T> {
+        let (Linear { constant, terms }, _) = self.simplified_linear(pack, linear)?;
+        if terms.is_empty() {
+            return Continue(judge(constant..=constant).expect("one value can be judged"));
+        }
+        if self.allowed.contains(Reductions::BOUNDS) {
+            let (mut low, mut high) = (constant, constant);
+            for group in like_terms(pack, &terms) {
+                let (least, greatest) = self.bounds(pack, &group)?;
+                (low, high) = (low + least, high + greatest);
+            }
+            if let Some(answer) = judge(low..=high).filter(|_| self.uses(Reductions::BOUNDS)) {
+                return Continue(answer);
+            }
+        }
+        Break(self.fork_on_most(pack, &terms, SUMMING)?)
+    }
+
+    /// The canonical form of a sum: one term a card, none that is settled, like terms together.
+    pub(crate) fn simplified(&self, pack: &Pack, sum: &Sum) -> Lookup<Sum> {
+        let (mut linear, mut has_grown) = self.simplified_linear(pack, &sum.linear)?;
+        let mut residue = None;
+        if let Some(Residue { linear: ref inner, modulus }) = sum.residue {
+            let (mut inner, has_merged) = self.simplified_linear(pack, inner)?;
+            (inner.constant, has_grown) =
+                (inner.constant.rem_euclid(modulus), has_grown || has_merged);
+            if inner.terms.is_empty() {
+                linear.constant += inner.constant;
+            } else {
+                residue = Some(Residue { linear: inner, modulus });
+            }
+        }
+        Continue(Sum { linear, residue, has_grown: has_grown || sum.has_grown })
+    }
+
+    /// Also gives whether any terms were merged.
+    fn simplified_linear(&self, pack: &Pack, linear: &Linear) -> Lookup<(Linear, bool)> {
+        let mut terms = linear.terms.clone();
+        let merge = |terms: &mut Vec<Term>| terms.len() > 1 && self.merge_terms(pack, terms);
+        let (mut constant, mut has_merged) = (linear.constant, merge(&mut terms));
+        loop {
+            let (settled, open) = self.partition(pack, &terms)?;
+            constant += settled.iter().filter_map(|(_, value)| value.number()).sum::<i64>();
+            terms = open;
+            // A member of a pool that has been seen through may have a term already.
+            if !merge(&mut terms) {
+                break;
+            }
+            has_merged = true;
+        }
+        let mut first_faces = FxHashMap::default();
+        terms.sort_by_cached_key(|term| {
+            let pool = pack.knowledge(term.card()).pool();
+            let face = pool.map(|it| *first_faces.entry(it).or_insert_with(|| pack.first_face(it)));
+            (self.attributes.get(term.attribute).fingerprint, term.slot.side(), face)
+        });
+        Continue((Linear { constant, terms }, has_merged))
+    }
+
+    /// Like terms add up to no less than their urn's lowest entries, and no more than its highest.
+    fn bounds(&self, pack: &Pack, group: &LikeTerms) -> Lookup<(i64, i64)> {
+        let (first @ Term { attribute, .. }, draws) = (group.terms[0], group.terms.len());
+        let entries = match group.pool {
+            Some(Pool::Urn(urn)) => {
+                let counts = pack.urns[urn as usize].entries.iter().map(|it| it.count as usize);
+                self.ranges_in(pack, urn, first)?.into_iter().zip(counts).collect_vec()
+            }
+            _ => vec![(self.range(pack, first)?, draws)],
+        };
+        let values = self.attributes.get(attribute).values();
+        let total = |sorted: &mut dyn Iterator<Item = (u32, usize)>| {
+            let each = sorted.flat_map(|(index, count)| std::iter::repeat_n(index, count));
+            each.take(draws).filter_map(|index| values[index as usize].number()).sum()
+        };
+        Continue((
+            total(&mut entries.iter().map(|&(range, count)| (range.low, count)).sorted()),
+            total(&mut entries.iter().map(|&(range, count)| (range.high, count)).sorted().rev()),
+        ))
+    }
+}

@@ -1,0 +1,255 @@
+//! The forks that bring unknown cards to light, with their exact probabilities.
+
+use std::mem;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::count_fork::Counts;
+use super::pack::{Knowledge, Member, Pack, Urn, UrnEntry};
+use super::probability::Probability;
+use super::riffle::Split;
+use crate::cards::table::{CardId, Side, Table};
+
+/// A fork of one pack. It is good only for as long as that pack stays as it is.
+#[derive(Clone, Debug)]
+pub(crate) struct Reveal(Box<RevealKind>);
+
+#[derive(Clone, Debug)]
+pub(super) enum RevealKind {
+    /// Which group a draw is from.
+    Draw { card: CardId, groups: Groups },
+    /// How many of some draws are from each group.
+    Count { cards: Vec<CardId>, groups: Groups, counts: Counts },
+    /// Which draw an entry is. Each way stands for so many draws.
+    Seek { urn: u32, entry: usize, draws: Vec<(Draw, u32)> },
+    /// What lies at one place of a riffle.
+    Split { riffle: u32, splits: Vec<Split> },
+    /// No fork at all: each card of the urn gets a reference, so that values can speak of it.
+    Name { urn: u32 },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Draw {
+    Card(CardId),
+    /// One of the like cards in another urn.
+    Entry {
+        urn: u32,
+        index: usize,
+    },
+}
+
+/// The entries of an urn, grouped by their answer to a question.
+#[derive(Clone, Debug)]
+pub(super) struct Groups {
+    urn: u32,
+    /// For each entry.
+    group_of: SmallVec<[u32; 16]>,
+    /// How many cards each group has.
+    pub(super) sizes: SmallVec<[u32; 16]>,
+}
+
+impl Groups {
+    /// The entries that can't answer yet come first, each by itself. The rest follow by answer.
+    pub(super) fn of(
+        pack: &Pack,
+        urn: u32,
+        answers: impl IntoIterator<Item = Option<u32>>,
+    ) -> Self {
+        let entries = &pack.urns[urn as usize].entries;
+        let mut sorted: SmallVec<[(Option<u32>, u32); 16]> = answers.into_iter().zip(0..).collect();
+        sorted.sort_unstable();
+        let (mut group_of, mut sizes) = (SmallVec::from_elem(0, entries.len()), SmallVec::new());
+        for group in sorted.chunk_by(|a, b| a.0.is_some() && a.0 == b.0) {
+            group.iter().for_each(|&(_, index)| group_of[index as usize] = sizes.len() as u32);
+            sizes.push(group.iter().map(|&(_, index)| entries[index as usize].count).sum());
+        }
+        Self { urn, group_of, sizes }
+    }
+
+    /// The first group, and all the others as one.
+    pub(super) fn first_and_rest(mut self) -> Self {
+        self.group_of.iter_mut().for_each(|group| *group = 1.min(*group));
+        let rest = self.sizes.drain(1..).sum1();
+        self.sizes.extend(rest);
+        self
+    }
+}
+
+impl From<RevealKind> for Reveal {
+    fn from(kind: RevealKind) -> Self {
+        Self(Box::new(kind))
+    }
+}
+
+impl Reveal {
+    pub(super) fn of_draw(card: CardId, groups: Groups) -> Self {
+        RevealKind::Draw { card, groups }.into()
+    }
+
+    /// Which member of its pool a card is, if the pool is deeper than allowed.
+    pub(super) fn of_member(pack: &Pack, card: CardId, deepest: u32) -> Option<Self> {
+        let card = pack.resolve(card);
+        match Some(pack.knowledge(card)).filter(|&it| pack.depth(it) > deepest)? {
+            Knowledge::Drawn { urn } => {
+                let each_apart = pack.urns[urn as usize].entries.iter().map(|_| None);
+                Some(Self::of_draw(card, Groups::of(pack, urn, each_apart)))
+            }
+            Knowledge::Riffled { riffle, place } => {
+                let splits = pack.riffles[riffle as usize].splits_at(place as usize);
+                Some(RevealKind::Split { riffle, splits }.into())
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn ways(&self) -> usize {
+        match &*self.0 {
+            RevealKind::Draw { groups, .. } => groups.sizes.len(),
+            RevealKind::Count { counts, .. } => counts.ways(),
+            RevealKind::Seek { draws, .. } => draws.len(),
+            RevealKind::Split { splits, .. } => splits.len(),
+            RevealKind::Name { .. } => 1,
+        }
+    }
+
+    /// The urn whose draws it tells apart.
+    pub(super) fn urn(&self) -> Option<u32> {
+        match &*self.0 {
+            RevealKind::Draw { groups, .. } | RevealKind::Count { groups, .. } => Some(groups.urn),
+            RevealKind::Seek { urn, .. } => Some(*urn),
+            RevealKind::Split { .. } | RevealKind::Name { .. } => None,
+        }
+    }
+
+    pub(crate) fn probability(&self, way: usize, pack: &Pack) -> Probability {
+        let out_of = |cases, urn: u32| Probability::Small(cases, pack.urns[urn as usize].total());
+        match &*self.0 {
+            RevealKind::Draw { groups, .. } => out_of(groups.sizes[way], groups.urn),
+            RevealKind::Count { counts, .. } => counts.probability(way),
+            RevealKind::Seek { urn, draws, .. } => out_of(draws[way].1, *urn),
+            RevealKind::Split { riffle, splits } => {
+                pack.riffles[*riffle as usize].probability(splits[way])
+            }
+            RevealKind::Name { .. } => Probability::CERTAIN,
+        }
+    }
+
+    /// Takes one way.
+    pub(crate) fn apply(&self, way: usize, pack: &mut Pack, table: &mut Table) {
+        self.apply_to(self.urn(), way, pack, table);
+    }
+
+    /// The same, but an urn of known cards keeps those that are drawn, so any face may come again.
+    /// This allows every real performance, and others too.
+    pub(crate) fn apply_with_replacement(&self, way: usize, pack: &mut Pack, table: &mut Table) {
+        let is_known = |entry: &UrnEntry| {
+            matches!(entry.member, Member::Like(Knowledge::Seen { .. } | Knowledge::Class { .. }))
+        };
+        match &*self.0 {
+            RevealKind::Draw { groups, .. } | RevealKind::Count { groups, .. }
+                if pack.urns[groups.urn as usize].entries.iter().all(is_known) =>
+            {
+                let copy = pack.add_urn(pack.urns[groups.urn as usize].clone());
+                pack.has_twins = true;
+                self.apply_to(Some(copy), way, pack, table);
+                // Nothing draws from the copy, so what is left in it must not be found there.
+                pack.urns[copy as usize].entries.clear();
+            }
+            _ => self.apply(way, pack, table),
+        }
+    }
+
+    fn apply_to(&self, urn: Option<u32>, way: usize, pack: &mut Pack, table: &mut Table) {
+        pack.trace.reveals += 1;
+        let has_merged = match (&*self.0, urn) {
+            (RevealKind::Draw { card, groups }, Some(urn)) => {
+                let drawn = pack.take_one_of(urn, groups, way as u32);
+                pack.turn_out(*card, drawn)
+            }
+            (RevealKind::Count { cards, groups, counts }, Some(urn)) => {
+                pack.deal_hand(cards, urn, groups, counts.taken(way));
+                false
+            }
+            (&RevealKind::Seek { urn, entry, ref draws }, _) => {
+                match (pack.take(urn, entry), draws[way].0) {
+                    (found, Draw::Card(card)) => pack.turn_out(card, found),
+                    (found, Draw::Entry { urn, index }) => {
+                        let side = pack.take(urn, index).side.given(found.side);
+                        pack.urns[urn as usize].entries.push(UrnEntry { side, ..found });
+                        false
+                    }
+                }
+            }
+            (RevealKind::Split { riffle, splits }, _) => {
+                pack.split(*riffle, splits[way]);
+                true
+            }
+            (&RevealKind::Name { urn }, _) => {
+                pack.name_members(urn);
+                false
+            }
+            (_, None) => unreachable!("a draw has its urn"),
+        };
+        if has_merged {
+            pack.follow_merges(table);
+        }
+        debug_assert_eq!(pack.broken_invariant(table), None);
+    }
+}
+
+impl Pack {
+    fn take_one_of(&mut self, urn: u32, groups: &Groups, group: u32) -> UrnEntry {
+        if let Ok(only) = groups.group_of.iter().positions(|&of| of == group).exactly_one() {
+            return self.take(urn, only);
+        }
+        let taken = (0..groups.sizes.len() as u32).map(|other| u32::from(other == group));
+        self.take_from_groups(urn, groups, &taken.collect::<SmallVec<[u32; 16]>>())[0]
+    }
+
+    /// Makes these draws those of a new urn, which holds so many cards of each group.
+    fn deal_hand(&mut self, cards: &[CardId], urn: u32, groups: &Groups, taken: &[u32]) {
+        let entries = self.take_from_groups(urn, groups, taken);
+        let Urn { depth, loss, .. } = self.urns[urn as usize];
+        let hand = self.add_urn(Urn { entries, depth, loss });
+        cards.iter().for_each(|card| self.cards[card.index()] = Knowledge::Drawn { urn: hand });
+    }
+
+    /// A group of several entries that is taken only in part first becomes an inner urn.
+    fn take_from_groups(&mut self, urn: u32, groups: &Groups, taken: &[u32]) -> Vec<UrnEntry> {
+        let Urn { ref mut entries, depth, loss } = self.urns[urn as usize];
+        let (all, mut hand) = (mem::take(entries), Vec::new());
+        let grouped = || all.iter().copied().zip(groups.group_of.iter().map(|&it| it as usize));
+        let mut left = grouped().filter(|&(_, of)| taken[of] == 0).map(|it| it.0).collect_vec();
+        for (group, &count) in taken.iter().enumerate().filter(|&(_, &count)| count > 0) {
+            let (size, members) = (groups.sizes[group], grouped().filter(|&(_, of)| of == group));
+            let members = members.map(|(entry, _)| entry);
+            if count == size {
+                hand.extend(members);
+                continue;
+            }
+            let entry = members.exactly_one().unwrap_or_else(|several| {
+                let urn = self.add_urn(Urn { entries: several.collect(), depth, loss });
+                UrnEntry {
+                    member: Member::Like(Knowledge::Drawn { urn }),
+                    side: Side::HIDDEN,
+                    count,
+                }
+            });
+            hand.push(UrnEntry { count, ..entry });
+            left.push(UrnEntry { count: size - count, ..entry });
+        }
+        self.urns[urn as usize].entries = left;
+        hand
+    }
+
+    fn name_members(&mut self, urn: u32) {
+        for entry in mem::take(&mut self.urns[urn as usize].entries) {
+            for _ in 0..entry.count {
+                let member =
+                    entry.member.like().map_or(entry.member, |it| Member::Card(self.add(it)));
+                self.urns[urn as usize].entries.push(UrnEntry { member, count: 1, ..entry });
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Lazy values: what a script has worked out from cards that nobody has looked at yet.
+//!
+//! A face never changes, so asking later gives the same answer with the same probability.
+
+use super::attribute::AttributeId;
+use crate::cards::table::{CardId, Slot};
+
+/// An attribute of one card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Term {
+    /// With the side that the card had when it was read; face down if that doesn't matter.
+    pub(crate) slot: Slot,
+    pub(crate) attribute: AttributeId,
+}
+
+/// A number plus numeric terms.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Linear {
+    pub(crate) constant: i64,
+    pub(crate) terms: Vec<Term>,
+}
+
+/// `linear mod modulus`, for a positive modulus.
+#[derive(Clone, Debug)]
+pub(crate) struct Residue {
+    pub(crate) linear: Linear,
+    pub(crate) modulus: i64,
+}
+
+/// `linear + residue`. That is enough for a running total to stay lazy through
+/// `total = (total + value(c)) mod 13`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sum {
+    pub(crate) linear: Linear,
+    pub(crate) residue: Option<Residue>,
+    /// Some card has been counted more than once. In an open-ended loop that could go on for ever.
+    pub(crate) has_grown: bool,
+}
+
+impl Term {
+    pub(crate) fn card(self) -> CardId {
+        self.slot.card()
+    }
+}
+
+impl Sum {
+    pub(crate) fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.linear.terms.iter().chain(self.residue.iter().flat_map(|part| &part.linear.terms))
+    }
+
+    /// Its value, if it has no lazy part.
+    pub(crate) fn constant(&self) -> Option<i64> {
+        (self.linear.terms.is_empty() && self.residue.is_none()).then_some(self.linear.constant)
+    }
+}
+
+impl From<i64> for Sum {
+    fn from(constant: i64) -> Self {
+        Self { linear: Linear { constant, terms: Vec::new() }, ..Self::default() }
+    }
+}
+
+impl From<Term> for Sum {
+    fn from(term: Term) -> Self {
+        Self { linear: Linear { constant: 0, terms: vec![term] }, ..Self::default() }
+    }
+}

@@ -1,0 +1,109 @@
+//! Seeing through a pool when all its draws are at hand and their order can't matter.
+//!
+//! The values of a shuffled pack add up to 364 without a fork: the 52 draws of the urn are, in
+//! some order, its 52 members.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::inquirer::Inquirer;
+use super::pack::{Member, Pack, Pool};
+use super::question::{Lookup, Question};
+use super::reveal::RevealKind;
+use super::sum::Term;
+use crate::base::reductions::Reductions;
+use crate::cards::table::{CardId, Side, Slot};
+
+/// Terms with one attribute and one side, on different draws of one pool.
+pub(super) struct LikeTerms {
+    /// `None` for a single term whose card is in no pool.
+    pub(super) pool: Option<Pool>,
+    pub(super) terms: Vec<Term>,
+}
+
+/// Groups terms that have been followed, in the order in which the groups first appear.
+pub(super) fn like_terms(pack: &Pack, terms: &[Term]) -> Vec<LikeTerms> {
+    let mut groups = IndexMap::<_, Vec<Term>, FxBuildHasher>::default();
+    let mut repeats = FxHashMap::<_, usize>::default();
+    for (index, &term) in terms.iter().enumerate() {
+        let pool = pack.knowledge(term.card()).pool();
+        let (side, attribute) = (term.slot.side(), term.attribute);
+        // A term's second copy goes into a second group, so that no group has a card twice.
+        let copy = repeats.entry((term.card(), side, attribute)).and_modify(|it| *it += 1);
+        let copy = if pool.is_some() { *copy.or_default() } else { index };
+        groups.entry((pool, side, attribute, copy)).or_default().push(term);
+    }
+    groups.into_iter().map(|((pool, ..), terms)| LikeTerms { pool, terms }).collect()
+}
+
+impl Inquirer<'_> {
+    /// The same multiset of values, with like terms on all the draws of a pool moved to its members.
+    pub(super) fn through_pools(&self, pack: &Pack, terms: &[Term]) -> Lookup<Vec<Term>> {
+        let mut terms = terms.iter().map(|&term| self.followed(pack, term)).collect_vec();
+        let is_whole =
+            |group: &LikeTerms| group.pool.filter(|&pool| pack.size_of(pool) == group.terms.len());
+        while terms.len() > 1 {
+            let groups = like_terms(pack, &terms);
+            if !(groups.iter().any(|it| is_whole(it).is_some())
+                && self.uses(Reductions::WHOLE_POOLS))
+            {
+                break;
+            }
+            terms.clear();
+            for group in groups {
+                let (Some(pool), Term { slot, attribute }) = (is_whole(&group), group.terms[0])
+                else {
+                    terms.extend(group.terms);
+                    continue;
+                };
+                let term = |member| Term { slot: member, attribute };
+                terms.extend(members(pack, pool, slot.side())?.into_iter().map(term));
+            }
+        }
+        Continue(terms)
+    }
+
+    /// The same for cards. `None` if nothing can be seen through. Twins would have to keep their
+    /// order, so they don't qualify. The pool of `spared` is left closed.
+    pub(crate) fn cards_through_pools(
+        &self,
+        pack: &Pack,
+        cards: impl Iterator<Item = CardId>,
+        spared: Option<CardId>,
+    ) -> Lookup<Option<Vec<CardId>>> {
+        if !pack.has_pools() || pack.has_twins {
+            return Continue(None);
+        }
+        let pool_of = |card: CardId| pack.knowledge(card).pool();
+        let (mut cards, mut has_opened) = (cards.map(|it| pack.resolve(it)).collect_vec(), false);
+        let is_whole = |&(draws, pool): &(usize, Pool)| {
+            draws == pack.size_of(pool) && Some(pool) != spared.and_then(pool_of)
+        };
+        while let Some((_, pool)) =
+            cards.iter().copied().filter_map(pool_of).sorted().dedup_with_count().find(is_whole)
+            && cards.iter().all_unique()
+            && self.uses(Reductions::WHOLE_POOLS)
+        {
+            cards.retain(|&card| pool_of(card) != Some(pool));
+            cards.extend(members(pack, pool, Side::DOWN)?.into_iter().map(Slot::card));
+            has_opened = true;
+        }
+        Continue(has_opened.then_some(cards))
+    }
+}
+
+/// Each member as it would lie at a draw with this side.
+fn members(pack: &Pack, pool: Pool, side: Side) -> Lookup<Vec<Slot>> {
+    let mut slots = Vec::new();
+    for (member, own_side, _) in pack.members_of(pool) {
+        match (member, pool) {
+            (Member::Card(card), _) => slots.push(Slot::new(card, side.given(own_side))),
+            (_, Pool::Urn(urn)) => return Break(Question::Reveal(RevealKind::Name { urn }.into())),
+            (_, Pool::Riffle(_)) => unreachable!("each card of a riffle has a reference"),
+        }
+    }
+    Continue(slots)
+}
