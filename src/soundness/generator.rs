@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use include_dir::{Dir, File, include_dir};
 use itertools::Itertools;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -16,6 +17,9 @@ struct Alternative {
     text: &'static str,
 }
 
+/// A rule that stands in several files has all their alternatives.
+static GRAMMAR: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/soundness/grammar");
+
 static RULES: LazyLock<HashMap<&str, Vec<Alternative>>> = LazyLock::new(|| {
     let alternative = |line: &'static str| {
         let (head, text) = line.split_once('|').unwrap();
@@ -26,11 +30,13 @@ static RULES: LazyLock<HashMap<&str, Vec<Alternative>>> = LazyLock::new(|| {
             text: text.trim(),
         }
     };
-    let rules = include_str!("grammar.txt").split("\n\n").filter(|rule| !rule.starts_with('#'));
+    let mut rules = HashMap::<_, Vec<_>>::new();
+    let texts = GRAMMAR.files().sorted_by_key(|file| file.path()).filter_map(File::contents_utf8);
+    for rule in texts.flat_map(|text| text.split("\n\n")).filter(|rule| !rule.starts_with('#')) {
+        let mut lines = rule.lines();
+        rules.entry(lines.next().unwrap()).or_default().extend(lines.map(alternative));
+    }
     rules
-        .map(str::lines)
-        .map(|mut lines| (lines.next().unwrap(), lines.map(alternative).collect()))
-        .collect()
 });
 
 /// Few values and suits, so that the cards of a deck have something in common.

@@ -4,9 +4,12 @@
 //! *engines* take turns, each with a share of the work, until one has an answer. To add one, give
 //! it a file that implements `Engine`, and a line in `side_engines`.
 
+mod both_ends;
 mod claim_by_claim;
+mod diagram;
 mod engine;
 mod exact;
+mod loop_invariant;
 mod other_claims;
 mod over_approximation;
 mod portfolio;

@@ -6,6 +6,7 @@ use super::other_claims::judge_other_claims;
 use super::over_approximation::OverApproximation;
 use super::sampling::Sampling;
 use super::schedule::Schedule;
+use super::{both_ends, diagram, loop_invariant};
 use crate::abstraction::Abstraction;
 use crate::outcome::{Proof, Verdict};
 use crate::prove::case::{Case, Work};
@@ -15,6 +16,9 @@ fn side_engines<'a>(case: Case<'a>) -> Vec<Box<dyn Engine + 'a>> {
     vec![
         // The first has a short turn before the exact search begins.
         Box::new(Sampling::new(case)),
+        loop_invariant::engine(case),
+        both_ends::engine(case),
+        diagram::engine(case),
         Box::new(OverApproximation::with_replacement(case)),
     ]
 }
