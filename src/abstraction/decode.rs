@@ -102,6 +102,10 @@ impl Decoding<'_> {
             tag::TRUE => Value::Bool(true),
             tag::NUMBER => Value::Number(self.input.signed()),
             tag::FACE => Value::Face(Face::from_code(self.input.index())),
+            tag::BACKED => Value::Backed(
+                Face::from_code(self.input.index()),
+                Face::from_code(self.input.index()),
+            ),
             tag::SUIT => Value::Suit(Suit::ALL[self.input.byte() as usize]),
             tag::COLOUR => Value::Colour(Colour::ALL[self.input.byte() as usize]),
             tag::PILE => Value::Pile(pile_from(self.input.index())),
@@ -299,10 +303,9 @@ impl Decoding<'_> {
     fn knowledge(&mut self, token: u8) -> Knowledge {
         match token {
             ..=token::LAST_CLASS => self.projection.of_class(token, self.home()),
-            token::NUMBERED => Knowledge::Seen {
-                face: Face::numbered(self.input.signed()).unwrap_or(Face::JOKER),
-                home: self.home(),
-            },
+            token::NUMBERED => {
+                Knowledge::Seen { face: Face::at_offset(self.input.signed()), home: self.home() }
+            }
             token::DRAWN_FROM_FIRST => Knowledge::Drawn { urn: met(0, &mut self.urns) },
             token::DRAWN => Knowledge::Drawn { urn: met(self.input.index(), &mut self.urns) },
             token::RIFFLED => Knowledge::Riffled {

@@ -115,6 +115,10 @@ impl Encoding<'_> {
             Value::Bool(truth) => self.out.byte(if truth { tag::TRUE } else { tag::FALSE }),
             Value::Number(number) => self.tagged(tag::NUMBER).signed(number),
             Value::Face(face) => self.tagged(tag::FACE).number(face.code()),
+            Value::Backed(face, back) => {
+                self.tagged(tag::BACKED).number(face.code());
+                self.out.number(back.code());
+            }
             Value::Suit(suit) => self.tagged(tag::SUIT).byte(suit as u8),
             Value::Colour(colour) => self.tagged(tag::COLOUR).byte(colour as u8),
             Value::Pile(pile) => self.tagged(tag::PILE).number(pile_code(pile)),
@@ -401,8 +405,8 @@ impl Encoding<'_> {
     #[inline(always)]
     fn knowledge(&mut self, knowledge: Knowledge, side: Side) {
         match knowledge {
-            Knowledge::Seen { face, .. } if face.is_numbered() => {
-                self.token(token::NUMBERED, side).signed(face.value())
+            Knowledge::Seen { face, .. } if !face.is_playing() => {
+                self.token(token::NUMBERED, side).signed(face.offset())
             }
             Knowledge::Seen { face, .. } => _ = self.token(face.code() as u8, side),
             Knowledge::Class { faces, .. } => _ = self.token(faces.first() as u8, side),

@@ -64,7 +64,7 @@ impl Projection {
     pub(super) fn class_of(&self, knowledge: Knowledge) -> Option<(u8, u32)> {
         let (code, home) = match knowledge {
             Knowledge::Class { faces, home } => (faces.first(), home),
-            Knowledge::Seen { face, home } if !(self.numbers && face.is_numbered()) => {
+            Knowledge::Seen { face, home } if !self.numbers || face.is_playing() => {
                 (face.code().min(Face::PLAYING), home)
             }
             _ => return None,

@@ -48,3 +48,16 @@ pub(crate) fn closest<'a>(
         .min()
         .map(|(_, candidate)| candidate)
 }
+
+/// A string as a script writes it, with its quotes and escapes.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut written = String::from('"');
+    for sign in text.chars() {
+        match sign {
+            '"' | '\\' | '{' | '}' => written.extend(['\\', sign]),
+            '\n' => written.push_str("\\n"),
+            _ => written.push(sign),
+        }
+    }
+    written + "\""
+}

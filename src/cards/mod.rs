@@ -8,8 +8,8 @@ pub(crate) mod table;
 mod tongues;
 mod view;
 
-pub(crate) use face::{Face, rank_name};
-pub(crate) use stacks::{named_stack, named_stacks};
+pub(crate) use face::{Face, Printing, rank_name};
+pub(crate) use stacks::{ZENER_WORDS, named_stack, named_stacks};
 pub(crate) use suit::{Colour, Suit};
 pub(crate) use tongues::Tongue;
 pub(crate) use view::{CardView, PileView, TableView};

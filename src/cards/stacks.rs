@@ -6,6 +6,9 @@ use indexmap::IndexMap;
 
 use super::Face;
 
+/// The symbols of Karl Zener's ESP pack, which has five of each.
+pub(crate) const ZENER_WORDS: [&str; 5] = ["circle", "cross", "waves", "square", "star"];
+
 static STACKS: LazyLock<IndexMap<&str, Vec<Face>>> = LazyLock::new(|| {
     include_str!("stacks.txt")
         .lines()
@@ -32,9 +35,13 @@ mod tests {
 
     #[test]
     fn each_stack_is_a_whole_pack() {
-        assert_eq!(named_stacks().count(), 11);
+        assert_eq!(named_stacks().count(), 12);
         for (name, faces) in named_stacks() {
-            let size = if name == "peirce" { 53 } else { 52 };
+            let size = match name {
+                "peirce" => 53,
+                "piquet" => 32,
+                _ => 52,
+            };
             assert_eq!((faces.len(), BTreeSet::from_iter(faces).len()), (size, size), "{name}");
         }
     }

@@ -15,7 +15,7 @@ static TABLE: LazyLock<IndexMap<&str, Vec<&str>>> = LazyLock::new(|| {
 });
 
 /// In the order of the table's columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Tongue {
     English,
     Spanish,

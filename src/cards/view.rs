@@ -24,6 +24,8 @@ pub(crate) struct PileView {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct CardView {
     pub(crate) face: Face,
+    /// `None` for the plain back.
+    pub(crate) back: Option<Face>,
     pub(crate) face_up: bool,
     /// The place, from 1, that the card had at the last `deck` statement. Equal faces differ in it.
     pub(crate) home: usize,

@@ -4,6 +4,7 @@ use super::compiler::{Compiler, LATER};
 use super::instruction::{Instruction, Register, Walking};
 use super::program::Constant;
 use crate::diagnostic::Span;
+use crate::outcome::ChoiceKind;
 use crate::resolve::{Builtin, Definition, Feature, Fold, Function, for_each_subexpression};
 use crate::syntax::tree::{Clause, Expr, ExprKind, Name};
 
@@ -58,12 +59,18 @@ impl<'a> Compiler<'a> {
     fn builtin(&mut self, builtin: Builtin, arguments: &'a [Expr], to: Register) -> Instruction {
         let first = &arguments[0];
         match builtin {
+            Builtin::Look(Feature::Name) if arguments.len() == 2 => {
+                self.builtin(Builtin::Function(Function::NameIn), arguments, to)
+            }
             Builtin::Look(feature) => Instruction::Look { to, feature, of: self.operand(first) },
             Builtin::Fold(fold) | Builtin::Extreme(fold, _) if arguments.len() == 1 => {
                 self.fold(fold, first, to)
             }
             Builtin::Function(function) | Builtin::Extreme(_, function) => {
                 Instruction::Function { to, function, arguments: self.operands(arguments) }
+            }
+            Builtin::OverhandPacket => {
+                Instruction::Choose { to, kind: ChoiceKind::Overhand, list: self.operand(first) }
             }
             Builtin::Fold(_) => unreachable!("a fold takes one list"),
         }

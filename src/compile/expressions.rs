@@ -3,6 +3,7 @@
 use super::compiler::Compiler;
 use super::instruction::{End, Instruction, Operand, Positions, Register};
 use super::program::Constant;
+use crate::cards::ZENER_WORDS;
 use crate::resolve::{
     BuiltinValue, Definition, Feature, Fold, Function, starts_with_minus, written_number,
 };
@@ -46,6 +47,10 @@ impl<'a> Compiler<'a> {
                     return Some(Operand::Register(register));
                 }
                 Definition::Constant(routine) => Constant::Computed(routine),
+                Definition::BuiltinValue(BuiltinValue::Zener) => {
+                    let words = ZENER_WORDS.map(|word| self.intern(Constant::Text(word.into())));
+                    Constant::List(words.repeat(ZENER_WORDS.len()))
+                }
                 _ => self.literal(expr)?,
             },
             ExprKind::Deck => Constant::Pile(0),
@@ -198,6 +203,7 @@ impl<'a> Compiler<'a> {
 
 /// Whether a value might be a pile or hold one, so that keeping it means copying cards.
 pub(super) fn may_hold_piles(expr: &Expr) -> bool {
+    let joins = |how: &Arithmetic| matches!(how, Arithmetic::Add | Arithmetic::Subtract);
     match &expr.kind {
         ExprKind::Number(_)
         | ExprKind::Bool(_)
@@ -208,14 +214,12 @@ pub(super) fn may_hold_piles(expr: &Expr) -> bool {
         ExprKind::Not(_) | ExprKind::And(_) | ExprKind::Or(_) => false,
         ExprKind::Arithmetic { first, .. } if written_number(first).is_some() => false,
         ExprKind::Arithmetic { rest, .. }
-            if rest
-                .iter()
-                .any(|(how, term)| *how == Arithmetic::Add && written_number(term).is_some()) =>
+            if rest.iter().any(|(how, term)| joins(how) && written_number(term).is_some()) =>
         {
             false
         }
         ExprKind::Arithmetic { rest, .. } => {
-            rest.iter().all(|(how, _)| matches!(how, Arithmetic::Add | Arithmetic::Multiply))
+            rest.iter().all(|(how, _)| joins(how) || *how == Arithmetic::Multiply)
         }
         _ => true,
     }

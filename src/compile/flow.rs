@@ -129,6 +129,7 @@ impl Move {
     fn reads(&self) -> Operands {
         match *self {
             Self::Cut { pile, count } => [pile].into_iter().chain(count).collect(),
+            Self::CutPiles { pile, piles } => smallvec![pile, piles],
             Self::DealPiles { piles, each, from, .. } => {
                 [piles, from].into_iter().chain(each).collect()
             }

@@ -3,6 +3,7 @@
 //! An instruction writes its result last, so one that meets a question can simply be tried again.
 
 use crate::diagnostic::Span;
+use crate::outcome::ChoiceKind;
 use crate::resolve::{Feature, Fold, Function, RoutineId};
 use crate::syntax::tree::{
     Arithmetic, Comparison, Pickup, Rearrangement, Share, Side, Spot, Weave,
@@ -162,8 +163,10 @@ pub(crate) enum Instruction {
     ClosePile,
     Move(Box<Move>),
 
+    /// Also picks the count of a move that leaves it to the spectator.
     Choose {
         to: Register,
+        kind: ChoiceKind,
         list: Operand,
     },
     /// With the text of each branch that isn't empty.
@@ -266,6 +269,7 @@ pub(crate) struct Cards {
 #[derive(Clone, Debug)]
 pub(crate) enum Move {
     Cut { pile: Operand, count: Option<Operand> },
+    CutPiles { pile: Operand, piles: Operand },
     DealPiles { piles: Operand, each: Option<Operand>, from: Operand, side: Option<Side> },
     DealTo { share: Share<Operand>, from: Operand, to: Vec<Operand>, side: Option<Side> },
     Pickup(Pickup<Operand>),

@@ -1,33 +1,38 @@
 //! The operands of physical moves.
 
 use super::compiler::Compiler;
-use super::instruction::{Cards, Move, Operand};
+use super::instruction::{Cards, Instruction, Move, Operand};
 use super::program::Constant;
-use crate::resolve::GRID;
+use crate::outcome::ChoiceKind;
+use crate::resolve::{Function, GRID};
 use crate::syntax::tree::{self, Expr, ExprKind, Pickup, Share, Spot};
 
 impl<'a> Compiler<'a> {
     pub(super) fn physical_move(&mut self, action: &'a tree::Move) -> Move {
         use tree::Move as Written;
         match action {
-            Written::Cut { pile, count } => {
-                Move::Cut { pile: self.source(pile), count: self.optional(count.as_ref()) }
+            Written::Cut { pile, count } => Move::Cut {
+                pile: self.source(pile),
+                count: count.as_ref().map(|count| self.count(count, ChoiceKind::Cut)),
+            },
+            Written::CutPiles { pile, piles } => {
+                Move::CutPiles { pile: self.source(pile), piles: self.operand(piles) }
             }
             Written::DealPiles { piles, each, from, side } => Move::DealPiles {
-                piles: self.operand(piles),
-                each: self.optional(each.as_ref()),
+                piles: self.count(piles, ChoiceKind::Deal),
+                each: each.as_ref().map(|each| self.count(each, ChoiceKind::Deal)),
                 from: self.source(from),
                 side: *side,
             },
             Written::DealTo { share, from, to, side } => Move::DealTo {
-                share: self.share(share),
+                share: self.share(share, from),
                 from: self.source(from),
                 to: to.iter().map(|pile| self.operand(pile)).collect(),
                 side: *side,
             },
             Written::Pickup(how) => Move::Pickup(self.pickup(how)),
             Written::Take { count, from, to } => Move::Take {
-                count: self.operand(count),
+                count: self.count_off(count, from, ChoiceKind::Take),
                 from: self.source(from),
                 to: self.operand(to),
             },
@@ -78,6 +83,28 @@ impl<'a> Compiler<'a> {
         self.optional(pile.as_ref()).unwrap_or_else(|| self.deck())
     }
 
+    /// A number, or the spectator's choice from `any LIST`.
+    fn count(&mut self, count: &'a Expr, kind: ChoiceKind) -> Operand {
+        let ExprKind::Any(list) = &count.kind else { return self.operand(count) };
+        let (list, to) = (self.operand(list), self.frame.fresh());
+        self.emit(count.span, Instruction::Choose { to, kind, list });
+        Operand::Register(to)
+    }
+
+    /// The same, or for a bare `any` some of the source's cards but not all.
+    fn count_off(&mut self, count: &'a Expr, from: &'a Option<Expr>, kind: ChoiceKind) -> Operand {
+        if !matches!(&count.kind, ExprKind::Name(any) if self.definition(any).is_none()) {
+            return self.count(count, kind);
+        }
+        let (arguments, to) = ([self.source(from)].into(), self.frame.fresh());
+        self.emit(
+            count.span,
+            Instruction::Function { to, function: Function::Portions, arguments },
+        );
+        self.emit(count.span, Instruction::Choose { to, kind, list: Operand::Register(to) });
+        Operand::Register(to)
+    }
+
     /// The pile of a `layout` that names none.
     fn grid(&mut self) -> Operand {
         if let Some(variable) = self.resolution.grid_variables.get(&self.frame.statement) {
@@ -87,11 +114,11 @@ impl<'a> Compiler<'a> {
         self.constant(Constant::Pile(pile as u32))
     }
 
-    fn share(&mut self, share: &'a Share<Expr>) -> Share<Operand> {
+    fn share(&mut self, share: &'a Share<Expr>, from: &'a Option<Expr>) -> Share<Operand> {
         match share {
             Share::EveryCard => Share::EveryCard,
-            Share::Each(count) => Share::Each(self.operand(count)),
-            Share::InAll(count) => Share::InAll(self.operand(count)),
+            Share::Each(count) => Share::Each(self.count(count, ChoiceKind::Deal)),
+            Share::InAll(count) => Share::InAll(self.count_off(count, from, ChoiceKind::Deal)),
         }
     }
 
@@ -113,7 +140,7 @@ impl<'a> Compiler<'a> {
             Spot::On => Spot::On,
             Spot::Under => Spot::Under,
             Spot::Anywhere => Spot::Anywhere,
-            Spot::At(position) => Spot::At(self.operand(position)),
+            Spot::At(position) => Spot::At(self.count(position, ChoiceKind::Put)),
         }
     }
 }

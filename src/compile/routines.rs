@@ -102,11 +102,14 @@ impl<'a> Compiler<'a> {
 
 /// No loop, no call, and nothing that could tell a card from another with the same face.
 fn fits_a_formula(instruction: &Instruction) -> bool {
-    use Function::{Abs, Gcd, Letters, Max, Min, Position, RankName, Size};
+    use Function::{Abs, Gcd, Letters, Max, Min, NameIn, Position, RankName, Size};
     use Instruction as I;
     match *instruction {
         I::Function { function, .. } => {
-            matches!(function, Min | Max | Abs | Gcd | Size | Position | Letters | RankName)
+            matches!(
+                function,
+                Min | Max | Abs | Gcd | Size | Position | Letters | NameIn | RankName
+            )
         }
         I::Jump { .. } | I::Branch { .. } | I::Return(_) | I::Copy { .. } => true,
         I::Arithmetic { .. } | I::Negate { .. } | I::Compare { .. } | I::Not { .. } => true,

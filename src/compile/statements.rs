@@ -6,7 +6,8 @@ use super::frame::Jumps;
 use super::instruction::{Instruction, Operand, Purpose, Register, Walking};
 use super::program::Constant;
 use crate::diagnostic::Span;
-use crate::resolve::Definition;
+use crate::outcome::ChoiceKind;
+use crate::resolve::{Definition, Function};
 use crate::syntax::tree::{Block, Expr, ExprKind, Name, Statement, StatementKind};
 
 impl<'a> Compiler<'a> {
@@ -24,9 +25,9 @@ impl<'a> Compiler<'a> {
             StatementKind::Let { name, value } => {
                 self.declaring(name, |this, to| this.assign(value, to))
             }
-            StatementKind::Choose { name, list } => {
-                self.picking(name, list, |to, list| Instruction::Choose { to, list })
-            }
+            StatementKind::Choose { name, list } => self.picking(name, list, |to, list| {
+                Instruction::Choose { to, kind: ChoiceKind::Choose, list }
+            }),
             StatementKind::Find { name, list } => {
                 self.picking(name, list, |to, list| Instruction::Find { to, list })
             }
@@ -45,7 +46,10 @@ impl<'a> Compiler<'a> {
     /// A statement that declares nothing for those after it.
     fn plain_statement(&mut self, statement: &'a StatementKind, span: Span) {
         match statement {
-            StatementKind::Assign { name, value } => self.assign(value, self.variable(name)),
+            StatementKind::Assign { name, indexes, value } => match &indexes[..] {
+                [] => self.assign(value, self.variable(name)),
+                _ => self.assign_entry(value, self.variable(name), indexes),
+            },
             StatementKind::Call { name, arguments, otherwise } => match otherwise {
                 Some(built_in) if self.definition(name).is_none() => {
                     self.plain_statement(built_in, span)
@@ -76,9 +80,9 @@ impl<'a> Compiler<'a> {
             StatementKind::Either(branches) => self.either(span, branches),
 
             StatementKind::Deck(cards) => self.with_operand(cards, Instruction::Deck),
-            StatementKind::DeckFrom(path) => {
+            StatementKind::DeckFrom(file) => {
                 let cards =
-                    self.constant(Constant::Faces(self.resolution.stacks[&path.span].clone()));
+                    self.constant(Constant::Faces(self.resolution.stacks[&file.path.span].clone()));
                 self.emit(span, Instruction::Deck(cards));
             }
             StatementKind::Move(action) => {
@@ -157,6 +161,14 @@ impl<'a> Compiler<'a> {
                 }
             }
         }
+    }
+
+    fn assign_entry(&mut self, value: &'a Expr, to: Register, indexes: &'a [Expr]) {
+        let (indexes, entry) = (self.operands(indexes), self.frame.fresh());
+        self.assign(value, entry);
+        let arguments = [to, entry].map(Operand::Register).into_iter().chain(indexes).collect();
+        let change = Instruction::Function { to, function: Function::WithEntry, arguments };
+        self.emit(self.frame.statement, change);
     }
 
     fn conditional(&mut self, branches: &'a [(Expr, Block)], otherwise: Option<&'a Block>) {

@@ -9,8 +9,8 @@ use super::fault::{Fallible, exhausted};
 use super::value::Value;
 use crate::base::budget::Budget;
 use crate::base::reductions::Reductions;
-use crate::cards::Face;
 use crate::cards::table::{CardId, Place, Side};
+use crate::cards::{Face, Printing};
 use crate::compile::{EntryPoint, Feature, Function, Program};
 use crate::symbolic::{AttributeId, Attributes, Inquirer, Pick, Plain, Tabulated};
 use crate::syntax::tree::{Arithmetic, Comparison};
@@ -46,7 +46,7 @@ pub(super) struct Context<'a> {
     pub(super) mode: Mode,
     pub(super) inquirer: Inquirer<'a>,
     pub(super) last_found: RefCell<LastFound>,
-    last_laid: RefCell<Option<(Vec<Face>, AttributeId)>>,
+    last_laid: RefCell<Option<(Vec<Printing>, AttributeId)>>,
     tables: RefCell<FxHashMap<Recipe, Tabulated>>,
 }
 
@@ -112,10 +112,15 @@ impl<'a> Context<'a> {
     }
 
     /// A sample lays the same deck over and over, so the last one's table is kept at hand.
-    pub(super) fn table_of_faces(&self, faces: &[Face]) -> AttributeId {
+    pub(super) fn table_of_faces(&self, cards: &[Printing]) -> AttributeId {
+        let make = || {
+            let faces: Vec<Face> = cards.iter().map(|card| card.face).collect();
+            let printings = if cards.iter().any(|card| card.back.is_some()) { cards } else { &[] };
+            (cards.to_vec(), self.executable.attributes.faces_and_backs(&faces, printings))
+        };
         let mut last = self.last_laid.borrow_mut();
-        last.take_if(|(laid, _)| laid != faces);
-        last.get_or_insert_with(|| (faces.to_vec(), self.executable.attributes.faces(faces))).1
+        last.take_if(|(laid, _)| laid != cards);
+        last.get_or_insert_with(make).1
     }
 
     pub(super) fn table(&self, recipe: Recipe, make: impl FnOnce() -> Tabulated) -> Tabulated {

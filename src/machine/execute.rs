@@ -11,7 +11,9 @@ use super::fault::{Fallible, fault, too_large};
 use super::run::Machine;
 use super::value::{Contents, List, Value};
 use crate::base::limits;
-use crate::compile::{ClaimId, ClaimKind, Feature, Instruction, Operand, Pc, Register, Test};
+use crate::compile::{
+    ClaimId, ClaimKind, Feature, Function, Instruction, Operand, Pc, Register, Test,
+};
 use crate::diagnostic::Code;
 use crate::outcome::ChoiceKind;
 use crate::syntax::tree::Arithmetic;
@@ -58,7 +60,8 @@ impl Machine<'_> {
                 self.register(to).set_card(card);
             }
             Instruction::Look { to, feature: Feature::Value, of }
-                if let Some(face) = eval.seen(of) =>
+                if let Some(face) = eval.seen(of)
+                    && !face.is_word() =>
             {
                 self.register(to).set_number(face.value());
             }
@@ -209,6 +212,9 @@ impl Machine<'_> {
                 ask!(eval.slice(read(list), positions)?)
             }
             Instruction::Look { feature, of, .. } => ask!(eval.look(feature, read(of))?),
+            Instruction::Function { function: Function::WithEntry, ref arguments, .. } => {
+                ask!(eval.with_entry(read(arguments[0]), &arguments[2..], read(arguments[1]))?)
+            }
             Instruction::Function { function, ref arguments, .. } => {
                 ask!(apply(Operation::Function(function), arguments)?)
             }
@@ -233,7 +239,7 @@ impl Machine<'_> {
                 ask!(eval.finish(fold, read(Operand::Register(total)))?)
             }
             Instruction::OpenPile { name, .. } => Value::Pile(self.state.table.open_own_pile(name)),
-            Instruction::Choose { list, .. } => ask!(self.mover().choose(list)?),
+            Instruction::Choose { kind, list, .. } => ask!(self.mover().choose(kind, list)?),
             Instruction::Find { list, .. } => ask!(self.mover().find_entry(list)?),
             _ => unreachable!("the other instructions have been run"),
         })

@@ -21,6 +21,8 @@ pub(crate) enum Ways {
     Riffles(usize),
     /// Only that cut, from 0 cards to all; the interleaving is left unknown.
     BinomialCut(usize),
+    /// The size, from 1, of an overhand shuffle's next packet, where so many cards are left.
+    OverhandPacket(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,8 +39,14 @@ impl Fork {
         match self.ways {
             Ways::Even(ways) => ways,
             Ways::BinomialCut(cards) => cards as u64 + 1,
+            Ways::OverhandPacket(cards) => cards as u64,
             Ways::Orders(_) | Ways::Interleavings { .. } | Ways::Riffles(_) => u64::MAX,
         }
+    }
+
+    /// How many ways there are, if a spectator picks one by its number.
+    pub(crate) fn numbered_ways(self) -> Option<u64> {
+        matches!(self.ways, Ways::Even(_) | Ways::OverhandPacket(_)).then(|| self.listed_ways())
     }
 
     /// One of the listed ways.
@@ -60,7 +68,7 @@ impl Fork {
     /// Whether an answer from outside is one of the ways.
     pub(crate) fn allows(self, answer: &Answer) -> bool {
         let order = match answer {
-            Answer::Way(way) => return matches!(self.ways, Ways::Even(ways) if *way < ways),
+            Answer::Way(way) => return self.numbered_ways().is_some_and(|ways| *way < ways),
             Answer::Order(order) => order,
         };
         let interleaves = |upper: usize| {
@@ -84,7 +92,7 @@ impl Fork {
                 is_order_of(cards)
                     && first_of_the_lower.is_none_or(|(&from, _)| interleaves(from as usize))
             }
-            Ways::Even(_) | Ways::BinomialCut(_) => false,
+            Ways::Even(_) | Ways::BinomialCut(_) | Ways::OverhandPacket(_) => false,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::evaluate::Intent;
 use super::event::{Eval, Event, done};
 use super::run::Machine;
-use super::value::Value;
+use super::value::{Value, nth_cutting};
 use crate::cards::table::{CardId, PileId, Place, Slot, Table};
 use crate::cards::{CardView, PileView, TableView};
 use crate::compile::{Cards, Instruction, Move, Operand, Purpose};
@@ -184,6 +184,14 @@ impl<'a> Machine<'a> {
     /// The piles that a `deal … to` is about to deal onto.
     pub(crate) fn dealt_onto(&self, written: &[Operand]) -> Vec<PileId> {
         self.eval().destinations(written).unwrap_or_default().into_vec()
+    }
+
+    /// The sizes of the packets in one way of the `cut … into N piles` at hand.
+    pub(crate) fn packets_cut(&self, way: u64) -> Option<Vec<usize>> {
+        let Instruction::Move(action) = self.instruction() else { return None };
+        let Move::CutPiles { pile, piles } = **action else { return None };
+        let cards = self.eval().items(self.read(pile)).ok()?.len();
+        nth_cutting(cards, self.read(piles).as_count().ok()?, way as usize)
     }
 
     /// The order in which a `pickup` is about to gather, if the statement says.

@@ -61,6 +61,7 @@ fn describe(value: &Value, out: &mut Transcript) {
         Value::Number(number) => number.hash(out),
         Value::Bool(truth) => truth.hash(out),
         Value::Face(face) => face.hash(out),
+        Value::Backed(face, back) => (face, back).hash(out),
         Value::Card(card) => card.hash(out),
         Value::Suit(suit) => suit.hash(out),
         Value::Colour(colour) => colour.hash(out),

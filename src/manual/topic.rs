@@ -143,7 +143,7 @@ mod tests {
         );
         assert_eq!(
             names(TopicKind::Stack),
-            named_stacks().map(|(name, _)| name).sorted().collect_vec()
+            named_stacks().map(|(name, _)| name).chain(["zener"]).sorted().collect_vec()
         );
     }
 

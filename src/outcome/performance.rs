@@ -37,10 +37,14 @@ pub(crate) enum ChoiceKind {
     Either,
     Repeat,
     Cut,
+    Take,
+    Deal,
     Put,
     Pickup,
     Shuffle,
     Riffle,
+    /// The size of one packet of an overhand shuffle.
+    Overhand,
 }
 
 /// What an audience can notice while a performance goes on. Every span is in the script itself.

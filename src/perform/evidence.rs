@@ -19,7 +19,7 @@ const LABEL_WIDTH: usize = 30;
 
 /// "[AS, KH]".
 pub(super) fn card_list(cards: &[CardView]) -> String {
-    format!("[{}]", cards.iter().map(|card| card.face).join(", "))
+    format!("[{}]", cards.iter().map(|card| card.face.as_entry()).join(", "))
 }
 
 /// The error of a machine that stands at a false claim, and the `home` of each card concerned.

@@ -57,6 +57,11 @@ impl Narrator<'_> {
     fn words(&self, action: &Move) -> String {
         match *action {
             Move::Cut { pile, count } => self.cut(pile, count),
+            Move::CutPiles { pile, .. } => {
+                let sizes = self.answer.and_then(|_| self.machine.packets_cut(self.way() as u64));
+                let sizes = few(sizes.unwrap_or_default().into_iter());
+                format!("Cut {} into piles of {sizes}, from the top down", self.pile(pile))
+            }
             Move::DealPiles { piles, each, from, side } => {
                 let each =
                     each.map(|each| format!(" of {}", self.number(each))).unwrap_or_default();
@@ -240,6 +245,9 @@ impl Narrator<'_> {
             _ if handled.is_empty() => "no cards".to_owned(),
             (&Value::Pile(pile), Some(_)) => {
                 format!("{} of {}", places(self.machine.handled_indexes(cards)), self.name(pile))
+            }
+            _ if handled.iter().any(|card| card.face.is_word()) => {
+                format!("the {}", few(handled.iter().map(|card| card.face.as_entry())))
             }
             _ if handled[0].face.is_numbered() => {
                 format!(

@@ -6,7 +6,7 @@ use crate::base::budget::Budget;
 use crate::cards::Face;
 use crate::compile::{Instruction, Move, Pc};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::machine::{Answer, Fork, Machine, Ways, halted};
+use crate::machine::{Answer, Fork, Machine, halted};
 use crate::outcome::{Choice, ChoiceKind};
 use crate::script::Script;
 use crate::syntax::fold_name;
@@ -38,10 +38,13 @@ pub(crate) fn choice_name(kind: ChoiceKind, pc: Pc, script: &Script) -> String {
         ChoiceKind::Either => "either",
         ChoiceKind::Repeat => "repeat",
         ChoiceKind::Cut => "cut",
+        ChoiceKind::Take => "take",
+        ChoiceKind::Deal => "deal",
         ChoiceKind::Put => "put",
         ChoiceKind::Pickup => "pickup",
         ChoiceKind::Shuffle => "shuffle",
         ChoiceKind::Riffle => "riffle",
+        ChoiceKind::Overhand => "overhand",
     };
     word.to_owned()
 }
@@ -62,7 +65,7 @@ impl<'a> Prompt<'a> {
 
     /// `None` where they can't be listed.
     pub(crate) fn ways(&self) -> Option<u64> {
-        if let Ways::Even(ways) = self.fork.ways { Some(ways) } else { None }
+        self.fork.numbered_ways()
     }
 
     /// A way's value, as `choices` gives it.
@@ -84,6 +87,9 @@ impl<'a> Prompt<'a> {
                 .entry(machine.read(list), way as usize)
                 .map(|entry| machine.describe(&entry))
                 .unwrap_or_default(),
+            (.., &Answer::Way(way)) if let Some(sizes) = machine.packets_cut(way) => {
+                format!("[{}]", sizes.iter().join(", "))
+            }
             (ChoiceKind::Repeat, _, &Answer::Way(way)) => {
                 ["stop", "again"][way as usize].to_owned()
             }

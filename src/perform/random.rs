@@ -6,7 +6,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::{Prompt, Spectator};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Answer, Ways};
+use crate::machine::{Answer, Probability, Ways};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Random(ChaCha8Rng);
@@ -49,6 +49,10 @@ impl Random {
                 Answer::Order(self.interleaving(upper as u32, (upper + lower) as u32))
             }
             Ways::BinomialCut(cards) => Answer::Way(self.heads(cards).into()),
+            Ways::OverhandPacket(cards) => {
+                let is_unbroken = |_: &usize| self.small_below(Probability::GAPS_TO_A_BREAK) > 0;
+                Answer::Way((1..cards).take_while(is_unbroken).count() as u64)
+            }
             Ways::Riffles(cards) => {
                 let upper = self.heads(cards);
                 Answer::Order(self.interleaving(upper, cards as u32))

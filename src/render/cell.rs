@@ -1,7 +1,10 @@
 //! One card as text: `[ Q♠]` face down, ` Q♠ ` face up, and a star after a marked one.
+//! A back that is not plain follows the face: `[Q♠/blue]`, ` A♠/K♥ `.
 
 use rustc_hash::FxHashSet;
+use textwrap::core::display_width;
 
+use super::text::{clipped, one_line};
 use super::{Ink, Style};
 use crate::cards::{CardView, Colour, Face};
 
@@ -18,7 +21,7 @@ impl Cells {
         marked: &[usize],
         style: Style,
     ) -> Self {
-        let face_width = cards.map(|card| face_width(card.face)).max().unwrap_or(0);
+        let face_width = cards.map(width).max().unwrap_or(0);
         Self { face_width, marked: marked.iter().copied().collect(), style }
     }
 
@@ -37,9 +40,8 @@ impl Cells {
 
     pub(super) fn draw(&self, card: &CardView) -> String {
         let marked = self.marked.contains(&card.home);
-        let name =
-            if card.face == Face::JOKER { "Jkr".to_owned() } else { card.face.with_symbol() };
-        let mut face = format!("{name:>0$}", self.face_width);
+        let name = label(card);
+        let mut face = " ".repeat(self.face_width.saturating_sub(display_width(&name))) + &name;
         if card.face.colour() == Some(Colour::Red) {
             face = self.style.paint(Ink::RedCard, face);
         }
@@ -62,11 +64,17 @@ impl Cells {
     }
 }
 
-fn face_width(face: Face) -> usize {
-    let value = face.value();
-    if face.is_numbered() {
-        value.unsigned_abs().checked_ilog10().unwrap_or(0) as usize + 1 + usize::from(value < 0)
-    } else {
-        "10S".len()
-    }
+fn label(card: &CardView) -> String {
+    const LONGEST_WORD: usize = 12;
+    let side = |face: Face| match face.word() {
+        Some(word) => clipped(&one_line(&word), LONGEST_WORD),
+        None if face == Face::JOKER => "Jkr".to_owned(),
+        None => face.with_symbol(),
+    };
+    side(card.face) + &card.back.map(|back| format!("/{}", side(back))).unwrap_or_default()
+}
+
+/// Playing cards all get the room of a ten, so that pictures of one pack line up.
+fn width(card: &CardView) -> usize {
+    display_width(&label(card)).max(if card.face.is_playing() { "10S".len() } else { 0 })
 }

@@ -15,7 +15,10 @@ pub(crate) fn in_words(choice: &Choice) -> String {
         ChoiceKind::Choose => format!("{name} = {value}"),
         ChoiceKind::Either => format!("either: branch {value}"),
         ChoiceKind::Repeat => format!("repeat: {value}"),
-        ChoiceKind::Cut | ChoiceKind::Pickup => format!("{name} {value}"),
+        ChoiceKind::Cut | ChoiceKind::Take | ChoiceKind::Deal | ChoiceKind::Pickup => {
+            format!("{name} {value}")
+        }
+        ChoiceKind::Overhand => format!("overhand: a packet of {value}"),
         ChoiceKind::Put => format!("put in at {value}"),
         ChoiceKind::Shuffle | ChoiceKind::Riffle => format!("{name} to {value}"),
     }

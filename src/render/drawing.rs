@@ -188,7 +188,7 @@ mod tests {
     fn peirce(face_up: bool) -> Vec<CardView> {
         (1..)
             .zip(named_stack("peirce").unwrap())
-            .map(|(home, &face)| CardView { face, face_up, home })
+            .map(|(home, &face)| CardView { back: None, face, face_up, home })
             .collect()
     }
 
@@ -229,8 +229,12 @@ mod tests {
 
     #[test]
     fn a_huge_pack_shows_its_ends_and_its_marked_card() {
-        let card =
-            |home| CardView { face: Face::numbered(home as i64).unwrap(), face_up: false, home };
+        let card = |home| CardView {
+            back: None,
+            face: Face::numbered(home as i64).unwrap(),
+            face_up: false,
+            home,
+        };
         let drawing = draw_pile(&pile("deck", None, (1..=100_000).map(card)), &[54_321], NARROW);
         assert_eq!(drawing.lines().count(), 16);
         assert!(drawing.contains("[ 54321]*") && drawing.contains("[100000]"), "{drawing}");

@@ -161,8 +161,18 @@ pub(super) fn solution(solution: &Solution, style: Style) -> String {
 
 /// Lines to paste into a script.
 fn stack(stack: &SoughtStack, style: Style) -> String {
-    let joint = if stack.faces.iter().any(|face| face.is_numbered()) { ", " } else { " " };
-    let deck = style.hang("  deck [", &format!("{}]", stack.faces.iter().join(joint)));
+    let joint = if stack.faces.iter().all(|face| face.is_playing()) { " " } else { ", " };
+    let deck = style.hang(
+        "  deck [",
+        &format!(
+            "{}]",
+            stack
+                .faces
+                .iter()
+                .map(|face| super::printable(&face.as_entry()).into_owned())
+                .join(joint)
+        ),
+    );
     let free = stack.free.iter().map(|&place| place as i64).collect_vec();
     if free.len() < 2 {
         return deck;

@@ -119,7 +119,9 @@ fn start(coverage: &Coverage, sources: &Sources) -> String {
         None => "a new deck".to_owned(),
     };
     // A sample doesn't tell which choices it met.
-    let mixed = |choice: &Covered| matches!(choice.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle);
+    let mixed = |choice: &Covered| {
+        matches!(choice.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle | ChoiceKind::Overhand)
+    };
     let unshuffled = coverage.samples.is_none() && !coverage.choices.iter().any(mixed);
     format!("from {deck}{}", if unshuffled { ", unshuffled" } else { "" })
 }
@@ -176,9 +178,12 @@ fn phrase(choice: &Covered) -> String {
         (ChoiceKind::Either, _) => "every branch of `either`".to_owned(),
         (ChoiceKind::Repeat, _) => "any number of rounds".to_owned(),
         (ChoiceKind::Cut, _) => "every cut".to_owned(),
+        (ChoiceKind::Take, _) => "every number taken".to_owned(),
+        (ChoiceKind::Deal, _) => "every number dealt".to_owned(),
         (ChoiceKind::Put, _) => "every place to put cards in".to_owned(),
         (ChoiceKind::Pickup, _) => "every order of pickup".to_owned(),
         (ChoiceKind::Shuffle, _) => "every shuffle".to_owned(),
         (ChoiceKind::Riffle, _) => "every riffle".to_owned(),
+        (ChoiceKind::Overhand, _) => "every overhand shuffle".to_owned(),
     }
 }

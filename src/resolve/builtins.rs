@@ -2,13 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use crate::cards::{Colour, Face, Suit, named_stack, named_stacks};
+use crate::cards::{Colour, Face, Suit, Tongue, named_stack, named_stacks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BuiltinValue {
     Suit(Suit),
     Colour(Colour),
     Stack(&'static [Face]),
+    /// The words of an ESP pack.
+    Zener,
 }
 
 /// A built-in function.
@@ -19,6 +21,8 @@ pub(crate) enum Builtin {
     /// A fold of one list, or a function of two numbers.
     Extreme(Fold, Function),
     Function(Function),
+    /// Private to the library: a free choice from `1..n`, weighed as an overhand shuffle's packets.
+    OverhandPacket,
 }
 
 impl Builtin {
@@ -39,7 +43,12 @@ pub(crate) enum Feature {
     Suit,
     Colour,
     Name,
+    NameIn(Tongue),
+    IsCourt,
     FaceUp,
+    FaceDown,
+    Back,
+    Showing,
     /// What it counts towards `balance`.
     Worth,
     /// Its place at the last `deck` statement. `order` is this of `deck`.
@@ -47,9 +56,13 @@ pub(crate) enum Feature {
 }
 
 impl Feature {
-    /// It depends on nothing but what is printed on the card.
+    /// All cards with one face have it alike.
     pub(crate) fn is_of_the_face(self) -> bool {
-        !matches!(self, Self::FaceUp | Self::Worth | Self::Home)
+        !(self.depends_on_side() || matches!(self, Self::Back | Self::Home))
+    }
+
+    pub(crate) fn depends_on_side(self) -> bool {
+        matches!(self, Self::FaceUp | Self::FaceDown | Self::Showing | Self::Worth)
     }
 }
 
@@ -74,6 +87,9 @@ pub(crate) enum Function {
     Balance,
     PileOf,
     Card,
+    Backed,
+    /// `name(card, tongue)`.
+    NameIn,
     Size,
     Distinct,
     Reversed,
@@ -98,14 +114,20 @@ pub(crate) enum Function {
     Fail,
     /// Private to the library: the pile that holds a card.
     Holder,
-    /// Private to the library: a number as the card that has it.
+    /// Private to the library: a number or a word as the card that has it.
     AsCard,
     /// Private to the library: the very cards that a move would take this to mean.
     OnTheTable,
     Piles,
     /// The order that multiplies the pack by its first argument and adds its second.
     Product,
+    /// The counts that `take any` may take from a pile.
+    Portions,
+    /// Its first argument, with the second in place of the entry that the others index.
+    WithEntry,
 }
+
+const ZENER: &str = "zener";
 
 type Functions = &'static [(&'static str, Builtin, RangeInclusive<usize>)];
 
@@ -114,6 +136,7 @@ const PRIVATE_TO_THE_LIBRARY: Functions = &[
     ("holder", Builtin::Function(Function::Holder), 1..=1),
     ("as_card", Builtin::Function(Function::AsCard), 1..=1),
     ("on_the_table", Builtin::Function(Function::OnTheTable), 1..=1),
+    ("overhand_packet", Builtin::OverhandPacket, 1..=1),
 ];
 
 const FUNCTIONS: Functions = &[
@@ -121,8 +144,12 @@ const FUNCTIONS: Functions = &[
     ("suit", Builtin::Look(Feature::Suit), 1..=1),
     ("color", Builtin::Look(Feature::Colour), 1..=1),
     ("colour", Builtin::Look(Feature::Colour), 1..=1),
-    ("name", Builtin::Look(Feature::Name), 1..=1),
+    ("name", Builtin::Look(Feature::Name), 1..=2),
+    ("is_court", Builtin::Look(Feature::IsCourt), 1..=1),
     ("face_up", Builtin::Look(Feature::FaceUp), 1..=1),
+    ("face_down", Builtin::Look(Feature::FaceDown), 1..=1),
+    ("back", Builtin::Look(Feature::Back), 1..=1),
+    ("showing", Builtin::Look(Feature::Showing), 1..=1),
     ("sum", Builtin::Fold(Fold::Sum), 1..=1),
     ("all", Builtin::Fold(Fold::All), 1..=1),
     ("any", Builtin::Fold(Fold::Any), 1..=1),
@@ -135,6 +162,7 @@ const FUNCTIONS: Functions = &[
     ("position", Builtin::Function(Function::Position), 1..=2),
     ("pile_of", Builtin::Function(Function::PileOf), 1..=1),
     ("card", Builtin::Function(Function::Card), 2..=2),
+    ("backed", Builtin::Function(Function::Backed), 2..=2),
     ("size", Builtin::Function(Function::Size), 1..=1),
     ("distinct", Builtin::Function(Function::Distinct), 1..=1),
     ("reversed", Builtin::Function(Function::Reversed), 1..=1),
@@ -175,6 +203,13 @@ pub(super) fn value(name: &str) -> Option<BuiltinValue> {
     suit.map(BuiltinValue::Suit)
         .or_else(|| colour().map(BuiltinValue::Colour))
         .or_else(|| named_stack(name).map(BuiltinValue::Stack))
+        .or_else(|| (name == ZENER).then_some(BuiltinValue::Zener))
+}
+
+/// Whether the name keeps its built-in value when it is passed to a move as a destination. Names
+/// that came after the first release don't, since scripts may have piles that are called so.
+pub(super) fn is_never_a_passed_pile(name: &str) -> bool {
+    value(name).is_some() && !["piquet", ZENER].contains(&name)
 }
 
 pub(super) fn value_names() -> impl Iterator<Item = String> {
@@ -182,5 +217,5 @@ pub(super) fn value_names() -> impl Iterator<Item = String> {
         .map(|suit| suit.to_string())
         .into_iter()
         .chain(Colour::ALL.map(|colour| colour.to_string()));
-    words.chain(named_stacks().map(|(name, _)| name.to_owned()))
+    words.chain(named_stacks().map(|(name, _)| name).chain([ZENER]).map(str::to_owned))
 }

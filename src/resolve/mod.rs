@@ -34,21 +34,21 @@ pub(crate) use visit::{for_each_subexpression, is_declaration, starts_with_minus
 
 use crate::cards::Face;
 use crate::diagnostic::Diagnostic;
-use crate::syntax::tree::Quoted;
+use crate::syntax::tree::StackFile;
 
 /// Gives the errors before the warnings. `read_stack` reads the file of a `deck from`.
 /// Once the budget is exhausted, the rest of the script is left out.
 pub(crate) fn resolve<'a>(
     input: Input<'a>,
-    mut read_stack: impl FnMut(&Quoted) -> Result<Vec<Face>, Diagnostic>,
+    mut read_stack: impl FnMut(&StackFile) -> Result<Vec<Face>, Diagnostic>,
 ) -> (Resolution<'a>, Vec<Diagnostic>) {
     let mut resolver = resolver::Resolver::new(input);
     resolver.routines();
     resolver.free_names();
     let resolver::Resolver { mut resolution, mut diagnostics, stack_files, .. } = resolver;
-    for path in stack_files {
-        match read_stack(path) {
-            Ok(faces) => _ = resolution.stacks.insert(path.span, faces),
+    for file in stack_files {
+        match read_stack(file) {
+            Ok(faces) => _ = resolution.stacks.insert(file.path.span, faces),
             Err(error) => diagnostics.push(error),
         }
     }

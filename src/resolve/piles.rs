@@ -63,7 +63,7 @@ impl<'a> PileGraph<'a> {
         while let Some(receiver) = self.destinations.pop() {
             let arguments = self.arguments.remove(&receiver).unwrap_or_default();
             let names = arguments.iter().filter_map(named);
-            piles.extend(names.filter(|name| builtins::value(name).is_none()));
+            piles.extend(names.filter(|name| !builtins::is_never_a_passed_pile(name)));
             self.destinations.extend(arguments);
         }
         piles.sort_unstable();

@@ -11,7 +11,7 @@ use super::piles::{Mentions, PileGraph};
 use super::resolution::{Definition, Resolution, Routine, RoutineId};
 use super::scope::{Scope, Variable, VariableKind};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::tree::{Name, Quoted, StatementKind};
+use crate::syntax::tree::{Name, StackFile, StatementKind};
 
 pub(super) struct Resolver<'a> {
     pub(super) input: Input<'a>,
@@ -28,7 +28,7 @@ pub(super) struct Resolver<'a> {
     /// Every name that a local variable has had.
     pub(super) variable_names: FxHashSet<&'a str>,
     /// The paths after `deck from`.
-    pub(super) stack_files: Vec<&'a Quoted>,
+    pub(super) stack_files: Vec<&'a StackFile>,
 }
 
 /// Where the walk is.

@@ -42,7 +42,10 @@ impl<'a> Resolver<'a> {
                 self.declare(name, VariableKind::Local);
             }
             S::OwnPile(name) => self.declare(name, VariableKind::OwnPile),
-            S::Assign { name, value } => self.assignment(name, value),
+            S::Assign { name, indexes, value } => {
+                self.expressions(indexes);
+                self.assignment(name, value);
+            }
             S::Call { name, arguments, otherwise } => {
                 self.call_statement(name, arguments, otherwise.as_deref());
             }
@@ -73,7 +76,7 @@ impl<'a> Resolver<'a> {
             S::Return(value) => self.return_statement(value.as_ref()),
 
             S::Move(action) => self.physical_move(action),
-            S::DeckFrom(path) => self.stack_files.push(path),
+            S::DeckFrom(file) => self.stack_files.push(file),
             S::Deck(value) | S::Reach(value) | S::Say(value) => self.expression(value),
             S::FindStack(value) | S::Show(value) => self.expressions(value),
             S::Explain => {}
@@ -172,15 +175,18 @@ impl<'a> Resolver<'a> {
     fn physical_move(&mut self, action: &'a Move) {
         match action {
             Move::Cut { pile, count } => self.expressions(pile.iter().chain(count)),
+            Move::CutPiles { pile, piles } => self.expressions(pile.iter().chain([piles])),
             Move::DealPiles { piles, each, from, .. } => {
                 self.expressions([piles].into_iter().chain(each).chain(from));
             }
             Move::DealTo { share, from, to, .. } => {
-                if let Share::InAll(count) = share {
-                    self.diagnostics.extend(lints::uneven_deal(count, to.len()));
-                }
-                if let Share::InAll(count) | Share::Each(count) = share {
-                    self.expression(count);
+                match share {
+                    Share::InAll(count) => {
+                        self.diagnostics.extend(lints::uneven_deal(count, to.len()));
+                        self.count_off(count);
+                    }
+                    Share::Each(count) => self.expression(count),
+                    Share::EveryCard => {}
                 }
                 self.expressions(from);
                 to.iter().for_each(|pile| self.destination(pile));
@@ -189,7 +195,8 @@ impl<'a> Resolver<'a> {
             Move::Pickup(Pickup::At { pile, place }) => self.expressions([pile, place]),
             Move::Pickup(_) => {}
             Move::Take { count, from, to } => {
-                self.expressions([count].into_iter().chain(from));
+                self.count_off(count);
+                self.expressions(from);
                 self.destination(to);
             }
             Move::Put { cards, pile, spot } => {
@@ -219,6 +226,17 @@ impl<'a> Resolver<'a> {
                     None => self.implied_grid(self.cursor.statement),
                 }
             }
+        }
+    }
+
+    /// The count of a `take` or `deal`. A bare `any` is left to the spectator, and so has no
+    /// definition, unless the script has a value of that name.
+    fn count_off(&mut self, count: &'a Expr) {
+        let is_free = matches!(&count.kind, ExprKind::Name(name) if name.text == "any"
+            && self.variable(&name.text).is_none()
+            && self.declaration(Namespace::Values, name).is_none());
+        if !is_free {
+            self.expression(count);
         }
     }
 

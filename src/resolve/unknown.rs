@@ -202,7 +202,8 @@ fn usual_word_for(name: &str) -> Option<&'static str> {
         "total" => "sum",
         "print" | "echo" | "tell" => "say",
         "gather" | "collect" => "pickup",
-        "mix" | "overhand" => "shuffle",
+        "hindu" => "overhand",
+        "mix" => "shuffle",
         "turn" | "turnover" => "flip",
         "weave" => "faro",
         "pack" | "cards" => "deck",
@@ -216,8 +217,11 @@ fn usual_word_for(name: &str) -> Option<&'static str> {
 fn advice_on(word: &str) -> Option<&'static str> {
     Some(match word {
         "half" | "halfway" | "middle" => {
-            "give the number of cards, as in `cut 26` or `cut size(deck) / 2`; `cut anywhere` \
+            "give the number of cards, as in `cut 26` or `cut size(deck) / 2`; `cut any 20..32` \
              leaves it to the spectator"
+        }
+        "some" | "several" | "few" => {
+            "the spectator's count is `any`, as in `take any to packet` or `take any 2..6 to packet`"
         }
         "once" | "twice" | "thrice" | "again" => {
             "a move is done once; to do it twice, write `repeat 2 { … }`"

@@ -7,7 +7,9 @@ pub(crate) fn for_each_subexpression<'a>(expr: &'a Expr, visit: impl FnMut(&'a E
     use ExprKind as E;
     match &expr.kind {
         E::Number(_) | E::Bool(_) | E::Card(_) | E::Name(_) | E::Deck | E::Order | E::Piles => {}
-        E::NumberedPile(one) | E::Negate(one) | E::Not(one) => [&**one].into_iter().for_each(visit),
+        E::NumberedPile(one) | E::Any(one) | E::Negate(one) | E::Not(one) => {
+            [&**one].into_iter().for_each(visit);
+        }
         E::List(many) | E::And(many) | E::Or(many) | E::Call { arguments: many, .. } => {
             many.iter().for_each(visit);
         }

@@ -10,7 +10,7 @@ use crate::base::limits;
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic, Label, Role, Source, Sources};
 use crate::stack_file;
-use crate::syntax::tree::Quoted;
+use crate::syntax::tree::{Quoted, StackFile};
 
 /// Where `use` and `deck from` get their files.
 pub(crate) trait Files {
@@ -58,14 +58,14 @@ pub(super) fn read(
 /// Reads each stack file once.
 #[derive(Default)]
 pub(super) struct Stacks {
-    read: FxHashMap<PathBuf, Result<Vec<Face>, Diagnostic>>,
+    read: FxHashMap<(PathBuf, Option<String>), Result<Vec<Face>, Diagnostic>>,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
 impl Stacks {
     pub(super) fn read(
         &mut self,
-        path: &Quoted,
+        StackFile { path, name }: &StackFile,
         sources: &mut Sources,
         files: &dyn Files,
     ) -> Result<Vec<Face>, Diagnostic> {
@@ -74,12 +74,17 @@ impl Stacks {
             diagnostic.labels.insert(0, Label { span: path.span, text: "read here".to_owned() });
             diagnostic
         };
-        let faces = self.read.entry(file.identity.clone()).or_insert_with(|| {
-            let id = sources.add(file.source(Role::Stack));
-            let stack = stack_file::read(&sources[id], id).map_err(at_the_script)?;
-            self.warnings.extend(stack.warnings.into_iter().map(at_the_script));
-            Ok(stack.faces)
-        });
+        let name = name.as_ref().map(|name| &*name.text);
+        let faces = self
+            .read
+            .entry((file.identity.clone(), name.map(str::to_owned)))
+            .or_insert_with(|| {
+                let id = sources.add(file.source(Role::Stack));
+                let stack =
+                    stack_file::read_named(&sources[id], id, name).map_err(at_the_script)?;
+                self.warnings.extend(stack.warnings.into_iter().map(at_the_script));
+                Ok(stack.faces)
+            });
         faces.clone()
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
+use dashu_int::UBig;
 use dashu_ratio::RBig;
-use itertools::Itertools;
 
 use super::listing::{End, Listing, Pass};
 use super::oracle::Allowance;
@@ -58,17 +58,18 @@ pub(super) fn chances(listing: &Listing, allowance: &mut Allowance) -> Option<Ch
 /// For each fork, how often on average its next way leads to each goal.
 fn first_steps(listing: &Listing) -> Vec<BTreeMap<Successor<'_>, RBig>> {
     let steps = listing.forks.iter().map(|ways| {
-        let outcomes = ways.iter().flat_map(|way| &way.passes).filter_map(|pass| match pass {
-            Pass::Odds(claim, value) => Some(Successor::Outcome(*claim, value)),
-            _ => None,
-        });
-        let forks = ways.iter().filter_map(|way| {
-            if let End::Fork(to) = way.end { Some(Successor::Fork(to)) } else { None }
-        });
-        let counted = outcomes.chain(forks).sorted().dedup_with_count();
-        counted
-            .map(|(count, goal)| (goal, RBig::from_parts(count.into(), ways.len().into())))
-            .collect()
+        let total: UBig = ways.iter().map(|way| &way.weight).sum();
+        let mut steps = BTreeMap::<_, RBig>::new();
+        for way in ways {
+            let outcomes = way.passes.iter().filter_map(|pass| match pass {
+                Pass::Odds(claim, value) => Some(Successor::Outcome(*claim, value)),
+                _ => None,
+            });
+            let fork = if let End::Fork(to) = way.end { Some(Successor::Fork(to)) } else { None };
+            let chance = RBig::from_parts(way.weight.clone().into(), total.clone());
+            outcomes.chain(fork).for_each(|goal| *steps.entry(goal).or_default() += &chance);
+        }
+        steps
     });
     steps.collect()
 }

@@ -1,7 +1,9 @@
 //! Every performance of a script, with real cards and every order of every mix written out.
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 
+use dashu_int::UBig;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -13,7 +15,7 @@ use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, Plain, State, Wan
 use crate::outcome::{ChoiceKind, Verdict};
 use crate::script::Script;
 
-/// The forks of a script, each with its equally likely ways. The first is the start, which has one.
+/// The forks of a script, each with its ways. The first is the start, which has one.
 pub(super) struct Listing {
     pub(super) forks: Vec<Vec<Way>>,
     /// The lines of the `while` loops around each fork.
@@ -25,6 +27,8 @@ pub(super) struct Way {
     pub(super) answer: Option<Answer>,
     /// The number of the option, unless this is a mix.
     pub(super) option: Option<u64>,
+    /// How likely it is, compared with the fork's other ways.
+    pub(super) weight: UBig,
     pub(super) passes: Vec<Pass>,
     pub(super) end: End,
 }
@@ -83,7 +87,8 @@ impl Listing {
                 lister.machine.resume_from(&state);
                 answer.iter().for_each(|answer| lister.machine.answer(answer.clone()));
                 let (passes, end) = lister.go_on()?;
-                Ok(Way { answer, option: is_choice.then_some(option), passes, end })
+                let weight = fork.map_or(UBig::ONE, |fork| weight(fork.ways, option as usize));
+                Ok(Way { answer, option: is_choice.then_some(option), weight, passes, end })
             };
             forks.push(answers.into_iter().zip(0..).map(way).collect::<Result<_, _>>()?);
         }
@@ -204,6 +209,7 @@ impl Lister<'_> {
 fn count(ways: Ways) -> usize {
     match ways {
         Ways::Even(ways) => ways as usize,
+        Ways::OverhandPacket(cards) => cards,
         Ways::Orders(cards) => (1..=cards).product(),
         Ways::Interleavings { upper, lower } => (0..upper + lower).combinations(upper).count(),
         Ways::Riffles(cards) => 1 << cards,
@@ -214,12 +220,24 @@ fn count(ways: Ways) -> usize {
 fn answers(ways: Ways) -> Vec<Answer> {
     match ways {
         Ways::Even(ways) => (0..ways).map(Answer::Way).collect(),
+        Ways::OverhandPacket(cards) => (0..cards as u64).map(Answer::Way).collect(),
         Ways::Orders(cards) => (0..cards as u32).permutations(cards).map(Answer::Order).collect(),
         Ways::Interleavings { upper, lower } => interleavings(upper, upper + lower).collect(),
         // By Gilbert, Shannon and Reeds, each pair of a cut and an interleaving is as likely.
         Ways::Riffles(cards) => (0..=cards).flat_map(|upper| interleavings(upper, cards)).collect(),
         Ways::BinomialCut(_) => panic!("a plain riffle is one fork"),
     }
+}
+
+/// For an overhand packet, a die of five sides is thrown at each gap, and one side means a break.
+fn weight(ways: Ways, way: usize) -> UBig {
+    let Ways::OverhandPacket(cards) = ways else { return UBig::ONE };
+    let fitting_sides = |gap: usize| match gap.cmp(&way) {
+        Ordering::Less => 4_u8,
+        Ordering::Equal => 1,
+        Ordering::Greater => 5,
+    };
+    (0..cards - 1).map(fitting_sides).map(UBig::from).product()
 }
 
 fn interleavings(upper: usize, cards: usize) -> impl Iterator<Item = Answer> {

@@ -42,6 +42,10 @@ pub(crate) fn write(faces: &[Face], format: Format) -> Result<String, Diagnostic
             "gather the cards onto `deck` at the end",
         );
     }
+    if faces.iter().any(|face| face.is_word()) {
+        let why = "a stack file can't hold cards with words";
+        return refusal(why, "`say deck` prints the cards as a list for a `deck` statement");
+    }
     if !faces.iter().map(|face| face.is_numbered()).all_equal() {
         let why = "a stack file can't mix numbered cards with playing cards: a number \
                    would pass for a position";

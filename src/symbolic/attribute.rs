@@ -13,8 +13,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::face_set::FaceSet;
 use super::plain::Plain;
-use crate::cards::Face;
 use crate::cards::table::Side;
+use crate::cards::{Face, Printing};
 
 /// Which number a table gets depends on the timing of threads, so nothing may be ordered by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +45,9 @@ pub(crate) struct Attribute {
     pub(super) reads_side: bool,
     /// Orders tables alike on every run.
     pub(super) fingerprint: u64,
+    /// In the table of a pack's faces, its cards by their homes, if any has a back of its own.
+    /// Otherwise empty.
+    pub(crate) printings: Box<[Printing]>,
 }
 
 /// The table of a function that may be undefined for some cards, as `suit` is for the joker.
@@ -63,7 +66,7 @@ impl Attribute {
         let index = |value: &Plain| values.partition_point(|lower| lower < value) as u32;
         let rows: Box<[_]> = cells.iter().map(|row| row.map(index)).collect();
         let faces = if let Domain::Faces(faces) = &domain { &faces[..] } else { &[] };
-        let playing = &faces[..faces.partition_point(|face| !face.is_numbered())];
+        let playing = &faces[..faces.partition_point(|face| face.is_playing())];
         let mut giving = vec![[FaceSet::default(); 2]; values.len()];
         for ((&face, row), side) in playing.iter().zip(&rows).cartesian_product(0..2) {
             let set = &mut giving[row[side] as usize][side];
@@ -77,6 +80,7 @@ impl Attribute {
                 .map(|side| numbered.iter().map(|row| row[side]).all_equal_value().ok()),
             reads_side: rows.iter().any(|[down, up]| down != up),
             fingerprint: FxBuildHasher.hash_one((&values, &rows)),
+            printings: Box::default(),
             domain,
             values,
             rows,
@@ -104,7 +108,7 @@ impl Attribute {
     #[inline]
     pub(crate) fn of_face(&self, face: Face, side: Side) -> u32 {
         let row = match &self.domain {
-            Domain::Faces(faces) if face.is_numbered() => faces.partition_point(|&it| it < face),
+            Domain::Faces(faces) if !face.is_playing() => faces.partition_point(|&it| it < face),
             _ => self.playing.rank(face.code()),
         };
         self.rows[row][column(side)]
@@ -150,9 +154,16 @@ impl Attributes {
 
     /// The table that gives each of these faces itself. The pack's other tables derive from it.
     pub(crate) fn faces(&self, faces: &[Face]) -> AttributeId {
+        self.faces_and_backs(faces, &[])
+    }
+
+    /// The same, with the pack's [`Attribute::printings`].
+    pub(crate) fn faces_and_backs(&self, faces: &[Face], printings: &[Printing]) -> AttributeId {
         let faces: Arc<[Face]> = faces.iter().copied().sorted_unstable().dedup().collect();
         let values = faces.iter().copied().map(Plain::Face).collect_vec();
-        self.intern(Domain::Faces(faces), &values.iter().map(|value| [value; 2]).collect_vec())
+        let cells = values.iter().map(|value| [value; 2]).collect_vec();
+        let table = Attribute::new(Domain::Faces(faces), &cells);
+        self.id_of(Attribute { printings: printings.into(), ..table })
     }
 
     /// The table that gives each of so many cards the place at which it was laid.
@@ -226,7 +237,11 @@ impl Attributes {
     }
 
     fn intern(&self, domain: Domain, cells: &[[&Plain; 2]]) -> AttributeId {
-        let attribute = Arc::new(Attribute::new(domain, cells));
+        self.id_of(Attribute::new(domain, cells))
+    }
+
+    fn id_of(&self, attribute: Attribute) -> AttributeId {
+        let attribute = Arc::new(attribute);
         let mut interned = self.interned.lock().unwrap_or_else(PoisonError::into_inner);
         let (index, is_new) = interned.insert_full(attribute.clone());
         if is_new {

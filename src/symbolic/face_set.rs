@@ -4,7 +4,7 @@ use std::iter;
 
 use crate::cards::Face;
 
-/// Playing faces by their codes. One more bit stands for all the numbered cards together.
+/// Playing faces by their codes. One more bit stands for all the numbers and words together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FaceSet(u64);
 

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::mem;
 use std::sync::Arc;
 
+use crate::base::wording::quoted;
 use crate::cards::{Colour, Face, Suit};
 
 /// A value with nothing left to ask of the table, which can be compared, sorted and written.
@@ -30,16 +31,11 @@ impl Plain {
     }
 
     fn write_as_entry(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::Text(text) = self else { return write!(f, "{self}") };
-        f.write_char('"')?;
-        for sign in text.chars() {
-            match sign {
-                '"' | '\\' | '{' | '}' => write!(f, "\\{sign}")?,
-                '\n' => f.write_str("\\n")?,
-                _ => f.write_char(sign)?,
-            }
+        match self {
+            Self::Text(text) => f.write_str(&quoted(text)),
+            Self::Face(face) => f.write_str(&face.as_entry()),
+            other => write!(f, "{other}"),
         }
-        f.write_char('"')
     }
 }
 

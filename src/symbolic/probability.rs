@@ -14,6 +14,8 @@ pub(crate) enum Probability {
 
 impl Probability {
     pub(crate) const CERTAIN: Self = Self::Small(1, 1);
+    /// In an overhand shuffle, one gap between cards in so many is a break, on average.
+    pub(crate) const GAPS_TO_A_BREAK: u32 = 5;
 
     pub(crate) fn new(cases: UBig, all: UBig) -> Self {
         match (u32::try_from(&cases), u32::try_from(&all)) {
@@ -27,6 +29,13 @@ impl Probability {
             Self::Small(cases, all) => RBig::from_parts((*cases).into(), (*all).into()),
             Self::Large(large) => RBig::from_parts(large.0.clone().into(), large.1.clone()),
         }
+    }
+
+    /// That an overhand shuffle's next packet has `taken` of the `cards` that are left.
+    pub(crate) fn of_overhand_packet(cards: usize, taken: usize) -> Self {
+        let (odds, gaps) = (UBig::from(Self::GAPS_TO_A_BREAK), cards - 1);
+        let unbroken = (&odds - 1_u8).pow(taken - 1);
+        Self::new(unbroken * odds.pow(gaps.saturating_sub(taken)), odds.pow(gaps))
     }
 
     /// That a binomial cut of `cards` takes `taken`.

@@ -7,7 +7,7 @@ use super::face_set::FaceSet;
 pub(crate) enum Refinement {
     /// Whether a playing card is in each of these sets.
     Apart(Box<[FaceSet]>),
-    /// Which number a numbered card has.
+    /// Which number or word a card has.
     Numbers,
     /// Where cards were at the last `deck` statement.
     Homes,

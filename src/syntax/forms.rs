@@ -45,12 +45,13 @@ macro_rules! forms {
 /// Every statement that begins with a word of its own.
 pub(crate) fn forms() -> &'static [Form] {
     forms! {
-        "deck": "deck N", "deck LIST", "deck from \"FILE\"";
-        "cut": "cut N", "cut PILE at N", "cut ⟨PILE⟩ anywhere";
+        "deck": "deck N", "deck LIST", "deck from \"FILE\" ⟨with name \"NAME\"⟩";
+        "cut": "cut N", "cut PILE at N", "cut ⟨PILE⟩ anywhere", "cut any LIST",
+            "cut ⟨PILE⟩ into N piles";
         "deal": "deal N piles ⟨of M⟩ ⟨from PILE⟩ ⟨face up|down⟩",
             "deal ⟨N ⟨each⟩⟩ ⟨from PILE⟩ to PILE, … ⟨face up|down⟩";
         "pickup": "pickup ⟨reversed|peirce⟩", "pickup P, P, …", "pickup P at N", "pickup any order";
-        "take": "take N ⟨from PILE⟩ to PILE";
+        "take": "take N ⟨from PILE⟩ to PILE", "take any ⟨LIST⟩ ⟨from PILE⟩ to PILE";
         "put": "put CARDS on|under PILE", "put CARDS into PILE at N",
             "put CARDS into PILE anywhere";
         "flip": "flip ⟨CARDS⟩", "flip each CARDS";

@@ -73,8 +73,10 @@ pub(crate) enum StatementKind {
         name: Name,
         value: Expr,
     },
+    /// With indexes, of one entry: `xs[i] = …`.
     Assign {
         name: Name,
+        indexes: Vec<Expr>,
         value: Expr,
     },
     OwnPile(Name),
@@ -107,7 +109,7 @@ pub(crate) enum StatementKind {
     Return(Option<Expr>),
 
     Deck(Expr),
-    DeckFrom(Quoted),
+    DeckFrom(StackFile),
     Move(Box<Move>),
 
     Choose {
@@ -147,6 +149,13 @@ pub(crate) enum StatementKind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub(crate) struct StackFile {
+    pub(crate) path: Quoted,
+    /// Which of the file's stacks is meant.
+    pub(crate) name: Option<Quoted>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Parameter {
     pub(crate) name: Name,
     pub(crate) default: Option<Expr>,
@@ -159,6 +168,10 @@ pub(crate) enum Move {
     Cut {
         pile: Option<Expr>,
         count: Option<Expr>,
+    },
+    CutPiles {
+        pile: Option<Expr>,
+        piles: Expr,
     },
     DealPiles {
         piles: Expr,
@@ -308,6 +321,8 @@ pub(crate) enum ExprKind {
     Piles,
     /// `pile[N]`.
     NumberedPile(Box<Expr>),
+    /// `any LIST`, which stands only as a move's count or position.
+    Any(Box<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
     /// Two or more operands.

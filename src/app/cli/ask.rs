@@ -31,7 +31,8 @@ impl<'a> Asker<'a> {
 
     /// `None` leaves the choice to chance.
     pub(super) fn ask(&mut self, prompt: &Prompt) -> Result<Option<Answer>, Diagnostic> {
-        if !matches!(prompt.kind, ChoiceKind::Choose | ChoiceKind::Either | ChoiceKind::Cut) {
+        use ChoiceKind::{Choose, Cut, Deal, Either, Take};
+        if !matches!(prompt.kind, Choose | Either | Cut | Take | Deal) {
             return Ok(None);
         }
         let style = Stream::Err.style();
@@ -66,7 +67,9 @@ impl<'a> Asker<'a> {
         let (line, ways) = (self.sources.line(prompt.span), one_line(&prompt.ways_in_words()));
         match prompt.kind {
             ChoiceKind::Either => format!("Which branch of the `either` at line {line}? ({ways})"),
-            ChoiceKind::Cut => format!("How many cards do you cut? ({ways})"),
+            ChoiceKind::Cut | ChoiceKind::Take | ChoiceKind::Deal => {
+                format!("How many cards do you {}? ({ways})", prompt.name)
+            }
             _ => format!("Choose {} ({ways})", one_line(&prompt.name)),
         }
     }

@@ -13,7 +13,7 @@ use super::load::spare_scripts;
 use super::run_output::RunOutput;
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::base::budget::Budget;
-use crate::diagnostic::{Diagnostic, Sources};
+use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::outcome::{Performance, Verdict};
 use crate::perform::{Answer, Prompt, Random, Replay, Scripted, Spectator};
 use crate::prove;
@@ -83,6 +83,9 @@ fn perform(
     if let Err(error) = save(call, &performance, output.recorder, sources) {
         spoil(&mut performance, error);
     }
+    if call.save_deck.is_some() && performance.verdict == Verdict::Passed {
+        performance.diagnostics.extend(lost_backs(&performance));
+    }
     if call.json {
         performance.diagnostics.extend_from_slice(script.warnings());
     }
@@ -137,6 +140,13 @@ fn deck_format(path: &Path) -> Result<Format, Diagnostic> {
     Format::of(path).ok_or_else(|| {
         bad_option(format!("the name {} doesn't say how to write the deck", path.display()))
             .help("end it in .txt, .csv, .tsv, .json or .svf")
+    })
+}
+
+fn lost_backs(performance: &Performance) -> Option<Diagnostic> {
+    performance.table.deck().iter().any(|card| card.back.is_some()).then(|| {
+        Diagnostic::warning(Code::UnwritableFile, "the saved deck has the faces, but not the backs")
+            .help("after `deck from`, `deck backed(deck, \"red\")` gives the cards a back again")
     })
 }
 

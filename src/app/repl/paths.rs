@@ -6,7 +6,7 @@ use directories::BaseDirs;
 use itertools::Itertools;
 
 use super::words::statements;
-use crate::syntax::tree::{Block, Quoted, StatementKind};
+use crate::syntax::tree::{Block, Quoted, StackFile, StatementKind};
 
 /// No shell stands between the prompt and the file, so quotes and `~` are understood here.
 pub(super) fn typed(argument: &str) -> PathBuf {
@@ -62,7 +62,7 @@ fn named_in(block: &Block) -> Vec<&Quoted> {
     let mut paths = Vec::new();
     for statement in block {
         match &statement.kind {
-            Use(path) | DeckFrom(path) => paths.push(path),
+            Use(path) | DeckFrom(StackFile { path, .. }) => paths.push(path),
             MoveDeclaration { body, .. }
             | Test { body, .. }
             | Repeat { body, .. }

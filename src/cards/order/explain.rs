@@ -145,7 +145,7 @@ mod tests {
     fn explained(homes: impl IntoIterator<Item = usize>, laid: &[Face]) -> String {
         let cards = homes
             .into_iter()
-            .map(|home| CardView { face: laid[home - 1], face_up: false, home })
+            .map(|home| CardView { back: None, face: laid[home - 1], face_up: false, home })
             .collect();
         explain(&PileView { name: "deck".to_owned(), number: None, cards, width: None }, laid.len())
             .join("\n")

@@ -17,15 +17,7 @@ impl Table {
         from: PileId,
         side: Option<Side>,
     ) -> Result<(), Obstacle> {
-        match from {
-            _ if piles == 0 => return Err(Obstacle::NowhereToDeal),
-            _ if piles > limits::CARDS => return Err(Obstacle::TooManyPiles),
-            PileId::Numbered(_) => return Err(Obstacle::SourceIsDestination(from)),
-            _ => self.must_hold(from, count)?,
-        }
-        if let Some(index) = self.numbered.iter().position(|pile| pile.len() > 0) {
-            return Err(Obstacle::NotEmpty(PileId::Numbered(index as u32 + 1)));
-        }
+        self.can_make_piles(piles, count, from)?;
         self.numbered.resize_with(piles, Pile::default);
         let mut numbered = mem::take(&mut self.numbered);
         let source = &mut self.pile_mut(from).cards;
@@ -40,6 +32,31 @@ impl Table {
         self.numbered = numbered;
         self.deal = Some(Deal { source: from, face_up: side == Some(Side::UP), intact: true });
         Ok(())
+    }
+
+    /// Checks that `count` cards of a pile can become the numbered piles.
+    pub(crate) fn can_make_piles(
+        &self,
+        piles: usize,
+        count: usize,
+        from: PileId,
+    ) -> Result<(), Obstacle> {
+        match from {
+            _ if piles == 0 => return Err(Obstacle::NowhereToDeal),
+            _ if piles > limits::CARDS => return Err(Obstacle::TooManyPiles),
+            PileId::Numbered(_) => return Err(Obstacle::SourceIsDestination(from)),
+            _ => self.must_hold(from, count)?,
+        }
+        let in_use = self.numbered.iter().position(|pile| pile.len() > 0);
+        in_use.map_or(Ok(()), |index| Err(Obstacle::NotEmpty(PileId::Numbered(index as u32 + 1))))
+    }
+
+    /// Cuts packets off the top as the numbered piles, where [`Self::can_make_piles`] allows.
+    pub(crate) fn cut_piles(&mut self, sizes: &[usize], from: PileId) {
+        let source = &mut self.pile_mut(from).cards;
+        let packet = |&size: &usize| Pile { cards: source.drain(..size).collect(), width: None };
+        self.numbered = sizes.iter().map(packet).collect();
+        self.deal = Some(Deal { source: from, face_up: false, intact: false });
     }
 
     /// Deals `count` cards in rotation onto the given piles.

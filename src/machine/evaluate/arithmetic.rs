@@ -68,6 +68,9 @@ impl Evaluator<'_> {
                 let (joined, added) = self.to_join(left, right)?;
                 Value::List(joined.followed_by(&added)?)
             }
+            (Arithmetic::Subtract, ..) if left.is_list() && right.is_list() => {
+                return self.difference(left, right);
+            }
             (Arithmetic::Multiply, _, Value::Number(_)) if left.is_list() => {
                 let (list, times) = (self.items(left)?, right.as_count()?);
                 let entry =
@@ -82,6 +85,9 @@ impl Evaluator<'_> {
                 ));
             }
             (Arithmetic::Add, Value::List(_), other) => return Err(wrong_kind("a list", other)),
+            (Arithmetic::Subtract, _, other) if left.is_list() && other.number().is_err() => {
+                return Err(wrong_kind("a list", other));
+            }
             (_, Value::Number(_), other) | (_, other, _) => {
                 return Err(wrong_kind("a number", other));
             }

@@ -36,6 +36,8 @@ impl Evaluator<'_> {
     pub(crate) fn compare(self, how: Comparison, left: &Value, right: &Value) -> Eval<Value> {
         let operation = Operation::Compare(how);
         match (left, right) {
+            (&Value::Backed(face, _), _) => self.compare(how, &Value::Face(face), right),
+            (_, &Value::Backed(face, _)) => self.compare(how, left, &Value::Face(face)),
             (Value::Sum(_), _) | (_, Value::Sum(_)) => {
                 match ask!(self.compare_sums(how, left, right)) {
                     Some(truth) => done(Value::Bool(truth)),
@@ -139,6 +141,8 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn equal_compounds(self, left: &Value, right: &Value) -> Eval<bool> {
         match (left, right) {
+            (&Value::Backed(face, _), _) => self.equal(&Value::Face(face), right),
+            (_, &Value::Backed(face, _)) => self.equal(left, &Value::Face(face)),
             (Value::Of(_) | Value::Sum(_), _) | (_, Value::Of(_) | Value::Sum(_)) => {
                 self.test(Comparison::Equal, left, right)
             }
@@ -245,7 +249,8 @@ impl Evaluator<'_> {
 
 #[cold]
 fn incomparable(left: &Value, right: &Value) -> Box<Fault> {
-    let is_card = |value: &Value| matches!(value, Value::Card(_) | Value::Face(_));
+    let is_card =
+        |value: &Value| matches!(value, Value::Card(_) | Value::Face(_) | Value::Backed(..));
     let help = match (left, right) {
         (card, other) | (other, card) if is_card(card) && !other.is_list() => match other {
             Value::Number(_) => "compare `value(…)` of the card with the number",

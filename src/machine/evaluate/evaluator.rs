@@ -98,6 +98,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn plain(self, value: &Value) -> Eval<Plain> {
         done(match *value {
             Value::Card(card) => Plain::Face(ask!(self.face(card))),
+            Value::Backed(face, _) => Plain::Face(face),
             Value::Of(_) | Value::Sum(_) | Value::Arranged(..) => {
                 return self.plain(&ask!(self.forced(value)?));
             }

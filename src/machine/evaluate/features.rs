@@ -1,7 +1,8 @@
-//! `value`, `suit`, `color`, `name`, `face_up`, `order`, and what a card counts towards `balance`.
+//! What a card can be asked: `value`, `suit`, `name`, `face_up`, `order` and their like.
 
 use std::ops::ControlFlow::Continue;
 
+use super::backs::side_seen;
 use super::evaluator::Evaluator;
 use super::finding::Intent;
 use crate::cards::table::{CardId, Side, Slot};
@@ -16,22 +17,30 @@ use crate::symbolic::{AttributeId, Lookup, Plain, Tabulated};
 #[inline]
 fn feature_of(face: Face, feature: Feature) -> Fallible<Value> {
     match feature {
+        Feature::Value | Feature::Worth if face.is_word() => Err(lacks(face, "value")),
         Feature::Value => Ok(Value::Number(face.value())),
         Feature::Suit => face.suit().map(Value::Suit).ok_or_else(|| lacks(face, "suit")),
         Feature::Colour => face.colour().map(Value::Colour).ok_or_else(|| lacks(face, "colour")),
         Feature::Name => Value::text(face.name()),
+        Feature::NameIn(tongue) => Value::text(tongue.name(face)),
+        Feature::IsCourt => Ok(Value::Bool(face.is_court())),
         Feature::Worth => match face.colour() {
             Some(Colour::Red) => Ok(Value::Number(-face.value())),
             None if face.is_numbered() => Err(lacks(face, "colour")),
             _ => Ok(Value::Number(face.value())),
         },
-        Feature::FaceUp | Feature::Home => unreachable!("only a card of the table has this"),
+        Feature::FaceUp | Feature::FaceDown | Feature::Back | Feature::Showing | Feature::Home => {
+            unreachable!("only a card of the table has this")
+        }
     }
 }
 
 #[cold]
 fn lacks(face: Face, feature: &str) -> Box<Fault> {
-    if face.is_numbered() {
+    if face.is_word() {
+        let help = "a card with a word has only a name: `name(c) == \"star\"`";
+        return impossible(format!("the card {} has no {feature}", face.as_entry()), help);
+    } else if face.is_numbered() {
         let help =
             "numbered cards have only a value; `deck standard[1..10]` lays ten playing cards";
         return impossible(format!("the numbered card {face} has no {feature}"), help);
@@ -47,6 +56,8 @@ fn lacks(face: Face, feature: &str) -> Box<Fault> {
 fn feature_as_it_lies(face: Face, feature: Feature, face_up: bool) -> Fallible<Value> {
     match feature {
         Feature::FaceUp => Ok(Value::Bool(face_up)),
+        Feature::FaceDown => Ok(Value::Bool(!face_up)),
+        Feature::Back | Feature::Showing => side_seen(face.into(), feature, face_up),
         Feature::Worth if !face_up => Ok(Value::Number(0)),
         _ => feature_of(face, feature),
     }
@@ -57,9 +68,12 @@ impl Evaluator<'_> {
     #[inline]
     pub(crate) fn look(self, feature: Feature, of: &Value) -> Eval<Value> {
         let slot = match (of, feature) {
-            (Value::Card(_) | Value::Face(_), Feature::FaceUp | Feature::Worth) => {
+            (&Value::Backed(_, back), Feature::Back) => return done(Value::text(back.name())?),
+            (&Value::Backed(face, _), _) => return self.look(feature, &Value::Face(face)),
+            (Value::Card(_) | Value::Face(_), _) if feature.depends_on_side() => {
                 ask!(self.as_it_lies(of)?)
             }
+            (&Value::Face(face), Feature::Back) => return self.back_of_literal(face),
             (&Value::Face(face), _) => return done(feature_of(face, feature)?),
             (&Value::Card(card), _) => Slot::new(ask!(self.pack().identity(card)), Side::DOWN),
             _ => return self.look_at_each(feature, of),
@@ -73,6 +87,12 @@ impl Evaluator<'_> {
         match feature {
             _ if side.is_hidden() => {}
             Feature::FaceUp => return done(Value::Bool(side.is_turned())),
+            Feature::FaceDown => return done(Value::Bool(!side.is_turned())),
+            Feature::Back | Feature::Showing if !self.printings().is_empty() => {
+                if let Some(home) = self.pack().known_home(card) {
+                    return done(side_seen(self.printings()[home - 1], feature, side.is_turned())?);
+                }
+            }
             Feature::Home if let Some(home) = self.pack().known_home(card) => {
                 return done(Value::count(home));
             }
@@ -102,7 +122,7 @@ impl Evaluator<'_> {
             }
             _ if !of.is_list() => return Err(wrong_kind("a card", of)),
             _ => match self.items(of)?.bounded()? {
-                Items::Pile(slots) if feature == Feature::FaceUp => {
+                Items::Pile(slots) if feature.depends_on_side() && feature != Feature::Worth => {
                     self.each_of(slots, |&slot| self.look_at(feature, slot))?
                 }
                 items => self.each_of(items.iter(), |card| self.look(feature, &card))?,
@@ -125,7 +145,12 @@ impl Evaluator<'_> {
             Plain::Face(face) => feature_as_it_lies(face, feature, face_up).ok()?.scalar(),
             _ => None,
         };
-        let make = || attributes.map_with_side(self.faces(), cell);
+        let make = || match feature {
+            Feature::Back | Feature::Showing if !self.printings().is_empty() => {
+                self.table_of_backs(feature)
+            }
+            _ => attributes.map_with_side(self.faces(), cell),
+        };
         self.context.table(Recipe::Feature(feature, self.faces()), make)
     }
 
@@ -158,11 +183,12 @@ impl Evaluator<'_> {
 
     pub(crate) fn card_view(self, slot: Slot) -> Eval<CardView> {
         let (home, face) = (ask!(self.home(slot.card())?), ask!(self.face(slot.card())));
-        done(CardView { home, face, face_up: ask!(self.is_face_up(slot)?) })
+        let back = self.printings().get(home - 1).and_then(|card| card.back);
+        done(CardView { home, face, back, face_up: ask!(self.is_face_up(slot)?) })
     }
 
     /// The place, from 1, that a card had at the last `deck` statement.
-    fn home(self, card: CardId) -> Eval<usize> {
+    pub(super) fn home(self, card: CardId) -> Eval<usize> {
         let home = ask!(self.look(Feature::Home, &Value::Card(card))?);
         done(ask!(self.forced(&home)?).as_count()?)
     }

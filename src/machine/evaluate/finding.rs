@@ -26,7 +26,7 @@ impl Evaluator<'_> {
     pub(crate) fn locate(self, card: &Value, intent: Intent) -> Eval<(Place, Slot)> {
         match *card {
             Value::Card(card) => Ok(self.locate_card(card, intent)),
-            Value::Face(face) => self.locate_face(face, &[], intent),
+            Value::Face(face) | Value::Backed(face, _) => self.locate_face(face, &[], intent),
             ref other => Err(wrong_kind("a card", other)),
         }
     }
@@ -85,8 +85,8 @@ impl Evaluator<'_> {
                 }
             }
         }
-        let card = if face.is_numbered() {
-            format!("card {face}")
+        let card = if !face.is_playing() {
+            format!("card {}", face.as_entry())
         } else {
             format!("the {}", face.with_symbol())
         };
@@ -97,8 +97,8 @@ impl Evaluator<'_> {
                 "name each card once",
             )
         } else {
-            let help = match face.value() {
-                count @ 2..=52 if face.is_numbered() => {
+            let help = match face.is_numbered().then(|| face.value()) {
+                Some(count @ 2..=52) => {
                     format!(
                         "a number names the card with that number; the top {count} cards are `deck[1..{count}]`"
                     )

@@ -6,9 +6,10 @@ use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use super::finding::Intent;
-use super::selection::numbered_face;
+use super::selection::literal_face;
+use crate::base::wording::{counted, listed, quoted};
 use crate::cards::table::PileId;
-use crate::cards::{Face, order, rank_name};
+use crate::cards::{Face, Tongue, order, rank_name};
 use crate::compile::{Feature, Function, Operand};
 use crate::diagnostic::Code;
 use crate::machine::event::{Eval, done};
@@ -66,8 +67,8 @@ impl Evaluator<'_> {
             Function::PileOf => self.number_of(ask!(place()?).pile)?,
             Function::Holder => Value::Pile(ask!(place()?).pile),
             Function::AsCard => match *arguments[0] {
-                Value::Number(number) => Value::Face(numbered_face(number)?),
-                ref other => other.clone(),
+                Value::Card(card) => Value::Card(card),
+                ref literal => Value::Face(literal_face(literal)?),
             },
             Function::OnTheTable => {
                 let places = ask!(self.places_of(arguments[0], None, Intent::Look)?);
@@ -75,6 +76,10 @@ impl Evaluator<'_> {
                 Value::list(slots.map(|slot| Value::Card(slot.card())))?
             }
             Function::Card => card(number(0)?, arguments[1])?,
+            Function::Backed => return self.backed(arguments[0], arguments[1]),
+            Function::NameIn => {
+                return self.look(Feature::NameIn(tongue(arguments[1])?), arguments[0]);
+            }
             Function::Size => Value::count(ask!(self.size(arguments[0])?)),
             Function::Distinct => return self.arrange(Arrangement::Distinct, items()?),
             Function::Reversed => Value::list(items()?.iter().rev())?,
@@ -116,7 +121,24 @@ impl Evaluator<'_> {
                 Value::list(numbers.map(|number| Value::Pile(PileId::Numbered(number))))?
             }
             Function::Product => product(number(0)?, number(1)?, self.pack().laid)?,
+            Function::Portions => self.portions(arguments[0].pile()?)?,
+            Function::WithEntry => unreachable!("it takes lazy values, so it is not applied"),
         })
+    }
+
+    fn portions(self, pile: PileId) -> Fallible<Value> {
+        match self.pile(pile)?.len() {
+            size @ ..2 => Err(fault(
+                Code::TooFewCards,
+                format!(
+                    "`{}` holds {}, too few to part",
+                    self.pile_name(pile),
+                    counted(size, "card")
+                ),
+                "`any` takes one card or more, and leaves one or more",
+            )),
+            size => Ok(Value::List(List::counting(1, 1, size - 1))),
+        }
     }
 
     fn number_of(self, pile: PileId) -> Fallible<Value> {
@@ -129,6 +151,14 @@ impl Evaluator<'_> {
             )),
         }
     }
+}
+
+fn tongue(code: &Value) -> Fallible<Tongue> {
+    let Value::Text(code) = code else { return Err(wrong_kind("a string", code)) };
+    Tongue::from_code(code).ok_or_else(|| {
+        let codes = listed(Tongue::ALL.map(|tongue| quoted(tongue.code())), "or");
+        impossible(format!("cards have no names in {}", quoted(code)), format!("write {codes}"))
+    })
 }
 
 fn letters(plain: Plain, spelled: &Value) -> Fallible<Value> {

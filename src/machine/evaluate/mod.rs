@@ -4,7 +4,9 @@
 //! Each operation is written once, for known values. `lifting` extends it to lazy ones.
 
 mod arithmetic;
+mod backs;
 mod compare;
+mod editing;
 mod evaluator;
 mod features;
 mod finding;

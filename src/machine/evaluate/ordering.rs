@@ -123,7 +123,7 @@ impl Evaluator<'_> {
         match value {
             Value::Of(term) => (&self.inquirer().attributes.get(term.attribute).values()[0]).into(),
             Value::Sum(_) => Value::Number(0),
-            Value::Card(_) => Value::Face(Face::JOKER),
+            Value::Card(_) | Value::Backed(..) => Value::Face(Face::JOKER),
             other => other.clone(),
         }
     }
@@ -159,6 +159,9 @@ impl Evaluator<'_> {
                 |it: Value| Some(self.inquirer().term(Slot::new(it.card()?, Side::DOWN), faces));
             let terms = entries.map(term).collect::<Option<_>>().filter(|_| !pack.has_twins);
             return done(terms.map(|terms| (terms, Vec::new())));
+        }
+        if entries.clone().any(|entry| matches!(entry, Value::Backed(..))) {
+            return done(None);
         }
         let (terms, others): (Vec<_>, Vec<_>) =
             entries.partition_map(|entry| entry.term().map_or(Either::Right(entry), Either::Left));

@@ -20,6 +20,17 @@ pub(crate) fn numbered_face(number: i64) -> Fallible<Face> {
         .ok_or_else(|| too_large("this card's number", Face::LARGEST_NUMBER, "at most"))
 }
 
+/// The face of a literal, or of the number or word that stands for one among cards.
+pub(super) fn literal_face(card: &Value) -> Fallible<Face> {
+    match *card {
+        Value::Face(face) | Value::Backed(face, _) => Ok(face),
+        Value::Number(number) => numbered_face(number),
+        Value::Text(ref word) => Face::worded(word)
+            .ok_or_else(|| too_large("this card's word", Face::LONGEST_WORD, "characters")),
+        ref other => Err(wrong_kind("a card", other)),
+    }
+}
+
 impl Evaluator<'_> {
     /// In the order named, each once.
     pub(crate) fn places(self, cards: &Cards, intent: Intent) -> Eval<Places> {
@@ -65,10 +76,6 @@ impl Evaluator<'_> {
     fn add_places(self, cards: &Value, intent: Intent, places: &mut Places) -> Eval<()> {
         let (place, _) = match *cards {
             Value::Card(card) => ask!(self.locate_card(card, intent)),
-            Value::Face(face) => ask!(self.locate_face(face, places, intent)?),
-            Value::Number(number) => {
-                ask!(self.locate_face(numbered_face(number)?, places, intent)?)
-            }
             Value::Pile(pile) => {
                 places.extend((0..self.pile(pile)?.len()).map(|index| Place { pile, index }));
                 return done(List::can_hold(places.len())?);
@@ -79,7 +86,7 @@ impl Evaluator<'_> {
                 }
                 return done(());
             }
-            ref other => return Err(wrong_kind("a card", other)),
+            _ => ask!(self.locate_face(literal_face(cards)?, places, intent)?),
         };
         places.push(place);
         done(())

@@ -7,8 +7,8 @@ use crate::compile::{Cards, Move, Operand};
 use crate::diagnostic::Code;
 use crate::machine::evaluate::Intent;
 use crate::machine::event::{Progress, done};
-use crate::machine::fault::{Fallible, fault, no_such_place};
-use crate::machine::value::Value;
+use crate::machine::fault::{Fallible, fault, no_such_place, too_large};
+use crate::machine::value::{Value, binomial, nth_cutting};
 use crate::outcome::ChoiceKind;
 use crate::syntax::tree::{self, Rearrangement, Share, Spot, Weave};
 
@@ -23,6 +23,9 @@ impl Mover<'_> {
         let (count, pile) = (|it| eval.read(it).as_count(), |it| eval.read(it).pile());
         match *action {
             Move::Cut { pile: cut, count } => return self.cut(pile(cut)?, count),
+            Move::CutPiles { pile: cut, piles } => {
+                return self.cut_piles(pile(cut)?, count(piles)?);
+            }
             Move::DealPiles { piles, each, from, side: written } => {
                 let (piles, from) = (count(piles)?, pile(from)?);
                 let count =
@@ -76,6 +79,21 @@ impl Mover<'_> {
             }
         };
         done(self.on_table(|table| table.cut(pile, count))?)
+    }
+
+    fn cut_piles(&mut self, pile: PileId, piles: usize) -> Progress<()> {
+        if piles == 0 {
+            let message = "cards can't be cut into no piles";
+            return Err(fault(Code::ImpossibleMove, message, "cut into one pile or more"));
+        }
+        self.on_table(|table| table.can_make_piles(piles, piles, pile))?;
+        let cards = self.eval().pile(pile)?.len();
+        let too_many = || too_large("the number of ways to cut so many piles", isize::MAX, "ways");
+        let ways = binomial(cards - 1, piles - 1).ok_or_else(too_many)?;
+        let way = ask!(self.one_of(ChoiceKind::Cut, ways));
+        let sizes = nth_cutting(cards, piles, way).ok_or_else(too_many)?;
+        self.state.table.cut_piles(&sizes, pile);
+        done(())
     }
 
     fn cards_to_deal(&self, share: Share<Operand>, from: PileId, piles: usize) -> Fallible<usize> {

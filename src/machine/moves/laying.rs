@@ -2,18 +2,20 @@
 
 use super::mover::Mover;
 use crate::base::limits;
-use crate::cards::Face;
+use crate::cards::{Face, Printing};
 use crate::compile::Operand;
+use crate::diagnostic::Code;
 use crate::machine::context::Mode;
 use crate::machine::evaluate::{Evaluator, numbered_face};
 use crate::machine::event::{Eval, Progress, done};
-use crate::machine::fault::{Fallible, too_large};
+use crate::machine::fault::{Fallible, fault, too_large};
 use crate::machine::state::{Caller, State};
-use crate::machine::value::{Value, wrong_kind};
+use crate::machine::value::Value;
 
 impl Mover<'_> {
     pub(crate) fn lay_deck(&mut self, cards: Operand) -> Progress<()> {
-        let faces = ask!(faces_to_lay(self.eval(), self.read(cards))?);
+        let cards = ask!(cards_to_lay(self.eval(), self.read(cards))?);
+        let faces: Vec<Face> = cards.iter().map(|card| card.face).collect();
         self.context.spend(faces.len())?;
         let kept = ask!(self.variables_without_the_table()?);
         let State { registers, table, pack, pc, .. } = &mut *self.state;
@@ -22,9 +24,11 @@ impl Mover<'_> {
         }
         kept.into_iter().for_each(|(index, value)| registers[index] = value);
         let inquirer = &self.context.inquirer;
-        let needs_tables = self.context.mode != Mode::Plain || !inquirer.allowed.is_empty();
+        let needs_tables = self.context.mode != Mode::Plain
+            || !inquirer.allowed.is_empty()
+            || cards.iter().any(|card| card.back.is_some());
         table.lay(faces.len());
-        pack.lay(&faces, needs_tables.then(|| self.context.table_of_faces(&faces)));
+        pack.lay(&faces, needs_tables.then(|| self.context.table_of_faces(&cards)));
         self.visited.insert(*pc as usize);
         done(())
     }
@@ -45,32 +49,30 @@ impl Mover<'_> {
     }
 }
 
-fn faces_to_lay(eval: Evaluator, cards: &Value) -> Eval<Vec<Face>> {
+fn cards_to_lay(eval: Evaluator, cards: &Value) -> Eval<Vec<Printing>> {
     let within_limit = |size| match size {
         ..=limits::CARDS => Ok(size),
         _ => Err(too_large("this deck", limits::CARDS, "cards")),
     };
     if let Value::Number(_) = cards {
         let numbers = 1..=within_limit(cards.as_count()?)? as i64;
-        return done(numbers.map(numbered_face).collect::<Fallible<_>>()?);
+        return done(numbers.map(|it| Ok(numbered_face(it)?.into())).collect::<Fallible<_>>()?);
+    } else if let Value::Text(_) = cards {
+        let help = "a file is read with `deck from \"FILE\"`; cards with words go in a list";
+        return Err(fault(Code::WrongKind, "a card is needed here, but this is a string", help));
     }
-    let mut faces = Vec::new();
+    let mut laid = Vec::new();
     ask!(eval.each_leaf(cards, &mut |card| {
-        faces.push(match card {
-            Value::Face(face) => face,
-            Value::Card(card) => ask!(eval.face(card)),
-            Value::Number(number) => numbered_face(number)?,
-            other => return Err(wrong_kind("a card", &other)),
-        });
-        within_limit(faces.len()).and(done(()))
+        laid.push(ask!(eval.printing(&card)?));
+        within_limit(laid.len()).and(done(()))
     })?);
-    done(faces)
+    done(laid)
 }
 
 fn as_literals(eval: Evaluator, value: &Value) -> Eval<Value> {
     let within = |list| eval.map_list(list, |entry| as_literals(eval, entry));
     done(match value {
-        &Value::Card(card) => Value::Face(ask!(eval.face(card))),
+        Value::Card(_) => ask!(eval.printing(value)?).into(),
         Value::List(list) if list.holds_cards() => Value::List(ask!(within(list)?)),
         Value::Walk(list, taken) => Value::Walk(ask!(within(list)?), *taken),
         other => other.clone(),

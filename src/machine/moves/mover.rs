@@ -66,7 +66,7 @@ impl Mover<'_> {
         self.way(kind, Ways::Even(ways as u64))
     }
 
-    pub(crate) fn choose(&mut self, list: Operand) -> Progress<Value> {
+    pub(crate) fn choose(&mut self, kind: ChoiceKind, list: Operand) -> Progress<Value> {
         let ways = self.eval().items(self.read(list))?.len();
         if ways == 0 {
             return Err(impossible(
@@ -74,7 +74,10 @@ impl Mover<'_> {
                 "the list is empty; a range like `5..4` has no entries",
             ));
         }
-        let way = ask!(self.one_of(ChoiceKind::Choose, ways));
+        let way = ask!(match kind {
+            ChoiceKind::Overhand => self.way(kind, Ways::OverhandPacket(ways)),
+            _ => self.one_of(kind, ways),
+        });
         done(self.eval().items(self.read(list))?.get(way))
     }
 

@@ -11,7 +11,7 @@ pub(crate) fn factorial(count: usize) -> Option<usize> {
     })
 }
 
-pub(super) fn binomial(count: usize, chosen: usize) -> Option<usize> {
+pub(crate) fn binomial(count: usize, chosen: usize) -> Option<usize> {
     let Some(left) = count.checked_sub(chosen) else { return Some(0) };
     (0..chosen.min(left)).try_fold(1usize, |ways, taken| {
         let ways = ways as u128 * (count - taken) as u128 / (taken + 1) as u128;
@@ -57,6 +57,14 @@ pub(super) fn nth_combination(count: usize, chosen: usize, total: usize, rank: u
         }
     }
     taken
+}
+
+/// The same for the ways to cut `cards` into `packets`, as the packets' sizes.
+pub(crate) fn nth_cutting(cards: usize, packets: usize, rank: usize) -> Option<Vec<usize>> {
+    let (gaps, cuts) = (cards.checked_sub(1)?, packets.checked_sub(1)?);
+    let cut_gaps = nth_combination(gaps, cuts, binomial(gaps, cuts)?, rank);
+    let depths = cut_gaps.into_iter().map(|gap| gap + 1).chain([cards]);
+    Some(depths.scan(0, |above, depth| Some(depth - std::mem::replace(above, depth))).collect())
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::repr::{List, Value};
 use crate::base::limits;
+use crate::cards::Printing;
 use crate::cards::table::{CardId, PileId};
 use crate::diagnostic::Code;
 use crate::machine::fault::{Fallible, Fault, fault, impossible, too_large};
@@ -96,7 +97,7 @@ impl Value {
             Self::Nothing => "nothing",
             Self::Number(_) | Self::Sum(_) => "a number",
             Self::Bool(_) => "true or false",
-            Self::Face(_) | Self::Card(_) => "a card",
+            Self::Face(_) | Self::Backed(..) | Self::Card(_) => "a card",
             Self::Suit(_) => "a suit",
             Self::Colour(_) => "a colour",
             Self::Pile(_) => "a pile",
@@ -125,6 +126,12 @@ impl From<&Plain> for Value {
     }
 }
 
+impl From<Printing> for Value {
+    fn from(Printing { face, back }: Printing) -> Self {
+        back.map_or(Self::Face(face), |back| Self::Backed(face, back))
+    }
+}
+
 impl From<Sum> for Value {
     fn from(sum: Sum) -> Self {
         sum.constant().map_or_else(|| Self::Sum(Arc::new(sum)), Self::Number)
@@ -134,7 +141,7 @@ impl From<Sum> for Value {
 #[cold]
 pub(crate) fn wrong_kind(wanted: &str, found: &Value) -> Box<Fault> {
     let help = match (wanted, found) {
-        ("a number", Value::Card(_) | Value::Face(_)) => {
+        ("a number", Value::Card(_) | Value::Face(_) | Value::Backed(..)) => {
             "`value(…)` gives a card's number, and `position(…)` its place"
         }
         ("a number", Value::Pile(_) | Value::List(_)) => {
@@ -146,6 +153,9 @@ pub(crate) fn wrong_kind(wanted: &str, found: &Value) -> Box<Fault> {
         ("a pile", Value::Number(_)) => "a numbered pile is written `pile[2]`",
         ("a card", Value::Number(_)) => "the card at a place is written `deck[3]`",
         ("a card", Value::Pile(_) | Value::List(_)) => "its top card is `…[1]`",
+        ("a card", Value::Text(_)) => {
+            "a card with a word is found by its name: `position(\"star\", name(deck))`"
+        }
         ("a list", Value::Number(_)) => "the numbers up to n are written `1..n`",
         ("a list", Value::Text(_)) => {
             "`chars(…)` lists a string's characters, and `letters(…)` counts its letters"

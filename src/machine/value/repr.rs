@@ -17,6 +17,8 @@ pub(crate) enum Value {
     Bool(bool),
     /// A literal: whichever card has this face.
     Face(Face),
+    /// The same, with a back for `deck` to print on it.
+    Backed(Face, Face),
     /// That very card of the table.
     Card(CardId),
     Suit(Suit),

@@ -224,6 +224,7 @@ pub(in crate::prove) fn is_pause(event: &Event) -> bool {
 
 fn chance(fork: Fork, way: u64) -> Probability {
     match fork.ways {
+        Ways::OverhandPacket(cards) => Probability::of_overhand_packet(cards, way as usize + 1),
         Ways::BinomialCut(cards) => Probability::of_cut(cards, way as usize),
         _ => Probability::new(UBig::ONE, fork.listed_ways().into()),
     }

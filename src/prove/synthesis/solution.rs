@@ -36,7 +36,10 @@ pub(super) fn describe(case: Case, plan: &[Pick]) -> Solution {
                     unused("stack", &solution),
                     (1..=faces.len()).filter(|place| stack.is_open(place - 1)).collect(),
                 );
-                solution.values.push((name.clone(), format!("[{}]", faces.iter().join(", "))));
+                solution.values.push((
+                    name.clone(),
+                    format!("[{}]", faces.iter().map(|face| face.as_entry()).join(", ")),
+                ));
                 solution.stacks.push(SoughtStack { name, faces, free });
                 picks.next();
             }

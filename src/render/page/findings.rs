@@ -193,7 +193,7 @@ impl StackPicture {
     fn new(quota: &mut Quota, stack: &SoughtStack) -> Self {
         let cards = (1..)
             .zip(&stack.faces)
-            .map(|(home, &face)| CardView { face, face_up: true, home })
+            .map(|(home, &face)| CardView { back: None, face, face_up: true, home })
             .collect();
         let table = TableView {
             piles: vec![PileView { name: stack.name.clone(), number: None, cards, width: None }],

@@ -6,14 +6,15 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::text::{split, weight};
-use crate::cards::{PileView, TableView};
+use crate::cards::{CardView, Face, PileView, TableView};
 
 const MOST_CARDS: usize = 320;
 /// At each end of the list of piles.
 const END_PILES: usize = 50;
 const MOST_MARKS: usize = 64;
 const LONGEST_NAME: usize = 40;
-/// The most that one card and one pile take as escaped JSON.
+const LONGEST_WORD: usize = 20;
+/// The most that one card and one pile take as escaped JSON, without their words.
 const CARD_BYTES: usize = 48;
 const PILE_BYTES: usize = 140;
 
@@ -35,9 +36,38 @@ struct PilePicture {
     cards: Vec<CardPicture>,
 }
 
-/// Its position, its home, its face as a script spells it, and whether that is up.
+/// Its position, its home, its face, whether that is up, and its back unless that is plain.
 #[derive(Clone, Serialize)]
-struct CardPicture(usize, usize, String, bool);
+struct CardPicture(
+    usize,
+    usize,
+    String,
+    bool,
+    #[serde(skip_serializing_if = "Option::is_none")] Option<String>,
+);
+
+impl CardPicture {
+    fn new(place: usize, card: &CardView) -> Self {
+        Self(place, card.home, spelled(card.face), card.face_up, card.back.map(spelled))
+    }
+
+    fn weight(&self) -> usize {
+        let Self(_, _, face, _, back) = self;
+        let word = Some(face).filter(|face| face.starts_with('"'));
+        CARD_BYTES + word.into_iter().chain(back).map(|side| 2 * weight(side)).sum::<usize>()
+    }
+}
+
+/// As a script spells it, but a word has no escapes within its quotes.
+fn spelled(face: Face) -> String {
+    face.word()
+        .map_or_else(|| face.to_string(), |word| format!("\"{}\"", short(&word, LONGEST_WORD)))
+}
+
+fn short(text: &str, characters: usize) -> String {
+    let (kept, rest) = split(text, characters);
+    if rest.is_empty() { kept } else { kept + "…" }
+}
 
 impl Picture {
     /// Of a table that is too full, keeps the first and last piles, each one's top and bottom, and
@@ -65,10 +95,11 @@ impl Picture {
     }
 
     pub(super) fn weight(&self) -> usize {
-        let piles = self
-            .piles
-            .iter()
-            .map(|pile| PILE_BYTES + 2 * weight(&pile.name) + CARD_BYTES * pile.cards.len());
+        let piles = self.piles.iter().map(|pile| {
+            PILE_BYTES
+                + 2 * weight(&pile.name)
+                + pile.cards.iter().map(CardPicture::weight).sum::<usize>()
+        });
         PILE_BYTES + piles.sum::<usize>() + self.marked.len() * "1000000,".len()
     }
 }
@@ -81,12 +112,9 @@ impl PilePicture {
             .filter(|(place, card)| {
                 *place <= ends || place + ends > size || wanted.contains(&card.home)
             })
-            .map(|(place, card)| CardPicture(place, card.home, card.face.to_string(), card.face_up))
+            .map(|(place, card)| CardPicture::new(place, card))
             .collect();
-        let (mut name, rest) = split(&pile.name, LONGEST_NAME);
-        if !rest.is_empty() {
-            name.push('…');
-        }
+        let name = short(&pile.name, LONGEST_NAME);
         Self { name, number: pile.number, width: pile.width, size, cards }
     }
 }

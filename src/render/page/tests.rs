@@ -15,6 +15,7 @@ fn script(text: &str) -> Sources {
 
 fn table(piles: usize, each: usize) -> TableView {
     let card = |home| CardView {
+        back: None,
         face: Face::numbered(-Face::LARGEST_NUMBER).unwrap(),
         face_up: false,
         home,

@@ -13,7 +13,7 @@ use std::ops::Range;
 use self::parts::Parts;
 use super::grammar::{Pair, Rule};
 use super::size::too_deep;
-use super::tree::{Expr, Name};
+use super::tree::{Expr, ExprKind, Name};
 use super::words::fold_name;
 use crate::base::limits::NESTING;
 use crate::diagnostic::{Diagnostic, FileId, Span};
@@ -54,11 +54,18 @@ impl Builder {
     }
 
     fn value(&mut self, parts: &mut Parts) -> Built<Expr> {
-        self.expression(parts.required())
+        let pair = parts.required();
+        if pair.as_rule() != Rule::any_of {
+            return self.expression(pair);
+        }
+        let span = self.head_span(&pair);
+        let list = self.value(&mut Parts::after_word(pair))?;
+        Ok(Expr { kind: ExprKind::Any(Box::new(list)), span })
     }
 
     fn optional_value(&mut self, parts: &mut Parts) -> Built<Option<Expr>> {
-        parts.optional(Rule::expression).map(|pair| self.expression(pair)).transpose()
+        let is_there = matches!(parts.upcoming(), Some(Rule::expression | Rule::any_of));
+        is_there.then(|| self.value(parts)).transpose()
     }
 
     fn value_after(&mut self, word: Rule, parts: &mut Parts) -> Built<Option<Expr>> {

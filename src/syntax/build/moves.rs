@@ -8,6 +8,10 @@ impl Builder {
     pub(super) fn table_move(&mut self, rule: Rule, parts: &mut Parts) -> Built<Move> {
         match rule {
             Rule::cut => self.cut(parts),
+            Rule::cut_piles => Ok(Move::CutPiles {
+                pile: self.optional_value(parts)?,
+                piles: self.value_past_word(parts)?,
+            }),
             Rule::deal_piles => self.deal_piles(parts),
             Rule::deal_to => self.deal_to(parts),
             Rule::pickup => self.pickup(parts).map(Move::Pickup),

@@ -4,7 +4,7 @@ use pest::Parser;
 
 use super::{Builder, Built, Parts};
 use crate::syntax::grammar::{Grammar, Pair, Rule};
-use crate::syntax::tree::{Block, Parameter, Statement, StatementKind};
+use crate::syntax::tree::{Block, Parameter, StackFile, Statement, StatementKind};
 
 impl Builder {
     pub(in crate::syntax) fn statement(&mut self, pair: Pair) -> Built<Statement> {
@@ -129,9 +129,7 @@ impl Builder {
         let parts =
             &mut if rule == Rule::assignment { Parts::of(pair) } else { Parts::after_word(pair) };
         match rule {
-            Rule::assignment => {
-                self.binding(parts).map(|(name, value)| Kind::Assign { name, value })
-            }
+            Rule::assignment => self.assignment(parts),
             Rule::variable => self.binding(parts).map(|(name, value)| Kind::Let { name, value }),
             Rule::constant => self.binding(parts).map(|(name, value)| Kind::Const { name, value }),
             Rule::choose => self.binding(parts).map(|(name, list)| Kind::Choose { name, list }),
@@ -142,10 +140,7 @@ impl Builder {
             Rule::break_loop => Ok(Kind::Break),
             Rule::return_value => self.optional_value(parts).map(Kind::Return),
             Rule::new_deck => self.value(parts).map(Kind::Deck),
-            Rule::deck_from => {
-                parts.accept(Rule::FROM);
-                self.quoted(parts.required()).map(Kind::DeckFrom)
-            }
+            Rule::deck_from => self.stack_file(parts).map(Kind::DeckFrom),
             Rule::find_stack => {
                 parts.accept(Rule::STACK);
                 self.optional_value(parts).map(Kind::FindStack)
@@ -160,6 +155,19 @@ impl Builder {
             Rule::explain => Ok(Kind::Explain),
             _ => self.table_move(rule, parts).map(|table_move| Kind::Move(Box::new(table_move))),
         }
+    }
+
+    fn assignment(&mut self, parts: &mut Parts) -> Built<StatementKind> {
+        let mut assignee = Parts::of(parts.required());
+        let name = self.name(&assignee.required());
+        let indexes = assignee.map(|index| Ok(*self.inside(index)?)).collect::<Built<_>>()?;
+        Ok(StatementKind::Assign { name, indexes, value: self.value_past_word(parts)? })
+    }
+
+    fn stack_file(&mut self, parts: &mut Parts) -> Built<StackFile> {
+        parts.accept(Rule::FROM);
+        let path = self.quoted(parts.required())?;
+        Ok(StackFile { path, name: parts.last().map(|name| self.quoted(name)).transpose()? })
     }
 
     fn function(&mut self, parts: &mut Parts) -> Built<StatementKind> {

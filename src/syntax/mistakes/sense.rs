@@ -23,6 +23,7 @@ pub(super) fn makes_sense(statement: &StatementKind) -> bool {
         StatementKind::While { condition, body } => {
             may_be(Type::Bool, [condition]) && body.iter().all(|inner| makes_sense(&inner.kind))
         }
+        StatementKind::Assign { indexes, .. } => may_be(Type::Number, indexes),
         StatementKind::Repeat { count, .. } => may_be(Type::Number, [count]),
         StatementKind::Call { otherwise: Some(built_in), .. } => makes_sense(built_in),
         StatementKind::Call { name, .. } => form_of(&name.text).is_none(),
@@ -34,6 +35,7 @@ fn can_be_done(action: &Move) -> bool {
     use Type::{Number, Pile};
     match action {
         Move::Cut { pile, count } => may_be(Pile, pile) && may_be(Number, count),
+        Move::CutPiles { pile, piles } => may_be(Pile, pile) && may_be(Number, [piles]),
         Move::DealPiles { piles, each, from, .. } => {
             may_be(Number, [piles]) && may_be(Number, each) && may_be(Pile, from)
         }
@@ -70,6 +72,10 @@ fn type_of(value: &Expr) -> Option<Type> {
     const COUNTS: [&str; 5] = ["position", "value", "size", "sum", "count"];
     Some(match &value.kind {
         ExprKind::Number(_) | ExprKind::Negate(_) => Type::Number,
+        ExprKind::Any(list) if matches!(list.kind, ExprKind::Range { .. } | ExprKind::List(_)) => {
+            Type::Number
+        }
+        ExprKind::Any(_) => Type::Other,
         ExprKind::Call { name, .. } if COUNTS.contains(&&*name.text) => Type::Number,
         ExprKind::Arithmetic { first, .. } if type_of(first) == Some(Type::Number) => Type::Number,
         ExprKind::Not(inner) if !may_be(Type::Bool, [&**inner]) => Type::Other,

@@ -1,27 +1,101 @@
-/* exported cardName, drawCard */
+/* exported cardName, backName, drawCard */
+
+/** @param {string} side */
+function wordOn(side) {
+  return side.startsWith('"') ? side.slice(1, -1) : undefined;
+}
 
 /** @param {string} face */
 function cardName(face) {
+  const word = wordOn(face);
+  if (word !== undefined) return `“${word}”`;
   return document.getElementById(`face-${face}`)?.dataset.name ?? `Card ${face}`;
+}
+
+/** @param {string | undefined} back */
+function backName(back) {
+  return back === undefined ? "" : ` with ${cardName(back)} on its back`;
 }
 
 /**
  * @param {string} face
- * @param {boolean} withBack
+ * @param {string | undefined} back
+ * @param {boolean} turns Whether it is ever seen from the audience's side.
  */
-function drawCard(face, withBack) {
-  const front = document.getElementById(`face-${face}`) ? svg("use", { href: `#face-${face}` }) : numberedFace(face);
-  const back = withBack ? [svg("g", { class: "back" }, svg("rect", { rx: 7 }), svg("use", { href: "#back" }))] : [];
-  return svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, front, ...back);
+function drawCard(face, back, turns) {
+  const layers = [drawFace(face)];
+  if (back !== undefined) layers.push(drawHint(back));
+  if (turns) layers.push(svg("g", { class: "back" }, svg("rect", { rx: 7 }), ...drawBack(back)));
+  return svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, ...layers);
+}
+
+/** @param {string} face */
+function drawFace(face) {
+  const word = wordOn(face);
+  if (word !== undefined) return wordedFace(word);
+  if (document.getElementById(`face-${face}`)) return svg("use", { href: `#face-${face}` });
+  return numberedFace(face);
+}
+
+/** @param {string | undefined} back */
+function drawBack(back) {
+  const pattern = svg("use", { href: "#back" });
+  if (back === undefined) return [pattern];
+  const word = wordOn(back);
+  if (word === undefined) return [drawFace(back)];
+  pattern.style.setProperty("--back", colourOf(word));
+  const lettering = { class: "word", x: 50, y: 118, fill: "#fff", ...squeezed(word, 8, 72) };
+  return [pattern, svg("text", lettering, word)];
+}
+
+/**
+ * What tells the performer of a card's other side: a band in its colour, or its other face in small.
+ * @param {string} back
+ */
+function drawHint(back) {
+  const word = wordOn(back);
+  if (word !== undefined) return svg("path", { d: "M4 136.5H96", class: "band", stroke: colourOf(word) });
+  const blank = svg("rect", { class: "inset", width: 100, height: 140, rx: 7 });
+  return svg("g", { transform: "translate(3 81) scale(.4)" }, blank, drawFace(back));
+}
+
+/**
+ * A word that names a colour gives that, and any other a hue of its own.
+ * @param {string} word
+ */
+function colourOf(word) {
+  if (/^[a-z]+$/i.test(word) && CSS.supports("color", word)) return `color-mix(in srgb, ${word} 70%, #222)`;
+  const hue = [...word].reduce((sum, sign) => (sum * 31 + (sign.codePointAt(0) ?? 0)) % 360, 0);
+  return `hsl(${hue} 55% 35%)`;
+}
+
+/**
+ * The attributes that press a text into a length, if it has more characters than fit.
+ * @param {string} text
+ * @param {number} fitting
+ * @param {number} textLength
+ */
+function squeezed(text, fitting, textLength) {
+  return text.length > fitting ? { textLength, lengthAdjust: "spacingAndGlyphs" } : undefined;
+}
+
+/**
+ * The word runs along the edges, so that it can be read in a spread.
+ * @param {string} word
+ */
+function wordedFace(word) {
+  const edges = [90, 270].map((turn) =>
+    svg("text", { class: "word", x: 50, y: 112, transform: `rotate(${turn} 50 70)`, ...squeezed(word, 12, 120) }, word),
+  );
+  const symbol = document.getElementById(`symbol-${word}`) ? [svg("use", { href: `#symbol-${word}` })] : [];
+  return svg("g", { class: "black" }, ...edges, ...symbol);
 }
 
 /** @param {string} number */
 function numberedFace(number) {
-  const squeezed = (/** @type {number} */ digits, /** @type {number} */ textLength) =>
-    number.length > digits ? { textLength, lengthAdjust: "spacingAndGlyphs" } : undefined;
   const indices = [0, 180].flatMap((turn) =>
     Object.entries({ index: 13, "index spare": 87 }).map(([name, x]) =>
-      svg("text", { class: name, x, y: 24, transform: `rotate(${turn} 50 70)`, ...squeezed(1, 20) }, number),
+      svg("text", { class: name, x, y: 24, transform: `rotate(${turn} 50 70)`, ...squeezed(number, 1, 20) }, number),
     ),
   );
   return svg(
@@ -29,6 +103,6 @@ function numberedFace(number) {
     { class: "black" },
     ...indices,
     svg("circle", { class: "medal", cx: 50, cy: 70, r: 24 }),
-    svg("text", { class: "figure", x: 50, y: 80, ...squeezed(2, 40) }, number),
+    svg("text", { class: "figure", x: 50, y: 80, ...squeezed(number, 2, 40) }, number),
   );
 }

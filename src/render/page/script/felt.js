@@ -55,14 +55,15 @@ class Felt {
     const before = this.cards;
     this.cards = new Map();
     for (const { pile, spots, cardWidth, x, y } of shapes) {
-      for (const [at, [place, home, face, up]] of pile.cards.entries()) {
+      for (const [at, [place, home, face, up, back]] of pile.cards.entries()) {
         const key = cardKey(deck, home);
-        const card = before.get(key) ?? this.#newCard(key, face);
+        const card = before.get(key) ?? this.#newCard(key, face, back);
         const [hidden, marked] = [audience && !up, picture.marked.includes(home)];
         const covered = at > 0 && spots[at].y === spots[at - 1].y && spots[at].x - spots[at - 1].x < cardWidth;
-        const seen = hidden ? "A face-down card" : `${cardName(face)}, face ${up ? "up" : "down"}`;
+        const known = cardName(face) + backName(back);
+        const seen = hidden ? `A face-down card${backName(back)}` : `${known}, face ${up ? "up" : "down"}`;
         card.ariaLabel = `${seen}, position ${place} of ${pile.size} in ${pileName(pile)}${marked ? ", marked" : ""}`;
-        card.title = hidden ? "" : cardName(face);
+        card.title = hidden ? "" : known;
         for (const [name, on] of Object.entries({ down: !up, hidden, marked, covered }))
           card.classList.toggle(name, on);
         card.style.transform = `translate(${x + spots[at].x}px, ${y + spots[at].y}px) scale(${cardWidth / ARTWORK_WIDTH})`;
@@ -77,12 +78,13 @@ class Felt {
   /**
    * @param {string} key
    * @param {string} face
+   * @param {string | undefined} back
    */
-  #newCard(key, face) {
+  #newCard(key, face, back) {
     const card = html(this.#live ? "button" : "span", "card");
     if (!this.#live) card.role = "img";
     card.dataset.card = key;
-    card.append(drawCard(face, this.#live));
+    card.append(drawCard(face, back, this.#live));
     return this.#surface.appendChild(card);
   }
 }

@@ -1,7 +1,10 @@
 // The page's scripts share one scope: document.rs joins them in order.
 
-/** Its position from the top, its place when the deck was laid, its face, and whether that is up. */
-type Card = [place: number, home: number, face: string, up: boolean];
+/**
+ * Its position from the top, its place when the deck was laid, its face, whether that is up, and
+ * its back unless that is plain. A word on either side stands in quotes.
+ */
+type Card = [place: number, home: number, face: string, up: boolean, back?: string];
 
 interface Pile {
   name: string;

@@ -3,8 +3,8 @@
 //!
 //! A paragraph is a message, perhaps a line of help, and its patterns. In the message, `$0` is what
 //! was written. A pattern must reach to where the grammar stopped. What follows its `→` replaces
-//! it, with `$1` for the pattern's first item and so on; the slip is passed over unless the
-//! statement then reads further.
+//! it, with `$1` for the pattern's first item and so on, and `$1~` for a range around that count.
+//! The slip is passed over unless the statement then reads further.
 //!
 //! ```text
 //! deal:                      only in this statement
@@ -147,9 +147,21 @@ fn fits(item: &str, token: &Token) -> bool {
 fn filled(fix: &str, captures: &[&str]) -> String {
     let mut pieces = fix.split('$');
     let first = pieces.next().unwrap_or_default();
-    let rest =
-        pieces.flat_map(|piece| [captures[usize::from(piece.as_bytes()[0] - b'1')], &piece[1..]]);
-    std::iter::once(first).chain(rest).collect()
+    pieces.fold(first.to_owned(), |text, piece| {
+        let captured = captures[usize::from(piece.as_bytes()[0] - b'1')];
+        match piece[1..].strip_prefix('~') {
+            Some(rest) => text + &range_around(captured) + rest,
+            None => text + captured + &piece[1..],
+        }
+    })
+}
+
+/// `24..28` for 26.
+fn range_around(count: &str) -> String {
+    match count.parse::<u64>() {
+        Ok(count) => format!("{}..{}", count.saturating_sub(2).max(1), count.saturating_add(2)),
+        Err(_) => format!("{count} - 2..{count} + 2"),
+    }
 }
 
 #[cfg(test)]
