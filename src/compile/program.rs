@@ -158,6 +158,11 @@ pub(crate) struct Comparand {
 }
 
 impl Program {
+    /// For a copy whose code has been changed.
+    pub(crate) fn forget_liveness(&mut self) {
+        self.liveness.take();
+    }
+
     #[inline]
     pub(crate) fn instruction(&self, pc: Pc) -> &Instruction {
         &self.code[pc as usize]

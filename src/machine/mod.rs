@@ -24,6 +24,7 @@ mod execute;
 mod fault;
 mod fork;
 mod inspect;
+mod lazy_sizes;
 mod moves;
 #[cfg(test)]
 mod portrait;

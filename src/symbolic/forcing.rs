@@ -49,16 +49,27 @@ impl Inquirer<'_> {
             return Continue(judge(constant..=constant).expect("one value can be judged"));
         }
         if self.allowed.contains(Reductions::BOUNDS) {
-            let (mut low, mut high) = (constant, constant);
-            for group in like_terms(pack, &terms) {
-                let (least, greatest) = self.bounds(pack, &group)?;
-                (low, high) = (low + least, high + greatest);
-            }
-            if let Some(answer) = judge(low..=high).filter(|_| self.uses(Reductions::BOUNDS)) {
+            let range = self.bounds_of(pack, constant, &terms)?;
+            if let Some(answer) = judge(range).filter(|_| self.uses(Reductions::BOUNDS)) {
                 return Continue(answer);
             }
         }
         Break(self.fork_on_most(pack, &terms, SUMMING)?)
+    }
+
+    /// Holds every value that is still possible.
+    pub(super) fn range_of(&self, pack: &Pack, linear: &Linear) -> Lookup<RangeInclusive<i64>> {
+        let (Linear { constant, terms }, _) = self.simplified_linear(pack, linear)?;
+        self.bounds_of(pack, constant, &terms)
+    }
+
+    fn bounds_of(&self, pack: &Pack, constant: i64, terms: &[Term]) -> Lookup<RangeInclusive<i64>> {
+        let (mut low, mut high) = (constant, constant);
+        for group in like_terms(pack, terms) {
+            let (least, greatest) = self.bounds(pack, &group)?;
+            (low, high) = (low + least, high + greatest);
+        }
+        Continue(low..=high)
     }
 
     /// The canonical form of a sum: one term a card, none that is settled, like terms together.

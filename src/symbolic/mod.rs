@@ -32,6 +32,7 @@ mod reveal;
 mod riffle;
 mod seeking;
 mod sides;
+mod stretches;
 mod sum;
 #[cfg(test)]
 mod tests;
@@ -49,4 +50,5 @@ pub(crate) use question::{Lookup, Question};
 pub(crate) use refinement::{Loss, Refinement};
 pub(crate) use reveal::Reveal;
 pub(crate) use seeking::Sought;
+pub(crate) use stretches::{Attempt, Obstruction, Sizer, Stretches, required};
 pub(crate) use sum::{Linear, Residue, Sum, Term};

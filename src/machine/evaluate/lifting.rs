@@ -193,7 +193,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn as_sum(self, value: &Value) -> Option<Cow<'_, Sum>> {
+    pub(crate) fn as_sum(self, value: &Value) -> Option<Cow<'_, Sum>> {
         match value {
             &Value::Number(number) => Some(Cow::Owned(number.into())),
             &Value::Of(term) => self.inquirer().sum_of(term).map(Cow::Owned),

@@ -12,7 +12,7 @@ use crate::machine::value::{Value, binomial, nth_cutting};
 use crate::outcome::ChoiceKind;
 use crate::syntax::tree::{self, Rearrangement, Share, Spot, Weave};
 
-fn side(written: Option<tree::Side>) -> Option<Side> {
+pub(crate) fn side(written: Option<tree::Side>) -> Option<Side> {
     written.map(|side| Side::known(side == tree::Side::Up))
 }
 

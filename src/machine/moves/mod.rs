@@ -8,4 +8,5 @@ mod mixing;
 mod mover;
 mod stacking;
 
+pub(super) use handling::side;
 pub(super) use mover::Mover;

@@ -30,6 +30,7 @@ impl Slice {
             program.code[statement.start as usize..statement.end as usize]
                 .fill(Instruction::Jump { target: statement.end });
         }
+        program.forget_liveness();
         let outline = Outline::of(&program, case.script.sources(), case.entry);
         Some(Self { executable: Executable::new(program, case.budget).ok()?, outline })
     }

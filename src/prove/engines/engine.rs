@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use crate::outcome::{Proof, Stats};
-use crate::prove::case::Work;
+use crate::prove::case::{Case, Work};
 use crate::prove::witness::Refutation;
 
 /// A way of deciding a case, which can be paused and resumed. Making one must cost next to
@@ -47,4 +47,16 @@ pub(super) struct Shared {
     pub(super) reached: FixedBitSet,
     /// The work that the exact search has done. It is `None` once that has given up.
     pub(super) exact_work: Option<Work>,
+}
+
+impl Shared {
+    /// A claim that only impossible performances reach deserves a warning, which only the exact
+    /// search can give. While that may be so, an over-approximation's proof waits a little for it.
+    pub(super) fn awaits_a_warning(&self, case: Case, visited: &FixedBitSet) -> bool {
+        const WORK_FOR_A_WARNING: Work = 1_000_000;
+        let is_in_doubt = |pc| visited.contains(pc) && !self.reached.contains(pc);
+        self.exact_work.is_some_and(|work| work < WORK_FOR_A_WARNING)
+            && case.budget.exhausted().is_none()
+            && case.outline.claims.values().any(|&(pc, _)| is_in_doubt(pc as usize))
+    }
 }

@@ -9,6 +9,7 @@ mod claim_by_claim;
 mod diagram;
 mod engine;
 mod exact;
+mod lazy_sizes;
 mod loop_invariant;
 mod other_claims;
 mod over_approximation;

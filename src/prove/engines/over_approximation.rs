@@ -22,9 +22,6 @@ use crate::prove::explore::{Exploration, Search, Termination};
 
 /// It gives up after so much work, to leave the memory to the exact search.
 const MOST_WORK: Work = 50_000_000;
-/// A claim that only impossible performances reach deserves a warning, which only the exact search
-/// can give. While that may be so, a proof waits for the exact search to do this much.
-const WORK_FOR_A_WARNING: Work = 1_000_000;
 
 pub(super) struct OverApproximation<'a> {
     name: &'static str,
@@ -92,10 +89,7 @@ impl Engine for OverApproximation<'_> {
             }
         }
         let Stage::Proved(proof, visited) = &self.stage else { return Progress::NeedsMoreWork };
-        let is_in_doubt = |pc| visited.contains(pc) && !shared.reached.contains(pc);
-        let waits = shared.exact_work.is_some_and(|work| work < WORK_FOR_A_WARNING)
-            && case.budget.exhausted().is_none()
-            && claims.values().any(|&(pc, _)| is_in_doubt(pc as usize));
+        let waits = shared.awaits_a_warning(case, visited);
         if waits { Progress::NeedsMoreWork } else { Progress::Holds((**proof).clone()) }
     }
 

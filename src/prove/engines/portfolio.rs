@@ -2,6 +2,7 @@
 
 use super::claim_by_claim::{ClaimByClaim, SliceStore};
 use super::engine::Engine;
+use super::lazy_sizes::LazySizes;
 use super::other_claims::judge_other_claims;
 use super::over_approximation::OverApproximation;
 use super::sampling::Sampling;
@@ -19,6 +20,7 @@ fn side_engines<'a>(case: Case<'a>) -> Vec<Box<dyn Engine + 'a>> {
         loop_invariant::engine(case),
         both_ends::engine(case),
         diagram::engine(case),
+        Box::new(LazySizes::new(case)),
         Box::new(OverApproximation::with_replacement(case)),
     ]
 }
