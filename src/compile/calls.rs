@@ -100,10 +100,10 @@ impl<'a> Compiler<'a> {
         let is_commutative = match fold {
             Fold::Count | Fold::Min | Fold::Max => true,
             // Larger numbers could overflow in one order and not in another.
-            Fold::Sum => self.look(item).is_some(),
+            Fold::Sum => self.is_small(item),
             // Equal entries keep their order, which shows if they are two piles of the same cards.
             Fold::Sort => {
-                self.look(item).is_some()
+                self.is_small(item)
                     || is_entry && inner.iter().all(|clause| matches!(clause, Clause::If(_)))
             }
             _ => false,
@@ -114,11 +114,20 @@ impl<'a> Compiler<'a> {
         inner.map(|it| self.needs(it, name.span)).fold(of_item, Ord::max).filter(|_| is_commutative)
     }
 
+    /// Whether the expression gives a feature of a card, a count or a size.
+    fn is_small(&self, expr: &'a Expr) -> bool {
+        self.look(expr).is_some()
+            || matches!(
+                self.builtin_call(expr),
+                Some((Builtin::Fold(Fold::Count) | Builtin::Function(Function::Size), _))
+            )
+    }
+
     /// The most that an expression asks of a loop's variable, if it uses it.
     fn needs(&self, expr: &'a Expr, entry: Span) -> Option<Walking> {
         match self.look(expr) {
             Some((feature, of)) if self.is_variable(of, entry) => Some(Walking::asking(feature)),
-            _ if self.is_variable(expr, entry) => Some(Walking::InOrder),
+            _ if self.is_variable(expr, entry) => Some(Walking::AnyOrder),
             _ => {
                 let mut most = None;
                 for_each_subexpression(expr, |inner| most = most.max(self.needs(inner, entry)));

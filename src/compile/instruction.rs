@@ -220,6 +220,8 @@ pub(crate) enum Walking {
     AskingFaces,
     /// The same, and for how they lie.
     AskingSides,
+    /// Any order will do, but a card is needed as the very one that lies there.
+    AnyOrder,
     InOrder,
 }
 

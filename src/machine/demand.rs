@@ -11,33 +11,37 @@ impl Machine<'_> {
     /// instruction itself needs to know nothing of lazy values.
     #[inline]
     pub(super) fn force_operands(&mut self, instruction: &Instruction) -> Progress<()> {
+        use Instruction::*;
         if !self.may_hold_lazy_values() {
             return done(());
         }
-        self.force_each_operand(instruction)
-    }
-
-    #[inline(never)]
-    fn force_each_operand(&mut self, instruction: &Instruction) -> Progress<()> {
-        use Instruction::*;
-        let (whole, spared) = match *instruction {
-            Move(_) | Range { .. } | Rounds { .. } | NumberedPile { .. } | Deduce { .. } => {
-                (true, None)
-            }
-            Find { .. } | FindStack(_) => (true, None),
-            Slice { list, .. } => (true, Some(list)),
+        let is_arranged = |value: &Value| matches!(value, Value::Arranged(..));
+        let (is_forced, spared): (fn(&Value) -> bool, _) = match *instruction {
+            Move(_) | Range { .. } | Rounds { .. } | NumberedPile { .. } => (Value::is_lazy, None),
+            Deduce { .. } | Find { .. } | FindStack(_) => (Value::is_lazy, None),
+            Slice { list, .. } => (Value::is_lazy, Some(list)),
             // These pass entries on without looking at them, so they need only the list's order.
-            List { .. } | Walk { .. } | Choose { .. } | Fold { .. } | Feed { .. } => (false, None),
+            List { .. } | Choose { .. } | Fold { .. } => (is_arranged, None),
+            Feed { entry, .. } if is_arranged(self.read(entry)) => (is_arranged, None),
             // The cards are about to leave the table.
             Deck(_) => return self.mover().force_variables(|_, _| true),
             Round { .. } | Again { .. } => return self.force_growing_sums(),
             _ => return done(()),
         };
+        self.force_each_operand(instruction, is_forced, spared)
+    }
+
+    #[inline(never)]
+    fn force_each_operand(
+        &mut self,
+        instruction: &Instruction,
+        is_forced: fn(&Value) -> bool,
+        spared: Option<Operand>,
+    ) -> Progress<()> {
         for operand in instruction.reads().into_iter().filter(|&operand| Some(operand) != spared) {
-            let (Operand::Register(register), value) = (operand, self.read(operand)) else {
-                continue;
-            };
-            if if whole { value.is_lazy() } else { matches!(value, Value::Arranged(..)) } {
+            if let (Operand::Register(register), value) = (operand, self.read(operand))
+                && is_forced(value)
+            {
                 *self.register(register) = ask!(self.eval().forced_deeply(value)?);
             }
         }

@@ -18,9 +18,15 @@ use crate::syntax::tree::{Arithmetic, Comparison};
 impl Evaluator<'_> {
     /// A list's entries as they are now, in any order that `walking` allows.
     pub(crate) fn entries_to_walk(self, list: &Value, walking: Walking) -> Eval<List> {
+        if let Value::Arranged(how, entries) = list {
+            if *how == Arrangement::Distinct && walking != Walking::InOrder {
+                return self.arranged(*how, &List::from_vec(ask!(self.in_any_order(entries)?))?);
+            }
+            return self.arranged(*how, entries);
+        }
         let items = self.items(list)?;
         let unmixed =
-            if walking == Walking::InOrder { None } else { ask!(self.unmixed(items, None)) };
+            if walking < Walking::AnyOrder { ask!(self.unmixed(items, None)) } else { None };
         // To seek each member for the sake of its side would be worse than going through the draws.
         let has_sides = |cards: &List| {
             let sides = self.pack().sides(&self.state.table);

@@ -135,7 +135,7 @@ impl Evaluator<'_> {
     }
 
     /// The entries in some order, such that sorting them gives what sorting the list would.
-    fn in_any_order(self, list: &List) -> Eval<Vec<Value>> {
+    pub(super) fn in_any_order(self, list: &List) -> Eval<Vec<Value>> {
         if let Some(values) = ask!(self.symmetric_sums(list)) {
             return done(values);
         }

@@ -24,6 +24,12 @@ pub(super) trait Engine {
         false
     }
 
+    /// Whether it should have a good part of all the work that is done, and not only its share.
+    /// An engine that says so must cease to after a fixed amount.
+    fn is_urgent(&self) -> bool {
+        false
+    }
+
     /// Adds what it has found out to a proof that is refuted or undecided.
     fn add_partial_results(&self, _proof: &mut Proof) {}
 }

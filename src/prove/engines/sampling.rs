@@ -8,6 +8,9 @@ use crate::outcome::{Proof, Stats, Verdict};
 use crate::prove::case::{Case, Work};
 use crate::prove::sample::Probe;
 
+/// Enough for some 50,000 deals of poker. What survives that is seldom broken by a few more.
+const URGENT_WORK: Work = 3_000_000;
+
 pub(super) struct Sampling<'a> {
     case: Case<'a>,
     probe: Option<Probe<'a>>,
@@ -37,6 +40,12 @@ impl Engine for Sampling<'_> {
 
     fn stats(&self) -> Stats {
         self.probe.as_ref().map(Probe::stats).unwrap_or_default()
+    }
+
+    fn is_urgent(&self) -> bool {
+        let mut claims = self.case.outline.claims.keys();
+        self.stats().work < URGENT_WORK
+            && claims.any(|&claim| self.case.kind_of(claim).is_of_one_performance())
     }
 
     fn add_partial_results(&self, proof: &mut Proof) {

@@ -2,8 +2,9 @@
 //!
 //! In each round the exact search has its turn, and then the side engines. Together they get a
 //! third of what it did, so it loses a quarter at worst. A side engine that gives up leaves its
-//! share to the others. The one exception lasts for a fixed amount of work: once the exact search
-//! has grown large, a side engine that is the favourite gets several times as much as it does.
+//! share to the others. The exceptions last for a fixed amount of work, once the exact search has
+//! grown large: a favourite gets several times as much as it does, and an urgent engine half as
+//! much as those together.
 //!
 //! A failure that a side engine finds may not be the first in the order of counterexamples. The
 //! exact search then gets a fixed amount of work in which to find that one.
@@ -92,10 +93,15 @@ impl<'a> Schedule<'a> {
         self.work_left = self.work_left.map(|left| left.saturating_sub(work));
         let active = self.sides.iter().filter(|side| side.is_active).count() as Work;
         let is_large = self.shared.exact_work.is_some_and(|done| done > LARGE);
+        let is_favourite = |side: &Side| is_large && side.is_active && side.engine.is_favourite();
+        let favourites = self.sides.iter().filter(|side| is_favourite(side)).count() as Work;
         for index in 0..self.sides.len() {
-            let share = match is_large && self.sides[index].engine.is_favourite() {
-                true => work * FAVOURITE_FACTOR,
-                false => work.div_ceil(3 * active.max(1)),
+            let share = match &self.sides[index] {
+                side if is_favourite(side) => work * FAVOURITE_FACTOR,
+                side if is_large && side.engine.is_urgent() => {
+                    work * (1 + favourites * FAVOURITE_FACTOR) / 2
+                }
+                _ => work.div_ceil(3 * active.max(1)),
             };
             if let Some(proof) = self.take_turn(index, share) {
                 return Some((proof, None));
