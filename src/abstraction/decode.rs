@@ -131,9 +131,12 @@ impl Decoding<'_> {
                     .then(|| Residue { modulus: self.input.signed(), linear: self.linear() });
                 Value::Sum(Arc::new(Sum { linear, residue, has_grown }))
             }
-            how @ (tag::SORTED | tag::DISTINCT) => {
-                let how =
-                    if how == tag::SORTED { Arrangement::Sorted } else { Arrangement::Distinct };
+            how @ (tag::SORTED | tag::DESCENDING | tag::DISTINCT) => {
+                let how = match how {
+                    tag::SORTED => Arrangement::Sorted,
+                    tag::DESCENDING => Arrangement::Descending,
+                    _ => Arrangement::Distinct,
+                };
                 let tag = self.input.byte();
                 Value::Arranged(how, self.list(tag))
             }

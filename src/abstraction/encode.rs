@@ -134,7 +134,11 @@ impl Encoding<'_> {
             }
             Value::Sum(ref sum) => self.sum(sum),
             Value::Arranged(how, ref list) => {
-                self.out.byte(if how == Arrangement::Sorted { tag::SORTED } else { tag::DISTINCT });
+                self.out.byte(match how {
+                    Arrangement::Sorted => tag::SORTED,
+                    Arrangement::Descending => tag::DESCENDING,
+                    Arrangement::Distinct => tag::DISTINCT,
+                });
                 self.list(list, 0);
             }
             Value::Walk(ref list, taken) => {

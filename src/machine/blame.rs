@@ -34,8 +34,9 @@ pub(crate) fn halted(budget: &Budget) -> Diagnostic {
     }
 }
 
-/// Labels the calls that were under way, the innermost in the script itself first. If the diagnostic has no
-/// label for the innermost instruction yet, it gets one: `here`, unless its code has words of its own.
+/// Labels the calls that were under way, the innermost in the script itself first. If the
+/// diagnostic has no label for the innermost instruction yet, it gets one: `here`, unless its code
+/// has words of its own.
 pub(crate) fn blame(
     mut diagnostic: Diagnostic,
     here: &str,
@@ -87,7 +88,8 @@ fn remark_on(code: Code) -> Option<&'static str> {
     })
 }
 
-/// How to call the library's move or function that is under way. Advice on its insides would be of no use.
+/// How to call the library's move or function that is under way. Advice on its insides would be of
+/// no use.
 fn library_help(position: &[Pc], program: &Program, sources: &Sources) -> Option<String> {
     let inside = position
         .iter()

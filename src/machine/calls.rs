@@ -39,7 +39,8 @@ impl Machine<'_> {
         self.context.spend(1)?;
         let base = self.state.top;
         self.state.make_room(routine.registers);
-        // Registers keep what earlier calls left in them, and only a parameter is read before it is written.
+        // Registers keep what earlier calls left in them, and only a parameter is read before it is
+        // written.
         for parameter in 0..routine.parameters as usize {
             match arguments.get(parameter) {
                 Some(&argument) => self.copy(argument, base + parameter),
@@ -54,7 +55,8 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn leave(&mut self, value: Option<Operand>) -> Progress<Pc> {
         let Some(mut caller) = self.state.callers.pop() else {
-            // A constant or a formula has been worked out, and leaves its value in the first register.
+            // A constant or a formula has been worked out, and leaves its value in the first
+            // register.
             value.into_iter().for_each(|value| self.copy(value, 0));
             return stop(Event::End);
         };

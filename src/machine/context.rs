@@ -66,6 +66,8 @@ pub(super) enum Operation {
     /// 1 for true and 0 for false.
     Count,
     Index,
+    /// The operands, written one after another.
+    Text,
     Function(Function),
 }
 

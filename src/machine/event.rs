@@ -27,7 +27,8 @@ pub(crate) enum Event {
     Reveal(Reveal),
     /// The same from `run`, which doesn't work out the ways, since the state is stored first.
     Unknown,
-    /// A loop has gone round many times, so the driver may want to see whether it is getting anywhere.
+    /// A loop has gone round many times, so the driver may want to see whether it is getting
+    /// anywhere.
     Round,
     Deduce(ClaimId),
     /// The script asks for something that this state has forgotten.

@@ -122,8 +122,8 @@ pub(super) fn of_obstacle(obstacle: Obstacle, name: &dyn Fn(PileId) -> String) -
                 cards.gcd(piles)
             ),
             &format!(
-                "deal a number of piles that shares no factor with {cards}, such as {}; or begin with `deck peirce`, \
-                     whose 53 cards suit 2 to 52 piles",
+                "deal a number of piles that shares no factor with {cards}, such as {}; \
+                 or begin with `deck peirce`, whose 53 cards suit 2 to 52 piles",
                 (piles..)
                     .find(|&other| cards.gcd(other) == 1 || cards == 0)
                     .filter(|_| cards > 0)

@@ -34,7 +34,8 @@ pub(crate) enum Answer {
 }
 
 impl Fork {
-    /// How many ways a proof must take. Orders beyond counting are more than any proof gets through.
+    /// How many ways a proof must take. Orders beyond counting are more than any proof gets
+    /// through.
     pub(crate) fn listed_ways(self) -> u64 {
         match self.ways {
             Ways::Even(ways) => ways,

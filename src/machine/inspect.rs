@@ -83,7 +83,8 @@ impl<'a> Machine<'a> {
 
     /// How many cards in the variables are places of a sought stack about which nothing is decided.
     pub(crate) fn open_places_held(&self) -> usize {
-        let is_open = |(find, place): (usize, usize)| matches!(&self.context.inquirer.plan[find], Pick::Stack(stack) if stack.is_open(place));
+        let plan = self.context.inquirer.plan;
+        let is_open = |(find, place): (usize, usize)| matches!(&plan[find], Pick::Stack(stack) if stack.is_open(place));
         self.eval()
             .held_cards()
             .ones()
@@ -297,7 +298,8 @@ impl<'a> Machine<'a> {
             .filter(|value| !matches!(value, Value::Nothing | Value::Walk(..)))
     }
 
-    /// Jumps past the aside that is under way, if there is one and its purpose allows. Gives whether it did.
+    /// Jumps past the aside that is under way, if there is one and its purpose allows. Gives
+    /// whether it did.
     pub(crate) fn abandon_aside(&mut self, may: impl Fn(Purpose) -> bool) -> bool {
         let Some((depth, start)) = self.aside else { return false };
         let (&Instruction::Aside { purpose, target }, Some(frame)) =

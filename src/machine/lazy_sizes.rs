@@ -105,8 +105,9 @@ impl SizedStep<'_, '_> {
             _ if self.stretches.is_empty() => {}
             // It doesn't matter what lies in a pile that only gets cards on top.
             Move::Take { .. } => {}
-            Move::DealTo { share: Share::EveryCard, ref to, .. } if matches!(to[..], [only] if matches!(self.machine.read(only), Value::Pile(_))) =>
-                {}
+            Move::DealTo { share: Share::EveryCard, ref to, .. }
+                if let [only] = to[..]
+                    && let Value::Pile(_) = self.machine.read(only) => {}
             Move::DealTo { from, .. } => required(self.stretched(from).is_none())?,
             Move::Put { cards, spot: Spot::On | Spot::Under, .. }
             | Move::Rearrange { how: Rearrangement::Flip | Rearrangement::Reverse, cards }

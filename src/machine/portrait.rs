@@ -1,4 +1,5 @@
-//! The whole of a plain state, dead variables and all, for the enumeration that proofs are tested against.
+//! The whole of a plain state, dead variables and all, for the enumeration that proofs are tested
+//! against.
 
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;

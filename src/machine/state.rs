@@ -133,8 +133,9 @@ impl State {
         reveal.apply_with_replacement(way, &mut self.pack, &mut self.table);
     }
 
-    /// Clears what another state has left behind, since a new call must find no cards that aren't there. The outermost
-    /// routine may have very many registers, and needs no clearing because it is never called.
+    /// Clears what another state has left behind, since a new call must find no cards that aren't
+    /// there. The outermost routine may have very many registers, and needs no clearing because it
+    /// is never called.
     #[inline]
     pub(crate) fn clear_inner_registers(&mut self) {
         let outermost = self
@@ -146,7 +147,8 @@ impl State {
         self.registers[outermost..].iter_mut().for_each(Value::clear);
     }
 
-    /// As `clone_from`, but only good for a proof: a variable that no claim can still read is left out.
+    /// As `clone_from`, but only good for a proof: a variable that no claim can still read is left
+    /// out.
     pub(crate) fn copy_what_is_live(&mut self, source: &Self, program: &Program) {
         self.copy_all_but_registers(source);
         let running = Caller { pc: source.pc, base: source.base };

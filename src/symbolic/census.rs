@@ -14,7 +14,8 @@ use super::sum::Term;
 use super::whole_pools::{LikeTerms, like_terms};
 use crate::base::reductions::Reductions;
 
-/// Where every value is wanted, one fork may have so many ways. Six cards have 18,395 sets of values.
+/// Where every value is wanted, one fork may have so many ways. Six cards have 18,395 sets of
+/// values.
 const WAYS_OF_A_CENSUS: usize = 32_768;
 
 /// An end of the order of values.

@@ -39,7 +39,8 @@ pub(crate) enum Knowledge {
         find: u32,
         place: u32,
     },
-    /// Stands for all the cards of a pile, or of its top, that the script has not been seen to read again.
+    /// Stands for all the cards of a pile, or of its top, that the script has not been seen to read
+    /// again.
     Forgotten(Loss),
     /// It has turned out to be this other card, which lay so.
     Same {

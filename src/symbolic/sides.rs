@@ -6,7 +6,8 @@ use super::pack::{Member, Pack};
 use crate::cards::table::{Side, Table};
 
 impl Pack {
-    /// By its reference, the side of each card that is on the table, or in a pool whose draws all lie alike.
+    /// By its reference, the side of each card that is on the table, or in a pool whose draws all
+    /// lie alike.
     pub(crate) fn sides(&self, table: &Table) -> Vec<Option<Side>> {
         let mut sides = vec![None; self.cards.len()];
         // For each pool, how many draws have been met, and their side while they agree.

@@ -40,7 +40,8 @@ pub(super) fn like_terms(pack: &Pack, terms: &[Term]) -> Vec<LikeTerms> {
 }
 
 impl Inquirer<'_> {
-    /// The same multiset of values, with like terms on all the draws of a pool moved to its members.
+    /// The same multiset of values, with like terms on all the draws of a pool moved to its
+    /// members.
     pub(super) fn through_pools(&self, pack: &Pack, terms: &[Term]) -> Lookup<Vec<Term>> {
         let mut terms = terms.iter().map(|&term| self.followed(pack, term)).collect_vec();
         let is_whole =

@@ -47,7 +47,8 @@ fn power(base: i64, exponent: i64) -> Fallible<i64> {
             "a power must be 0 or more",
         ));
     }
-    // Past 64 only the bases 0, 1 and -1 have a result, and it depends on nothing but the exponent's parity.
+    // Past 64 only the bases 0, 1 and -1 have a result, and it depends on nothing but the
+    // exponent's parity.
     base.checked_pow(exponent.min(64 + exponent % 2) as u32).ok_or_else(overflow)
 }
 

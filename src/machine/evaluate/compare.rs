@@ -146,9 +146,8 @@ impl Evaluator<'_> {
             (Value::Of(_) | Value::Sum(_), _) | (_, Value::Of(_) | Value::Sum(_)) => {
                 self.test(Comparison::Equal, left, right)
             }
-            (Value::Arranged(Arrangement::Sorted, list), other)
-            | (other, Value::Arranged(Arrangement::Sorted, list))
-                if ask!(self.cannot_sort_into(list, other)?) =>
+            (Value::Arranged(how, list), other) | (other, Value::Arranged(how, list))
+                if *how != Arrangement::Distinct && ask!(self.cannot_sort_into(list, other)?) =>
             {
                 done(false)
             }

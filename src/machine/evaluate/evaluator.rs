@@ -143,10 +143,10 @@ impl<'a> Evaluator<'a> {
         done(list.over(List::from_vec(ask!(self.each_of(list.underlying(0), change)?))?)?)
     }
 
-    pub(crate) fn text(self, parts: &[Operand]) -> Eval<Value> {
+    pub(super) fn joined(self, parts: &[&Value]) -> Eval<Value> {
         let mut text = String::new();
-        for &part in parts {
-            _ = write!(text, "{}", ask!(self.plain(self.read(part))?));
+        for part in parts {
+            _ = write!(text, "{}", ask!(self.plain(part)?));
             if text.len() > 4 * limits::ENTRIES {
                 break;
             }

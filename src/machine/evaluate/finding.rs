@@ -100,7 +100,8 @@ impl Evaluator<'_> {
             let help = match face.is_numbered().then(|| face.value()) {
                 Some(count @ 2..=52) => {
                     format!(
-                        "a number names the card with that number; the top {count} cards are `deck[1..{count}]`"
+                        "a number names the card with that number; \
+                         the top {count} cards are `deck[1..{count}]`"
                     )
                 }
                 _ => "only the cards of the last `deck` statement are in play".to_owned(),

@@ -43,6 +43,10 @@ impl Evaluator<'_> {
         if !arguments.iter().any(|argument| argument.is_lazy()) || function == Size {
             return self.function_of_known(function, arguments);
         }
+        if let (Reversed, Value::Arranged(Arrangement::Sorted, entries)) = (function, arguments[0])
+        {
+            return done(Value::Arranged(Arrangement::Descending, entries.clone()));
+        }
         let force = |argument: &&Value| match function {
             // These pass entries on, or ask of them no more than they must.
             Position | Distinct | Reversed | Flatten | Combinations | Permutations => {

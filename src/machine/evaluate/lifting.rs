@@ -96,6 +96,7 @@ impl Evaluator<'_> {
             Operation::Not => done(Value::Bool(!operands[0].truth()?)),
             Operation::Count => done(Value::Number(operands[0].truth()?.into())),
             Operation::Index => self.index(operands[0], operands[1]),
+            Operation::Text => self.joined(operands),
             Operation::Function(function) => self.function(function, operands),
         }
     }

@@ -43,15 +43,19 @@ impl Evaluator<'_> {
 
     pub(super) fn arranged(self, how: Arrangement, list: &List) -> Eval<List> {
         match how {
-            Arrangement::Sorted => {
-                done(List::from_vec(ask!(self.sorted(ask!(self.in_any_order(list)?))?))?)
+            Arrangement::Sorted | Arrangement::Descending => {
+                let mut sorted = ask!(self.sorted(ask!(self.in_any_order(list)?))?);
+                if how == Arrangement::Descending {
+                    sorted.reverse();
+                }
+                done(List::from_vec(sorted)?)
             }
             Arrangement::Distinct => self.distinct(Items::List(list)),
         }
     }
 
     pub(super) fn size_of_arranged(self, how: Arrangement, list: &List) -> Eval<usize> {
-        if how == Arrangement::Sorted {
+        if how != Arrangement::Distinct {
             return done(list.len());
         }
         let values = self.each_of(ask!(self.in_any_order(list)?), |entry| self.plain(&entry))?;

@@ -55,10 +55,13 @@ impl Evaluator<'_> {
 
     fn selected(self, list: &Value, indexes: &[usize]) -> Eval<List> {
         // Entries near one end of a sorted list don't depend on the others.
-        if let Value::Arranged(Arrangement::Sorted, entries) = list
+        if let Value::Arranged(how, entries) = list
+            && *how != Arrangement::Distinct
             && let Some(last) = entries.len().checked_sub(1)
         {
-            let inward = |from, at: usize| if from == Extreme::Least { at } else { last - at };
+            let front =
+                if *how == Arrangement::Sorted { Extreme::Least } else { Extreme::Greatest };
+            let inward = |from, at: usize| if from == front { at } else { last - at };
             let depth = |from| indexes.iter().map(|&at| inward(from, at) + 1).max().unwrap_or(0);
             let from = std::cmp::min_by_key(Extreme::Least, Extreme::Greatest, |&from| depth(from));
             let end = ask!(self.sorted_end(entries, depth(from), from)?);

@@ -68,7 +68,8 @@ impl Mover<'_> {
 
     fn in_time_to_find(&self) -> Fallible<()> {
         if self.state.has_chosen {
-            let help = "the performer decides in advance: move the `find` before every `choose`, `either`, shuffle and free cut";
+            let help = "the performer decides in advance: move the `find` before every \
+                        `choose`, `either`, shuffle and free cut";
             return Err(fault(Code::LateFind, "this `find` comes after a free choice", help));
         }
         Ok(())

@@ -41,6 +41,8 @@ pub(crate) enum Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arrangement {
     Sorted,
+    /// Sorted, and then reversed.
+    Descending,
     Distinct,
 }
 
@@ -104,7 +106,8 @@ impl Value {
         }
     }
 
-    /// Most registers hold nothing that must be freed. With the freeing out of line, the step loop stays small.
+    /// Most registers hold nothing that must be freed. With the freeing out of line, the step loop
+    /// stays small.
     #[inline(always)]
     fn overwrite(&mut self, new: impl FnOnce() -> Self) {
         match self {
