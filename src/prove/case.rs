@@ -21,9 +21,6 @@ pub(super) type Work = u64;
 /// About how many instructions take as long as one unit of work.
 pub(super) const STEPS_PER_WORK: u64 = 32;
 
-/// The work that may go into finding a shorter or earlier failure than one that is known.
-pub(super) const SHORTENING_WORK: Work = 40_000_000;
-
 /// How much of an answer is wanted, from the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Thoroughness {
@@ -111,6 +108,12 @@ impl<'a> Case<'a> {
             let mut claims = self.outline.claims.iter();
             claims.find(|(_, (pc, _))| statement(*pc) == statement(here)).map(|(&claim, _)| claim)
         })
+    }
+
+    /// The work that may go into finding a shorter or earlier failure than one that is known. It
+    /// comes to a few seconds: work on unknown cards is the slower.
+    pub(super) fn shortening_work(self) -> Work {
+        if self.outline.mixes { 2_000_000 } else { 40_000_000 }
     }
 
     /// Counts work against the budget, in the budget's units.

@@ -103,7 +103,7 @@ impl Engine for LazySizes<'_> {
 
     /// It fails on its first path for most routines that it doesn't suit.
     fn is_favourite(&self) -> bool {
-        self.search.as_ref().is_some_and(|search| search.has_stretched)
+        self.search.as_ref().is_some_and(|search| search.has_stretched && !search.is_finished)
     }
 }
 

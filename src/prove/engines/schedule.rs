@@ -13,7 +13,7 @@ use super::engine::{Engine, Progress, Shared};
 use super::exact::Exact;
 use crate::abstraction::Abstraction;
 use crate::outcome::{Proof, Stats, Verdict};
-use crate::prove::case::{Case, SHORTENING_WORK, Thoroughness, Work};
+use crate::prove::case::{Case, Thoroughness, Work};
 use crate::prove::witness::Refutation;
 
 /// The work of the exact search in the first round, and in the longest.
@@ -21,7 +21,9 @@ const ROUND: (Work, Work) = (4096, 1 << 20);
 /// What the first side engine gets before the first round, if the routine mixes: a single fork
 /// may then be too much for the search.
 const OPENING_WORK: Work = 128;
-/// The work after which the exact search counts as large.
+/// The work of the exact search after which a favourite gets as much as it does, and the work after
+/// which it gets several times as much.
+const SIZEABLE: Work = 100_000;
 const LARGE: Work = 1_000_000;
 const FAVOURITE_FACTOR: Work = 8;
 /// What the side engines may still share once the exact search has given up.
@@ -92,14 +94,18 @@ impl<'a> Schedule<'a> {
         }
         self.work_left = self.work_left.map(|left| left.saturating_sub(work));
         let active = self.sides.iter().filter(|side| side.is_active).count() as Work;
-        let is_large = self.shared.exact_work.is_some_and(|done| done > LARGE);
-        let is_favourite = |side: &Side| is_large && side.is_active && side.engine.is_favourite();
+        let factor = match self.shared.exact_work {
+            Some(LARGE..) => FAVOURITE_FACTOR,
+            Some(SIZEABLE..) => 1,
+            _ => 0,
+        };
+        let is_favourite = |side: &Side| side.is_active && side.engine.is_favourite();
         let favourites = self.sides.iter().filter(|side| is_favourite(side)).count() as Work;
         for index in 0..self.sides.len() {
             let share = match &self.sides[index] {
-                side if is_favourite(side) => work * FAVOURITE_FACTOR,
-                side if is_large && side.engine.is_urgent() => {
-                    work * (1 + favourites * FAVOURITE_FACTOR) / 2
+                side if factor > 0 && is_favourite(side) => work * factor,
+                side if factor > 0 && side.engine.is_urgent() => {
+                    work * (1 + favourites * factor) / 2
                 }
                 _ => work.div_ceil(3 * active.max(1)),
             };
@@ -132,7 +138,7 @@ impl<'a> Schedule<'a> {
 
     fn note_refutation(&mut self, refutation: Refutation, finder: usize) {
         if self.shared.refutation.as_ref().is_none_or(|known| refutation.comes_before(known)) {
-            self.work_left.get_or_insert(SHORTENING_WORK);
+            self.work_left.get_or_insert(self.case.shortening_work());
             self.shared.refutation = Some(refutation);
             self.refuted_by = Some(self.sides[finder].engine.name());
             for (index, side) in self.sides.iter_mut().enumerate() {

@@ -23,6 +23,9 @@ pub(in crate::prove) fn work_of(keys: &[u8]) -> Work {
     (keys.len() / BYTES_PER_WORK) as Work
 }
 
+/// An urn takes few bytes of a key, but much work to put in canonical form.
+const WORK_PER_URN: Work = 3;
+
 /// The workers that are idle. One is made whenever a thread finds none.
 pub(super) struct WorkerPool<'a> {
     pub(super) case: Case<'a>,
@@ -99,7 +102,7 @@ impl<'a> Worker<'a> {
         let (stats, steps) =
             (&mut tally.stats, stepper.steps_left.map(|left| OPTIONAL_STEPS - left));
         stats.ways = stepper.ways_taken - ways_before;
-        stats.work = stats.ways + work_of(keys) + steps.unwrap_or(0) / STEPS_PER_WORK;
+        stats.work += stats.ways + work_of(keys) + steps.unwrap_or(0) / STEPS_PER_WORK;
         stats.reductions = stepper.machine.reductions_used();
         if abstraction.puts_back {
             stats.reductions |= Reductions::REPLACEMENT;
@@ -177,6 +180,7 @@ impl EdgeCollector<'_> {
         let start = keys.len();
         self.encoder.encode(&machine.state, program, self.abstraction, keys);
         let key = &keys[start..];
+        self.found.tally.stats.work += WORK_PER_URN * machine.state.pack.urns.len() as Work;
         Target::State { length: key.len(), hash: KeyHash::of(key), pause }
     }
 }

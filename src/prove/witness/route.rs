@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use crate::abstraction::Encoder;
 use crate::base::budget::Budget;
 use crate::machine::{Event, Machine, Mode};
-use crate::prove::case::{Case, Inconclusive, SHORTENING_WORK, Work};
+use crate::prove::case::{Case, Inconclusive, Work};
 use crate::prove::explore::{
     Exploration, FAILURE, KeyHash, Milestone, NodeId, Stepper, Transition, is_pause, work_of,
 };
@@ -193,7 +193,7 @@ impl RouteTree<'_> {
         self.work += 1;
         let node = match event {
             _ if self.arrived.is_some() => return,
-            _ if self.ventures && self.work > SHORTENING_WORK => {
+            _ if self.ventures && self.work > self.exploration.case.shortening_work() => {
                 return self.inconclusive = Some(Inconclusive::Halted);
             }
             Event::Fault(_) | Event::Refuted => Some(FAILURE),
