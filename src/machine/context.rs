@@ -57,7 +57,7 @@ pub(super) struct LastFound {
     pub(super) faces: FxHashMap<Face, CardId>,
 }
 
-/// A pure operation on values.
+/// An operation on values, which changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
     Arithmetic(Arithmetic),
@@ -69,6 +69,21 @@ pub(super) enum Operation {
     /// The operands, written one after another.
     Text,
     Function(Function),
+}
+
+impl Operation {
+    /// Whether it reads nothing but its so many operands. `position(card)` reads the table too.
+    pub(super) fn is_pure(self, operands: usize) -> bool {
+        use Function::*;
+        match self {
+            Self::Function(Position) => operands == 2,
+            Self::Function(function) => matches!(
+                function,
+                Card | AsCard | NameIn | Abs | Gcd | Min | Max | Inverse | Letters | RankName
+            ),
+            _ => true,
+        }
+    }
 }
 
 /// How an attribute is made.
@@ -125,7 +140,8 @@ impl<'a> Context<'a> {
         last.get_or_insert_with(make).1
     }
 
-    pub(super) fn table(&self, recipe: Recipe, make: impl FnOnce() -> Tabulated) -> Tabulated {
+    /// The result is kept under the recipe alone, so `make` must not read the state.
+    pub(super) fn memoised(&self, recipe: Recipe, make: impl FnOnce() -> Tabulated) -> Tabulated {
         const MOST_RECIPES: usize = 1 << 16;
         if let Some(&table) = self.tables.borrow().get(&recipe) {
             return table;

@@ -47,7 +47,7 @@ impl SizedStep<'_, '_> {
                 self.machine.state.pc += u32::from(is_done);
                 return Continue(is_done);
             }
-            _ if self.stretches.is_empty() => return Continue(false),
+            _ if self.stretches.has_no_stretch() => return Continue(false),
             I::Branch { test: Test::Compare { how, left, right }, when, target }
                 if let Some(truth) = self.compare(how, left, right)? =>
             {
@@ -102,7 +102,7 @@ impl SizedStep<'_, '_> {
             } if to.len() == 1 && (is_lazy(count) || self.stretched(from).is_some()) => {
                 return self.transfer(count, [from, to[0]], Some(side));
             }
-            _ if self.stretches.is_empty() => {}
+            _ if self.stretches.has_no_stretch() => {}
             // It doesn't matter what lies in a pile that only gets cards on top.
             Move::Take { .. } => {}
             Move::DealTo { share: Share::EveryCard, ref to, .. }

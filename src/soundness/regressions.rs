@@ -155,3 +155,20 @@ fn a_value_that_fails_has_no_stand_in() {
     agrees("deck 4; shuffle; odds 6 / (value(deck[1]) - 2) mod 2");
     agrees("deck 4; shuffle; let n = value(deck[1]); cut n mod 2; odds n");
 }
+
+#[test]
+fn a_lazy_face_is_looked_for_where_it_lies_now() {
+    let start = "deck [AH 2H AS 2S]; shuffle deck[3..4]; let c = card(value(deck[3]), hearts)";
+    agrees(&format!("{start}; let p = position(c); cut 2; odds [p, position(c)]"));
+    let moved = "deal 2 piles; let p = pile_of(c); pickup; cut 1; deal 2 piles";
+    agrees(&format!("{start}; {moved}; odds [p, pile_of(c)]"));
+}
+
+#[test]
+fn paths_that_assume_different_sizes_do_not_merge() {
+    agrees(
+        "deck [AS 2S AH 2H AC 2C 3S]; take 2 to k; shuffle; take 2 to hand; \
+         let v = count(value(c) > 1 for c in hand); take v from k to h; put h on k; \
+         choose x in 1..2; deal value(deck[1]) - 1 to table; assert v >= 1",
+    );
+}

@@ -49,8 +49,8 @@ impl<'a> Inquirer<'a> {
         Break(self.fork_on_most(pack, &open, strategy)?)
     }
 
-    /// Enough of the same to include the `count` most extreme of the terms and the `known` values.
-    /// So the lowest card of a bridge hand takes 40 ways.
+    /// Forks until the `count` least or greatest values among the terms and the `known` are
+    /// settled, and gives all the settled terms. So the lowest card of a bridge hand takes 40 ways.
     pub(crate) fn extremes(
         &self,
         pack: &Pack,

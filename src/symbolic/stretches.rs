@@ -1,9 +1,9 @@
-//! Piles whose sizes are lazy sums: symbolic execution, with linear facts as the path condition.
+//! Piles whose sizes are lazy sums: symbolic execution, with linear path_condition as the path condition.
 //!
 //! `deal 14 - value(deck[1]) to heap` would fork 13 ways, and a pack's worth of such heaps 10¹²
 //! ways. Instead, a run of draws that nobody has looked at becomes one slot, a *stretch*, whose
 //! length is a sum: the heap gets the top card and a stretch of 13 − v, and the deck keeps a
-//! stretch of 38 + v. Where bounds and facts can't settle a comparison, the caller takes both
+//! stretch of 38 + v. Where bounds and path_condition can't settle a comparison, the caller takes both
 //! sides and notes each as a fact. Some of those paths are impossible, so this can only prove.
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -44,13 +44,18 @@ struct Stretch {
 pub(crate) struct Stretches {
     /// By the reference in the stretch's slot, which to the pack is a forgotten card.
     by_slot: FxHashMap<CardId, Stretch>,
-    /// None of these is negative.
-    facts: Vec<Arc<Sum>>,
+    /// The sums that are assumed not to be negative. There may be some without any stretch.
+    path_condition: Vec<Arc<Sum>>,
 }
 
 impl Stretches {
-    pub(crate) fn is_empty(&self) -> bool {
+    pub(crate) fn has_no_stretch(&self) -> bool {
         self.by_slot.is_empty()
+    }
+
+    /// Whether the machine's state means what it would without this.
+    pub(crate) fn adds_nothing(&self) -> bool {
+        self.has_no_stretch() && self.path_condition.is_empty()
     }
 
     pub(crate) fn are_in(&self, pile: &Pile) -> bool {
@@ -58,7 +63,7 @@ impl Stretches {
     }
 
     pub(crate) fn assume(&mut self, not_negative: Sum) {
-        self.facts.push(not_negative.into());
+        self.path_condition.push(not_negative.into());
     }
 }
 
@@ -90,7 +95,7 @@ impl Sizer<'_> {
         }
         // A sum that is at least some fact is not negative either.
         let opposite = self.opposite(&difference)?;
-        for fact in self.stretches.facts.iter().rev() {
+        for fact in self.stretches.path_condition.iter().rev() {
             for (sum, answer) in [(&difference, true), (&opposite, false)] {
                 let slack = self.minus(sum, fact)?.linear;
                 if *answered(self.inquirer.range_of(self.pack, &slack))?.start() >= 0 {
@@ -176,13 +181,13 @@ impl Sizer<'_> {
 
     /// A lazy count would be compared with every slot in turn, so the fewer there are the better.
     fn join_slots(&mut self, pile: &mut Pile, mut held: FixedBitSet) -> Attempt<()> {
-        let Stretches { by_slot, facts } = &*self.stretches;
+        let Stretches { by_slot, path_condition } = &*self.stretches;
         let is_a_stretch = |slot: &&Slot| by_slot.contains_key(&slot.card());
         let is_heaped_up = pile.cards.iter().filter(is_a_stretch).count() > 2;
         if is_heaped_up {
             return self.make_opaque(pile);
         }
-        let sums = by_slot.values().map(|stretch| &stretch.length).chain(facts);
+        let sums = by_slot.values().map(|stretch| &stretch.length).chain(path_condition);
         held.extend(
             sums.flat_map(|sum| sum.terms()).map(|it| self.pack.resolve(it.card()).index()),
         );
@@ -205,7 +210,7 @@ impl Sizer<'_> {
 
     fn stretch(&mut self, length: Sum, urn: Option<u32>, side: Side) -> Slot {
         let (card, length) = (self.pack.add(UNREADABLE), Arc::new(length));
-        self.stretches.facts.extend(length.constant().is_none().then(|| length.clone()));
+        self.stretches.path_condition.extend(length.constant().is_none().then(|| length.clone()));
         self.stretches.by_slot.insert(card, Stretch { length, urn });
         Slot::new(card, side)
     }

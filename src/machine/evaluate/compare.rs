@@ -198,8 +198,8 @@ impl Evaluator<'_> {
             return self.any_is(true, &ask!(matches));
         }
         let spared = if let Value::Card(card) = *wanted { Some(card) } else { None };
-        let unmixed = ask!(self.unmixed(items, spared)).map(Value::List);
-        done(ask!(self.place_in(wanted, unmixed.as_ref().unwrap_or(list))?).is_some())
+        let members = ask!(self.as_pool_members(items, spared)).map(Value::List);
+        done(ask!(self.place_in(wanted, members.as_ref().unwrap_or(list))?).is_some())
     }
 
     /// The index of the first entry that equals `wanted`.

@@ -159,7 +159,7 @@ impl Evaluator<'_> {
         let (attributes, laid) = (self.inquirer().attributes, self.pack().laid);
         if feature == Feature::Home {
             let homes = || Tabulated { values: Some(attributes.homes(laid)), gaps: None };
-            return self.context.table(Recipe::Homes(laid), homes);
+            return self.context.memoised(Recipe::Homes(laid), homes);
         }
         let cell = |face: &Plain, face_up| match *face {
             Plain::Face(face) => feature_as_it_lies(face, feature, face_up).ok()?.scalar(),
@@ -171,7 +171,7 @@ impl Evaluator<'_> {
             }
             _ => attributes.map_with_side(self.faces(), cell),
         };
-        self.context.table(Recipe::Feature(feature, self.faces()), make)
+        self.context.memoised(Recipe::Feature(feature, self.faces()), make)
     }
 
     pub(crate) fn face(self, card: CardId) -> Lookup<Face> {

@@ -25,8 +25,11 @@ impl Evaluator<'_> {
             return self.arranged(*how, entries);
         }
         let items = self.items(list)?;
-        let unmixed =
-            if walking < Walking::AnyOrder { ask!(self.unmixed(items, None)) } else { None };
+        let members = if walking < Walking::AnyOrder {
+            ask!(self.as_pool_members(items, None))
+        } else {
+            None
+        };
         // To seek each member for the sake of its side would be worse than going through the draws.
         let has_sides = |cards: &List| {
             let sides = self.pack().sides(&self.state.table);
@@ -34,8 +37,8 @@ impl Evaluator<'_> {
                 |it: &Value| matches!(it, Value::Card(card) if sides[card.index()].is_some());
             cards.underlying(0).iter().all(has_side)
         };
-        let unmixed = unmixed.filter(|cards| walking != Walking::AskingSides || has_sides(cards));
-        done(unmixed.unwrap_or_else(|| items.to_list()))
+        let members = members.filter(|cards| walking != Walking::AskingSides || has_sides(cards));
+        done(members.unwrap_or_else(|| items.to_list()))
     }
 
     pub(crate) fn fold(self, fold: Fold, list: &Value) -> Eval<Value> {

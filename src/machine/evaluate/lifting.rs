@@ -28,7 +28,8 @@ const LONGEST_ARGUMENT: usize = 256;
 
 type Operands = SmallVec<[Value; 3]>;
 
-/// Whether an instruction groups the faces alike each time that it runs.
+/// Whether an instruction groups the faces alike each time that it runs. This is a heuristic: it
+/// changes the number of states, and never an answer.
 ///
 /// `value(c) mod 2` does, so the card is asked just for the result. `min(value(c), left)` groups
 /// them anew as `left` changes. Such groups would overlap, and make more states than the values
@@ -118,6 +119,9 @@ impl Evaluator<'_> {
         operation: Operation,
         operands: &[&Value],
     ) -> Lookup<Option<Value>> {
+        if !operation.is_pure(operands.len()) {
+            return Continue(None);
+        }
         let (inquirer, mut terms) = (self.inquirer(), SmallVec::<[Term; 2]>::new());
         let argument = |operand: &&Value| match **operand {
             Value::Of(term) => {
@@ -154,7 +158,7 @@ impl Evaluator<'_> {
         };
         let sides = |term: Term| (term.attribute, term.slot.side());
         let table =
-            self.context.table(Recipe::Operation(operation, arguments), || match terms[..] {
+            self.context.memoised(Recipe::Operation(operation, arguments), || match terms[..] {
                 [one, other] => {
                     inquirer.attributes.zip([one, other].map(sides), |a, b| result(&[a, b]))
                 }

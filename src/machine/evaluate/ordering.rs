@@ -110,8 +110,14 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The same cards in some order, if that lets a whole pool be seen through.
-    pub(super) fn unmixed(self, items: Items, spared: Option<CardId>) -> Lookup<Option<List>> {
+    /// The same cards in some order, with each complete set of a pool's draws replaced by the
+    /// pool's members. `None` if there is no such set. The pool of the `spared` card stays as it
+    /// is.
+    pub(super) fn as_pool_members(
+        self,
+        items: Items,
+        spared: Option<CardId>,
+    ) -> Lookup<Option<List>> {
         let cards = items.iter().map_while(|entry| entry.card());
         if !self.pack().has_pools() || cards.clone().count() < items.len() {
             return Continue(None);

@@ -35,7 +35,8 @@ struct PathSearch<'a> {
     stretches: Stretches,
     /// The forks on the path at hand that have ways left.
     open: Vec<OpenFork>,
-    /// The states at the forks that come before any stretch, which may be met many times.
+    /// The states at the forks that come before any stretch or assumption, which may be met many
+    /// times.
     seen: FxHashSet<Vec<u8>>,
     forks: Forks,
     steps: u64,
@@ -118,7 +119,7 @@ impl<'a> PathSearch<'a> {
     fn advance(&mut self, until: u64) -> Option<()> {
         while self.steps < until && !self.is_finished {
             self.steps += 1;
-            self.has_stretched |= !self.stretches.is_empty();
+            self.has_stretched |= !self.stretches.has_no_stretch();
             let branching = match self.machine.step_with(&mut self.stretches) {
                 Continue(None | Some(Event::Round)) => continue,
                 Continue(Some(Event::End)) if self.has_stretched => None,
@@ -153,7 +154,7 @@ impl<'a> PathSearch<'a> {
         let (_, usual) = self.forks.entry(state.pc()).or_insert((fork.kind, listed));
         *usual = usual.filter(|_| *usual == listed);
         let mut loops = state.position().flat_map(|pc| program.loops_around(pc));
-        if !self.stretches.is_empty() || loops.any(|around| around.open_ended) {
+        if !self.stretches.adds_nothing() || loops.any(|around| around.open_ended) {
             return true;
         }
         let mut key = Vec::new();

@@ -185,12 +185,15 @@ impl<'a> Schedule<'a> {
     }
 
     fn sign(&self, proof: Proof, engine: &'static str) -> Proof {
-        debug_assert!(
-            proof.verdict != Verdict::Proved
-                || proof.coverage.stopped_at_witnesses
-                || self.shared.refutation.is_none(),
-            "`{engine}` proves what has been refuted"
-        );
+        // A failure that has been performed outweighs any argument.
+        if let Some(known) = &self.shared.refutation
+            && proof.verdict == Verdict::Proved
+            && !proof.coverage.stopped_at_witnesses
+        {
+            debug_assert!(false, "`{engine}` proves what has been refuted");
+            let stats = Stats { engine: self.refuted_by, ..self.stats() };
+            return Proof { stats, ..known.proof.clone() };
+        }
         Proof { stats: Stats { engine: Some(engine), ..self.stats() }, ..proof }
     }
 }
