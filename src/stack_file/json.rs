@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
 use super::listing::CardList;
+use super::names::{self, Named};
 use super::piece::Piece;
 use super::prose::{Likeness, likeness};
 use super::spelling::Meaning;
@@ -51,24 +52,17 @@ impl<'a> Node<'a> {
         self.children().filter(move |_| self.is_object()).tuples()
     }
 
-    fn string(self) -> Option<String> {
-        serde_json::from_str(self.0.text).ok()
+    /// A string's contents, or the text of any other value.
+    fn string(self) -> String {
+        serde_json::from_str(self.0.text).unwrap_or_else(|_| self.0.text.to_owned())
     }
 
     fn meaning(self) -> Meaning {
-        if self.is_container() {
-            Meaning::Other
-        } else {
-            Meaning::of(self.string().as_deref().unwrap_or(self.0.text))
-        }
+        if self.is_container() { Meaning::Other } else { Meaning::of(&self.string()) }
     }
 
-    fn cell(self, column: usize) -> Option<Cell<'a>> {
-        (!["null", "\"\""].contains(&self.0.text)).then(|| Cell {
-            column,
-            at: self.0,
-            meaning: self.meaning(),
-        })
+    fn is_among(self, keys: &[&str]) -> bool {
+        keys.contains(&self.string().to_lowercase().as_str())
     }
 }
 
@@ -76,184 +70,140 @@ pub(super) fn is_json(whole: Piece) -> bool {
     Node(whole.trim()).is_container() && serde_json::from_str::<IgnoredAny>(whole.text).is_ok()
 }
 
-/// The value that a JSON object keeps under `name`.
-pub(super) fn member<'a>(whole: Piece<'a>, name: &str) -> Result<Piece<'a>, Diagnostic> {
-    let is_it = |key: Node| key.string().is_some_and(|key| key.eq_ignore_ascii_case(name));
-    let found = Node(whole.trim()).members().find(|&(key, _)| is_it(key));
-    let missing = || whole.slice(0..0).error("the file has no stack of that name", "this file");
-    found.map(|(_, value)| value.0).ok_or_else(missing)
-}
-
-pub(super) fn read(whole: Piece<'_>) -> Result<CardList<'_>, Diagnostic> {
+pub(super) fn read<'a>(whole: Piece<'a>, wanted: Option<&str>) -> Result<CardList<'a>, Diagnostic> {
     serde_json::from_str::<IgnoredAny>(whole.text).map_err(|error| malformed(whole, &error))?;
-    let (mut node, mut upside_down) = (Node(whole.trim()), None);
-    for _ in 0..WRAPPERS {
-        let Some(inner) = wrapped(node)? else { break };
-        let mut remarks = node.members().filter(|(_, value)| !value.is_container());
-        upside_down =
-            upside_down.or_else(|| remarks.find_map(|(_, remark)| suspects::upside_down(remark.0)));
-        node = inner;
-    }
-    let mut listing = cards(node)?;
-    listing.warnings.extend(upside_down);
+    let nodes = names::choose(&stacks(Node(whole.trim()), wanted, 0), wanted, whole)?;
+    let mut listing = cards(nodes[0])?;
+    let members = nodes[1..].iter().flat_map(|wrapper| wrapper.members());
+    let mut remarks = members.filter(|(_, value)| !value.is_container());
+    listing.warnings.extend(remarks.find_map(|(_, remark)| suspects::upside_down(remark.0)));
     Ok(listing)
 }
 
 fn cards(node: Node<'_>) -> Result<CardList<'_>, Diagnostic> {
     if node.is_object() {
-        records(node, node.members().map(|(key, value)| (Some(key), value)))
+        table(node, node.members().map(|(key, value)| (Some(key), value)).collect())
     } else if !node.is_list() {
         list::read(node.0)
     } else if node.children().next().is_some_and(Node::is_container) {
-        records(node, node.children().map(|value| (None, value)))
+        table(node, node.children().map(|value| (None, value)).collect())
     } else {
         CardList::of(node.children().map(|card| (card.0, card.meaning())))
     }
 }
 
 fn malformed(whole: Piece, error: &serde_json::Error) -> Diagnostic {
-    let line = whole
-        .lines()
-        .nth(error.line().saturating_sub(1))
-        .unwrap_or(whole.part(&whole.text[whole.text.len()..]));
+    let line = whole.lines().nth(error.line().saturating_sub(1)).unwrap_or(whole.end());
     let start = line.text.floor_char_boundary(error.column().saturating_sub(1));
     let at = line.slice(start..line.text.ceil_char_boundary(start + 1));
-    at.error(format!("the stack file is not valid JSON: {error}"), "here").help(concat!(
-        r#"a stack in JSON looks like `["4C", "2H", "7D"]`; "#,
-        "for a plain list, name the file `.txt`"
-    ))
+    let help = r#"JSON looks like `["4C", "2H", "7D"]`; for a plain list, name the file `.txt`"#;
+    at.error(format!("the stack file is not valid JSON: {error}"), "here", help)
 }
 
-/// The value that holds the cards, if `node` is only a wrapper.
-fn wrapped(node: Node<'_>) -> Result<Option<Node<'_>>, Diagnostic> {
-    let names_stack = |&(key, value): &(Node, Node)| {
-        let key = key.string().unwrap_or_default().to_lowercase();
-        let lists_cards = value.is_container() || likeness(value.0.text) == Likeness::Cards;
-        ["cards", "stack", "deck", "order", "positions"].contains(&key.as_str()) && lists_cards
-    };
-    if node.is_list() {
-        return Ok(node
-            .children()
-            .exactly_one()
-            .ok()
-            .filter(|only| only.members().any(|member| names_stack(&member))));
-    }
-    if node.members().all(|(key, _)| key.meaning() != Meaning::Other) {
-        return Ok(None);
-    }
-    let mut candidates = node.members().filter(names_stack).collect_vec();
-    if candidates.is_empty() {
-        candidates = node.members().filter(|(_, value)| value.is_container()).collect();
-    }
-    match candidates[..] {
-        [] => Ok(None),
-        [(_, only)] => Ok(Some(only)),
-        [(first, _), (second, _), ..] => {
-            let error = second
-                .0
-                .error("the file has more than one list that could be the stack", "or this?");
-            Err(error
-                .label(first.0.span(), "is it this?")
-                .help("keep one stack in a file, or give it the key `cards`"))
+/// The stacks in `node`: each one's value, and then those that wrap it.
+fn stacks<'a>(node: Node<'a>, wanted: Option<&str>, depth: usize) -> Vec<Named<'a, Vec<Node<'a>>>> {
+    let inner = wrapped(node, wanted).into_iter().filter(|_| depth < WRAPPERS);
+    let (name, mut found) = (own_name(node), Vec::new());
+    for (key, value) in inner {
+        for (names, wrappers) in stacks(value, wanted, depth + 1) {
+            let names = name.into_iter().chain(key.map(|key| key.0)).chain(names).collect();
+            found.push((names, [wrappers, vec![node]].concat()));
         }
     }
+    if found.is_empty() { vec![(Vec::new(), vec![node])] } else { found }
 }
 
-/// Reads values, each with its key if it has one, as the rows of a table.
-fn records<'a>(
-    all: Node<'a>,
-    records: impl Iterator<Item = (Option<Node<'a>>, Node<'a>)>,
-) -> Result<CardList<'a>, Diagnostic> {
+fn own_name(node: Node<'_>) -> Option<Piece<'_>> {
+    let (_, name) = node.members().find(|(key, _)| key.is_among(&["name", "title"]))?;
+    (!name.is_container() && !name.meaning().is_card()).then_some(name.0)
+}
+
+/// The values that hold the cards, if `node` is only a wrapper.
+fn wrapped<'a>(node: Node<'a>, wanted: Option<&str>) -> Vec<Record<'a>> {
+    let lists_cards = |node: Node| node.is_container() || likeness(node.0.text) == Likeness::Cards;
+    let is_stack = |(key, value): (Node, Node)| {
+        key.is_among(&["cards", "stack", "deck", "order", "positions"]) && lists_cards(value)
+    };
+    if node.is_list() {
+        let is_alone = node.children().nth(1).is_none();
+        let is_named = |child| is_alone || own_name(child).is_some();
+        let all_wrap = node.children().all(|one| is_named(one) && one.members().any(is_stack));
+        return node.children().take_while(|_| all_wrap).map(|child| (None, child)).collect();
+    }
+    if node.members().all(|(key, _)| key.meaning() != Meaning::Other) {
+        return Vec::new();
+    }
+    let is_wanted = |key: Node| wanted.is_some_and(|wanted| names::is_called(key.0, wanted));
+    let tests: [&dyn Fn((Node, Node)) -> bool; 4] = [
+        &|(key, value)| is_wanted(key) && lists_cards(value),
+        &is_stack,
+        &|(_, value)| value.is_container(),
+        &|(_, value)| lists_cards(value) && value.meaning() == Meaning::Other,
+    ];
+    let test = tests.into_iter().find(|test| node.members().any(test));
+    let members = node.members().filter(|&member| test.is_some_and(|test| test(member)));
+    members.map(|(key, value)| (Some(key), value)).collect()
+}
+
+/// A value, with its key if it has one.
+type Record<'a> = (Option<Node<'a>>, Node<'a>);
+
+fn table<'a>(all: Node<'a>, records: Vec<Record<'a>>) -> Result<CardList<'a>, Diagnostic> {
     let mut names = IndexSet::new();
-    let rows =
-        records.map(|(key, value)| row(key, value, &mut names)).collect::<Result<Vec<_>, _>>()?;
+    let rows: Vec<_> = records.into_iter().map(|record| row(record, &mut names)).try_collect()?;
     if rows.is_empty() {
         return Ok(CardList::default());
     }
-    let table = Sheet::new(names.iter().map(|name| name.heading()).enumerate(), rows);
-    let layout = table.layout().unwrap_or_else(|| {
-        let error = all.0.slice(0..1).error("no cards were found in the JSON", "in this");
-        Err(error.help("give each card the key `card`, or the keys `rank` and `suit`"))
-    })?;
-    table.read(&layout)
+    let headings = names.iter().map(|name| Heading::of(name)).enumerate().collect_vec();
+    let table = Sheet::new(&headings, rows);
+    let help = "give each card the key `card`, or the keys `rank` and `suit`";
+    let none = || Err(all.0.slice(0..1).error("no cards were found in the JSON", "in this", help));
+    table.read(&table.layout().unwrap_or_else(none)?)
 }
 
-/// What sets a value's column.
-#[derive(PartialEq, Eq, Hash)]
-enum Name {
-    Key(String),
-    Index(usize),
-    /// The key of the whole record, where that is not the card.
-    Position,
-}
-
-impl Name {
-    fn heading(&self) -> Option<Heading> {
-        match self {
-            Self::Key(key) => Heading::of(key),
-            Self::Index(_) => None,
-            Self::Position => Some(Heading::Position),
-        }
-    }
-}
-
-fn row<'a>(
-    key: Option<Node<'a>>,
-    value: Node<'a>,
-    names: &mut IndexSet<Name>,
-) -> Result<Row<'a>, Diagnostic> {
+fn row<'a>(record: Record<'a>, names: &mut IndexSet<String>) -> Result<Row<'a>, Diagnostic> {
     let mut row = Row::new();
-    for (name, node) in fields(key, value) {
+    for (name, node) in fields(record) {
         let (column, _) = names.insert_full(name);
         if column >= WIDEST {
-            return Err(node
-                .0
-                .error("a card has too many fields", "this one")
-                .help("list the cards in one flat list"));
+            let help = "list the cards in one flat list";
+            return Err(node.0.error("a card has too many fields", "this one", help));
         }
-        row.extend(node.cell(column));
+        if !["null", "\"\""].contains(&node.0.text) {
+            row.push(Cell { column, at: node.0, meaning: node.meaning() });
+        }
     }
     row.sort_by_key(|cell| cell.column);
-    match row.array_windows().find(|[a, b]| a.column == b.column) {
-        Some([first, second]) => {
-            let error = second
-                .at
-                .error("one key has two values", "and this")
-                .label(first.at.span(), "this");
-            Err(error.help("keep one of them"))
-        }
-        None if row.is_empty() => Err(no_card_in(value.0)),
-        None => Ok(row),
+    if let Some([first, second]) = row.array_windows().find(|[a, b]| a.column == b.column) {
+        let error = second.at.error("one key has two values", "and this", "keep one of them");
+        return Err(error.label(first.at.span(), "this"));
     }
+    if row.is_empty() { Err(no_card_in(record.1.0)) } else { Ok(row) }
 }
 
-fn fields<'a>(key: Option<Node<'a>>, value: Node<'a>) -> Vec<(Name, Node<'a>)> {
-    let named =
-        |(key, value): (Node, Node<'a>)| (Name::Key(key.string().unwrap_or_default()), value);
-    let card = || Name::Key("card".to_owned());
-    let keyed_by_card = key.is_some_and(|key| key.meaning().is_card());
-    let mut fields =
-        Vec::from_iter(key.map(|key| (if keyed_by_card { card() } else { Name::Position }, key)));
+/// A record's values, each with the name of its column.
+fn fields<'a>((key, value): Record<'a>) -> Vec<(String, Node<'a>)> {
+    let named = |(key, value): (Node, Node<'a>)| (key.string(), value);
+    let is_card = key.is_some_and(|key| key.meaning().is_card());
+    let [of_key, of_value] = if is_card { ["card", "Stack #"] } else { ["Stack #", "card"] };
+    let mut fields = Vec::from_iter(key.map(|key| (of_key.to_owned(), key)));
     if value.is_list() {
-        fields.extend((0..).map(Name::Index).zip(value.children()));
+        fields.extend((0..).map(|index| format!("{index}")).zip(value.children()));
     } else if !value.is_object() {
-        fields.push((if keyed_by_card { Name::Position } else { card() }, value));
+        fields.push((of_value.to_owned(), value));
     }
     for (name, field) in value.members().map(named) {
-        if field.is_object() && name.heading() == Some(Heading::Card) {
+        if field.is_object() && Heading::of(&name) == Some(Heading::Card) {
             fields.extend(field.members().map(named));
         } else {
             fields.push((name, field));
         }
     }
-    let is_position = |(name, _): &(Name, Node)| name.heading() == Some(Heading::Position);
+    let is_position = |(name, _): &(String, Node)| Heading::of(name) == Some(Heading::Position);
     if !fields.iter().any(is_position) {
-        let spare = fields.iter().filter(|(name, _)| name.heading().is_none());
-        let nested = spare
-            .flat_map(|(_, field)| field.members().map(named))
-            .filter(is_position)
-            .collect_vec();
-        fields.extend(nested);
+        let spare = fields.iter().filter(|(name, _)| Heading::of(name).is_none());
+        let nested = spare.flat_map(|(_, field)| field.members().map(named));
+        fields.extend(nested.filter(is_position).collect_vec());
     }
     fields
 }

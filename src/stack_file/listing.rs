@@ -1,10 +1,9 @@
 //! What a reader found, and the checks that make a stack of it.
 
-use super::entry::{ListedCard, Position};
-use super::numbering;
-use super::piece::Piece;
+use super::numbering::{self, Position};
+use super::piece::{ListedCard, Piece};
 use super::prose::{Likeness, likeness};
-use super::spelling::{Meaning, tokens};
+use super::spelling::{Meaning, Token, tokens};
 use super::suspects::{self, PACK};
 use crate::base::limits::CARDS;
 use crate::cards::Face;
@@ -18,7 +17,7 @@ pub(crate) struct Stack {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct CardList<'a> {
+pub(crate) struct CardList<'a> {
     /// In the order of the file.
     pub(super) entries: Vec<ListedCard<'a>>,
     /// One for each entry, or none at all.
@@ -30,33 +29,33 @@ pub(super) struct CardList<'a> {
 
 impl<'a> CardList<'a> {
     /// Cards that lie in the order given.
-    pub(super) fn of(
-        cards: impl IntoIterator<Item = (Piece<'a>, Meaning)>,
-    ) -> Result<Self, Diagnostic> {
-        let entries =
-            cards.into_iter().map(|(at, meaning)| Ok(ListedCard { face: meaning.face(at)?, at }));
-        Ok(Self { entries: entries.collect::<Result<_, Diagnostic>>()?, ..Self::default() })
+    pub(super) fn of(cards: impl IntoIterator<Item = Token<'a>>) -> Result<Self, Diagnostic> {
+        let card = |(at, meaning): Token<'a>| meaning.face(at).map(|face| ListedCard { face, at });
+        let entries = cards.into_iter().map(card).collect::<Result<_, _>>()?;
+        Ok(Self { entries, ..Self::default() })
     }
 
     pub(super) fn into_stack(mut self, whole: Piece) -> Result<Stack, Diagnostic> {
         self.check_titles()?;
         self.check_entries(whole)?;
         if self.positions.is_empty() {
-            self.warnings.extend(suspects::several_stacks(&self.entries, whole));
+            self.warnings.extend(suspects::several_stacks(&self.entries));
         }
         let entries = numbering::in_order(self.entries, &self.positions)?;
         self.warnings.extend(suspects::misprints(&entries));
-        Ok(Stack {
-            faces: entries.iter().map(|entry| entry.face).collect(),
-            warnings: self.warnings,
-        })
+        let faces = entries.iter().map(|entry| entry.face).collect();
+        Ok(Stack { faces, warnings: self.warnings })
     }
 
     fn check_entries(&self, whole: Piece) -> Result<(), Diagnostic> {
         if self.entries.is_empty() {
             let first_line = whole.trim().lines().next().unwrap_or(whole.slice(0..0));
-            let error = first_line.error("the stack file holds no cards", "none from here on");
-            return Err(error.help("list them from the top down, such as `4C 2H 7D`"));
+            let help = "list them from the top down, such as `4C 2H 7D`";
+            return Err(first_line.error(
+                "the stack file holds no cards",
+                "none from here on",
+                help,
+            ));
         }
         if let Some(extra) = self.entries.get(CARDS) {
             let error =
@@ -76,7 +75,7 @@ impl<'a> CardList<'a> {
         let playing = self.entries.iter().filter(|entry| entry.face.suit().is_some()).count();
         let numbered_title = self.title_with_next_position();
         let counts_from_one =
-            self.positions.iter().any(|position| position.number == 1) && numbered_title.is_none();
+            self.positions.iter().any(|position| position.0 == 1) && numbered_title.is_none();
         let complete = counts_from_one || (playing > 0 && playing.is_multiple_of(PACK));
         let mut doubt =
             numbered_title.or(self.titles.last().copied().filter(|_| playing == PACK - 1));
@@ -89,11 +88,9 @@ impl<'a> CardList<'a> {
             }
         }
         self.warnings.extend(doubt.filter(|_| !complete).map(|title| {
-            let warning = title.warning(
-                format!("{} was read as a title", title.quoted()),
-                "no card is taken from here",
-            );
-            warning.help("put `#` before it if it is one; otherwise leave only the card")
+            let message = format!("{} was read as a title", title.quoted());
+            let help = "put `#` before it if it is one; otherwise leave only the card";
+            title.warning(message, "no card is taken from here", help)
         }));
         self.warnings.extend(self.titles.iter().find_map(|&title| suspects::upside_down(title)));
         Ok(())
@@ -102,24 +99,19 @@ impl<'a> CardList<'a> {
     /// The numbering shows no gap if the highest card is lost, as it may be where a list counts
     /// down.
     fn title_with_next_position(&self) -> Option<Piece<'a>> {
-        let next = self.positions.iter().map(|position| position.number).max()?.checked_add(1)?;
-        let holds_next = |title: &Piece| {
-            tokens(title.text).iter().any(|token| token.meaning == Meaning::Number(next))
-        };
+        let next = self.positions.iter().map(|position| position.0).max()?.checked_add(1)?;
+        let holds_next = |title: &Piece| tokens(*title).any(|word| word.1 == Meaning::Number(next));
         self.titles.iter().copied().find(holds_next)
     }
 }
 
 /// Blames the first word that keeps a line from being read as cards.
 fn no_title(title: Piece) -> Diagnostic {
-    let tokens = tokens(title.text);
-    let stray = tokens.iter().find(|token| token.meaning.is_stray());
-    let error = match stray.or(tokens.iter().find(|token| token.meaning.is_number())) {
-        Some(token) => token.meaning.no_card(title.slice(token.bytes.clone())),
-        None => title.error(
-            format!("{} stands above the table", title.quoted()),
-            "not in a row of the table",
-        ),
-    };
-    error.note("if the line is a title, put `#` before it")
+    const ADVICE: &str = "if the line is a title, put `#` before it";
+    let first = |test: fn(Meaning) -> bool| tokens(title).find(|token| test(token.1));
+    let message = format!("{} stands above the table", title.quoted());
+    match first(Meaning::is_stray).or(first(Meaning::is_number)) {
+        Some((at, meaning)) => meaning.no_card(at).note(ADVICE),
+        None => title.error(message, "not in a row of the table", ADVICE),
+    }
 }

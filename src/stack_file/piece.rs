@@ -1,28 +1,50 @@
+//! Stretches of a stack file that know where they lie.
+
 use std::ops::Range;
 
+use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 
-/// A stretch of a stack file that knows where it lies.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Piece<'a> {
+pub(crate) struct ListedCard<'a> {
+    pub(super) face: Face,
+    pub(super) at: Piece<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece<'a> {
     pub(super) text: &'a str,
-    start: u32,
+    /// The text of the whole file, which `text` is borrowed from.
+    all: &'a str,
     file: FileId,
 }
 
 impl<'a> Piece<'a> {
     pub(super) fn whole(text: &'a str, file: FileId) -> Self {
-        Self { text, start: 0, file }
+        Self { text, all: text, file }
+    }
+
+    /// The piece for `text`, which must be borrowed from the same file.
+    pub(super) fn part(self, text: &'a str) -> Self {
+        Self { text, ..self }
     }
 
     pub(super) fn slice(self, bytes: Range<usize>) -> Self {
-        Self { start: self.start + bytes.start as u32, text: &self.text[bytes], file: self.file }
+        self.part(&self.text[bytes])
     }
 
-    /// The piece for `inner`, which must be borrowed from this one's text.
-    pub(super) fn part(self, inner: &str) -> Self {
-        let start = inner.as_ptr().addr() - self.text.as_ptr().addr();
-        self.slice(start..start + inner.len())
+    /// From the start of this to the end of `last`.
+    pub(super) fn through(self, last: Self) -> Self {
+        self.part(&self.all[self.bytes().start..last.bytes().end])
+    }
+
+    /// What lies between this and `next`, if that comes later.
+    pub(super) fn gap(self, next: Self) -> &'a str {
+        self.all.get(self.bytes().end..next.bytes().start).unwrap_or(&self.text[..0])
+    }
+
+    pub(super) fn end(self) -> Self {
+        self.part(&self.text[self.text.len()..])
     }
 
     pub(super) fn trim(self) -> Self {
@@ -33,28 +55,28 @@ impl<'a> Piece<'a> {
         self.text.lines().map(move |line| self.part(line))
     }
 
+    fn bytes(self) -> Range<usize> {
+        let start = self.text.as_ptr().addr() - self.all.as_ptr().addr();
+        start..start + self.text.len()
+    }
+
     pub(super) fn span(self) -> Span {
-        let start = self.start as usize;
-        Span::new(self.file, start..start + self.text.len())
+        Span::new(self.file, self.bytes())
     }
 
     /// The text in backticks, short and on one line, for a message.
     pub(super) fn quoted(self) -> String {
-        const LONGEST: usize = 40;
         let text = self.text.trim().trim_matches('"');
-        let shown: String = text
-            .chars()
-            .take(LONGEST)
-            .map(|sign| if sign.is_control() { '�' } else { sign })
-            .collect();
-        format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+        let shown = format!("{text:.40}");
+        let more = if shown.len() < text.len() { "…" } else { "" };
+        format!("`{}{more}`", shown.replace(char::is_control, "�"))
     }
 
-    pub(super) fn error(self, message: impl Into<String>, label: &str) -> Diagnostic {
-        Diagnostic::error(Code::BadStackFile, message).label(self.span(), label)
+    pub(super) fn error(self, message: impl Into<String>, label: &str, help: &str) -> Diagnostic {
+        Diagnostic::error(Code::BadStackFile, message).label(self.span(), label).help(help)
     }
 
-    pub(super) fn warning(self, message: impl Into<String>, label: &str) -> Diagnostic {
-        Diagnostic::warning(Code::SuspectStack, message).label(self.span(), label)
+    pub(super) fn warning(self, message: impl Into<String>, label: &str, help: &str) -> Diagnostic {
+        Diagnostic::warning(Code::SuspectStack, message).label(self.span(), label).help(help)
     }
 }

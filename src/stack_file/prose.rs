@@ -1,9 +1,11 @@
 //! Tells titles and remarks from cards, misprinted ones too.
 
+use itertools::Itertools;
+
 use super::piece::Piece;
-use super::spelling::{Meaning, tokens};
+use super::spelling::{Meaning, words};
 use crate::base::wording::closest;
-use crate::cards::{Face, Suit, rank_name};
+use crate::cards::{Face, Tongue};
 
 /// How much a text looks like cards, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,23 +21,23 @@ pub(super) enum Likeness {
 }
 
 pub(super) fn likeness(text: &str) -> Likeness {
-    let tokens = tokens(text);
-    let words: Vec<(&str, Meaning)> = (tokens.iter().filter(|token| !token.meaning.is_number()))
-        .map(|token| (&text[token.bytes.clone()], token.meaning))
-        .collect();
-    let cards = words.iter().filter(|(_, meaning)| meaning.is_card()).count();
-    let plain = words
-        .iter()
-        .filter(|(word, meaning)| *meaning == Meaning::Other && !resembles_card(word))
-        .count();
-    let has_joker = words
-        .iter()
-        .any(|(word, _)| is_or_resembles(word, ["joker"]) || word.eq_ignore_ascii_case("jk"));
-    match words[..] {
-        _ if cards * 2 > words.len() || (has_joker && words.len() <= 2 && plain == 0) => {
-            Likeness::Cards
+    let (numbers, mut words): (Vec<_>, Vec<_>) = words(text).partition(|word| word.1.is_number());
+    let count = |words: &[(&str, Meaning)]| words.iter().filter(|word| word.1.is_card()).count();
+    let mut least = Likeness::Prose;
+    // A joker alone is a card in any tongue, as no count of the pack would miss it.
+    if count(&words) < 2 && !matches!(words[..], [(_, Meaning::Card(Face::JOKER))]) {
+        for word in words.iter_mut().filter(|word| may_be_prose(**word)) {
+            (word.1, least) = (Meaning::Other, Likeness::Mention);
         }
-        _ if plain <= cards && !tokens.is_empty() => Likeness::Doubtful,
+    }
+    let cards = count(&words);
+    let is_plain = |&&(word, meaning): &&_| meaning == Meaning::Other && !resembles_card(word);
+    let plain = words.iter().filter(is_plain).count();
+    let is_joker = |word: &str| is_or_resembles(word, "joker") || word.eq_ignore_ascii_case("jk");
+    let is_lone_joker = words.len() <= 2 && plain == 0 && words.iter().any(|word| is_joker(word.0));
+    match words[..] {
+        _ if cards * 2 > words.len() || is_lone_joker => Likeness::Cards,
+        _ if plain <= cards && words.len() + numbers.len() > 0 => Likeness::Doubtful,
         [(_, Meaning::Card(Face::JOKER)), ..] => Likeness::Cards,
         [(_, Meaning::Card(_)), ..]
         | [(_, Meaning::Rank(_)), ("of", _), _]
@@ -43,33 +45,39 @@ pub(super) fn likeness(text: &str) -> Likeness {
         | [_, (_, Meaning::Suit(_))]
         | [_, ("of", _), (_, Meaning::Suit(_))] => Likeness::Doubtful,
         _ if cards > 0 => Likeness::Mention,
-        _ => Likeness::Prose,
+        _ => least,
     }
+}
+
+/// "DJ" is a card with its suit first, and "Sept" and "Otto" are ranks, but seldom in a title.
+fn may_be_prose((word, meaning): (&str, Meaning)) -> bool {
+    let is_english = Tongue::English.words().any(|(known, _)| known.eq_ignore_ascii_case(word));
+    let is_rare = match meaning {
+        Meaning::Card(Face::JOKER) | Meaning::Rank(_) | Meaning::Suit(_) => !is_english,
+        _ => meaning.is_card() && word.len() == 2 && Face::parse(word).is_none(),
+    };
+    is_rare && word.len() > 1 && word.chars().all(char::is_alphabetic)
 }
 
 fn resembles_card(word: &str) -> bool {
     let longest = if word.contains(|sign: char| sign.is_ascii_digit()) { 4 } else { 3 };
     let is_plural_rank =
         word.strip_suffix('s').is_some_and(|one| matches!(Meaning::of(one), Meaning::Rank(_)));
-    let names = (1..=13).filter_map(rank_name).chain(Suit::ALL.map(Suit::title)).chain(["joker"]);
-    word.chars().nth(longest).is_none() || (!is_plural_rank && is_or_resembles(word, names))
+    let mut names = Tongue::English.words().dedup_by(|a, b| a.1 == b.1);
+    word.chars().nth(longest).is_none()
+        || (!is_plural_rank && names.any(|(name, _)| is_or_resembles(word, name)))
 }
 
 /// A slip keeps the first letter, so "poker" is no joker.
-fn is_or_resembles<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> bool {
-    let word = word.to_lowercase();
-    let names = names
-        .into_iter()
-        .filter(|name| word.starts_with(name.as_bytes()[0].to_ascii_lowercase() as char));
-    names
-        .map(str::to_lowercase)
-        .any(|name| name == word || closest(&word, [name.as_str()]).is_some())
+fn is_or_resembles(word: &str, name: &str) -> bool {
+    let (word, name) = (word.to_lowercase(), name.to_lowercase());
+    word.starts_with(&name[..1]) && (name == word || closest(&word, [name.as_str()]).is_some())
 }
 
-/// The line up to the `#` of its remark. One that opens with `//` or a Markdown fence is all
-/// remark.
+/// The line up to the `#` of its remark. One that opens with `//`, a Markdown fence or a
+/// spreadsheet's `sep=` is all remark.
 pub(super) fn without_remark(line: Piece) -> Piece {
-    if ["//", "```"].iter().any(|mark| line.text.trim_start().starts_with(mark)) {
+    if ["//", "```", "sep=", "\"sep="].iter().any(|mark| line.text.trim_start().starts_with(mark)) {
         return line.slice(0..0);
     }
     let mut hashes = line.text.match_indices('#').zip(line.text.split('#').skip(1));
@@ -82,7 +90,7 @@ pub(super) fn without_remark(line: Piece) -> Piece {
 fn is_data_after_hash(after: &str) -> bool {
     const SPREADSHEET_ERRORS: [&str; 6] = ["N/A", "REF!", "VALUE!", "NAME?", "NUM!", "DIV/0!"];
     let is_position = after.starts_with(|sign: char| sign.is_ascii_digit())
-        && tokens(after).first().is_some_and(|token| token.meaning.is_number())
+        && words(after).next().is_some_and(|(_, word)| word.is_number())
         && likeness(after) >= Likeness::Doubtful;
     is_position || SPREADSHEET_ERRORS.iter().any(|error| after.starts_with(error))
 }

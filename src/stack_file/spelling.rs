@@ -1,16 +1,20 @@
-//! The ways that people write a card or a position.
+//! What the words of a stack file mean, as `grammar/spellings.pest` reads them.
 
-use std::borrow::Cow;
-use std::ops::{Range, RangeInclusive};
-
-use unicode_normalization::UnicodeNormalization;
+use itertools::Itertools;
+use pest::Parser;
+use pest::iterators::Pair;
 
 use super::piece::Piece;
-use crate::cards::{Face, Suit, rank_name};
+use super::signs::signs;
+use crate::cards::{Face, Suit};
 use crate::diagnostic::Diagnostic;
 
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/spellings.pest"]
+struct Spellings;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(crate) enum Meaning {
     Card(Face),
     Number(i64),
     /// A rank in letters, with no suit.
@@ -20,41 +24,44 @@ pub(super) enum Meaning {
     Other,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Token {
-    pub(super) bytes: Range<usize>,
-    pub(super) meaning: Meaning,
-}
+/// A word, or the words of one card, and what it means.
+pub(super) type Token<'a> = (Piece<'a>, Meaning);
 
 impl Meaning {
     /// What a whole cell or string says, if it says one thing.
     pub(super) fn of(text: &str) -> Self {
-        match text.trim().replace(',', ".").parse::<f64>() {
-            Ok(number) if number.fract() == 0.0 => Self::Number(number as i64),
-            Ok(_) => Self::Other,
-            Err(_) => match tokens(text)[..] {
-                [Token { meaning, .. }] => meaning,
-                [Token { ref bytes, .. }, Token { meaning: number @ Self::Number(_), .. }]
-                    if text[bytes.clone()].eq_ignore_ascii_case("no") =>
-                {
-                    number
-                }
+        const LONGEST: usize = 200;
+        let text = text.trim();
+        if let Some(face) = Face::parse(text) {
+            return Self::Card(face);
+        }
+        let grouped = grouped_number(text).map(|number| number as f64);
+        match grouped.or(text.replace(',', ".").parse().ok()) {
+            Some(number) if number.fract() == 0.0 => Self::Number(number as i64),
+            None if text.len() <= LONGEST => match words(text).collect_vec()[..] {
+                [(_, meaning)] => meaning,
+                [(no, _), (_, number @ Self::Number(_))] if no.eq_ignore_ascii_case("no") => number,
                 _ => Self::Other,
             },
+            _ => Self::Other,
         }
     }
 
-    fn of_word(word: &str) -> Self {
-        let word = plain(word);
-        (Face::parse(&word)
-            .or_else(|| symbol_first(&word))
-            .or_else(|| run_together(&word))
-            .map(Self::Card))
-        .or_else(|| word.eq_ignore_ascii_case("jkr").then_some(Self::Card(Face::JOKER)))
-        .or_else(|| number(&word).map(Self::Number))
-        .or_else(|| rank(&word).map(Self::Rank))
-        .or_else(|| suit(&word).map(Self::Suit))
-        .unwrap_or(Self::Other)
+    fn of_match(pair: Pair<Rule>) -> Option<Self> {
+        let text = pair.as_str();
+        match pair.as_rule() {
+            Rule::joker => Some(Self::Card(Face::JOKER)),
+            Rule::rank => Face::parse_rank(text).map(Self::Rank),
+            Rule::suit => Suit::from_char(text.parse().ok()?).map(Self::Suit),
+            Rule::digits => text.parse().ok().map(Self::Number),
+            _ => match pair.into_inner().filter_map(Self::of_match).collect_vec()[..] {
+                [rank, Self::Suit(suit)] | [Self::Suit(suit), rank] => {
+                    rank.of_suit(suit).map(Self::Card)
+                }
+                [number] => Some(number),
+                _ => None,
+            },
+        }
     }
 
     pub(super) fn is_card(self) -> bool {
@@ -76,11 +83,8 @@ impl Meaning {
 
     /// The card that this is the rank of.
     pub(super) fn of_suit(self, suit: Suit) -> Option<Face> {
-        if let Self::Rank(value) | Self::Number(value @ 2..=10) = self {
-            Face::playing(value, suit)
-        } else {
-            None
-        }
+        let (Self::Rank(value) | Self::Number(value)) = self else { return None };
+        Face::playing(value, suit)
     }
 
     /// The face meant where nothing but a card may stand, so that a number is a numbered card.
@@ -98,130 +102,38 @@ impl Meaning {
             Self::Suit(_) => "is a suit with no rank",
             _ => "is not a card",
         };
-        let help = match misread_digits(at.text) {
-            Some(face) => format!("did you mean `{face}`?"),
-            None => "write a card as `4C`, `4♣` or `Four of Clubs`, and put `#` before a remark"
-                .to_owned(),
+        // A scanner makes `IOS` of `10S`.
+        let digits = at.text.replace(['I', 'l'], "1").replace(['O', 'o'], "0");
+        let help = match Face::parse(digits.trim_matches(['"', ' '])) {
+            Some(face) => &format!("did you mean `{face}`?"),
+            None => "write a card as `4C`, `4♣` or `Four of Clubs`, and put `#` before a remark",
         };
-        at.error(format!("{} {fault}", at.quoted()), "a card belongs here").help(help)
+        at.error(format!("{} {fault}", at.quoted()), "a card belongs here", help)
     }
 }
 
-/// The cards, numbers and other words of a line, without the punctuation between them.
-pub(super) fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::new();
-    for bytes in words(text).filter(|bytes| !is_zero_fraction(text, bytes)) {
-        let mut token = Token { meaning: Meaning::of_word(&text[bytes.clone()]), bytes };
-        if let Meaning::Suit(suit) = token.meaning {
-            let of = tokens
-                .last()
-                .is_some_and(|last| text[last.bytes.clone()].eq_ignore_ascii_case("of"));
-            if let Some(at) = tokens.len().checked_sub(1 + usize::from(of))
-                && let Some(face) = tokens[at].meaning.of_suit(suit)
-            {
-                token = Token {
-                    bytes: tokens[at].bytes.start..token.bytes.end,
-                    meaning: Meaning::Card(face),
-                };
-                tokens.truncate(at);
-            }
-        }
-        tokens.push(token);
-    }
-    tokens
+/// The cards, numbers and other words of a text, without the punctuation between them.
+pub(super) fn words(text: &str) -> impl Iterator<Item = (&str, Meaning)> {
+    let ((signs, origins), mut start) = (signs(text), 0);
+    let next_matches = move || {
+        let (from, pairs) = (start, Spellings::parse(Rule::token, &signs[start..]).ok()?);
+        let words = pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| {
+            let word = origins[from + pair.as_span().start()]..origins[from + pair.as_span().end()];
+            start = from + pair.as_span().end();
+            (&text[word], Meaning::of_match(pair).unwrap_or(Meaning::Other))
+        });
+        Some(words.collect_vec())
+    };
+    std::iter::from_fn(next_matches).flatten()
 }
 
-/// A word ends at punctuation, or at the symbol that closes it, as in `4♣2♥`.
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut signs = text.char_indices().peekable();
-    std::iter::from_fn(move || {
-        let (start, _) = signs.find(|&(_, sign)| !is_separator(sign) && !is_invisible(sign))?;
-        while let Some((_, sign)) = signs.next_if(|&(_, sign)| !is_separator(sign)) {
-            if suit_symbol(sign).is_some() {
-                break;
-            }
-        }
-        Some(start..signs.peek().map_or(text.len(), |&(end, _)| end))
-    })
+pub(super) fn tokens(line: Piece<'_>) -> impl Iterator<Item = Token<'_>> {
+    words(line.text).map(move |(word, meaning)| (line.part(word), meaning))
 }
 
-fn is_separator(sign: char) -> bool {
-    sign.is_whitespace() || ",;|-.:()[]{}\"'`=/*_>#+‐‑‒–—―−•·→“”‘’，、；：\u{1a}".contains(sign)
-}
-
-/// Emoji selectors, and the marks that pasting from a web page leaves.
-fn is_invisible(sign: char) -> bool {
-    matches!(sign, '\u{fe0e}' | '\u{fe0f}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
-}
-
-/// The `0` of `12.0`.
-fn is_zero_fraction(text: &str, word: &Range<usize>) -> bool {
-    let whole_part = text[..word.start].strip_suffix('.');
-    whole_part.is_some_and(|before| before.ends_with(|sign: char| sign.is_ascii_digit()))
-        && text[word.clone()].bytes().all(|byte| byte == b'0')
-}
-
-fn suit_symbol(sign: char) -> Option<Suit> {
-    Suit::from_char(sign).filter(|_| !sign.is_ascii())
-}
-
-/// Without full-width forms and invisible marks, and with the suit for the heart that phones offer
-/// first.
-fn plain(word: &str) -> Cow<'_, str> {
-    if word.is_ascii() {
-        return word.into();
-    }
-    word.nfkc()
-        .filter(|&sign| !is_invisible(sign))
-        .map(|sign| if sign == '❤' { '♥' } else { sign })
-        .collect()
-}
-
-/// `♣4`, as bridge players write.
-fn symbol_first(word: &str) -> Option<Face> {
-    let mut signs = word.chars();
-    let suit = suit_symbol(signs.next()?)?;
-    Face::playing(Face::parse_rank(signs.as_str())?, suit)
-}
-
-/// `FourOfClubs`, `4clubs`.
-fn run_together(word: &str) -> Option<Face> {
-    const SUIT_NAME_LENGTHS: RangeInclusive<usize> = "club".len()..="diamonds".len();
-    SUIT_NAME_LENGTHS.into_iter().find_map(|length| {
-        let (front, back) = word.split_at_checked(word.len().checked_sub(length)?)?;
-        let suit = suit(back)?;
-        Face::playing(rank(front.to_ascii_lowercase().trim_end_matches("of"))?, suit)
-    })
-}
-
-fn number(word: &str) -> Option<i64> {
-    ["st", "nd", "rd", "th"]
-        .iter()
-        .find_map(|ending| word.strip_suffix(ending))
-        .unwrap_or(word)
-        .parse()
-        .ok()
-}
-
-fn rank(word: &str) -> Option<i64> {
-    let names = (1..=13).filter_map(|value| Some((rank_name(value)?, value)));
-    let mut names = names.chain([("deuce", 2), ("trey", 3), ("knave", 11)]);
-    Face::parse_rank(word).or_else(|| {
-        names.find_map(|(name, value)| name.eq_ignore_ascii_case(word).then_some(value))
-    })
-}
-
-fn suit(word: &str) -> Option<Suit> {
-    if let Ok(sign) = word.parse::<char>() {
-        return Suit::from_char(sign);
-    }
-    let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
-    Suit::ALL
-        .into_iter()
-        .find(|suit| suit.title().trim_end_matches('s').eq_ignore_ascii_case(singular))
-}
-
-/// The card behind a scanner's `IOS`.
-fn misread_digits(word: &str) -> Option<Face> {
-    Face::parse(&word.trim_matches(['"', ' ']).replace(['I', 'l'], "1").replace(['O', 'o'], "0"))
+/// A number with commas between its thousands.
+pub(super) fn grouped_number(text: &str) -> Option<i64> {
+    let (first, rest) = text.trim_start_matches('-').split_once(',')?;
+    let is_grouped = first.len() <= 3 && rest.split(',').all(|three| three.len() == 3);
+    text.replace(',', "").parse().ok().filter(|_| is_grouped && !first.is_empty())
 }

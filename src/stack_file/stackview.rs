@@ -30,6 +30,6 @@ pub(super) fn read(whole: Piece<'_>) -> Result<CardList<'_>, Diagnostic> {
 }
 
 fn out_of_turn(line: Piece) -> Diagnostic {
-    let error = line.error(format!("{} is not a number", line.quoted()), "a number belongs here");
-    error.help("a StackView file has pairs of lines: a number, then a card")
+    let help = "a StackView file has pairs of lines: a number, then a card";
+    line.error(format!("{} is not a number", line.quoted()), "a number belongs here", help)
 }

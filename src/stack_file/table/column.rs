@@ -1,22 +1,20 @@
+//! The columns of a sheet.
+
 use itertools::Itertools;
 
-use super::{Cell, Heading};
+use super::heading::Heading;
 use crate::stack_file::spelling::Meaning;
 
 /// A column's name and its filled cells. Most cells decide what it holds, so that a misprint is
 /// blamed on its own.
 #[derive(Default)]
-pub(super) struct Column {
-    pub(super) is_headed: bool,
+pub(crate) struct Column {
+    pub(crate) is_headed: bool,
     pub(super) heading: Option<Heading>,
     pub(super) meanings: Vec<Meaning>,
 }
 
 impl Column {
-    pub(super) fn add(&mut self, cell: &Cell) {
-        self.meanings.push(cell.meaning);
-    }
-
     pub(super) fn is(&self, heading: Heading) -> bool {
         self.heading == Some(heading) && !self.meanings.is_empty()
     }
@@ -38,10 +36,6 @@ impl Column {
         self.mostly(|meaning| matches!(meaning, Meaning::Rank(_) | Meaning::Number(1..=13)))
     }
 
-    pub(super) fn holds_numbers(&self) -> bool {
-        self.mostly(Meaning::is_number)
-    }
-
     pub(super) fn has_lettered_ranks(&self) -> bool {
         self.meanings.iter().any(|meaning| matches!(meaning, Meaning::Rank(_)))
     }
@@ -52,9 +46,8 @@ impl Column {
 
     /// Whether the cells are mostly different numbers, none above `highest`.
     pub(super) fn counts_up_to(&self, highest: usize) -> bool {
-        let fitting = self
-            .numbers()
-            .filter(|&number| usize::try_from(number).is_ok_and(|number| number <= highest));
-        self.holds_numbers() && fitting.unique().count() * 3 >= self.meanings.len() * 2
+        let fits = |&number: &i64| usize::try_from(number).is_ok_and(|number| number <= highest);
+        let different = self.numbers().filter(fits).unique().count();
+        self.mostly(Meaning::is_number) && different * 3 >= self.meanings.len() * 2
     }
 }

@@ -1,9 +1,14 @@
-/// What a column's name, or a JSON key, says that it holds.
+//! What a column's name, or a JSON key, says that it holds.
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::stack_file) enum Heading {
+pub(crate) enum Heading {
     Position,
+    /// The place in the stack, or else which stack a card is in.
+    Stack,
     /// The position, unless a column says so more plainly.
     Count,
+    /// A row's number: the position only if no other column could be.
+    Row,
     Card,
     Rank,
     /// The rank, unless a column says so more plainly.
@@ -13,30 +18,28 @@ pub(in crate::stack_file) enum Heading {
     Note,
 }
 
+const NAMES: [(Heading, &str); 10] = [
+    (Heading::Position, "position pos place order stackposition stacknumber stackno"),
+    (Heading::Stack, "stack stackid stackindex stackorder stackpos stackname sortorder"),
+    (Heading::Count, "number num no nr n index idx seq sequence cardnumber posición posizione"),
+    (Heading::Row, "id row rowid rownumber cardid"),
+    (Heading::Card, "card cards playingcard cardname"),
+    (Heading::Rank, "rank cardrank"),
+    (Heading::Value, "value cardvalue facevalue pip pips"),
+    (Heading::Suit, "suit cardsuit"),
+    (Heading::Note, "note notes comment comments remark remarks mnemonic"),
+    (Heading::Note, "next nextcard previous previouscard prev mate"),
+];
+
 impl Heading {
-    pub(in crate::stack_file) fn of(name: &str) -> Option<Self> {
-        let letters: String = name
-            .chars()
-            .filter(|sign| sign.is_alphanumeric())
-            .flat_map(char::to_lowercase)
-            .collect();
-        Some(match letters.as_str() {
-            "position" | "pos" | "place" | "order" | "stackposition" | "stacknumber"
-            | "stackno" => Self::Position,
-            "number" | "num" | "no" | "nr" | "n" | "index" | "idx" | "seq" | "sequence"
-            | "cardnumber" => Self::Count,
-            "card" | "cards" | "playingcard" | "cardname" => Self::Card,
-            "rank" | "cardrank" => Self::Rank,
-            "value" | "cardvalue" | "facevalue" | "pip" | "pips" => Self::Value,
-            "suit" | "cardsuit" => Self::Suit,
-            "note" | "notes" | "comment" | "comments" | "remark" | "remarks" | "mnemonic" => {
-                Self::Note
-            }
-            "next" | "nextcard" | "previous" | "previouscard" | "prev" | "mate" => Self::Note,
-            "stack" if name.contains(['#', '№']) => Self::Position,
-            "" if name.contains(['#', '№']) => Self::Count,
-            other if other.ends_with("position") => Self::Count,
-            _ => return None,
-        })
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        let letters = name.replace(|sign: char| !sign.is_alphanumeric(), "").to_lowercase();
+        let known = NAMES.iter().find(|(_, names)| names.split(' ').any(|name| name == letters));
+        match letters.as_str() {
+            "stack" if name.contains(['#', '№']) => Some(Self::Position),
+            "" if name.contains(['#', '№']) => Some(Self::Count),
+            other if other.ends_with("position") && known.is_none() => Some(Self::Count),
+            _ => known.map(|(heading, _)| *heading),
+        }
     }
 }

@@ -3,34 +3,28 @@
 use itertools::Itertools;
 
 use super::column::Column;
-use super::layout::{CardColumns, Layout};
-use super::{Heading, Sheet, no_card_in};
+use super::heading::Heading::{Card, Count, Position, Rank, Row, Stack, Suit, Value};
+use super::sheet::{Layout, Pair, Sheet, no_card_in};
 use crate::cards::Face;
 use crate::diagnostic::Diagnostic;
 use crate::stack_file::suspects;
 
 impl Sheet<'_> {
     /// There is none where the rows hold no cards, or are only the lines of a list.
-    pub(in crate::stack_file) fn layout(&self) -> Option<Result<Layout, Diagnostic>> {
+    pub(crate) fn layout(&self) -> Option<Result<Layout, Diagnostic>> {
         let Some(cards) = self.card_columns() else {
             // Read as a list, the positions beside an empty column of cards would be taken for
             // numbered cards.
-            let has_no_cards =
-                self.columns.iter().any(|column| column.heading == Some(Heading::Card));
-            return self
-                .rows
-                .first()
-                .filter(|_| has_no_cards)
-                .map(|row| Err(no_card_in(row[0].at)));
+            let has_no_cards = self.columns.iter().any(|column| column.heading == Some(Card));
+            return Some(Err(no_card_in(self.rows.first().filter(|_| has_no_cards)?[0].at)));
         };
         let mut layout = Layout { cards, positions: Vec::new() };
         layout.positions = self.position_columns(&layout);
         if layout.cards.len() != layout.positions.len() {
-            layout.positions =
-                layout.positions.into_iter().unique_by(|&column| self.steps(column)).collect();
+            let (cards, positions) = (layout.cards.clone(), layout.positions.into_iter());
+            layout.positions = positions.unique_by(|&column| self.steps(column)).collect();
             if self.has_header() {
-                layout.cards =
-                    layout.cards.into_iter().unique_by(|&cards| self.faces(cards)).collect();
+                layout.cards = cards.into_iter().unique_by(|&cards| self.faces(cards)).collect();
             }
         }
         match (&layout.cards[..], &layout.positions[..]) {
@@ -38,45 +32,40 @@ impl Sheet<'_> {
             ([_], []) => Some(Ok(layout)),
             (cards, positions) if cards.len() == positions.len() => Some(Ok(layout)),
             ([_], &[first, second, ..]) => Some(Err(self.rival_numberings(first, second)?)),
-            (&[first, second, ..], _) if self.has_header() => Some(Err(suspects::side_by_side(
-                self.top(first.columns()[0])?,
-                self.top(second.columns()[0])?,
-            ))),
+            (&[[first, _], [second, _], ..], _) if self.has_header() => {
+                Some(Err(suspects::side_by_side(self.top(first)?, self.top(second)?)))
+            }
             _ => None,
         }
     }
 
-    fn columns_where(&self, test: impl Fn(&Column) -> bool) -> Vec<usize> {
+    pub(super) fn columns_where(&self, test: impl Fn(&Column) -> bool) -> Vec<usize> {
         self.columns.iter().positions(test).collect()
     }
 
-    fn card_columns(&self) -> Option<Vec<CardColumns>> {
+    fn card_columns(&self) -> Option<Vec<Pair>> {
         let whole = |test: fn(&Column) -> bool| {
-            self.columns_where(test).into_iter().map(CardColumns::Whole).collect_vec()
+            self.columns_where(test).into_iter().map(|column| [column; 2]).collect_vec()
         };
         let split = |test: fn(&Column) -> bool| self.with_ranks(&self.columns_where(test));
         let choices = [
-            whole(|column| column.is(Heading::Card) && column.holds_cards()),
-            split(|column| column.is(Heading::Suit)),
+            whole(|column| column.is(Card) && column.holds_cards()),
+            split(|column| column.is(Suit)),
             whole(Column::holds_cards),
             split(Column::holds_suits),
-            whole(|column| column.is(Heading::Card)),
+            whole(|column| column.is(Card)),
         ];
         choices.into_iter().find(|choice| !choice.is_empty())
     }
 
     /// Pairs each column of suits with its column of ranks.
-    fn with_ranks(&self, suits: &[usize]) -> Vec<CardColumns> {
+    fn with_ranks(&self, suits: &[usize]) -> Vec<Pair> {
         if let &[suit] = suits {
-            return self
-                .rank_column(suit)
-                .map(|rank| CardColumns::Split { rank, suit })
-                .into_iter()
-                .collect();
+            return Vec::from_iter(self.rank_column(suit).map(|rank| [rank, suit]));
         }
         let beside = |suit: usize, side| {
             let rank = suit.checked_add_signed(side)?;
-            self.columns.get(rank)?.holds_ranks().then_some(CardColumns::Split { rank, suit })
+            self.columns.get(rank)?.holds_ranks().then_some([rank, suit])
         };
         let all_beside =
             |side| suits.iter().map(|&suit| beside(suit, side)).collect::<Option<Vec<_>>>();
@@ -86,52 +75,42 @@ impl Sheet<'_> {
     fn rank_column(&self, suit: usize) -> Option<usize> {
         let signs = |index: usize| {
             let column = &self.columns[index];
-            let is_named =
-                [Heading::Rank, Heading::Card, Heading::Value].map(|heading| column.is(heading));
-            let is_neighbour = index.abs_diff(suit) == 1 && !column.is(Heading::Position);
-            let is_likely = column.has_lettered_ranks() || is_named.contains(&true) || is_neighbour;
+            let is_named = [Rank, Card, Value].map(|heading| column.is(heading));
+            let is_neighbour = index.abs_diff(suit) == 1 && !column.is(Position);
+            let has_letters = column.has_lettered_ranks();
+            let is_likely = has_letters || is_named.contains(&true) || is_neighbour;
             let is_no_numbering = !column.counts_up_to(self.rows.len());
-            is_likely.then(|| {
-                (column.has_lettered_ranks(), is_named, is_no_numbering, index < suit, index)
-            })
+            is_likely.then_some((has_letters, is_named, is_no_numbering, index < suit, index))
         };
-        self.columns_where(Column::holds_ranks)
-            .into_iter()
-            .filter_map(signs)
-            .max()
-            .map(|(.., index)| index)
+        let ranks = self.columns_where(Column::holds_ranks);
+        ranks.into_iter().filter_map(signs).max().map(|(.., index)| index)
     }
 
     fn position_columns(&self, layout: &Layout) -> Vec<usize> {
         let cards = self.rows.len() * layout.cards.len();
-        let tests: [&dyn Fn(&Column) -> bool; 4] = [
-            &|column| column.is(Heading::Position),
-            &|column| column.is(Heading::Count),
-            &|column| !column.is(Heading::Value) && column.counts_up_to(cards),
+        let tests: [&dyn Fn(&Column) -> bool; 6] = [
+            &|column| column.is(Position),
+            &|column| column.is(Stack) && column.counts_up_to(cards),
+            &|column| column.is(Count),
+            &|column| !column.is(Value) && !column.is(Row) && column.counts_up_to(cards),
+            &|column| column.is(Row) && column.counts_up_to(cards),
             &|column| !column.is_headed && column.counts_up_to(usize::MAX),
         ];
         let is_free = |&index: &usize| {
             !layout.has_cards_in(index)
-                && (self.columns[index].is(Heading::Position) || !self.holds_values(index, layout))
+                && (self.columns[index].is(Position) || !self.holds_values(index, layout))
         };
-        let free = |test| self.columns_where(test).into_iter().filter(is_free).collect();
-        tests
-            .into_iter()
-            .map(free)
-            .find(|columns: &Vec<usize>| !columns.is_empty())
-            .unwrap_or_default()
+        let free = |test| self.columns_where(test).into_iter().filter(is_free).collect_vec();
+        tests.into_iter().map(free).find(|columns| !columns.is_empty()).unwrap_or_default()
     }
 
     /// Whether a column's numbers are the values of the cards beside them, and not also those of
     /// the rows.
     pub(super) fn holds_values(&self, column: usize, layout: &Layout) -> bool {
-        let ([cards], numbers) = (&layout.cards[..], self.columns[column].numbers()) else {
-            return false;
-        };
-        !numbers.clone().is_sorted()
-            && numbers
-                .map(Some)
-                .eq(self.faces(*cards).into_iter().map(|face| face.map(Face::value)))
+        let &[cards] = &layout.cards[..] else { return false };
+        let numbers = self.columns[column].numbers();
+        let values = self.faces(cards).into_iter().map(|face| face.map(Face::value));
+        !numbers.clone().is_sorted() && numbers.map(Some).eq(values)
     }
 
     /// A numbering, wherever it starts.
@@ -142,8 +121,9 @@ impl Sheet<'_> {
     }
 
     fn rival_numberings(&self, first: usize, second: usize) -> Option<Diagnostic> {
-        let error = self.top(second)?.error("two columns number the cards differently", "or this?");
-        let error = error.label(self.top(first)?.span(), "does this give the order?");
-        Some(error.help("head the one that gives the order `Position`"))
+        let help = "head the one that gives the order `Position`";
+        let error =
+            self.top(second)?.error("two columns number the cards differently", "or this?", help);
+        Some(error.label(self.top(first)?.span(), "does this give the order?"))
     }
 }

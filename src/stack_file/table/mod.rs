@@ -1,13 +1,11 @@
 //! Rows and columns, whether from a spreadsheet or from JSON objects.
 
-mod cell;
 mod column;
+mod doubts;
 mod heading;
 mod infer;
-mod layout;
+mod parts;
 mod sheet;
 
-pub(super) use cell::{Cell, Row};
 pub(super) use heading::Heading;
-pub(super) use layout::Layout;
-pub(super) use sheet::{Sheet, WIDEST, no_card_in};
+pub(super) use sheet::{Cell, Layout, Row, Sheet, WIDEST, no_card_in};

@@ -1,6 +1,8 @@
 //! Small files in every form, each with the cards that it must give or the words that must be
 //! blamed.
 
+mod spellings;
+
 use itertools::Itertools;
 
 use super::*;
@@ -9,8 +11,10 @@ use crate::cards::Face;
 use crate::cards::named_stack;
 use crate::diagnostic::{Code, Role};
 
+/// After a space, `name` has the name of the stack that is wanted.
 fn stack(name: &str, text: &str) -> Result<Stack, Diagnostic> {
-    read(&Source::new(name, Role::Stack, text), FileId::SCRIPT)
+    let (name, wanted) = name.split_once(' ').map_or((name, None), |(a, b)| (a, Some(b)));
+    read_named(&Source::new(name, Role::Stack, text), FileId::SCRIPT, wanted)
 }
 
 fn mnemonica() -> &'static [Face] {
@@ -191,7 +195,8 @@ fn faults_in_a_list_are_blamed() {
             ("1. 4\n2. 10", "`1` is a rank with no suit @ 1"),
             ("# nothing", "the stack file holds no cards @ # nothing"),
             ("", "the stack file holds no cards @ "),
-            ("4\0C\0", "the stack file is not plain text @ "),
+            ("4\0C\0", "`4�C�` is not a card @ 4\0C\0"),
+            ("AH…KH", "the list leaves cards out @ …"),
         ],
     );
 }
@@ -257,7 +262,7 @@ fn faults_in_a_table_are_blamed() {
             ("Rank,Suit\n4,C\n14,H\nA,S", "`14` is not a rank @ 14"),
             ("Rank,Suit\n4,C\n10,Harts", "`Harts` is not a suit @ Harts"),
             ("Card,Note\n4C,\"open\n10H,\nAS,", "a quotation mark takes in the rows below it @ \""),
-            ("Mine,Yours\n4C,JS\n2H,KC", "the file has columns of cards side by side @ JS"),
+            ("Card,Card\n4C,JS\n2H,KC", "the file has columns of cards side by side @ JS"),
             ("1,4C,JS\n2,2H,KC", "`1` is a rank with no suit @ 1"),
             ("Old,New,Card\n1,2,4C\n2,1,AS", "two columns number the cards differently @ 2"),
             (
@@ -331,12 +336,12 @@ fn faults_in_json_are_blamed() {
             (r#"[{"card": "4C"}, {}]"#, "a row of the stack has no card @ {}"),
             (
                 r#"{"a": ["4C"], "b": ["AS"]}"#,
-                r#"the file has more than one list that could be the stack @ "b""#,
+                r#"the file holds several stacks: it has "a" and "b" @ "b""#,
             ),
             (r#"[{"x": 1}]"#, "no cards were found in the JSON @ ["),
             (
                 r#"{"cards": ["4C"], "positions": [1]}"#,
-                r#"the file has more than one list that could be the stack @ "positions""#,
+                r#"the file holds several stacks: it has "cards" and "positions" @ "positions""#,
             ),
             (
                 r#"{"order": "bottom up", "cards": ["4C"]}"#,
