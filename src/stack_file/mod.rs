@@ -30,12 +30,12 @@ use piece::Piece;
 
 use crate::diagnostic::{Code, Diagnostic, FileId, Source};
 
-/// Reads a stack in whichever form its name and content show. Every label lies in `file`.
+#[cfg(fuzzing)]
 pub(crate) fn read(source: &Source, file: FileId) -> Result<Stack, Diagnostic> {
     read_named(source, file, None)
 }
 
-/// As [`read`], but takes the stack called `name` if one is given.
+/// Reads the file's one stack, or the one called `name`. Every label lies in `file`.
 pub(crate) fn read_named(
     source: &Source,
     file: FileId,
