@@ -160,6 +160,11 @@ mod tests {
     }
 
     #[test]
+    fn a_text_may_begin_with_the_mark_that_its_file_had() {
+        assert!(compile("\u{feff}cut 1", Limits::default()).is_ok());
+    }
+
+    #[test]
     fn work_without_an_end_is_stopped() {
         let text = "let n = 0; while n >= 0 { n = n + 1 }; say n";
         let script = compile(text, Limits::default()).unwrap();

@@ -1,13 +1,82 @@
-//! Bytes to text, for every file that a user hands over.
+//! Bytes to text, for every file and pipe that a user hands over. A byte-order mark decides the
+//! encoding, or else chardetng does.
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
-/// A byte-order mark decides; without one, whatever is not UTF-8 is Windows-1252.
+/// A script has too few accents to tell one Latin alphabet from another. Naming a Western country
+/// makes that Windows-1252, and leaves other alphabets to be recognised.
+const COUNTRY: &[u8] = b"fr";
+
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    unmarked.decode(bytes).0.into_owned()
+    detect(bytes, true).decode(bytes).0.into_owned()
 }
 
-pub(crate) fn is_utf16(start: &[u8]) -> bool {
-    Encoding::for_bom(start).is_some_and(|(encoding, _)| encoding != UTF_8)
+fn detect(bytes: &[u8], is_whole: bool) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, is_whole);
+    detector.guess(Some(COUNTRY), Utf8Detection::Allow)
+}
+
+/// Decodes a stream that can't be read to its end first. All of it has one encoding, which is left
+/// open while there is only ASCII.
+#[derive(Default)]
+pub(crate) struct StreamDecoder(Option<encoding_rs::Decoder>);
+
+impl StreamDecoder {
+    /// An empty piece ends the stream.
+    pub(crate) fn decode(&mut self, piece: &[u8]) -> String {
+        if self.0.is_none() && piece.is_ascii() {
+            return decode(piece);
+        }
+        let decoder = self.0.get_or_insert_with(|| detect(piece, false).new_decoder());
+        let mut text =
+            String::with_capacity(decoder.max_utf8_buffer_length(piece.len()).unwrap_or(0));
+        let _ = decoder.decode_to_string(piece, &mut text, piece.is_empty());
+        text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
+
+    use super::*;
+
+    fn script(patter: &str) -> String {
+        format!("cut 1\nsay \"{patter}\"\n")
+    }
+
+    #[test]
+    fn each_alphabet_is_recognised() {
+        for (encoding, patter) in [
+            (UTF_8, "Voilà ♠"),
+            (WINDOWS_1251, "Выберите карту"),
+            (WINDOWS_1253, "Διάλεξε ένα χαρτί"),
+            (SHIFT_JIS, "カードを選んでください"),
+        ] {
+            let text = script(patter);
+            assert_eq!(decode(&encoding.encode(&text).0), text);
+        }
+    }
+
+    #[test]
+    fn a_little_windows_1252_is_taken_for_nothing_else() {
+        let words = "Voilà|naïve|¿Qué señal?|Größe|très|coração|più|ÉTÉ|þú|blåbær|It’s|“go”|5 €|\
+                     £5|½|a – b|wait…|90°|© me|« oui »|cœur|3 × 4|è|1º|à é|Olé!|¡Sí!|• one";
+        let misread = words.split('|').map(script);
+        let misread = misread.filter(|text| decode(&WINDOWS_1252.encode(text).0) != *text);
+        assert_eq!(misread.collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
+    fn a_stream_may_be_cut_within_a_character() {
+        let text = script("é ♠");
+        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [text.clone().into_bytes(), utf16] {
+            let mut decoder = StreamDecoder::default();
+            let pieces = bytes.chunks(1).chain([&[][..]]);
+            assert_eq!(pieces.map(|piece| decoder.decode(piece)).collect::<String>(), text);
+        }
+    }
 }

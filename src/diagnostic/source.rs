@@ -1,6 +1,7 @@
 //! The texts that were read, and spans of bytes in them.
 
 use std::ops::{Index, Range};
+use std::sync::Arc;
 
 /// A text among the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,12 +58,20 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Drops a byte-order mark and makes every line end in `\n`, so that nothing later need care.
+    /// Makes every line end in `\n`, so that nothing later need care.
     pub(crate) fn new(name: impl Into<String>, role: Role, text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
         Self { name: name.into(), role, text, line_starts }
+    }
+
+    /// Puts another text in place of all from this byte on, in time that only those two take.
+    pub(crate) fn replace_from(&mut self, byte: usize, text: &str) {
+        let tail = Self::new("", self.role, text);
+        self.line_starts.truncate(self.line(byte));
+        self.line_starts.extend(tail.line_starts[1..].iter().map(|start| start + byte as u32));
+        self.text.replace_range(byte.., &tail.text);
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -83,11 +92,11 @@ impl Source {
 
 /// Every text that a script's spans point into.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sources(Vec<Source>);
+pub(crate) struct Sources(Vec<Arc<Source>>);
 
 impl Sources {
-    pub(crate) fn add(&mut self, source: Source) -> FileId {
-        self.0.push(source);
+    pub(crate) fn add(&mut self, source: impl Into<Arc<Source>>) -> FileId {
+        self.0.push(source.into());
         FileId(self.0.len() as u32 - 1)
     }
 

@@ -22,14 +22,15 @@ fn case(result: &TestResult) -> TestCase {
         _ => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     if !result.passed() {
-        let details = anstream::adapter::strip_str(&result.details).to_string();
         status
             .set_type(result.verdict.name())
             .set_message(xml_text(&result.message))
-            .set_description(xml_text(&details));
+            .set_description(xml_text(&result.details.in_reports));
     }
     let mut case = TestCase::new(xml_text(result.name()), status);
     case.set_classname(xml_text(&result.file)).set_time(result.time);
+    case.extra.insert("file".into(), xml_text(&result.file).into());
+    case.extra.insert("line".into(), result.line.to_string().into());
     case
 }
 

@@ -34,6 +34,6 @@ pub(crate) use performance::{afterword, happening};
 pub(crate) use proof::{proof, replays};
 pub(crate) use stats::stats;
 pub(crate) use style::{Ink, Style};
-pub(crate) use test_run::{TestResult, overall_verdict, test_line, test_summary};
+pub(crate) use test_run::{Details, TestResult, overall_verdict, test_line, test_summary};
 pub(crate) use text::{grouped, one_line, printable};
 pub(crate) use verdict::verdict_sentence;

@@ -17,8 +17,21 @@ pub(crate) struct TestResult {
     pub(crate) verdict: Verdict,
     /// Why it did not pass, in a line and in full. Empty if it passed.
     pub(crate) message: String,
-    pub(crate) details: String,
+    pub(crate) details: Details,
     pub(crate) time: Duration,
+}
+
+/// One account of a failure, laid out twice, so that a report doesn't depend on the window.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Details {
+    on_screen: String,
+    pub(super) in_reports: String,
+}
+
+impl Details {
+    pub(crate) fn new(screen: Style, render: impl Fn(Style) -> String) -> Self {
+        Self { on_screen: render(screen), in_reports: render(Style::PLAIN) }
+    }
 }
 
 impl TestResult {
@@ -94,7 +107,7 @@ pub(crate) fn test_summary(results: &[TestResult], style: Style) -> String {
     let failures: Vec<_> = results.iter().filter(|result| !result.passed()).collect();
     let in_full = failures.iter().map(|result| {
         let title = style.paint(Ink::Strong, format_args!("── {} ──", result.title()));
-        format!("\n{title}\n{}\n", result.details.trim_end())
+        format!("\n{title}\n{}\n", result.details.on_screen.trim_end())
     });
     let count = format!("{} passed, {} failed", results.len() - failures.len(), failures.len());
     format!(

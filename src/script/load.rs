@@ -1,7 +1,7 @@
 //! The passes, in their order.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{Files, Stacks};
 use super::library::LIBRARY;
@@ -43,6 +43,7 @@ pub(crate) fn load(
             }
         };
     warnings.extend(Outline::of(&program, &sources, EntryPoint::MAIN).needless_deduce(&program));
+    warnings.extend(tests_named_twice(&program));
     match Executable::new(program, budget) {
         Ok(executable) => {
             Ok(Script { sources, executable, warnings, declared_names, unused_settings })
@@ -57,6 +58,17 @@ pub(crate) fn load(
             Err(Rejected { verdict, sources, diagnostics: vec![error] })
         }
     }
+}
+
+fn tests_named_twice(program: &Program) -> impl Iterator<Item = Diagnostic> {
+    let mut latest = FxHashMap::default();
+    program.tests.iter().filter_map(move |test| {
+        let earlier = latest.insert(&test.name, test.span)?;
+        let message = format!("two tests are called \"{}\"", test.name);
+        let warning = Diagnostic::warning(Code::DeclaredTwice, message);
+        let warning = warning.label(test.span, "this one").label(earlier, "and this one");
+        Some(warning.help("rename one, so that reports and `--test` can tell them apart"))
+    })
 }
 
 /// Parses, resolves and compiles. Gives `None` if the budget runs out first.

@@ -1,5 +1,8 @@
 //! What loading a text ends in.
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
 use crate::compile::{self, EntryPoint, Outline, Pc, Program, TestBlock};
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 use crate::machine::Executable;
@@ -34,6 +37,19 @@ impl Script {
 
     pub(crate) fn tests(&self) -> &[TestBlock] {
         &self.program().tests
+    }
+
+    /// What `--test` calls each test: its name, or `NAME#2` for the second to have that name.
+    pub(crate) fn distinct_test_names(&self) -> IndexSet<String> {
+        let written: FxHashSet<&String> = self.tests().iter().map(|test| &test.name).collect();
+        let mut names = IndexSet::new();
+        for TestBlock { name, .. } in self.tests() {
+            if !names.insert(name.clone()) {
+                let mut numbered = (2..).map(|number| format!("{name}#{number}"));
+                names.extend(numbered.find(|it| !written.contains(it) && !names.contains(it)));
+            }
+        }
+        names
     }
 
     pub(crate) fn unused_settings(&self) -> &[String] {

@@ -9,7 +9,6 @@ mod limits;
 mod order;
 mod page;
 mod repertoire;
-#[cfg(unix)]
 mod repl;
 mod seeds;
 mod stack_files;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::arguments::CheckCall;
 use super::errors::{bad_option, complain};
-use super::load::spare_scripts;
+use super::load::{rejected, spare_scripts};
 use super::watch::watch;
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::base::budget::Budget;
@@ -18,7 +18,7 @@ use crate::render::page;
 use crate::script::{EntryPoint, Rejected, Script};
 
 pub(super) fn check(call: &CheckCall) -> Result<Verdict, Diagnostic> {
-    spare_scripts(call.html.as_deref(), call.routine.script.as_deref())?;
+    spare_scripts(call.html.as_deref())?;
     if !call.watch {
         return Ok(check_once(call, &Disk::default()));
     }
@@ -32,14 +32,16 @@ pub(super) fn check(call: &CheckCall) -> Result<Verdict, Diagnostic> {
 fn check_once(call: &CheckCall, disk: &Disk) -> Verdict {
     let unit = if call.sample.is_some() { "performances" } else { "states" };
     let start = Instant::now();
-    let checked = call.routine.read().and_then(|source| {
-        host::supervise(call.limits.or(Allowance::CHECK), Some(unit), |budget| {
+    let checked = call.routine.read(disk).and_then(|source| {
+        host::supervise_reading(disk, call.limits.or(Allowance::CHECK), Some(unit), |budget| {
             let (script, entry) = call.routine.load(source, disk, budget)?;
+            call.html.iter().try_for_each(|page| disk.spare(page)).map_err(rejected)?;
             Ok((prove(call, &script, entry, budget), script, entry))
         })
     });
     let elapsed = start.elapsed();
     match checked {
+        _ if disk.is_outdated() => Verdict::Undecided,
         Ok((proof, script, entry)) => {
             let written = call
                 .html

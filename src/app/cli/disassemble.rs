@@ -7,8 +7,9 @@ use crate::outcome::Verdict;
 use crate::render;
 
 pub(super) fn disassemble(routine: &ScriptArgs) -> Verdict {
-    let loaded = routine.read().and_then(|source| {
-        let load = |budget: &_| routine.load(source, &Disk::default(), budget);
+    let disk = Disk::default();
+    let loaded = routine.read(&disk).and_then(|source| {
+        let load = |budget: &_| routine.load(source, &disk, budget);
         host::supervise(Allowance::CHECK, None, load)
     });
     match loaded {

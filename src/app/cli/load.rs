@@ -19,11 +19,17 @@ impl ScriptArgs {
         self.script.as_deref() == Some(Path::new("-"))
     }
 
-    pub(super) fn read(&self) -> Result<Source, Rejected> {
+    pub(super) fn read(&self, disk: &Disk) -> Result<Source, Rejected> {
         match &self.script {
             None => Ok(Source::new("-e", Role::Script, self.text.as_deref().unwrap_or_default())),
-            Some(_) if self.is_on_standard_input() => host::read_standard_input(),
-            Some(path) => host::read_script(path).map_err(|error| offer_example(error, path)),
+            Some(_) if self.is_on_standard_input() => {
+                disk.note(Path::new("/dev/stdin"));
+                host::read_standard_input()
+            }
+            Some(path) => {
+                disk.note(path);
+                host::read_script(path).map_err(|error| offer_example(error, path))
+            }
         }
         .map_err(rejected)
     }
@@ -78,12 +84,8 @@ pub(super) fn unused_setting(name: &str, why: &str) -> Diagnostic {
 /// A slip such as `--html my.trick` must not cost anyone a routine.
 pub(super) fn spare_scripts<'a>(
     outputs: impl IntoIterator<Item = &'a Path>,
-    script: Option<&Path>,
 ) -> Result<(), Diagnostic> {
-    let script = script.and_then(|path| path.canonicalize().ok());
-    let is_script = |file: &Path| {
-        file.is_file() && (has_script_ending(file) || script.as_deref() == Some(file))
-    };
+    let is_script = |file: &Path| file.is_file() && has_script_ending(file);
     match outputs.into_iter().find(|path| path.canonicalize().is_ok_and(|file| is_script(&file))) {
         Some(path) => Err(bad_option(format!(
             "{} is a script, and writing there would destroy it",
@@ -100,8 +102,9 @@ pub(super) fn has_script_ending(path: &Path) -> bool {
 
 fn test_entry(script: &Script, name: &str) -> Result<EntryPoint, Diagnostic> {
     let tests = script.tests();
-    tests.iter().find(|test| test.name == name).map(|test| test.entry).ok_or_else(|| {
-        let names = tests.iter().map(|test| test.name.as_str());
+    let names = script.distinct_test_names();
+    names.get_index_of(name).map(|index| tests[index].entry).ok_or_else(|| {
+        let names = names.iter().map(String::as_str);
         let help = match closest(name, names.clone()) {
             Some(near) => format!("did you mean \"{near}\"?"),
             None if tests.is_empty() => "it has no `test` block, so leave `--test` out".to_owned(),

@@ -9,10 +9,12 @@ use itertools::Itertools;
 use super::arguments::RunCall;
 use super::ask::Asker;
 use super::errors::{bad_option, complain};
-use super::load::spare_scripts;
+use super::load::{rejected, spare_scripts};
 use super::run_output::RunOutput;
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::base::budget::Budget;
+use crate::base::wording::counted;
+use crate::cards::{Face, named_stack};
 use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::outcome::{Performance, Verdict};
 use crate::perform::{Answer, Prompt, Random, Replay, Scripted, Spectator};
@@ -23,19 +25,19 @@ use crate::script::{EntryPoint, Rejected, Script};
 use crate::stack_file::{self, Format};
 
 pub(super) fn run(call: &RunCall) -> Result<Verdict, Diagnostic> {
-    spare_scripts(
-        call.html.iter().chain(&call.save_deck).map(AsRef::as_ref),
-        call.routine.script.as_deref(),
-    )?;
+    let outputs = || call.html.iter().chain(&call.save_deck).map(AsRef::as_ref);
+    spare_scripts(outputs())?;
     call.save_deck.as_deref().map(deck_format).transpose()?;
     if call.ask && call.routine.is_on_standard_input() {
         return Err(bad_option("`--ask` needs standard input for your answers")
             .help("give the script as a file"));
     }
     let replay = call.replay.as_deref().map(Replay::from_token).transpose()?;
-    let performed = call.routine.read().and_then(|source| {
+    let disk = Disk::default();
+    let performed = call.routine.read(&disk).and_then(|source| {
         host::supervise(call.limits.or(Allowance::RUN), (!call.ask).then_some("states"), |budget| {
-            let (script, entry) = call.routine.load(source, &Disk::default(), budget)?;
+            let (script, entry) = call.routine.load(source, &disk, budget)?;
+            outputs().try_for_each(|output| disk.spare(output)).map_err(rejected)?;
             Ok(perform(call, &script, entry, replay, budget))
         })
     });
@@ -80,7 +82,7 @@ fn perform(
     if output.silent && !call.json && performance.verdict == Verdict::Passed {
         Stream::Out.print(&render::draw_table(&performance.table, &[], Stream::Out.style()));
     }
-    if let Err(error) = save(call, &performance, output.recorder, sources) {
+    if let Err(error) = save(call, &mut performance, output.recorder, sources) {
         spoil(&mut performance, error);
     }
     if call.save_deck.is_some() && performance.verdict == Verdict::Passed {
@@ -152,7 +154,7 @@ fn lost_backs(performance: &Performance) -> Option<Diagnostic> {
 
 fn save(
     call: &RunCall,
-    performance: &Performance,
+    performance: &mut Performance,
     recorder: Option<page::Recorder>,
     sources: &Sources,
 ) -> Result<(), Diagnostic> {
@@ -161,9 +163,30 @@ fn save(
     }
     if let (Some(path), Verdict::Passed) = (&call.save_deck, performance.verdict) {
         let faces = performance.table.deck().iter().map(|card| card.face).collect_vec();
-        host::write_file(path, &stack_file::write(&faces, deck_format(path)?)?)?;
+        let format = deck_format(path)?;
+        host::write_file(path, &stack_file::write(&faces, format)?)?;
+        if format == Format::StackView {
+            performance.diagnostics.extend(unfit_for_stackview(&faces, path));
+        }
     }
     Ok(())
+}
+
+fn unfit_for_stackview(faces: &[Face], path: &Path) -> Option<Diagnostic> {
+    let pack = named_stack("standard").unwrap_or_default();
+    let flaw = if let Some(stranger) = faces.iter().find(|face| !pack.contains(face)) {
+        format!("holds {stranger}")
+    } else if let Some(twin) = faces.iter().duplicates().next() {
+        format!("holds {twin} more than once")
+    } else if faces.len() < pack.len() {
+        format!("has only {}", counted(faces.len(), "card"))
+    } else {
+        return None;
+    };
+    let message = format!("StackView won't load {}: the deck {flaw}", path.display());
+    Some(Diagnostic::warning(Code::UnwritableFile, message).help(
+        "StackView needs the 52 playing cards, once each. The file is saved, and Patter reads it",
+    ))
 }
 
 fn tell(

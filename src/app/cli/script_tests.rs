@@ -10,7 +10,7 @@ use crate::base::budget::{Budget, Reason};
 use crate::diagnostic::FileId;
 use crate::outcome::{Proof, Verdict};
 use crate::prove;
-use crate::render::{self, TestResult};
+use crate::render::{self, Details, TestResult};
 use crate::script::{self, EntryPoint, Rejected, Script, TestBlock};
 use crate::syntax::fold_name;
 
@@ -21,16 +21,17 @@ pub(super) struct ScriptTests {
     pub(super) warnings: String,
     pub(super) unused_settings: Vec<String>,
     pub(super) ran_out_of_memory: bool,
-    /// Whether Ctrl-C kept some test from starting.
+    /// Whether Ctrl-C or a save kept some test from starting.
     pub(super) cut_short: bool,
 }
 
 impl ScriptTests {
     pub(super) fn of(path: &Path, call: &TestCall, disk: &Disk) -> Self {
-        let mut tested = Self { cut_short: host::was_interrupted(), ..Self::default() };
+        let mut tested = Self { cut_short: must_stop(disk), ..Self::default() };
         if tested.cut_short {
             return tested;
         }
+        disk.note(path);
         let source = host::read_script(path);
         // A script that can't hold a wanted test isn't loaded, so that its mistakes don't fail the
         // others.
@@ -40,23 +41,30 @@ impl ScriptTests {
             return tested;
         }
         let loaded = source.map_err(rejected).and_then(|source| {
-            tested.supervised(call, |budget| {
+            tested.supervised(call, disk, |budget| {
                 script::load(source, &call.settings.values, disk, budget)
             })
         });
         match loaded {
-            Ok(script) => tested.test_all(&script, path, call),
+            Ok(script) => tested.test_all(&script, path, call, disk),
             Err(Rejected { verdict, sources, diagnostics }) => tested.results.push(TestResult {
                 message: diagnostics.first().map(|error| error.message.clone()).unwrap_or_default(),
-                details: render::diagnostics(&diagnostics, &sources, Stream::Out.style()),
+                details: Details::new(Stream::Out.style(), |style| {
+                    render::diagnostics(&diagnostics, &sources, style)
+                }),
                 ..TestResult::new(path.to_string_lossy().into_owned(), verdict)
             }),
         }
         tested
     }
 
-    fn supervised<T>(&mut self, call: &TestCall, work: impl FnOnce(&Budget) -> T) -> T {
-        host::supervise(call.limits.or(Allowance::CHECK), None, |budget| {
+    fn supervised<T>(
+        &mut self,
+        call: &TestCall,
+        disk: &Disk,
+        work: impl FnOnce(&Budget) -> T,
+    ) -> T {
+        host::supervise_reading(disk, call.limits.or(Allowance::CHECK), None, |budget| {
             let result = work(budget);
             self.ran_out_of_memory |= matches!(
                 budget.exhausted(),
@@ -66,15 +74,17 @@ impl ScriptTests {
         })
     }
 
-    fn test_all(&mut self, script: &Script, path: &Path, call: &TestCall) {
+    fn test_all(&mut self, script: &Script, path: &Path, call: &TestCall, disk: &Disk) {
         self.unused_settings = script.unused_settings().to_vec();
-        let wanted = |block: &Option<&TestBlock>| {
+        let wanted = |(block, _): &(Option<&TestBlock>, _)| {
             call.wants(&path.to_string_lossy())
                 || block.is_some_and(|block| call.wants(&block.name))
         };
         let mut warnings = Vec::new();
-        for block in std::iter::once(None).chain(script.tests().iter().map(Some)).filter(wanted) {
-            if host::was_interrupted() {
+        let blocks = script.tests().iter().zip(script.distinct_test_names());
+        let blocks = blocks.map(|(block, name)| (Some(block), Some(name)));
+        for (block, test) in std::iter::once((None, None)).chain(blocks).filter(wanted) {
+            if must_stop(disk) {
                 self.cut_short = true;
                 break;
             }
@@ -83,8 +93,7 @@ impl ScriptTests {
                 solutions: None,
             };
             let start = Instant::now();
-            let proof = self.supervised(call, |budget| prove::check(script, options, budget));
-            let test = block.map(|block| block.name.clone());
+            let proof = self.supervised(call, disk, |budget| prove::check(script, options, budget));
             let routine = ScriptArgs {
                 script: Some(path.to_owned()),
                 text: None,
@@ -104,6 +113,10 @@ impl ScriptTests {
             self.warnings = render::diagnostics(warnings, script.sources(), Stream::Err.style());
         }
     }
+}
+
+fn must_stop(disk: &Disk) -> bool {
+    host::was_interrupted() || disk.is_outdated()
 }
 
 impl TestCall {
@@ -128,10 +141,10 @@ fn result(
     routine: &ScriptArgs,
     time: Duration,
 ) -> TestResult {
-    let (sources, style) = (script.sources(), Stream::Out.style());
+    let sources = script.sources();
     let mut result = TestResult {
         line: block.map_or(1, |block| sources.line(block.span)),
-        name: routine.test.clone(),
+        name: block.map(|block| block.name.clone()),
         fails: block.is_some_and(|block| block.fails),
         time,
         ..TestResult::new(sources[FileId::SCRIPT].name.clone(), proof.verdict)
@@ -139,15 +152,18 @@ fn result(
     if result.passed() {
         return result;
     }
+    let mut lead = String::new();
     if proof.verdict == Verdict::Proved {
         result.message = "This test is marked `fails`, but nothing in it goes wrong.".to_owned();
-        result.details = format!("{}\n", result.message);
+        lead = format!("{}\n", result.message);
     } else if let Some(error) = proof.diagnostics.first() {
         result.message = error.message.clone();
     }
-    result.details += &render::diagnostics(&proof.diagnostics, sources, style);
-    result.details += &render::proof(proof, sources, style);
-    result.details +=
-        &render::replays(proof, sources, |token| routine.replay_command(token), style);
+    result.details = Details::new(Stream::Out.style(), |style| {
+        lead.clone()
+            + &render::diagnostics(&proof.diagnostics, sources, style)
+            + &render::proof(proof, sources, style)
+            + &render::replays(proof, sources, |token| routine.replay_command(token), style)
+    });
     result
 }

@@ -16,7 +16,7 @@ use crate::outcome::Verdict;
 use crate::render::{self, TestResult};
 
 pub(super) fn test(call: &TestCall) -> Result<Verdict, Diagnostic> {
-    spare_scripts(call.junit.as_deref(), None)?;
+    spare_scripts(call.junit.as_deref())?;
     if call.watch {
         watch(&call.paths, |disk| test_once(call, disk))
     } else {
@@ -27,6 +27,9 @@ pub(super) fn test(call: &TestCall) -> Result<Verdict, Diagnostic> {
 fn test_once(call: &TestCall, disk: &Disk) -> Verdict {
     let mut results = Vec::new();
     let trouble = gather(call, disk, &mut results).err();
+    if disk.is_outdated() {
+        return Verdict::Undecided;
+    }
     let verdict = match (&trouble, render::overall_verdict(&results)) {
         (Some(trouble), _) if trouble.code != Code::Undecided => Verdict::Error,
         (Some(_), Verdict::Proved) => Verdict::Undecided,
@@ -47,7 +50,7 @@ fn test_once(call: &TestCall, disk: &Disk) -> Verdict {
 fn gather(call: &TestCall, disk: &Disk, results: &mut Vec<TestResult>) -> Result<(), Diagnostic> {
     let all_tested = try_all(&discover::scripts(&call.paths)?, call, disk);
     results.extend(all_tested.iter().flat_map(|tested| tested.results.iter().cloned()));
-    if all_tested.iter().any(|tested| tested.cut_short) {
+    if disk.is_outdated() || all_tested.iter().any(|tested| tested.cut_short) {
         return Err(Diagnostic::error(Code::Undecided, "interrupted before every test had run"));
     }
     if let (Some(filter), []) = (&call.filter, results.as_slice()) {
@@ -55,6 +58,7 @@ fn gather(call: &TestCall, disk: &Disk, results: &mut Vec<TestResult>) -> Result
             .help("leave `--filter` out to see every test's name"));
     }
     if let Some(path) = &call.junit {
+        disk.spare(path)?;
         write_junit(path, results)?;
     }
     let unused =
@@ -81,7 +85,9 @@ fn try_all(paths: &[PathBuf], call: &TestCall, disk: &Disk) -> Vec<ScriptTests> 
             budget.advance(1);
             let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
             while let Some(tested) = all_tested.get(*told).and_then(OnceLock::get) {
-                tell(tested, call);
+                if !disk.is_outdated() {
+                    tell(tested, call);
+                }
                 *told += 1;
             }
         };

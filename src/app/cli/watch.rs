@@ -1,120 +1,75 @@
 //! `--watch`: doing the same again whenever a file that matters is saved.
+//!
+//! It polls. The system's notices are tied to one folder or file, and so miss a folder that is made
+//! anew, a link that is turned elsewhere, and network drives. Looking again by name misses none.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
-
-use super::load::has_script_ending;
-use crate::app::host::{self, Disk, Stream};
-use crate::diagnostic::{Code, Diagnostic};
+use super::discover;
+use crate::app::host::{self, Disk, Stream, Version};
+use crate::diagnostic::Diagnostic;
 use crate::outcome::Verdict;
 use crate::render::Ink;
 
-/// Editors save in several steps, so a change counts once it has been quiet for this long.
-const QUIET: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// However large the folders, looking takes no more than one part in this many of the time.
+const IDLE_SHARE: u32 = 20;
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 /// Repeats `work` until Ctrl-C, and gives its last verdict. `paths` are scripts, or folders of
-/// them.
+/// them. A change marks the work's disk as outdated, and then it should end without a word.
 pub(super) fn watch(
     paths: &[PathBuf],
     work: impl Fn(&Disk) -> Verdict,
 ) -> Result<Verdict, Diagnostic> {
-    let mut file_watcher = FileWatcher::new().map_err(|error| unwatchable(&error))?;
     for path in paths {
-        file_watcher.add(path).map_err(|error| unwatchable(&error))?;
+        host::folder_of(path).metadata().map_err(|error| host::unreadable(path, &error))?;
     }
     loop {
         if Stream::Out.is_terminal() && Stream::Out.style().colour {
             Stream::Out.print(CLEAR_SCREEN);
         }
-        let disk = Disk::default();
-        let verdict = work(&disk);
-        for path in disk.into_paths().iter().filter(|path| !path.is_dir()) {
-            // This fails for a missing folder, which the work has already reported.
-            let _ = file_watcher.add(path);
-        }
-        if !host::was_interrupted() {
-            let remark =
-                Stream::Err.style().paint(Ink::Faint, "Watching for changes; Ctrl-C stops.");
-            Stream::Err.print(&format!("\n{remark}\n"));
-        }
-        if !file_watcher.sees_a_change() {
+        let (disk, scripts) = (Disk::default(), discover::scripts(paths));
+        let has_changed = || disk.has_changed() || discover::scripts(paths) != scripts;
+        let verdict = thread::scope(|scope| {
+            scope.spawn(|| poll_until(has_changed).then(|| disk.mark_outdated()));
+            let verdict = work(&disk);
+            if !host::was_interrupted() && !disk.is_outdated() {
+                let remark = "Watching for changes; Ctrl-C stops.";
+                Stream::Err
+                    .print(&format!("\n{}\n", Stream::Err.style().paint(Ink::Faint, remark)));
+            }
+            verdict
+        });
+        if host::was_interrupted() {
             return Ok(verdict);
         }
+        await_quiet(&disk.paths());
     }
 }
 
-fn unwatchable(error: &notify::Error) -> Diagnostic {
-    Diagnostic::error(Code::UnreadableFile, format!("the files can't be watched: {error}"))
-        .help("check the path, or leave `--watch` out")
-}
-
-struct FileWatcher {
-    watcher: RecommendedWatcher,
-    events: Receiver<notify::Result<Event>>,
-    /// Watched with all that is in them.
-    trees: Vec<PathBuf>,
-    files: BTreeSet<PathBuf>,
-}
-
-impl FileWatcher {
-    fn new() -> notify::Result<Self> {
-        let (sender, events) = mpsc::channel();
-        Ok(Self {
-            watcher: notify::recommended_watcher(sender)?,
-            events,
-            trees: Vec::new(),
-            files: BTreeSet::new(),
-        })
-    }
-
-    fn add(&mut self, path: &Path) -> notify::Result<()> {
-        if path.is_dir() {
-            let tree = path.canonicalize()?;
-            self.watcher.watch(&tree, RecursiveMode::Recursive)?;
-            self.trees.push(tree);
-            return Ok(());
-        }
-        let as_named =
-            host::folder_of(path).canonicalize()?.join(path.file_name().unwrap_or_default());
-        for file in path.canonicalize().into_iter().chain([as_named]) {
-            // Many editors save by putting a new file in the old one's place, which only its folder
-            // notices.
-            if self.files.insert(file.clone())
-                && !self.trees.iter().any(|tree| file.starts_with(tree))
-            {
-                self.watcher.watch(host::folder_of(&file), RecursiveMode::NonRecursive)?;
+/// Gives `false` on Ctrl-C.
+fn poll_until(mut is_so: impl FnMut() -> bool) -> bool {
+    let mut next = Instant::now();
+    loop {
+        thread::sleep(POLL_INTERVAL);
+        let start = Instant::now();
+        if host::was_interrupted() {
+            return false;
+        } else if start >= next {
+            if is_so() {
+                return true;
             }
+            next = start + start.elapsed() * IDLE_SHARE;
         }
-        Ok(())
     }
+}
 
-    /// Waits, and gives `false` on Ctrl-C.
-    fn sees_a_change(&self) -> bool {
-        let mut changed = false;
-        while !host::was_interrupted() {
-            match self.events.recv_timeout(QUIET) {
-                Ok(Ok(event)) if self.matters(&event) => changed = true,
-                Ok(_) => {}
-                Err(_) if changed => return true,
-                Err(_) => {}
-            }
-        }
-        false
-    }
-
-    fn matters(&self, event: &Event) -> bool {
-        let found_by_search = |path: &Path| {
-            let mut within = self.trees.iter().filter_map(|tree| path.strip_prefix(tree).ok());
-            let hidden =
-                |within: &Path| within.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
-            (has_script_ending(path) || path.is_dir()) && within.any(|within| !hidden(within))
-        };
-        !event.kind.is_access()
-            && event.paths.iter().any(|path| self.files.contains(path) || found_by_search(path))
-    }
+/// Editors save in several steps.
+fn await_quiet(files: &[PathBuf]) {
+    let versions = || Vec::from_iter(files.iter().map(|file| Version::of(file)));
+    let mut last = versions();
+    poll_until(|| std::mem::replace(&mut last, versions()) == last);
 }

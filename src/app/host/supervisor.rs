@@ -4,6 +4,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
+use super::disk::Disk;
 use super::{cap, interrupt, progress};
 use crate::app::allowance::Allowance;
 use crate::base::budget::{Budget, Reason};
@@ -25,22 +26,34 @@ pub(crate) fn supervise<T>(
     unit: Option<&str>,
     work: impl FnOnce(&Budget) -> T,
 ) -> T {
-    watched(allowance, unit, Some(interrupt::presses()), work)
+    supervise_reading(&Disk::default(), allowance, unit, work)
+}
+
+/// The same, and it also halts once the disk is marked as outdated.
+pub(crate) fn supervise_reading<T>(
+    disk: &Disk,
+    allowance: Allowance,
+    unit: Option<&str>,
+    work: impl FnOnce(&Budget) -> T,
+) -> T {
+    watched(disk, allowance, unit, Some(interrupt::presses()), work)
 }
 
 /// The same inside someone else's program, whose terminal and signals are its own.
 pub(crate) fn within<T>(allowance: Allowance, work: impl FnOnce(&Budget) -> T) -> T {
-    watched(allowance, None, None, work)
+    watched(&Disk::default(), allowance, None, None, work)
 }
 
 fn watched<T>(
+    disk: &Disk,
     allowance: Allowance,
     unit: Option<&str>,
     presses: Option<usize>,
     work: impl FnOnce(&Budget) -> T,
 ) -> T {
     let budget = Budget::default();
-    let watchdog = Watchdog { allowance, unit, budget: &budget, start: Instant::now(), presses };
+    let watchdog =
+        Watchdog { disk, allowance, unit, budget: &budget, start: Instant::now(), presses };
     thread::scope(|scope| {
         // Dropping the sender wakes the watcher at once, even if the work panics.
         let (_working, ended) = mpsc::channel();
@@ -50,6 +63,7 @@ fn watched<T>(
 }
 
 struct Watchdog<'a> {
+    disk: &'a Disk,
     allowance: Allowance,
     unit: Option<&'a str>,
     budget: &'a Budget,
@@ -83,7 +97,7 @@ impl Watchdog<'_> {
 
     fn heed_interrupts(&self, first: &mut Option<Instant>) {
         let presses = self.presses.map_or(0, |before| interrupt::presses() - before);
-        if presses > 0 {
+        if presses > 0 || self.disk.is_outdated() {
             self.budget.exhaust(Reason::Interrupted);
             if first.get_or_insert_with(Instant::now).elapsed() > GRACE_PERIOD && presses > 1 {
                 progress::clear();

@@ -1,7 +1,7 @@
 //! The line editor and its history.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use directories::ProjectDirs;
@@ -12,6 +12,7 @@ use rustyline::{Behavior, CompletionType, Config};
 
 use super::assistant::Assistant;
 use super::draft::Draft;
+use super::screen::Screen;
 use super::words::words;
 use crate::app::host;
 use crate::base::limits;
@@ -20,7 +21,7 @@ const HISTORY_ENTRIES: usize = 10_000;
 
 pub(super) struct Editor {
     line: rustyline::Editor<Assistant, FileHistory>,
-    /// History is a convenience, so no failure to read or write it is worth a word.
+    /// History is a convenience, so the REPL goes on if it can't be read or written.
     history: Option<PathBuf>,
 }
 
@@ -39,7 +40,10 @@ impl Editor {
             // anything to lose.
             let _ = fs::create_dir_all(host::folder_of(path));
             let _ = fs::File::create_new(path);
-            let _ = line.load_history(path);
+            if line.load_history(path).is_err() && mend(path).is_some() {
+                let _ = line.clear_history();
+                let _ = line.load_history(path);
+            }
         }
         // From here on, Ctrl-C never ends the process, even on a terminal that can't edit.
         host::was_interrupted();
@@ -77,6 +81,21 @@ impl Editor {
             let _ = self.line.append_history(path);
         }
     }
+}
+
+/// The editor stops reading its history at a byte that is no UTF-8, and then won't add to it. This
+/// puts a mark in the place of each such byte, and keeps the file as it was beside it.
+fn mend(history: &Path) -> Option<()> {
+    let damaged = String::from_utf8(fs::read(history).ok()?).err()?;
+    let copy = history.with_added_extension("damaged");
+    fs::copy(history, &copy).ok()?;
+    host::write_file(history, &String::from_utf8_lossy(damaged.as_bytes())).ok()?;
+    let remark = format!(
+        "The history held bytes that are no text, which now show as \u{fffd}. The old file is {}.",
+        copy.display()
+    );
+    Screen::default().remark(&remark);
+    Some(())
 }
 
 /// Few people indent at a prompt, and the saved script should still read well.

@@ -4,13 +4,25 @@ use std::path::{Component, Path, PathBuf};
 
 use directories::BaseDirs;
 use itertools::Itertools;
+use rustyline::completion::unescape;
 
 use super::words::statements;
 use crate::syntax::tree::{Block, Quoted, StackFile, StatementKind};
 
-/// No shell stands between the prompt and the file, so quotes and `~` are understood here.
+/// No shell stands between the prompt and the file, so quotes, escapes and `~` are understood here.
+/// Tab leaves a quote open, and outside single quotes it escapes signs such as `(`.
 pub(super) fn typed(argument: &str) -> PathBuf {
-    let name = argument.trim_matches(['"', '\'', '“', '”']).replace("\\ ", " ");
+    const ESCAPE: Option<char> = if cfg!(windows) { None } else { Some('\\') };
+    let within = |quotes: &[char]| {
+        let rest = argument.strip_prefix(quotes)?;
+        let is_escaped = |inside: &&str| unescape(&format!("{inside}\\"), ESCAPE).ends_with('\\');
+        let inside = rest.strip_suffix(quotes);
+        Some(inside.filter(|inside| ESCAPE.is_none() || !is_escaped(inside)).unwrap_or(rest))
+    };
+    let name = match within(&['\'']) {
+        Some(literal) => literal.to_owned(),
+        None => unescape(within(&['"', '“', '”']).unwrap_or(argument), ESCAPE).into_owned(),
+    };
     let at_home = || Some(BaseDirs::new()?.home_dir().join(name.strip_prefix("~/")?));
     at_home().unwrap_or_else(|| name.into())
 }
@@ -79,4 +91,27 @@ fn named_in(block: &Block) -> Vec<&Quoted> {
         }
     }
     paths
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rustyline::completion::FilenameCompleter;
+
+    use super::*;
+
+    #[test]
+    fn whatever_tab_completes_names_the_file() {
+        for name in ["a (1).trick", "ann's & bo's", "a$b=c;{d}", "a\\b", "a \"b\"", "aces'"] {
+            let folder = tempfile::tempdir().unwrap();
+            let file = folder.path().join(name);
+            std::fs::write(&file, "").unwrap();
+            for (open, close) in [("", ""), ("\"", ""), ("\"", "\""), ("'", "'")] {
+                let begun = format!("{open}{}/a", folder.path().display());
+                let completer = FilenameCompleter::new();
+                let (start, found) = completer.complete_path(&begun, begun.len()).unwrap();
+                let line = format!("{}{}{close}", &begun[..start], found[0].replacement);
+                assert_eq!(typed(&line), file, "{line}");
+            }
+        }
+    }
 }

@@ -1,11 +1,11 @@
 //! Standard input that is no terminal.
 
-use std::io::{self, BufRead, Read};
-use std::sync::mpsc::{self, Receiver};
+use std::io::{self, BufRead, BufReader};
+use std::sync::mpsc::{self, Receiver, SendError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-use crate::base::encoding;
+use crate::base::encoding::StreamDecoder;
 use crate::base::limits::FILE_BYTES;
 
 /// The writer may be a program that waits for an answer before it writes more.
@@ -17,7 +17,7 @@ impl Pipe {
     pub(super) fn open() -> Self {
         const LINES_AHEAD: usize = 256;
         let (sender, receiver) = mpsc::sync_channel(LINES_AHEAD);
-        thread::spawn(move || std::iter::from_fn(read_line).try_for_each(|line| sender.send(line)));
+        thread::spawn(move || send_lines(&sender));
         Self(receiver)
     }
 
@@ -30,14 +30,24 @@ impl Pipe {
     }
 }
 
-fn read_line() -> Option<String> {
-    let mut bytes = Vec::new();
-    let mut input = io::stdin().lock().take(FILE_BYTES as u64 + 1);
-    let length = input.read_until(b'\n', &mut bytes).ok()?;
-    // UTF-16 can't be cut at a byte, and it comes from a file, not from a program that waits for
-    // answers.
-    if encoding::is_utf16(&bytes) {
-        input.read_to_end(&mut bytes).ok()?;
+fn send_lines(sender: &SyncSender<String>) -> Result<(), SendError<String>> {
+    // With room for a whole script, a file that is redirected is decoded as if it had been named.
+    let mut input = BufReader::with_capacity(FILE_BYTES, io::stdin());
+    let (mut decoder, mut line) = (StreamDecoder::default(), String::new());
+    loop {
+        let piece = match input.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            piece => piece.unwrap_or_default(),
+        };
+        for part in decoder.decode(piece).split_inclusive('\n') {
+            line += part;
+            if line.ends_with('\n') || line.len() > FILE_BYTES {
+                sender.send(std::mem::take(&mut line))?;
+            }
+        }
+        match piece.len() {
+            0 => return sender.send(line),
+            length => input.consume(length),
+        }
     }
-    (length > 0).then(|| encoding::decode(&bytes))
 }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod check;
+mod outputs;
 mod run;
 #[cfg(unix)]
 mod terminal;

@@ -73,6 +73,42 @@ fn watching_follows_used_files_and_stack_files() {
 }
 
 #[test]
+fn watching_outlasts_a_folder_and_sees_new_folders_and_links() {
+    for (command, good, bad) in [
+        (["check", "a/main.trick"], "Proved", "Refuted"),
+        (["test", "a"], " 0 failed", " 1 failed"),
+    ] {
+        let folder = Folder::new().with("a/main.trick", "assert true").with("far", "assert false");
+        let mut session = on_terminal(&folder, &[&command[..], &["--watch"]].concat());
+        session.exp_string(good).unwrap();
+        fs::remove_dir_all(folder.path("a")).unwrap();
+        session.exp_string("can't be read").unwrap();
+        fs::create_dir(folder.path("a")).unwrap();
+        std::os::unix::fs::symlink("../far", folder.path("a/main.trick")).unwrap();
+        session.exp_string(bad).unwrap();
+        let folder = folder.with("far", "assert 1 + 1 == 2");
+        session.exp_string(good).unwrap();
+        if command[0] == "test" {
+            let _folder = folder.with("a/new/deep/more.trick", "assert false");
+            session.exp_string(bad).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_save_cancels_the_check_that_is_running() {
+    for (command, good) in [("check", "Proved"), ("test", " 0 failed")] {
+        let folder = Folder::new().with("a.trick", ENDLESS);
+        let mut session =
+            on_terminal(&folder, &[command, "a.trick", "--watch", "--timeout", "9999"]);
+        session.exp_string("MiB").unwrap();
+        fs::write(folder.path("a.trick"), "assert true").unwrap();
+        let before = session.exp_string(good).unwrap();
+        assert!(!before.to_lowercase().contains("undecided"), "{before}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_an_endless_run_quietly() {
     let folder = Folder::new();
     let mut command = folder.command(&["-e", "let n = 0; while true { n = n + 1; say n }"]);

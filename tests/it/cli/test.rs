@@ -83,3 +83,14 @@ fn junit_tells_a_false_claim_from_a_broken_script() {
         assert!(xml.contains(part), "{part} is not in {xml}");
     }
 }
+
+#[test]
+fn tests_with_one_name_are_warned_of_and_replayed_apart() {
+    let script = "test \"t\" { cut 1 }\ntest \"t\" { cut 99 }\ntest \"t#2\" { cut 2 }";
+    let folder = Folder::new().with("a.trick", script);
+    let output = folder.patter(&["test"]);
+    assert!(output.stderr.contains("two tests are called \"t\""), "{output:?}");
+    assert!(output.stdout.contains("--test 't#3'"), "{output:?}");
+    let status = |name| folder.patter(&["run", "a.trick", "--test", name]).status;
+    assert_eq!(["t", "t#2", "t#3"].map(status), [0, 0, 1]);
+}

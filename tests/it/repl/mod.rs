@@ -2,6 +2,7 @@
 
 mod files;
 mod piped;
+#[cfg(unix)]
 mod terminal;
 
 use crate::support::{Folder, Output};

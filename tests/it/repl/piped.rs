@@ -264,3 +264,14 @@ fn a_script_in_utf16_can_be_piped_in() {
         assert_cmd::Command::from_std(folder.command(&[])).write_stdin(bytes).output().unwrap();
     assert_eq!(String::from_utf8(output.stdout).unwrap(), "2 ♠\n");
 }
+
+#[test]
+fn a_script_in_windows_1251_reads_the_same_from_a_file_and_a_pipe() {
+    let bytes = encoding_rs::WINDOWS_1251.encode("say \"Выберите карту\"\nsay \"я\"").0;
+    let folder = Folder::new().with("my.trick", &bytes);
+    for call in [&["run", "my.trick"][..], &["run", "-"], &[]] {
+        let mut command = assert_cmd::Command::from_std(folder.command(call));
+        let output = command.write_stdin(&*bytes).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), "Выберите карту\nя\n");
+    }
+}

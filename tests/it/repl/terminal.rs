@@ -114,6 +114,18 @@ fn every_entry_of_a_stored_history_is_recalled() {
 }
 
 #[test]
+fn a_bad_byte_in_the_history_costs_no_entry() {
+    let damaged = b"#V2\n6 * 7\nsay \"\xff\"\nsay \"\xc3\xa9\"\n";
+    let folder = Folder::new().with("history", damaged);
+    let mut terminal = Terminal::open(&folder);
+    assert_eq!(terminal.value(UP).chars().count(), 1);
+    assert_eq!(terminal.value(&UP.repeat(3)), "42");
+    terminal.leave();
+    assert_eq!(folder.read("history"), "#V2\n6 * 7\nsay \"\u{fffd}\"\nsay \"é\"\n6 * 7\n");
+    assert_eq!(std::fs::read(folder.path("history.damaged")).unwrap(), damaged);
+}
+
+#[test]
 fn history_that_cannot_be_written_is_no_error() {
     let folder = Folder::new().with("file", "");
     let mut terminal = Terminal::with(&folder, &[("PATTER_HISTORY", "file/history")]);

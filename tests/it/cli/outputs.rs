@@ -1,0 +1,52 @@
+//! The files that commands write.
+
+use crate::support::Folder;
+
+#[test]
+fn no_output_replaces_a_file_that_is_read() {
+    let files = [
+        ("main.txt", "use \"moves.txt\""),
+        ("moves.txt", "move stack { deck from \"st.txt\" }"),
+        ("st.txt", "AS KH"),
+    ];
+    let folder = files.iter().fold(Folder::new(), |folder, (name, text)| folder.with(name, text));
+    for (name, text) in files {
+        for (command, flag) in
+            [("run", "--html"), ("run", "--save-deck"), ("check", "--html"), ("test", "--junit")]
+        {
+            let output = folder.patter(&[command, "main.txt", flag, &format!("./{name}")]);
+            assert!(output.stderr.contains("would destroy it"), "{output:?}");
+            assert_eq!((output.status, &*folder.read(name)), (2, text));
+        }
+    }
+}
+
+#[test]
+fn a_deck_that_stackview_cannot_load_is_saved_with_a_warning() {
+    for (script, flaw) in [
+        ("deck mnemonica", ""),
+        ("take 1 to hand", "has only 51 cards"),
+        ("deck standard + [joker]", "holds joker"),
+        ("deck 52", "holds 1"),
+        ("deck standard[1..51] + [AH]", "holds AH more than once"),
+    ] {
+        let folder = Folder::new();
+        let output = folder.patter(&["run", "-e", script, "--save-deck", "x.svf"]);
+        assert!(output.stderr.to_lowercase().contains(&flaw.to_lowercase()), "{output:?}");
+        assert_eq!((output.status, output.stderr.is_empty()), (0, flaw.is_empty()));
+        assert!(folder.path("x.svf").exists());
+    }
+}
+
+#[test]
+fn junit_names_the_file_and_is_the_same_in_any_window() {
+    let folder = Folder::new().with("a.trick", "\ntest \"t\" { assert deck[1] == KH }");
+    let failure_at = |columns| {
+        let mut command = folder.command(&["test", "--junit", "out.xml"]);
+        command.env("COLUMNS", columns).env("CLICOLOR_FORCE", "1").output().unwrap();
+        let xml = folder.read("out.xml");
+        assert!(xml.contains("file=\"a.trick\" line=\"2\""), "{xml}");
+        xml[xml.find("<failure").unwrap()..].to_owned()
+    };
+    assert_eq!(failure_at("30"), failure_at("200"));
+}
