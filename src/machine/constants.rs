@@ -9,6 +9,7 @@ use crate::base::budget::Budget;
 use crate::cards::named_stack;
 use crate::cards::table::PileId;
 use crate::compile::{Constant, EntryPoint, Pc, Program};
+use crate::diagnostic::Span;
 use crate::symbolic::Attributes;
 
 /// Why a constant has no value, and the calls that were under way.
@@ -17,6 +18,15 @@ pub(crate) type Unworkable = (Option<Box<Fault>>, Vec<Pc>);
 impl Executable {
     pub(crate) fn new(
         program: Program,
+        budget: &Budget,
+    ) -> Result<Self, (Box<Program>, Unworkable)> {
+        Self::with_known_constants(program, |_| None, budget)
+    }
+
+    /// `known` gives the value of a `const` that has been worked out before, by its statement.
+    pub(crate) fn with_known_constants(
+        program: Program,
+        known: impl Fn(Span) -> Option<Value>,
         budget: &Budget,
     ) -> Result<Self, (Box<Program>, Unworkable)> {
         let attributes = Attributes::default();
@@ -30,6 +40,10 @@ impl Executable {
         };
         for step in 0..executable.program.constant_order.len() {
             let index = executable.program.constant_order[step] as usize;
+            if let Some(value) = executable.declaration_of(index).and_then(&known) {
+                executable.constants[index] = value;
+                continue;
+            }
             match executable.value_of(&executable.program.constants[index], budget) {
                 Ok(value) => executable.constants[index] = value,
                 Err((Some(fault), _))
@@ -43,6 +57,18 @@ impl Executable {
             }
         }
         Ok(executable)
+    }
+
+    /// The statement of each `const` that has been worked out, and its value.
+    pub(crate) fn constant_values(&self) -> impl Iterator<Item = (Span, &Value)> {
+        let values = self.constants.iter().enumerate();
+        let values = values.filter(|(_, value)| !matches!(value, Value::Nothing));
+        values.filter_map(|(index, value)| Some((self.declaration_of(index)?, value)))
+    }
+
+    fn declaration_of(&self, constant: usize) -> Option<Span> {
+        let Constant::Computed(routine) = self.program.constants[constant] else { return None };
+        Some(self.program.routine(routine).span)
     }
 
     fn value_of(&self, constant: &Constant, budget: &Budget) -> Result<Value, Unworkable> {

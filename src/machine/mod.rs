@@ -29,6 +29,7 @@ mod moves;
 #[cfg(test)]
 mod portrait;
 mod run;
+mod snapshot;
 mod state;
 mod value;
 
@@ -37,6 +38,7 @@ pub(crate) use context::{Executable, Mode};
 pub(crate) use event::Event;
 pub(crate) use fork::{Answer, Fork, Ways};
 pub(crate) use run::Machine;
+pub(crate) use snapshot::Snapshot;
 pub(crate) use state::{Caller, State};
 pub(crate) use value::{Arrangement, Contents, List, Value};
 

@@ -1,5 +1,6 @@
 //! The output of a performance.
 
+use crate::machine::Machine;
 use crate::outcome::Happening;
 
 /// Whoever is told what happens.
@@ -8,6 +9,9 @@ pub(crate) trait Audience {
     fn wants_steps(&self) -> bool;
 
     fn notice(&mut self, happening: Happening);
+
+    /// Shows the machine as the performance leaves it, however that ended.
+    fn notice_the_end(&mut self, _: &Machine) {}
 }
 
 /// An audience that isn't looking.

@@ -89,6 +89,7 @@ impl<'a> Performer<'a> {
                 break ending;
             }
         };
+        audience.notice_the_end(&self.machine);
         Performance {
             verdict,
             diagnostics: error.into_iter().collect(),
@@ -103,6 +104,11 @@ impl<'a> Performer<'a> {
 
     pub(crate) fn machine(&self) -> &Machine<'a> {
         &self.machine
+    }
+
+    /// For beginning elsewhere than at the top.
+    pub(crate) fn machine_mut(&mut self) -> &mut Machine<'a> {
+        &mut self.machine
     }
 
     pub(crate) fn choices_made(&self) -> usize {

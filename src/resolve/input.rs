@@ -12,6 +12,8 @@ pub(crate) struct Input<'a> {
     pub(crate) units: &'a [Unit],
     pub(crate) library: &'a [Unit],
     pub(crate) settings: &'a IndexMap<String, Setting>,
+    /// Names that are piles whether or not cards are sent there.
+    pub(crate) piles: &'a [String],
     pub(crate) budget: &'a Budget,
 }
 

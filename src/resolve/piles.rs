@@ -44,6 +44,11 @@ pub(super) struct Mentions<'a> {
 }
 
 impl<'a> PileGraph<'a> {
+    pub(super) fn with_piles(names: &'a [String]) -> Self {
+        let destinations = names.iter().map(|name| Receiver::Name(name)).collect();
+        Self { destinations, ..Self::default() }
+    }
+
     pub(super) fn add_destination(&mut self, destination: Receiver<'a>) {
         self.destinations.push(destination);
     }

@@ -80,7 +80,7 @@ impl<'a> Resolver<'a> {
             unvisited: VecDeque::new(),
             free: Vec::new(),
             mentions: IndexMap::new(),
-            pile_graph: PileGraph::default(),
+            pile_graph: PileGraph::with_piles(input.piles),
             variable_names: FxHashSet::default(),
             stack_files: Vec::new(),
         }

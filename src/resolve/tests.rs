@@ -11,7 +11,13 @@ fn references(text: &str) -> Vec<String> {
     let (source, budget) = (Source::new("test", Role::Script, text), Budget::default());
     let tree = syntax::read(&source, FileId::SCRIPT, &budget);
     let units = [Unit { tree, uses: Vec::new(), in_library: false }];
-    let input = Input { units: &units, library: &[], settings: &IndexMap::new(), budget: &budget };
+    let input = Input {
+        units: &units,
+        library: &[],
+        piles: &[],
+        settings: &IndexMap::new(),
+        budget: &budget,
+    };
     let (resolution, _) = resolve(input, |_| Ok(Vec::new()));
     let line = |span: Span| source.line(span.bytes().start);
     let describe = |(span, definition): (&Span, &Definition)| {

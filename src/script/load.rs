@@ -1,5 +1,7 @@
 //! The passes, in their order.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,16 +11,34 @@ use super::loaded::{Rejected, Script};
 use super::units;
 use crate::base::budget::Budget;
 use crate::compile::{self, EntryPoint, Outline, Program};
-use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Sources};
-use crate::machine::{Executable, blame, halted};
+use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Sources, Span};
+use crate::machine::{Executable, Value, blame, halted};
 use crate::outcome::Verdict;
-use crate::resolve::{self, Input, Setting};
+use crate::resolve::{self, Input, Resolution, Setting};
 use crate::syntax::tree::Tree;
 use crate::syntax::{self, fold_name};
 
-struct Compiled {
-    program: Program,
-    warnings: Vec<Diagnostic>,
+/// What loading needs besides the text.
+#[derive(Clone, Copy)]
+pub(crate) struct Environment<'a> {
+    pub(crate) settings: &'a [(String, String)],
+    pub(crate) files: &'a dyn Files,
+    pub(crate) budget: &'a Budget,
+}
+
+/// What is known of a script before its text is read.
+#[derive(Default)]
+pub(super) struct Given<'a> {
+    /// Stands for the text, which is then not parsed.
+    pub(super) tree: Option<Tree>,
+    pub(super) piles: &'a [String],
+}
+
+/// A script whose constants are yet to be worked out.
+pub(super) struct Compiled {
+    pub(super) sources: Sources,
+    pub(super) program: Program,
+    pub(super) warnings: Vec<Diagnostic>,
     declared_names: Vec<String>,
     unused_settings: Vec<String>,
 }
@@ -29,33 +49,85 @@ pub(crate) fn load(
     files: &dyn Files,
     budget: &Budget,
 ) -> Result<Script, Rejected> {
+    let environment = Environment { settings, files, budget };
+    let (compiled, ()) = translate(source.into(), Given::default(), environment, |_, _, _| ())?;
+    compiled.link(|_| None, budget)
+}
+
+/// Parses, resolves and compiles. `inspect` may look at the script's tree and its resolution.
+pub(super) fn translate<T>(
+    source: Arc<Source>,
+    Given { tree, piles }: Given,
+    Environment { settings, files, budget }: Environment,
+    inspect: impl FnOnce(&Tree, &Resolution, &Sources) -> T,
+) -> Result<(Compiled, T), Rejected> {
     let mut sources = LIBRARY.sources_with(source);
-    let Compiled { program, mut warnings, declared_names, unused_settings } =
-        match translate(&mut sources, settings, files, budget) {
-            Ok(Some(compiled)) => compiled,
-            Ok(None) => {
-                let error = halted(budget).note("the script had not yet been read to its end");
-                let diagnostics = vec![error];
-                return Err(Rejected { verdict: Verdict::Undecided, sources, diagnostics });
+    let mistaken =
+        |sources, diagnostics| Rejected { verdict: Verdict::Error, sources, diagnostics };
+    let unfinished = |sources| {
+        let error = halted(budget).note("the script had not yet been read to its end");
+        Rejected { verdict: Verdict::Undecided, sources, diagnostics: vec![error] }
+    };
+    let (units, has_long_file) = match units::gather(&mut sources, tree, files, budget) {
+        Ok(gathered) => gathered,
+        Err(errors) => return Err(mistaken(sources, errors)),
+    };
+    let unlimited = Budget::default();
+    let budget = if has_long_file { budget } else { &unlimited };
+    let settings = parse_settings(settings, &mut sources);
+    let mut stacks = Stacks::default();
+    let input =
+        Input { units: &units, library: &LIBRARY.units, settings: &settings, piles, budget };
+    let (resolution, mut diagnostics) =
+        resolve::resolve(input, |path| stacks.read(path, &mut sources, files));
+    let (script, is_halted) = (&units[0].tree, budget.exhausted().is_some());
+    if !script.mistakes.is_empty() {
+        let names =
+            if is_halted { Vec::new() } else { surely_unknown(diagnostics, script, &sources) };
+        return Err(mistaken(sources, [script.mistakes.clone(), names].concat()));
+    } else if is_halted {
+        return Err(unfinished(sources));
+    } else if diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(mistaken(sources, diagnostics));
+    }
+    let Some(program) = compile::compile(&resolution, budget) else {
+        return Err(unfinished(sources));
+    };
+    diagnostics.append(&mut stacks.warnings);
+    diagnostics.extend(Outline::of(&program, &sources, EntryPoint::MAIN).needless_deduce(&program));
+    diagnostics.extend(tests_named_twice(&program));
+    let inspected = inspect(script, &resolution, &sources);
+    let compiled = Compiled {
+        sources,
+        program,
+        warnings: diagnostics,
+        declared_names: resolution.declared_names.iter().copied().map(str::to_owned).collect(),
+        unused_settings: resolution.unused_settings.iter().copied().map(str::to_owned).collect(),
+    };
+    Ok((compiled, inspected))
+}
+
+impl Compiled {
+    /// Works out the constants, but for those that are `known` by their statements.
+    pub(super) fn link(
+        self,
+        known: impl Fn(Span) -> Option<Value>,
+        budget: &Budget,
+    ) -> Result<Script, Rejected> {
+        let Self { sources, program, warnings, declared_names, unused_settings } = self;
+        match Executable::with_known_constants(program, known, budget) {
+            Ok(executable) => {
+                Ok(Script { sources, executable, warnings, declared_names, unused_settings })
             }
-            Err(diagnostics) => {
-                return Err(Rejected { verdict: Verdict::Error, sources, diagnostics });
+            Err((program, (fault, position))) => {
+                let (verdict, error) = match fault {
+                    Some(fault) => (Verdict::Error, Diagnostic::from(*fault)),
+                    None => (Verdict::Undecided, halted(budget)),
+                };
+                let here = "while this constant was worked out";
+                let error = blame(error, here, &position, &program, &sources);
+                Err(Rejected { verdict, sources, diagnostics: vec![error] })
             }
-        };
-    warnings.extend(Outline::of(&program, &sources, EntryPoint::MAIN).needless_deduce(&program));
-    warnings.extend(tests_named_twice(&program));
-    match Executable::new(program, budget) {
-        Ok(executable) => {
-            Ok(Script { sources, executable, warnings, declared_names, unused_settings })
-        }
-        Err((program, (fault, position))) => {
-            let (verdict, error) = match fault {
-                Some(fault) => (Verdict::Error, Diagnostic::from(*fault)),
-                None => (Verdict::Undecided, halted(budget)),
-            };
-            let error =
-                blame(error, "while this constant was worked out", &position, &program, &sources);
-            Err(Rejected { verdict, sources, diagnostics: vec![error] })
         }
     }
 }
@@ -69,40 +141,6 @@ fn tests_named_twice(program: &Program) -> impl Iterator<Item = Diagnostic> {
         let warning = warning.label(test.span, "this one").label(earlier, "and this one");
         Some(warning.help("rename one, so that reports and `--test` can tell them apart"))
     })
-}
-
-/// Parses, resolves and compiles. Gives `None` if the budget runs out first.
-fn translate(
-    sources: &mut Sources,
-    settings: &[(String, String)],
-    files: &dyn Files,
-    budget: &Budget,
-) -> Result<Option<Compiled>, Vec<Diagnostic>> {
-    let unlimited = Budget::default();
-    let (units, has_long_file) = units::gather(sources, files, budget)?;
-    let budget = if has_long_file { budget } else { &unlimited };
-    let settings = parse_settings(settings, sources);
-    let mut stacks = Stacks::default();
-    let input = Input { units: &units, library: &LIBRARY.units, settings: &settings, budget };
-    let (resolution, mut diagnostics) =
-        resolve::resolve(input, |path| stacks.read(path, sources, files));
-    let (script, is_halted) = (&units[0].tree, budget.exhausted().is_some());
-    if !script.mistakes.is_empty() {
-        let names =
-            if is_halted { Vec::new() } else { surely_unknown(diagnostics, script, sources) };
-        return Err([script.mistakes.clone(), names].concat());
-    } else if is_halted {
-        return Ok(None);
-    } else if diagnostics.iter().any(Diagnostic::is_error) {
-        return Err(diagnostics);
-    }
-    diagnostics.append(&mut stacks.warnings);
-    Ok(compile::compile(&resolution, budget).map(|program| Compiled {
-        program,
-        warnings: diagnostics,
-        declared_names: resolution.declared_names.iter().copied().map(str::to_owned).collect(),
-        unused_settings: resolution.unused_settings.iter().copied().map(str::to_owned).collect(),
-    }))
 }
 
 fn parse_settings(

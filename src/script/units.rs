@@ -11,15 +11,17 @@ use crate::base::limits;
 use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources, Span};
 use crate::resolve::Unit;
 use crate::syntax;
-use crate::syntax::tree::{Quoted, StatementKind};
+use crate::syntax::tree::{Quoted, StatementKind, Tree};
 
 /// A shorter file is read in a moment, so it is read to its end whatever the budget says. Then a
 /// halt comes at a line that can be shown.
 const LONG_BYTES: usize = 100_000;
 
 /// Gives the script first, and whether any file is long. Only the script may have syntax mistakes.
+/// The script is parsed here, unless its `tree` is given.
 pub(super) fn gather(
     sources: &mut Sources,
+    tree: Option<Tree>,
     files: &dyn Files,
     budget: &Budget,
 ) -> Result<(Vec<Unit>, bool), Vec<Diagnostic>> {
@@ -32,7 +34,7 @@ pub(super) fn gather(
         known: IndexMap::new(),
         open: Vec::new(),
     };
-    if let Err(errors) = gathering.add(FileId::SCRIPT) {
+    if let Err(errors) = gathering.add(FileId::SCRIPT, tree) {
         let own = gathering.units.swap_remove(0).tree.mistakes;
         return Err(if own.is_empty() { errors } else { own });
     }
@@ -51,11 +53,11 @@ struct Gathering<'a> {
 }
 
 impl Gathering<'_> {
-    fn add(&mut self, file: FileId) -> Result<usize, Vec<Diagnostic>> {
+    fn add(&mut self, file: FileId, tree: Option<Tree>) -> Result<usize, Vec<Diagnostic>> {
         let source = &self.sources[file];
         self.has_long_file |= source.text().len() > LONG_BYTES;
         let budget = if self.has_long_file { self.budget } else { &Budget::default() };
-        let tree = syntax::read(source, file, budget);
+        let tree = tree.unwrap_or_else(|| syntax::read(source, file, budget));
         if file != FileId::SCRIPT && !tree.mistakes.is_empty() {
             return Err(tree.mistakes);
         }
@@ -98,7 +100,7 @@ impl Gathering<'_> {
         }
         let id = self.sources.add(file.source(Role::Used));
         self.open.push((file.identity.clone(), path.span));
-        let unit = self.add(id).map_err(|errors| self.at_the_script(errors))?;
+        let unit = self.add(id, None).map_err(|errors| self.at_the_script(errors))?;
         self.open.pop();
         self.known.insert(file.identity, unit);
         Ok(unit)

@@ -24,7 +24,7 @@ pub(crate) use segmenter::{is_unfinished, tokens};
 pub(crate) use words::fold_name;
 
 use self::passage::{ParseError, Passage};
-use self::tree::{Expr, Tree};
+use self::tree::{Expr, Statement, Tree};
 use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, FileId, Source};
 
@@ -39,6 +39,15 @@ pub(crate) fn read(source: &Source, file: FileId, budget: &Budget) -> Tree {
         Err(mistakes) => tree = Tree { mistakes, ..Tree::default() },
     }
     tree
+}
+
+/// Reads a script from the start of one of its lines on, unless that part has a mistake.
+pub(crate) fn read_from(source: &Source, file: FileId, offset: usize) -> Option<Vec<Statement>> {
+    let (rest, budget) =
+        (Passage { text: &source.text()[offset..], file, offset }, Budget::default());
+    let mut block = Vec::new();
+    within_limits(rest, &budget, || rest.statements(&mut block, &budget)).ok()?.ok()?;
+    Some(block)
 }
 
 /// Reads a text that is one expression.

@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use rpds::RedBlackTreeSet;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::Hinter;
@@ -21,14 +22,14 @@ use crate::render::{Ink, Style};
 use crate::syntax::{self, TokenKind};
 
 pub(super) struct Assistant {
-    names: Vec<String>,
+    names: RedBlackTreeSet<String>,
 }
 
 impl Helper for Assistant {}
 
 impl Assistant {
     pub(super) fn new(draft: &Draft) -> Self {
-        Self { names: draft.names.iter().cloned().collect() }
+        Self { names: draft.names.clone() }
     }
 
     /// The words that may follow this text.

@@ -1,8 +1,12 @@
 //! What an entry means: statements that lengthen the routine, or a value to look at.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::command::{Usage, has_colon};
+use super::draft::Draft;
 use super::state::Repl;
 use super::words::{
     VALUES, begins_with_a_value, first_word, is_expression, looks_into_the_deck, mentions, words,
@@ -12,25 +16,43 @@ use crate::base::wording::closest;
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 use crate::manual::{self, TopicKind};
 use crate::outcome::Verdict;
-use crate::script::{self, Rejected, Script};
+use crate::script::{self, Entry, Environment, Rejected, Script};
 use crate::syntax::{self, TokenKind};
 
-/// The routine so far with the entry at its end.
-pub(super) enum CompiledEntry {
-    Statements(Script),
-    Value(Script),
+pub(super) struct Compiled {
+    pub(super) entry: Entry,
+    /// It holds the earlier entries too, and is performed from the top.
+    pub(super) is_whole: bool,
+    pub(super) disk: Rc<Disk>,
+}
+
+impl Compiled {
+    pub(super) fn script(&self) -> &Script {
+        &self.entry.script
+    }
+}
+
+pub(super) enum Meaning {
+    Statements(Compiled),
+    Value(Compiled),
 }
 
 impl Repl<'_> {
-    pub(super) fn read(&mut self, entry: &str) -> Result<CompiledEntry, Rejected> {
-        let as_value = |repl: &Self| {
-            repl.compile(&format!("show {}", entry.trim_start())).map(CompiledEntry::Value)
-        };
+    pub(super) fn read(&mut self, entry: &str) -> Result<Meaning, Rejected> {
+        let shown = format!("show {}", entry.trim_start());
+        let as_value = |repl: &Self| repl.compile(&shown).map(Meaning::Value);
         if looks_into_the_deck(entry) {
             return as_value(self);
         }
-        let mut rejected = match self.compile(entry) {
-            Ok(script) => return Ok(CompiledEntry::Statements(script)),
+        if let Some(statements) = self.compile_if_right(entry) {
+            return statements.map(Meaning::Statements);
+        } else if is_expression(entry)
+            && let Some(value) = self.compile_if_right(&shown)
+        {
+            return value.map(Meaning::Value);
+        }
+        let mut rejected = match self.compile_whole(entry) {
+            Ok(compiled) => return Ok(Meaning::Statements(compiled)),
             Err(rejected) => rejected,
         };
         let other =
@@ -38,8 +60,8 @@ impl Repl<'_> {
                 Some(Ok(value)) if is_expression(entry) => return Ok(value),
                 other => other.and_then(Result::err),
             };
-        if let Some(script) = self.with_later_entries(entry, &rejected) {
-            return Ok(CompiledEntry::Statements(script));
+        if let Some(compiled) = self.with_later_entries(entry, &rejected) {
+            return Ok(Meaning::Statements(compiled));
         }
         if let Some(usage) =
             Usage::of(&first_word(entry)).filter(|usage| manual::topic(usage.name).is_none())
@@ -54,19 +76,47 @@ impl Repl<'_> {
         Err(other.filter(is_likelier).unwrap_or(rejected))
     }
 
-    pub(super) fn compile(&self, entry: &str) -> Result<Script, Rejected> {
-        let source = self.timeline.now().with(entry);
-        let script = host::supervise(Allowance::RUN, None, |budget| {
-            script::load(source, self.settings, &Disk::default(), budget)
+    pub(super) fn compile(&self, entry: &str) -> Result<Compiled, Rejected> {
+        self.compile_if_right(entry).unwrap_or_else(|| self.compile_whole(entry))
+    }
+
+    /// Compiles the entry by itself if that will do. `None` leaves a mistake unexplained.
+    fn compile_if_right(&self, text: &str) -> Option<Result<Compiled, Rejected>> {
+        let draft = self.timeline.now();
+        let (source, disk) = (draft.transcript.with(text), draft.disk.clone());
+        let entry = self.in_environment(&disk, |environment| {
+            Entry::after(&draft.prelude, &source, draft.transcript.bytes, environment)
         })?;
-        match self.hidden_name(&script) {
+        let is_stale = || draft.failed_at.is_none() && disk.has_changed();
+        Some(match entry {
+            Ok(entry) if entry.needs_the_whole || is_stale() => self.compile_whole(text),
+            entry => entry.map(|entry| Compiled { entry, is_whole: false, disk }),
+        })
+    }
+
+    fn compile_whole(&self, text: &str) -> Result<Compiled, Rejected> {
+        let (source, disk) = (self.timeline.now().transcript.with(text), Rc::default());
+        let entry = self.in_environment(&disk, |environment| Entry::whole(source, environment))?;
+        match self.hidden_name(&entry.script) {
             Some(error) => Err(Rejected {
                 verdict: Verdict::Error,
-                sources: script.sources().clone(),
+                sources: entry.script.sources().clone(),
                 diagnostics: vec![error],
             }),
-            None => Ok(script),
+            None => Ok(Compiled { entry, is_whole: true, disk }),
         }
+    }
+
+    /// The entries as `:save` would write them, and as a script that ends with them.
+    pub(super) fn saved_script(&self, draft: &Draft, disk: &Disk) -> Result<Script, Rejected> {
+        let source = Arc::unwrap_or_clone(draft.transcript.with(""));
+        self.in_environment(disk, |it| script::load(source, it.settings, it.files, it.budget))
+    }
+
+    fn in_environment<T>(&self, files: &Disk, work: impl FnOnce(Environment) -> T) -> T {
+        host::supervise(Allowance::RUN, None, |budget| {
+            work(Environment { settings: self.settings, files, budget })
+        })
     }
 
     /// Which mistake to tell, of an entry that is neither a good statement nor a good value.
@@ -81,7 +131,7 @@ impl Repl<'_> {
 
     /// A script may use a move, a constant or a pile above the line that makes it. Such an entry
     /// takes along the ones that are waiting, as far as it needs them.
-    fn with_later_entries(&mut self, entry: &str, rejected: &Rejected) -> Option<Script> {
+    fn with_later_entries(&mut self, entry: &str, rejected: &Rejected) -> Option<Compiled> {
         const MOST_TRIES: usize = 50;
         let mut wanted = unknown_name(rejected)?;
         let (mut text, mut taken) = (entry.to_owned(), 0);
@@ -94,9 +144,9 @@ impl Repl<'_> {
                 }
             }
             match self.compile(&text) {
-                Ok(script) => {
+                Ok(compiled) => {
                     self.input.skip(taken);
-                    return Some(script);
+                    return Some(compiled);
                 }
                 Err(rejected) => wanted = unknown_name(&rejected)?,
             }
@@ -108,7 +158,7 @@ impl Repl<'_> {
     /// performed.
     fn hidden_name(&self, script: &Script) -> Option<Diagnostic> {
         let draft = self.timeline.now();
-        let (start, text) = (draft.text.len(), script.sources()[FileId::SCRIPT].text());
+        let (start, text) = (draft.transcript.bytes, script.sources()[FileId::SCRIPT].text());
         let tokens =
             syntax::tokens(&text[start..]).into_iter().filter(|(_, kind)| *kind != TokenKind::Text);
         let places = tokens.map(|(bytes, _)| start + bytes.start..start + bytes.end);
@@ -121,7 +171,7 @@ impl Repl<'_> {
                 "const" => is_value,
                 _ => is_value && name != "deck" && script.pile_names().contains(name),
             };
-            hides && !draft.names.contains(name) && mentions(&draft.text, name)
+            hides && !draft.names.contains(name) && mentions(&text[..start], name)
         })?;
         Some(
             Diagnostic::error(

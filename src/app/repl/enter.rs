@@ -1,16 +1,15 @@
 //! Performing an entry, answering its questions, and letting it stand.
 
 use super::command::bad_command;
-use super::compose::CompiledEntry;
+use super::compose::{Compiled, Meaning};
 use super::draft::Draft;
-use super::rerun::{LastSaid, NewOutput, spectator};
+use super::performance::{Attempt, LastSaid, attempt, perform};
 use super::state::{Done, Repl};
-use super::words::{is_only_comments, statements};
-use crate::app::host::{self, Allowance};
+use super::words::is_only_comments;
+use crate::app::host::{self, Allowance, Disk};
 use crate::cards::Face;
-use crate::diagnostic::{Code, Diagnostic, FileId, Sources};
+use crate::diagnostic::{Code, Diagnostic, FileId};
 use crate::outcome::{Performance, Proof, Verdict};
-use crate::perform::Audience;
 use crate::prove;
 use crate::render;
 use crate::script::{EntryPoint, Rejected, Script};
@@ -18,54 +17,60 @@ use crate::script::{EntryPoint, Rejected, Script};
 impl Repl<'_> {
     pub(super) fn enter(&mut self, entry: &str) -> Done {
         if is_only_comments(entry) {
-            self.timeline.now_mut().text += &format!("{entry}\n");
+            self.timeline.now_mut().transcript.push(&format!("{entry}\n"));
             return Ok(());
         }
         match self.read(entry).map_err(|rejected| self.reject(rejected))? {
-            CompiledEntry::Value(script) => self.watch(&script).map(drop),
-            CompiledEntry::Statements(script) => {
-                let next = self.watch(&script)?;
-                self.answer(&script, &next)?;
-                if script.tests().iter().any(|test| !self.timeline.now().holds(test.span)) {
+            Meaning::Statements(compiled) if self.timeline.now().failed_at.is_none() => {
+                let (next, script) = (self.watch(&compiled)?, compiled.script());
+                self.answer(script, &next)?;
+                let draft = self.timeline.now();
+                if script.tests().iter().any(|test| !draft.holds(test.span)) {
                     self.screen.remark("The test is kept for `:save`. Only `patter test` runs it.");
                 }
-                let deed = next.text[self.timeline.now().text.len()..].trim().to_owned();
-                self.timeline.advance(&deed, next);
+                let deed = &script.sources()[FileId::SCRIPT].text()[draft.transcript.bytes..];
+                self.timeline.advance(deed.trim(), next);
                 Ok(())
+            }
+            Meaning::Statements(compiled) | Meaning::Value(compiled) => {
+                self.watch(&compiled).map(drop)
             }
         }
     }
 
-    /// Shows what is new in the performance, and gives the routine that the script would make.
-    pub(super) fn watch(&self, script: &Script) -> Done<Draft> {
-        let draft = self.timeline.now();
-        let warnings = script.warnings().iter().filter(|warning| draft.is_news(warning));
-        self.screen.complain(warnings.cloned(), script.sources());
-        let mut new_output = NewOutput::new(draft, &self.screen, script.sources());
-        let performance = self.perform(script, &mut new_output);
-        new_output.finish(&performance);
-        let next = Draft::new(script, self.passed(performance, script)?, new_output.happenings);
-        if next.table != *new_output.drawn.as_ref().unwrap_or(&draft.table) {
+    /// Shows what is new in the performance, and gives the routine with the entry.
+    fn watch(&self, compiled: &Compiled) -> Done<Draft> {
+        self.may_perform(compiled)?;
+        self.conclude(attempt(self.timeline.now(), compiled, &self.screen), compiled.script())
+    }
+
+    pub(super) fn conclude(&self, attempt: Attempt, script: &Script) -> Done<Draft> {
+        self.passed(attempt.performance, script)?;
+        let next = attempt.next.expect("a performance that has passed has begun");
+        if next.table != *attempt.drawn.as_ref().unwrap_or(&self.timeline.now().table) {
             self.screen.draw(&next.table);
         }
         Ok(next)
     }
 
-    fn perform(&self, script: &Script, audience: &mut dyn Audience) -> Performance {
-        let mut spectator = spectator(self.timeline.now());
-        host::supervise(Allowance::RUN, Some("states"), |budget| {
-            prove::run(script, EntryPoint::MAIN, &mut spectator, audience, budget)
-        })
+    /// No script could reach a table that lies beyond a failure.
+    fn may_perform(&self, compiled: &Compiled) -> Done {
+        let Some(line) = self.timeline.now().failed_at else { return Ok(()) };
+        if compiled.entry.only_looks && !compiled.is_whole {
+            return Ok(());
+        }
+        let message =
+            format!("the script failed at line {line}, and nothing after that can happen");
+        let help = "look at any value, then `:undo`, or mend the script and `:load` it again";
+        Err(self.screen.refuse(Diagnostic::error(Code::Misplaced, message).help(help)))
     }
 
-    fn passed(&self, performance: Performance, script: &Script) -> Done<Performance> {
-        match performance.diagnostics.first() {
-            Some(error) if !is_left_for_later(error, script.sources()) => {
-                self.screen.complain(performance.diagnostics, script.sources());
-                Err(self.dropped(performance.verdict))
-            }
-            _ => Ok(performance),
+    fn passed(&self, performance: Performance, script: &Script) -> Done {
+        if performance.diagnostics.is_empty() {
+            return Ok(());
         }
+        self.screen.complain(performance.diagnostics, script.sources());
+        Err(self.dropped(performance.verdict))
     }
 
     /// Judges the new claims that speak of every performance, and lists the solutions of `find`
@@ -74,10 +79,11 @@ impl Repl<'_> {
         let draft = self.timeline.now();
         let is_new = |span| !draft.claims.contains(&span);
         let reopens_find = next.solution.is_some()
-            && (next.solution != draft.solution || next.claims != draft.claims);
+            && (next.solution != draft.solution || next.claims.size() != draft.claims.size());
         if !reopens_find && !self.has_new_question(script) {
             return Ok(());
         }
+        let script = &self.saved_script(next, &Disk::default()).map_err(|it| self.reject(it))?;
         let mut proof = prove(script);
         proof
             .diagnostics
@@ -97,11 +103,12 @@ impl Repl<'_> {
     }
 
     pub(super) fn check(&self) -> Done {
-        if is_only_comments(&self.timeline.now().text) {
+        let draft = self.timeline.now();
+        if is_only_comments(&draft.transcript.text()) {
             self.screen.remark("There are no entries to check.");
             return Ok(());
         }
-        let script = self.compile("").map_err(|rejected| self.reject(rejected))?;
+        let script = self.saved_script(draft, &Disk::default()).map_err(|it| self.reject(it))?;
         self.pronounce(prove(&script), &script)
     }
 
@@ -126,9 +133,10 @@ impl Repl<'_> {
             let error = bad_command(format!("`{cards}` is no card on the table"));
             repl.screen.refuse(error.help("name one, as in `:follow QH` or `:follow deck[1]`"))
         };
-        let script = self.compile(&format!("say {cards}")).map_err(|_| no_card(self))?;
+        let compiled = self.compile(&format!("say {cards}")).map_err(|_| no_card(self))?;
         let mut said = LastSaid::default();
-        self.passed(self.perform(&script, &mut said), &script)?;
+        self.may_perform(&compiled)?;
+        self.passed(perform(self.timeline.now(), &compiled, &mut said).0, compiled.script())?;
         let face = |word: &str| Face::parse(word).or_else(|| Face::numbered(word.parse().ok()?));
         let faces: Option<Vec<_>> =
             said.0.split(['[', ']', ',', ' ']).filter(|word| !word.is_empty()).map(face).collect();
@@ -173,11 +181,4 @@ fn prove(script: &Script) -> Proof {
     host::supervise(Allowance::CHECK, Some("states"), |budget| {
         prove::check(script, prove::Options::default(), budget)
     })
-}
-
-/// A `pile` outside any block must be empty when the script ends, and this one has not ended.
-fn is_left_for_later(error: &Diagnostic, sources: &Sources) -> bool {
-    let top_level = || statements(sources[FileId::SCRIPT].text()).unwrap_or_default();
-    error.code == Code::PileLeftOver
-        && top_level().iter().any(|statement| Some(statement.span) == error.span())
 }

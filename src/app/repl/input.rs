@@ -114,9 +114,12 @@ impl EntryReader {
         while !self.lines.is_empty() {
             self.gather();
         }
-        let moves: Vec<_> = declared_moves(&draft.text).chain(declared_moves(&whole)).collect();
+        if self.entries.len() < 2 {
+            return;
+        }
+        let moves: Vec<_> = draft.prelude.move_names().chain(declared_moves(&whole)).collect();
         let is_statement = |entry: &String| !has_colon(entry) && !is_value(entry, &moves);
-        if self.entries.len() > 1 && self.entries.iter().all(is_statement) {
+        if self.entries.iter().all(is_statement) {
             self.entries = [whole.trim_matches('\n').to_owned()].into();
         }
     }

@@ -1,6 +1,9 @@
-//! The REPL. It keeps no machine: each entry is added to the routine so far, which is performed
-//! again from the top with the choices already made. So the table on the screen is always one that
-//! the saved script can reach.
+//! The REPL. Its entries add up to a script, and the table on the screen is always one that this
+//! script can reach.
+//!
+//! An entry is compiled by itself, and goes on from the cards and variables that the last one left.
+//! Only one that may change what went before, such as any move after a `find`, has the whole script
+//! performed again, with the choices already made.
 
 mod assistant;
 mod command;
@@ -14,11 +17,12 @@ mod help;
 mod hint;
 mod input;
 mod paths;
+mod performance;
 mod pipe;
-mod rerun;
 mod screen;
 mod state;
 mod timeline;
+mod transcript;
 mod words;
 
 use std::path::Path;

@@ -18,7 +18,7 @@ use crate::symbolic::{Plain, Tabulated};
 
 impl<'a> Evaluator<'a> {
     /// The cards by their homes. Empty if every back is plain.
-    pub(super) fn printings(self) -> &'a [Printing] {
+    pub(crate) fn printings(self) -> &'a [Printing] {
         let table = self.pack().faces.map(|faces| self.inquirer().attributes.get(faces));
         table.map_or(&[], |table| &table.printings)
     }

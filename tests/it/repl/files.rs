@@ -64,3 +64,28 @@ fn a_script_on_the_command_line_is_performed_first() {
     assert!(folder.patter(&["repl", "my.trick", "--set", "m=5"]).stderr.contains("`m`"));
     assert_eq!(folder.patter(&["repl", "absent.trick"]).status, 2);
 }
+
+#[test]
+fn a_script_that_fails_leaves_the_table_at_the_failing_step() {
+    let script = "deck 5\nlet n = 0\nrepeat 9 { take 2 to hand; n = n + 1 }\nlet late = 1\n";
+    let folder = Folder::new().with("bad.trick", script).with("good.trick", "say \"= {deck[1]}\"");
+    let look = "say \"= {n} {hand} {deck}\"";
+    let input = format!(
+        "cut 1\n:load bad.trick\n{look}\nflip\nlate\n:save stuck.trick\n:undo\n\
+         say \"= {{size(deck)}}\"\n:load bad.trick\n:load good.trick\n"
+    );
+    let output = folder.patter_with_input(&[], &input);
+    assert_eq!(output.said(), ["2 [3, 4, 1, 2] [5]", "52", "2H"], "{output:?}");
+    assert!(output.stdout.contains("its line 3, which is line 4 here"), "{output:?}");
+    assert_eq!(output.stderr.matches("nothing after that can happen").count(), 2, "{output:?}");
+    let saved = folder.patter(&["run", "stuck.trick", "--json"]).json();
+    assert_eq!(saved["piles"]["deck"], serde_json::json!(["5"]));
+    assert_eq!(folder.patter(&["repl", "bad.trick"]).status, 1);
+}
+
+#[test]
+fn saving_never_replaces_a_file_that_the_entries_read() {
+    let folder = Folder::new().with("st.txt", "AS KH");
+    let output = folder.patter_with_input(&[], "deck from \"st.txt\"\n:save st.txt\ny\n");
+    assert_eq!((output.status, &*folder.read("st.txt")), (2, "AS KH"));
+}

@@ -1,5 +1,6 @@
 //! The REPL, through a pipe and through a terminal.
 
+mod carried;
 mod files;
 mod piped;
 #[cfg(unix)]

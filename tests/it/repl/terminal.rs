@@ -118,7 +118,7 @@ fn a_bad_byte_in_the_history_costs_no_entry() {
     let damaged = b"#V2\n6 * 7\nsay \"\xff\"\nsay \"\xc3\xa9\"\n";
     let folder = Folder::new().with("history", damaged);
     let mut terminal = Terminal::open(&folder);
-    assert_eq!(terminal.value(UP).chars().count(), 1);
+    terminal.enter(UP);
     assert_eq!(terminal.value(&UP.repeat(3)), "42");
     terminal.leave();
     assert_eq!(folder.read("history"), "#V2\n6 * 7\nsay \"\u{fffd}\"\nsay \"é\"\n6 * 7\n");
@@ -175,6 +175,15 @@ fn what_stands_after_undo_is_saved_and_runs() {
     terminal.leave();
     assert!(folder.read("my.trick").contains("{\n  cut 1\n}"));
     assert_eq!(folder.patter(&["run", "my.trick"]).said(), ["[2, 3, 4, 5, 1]"]);
+}
+
+#[test]
+fn a_file_that_has_changed_is_read_again() {
+    let folder = Folder::new().with("st.txt", "AS KH");
+    let mut terminal = Terminal::open(&folder);
+    terminal.enter("deck from \"st.txt\"");
+    std::fs::write(folder.path("st.txt"), "4C 2H 7D").unwrap();
+    assert!(terminal.enter("say size(deck) * 111").contains("333"));
 }
 
 #[test]
