@@ -1,10 +1,10 @@
-//! Piles whose sizes are lazy sums: symbolic execution, with linear path_condition as the path condition.
+//! Piles whose sizes are lazy sums: symbolic execution, with linear facts as the path condition.
 //!
 //! `deal 14 - value(deck[1]) to heap` would fork 13 ways, and a pack's worth of such heaps 10¹²
 //! ways. Instead, a run of draws that nobody has looked at becomes one slot, a *stretch*, whose
 //! length is a sum: the heap gets the top card and a stretch of 13 − v, and the deck keeps a
-//! stretch of 38 + v. Where bounds and path_condition can't settle a comparison, the caller takes both
-//! sides and notes each as a fact. Some of those paths are impossible, so this can only prove.
+//! stretch of 38 + v. Where bounds and earlier facts can't settle a comparison, the caller takes
+//! both sides and notes each as a fact. Some of those paths are impossible, so this can only prove.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
