@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::instruction::{ClaimId, Instruction, Pc};
+use super::instruction::{ClaimId, Instruction, Move, Pc};
 use super::program::{EntryPoint, Program};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Sources, Span};
 
@@ -18,6 +18,7 @@ pub(crate) struct Outline {
     pub(crate) has_while: bool,
     /// It has a shuffle or a riffle.
     pub(crate) mixes: bool,
+    pub(crate) shuffles: bool,
 }
 
 impl Outline {
@@ -39,7 +40,10 @@ impl Outline {
                     }
                     Instruction::Odds { .. } => outline.asks_odds = true,
                     Instruction::Round { .. } => outline.has_while = true,
-                    Instruction::Move(ref action) => outline.mixes |= action.mixes(),
+                    Instruction::Move(ref action) => {
+                        outline.mixes |= action.mixes();
+                        outline.shuffles |= matches!(**action, Move::Shuffle { .. });
+                    }
                     _ => {}
                 }
             }

@@ -166,6 +166,10 @@ impl Pack {
         !(self.urns.is_empty() && self.riffles.is_empty())
     }
 
+    pub(crate) fn pools(&self) -> usize {
+        self.urns.len() + self.riffles.len()
+    }
+
     /// Whether a card is a draw, or a place in a riffle.
     pub(crate) fn is_pooled(&self, card: CardId) -> bool {
         self.knowledge(card).pool().is_some()

@@ -1,5 +1,6 @@
 //! What a card can be asked: `value`, `suit`, `name`, `face_up`, `order` and their like.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow::Continue;
 
 use super::backs::side_seen;
@@ -126,10 +127,25 @@ impl Evaluator<'_> {
                 Items::Pile(slots) if feature.depends_on_side() && feature != Feature::Worth => {
                     self.each_of(slots, |&slot| self.look_at(feature, slot))?
                 }
+                // A search for an order does this in every state.
+                Items::Pile(slots)
+                    if feature == Feature::Home
+                        && let Some(homes) = self.known_homes(slots) =>
+                {
+                    Continue(homes)
+                }
                 items => self.each_of(items.iter(), |card| self.look(feature, &card))?,
             },
         };
         done(Value::List(List::from_vec(ask!(features))?))
+    }
+
+    fn known_homes(self, slots: &VecDeque<Slot>) -> Option<Vec<Value>> {
+        let mut homes = Vec::with_capacity(slots.len());
+        for slot in slots {
+            homes.push(Value::count(self.pack().known_home(slot.card())?));
+        }
+        Some(homes)
     }
 
     /// Text with values in it. A card is needed only for its face.

@@ -66,7 +66,7 @@ impl<'a> LazySizes<'a> {
     /// `None` where it gives up.
     fn search(&mut self, work: Work, shared: &Shared) -> Option<Progress> {
         let (case, claims) = (self.case, &self.case.outline.claims);
-        let suits = case.outline.mixes
+        let suits = case.outline.shuffles
             && case.reductions.contains(Reductions::LAZY_SIZES)
             && claims.keys().all(|&claim| case.kind_of(claim).is_of_one_performance());
         let search = self.search.get_or_insert_with(|| PathSearch::new(case).into());

@@ -53,7 +53,7 @@ impl<'a> OverApproximation<'a> {
         Self::new("replacement", case, |case| {
             let mut abstraction = Abstraction::blank();
             abstraction.puts_back = true;
-            let suits = case.outline.mixes && case.reductions.contains(Reductions::REPLACEMENT);
+            let suits = case.outline.shuffles && case.reductions.contains(Reductions::REPLACEMENT);
             suits.then_some(abstraction)
         })
     }

@@ -23,8 +23,8 @@ pub(in crate::prove) fn work_of(keys: &[u8]) -> Work {
     (keys.len() / BYTES_PER_WORK) as Work
 }
 
-/// An urn takes few bytes of a key, but much work to put in canonical form.
-const WORK_PER_URN: Work = 3;
+/// A pool takes few bytes of a key, but much work to put in canonical form.
+const WORK_PER_POOL: Work = 3;
 
 /// The workers that are idle. One is made whenever a thread finds none.
 pub(super) struct WorkerPool<'a> {
@@ -180,7 +180,7 @@ impl EdgeCollector<'_> {
         let start = keys.len();
         self.encoder.encode(&machine.state, program, self.abstraction, keys);
         let key = &keys[start..];
-        self.found.tally.stats.work += WORK_PER_URN * machine.state.pack.urns.len() as Work;
+        self.found.tally.stats.work += WORK_PER_POOL * machine.state.pack.pools() as Work;
         Target::State { length: key.len(), hash: KeyHash::of(key), pause }
     }
 }
