@@ -1,4 +1,4 @@
-//! `assert`, `deduce`, `odds` and `reach`.
+//! `assert`, `deduce`, `odds`, `average` and `reach`.
 
 use itertools::Itertools;
 
@@ -8,7 +8,7 @@ use super::instruction::{ClaimId, Instruction, Operand, Purpose, Register, Test,
 use super::program::{ClaimKind, Constant, Evidence};
 use crate::diagnostic::Span;
 use crate::resolve::{Builtin, Feature, Fold, Function};
-use crate::syntax::tree::{Comparison, Expr, ExprKind, OddsClaim, Order};
+use crate::syntax::tree::{Comparison, Expr, ExprKind, OddsClaim, Order, Statistic};
 
 impl<'a> Compiler<'a> {
     /// Notes that the statement is reached, whatever becomes of it.
@@ -126,16 +126,20 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn odds(
         &mut self,
+        statistic: Statistic,
         value: &'a Expr,
         given: Option<&'a Expr>,
         claim: Option<&OddsClaim>,
     ) {
-        let is_claimed = claim.is_some();
-        let claim = self
-            .claim(ClaimKind::Odds { given: given.map(|given| given.span), claim: claim.cloned() });
+        let is_of_a_condition = claim.is_some() && statistic == Statistic::Chances;
+        let claim = self.claim(ClaimKind::Odds {
+            statistic,
+            given: given.map(|given| given.span),
+            claim: claim.cloned(),
+        });
         let skipped = given.map(|given| self.branch(given, false)).unwrap_or_default();
         let operand = self.operand(value);
-        if is_claimed {
+        if is_of_a_condition {
             // Only a condition has one chance, and a branch is what insists on a condition.
             let either_way = self.emit(
                 value.span,

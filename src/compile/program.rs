@@ -8,7 +8,7 @@ use super::liveness::Liveness;
 use crate::cards::{Colour, Face, Suit};
 use crate::diagnostic::Span;
 use crate::resolve::RoutineId;
-use crate::syntax::tree::{Comparison, OddsClaim};
+use crate::syntax::tree::{Comparison, OddsClaim, Statistic};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
@@ -118,7 +118,9 @@ pub(crate) enum ClaimKind {
         wanted: Operand,
         is_identity: bool,
     },
+    /// Also `average`, which is worked out from the odds of each number.
     Odds {
+        statistic: Statistic,
         given: Option<Span>,
         claim: Option<OddsClaim>,
     },
@@ -130,6 +132,10 @@ pub(crate) enum ClaimKind {
 }
 
 impl ClaimKind {
+    pub(crate) fn is_average(&self) -> bool {
+        matches!(self, Self::Odds { statistic: Statistic::Mean, .. })
+    }
+
     /// One performance is enough to judge it.
     pub(crate) fn is_of_one_performance(&self) -> bool {
         matches!(self, Self::Assert { .. } | Self::Order { .. })

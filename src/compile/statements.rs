@@ -101,8 +101,8 @@ impl<'a> Compiler<'a> {
                 self.order_assertion(order, message.as_ref())
             }
             StatementKind::Deduce { target, clues } => self.deduce(target, clues),
-            StatementKind::Odds { value, given, claim } => {
-                self.odds(value, given.as_ref(), claim.as_deref())
+            StatementKind::Odds { statistic, value, given, claim } => {
+                self.odds(*statistic, value, given.as_ref(), claim.as_deref())
             }
             StatementKind::Reach(condition) => self.reach(condition),
 

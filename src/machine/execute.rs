@@ -155,7 +155,11 @@ impl Machine<'_> {
             Instruction::Refute { .. } => return stop(Event::Refuted),
             Instruction::Deduce { claim, .. } => return stop(Event::Deduce(claim)),
             Instruction::Odds { claim, value } => {
-                return self.announce(Event::Odds(claim, ask!(eval.plain(eval.read(value))?)));
+                let value = ask!(eval.plain(eval.read(value))?);
+                if self.program().claims[claim as usize].kind.is_average() {
+                    Value::from(&value).number()?;
+                }
+                return self.announce(Event::Odds(claim, value));
             }
             Instruction::Reach(claim) => return self.announce(Event::Reach(claim)),
 

@@ -132,12 +132,32 @@ pub(crate) struct Odds {
     pub(crate) span: Span,
     /// Each possible value as text, in the values' own order.
     pub(crate) outcomes: Vec<(String, Chance)>,
+    /// If there are outcomes, and all are numbers.
+    pub(crate) mean: Option<Mean>,
+    /// The statement is an `average`, which asks for the mean alone.
+    pub(crate) is_average: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Mean {
+    Exact(RBig),
+    /// With its 95% interval.
+    Sampled(f64, [f64; 2]),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Chance {
     Exact(RBig),
     Sampled { hits: u64, passes: u64 },
+}
+
+impl Chance {
+    pub(crate) fn ratio(&self) -> RBig {
+        match self {
+            Self::Exact(ratio) => ratio.clone(),
+            Self::Sampled { hits, passes } => RBig::from(*hits) / RBig::from(*passes.max(&1)),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

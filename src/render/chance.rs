@@ -4,20 +4,13 @@ use dashu_ratio::RBig;
 
 use crate::outcome::Chance;
 
-fn ratio(chance: &Chance) -> RBig {
-    match chance {
-        Chance::Exact(ratio) => ratio.clone(),
-        Chance::Sampled { hits, passes } => RBig::from(*hits) / RBig::from(*passes.max(&1)),
-    }
-}
-
 pub(crate) fn decimal(chance: &Chance) -> f64 {
-    ratio(chance).to_f64().value()
+    chance.ratio().to_f64().value()
 }
 
 /// "7.69%". Only the impossible is 0% and only the certain is 100%.
 pub(crate) fn percentage(chance: &Chance) -> String {
-    let ratio = ratio(chance);
+    let ratio = chance.ratio();
     let hundredths = u32::try_from((&ratio * RBig::from(10_000)).round()).unwrap_or(0);
     match hundredths {
         _ if ratio.is_zero() => "0%".to_owned(),

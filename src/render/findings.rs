@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::chance::{bar, interval};
+use super::mean::mean_in_words;
 use super::text::{clipped, grouped, many, runs};
 use super::{Ink, Style, columns, one_line, percentage, printable};
 use crate::diagnostic::{Sources, Span};
@@ -21,6 +22,11 @@ fn value(text: &str) -> String {
 
 pub(super) fn odds(odds: &Odds, sources: &Sources, style: Style) -> String {
     const LONGEST_FRACTION: usize = 32;
+    let mean = odds.mean.as_ref().map(mean_in_words);
+    if odds.is_average {
+        let mean = mean.map(|mean| style.hang("  ", &mean)).unwrap_or_default();
+        return question(odds.span, sources, style) + &mean;
+    }
     let figures = odds.outcomes.iter().map(|(_, chance)| figure(chance)).collect_vec();
     let sampled = odds.outcomes.iter().any(|(_, chance)| matches!(chance, Chance::Sampled { .. }));
     let beside = sampled || figures.iter().all(|figure| figure.len() <= LONGEST_FRACTION);
@@ -37,6 +43,9 @@ pub(super) fn odds(odds: &Odds, sources: &Sources, style: Style) -> String {
         for ((outcome, _), figure) in odds.outcomes.iter().zip(&figures) {
             text += &format!("  {} is exactly {figure}\n", value(outcome));
         }
+    }
+    if let Some(mean) = mean.filter(|_| odds.outcomes.len() > 1) {
+        text += &style.hang("  ", &format!("The average is {mean}."));
     }
     if sampled {
         text += &style.hang(

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::TestResult;
 use super::chance::{decimal, interval};
 use super::diagnostic::severity_name;
+use super::mean::mean_as_json;
 use super::text::is_command;
 use crate::cards::PileView;
 use crate::diagnostic::{Diagnostic, Sources};
@@ -76,6 +77,9 @@ fn proof_object(proof: &Proof, sources: &Sources) -> Value {
         .claims
         .iter()
         .map(|claim| json!({ "line": sources.line(claim.span), "verdict": claim.verdict.name() }));
+    let chances = proof.odds.iter().filter(|one| !one.is_average);
+    let averages = proof.odds.iter().filter(|one| one.is_average);
+    let averages = averages.map(|one| mean_as_json(sources.line(one.span), one.mean.as_ref()));
     let solutions = proof.solutions.iter().flat_map(|solutions| &solutions.found);
     let solutions = solutions.map(|solution| Value::from_iter(solution.values.clone()));
     let example = proof.counterexample.as_ref().map(|example| counterexample(example, sources));
@@ -83,7 +87,8 @@ fn proof_object(proof: &Proof, sources: &Sources) -> Value {
         "verdict": proof.verdict.name(),
         "diagnostics": diagnostics(&proof.diagnostics, sources),
         "counterexample": example,
-        "odds": Value::from_iter(proof.odds.iter().map(|one| odds(one, sources))),
+        "odds": Value::from_iter(chances.map(|one| odds(one, sources))),
+        "averages": Value::from_iter(averages),
         "cribs": Value::from_iter(proof.cribs.iter().map(|one| crib(one, sources))),
         "witnesses": Value::from_iter(witnesses),
         "solutions": Value::from_iter(solutions),

@@ -13,6 +13,7 @@ mod findings;
 pub(crate) mod json;
 #[cfg(feature = "cli")]
 mod junit;
+mod mean;
 #[cfg(feature = "cli")]
 pub(crate) mod page;
 mod performance;

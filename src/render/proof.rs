@@ -34,7 +34,8 @@ pub(crate) fn proof(proof: &Proof, sources: &Sources, style: Style) -> String {
 fn estimates(proof: &Proof) -> impl Iterator<Item = &Odds> {
     const MOST_OUTCOMES: usize = 60;
     proof.sample.iter().flat_map(|sample| &sample.odds).filter(|estimate| {
-        (1..=MOST_OUTCOMES).contains(&estimate.outcomes.len())
+        ((1..=MOST_OUTCOMES).contains(&estimate.outcomes.len())
+            || estimate.is_average && estimate.mean.is_some())
             && proof.odds.iter().all(|exact| exact.span != estimate.span)
     })
 }

@@ -133,6 +133,14 @@ impl Truth {
             ClaimKind::Deduce { .. } => {
                 self.clues.get(&claim).into_iter().flatten().map(|values| &values[1..]).all_unique()
             }
+            kind @ ClaimKind::Odds { claim: Some(claimed), .. } if kind.is_average() => {
+                self.chances.get(&claim).is_some_and(|outcomes| {
+                    let weighed = outcomes
+                        .iter()
+                        .map(|(it, chance)| chance * RBig::from(it.number().unwrap()));
+                    is_as_claimed(weighed.fold(RBig::ZERO, |sum, share| sum + share), claimed)
+                })
+            }
             ClaimKind::Odds { claim: Some(claimed), .. } => {
                 self.chances.get(&claim).is_some_and(|outcomes| {
                     is_as_claimed(
@@ -152,7 +160,7 @@ fn is_as_claimed(chance: RBig, claim: &OddsClaim) -> bool {
         Relation::Is => scaled == claimed,
         Relation::AtLeast => scaled >= claimed,
         Relation::AtMost => scaled <= claimed,
-        Relation::About => RBig::from(scaled.round()) == claimed,
+        Relation::About => RBig::from((scaled + RBig::ONE / RBig::from(2)).floor()) == claimed,
     }
 }
 

@@ -67,6 +67,7 @@ pub(crate) fn forms() -> &'static [Form] {
         "deduce": "deduce TARGET from CLUE, …";
         "odds": "odds VALUE ⟨given CONDITION⟩",
             "odds CONDITION ⟨given CONDITION⟩ is|at least|at most|about CHANCE";
+        "average": "average NUMBER ⟨given CONDITION⟩ ⟨is|at least|at most|about MEAN⟩";
         "reach": "reach CONDITION";
         "find": "find NAME in LIST", "find stack ⟨CARDS⟩";
         "const": "const NAME = VALUE";

@@ -136,7 +136,9 @@ pub(crate) enum StatementKind {
         target: Expr,
         clues: Vec<Expr>,
     },
+    /// Also `average`.
     Odds {
+        statistic: Statistic,
         value: Expr,
         given: Option<Expr>,
         claim: Option<Box<OddsClaim>>,
@@ -282,11 +284,20 @@ pub(crate) enum Order {
     Listed(Expr),
 }
 
+/// What is asked of a value over all performances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Statistic {
+    /// `odds`.
+    Chances,
+    /// `average`.
+    Mean,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct OddsClaim {
     pub(crate) relation: Relation,
-    /// The chance as written, never above 1: `33.3%` is 333 over 1000, and `1` is 1 over 1.
-    pub(crate) numerator: dashu_int::UBig,
+    /// As written: `33.3%` is 333 over 1000, and `1` is 1 over 1. A chance lies between 0 and 1.
+    pub(crate) numerator: dashu_int::IBig,
     pub(crate) denominator: dashu_int::UBig,
     /// `at least 85%`.
     pub(crate) span: Span,

@@ -255,7 +255,9 @@ fn incomparable(left: &Value, right: &Value) -> Box<Fault> {
             Value::Number(_) => "compare `value(…)` of the card with the number",
             Value::Suit(_) => "compare `suit(…)` of the card with the suit",
             Value::Colour(_) => "compare `color(…)` of the card with the colour",
-            _ => "write a card without quotes, as `AS`; `name(…)` gives its name as a string",
+            _ => {
+                "write a playing card without quotes, as `AS`; `name(…)` gives a card's name or word"
+            }
         },
         (list, _) | (_, list) if list.is_list() => {
             "take one entry with `…[1]`, or ask whether something is `in` the list"

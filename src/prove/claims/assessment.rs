@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::averages;
 use super::crib::{CribTable, RowAnswer};
 use super::deduce::{self, Confusion, Deduction};
 use super::endless::Traps;
@@ -70,7 +71,8 @@ impl Assessment {
                     }
                 }
                 _ if is_partial => {}
-                ClaimKind::Odds { claim, given } => assessment.odds(
+                kind @ ClaimKind::Odds { claim, given, .. } => assessment.odds(
+                    kind,
                     span,
                     claim.as_ref(),
                     distributions.get(&id),
@@ -95,6 +97,7 @@ impl Assessment {
 
     fn odds(
         &mut self,
+        kind: &ClaimKind,
         span: Span,
         claim: Option<&OddsClaim>,
         distribution: Option<&Distribution>,
@@ -104,9 +107,13 @@ impl Assessment {
             distribution.into_iter().flatten().map(|(value, chance)| (value, chance.clone())),
         );
         let outcomes = outcomes.into_iter().map(|(text, chance)| (text, Chance::Exact(chance)));
-        self.odds.push(Odds { span, outcomes: outcomes.collect() });
+        let values = distribution.into_iter().flatten().map(|(value, _)| value);
+        self.odds.push(averages::answer(kind, span, values, outcomes.collect()));
         let never = || if given.is_some() { never_given(span) } else { never_reached(span) };
         let error = match (claim, distribution) {
+            (Some(claim), Some(_)) if kind.is_average() => {
+                self.odds.last().and_then(|answer| averages::judge(claim, answer))
+            }
             (Some(claim), Some(distribution)) => odds::judge(claim, distribution, span),
             (Some(_), None) => {
                 Some(Diagnostic { code: Code::WrongOdds, severity: Severity::Error, ..never() })

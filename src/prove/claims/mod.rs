@@ -5,6 +5,7 @@
 //! compares all the states that stand at it, and a loop is endless if no edge leads out of it.
 
 mod assessment;
+mod averages;
 mod coverage;
 mod crib;
 mod deduce;
@@ -14,6 +15,7 @@ mod slice;
 mod weights;
 
 pub(super) use assessment::{Assessment, Violation};
+pub(super) use averages::answer;
 pub(super) use coverage::coverage;
 pub(super) use deduce::Confusion;
 pub(super) use endless::Traps;

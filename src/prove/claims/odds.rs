@@ -63,15 +63,7 @@ pub(super) fn judge(
 ) -> Option<Diagnostic> {
     let is_true = |(value, _): &&(Plain, RBig)| *value == Plain::Bool(true);
     let chance = distribution.iter().find(is_true).map_or(RBig::ZERO, |(_, chance)| chance.clone());
-    let claimed = RBig::from_parts(claim.numerator.clone().into(), claim.denominator.clone());
-    let half_a_step = RBig::from_parts(1.into(), &claim.denominator * UBig::from(2u8));
-    let holds = match claim.relation {
-        Relation::Is => chance == claimed,
-        Relation::AtLeast => chance >= claimed,
-        Relation::AtMost => chance <= claimed,
-        Relation::About => (&claimed - &half_a_step..&claimed + &half_a_step).contains(&chance),
-    };
-    (!holds).then(|| {
+    (!holds(claim, &chance)).then(|| {
         let percentage = format!("{:.4}", (&chance * RBig::from(100u8)).to_f64().value());
         let percentage = percentage.trim_end_matches('0').trim_end_matches('.');
         Diagnostic::error(
@@ -81,4 +73,16 @@ pub(super) fn judge(
         .label(statement, "this claims another")
         .help(format!("if the routine is right, claim `is {chance}` or `about {percentage}%`"))
     })
+}
+
+/// Whether a chance or a mean is as claimed.
+pub(super) fn holds(claim: &OddsClaim, figure: &RBig) -> bool {
+    let claimed = RBig::from_parts(claim.numerator.clone(), claim.denominator.clone());
+    let half_a_step = RBig::from_parts(1.into(), &claim.denominator * UBig::from(2u8));
+    match claim.relation {
+        Relation::Is => *figure == claimed,
+        Relation::AtLeast => *figure >= claimed,
+        Relation::AtMost => *figure <= claimed,
+        Relation::About => (&claimed - &half_a_step..&claimed + &half_a_step).contains(figure),
+    }
 }

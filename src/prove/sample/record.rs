@@ -10,7 +10,7 @@ use crate::machine::Plain;
 use crate::outcome::{Chance, Odds, Proof};
 use crate::perform::{Bookmark, Random};
 use crate::prove::case::Case;
-use crate::prove::claims::by_text;
+use crate::prove::claims::{answer, by_text};
 use crate::prove::witness::{confusion, perform, stands_at};
 
 /// Past so many different clues, new ones are compared with those that are kept, but not added.
@@ -85,7 +85,12 @@ impl SampleRecord {
             let passes = own().map(|(_, hits)| **hits).sum();
             let outcomes = by_text(own().map(|((_, value), hits)| (value, **hits))).into_iter();
             let outcomes = outcomes.map(|(text, hits)| (text, Chance::Sampled { hits, passes }));
-            Odds { span, outcomes: outcomes.collect() }
+            answer(
+                case.kind_of(claim),
+                span,
+                own().map(|((_, value), _)| value),
+                outcomes.collect(),
+            )
         };
         odds.map(estimate).collect()
     }

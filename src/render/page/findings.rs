@@ -9,6 +9,7 @@ use crate::outcome::{
     Chance, Choice, ChoiceKind, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, Solution,
     SoughtStack, Verdict, Witness,
 };
+use crate::render::mean::mean_in_words;
 use crate::render::{decimal, in_words, percentage};
 
 /// A fraction that is longer tells a reader nothing.
@@ -37,6 +38,8 @@ pub(super) struct LookAlikePair {
 pub(super) struct Chart {
     pub(super) statement: String,
     pub(super) bars: Truncated<Bar>,
+    /// Empty unless the outcomes are numbers.
+    pub(super) mean: String,
 }
 
 pub(super) struct Bar {
@@ -154,7 +157,8 @@ impl Chart {
                 Chance::Sampled { hits, passes } => format!("{hits} of {passes}"),
             },
         });
-        Self { statement, bars }
+        let mean = odds.mean.as_ref().map(|mean| quota.text(&mean_in_words(mean)));
+        Self { statement, bars, mean: mean.unwrap_or_default() }
     }
 }
 

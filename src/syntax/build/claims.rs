@@ -1,12 +1,12 @@
-//! Claims and questions: `assert`, `deduce` and `odds`.
+//! Claims and questions: `assert`, `deduce`, `odds` and `average`.
 
-use dashu_int::UBig;
+use dashu_int::{IBig, UBig};
 
 use super::{Builder, Built, Parts};
 use crate::base::limits::CHANCE_DIGITS;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::grammar::{Pair, Rule};
-use crate::syntax::tree::{OddsClaim, Order, Relation, StatementKind};
+use crate::syntax::tree::{OddsClaim, Order, Relation, StatementKind, Statistic};
 
 impl Builder {
     pub(super) fn assertion(&mut self, parts: &mut Parts) -> Built<StatementKind> {
@@ -40,8 +40,9 @@ impl Builder {
         Ok(StatementKind::Deduce { target, clues: self.values(parts)? })
     }
 
-    pub(super) fn odds(&mut self, parts: &mut Parts) -> Built<StatementKind> {
+    pub(super) fn odds(&mut self, statistic: Statistic, parts: &mut Parts) -> Built<StatementKind> {
         Ok(StatementKind::Odds {
+            statistic,
             value: self.value(parts)?,
             given: self.value_after(Rule::GIVEN, parts)?,
             claim: parts.next().map(|claim| self.odds_claim(claim).map(Box::new)).transpose()?,
@@ -49,7 +50,7 @@ impl Builder {
     }
 
     fn odds_claim(&self, pair: Pair) -> Built<OddsClaim> {
-        let span = self.head_span(&pair);
+        let (span, is_chance) = (self.head_span(&pair), pair.as_rule() == Rule::odds_claim);
         let mut parts = Parts::of(pair);
         parts.accept(Rule::AT);
         let relation = match parts.required().as_rule() {
@@ -58,28 +59,16 @@ impl Builder {
             Rule::MOST => Relation::AtMost,
             _ => Relation::About,
         };
-        let (numerator, denominator) = self.chance(parts.required())?;
-        Ok(OddsClaim { relation, numerator, denominator, span })
+        let sign = if parts.accept(Rule::negative) { IBig::NEG_ONE } else { IBig::ONE };
+        let figure = parts.required();
+        let (numerator, denominator) =
+            if is_chance { self.chance(figure)? } else { self.mean(figure)? };
+        Ok(OddsClaim { relation, numerator: sign * numerator, denominator, span })
     }
 
     fn chance(&self, pair: Pair) -> Built<(UBig, UBig)> {
         let span = self.head_span(&pair);
-        if span.bytes().len() > CHANCE_DIGITS {
-            let error = Diagnostic::error(
-                Code::TooLarge,
-                format!("this chance has over {CHANCE_DIGITS} digits"),
-            );
-            return Err(error.label(span, "too long").help("round it, as in `about 33.3%`").into());
-        }
-        let is_percentage = pair.as_rule() == Rule::percentage;
-        let mut parts = Parts::of(pair);
-        let first = parts.required().as_str();
-        let (numerator, denominator) = if is_percentage {
-            let (whole, decimals) = first.split_once('.').unwrap_or((first, ""));
-            (digits(&[whole, decimals].concat()), UBig::from(10_u8).pow(decimals.len() + 2))
-        } else {
-            (digits(first), parts.next().map_or(UBig::ONE, |below| digits(below.as_str())))
-        };
+        let (numerator, denominator) = self.figure(pair, "chance", "33.3%")?;
         let fault = if denominator.is_zero() {
             "this divides by zero"
         } else if numerator > denominator {
@@ -90,6 +79,37 @@ impl Builder {
         let error =
             Diagnostic::error(Code::Syntax, "a chance lies between 0 and 1").label(span, fault);
         Err(error.help("write a fraction such as `1/13`, or a percentage such as `85%`").into())
+    }
+
+    fn mean(&self, pair: Pair) -> Built<(UBig, UBig)> {
+        let span = self.head_span(&pair);
+        let (numerator, denominator) = self.figure(pair, "average", "8.65")?;
+        if denominator.is_zero() {
+            let error = Diagnostic::error(Code::Syntax, "this average is no number")
+                .label(span, "this divides by zero");
+            return Err(error.help("write a fraction such as `53/5`, or `about 10.6`").into());
+        }
+        Ok((numerator, denominator))
+    }
+
+    /// A fraction, a decimal or a percentage, unreduced.
+    fn figure(&self, pair: Pair, noun: &str, rounded: &str) -> Built<(UBig, UBig)> {
+        let span = self.head_span(&pair);
+        if span.bytes().len() > CHANCE_DIGITS {
+            let message = format!("this {noun} has over {CHANCE_DIGITS} digits");
+            let error = Diagnostic::error(Code::TooLarge, message).label(span, "too long");
+            return Err(error.help(format!("round it, as in `about {rounded}`")).into());
+        }
+        let decimal = |text: &str, shift: usize| {
+            let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+            (digits(&[whole, decimals].concat()), UBig::from(10_u8).pow(decimals.len() + shift))
+        };
+        let mut parts = Parts::of(pair.clone()).map(|part| part.as_str());
+        Ok(match (pair.as_rule(), parts.next()) {
+            (Rule::percentage, Some(hundredths)) => decimal(hundredths, 2),
+            (_, Some(above)) => (digits(above), parts.next().map_or(UBig::ONE, digits)),
+            (_, None) => decimal(pair.as_str(), 0),
+        })
     }
 }
 

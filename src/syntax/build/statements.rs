@@ -4,7 +4,7 @@ use pest::Parser;
 
 use super::{Builder, Built, Parts};
 use crate::syntax::grammar::{Grammar, Pair, Rule};
-use crate::syntax::tree::{Block, Parameter, StackFile, Statement, StatementKind};
+use crate::syntax::tree::{Block, Parameter, StackFile, Statement, StatementKind, Statistic};
 
 impl Builder {
     pub(in crate::syntax) fn statement(&mut self, pair: Pair) -> Built<Statement> {
@@ -148,7 +148,8 @@ impl Builder {
             Rule::assertion => self.assertion(parts),
             Rule::order_assertion => self.order_assertion(parts),
             Rule::deduce => self.deduce(parts),
-            Rule::odds => self.odds(parts),
+            Rule::odds => self.odds(Statistic::Chances, parts),
+            Rule::average => self.odds(Statistic::Mean, parts),
             Rule::reach => self.value(parts).map(Kind::Reach),
             Rule::say => self.value(parts).map(Kind::Say),
             Rule::show => self.optional_value(parts).map(Kind::Show),

@@ -4,7 +4,7 @@
 //! wrote `cut 3 piles`, since 3 is not a pile. A name may stand for anything, and always passes.
 
 use crate::syntax::forms::form_of;
-use crate::syntax::tree::{Expr, ExprKind, Move, Share, Spot, StatementKind};
+use crate::syntax::tree::{Expr, ExprKind, Move, Share, Spot, StatementKind, Statistic};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Type {
@@ -24,6 +24,9 @@ pub(super) fn makes_sense(statement: &StatementKind) -> bool {
             may_be(Type::Bool, [condition]) && body.iter().all(|inner| makes_sense(&inner.kind))
         }
         StatementKind::Assign { indexes, .. } => may_be(Type::Number, indexes),
+        StatementKind::Odds { statistic: Statistic::Mean, value, .. } => {
+            may_be(Type::Number, [value])
+        }
         StatementKind::Repeat { count, .. } => may_be(Type::Number, [count]),
         StatementKind::Call { otherwise: Some(built_in), .. } => makes_sense(built_in),
         StatementKind::Call { name, .. } => form_of(&name.text).is_none(),

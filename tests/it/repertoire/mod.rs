@@ -68,7 +68,7 @@ fn the_library_refuses_in_its_own_words_at_the_scripts_line() {
         ("let x = poker_rank(deck)", "a poker hand has five to seven cards"),
         ("let x = number_name(1000)", "only the numbers 0 to 999"),
         ("deck 1; double_lift", "a double lift takes two cards"),
-        ("put_after(deck[1..3], 2H)", "card 2 of `deck` is named twice"),
+        ("put_after(deck[1..3], 2H)", "card 2 of `lifted` is named twice"),
         ("let x = magic_square(6)", "not 6"),
         ("let x = forcing_square(6, 1)", "a side of 3, 4 or 5"),
         ("let x = forcing_square(3, 26)", "from -25 to 25"),

@@ -56,7 +56,7 @@ function drawHint(back) {
   const word = wordOn(back);
   if (word !== undefined) return svg("path", { d: "M4 136.5H96", class: "band", stroke: colourOf(word) });
   const blank = svg("rect", { class: "inset", width: 100, height: 140, rx: 7 });
-  return svg("g", { transform: "translate(3 81) scale(.4)" }, blank, drawFace(back));
+  return svg("g", { transform: "translate(74 52) scale(.25)" }, blank, drawFace(back));
 }
 
 /**

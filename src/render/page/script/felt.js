@@ -60,8 +60,8 @@ class Felt {
         const card = before.get(key) ?? this.#newCard(key, face, back);
         const [hidden, marked] = [audience && !up, picture.marked.includes(home)];
         const covered = at > 0 && spots[at].y === spots[at - 1].y && spots[at].x - spots[at - 1].x < cardWidth;
-        const known = cardName(face) + backName(back);
-        const seen = hidden ? `A face-down card${backName(back)}` : `${known}, face ${up ? "up" : "down"}`;
+        const [known, side] = [cardName(face) + backName(back), up ? "up" : "down"];
+        const seen = hidden ? `A face-down card${backName(back)}` : `${known}, face ${side}`;
         card.ariaLabel = `${seen}, position ${place} of ${pile.size} in ${pileName(pile)}${marked ? ", marked" : ""}`;
         card.title = hidden ? "" : known;
         for (const [name, on] of Object.entries({ down: !up, hidden, marked, covered }))
