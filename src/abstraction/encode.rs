@@ -53,6 +53,11 @@ impl Numbering {
 }
 
 impl Encoder {
+    /// The urns of the latest state, in the order that they will have once it is decoded.
+    pub(crate) fn urns_met(&self) -> &[u32] {
+        &self.urns.met
+    }
+
     /// Adds a state to `bytes`.
     pub(crate) fn encode(
         &mut self,

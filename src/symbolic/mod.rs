@@ -16,6 +16,7 @@
 mod algebra;
 mod attribute;
 mod census;
+mod classes;
 mod count_fork;
 mod face_set;
 mod forcing;
@@ -40,6 +41,7 @@ mod whole_pools;
 
 pub(crate) use attribute::{AttributeId, Attributes, Tabulated};
 pub(crate) use census::Extreme;
+pub(crate) use classes::Class;
 pub(crate) use face_set::FaceSet;
 pub(crate) use inquirer::Inquirer;
 pub(crate) use pack::{Knowledge, Member, NO_HOME, Pack, Urn, UrnEntry};

@@ -113,6 +113,11 @@ impl Reveal {
         }
     }
 
+    /// The card that it asks about, if that is a single draw.
+    pub(crate) fn draw(&self) -> Option<CardId> {
+        if let RevealKind::Draw { card, .. } = *self.0 { Some(card) } else { None }
+    }
+
     /// The urn whose draws it tells apart.
     pub(super) fn urn(&self) -> Option<u32> {
         match &*self.0 {

@@ -1,0 +1,38 @@
+//! Passes through a shuffled pack, counted on a multi-valued decision diagram.
+//!
+//! A loop that goes through the pack with a small running state has few states of its own, but the
+//! exact search must also remember which cards are left. This engine takes the two apart. First it
+//! runs the script on cards that are put back, which gives the outcome of every sequence of draws,
+//! possible or not, as a diagram. Then it counts the real shuffles that lead to each outcome, with
+//! no evaluator, and in whatever order of the draws is cheapest.
+//!
+//! Shuffle A♠ 2♠ 3♠ and ask whether no card is in its own place. Each of the three layers has one
+//! node for "none so far", which sends one card to `false`. Counting "not the ace" as "any card"
+//! less "the ace", and so on, gives 1 − 3·(1/3) + 3·(1/6) − 1/6 = 1/3.
+//!
+//! | part | job |
+//! | --- | --- |
+//! | `mdd` | The diagram, and what can be done to it without changing what it says |
+//! | `unfolding` | From the script to a diagram |
+//! | `ordering`, `counting` | The exact chance of each outcome |
+//! | `verdict` | From those chances to a proof |
+//! | `hunt`, `realizing` | A rare failure, and a real shuffle that shows it |
+//! | `stages` | The engine, which goes through these in turn |
+
+mod counting;
+mod hunt;
+mod mdd;
+mod ordering;
+mod realizing;
+mod stages;
+#[cfg(test)]
+mod tests;
+mod unfolding;
+mod verdict;
+
+use super::engine::Engine;
+use crate::prove::case::Case;
+
+pub(super) fn engine(case: Case<'_>) -> Box<dyn Engine + '_> {
+    Box::new(stages::DiagramEngine::new(case))
+}

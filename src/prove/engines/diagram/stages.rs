@@ -1,0 +1,181 @@
+//! The engine: it makes the diagram, and then hunts and counts on it with growing allowances.
+
+use std::task::Poll;
+
+use dashu_ratio::RBig;
+
+use super::hunt::Hunt;
+use super::mdd::{Mdd, Meter};
+use super::unfolding::{FAILURE, Unfolded, Unfolding};
+use super::{counting, ordering, realizing, verdict};
+use crate::base::reductions::Reductions;
+use crate::compile::ClaimKind;
+use crate::outcome::Stats;
+use crate::prove::case::{Case, STEPS_PER_WORK, Work};
+use crate::prove::engines::engine::{Engine, Progress, Shared};
+
+/// It gives up on a diagram that takes more work than this to make.
+const MOST_UNFOLDING: Work = 20_000_000;
+/// The least and the most work that one attempt to count or to hunt is allowed.
+const ALLOWANCE: (Work, Work) = (1 << 9, 1 << 21);
+
+pub(super) struct DiagramEngine<'a> {
+    case: Case<'a>,
+    stage: Stage<'a>,
+    stats: Stats,
+}
+
+enum Stage<'a> {
+    Unbegun,
+    Unfolding(Box<Unfolding<'a>>),
+    Solving(Box<Solving>),
+    Over,
+}
+
+struct Solving {
+    unfolded: Unfolded,
+    reduced: Mdd,
+    /// If any sequence of draws fails.
+    hunt: Option<Hunt>,
+    /// The count has shown that a real one does.
+    is_false: bool,
+    allowance: Work,
+}
+
+impl<'a> DiagramEngine<'a> {
+    pub(super) fn new(case: Case<'a>) -> Self {
+        Self { case, stage: Stage::Unbegun, stats: Stats::default() }
+    }
+
+    fn suits(&self) -> bool {
+        let case = self.case;
+        let is_countable = |&claim| match case.kind_of(claim) {
+            kind @ ClaimKind::Odds { claim, .. } => claim.is_none() || !kind.is_average(),
+            kind => kind.is_of_one_performance(),
+        };
+        case.outline.mixes
+            && case.plan.is_empty()
+            && case.reductions.contains(Reductions::DIAGRAMS)
+            && case.outline.claims.keys().all(is_countable)
+    }
+
+    /// `None` if there is more to do.
+    fn step(&mut self, work: Work) -> Option<Progress> {
+        let suits = matches!(self.stage, Stage::Unbegun) && self.suits();
+        match &mut self.stage {
+            Stage::Unbegun if suits => {
+                self.stage = Stage::Unfolding(Unfolding::new(self.case).into())
+            }
+            Stage::Unfolding(unfolding) if self.stats.work < MOST_UNFOLDING => {
+                let result = unfolding.advance(work.min(MOST_UNFOLDING));
+                self.stats = unfolding.stats;
+                match result {
+                    Poll::Pending => {}
+                    Poll::Ready(None) => return Some(Progress::GivesUp),
+                    Poll::Ready(Some(unfolded)) => {
+                        self.stats.reductions |= Reductions::DIAGRAMS;
+                        self.stage = Stage::Solving(Solving::new(unfolded).into());
+                    }
+                }
+            }
+            Stage::Solving(solving) if solving.allowance <= ALLOWANCE.1 => {
+                return solving.attempt(self.case, &mut self.stats.work);
+            }
+            _ => return Some(Progress::GivesUp),
+        }
+        None
+    }
+}
+
+impl Engine for DiagramEngine<'_> {
+    fn name(&self) -> &'static str {
+        "diagram"
+    }
+
+    fn advance(&mut self, work: Work, _: &mut Shared) -> Progress {
+        let enough = self.stats.work.saturating_add(work);
+        while self.stats.work <= enough {
+            if let Some(progress) = self.step(enough - self.stats.work) {
+                self.stage = Stage::Over;
+                return progress;
+            }
+        }
+        Progress::NeedsMoreWork
+    }
+
+    fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// A script that doesn't suit mostly shows it in its first few draws.
+    fn is_favourite(&self) -> bool {
+        matches!(self.stage, Stage::Unfolding(_) | Stage::Solving(_))
+    }
+}
+
+impl Solving {
+    fn new(unfolded: Unfolded) -> Self {
+        let mut reduced = unfolded.mdd.clone();
+        reduced.reduce();
+        let may_fail = reduced.layers.last().is_some_and(|last| last.edges.contains(&FAILURE));
+        let hunt = may_fail.then(|| Hunt::new(reduced.clone(), FAILURE));
+        let allowance =
+            (reduced.edges() as Work).next_power_of_two().clamp(ALLOWANCE.0, ALLOWANCE.1);
+        Self { unfolded, reduced, hunt, is_false: false, allowance }
+    }
+
+    /// Counting starts afresh each time, which costs little since the allowance doubles.
+    fn attempt(&mut self, case: Case, work: &mut Work) -> Option<Progress> {
+        let mut tally = Tally { case, allowance: self.allowance, work };
+        self.allowance *= 2;
+        if case.budget.exhausted().is_some() {
+            return Some(Progress::GivesUp);
+        }
+        if !self.is_false
+            && let Some(chances) = self.chances(&mut tally)
+        {
+            if chances[FAILURE as usize].is_zero() {
+                // Even if some claimed odds are false, there is no earlier failure to look for.
+                return Some(Progress::Holds(verdict::proof(case, &self.unfolded, &chances)));
+            }
+            self.is_false = true;
+        }
+        let classes = tally.metered(|meter| self.hunt.as_mut()?.find(meter))?;
+        let refutation = realizing::refutation(case, &self.unfolded.picks(&classes));
+        Some(refutation.map_or(Progress::GivesUp, Progress::Fails))
+    }
+
+    fn chances(&self, tally: &mut Tally) -> Option<Vec<RBig>> {
+        let mut mdd = self.reduced.clone();
+        let orders = tally.metered(|meter| {
+            ordering::sort_whole_urns(&mut mdd, meter)?;
+            mdd.drop_idle_layers();
+            ordering::orders(&mdd, meter)
+        })?;
+        orders.into_iter().find_map(|ranks| {
+            tally.metered(|meter| {
+                counting::chances(&ordering::reordered(&mdd, ranks, meter)?, meter)
+            })
+        })
+    }
+}
+
+/// Gives each task of an attempt the same allowance, and adds up what they use.
+struct Tally<'a> {
+    case: Case<'a>,
+    allowance: Work,
+    work: &'a mut Work,
+}
+
+impl Tally<'_> {
+    fn metered<T>(&mut self, task: impl FnOnce(&mut Meter) -> Option<T>) -> Option<T> {
+        self.case.spend(1).ok()?;
+        let mut meter = Meter::allowing(self.allowance);
+        let result = task(&mut meter);
+        // Where in a hash table a task was when it ran out must not show in the total.
+        let used = if meter.work() > self.allowance { self.allowance } else { meter.work() };
+        *self.work += used;
+        _ = self.case.spend((used * STEPS_PER_WORK) as usize);
+        result
+    }
+}
