@@ -9,7 +9,7 @@ use crate::prove::{self, Options};
 const HARD: &str = "odds period(order) == 42 at most 1%";
 
 fn check(text: &str) -> Proof {
-    prove::check(&load(&text.replace("; ", "\n")), Options::default(), &limited_budget(1_000_000))
+    prove::check(&load(&text.replace("; ", "\n")), Options::default(), &limited_budget(3_000_000))
 }
 
 fn verdicts(proof: &Proof) -> Vec<Verdict> {

@@ -1,6 +1,8 @@
 //! Reading a graph: the verdict on each claim, and the answer to each question.
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::averages;
 use super::crib::{CribTable, RowAnswer};
@@ -71,22 +73,45 @@ impl Assessment {
                     }
                 }
                 _ if is_partial => {}
-                kind @ ClaimKind::Odds { claim, given, .. } => assessment.odds(
-                    kind,
-                    span,
-                    claim.as_ref(),
-                    distributions.get(&id),
-                    given.filter(|_| is_reached),
-                ),
                 ClaimKind::Reach => match exploration.graph.milestones.get(&Milestone::Reach(id)) {
                     Some(&node) => assessment.reached.push((id, node)),
                     None => assessment.refute(Violation::Untrue(out_of_reach(span, is_reached))),
                 },
-                _ if is_reached => {}
-                _ => assessment.warnings.push(never_reached(span)),
+                kind => assessment.judge(kind, span, is_reached, distributions.get(&id)),
             }
         }
         Ok(assessment)
+    }
+
+    /// Of a routine with only `assert` and `odds`, in which no performance fails.
+    pub(in crate::prove) fn of_distributions(
+        case: Case,
+        visited: &FixedBitSet,
+        distributions: &FxHashMap<ClaimId, Distribution>,
+    ) -> Self {
+        let mut assessment = Self::default();
+        for (&id, &(pc, span)) in &case.outline.claims {
+            let is_reached = visited.contains(pc as usize);
+            assessment.verdicts.push(case.verdict_on(id, Verdict::Proved));
+            assessment.judge(case.kind_of(id), span, is_reached, distributions.get(&id));
+        }
+        assessment
+    }
+
+    fn judge(
+        &mut self,
+        kind: &ClaimKind,
+        span: Span,
+        is_reached: bool,
+        distribution: Option<&Distribution>,
+    ) {
+        match kind {
+            ClaimKind::Odds { claim, given, .. } => {
+                self.odds(kind, span, claim.as_ref(), distribution, given.filter(|_| is_reached))
+            }
+            _ if is_reached => {}
+            _ => self.warnings.push(never_reached(span)),
+        }
     }
 
     /// Refutes the latest claim. The first false one in the script is the one that is told.

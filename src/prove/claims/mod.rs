@@ -19,5 +19,5 @@ pub(super) use averages::answer;
 pub(super) use coverage::coverage;
 pub(super) use deduce::Confusion;
 pub(super) use endless::Traps;
-pub(super) use odds::by_text;
+pub(super) use odds::{Distribution, by_text, normalise};
 pub(super) use slice::Slice;

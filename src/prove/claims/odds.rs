@@ -17,7 +17,7 @@ use crate::prove::explore::{Exploration, Milestone, NodeId};
 use crate::syntax::tree::{OddsClaim, Relation};
 
 /// Each possible value with its chance, in the values' order.
-pub(super) type Distribution = Vec<(Plain, RBig)>;
+pub(in crate::prove) type Distribution = Vec<(Plain, RBig)>;
 
 pub(super) fn distributions(
     exploration: &Exploration,
@@ -39,11 +39,14 @@ pub(super) fn distributions(
     )?) {
         distributions.entry(claim).or_default().push((value, passes));
     }
-    for distribution in distributions.values_mut() {
-        let total = distribution.iter().fold(RBig::ZERO, |total, (_, passes)| total + passes);
-        distribution.iter_mut().for_each(|(_, passes)| *passes /= &total);
-    }
+    distributions.values_mut().for_each(normalise);
     Ok(distributions)
+}
+
+/// Turns how often a performance is expected to pass each value into that value's chance.
+pub(in crate::prove) fn normalise(distribution: &mut Distribution) {
+    let total = distribution.iter().fold(RBig::ZERO, |total, (_, passes)| total + passes);
+    distribution.iter_mut().for_each(|(_, passes)| *passes /= &total);
 }
 
 /// Values that are written alike, as `1` and `"1"` are, make one outcome.

@@ -10,4 +10,4 @@ mod replay;
 mod route;
 
 pub(super) use explanation::{earlier_failure, explain, undecided};
-pub(super) use replay::{Refutation, confusion, perform, stands_at};
+pub(super) use replay::{Refutation, confusion, perform, refuted, stands_at};

@@ -106,7 +106,11 @@ fn with_way_there(error: Diagnostic, choices: &[Choice], replay: &str) -> Diagno
 }
 
 /// The counterexample counts as the shortest only if it makes no choice.
-pub(super) fn refuted(error: Diagnostic, choices: Vec<Choice>, replay: Option<String>) -> Proof {
+pub(in crate::prove) fn refuted(
+    error: Diagnostic,
+    choices: Vec<Choice>,
+    replay: Option<String>,
+) -> Proof {
     let (span, shortest) =
         (error.span().unwrap_or_default(), free_choices(&choices).next().is_none());
     let counterexample = Counterexample { span, choices, replay, look_alikes: None, shortest };

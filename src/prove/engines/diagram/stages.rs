@@ -50,10 +50,10 @@ impl<'a> DiagramEngine<'a> {
     fn suits(&self) -> bool {
         let case = self.case;
         let is_countable = |&claim| match case.kind_of(claim) {
-            kind @ ClaimKind::Odds { claim, .. } => claim.is_none() || !kind.is_average(),
+            ClaimKind::Odds { .. } => true,
             kind => kind.is_of_one_performance(),
         };
-        case.outline.mixes
+        case.outline.shuffles
             && case.plan.is_empty()
             && case.reductions.contains(Reductions::DIAGRAMS)
             && case.outline.claims.keys().all(is_countable)

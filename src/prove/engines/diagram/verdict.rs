@@ -2,19 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 use fixedbitset::FixedBitSet;
 
 use super::unfolding::{Mark, Unfolded};
-use crate::compile::{ClaimId, ClaimKind};
-use crate::diagnostic::{Code, Diagnostic, Severity, Span};
+use crate::compile::ClaimId;
 use crate::machine::Plain;
-use crate::outcome::{Chance, Counterexample, Proof, Verdict};
+use crate::outcome::{Proof, Verdict};
 use crate::prove::case::Case;
-use crate::prove::claims::{answer, by_text, coverage};
+use crate::prove::claims::{Assessment, Distribution, Violation, coverage, normalise};
 use crate::prove::explore::Forks;
-use crate::syntax::tree::{OddsClaim, Relation};
+use crate::prove::witness::refuted;
 
 /// Each value with how often a performance is expected to pass it.
 type Passes<'a> = BTreeMap<&'a Plain, RBig>;
@@ -38,80 +36,20 @@ pub(super) fn proof(case: Case, unfolded: &Unfolded, chances: &[RBig]) -> Proof 
             }
         }
     }
-    let mut proof =
-        Proof { coverage: coverage(case, &visited, &forks), ..Proof::new(Verdict::Proved) };
-    for (&id, &(pc, span)) in &case.outline.claims {
-        let is_reached = visited.contains(pc as usize);
-        let remark = match case.kind_of(id) {
-            kind @ ClaimKind::Odds { claim, given, .. } => {
-                let passes = passes.remove(&id).unwrap_or_default();
-                let total = passes.values().fold(RBig::ZERO, |total, passes| total + passes);
-                let outcomes = by_text(passes.iter().map(|(&value, it)| (value, it / &total)));
-                let outcomes = outcomes.into_iter().map(|(text, it)| (text, Chance::Exact(it)));
-                proof.odds.push(answer(kind, span, passes.keys().copied(), outcomes.collect()));
-                let never = || never(span, given.is_some() && is_reached);
-                let truths = passes.get(&Plain::Bool(true)).cloned().unwrap_or_default();
-                match (claim, passes.is_empty()) {
-                    (Some(claim), false) => judge(claim, &(truths / total), span),
-                    (Some(_), true) => Some(Diagnostic {
-                        code: Code::WrongOdds,
-                        severity: Severity::Error,
-                        ..never()
-                    }),
-                    (None, is_empty) => is_empty.then(never),
-                }
-            }
-            _ => (!is_reached).then(|| never(span, false)),
-        };
-        let is_false = remark.as_ref().is_some_and(|remark| remark.severity == Severity::Error);
-        let verdict = if is_false { Verdict::Refuted } else { Verdict::Proved };
-        proof.claims.push(case.verdict_on(id, verdict));
-        match remark {
-            Some(error) if is_false => refute(&mut proof, error, span),
-            warning => proof.diagnostics.extend(warning),
-        }
-    }
-    proof
-}
-
-/// The first false claim in the script is the one that is told.
-fn refute(proof: &mut Proof, error: Diagnostic, span: Span) {
-    if proof.counterexample.is_none() {
-        let (choices, replay, look_alikes) = Default::default();
-        proof.counterexample =
-            Some(Counterexample { span, choices, replay, look_alikes, shortest: true });
-        proof.verdict = Verdict::Refuted;
-        proof.diagnostics.insert(0, error);
-    }
-}
-
-fn never(span: Span, is_for_want_of_given: bool) -> Diagnostic {
-    if is_for_want_of_given {
-        return Diagnostic::warning(Code::NeverReached, "what is `given` never holds")
-            .label(span, "so there are no odds")
-            .help("look at the condition after `given`");
-    }
-    Diagnostic::warning(Code::NeverReached, "this claim is never reached")
-        .label(span, "no performance gets here")
-        .help("look at the conditions and loops around it")
-}
-
-/// The error, if the claim is false.
-fn judge(claim: &OddsClaim, chance: &RBig, statement: Span) -> Option<Diagnostic> {
-    let claimed = RBig::from_parts(claim.numerator.clone(), claim.denominator.clone());
-    let half_a_step = RBig::from_parts(1.into(), &claim.denominator * UBig::from(2u8));
-    let holds = match claim.relation {
-        Relation::Is => *chance == claimed,
-        Relation::AtLeast => *chance >= claimed,
-        Relation::AtMost => *chance <= claimed,
-        Relation::About => (&claimed - &half_a_step..&claimed + &half_a_step).contains(chance),
+    let distribution = |(claim, passes): (ClaimId, Passes)| {
+        let mut distribution: Distribution =
+            passes.into_iter().map(|(value, passes)| (value.clone(), passes)).collect();
+        normalise(&mut distribution);
+        (claim, distribution)
     };
-    (!holds).then(|| {
-        let percentage = format!("{:.4}", (chance * RBig::from(100u8)).to_f64().value());
-        let percentage = percentage.trim_end_matches('0').trim_end_matches('.');
-        let message = format!("the chance is {chance}, or about {percentage}%");
-        Diagnostic::error(Code::WrongOdds, message)
-            .label(statement, "this claims another")
-            .help(format!("if the routine is right, claim `is {chance}` or `about {percentage}%`"))
-    })
+    let distributions = passes.into_iter().map(distribution).collect();
+    let Assessment { violation, verdicts, odds, warnings, .. } =
+        Assessment::of_distributions(case, &visited, &distributions);
+    let mut proof = match violation {
+        Some(Violation::Untrue(error)) => refuted(error, Vec::new(), None),
+        _ => Proof::new(Verdict::Proved),
+    };
+    proof.counterexample.iter_mut().for_each(|example| example.shortest = true);
+    proof.diagnostics.extend(warnings);
+    Proof { coverage: coverage(case, &visited, &forks), claims: verdicts, odds, ..proof }
 }
