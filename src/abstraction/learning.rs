@@ -17,6 +17,8 @@ pub(crate) struct Abstraction {
     restarts: usize,
     /// It doesn't remember which cards have been drawn, and so allows performances that can't happen.
     pub(crate) puts_back: bool,
+    /// The heads of the loops at which states are stored, as they are at every fork.
+    pub(crate) merges_at: Vec<Pc>,
 }
 
 /// From then on every face and order is remembered, and no refinement expires.
@@ -30,6 +32,7 @@ impl Abstraction {
             projections: vec![(Pc::MAX, Projection::of([]))],
             restarts: 0,
             puts_back: false,
+            merges_at: Vec::new(),
         }
     }
 

@@ -14,6 +14,8 @@ pub(crate) struct Outline {
     pub(crate) instructions: Vec<(Pc, Span)>,
     /// The claims outside the library, each with such a statement, in the script's order.
     pub(crate) claims: IndexMap<ClaimId, (Pc, Span)>,
+    /// The heads of its `for` and `repeat N` loops, and of those behind a list made by `for`.
+    pub(crate) loop_heads: Vec<Pc>,
     pub(crate) asks_odds: bool,
     pub(crate) has_while: bool,
     /// It has a shuffle or a riffle.
@@ -38,6 +40,7 @@ impl Outline {
                     Instruction::Claim(claim) if sources[statement.file].role != Role::Library => {
                         outline.claims.insert(claim, (pc, own));
                     }
+                    Instruction::Next { .. } => outline.loop_heads.push(pc),
                     Instruction::Odds { .. } => outline.asks_odds = true,
                     Instruction::Round { .. } => outline.has_while = true,
                     Instruction::Move(ref action) => {

@@ -43,6 +43,9 @@ pub(super) struct Case<'a> {
     pub(super) outline: &'a Outline,
     pub(super) plan: &'a [Pick],
     pub(super) reductions: Reductions,
+    /// The heads of the loops at which its machines stop. Whoever reads a graph must stop where the
+    /// search did, so the case of an exploration has those of its abstraction.
+    pub(super) merges_at: &'a [Pc],
     pub(super) thoroughness: Thoroughness,
     /// The only claims are `reach`, and nothing beyond their witnesses need be looked at.
     pub(super) stops_at_witnesses: bool,
@@ -65,6 +68,7 @@ impl<'a> Case<'a> {
             outline,
             plan: &[],
             reductions: Reductions::all(),
+            merges_at: &[],
             thoroughness: Thoroughness::ShortestFailure,
             stops_at_witnesses: only_reaches(outline, script.program()),
             is_optional: false,
@@ -83,6 +87,9 @@ impl<'a> Case<'a> {
             Mode::Plain => self.reductions & Reductions::FORMULAS,
             Mode::Lazy | Mode::Traced => self.reductions,
         });
+        if mode != Mode::Plain {
+            machine.stops_at = self.merges_at.iter().map(|&head| head as usize).collect();
+        }
         machine
     }
 

@@ -8,6 +8,7 @@ use super::loading::ample_budget;
 use super::oracle::Truth;
 use super::solutions::audit_solutions;
 use crate::abstraction::Abstraction;
+use crate::compile::EntryPoint;
 use crate::outcome::{Proof, Verdict};
 use crate::prove::{self, Options, trials};
 use crate::script::Script;
@@ -45,6 +46,11 @@ fn audit_every_way(script: &Script, proof: &Proof, truth: &Truth) -> Result<Vec<
     let without_orders = trials::beginning_with(abstraction, script, &ample_budget());
     in_full(&without_orders).map_err(|fault| format!("with orders forgotten, {fault}"))?;
 
+    let mut abstraction = Abstraction::blank();
+    abstraction.merges_at = script.outline(EntryPoint::MAIN).loop_heads;
+    let merging = trials::beginning_with(abstraction, script, &ample_budget());
+    in_full(&merging).map_err(|fault| format!("merging at every loop, {fault}"))?;
+
     if let Some(shortened) = trials::shortened(script, ENGINE_WORK / 10, &ample_budget()) {
         in_full(&shortened).map_err(|fault| format!("after a sampled failure, {fault}"))?;
     }
@@ -54,6 +60,7 @@ fn audit_every_way(script: &Script, proof: &Proof, truth: &Truth) -> Result<Vec<
         told(proof, audit_side_engine(script, proof, truth).and(claims.audit(proof)))?;
     }
     others.push(Proof { verdict: Verdict::Undecided, ..without_orders });
+    others.push(Proof { verdict: Verdict::Undecided, ..merging });
     Ok(others)
 }
 

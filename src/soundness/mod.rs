@@ -10,6 +10,7 @@ mod generator;
 mod judge;
 mod listing;
 mod loading;
+mod merging;
 mod oracle;
 mod properties;
 mod regressions;

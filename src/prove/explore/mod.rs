@@ -3,13 +3,15 @@
 //! A `Stepper` takes the ways of one fork. A worker does that for a batch of states, and writes
 //! down where each way leads. The frontier adds those edges to the `Graph`, and queues the states
 //! that are new. A `Search` drives the frontier, and begins again whenever the abstraction turns
-//! out to be too coarse. What it has built is handed on as an `Exploration`.
+//! out to be too coarse, or `merging` finds a loop at which to store states too. What it has built
+//! is handed on as an `Exploration`.
 
 mod batch;
 pub(super) mod clues;
 mod exploration;
 mod frontier;
 mod graph;
+mod merging;
 mod queue;
 mod search;
 mod stepper;

@@ -45,6 +45,21 @@ impl Queue {
         next.is_some_and(|waiting| waiting.ways.end - waiting.ways.start > 1 << 40)
     }
 
+    /// The states that wait, each with its ways, in the order in which they will be followed.
+    pub(super) fn upcoming(&self) -> impl Iterator<Item = (NodeId, Range<u64>)> {
+        self.0.values().flatten().map(|waiting| (waiting.node, waiting.ways.clone()))
+    }
+
+    /// About how many there are, counting no further than `most`.
+    pub(super) fn ways_waiting(&self, most: u64) -> u64 {
+        let total =
+            self.0.values().flatten().try_fold(0u64, |total, Waiting { ways, choices, .. }| {
+                let ways = if *choices == 0 { WAYS_UNKNOWN } else { ways.end - ways.start };
+                total.checked_add(ways).filter(|&total| total < most)
+            });
+        total.unwrap_or(most)
+    }
+
     pub(super) fn push(&mut self, node: NodeId, depth: u32, pause: Pause) {
         let (ways, later) = match pause {
             Pause::Choice { ways } => (0..ways, None),

@@ -11,10 +11,10 @@ use fixedbitset::FixedBitSet;
 use super::exploration::{Exploration, Termination};
 use super::frontier::Frontier;
 use super::graph::{FAILURE, Milestone};
+use super::merging::MergeAdvisor;
 use super::worker::WorkerPool;
 use crate::abstraction::Abstraction;
-use crate::compile::{ClaimId, Pc};
-use crate::machine::Refinement;
+use crate::compile::ClaimId;
 use crate::outcome::Stats;
 use crate::prove::case::{Case, Inconclusive, Thoroughness, Work};
 
@@ -26,6 +26,9 @@ pub(in crate::prove) struct Search<'a> {
     abstraction: Abstraction,
     pool: WorkerPool<'a>,
     frontier: Frontier,
+    advisor: MergeAdvisor,
+    /// How many heads the abstraction merged at when the search began.
+    given_heads: usize,
     /// The number of choices of a failure that was found in some other way.
     known_failure: Option<u32>,
     /// No failure has fewer choices than this. A restart doesn't undo that.
@@ -38,9 +41,11 @@ impl<'a> Search<'a> {
     pub(in crate::prove) fn new(case: Case<'a>, abstraction: Abstraction) -> Self {
         Self {
             case,
+            given_heads: abstraction.merges_at.len(),
             abstraction,
             pool: WorkerPool::new(case),
             frontier: Frontier::new(),
+            advisor: MergeAdvisor::new(),
             known_failure: None,
             safe_depth: 0,
             earlier: Stats::default(),
@@ -64,6 +69,13 @@ impl<'a> Search<'a> {
                     Err(Inconclusive::Refine(refinements)) => refinements,
                 },
                 (None, Some(first)) if self.stats().work < enough => {
+                    if let Some(head) =
+                        self.advisor.advise(self.case, &self.abstraction, &self.frontier)
+                    {
+                        self.abstraction.merges_at.push(head);
+                        self.restart();
+                        continue;
+                    }
                     // The main search keeps its stretches whole, so that no counterexample depends
                     // on how the work was shared out.
                     let most = match self.case.thoroughness {
@@ -80,7 +92,10 @@ impl<'a> Search<'a> {
             } else if self.abstraction.is_total() {
                 return Poll::Ready(None);
             } else {
-                self.restart(refinements);
+                self.abstraction.learn(self.case.program(), refinements);
+                // States that were alike may now differ, so the advice is sought again.
+                self.abstraction.merges_at.truncate(self.given_heads);
+                self.restart();
             }
         }
     }
@@ -109,11 +124,11 @@ impl<'a> Search<'a> {
         self.exploration(Termination::Halted)
     }
 
-    fn restart(&mut self, refinements: Vec<(Refinement, Pc)>) {
+    fn restart(&mut self) {
         self.earlier = self.stats();
         self.earlier.restarts += 1;
         (self.pool, self.frontier) = (WorkerPool::new(self.case), Frontier::new());
-        self.abstraction.learn(self.case.program(), refinements);
+        self.advisor = MergeAdvisor::new();
     }
 
     /// The fewest choices of anything that is still to be found. `None` if nothing is.
@@ -163,7 +178,7 @@ impl<'a> Search<'a> {
     fn exploration(&self, termination: Termination) -> Exploration<'_> {
         let Frontier { graph, tally, deductions, .. } = &self.frontier;
         Exploration {
-            case: self.case,
+            case: Case { merges_at: &self.abstraction.merges_at, ..self.case },
             abstraction: &self.abstraction,
             graph,
             termination,

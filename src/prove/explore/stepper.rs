@@ -60,6 +60,16 @@ impl<'a> Stepper<'a> {
         }
     }
 
+    /// One that takes the ways as a search with this abstraction does.
+    pub(super) fn searching(case: Case<'a>, abstraction: &Abstraction) -> Self {
+        Self {
+            weighs: case.outline.asks_odds,
+            runs_on: true,
+            puts_back: abstraction.puts_back,
+            ..Self::new(case, Mode::Lazy)
+        }
+    }
+
     /// Makes the machine stand at a stored state.
     #[inline]
     pub(in crate::prove) fn stand_at(&mut self, key: &[u8], abstraction: &Abstraction) {
@@ -208,6 +218,11 @@ pub(super) fn repeats_either(machine: &Machine) -> bool {
         machine.instructions_ahead(),
         [Instruction::Again { .. }, Instruction::Either { .. }, ..]
     )
+}
+
+/// Whether the machine stands at the head of a `for` or a `repeat N`.
+pub(super) fn is_at_a_head(machine: &Machine) -> bool {
+    matches!(machine.instruction(), Instruction::Next { .. })
 }
 
 fn is_milestone(event: &Event) -> bool {

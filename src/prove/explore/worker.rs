@@ -8,10 +8,10 @@ use fixedbitset::FixedBitSet;
 use super::batch::{Batch, Edge, FailureSite, Pause, Successors, Target, Task};
 use super::clues;
 use super::graph::{END, FAILURE, KeyHash, Milestone, START};
-use super::stepper::{Forks, Stepper, Transition, repeats_either};
+use super::stepper::{Forks, Stepper, Transition, is_at_a_head, repeats_either};
 use crate::abstraction::{Abstraction, Encoder};
 use crate::base::reductions::Reductions;
-use crate::machine::{Event, Machine, Mode};
+use crate::machine::{Event, Machine};
 use crate::prove::case::{Case, STEPS_PER_WORK, Work};
 
 /// The instructions that a batch may take, where the answer is optional.
@@ -73,10 +73,9 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(case: Case<'a>, abstraction: &Abstraction) -> Self {
-        let mut stepper = Stepper::new(case, Mode::Lazy);
-        stepper.weighs = case.outline.asks_odds;
-        stepper.runs_on = true;
-        stepper.puts_back = abstraction.puts_back;
+        let mut stepper = Stepper::searching(case, abstraction);
+        stepper.machine.stops_at =
+            abstraction.merges_at.iter().map(|&head| head as usize).collect();
         Self { stepper, encoder: Encoder::default() }
     }
 
@@ -103,7 +102,7 @@ impl<'a> Worker<'a> {
             (&mut tally.stats, stepper.steps_left.map(|left| OPTIONAL_STEPS - left));
         stats.ways = stepper.ways_taken - ways_before;
         stats.work += stats.ways + work_of(keys) + steps.unwrap_or(0) / STEPS_PER_WORK;
-        stats.reductions = stepper.machine.reductions_used();
+        stats.reductions |= stepper.machine.reductions_used();
         if abstraction.puts_back {
             stats.reductions |= Reductions::REPLACEMENT;
         }
@@ -146,6 +145,10 @@ impl EdgeCollector<'_> {
             Event::Reach(claim) => return Some(Target::Milestone(Milestone::Reach(claim))),
             Event::Fork(_) if repeats_either(machine) => Pause::RepeatEither,
             Event::Fork(fork) if fork.is_choice() => Pause::Choice { ways: fork.listed_ways() },
+            Event::Round if is_at_a_head(machine) => {
+                tally.stats.reductions |= Reductions::LOOP_MERGING;
+                Pause::Other
+            }
             Event::Fork(_) | Event::Unknown | Event::Reveal(_) | Event::Round => Pause::Other,
             Event::Deduce(claim) => {
                 // What the claim will need is better learned now than after the whole search.

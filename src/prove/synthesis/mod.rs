@@ -10,4 +10,6 @@ mod matching;
 mod screening;
 mod solution;
 
+#[cfg(test)]
+pub(crate) use entry::check_with;
 pub(crate) use entry::{check, run, sample};
