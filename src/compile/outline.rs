@@ -1,10 +1,11 @@
 //! What a performance can come across, read off the program without running it.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::instruction::{ClaimId, Instruction, Move, Pc};
-use super::program::{EntryPoint, Program};
+use super::program::{EntryPoint, Program, Site};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Sources, Span};
 
 /// The instructions of an entry and of all that it calls.
@@ -83,6 +84,30 @@ impl Outline {
                 .label(deduce, "this may rely on the order of a new deck")
                 .help(help)
         })
+    }
+
+    /// For the outline of the script's body: a warning for each of the script's own moves that
+    /// makes a claim, and that neither the body nor any test comes to call.
+    pub(crate) fn uncalled_claims(&self, program: &Program, sources: &Sources) -> Vec<Diagnostic> {
+        let own = program.code.iter().zip(0..).filter_map(|(instruction, pc)| match instruction {
+            Instruction::Claim(claim) if program.site(pc).statement.file == FileId::SCRIPT => {
+                Some((claim, program.site(pc)))
+            }
+            _ => None,
+        });
+        let mut uncalled = own.filter(|(claim, _)| !self.claims.contains_key(*claim)).collect_vec();
+        for test in &program.tests {
+            let called = Self::of(program, sources, test.entry).claims;
+            uncalled.retain(|(claim, _)| !called.contains_key(*claim));
+        }
+        let firsts = uncalled.into_iter().map(|(_, site)| site).unique_by(|site| site.routine);
+        let warning = |site: &Site| {
+            let name = &program.routine(site.routine).name;
+            Diagnostic::warning(Code::NeverReached, "this claim is never reached")
+                .label(site.statement, format!("the routine never calls `{name}`"))
+                .help(format!("call `{name}` in the routine or in a `test`"))
+        };
+        firsts.map(warning).collect()
     }
 
     /// The statement of the first instruction that is wanted.

@@ -66,6 +66,9 @@ codes! {
     OneCard "one-card",
     DeclaredTwice "declared-twice",
     NeverReached "never-reached",
+    EmptyAll "empty-all",
+    FailingPatter "failing-patter",
+    DoubtfulOdds "doubtful-odds",
     NothingToDeduce "nothing-to-deduce",
     SuspectStack "suspect-stack",
 }

@@ -7,7 +7,7 @@ mod stats;
 pub(crate) use performance::{Choice, ChoiceKind, Happening, Performance, Round, Shown, Step};
 pub(crate) use proof::{
     Chance, ClaimVerdict, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike,
-    LookAlikes, Mean, Odds, Proof, Sample, Solution, Solutions, SoughtStack, Witness,
+    LookAlikes, Mean, Odds, Proof, Sample, Scope, Solution, Solutions, SoughtStack, Witness,
 };
 pub(crate) use stats::Stats;
 

@@ -29,6 +29,8 @@ pub(crate) struct Choice {
     /// `choose`'s variable, or else the statement's first word.
     pub(crate) name: String,
     pub(crate) value: String,
+    /// How many cards a riffle of one pile cut off its top. 0 if no card changed its place.
+    pub(crate) cut: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -58,8 +58,20 @@ pub(crate) struct ClaimVerdict {
     /// Its number in the program.
     pub(crate) claim: u32,
     pub(crate) span: Span,
+    pub(crate) scope: Scope,
     /// Proved, refuted or undecided.
     pub(crate) verdict: Verdict,
+}
+
+/// Which performances a claim speaks of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Each one: `assert` and `deduce`.
+    Always,
+    /// At least one: `reach`.
+    Sometimes,
+    /// All together, weighed by their chances: `odds`.
+    Overall,
 }
 
 /// Random performances in which nothing went wrong.
@@ -81,6 +93,8 @@ pub(crate) struct Coverage {
 
     /// How many random performances were tried, under `--sample`.
     pub(crate) samples: Option<u64>,
+    /// The claims that those can't judge, or never came to.
+    pub(crate) unjudged: Vec<Span>,
     /// The script is a search, and `check` looked no further than its witnesses.
     pub(crate) stopped_at_witnesses: bool,
     /// The routine is refuted, but the check ended before it had judged the other claims.
@@ -148,14 +162,20 @@ pub(crate) enum Mean {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Chance {
     Exact(RBig),
-    Sampled { hits: u64, passes: u64 },
+    /// `trials` is how many independent tries the passes are worth, since those of one performance
+    /// may hang together.
+    Sampled {
+        hits: u64,
+        passes: u64,
+        trials: u64,
+    },
 }
 
 impl Chance {
     pub(crate) fn ratio(&self) -> RBig {
         match self {
             Self::Exact(ratio) => ratio.clone(),
-            Self::Sampled { hits, passes } => RBig::from(*hits) / RBig::from(*passes.max(&1)),
+            Self::Sampled { hits, passes, .. } => RBig::from(*hits) / RBig::from(*passes.max(&1)),
         }
     }
 }

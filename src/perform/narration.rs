@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::prompt::cut_of_riffle;
 use crate::base::wording::{counted, listed, ordinal};
 use crate::cards::TableView;
 use crate::cards::table::{PileId, Table};
@@ -139,9 +140,14 @@ impl Narrator<'_> {
                     places(is_loose.iter().positions(|loose| !loose))
                 )
             }
-            Move::Riffle(pile) => {
-                format!("Cut {} in two and riffle the parts together", self.pile(pile))
-            }
+            Move::Riffle(pile) => match self.answer.map_or(0, cut_of_riffle) {
+                0 => format!("Riffle {} so that no card changes its place", self.pile(pile)),
+                cut => format!(
+                    "Cut {} off the top of {} and riffle the parts together",
+                    counted(i64::from(cut), "card"),
+                    self.pile(pile)
+                ),
+            },
             Move::RiffleInto { from, into } => {
                 format!("Riffle {} into {}", self.pile(from), self.pile(into))
             }

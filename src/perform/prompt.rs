@@ -163,8 +163,22 @@ impl<'a> Prompt<'a> {
 
     /// For a shuffle or a riffle the value stays empty: it is the cards after the move.
     pub(super) fn into_choice(self, answer: &Answer) -> Choice {
-        Choice { value: self.value_of(answer), span: self.span, kind: self.kind, name: self.name }
+        let cut = matches!(self.fork.ways, Ways::Riffles(_)).then(|| cut_of_riffle(answer));
+        Choice {
+            value: self.value_of(answer),
+            cut,
+            span: self.span,
+            kind: self.kind,
+            name: self.name,
+        }
     }
+}
+
+/// The first card that is out of its place was the top one of the lower part, and so tells how
+/// many were cut off. If there is none, the cut leaves no trace, and 0 will do.
+pub(super) fn cut_of_riffle(answer: &Answer) -> u32 {
+    let Answer::Order(order) = answer else { return 0 };
+    order.iter().zip(0..).find(|&(&from, place)| from != place).map_or(0, |(&from, _)| from)
 }
 
 fn words(text: &str) -> Vec<String> {

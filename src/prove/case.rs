@@ -4,7 +4,7 @@ use crate::base::budget::Budget;
 use crate::base::reductions::Reductions;
 use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline, Pc, Program};
 use crate::machine::{Executable, Machine, Mode, Pick, Refinement};
-use crate::outcome::{ClaimVerdict, Verdict};
+use crate::outcome::{ClaimVerdict, Scope, Verdict};
 use crate::script::Script;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,6 +97,16 @@ impl<'a> Case<'a> {
         &self.program().claims[claim as usize].kind
     }
 
+    pub(super) fn scope_of(self, claim: ClaimId) -> Scope {
+        match self.kind_of(claim) {
+            ClaimKind::Assert { .. } | ClaimKind::Order { .. } | ClaimKind::Deduce { .. } => {
+                Scope::Always
+            }
+            ClaimKind::Reach => Scope::Sometimes,
+            ClaimKind::Odds { .. } => Scope::Overall,
+        }
+    }
+
     /// An `odds` that claims nothing is only a question, and has no verdict.
     pub(super) fn is_question(self, claim: ClaimId) -> bool {
         matches!(self.kind_of(claim), ClaimKind::Odds { claim: None, .. })
@@ -105,7 +115,7 @@ impl<'a> Case<'a> {
     /// A claim that the case leaves out has no statement, until the whole script's are listed.
     pub(super) fn verdict_on(self, claim: ClaimId, verdict: Verdict) -> ClaimVerdict {
         let span = self.outline.claims.get(&claim).map(|&(_, span)| span).unwrap_or_default();
-        ClaimVerdict { claim, span, verdict }
+        ClaimVerdict { claim, span, scope: self.scope_of(claim), verdict }
     }
 
     /// The claim whose statement is under way, given where each routine under way stands.

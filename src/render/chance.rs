@@ -28,10 +28,11 @@ pub(super) fn bar(chance: &Chance, full: usize) -> String {
     "█".repeat(eighths / 8) + PARTS[eighths % 8]
 }
 
-/// Wilson's score interval at 95%.
-pub(super) fn interval(hits: u64, passes: u64) -> [f64; 2] {
+/// Wilson's score interval at 95%, for passes that are worth so many independent trials.
+pub(super) fn interval(hits: u64, passes: u64, trials: u64) -> [f64; 2] {
     const Z: f64 = 1.959_963_984_540_054;
-    let (yes, no, all) = (hits as f64, (passes - hits) as f64, passes as f64);
+    let (all, worth) = (trials as f64, trials as f64 / passes as f64);
+    let (yes, no) = (hits as f64 * worth, (passes - hits) as f64 * worth);
     let centre = (yes + Z * Z / 2.0) / (all + Z * Z);
     let reach = Z * (yes * no / all + Z * Z / 4.0).sqrt() / (all + Z * Z);
     [
@@ -53,7 +54,7 @@ mod tests {
 
     #[test]
     fn intervals_agree_with_known_values() {
-        assert_eq!(interval(50, 100).map(|end| format!("{end:.4}")), ["0.4038", "0.5962"]);
-        assert_eq!(interval(10, 10).map(|end| format!("{end:.4}")), ["0.7225", "1.0000"]);
+        assert_eq!(interval(500, 1000, 100).map(|end| format!("{end:.4}")), ["0.4038", "0.5962"]);
+        assert_eq!(interval(10, 10, 10).map(|end| format!("{end:.4}")), ["0.7225", "1.0000"]);
     }
 }

@@ -20,7 +20,16 @@ pub(crate) fn in_words(choice: &Choice) -> String {
         }
         ChoiceKind::Overhand => format!("overhand: a packet of {value}"),
         ChoiceKind::Put => format!("put in at {value}"),
-        ChoiceKind::Shuffle | ChoiceKind::Riffle => format!("{name} to {value}"),
+        ChoiceKind::Shuffle | ChoiceKind::Riffle => format!("{} to {value}", mix_in_words(choice)),
+    }
+}
+
+/// A shuffle or a riffle, without the order that it gave: "cut off 24 cards and riffle".
+pub(super) fn mix_in_words(choice: &Choice) -> String {
+    match choice.cut {
+        None => one_line(&choice.name),
+        Some(0) => "cut off no card and riffle".to_owned(),
+        Some(cut) => format!("cut off {} and riffle", many(cut.into(), "card")),
     }
 }
 

@@ -59,8 +59,8 @@ pub(super) fn odds(odds: &Odds, sources: &Sources, style: Style) -> String {
 fn figure(chance: &Chance) -> String {
     match *chance {
         Chance::Exact(ref fraction) => fraction.to_string(),
-        Chance::Sampled { hits, passes } => {
-            let [low, high] = interval(hits, passes).map(|end| end * 10_000.0);
+        Chance::Sampled { hits, passes, trials } => {
+            let [low, high] = interval(hits, passes, trials).map(|end| end * 10_000.0);
             format!(
                 "{} times ({:.2}% to {:.2}%)",
                 grouped(hits),

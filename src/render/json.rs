@@ -167,10 +167,10 @@ fn odds(odds: &Odds, sources: &Sources) -> Value {
     for (value, chance) in &odds.outcomes {
         let figure = match *chance {
             Chance::Exact(ref fraction) => fraction.to_string(),
-            Chance::Sampled { hits, passes } => {
+            Chance::Sampled { hits, passes, trials } => {
                 intervals.insert(
                     value.clone(),
-                    json!(interval(hits, passes).map(|end| end.to_string())),
+                    json!(interval(hits, passes, trials).map(|end| end.to_string())),
                 );
                 decimal(chance).to_string()
             }

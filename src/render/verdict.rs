@@ -9,23 +9,41 @@ use super::text::{grouped, many};
 use crate::base::wording::listed;
 use crate::cards::named_stack;
 use crate::diagnostic::{Code, Sources};
-use crate::outcome::{ChoiceKind, Coverage, Covered, Proof, Verdict};
+use crate::outcome::{ChoiceKind, Coverage, Covered, Proof, Scope, Verdict};
 use crate::syntax::{self, TokenKind};
 
 /// It opens with the verdict and a colon.
 pub(crate) fn verdict_sentence(proof: &Proof, sources: &Sources) -> String {
-    let coverage = &proof.coverage;
     match proof.verdict {
         Verdict::Proved | Verdict::Passed => format!("Proved: {}.", proved(proof, sources)),
-        Verdict::Sampled => format!(
-            "Sampled: nothing went wrong in {}, {}. One that was not tried may still fail.",
-            many(coverage.samples.unwrap_or(0), "random performance"),
-            start(coverage, sources)
-        ),
+        Verdict::Sampled => sampled(proof, sources),
         Verdict::Refuted | Verdict::Failed => format!("Refuted: {}.", refuted(proof, sources)),
         Verdict::Error => "Error: the script has a mistake, so nothing was settled.".to_owned(),
         Verdict::Undecided => undecided(proof, sources),
     }
+}
+
+fn sampled(proof: &Proof, sources: &Sources) -> String {
+    let coverage = &proof.coverage;
+    let (tried, start) =
+        (many(coverage.samples.unwrap_or(0), "random performance"), start(coverage, sources));
+    let caveat = "One that was not tried may still fail.";
+    let unjudged = coverage.unjudged.iter().map(|&span| sources.line(span)).collect_vec();
+    if unjudged.is_empty() {
+        return format!("Sampled: nothing went wrong in {tried}, {start}. {caveat}");
+    }
+    format!(
+        "Sampled: {tried} got to the end, {start}. {caveat} {} not judged by this sample.{}",
+        claims_are(&unjudged),
+        doubted(proof, sources).unwrap_or_default()
+    )
+}
+
+/// The sentence about the claims that a sample contradicts, if there are any.
+fn doubted(proof: &Proof, sources: &Sources) -> Option<String> {
+    let doubts = proof.diagnostics.iter().filter(|warning| warning.code == Code::DoubtfulOdds);
+    let lines = doubts.filter_map(|warning| Some(sources.line(warning.span()?))).collect_vec();
+    (!lines.is_empty()).then(|| format!(" {} almost surely false.", claims_are(&lines)))
 }
 
 /// Tells what was proved, what was not, and what a sample made of the rest.
@@ -44,7 +62,8 @@ fn undecided(proof: &Proof, sources: &Sources) -> String {
     }
     if let Some(sample) = &proof.sample {
         let tried = many(sample.performances, "random performance");
-        text += &format!(" Nothing went wrong in {tried}, which is no proof.");
+        text += &doubted(proof, sources)
+            .unwrap_or_else(|| format!(" Nothing went wrong in {tried}, which is no proof."));
     }
     text
 }
@@ -76,11 +95,23 @@ fn proved(proof: &Proof, sources: &Sources) -> String {
         1 => "with this solution, ",
         _ => "with each of these solutions, ",
     };
-    let claims = match coverage.claims {
-        0 => "every move can be done".to_owned(),
-        1 => "the claim holds".to_owned(),
-        2 => "both claims hold".to_owned(),
-        count => format!("all {} claims hold", grouped(count as u64)),
+    // A goal and a chance don't hold of each performance, so they have a sentence of their own.
+    let [goals, chances] = [Scope::Sometimes, Scope::Overall]
+        .map(|scope| proof.claims.iter().filter(|claim| claim.scope == scope).count());
+    let others = [
+        (goals == 1, "the goal can be reached in at least one way"),
+        (goals > 1, "each goal can be reached in at least one way"),
+        (chances > 0, "the odds are as claimed"),
+    ];
+    let others = others.iter().filter(|(is_so, _)| *is_so).map(|(_, words)| words).join(", and ");
+    let claims = match (others.is_empty(), coverage.claims.saturating_sub(goals + chances)) {
+        (true, 0) => "every move can be done".to_owned(),
+        (true, 1) => "the claim holds".to_owned(),
+        (true, 2) => "both claims hold".to_owned(),
+        (true, count) => format!("all {} claims hold", grouped(count as u64)),
+        (false, 0) => format!("{others}. Every move can be done"),
+        (false, 1) => format!("{others}. The other claim holds"),
+        (false, count) => format!("{others}. The other {} claims hold", grouped(count as u64)),
     };
     let caveat = if coverage.claims == 0 && proof.odds.is_empty() {
         ". No claim was put to the test"

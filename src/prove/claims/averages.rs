@@ -31,7 +31,7 @@ fn mean(numbers: &[i64], outcomes: &[(String, Chance)]) -> Option<Mean> {
     let mean = expected(&|number| number);
     let trials = |(_, chance): &(String, Chance)| match *chance {
         Chance::Exact(_) => None,
-        Chance::Sampled { passes, .. } => Some(passes),
+        Chance::Sampled { trials, .. } => Some(trials),
     };
     let Some(trials) = outcomes.iter().map(trials).min()? else { return Some(Mean::Exact(mean)) };
     let variance = expected(&|number| (number - &mean).sqr()).to_f64().value();

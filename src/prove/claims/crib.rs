@@ -62,13 +62,21 @@ fn table(observations: &[Observation], clues: Vec<usize>) -> Option<CribTable> {
             return None;
         }
     }
+    // A clue is named where the target has no one value, or where every row picks a clue that the
+    // table doesn't show. Any other clue equals the target by accident: "3 → first" hides a 3.
+    let unshown = |is_target: &[bool]| {
+        is_target.iter().enumerate().position(|(clue, &is_it)| is_it && !clues.contains(&clue))
+    };
+    let picks_a_clue = rows.values().all(|(_, is_target)| unshown(is_target).is_some());
     let row = |(values, (target, is_target)): (Vec<&Plain>, (Option<&Plain>, Vec<bool>))| {
-        let answer = is_target
-            .iter()
-            .position(|&is_target| is_target)
-            .map(RowAnswer::Clue)
-            .or(target.cloned().map(RowAnswer::Value));
+        let answer = match target {
+            Some(target) if !picks_a_clue => Some(RowAnswer::Value(target.clone())),
+            _ => unshown(&is_target)
+                .or_else(|| is_target.iter().position(|&is_it| is_it))
+                .map(RowAnswer::Clue),
+        };
         Some((values.into_iter().cloned().collect(), answer?))
     };
-    Some(CribTable { clues, rows: rows.into_iter().map(row).collect::<Option<_>>()? })
+    let rows = rows.into_iter().map(row).collect::<Option<_>>()?;
+    Some(CribTable { clues, rows })
 }

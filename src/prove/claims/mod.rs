@@ -12,6 +12,7 @@ mod deduce;
 mod endless;
 mod odds;
 mod slice;
+mod vacuity;
 mod weights;
 
 pub(super) use assessment::{Assessment, Violation};
@@ -21,3 +22,4 @@ pub(super) use deduce::Confusion;
 pub(super) use endless::Traps;
 pub(super) use odds::{Distribution, by_text, normalise};
 pub(super) use slice::Slice;
+pub(super) use vacuity::{Quantifier, vacuous};

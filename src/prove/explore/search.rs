@@ -11,6 +11,7 @@ use fixedbitset::FixedBitSet;
 use super::exploration::{Exploration, Termination};
 use super::frontier::Frontier;
 use super::graph::{FAILURE, Milestone};
+use super::log::InstructionLog;
 use super::merging::MergeAdvisor;
 use super::worker::WorkerPool;
 use crate::abstraction::Abstraction;
@@ -112,6 +113,11 @@ impl<'a> Search<'a> {
     /// The claims, mixes and `deck` statements that have been run since the last restart.
     pub(in crate::prove) fn visited(&self) -> FixedBitSet {
         self.pool.visited()
+    }
+
+    /// Of the time since the last restart. It is empty unless the case is optional.
+    pub(in crate::prove) fn log(&self) -> InstructionLog {
+        self.pool.log()
     }
 
     /// What has been learned, which is a good start for a search of a like case.

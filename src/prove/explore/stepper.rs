@@ -5,6 +5,7 @@ use std::ops::Range;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
+use super::log::InstructionLog;
 use crate::abstraction::Abstraction;
 use crate::base::budget::Budget;
 use crate::compile::{Instruction, Pc};
@@ -40,6 +41,8 @@ pub(in crate::prove) struct Stepper<'a> {
     pub(super) ways_taken: u64,
     /// If there is a limit, the instructions that it may still run. It is halted after the last.
     pub(super) steps_left: Option<u64>,
+    /// Kept only under such a limit.
+    pub(super) log: InstructionLog,
     budget: &'a Budget,
     /// The states at the forks that are being taken.
     saved: [State; 2],
@@ -55,6 +58,7 @@ impl<'a> Stepper<'a> {
             forks: Forks::default(),
             ways_taken: 0,
             steps_left: None,
+            log: InstructionLog::default(),
             budget: case.budget,
             saved: Default::default(),
         }
@@ -197,6 +201,7 @@ impl<'a> Stepper<'a> {
     fn run_within_limit(&mut self) -> Event {
         while let Some(left @ 1..) = &mut self.steps_left {
             *left -= 1;
+            self.log.note(&self.machine);
             if let Some(event) = self.machine.step() {
                 return self.machine.wait_at(event);
             }

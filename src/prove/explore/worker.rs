@@ -8,6 +8,7 @@ use fixedbitset::FixedBitSet;
 use super::batch::{Batch, Edge, FailureSite, Pause, Successors, Target, Task};
 use super::clues;
 use super::graph::{END, FAILURE, KeyHash, Milestone, START};
+use super::log::InstructionLog;
 use super::stepper::{Forks, Stepper, Transition, is_at_a_head, repeats_either};
 use crate::abstraction::{Abstraction, Encoder};
 use crate::base::reductions::Reductions;
@@ -50,6 +51,12 @@ impl<'a> WorkerPool<'a> {
         let mut visited = FixedBitSet::new();
         self.idle().iter().for_each(|worker| visited.union_with(&worker.stepper.machine.visited));
         visited
+    }
+
+    pub(super) fn log(&self) -> InstructionLog {
+        let mut log = InstructionLog::default();
+        self.idle().iter().for_each(|worker| log.absorb(&worker.stepper.log));
+        log
     }
 
     pub(super) fn forks(&self) -> Forks {

@@ -2,10 +2,11 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::estimate::doubts;
 use super::record::SampleRecord;
 use super::sampler::{SampleEnd, Sampler};
 use crate::machine::halted;
-use crate::outcome::{Coverage, Proof, Stats, Verdict};
+use crate::outcome::{Coverage, Proof, Scope, Stats, Verdict};
 use crate::perform::{Bookmark, Random};
 use crate::prove::case::Case;
 use crate::prove::claims::coverage;
@@ -80,8 +81,17 @@ impl Totals {
             let diagnostics = vec![halted(case.budget)];
             return Proof { diagnostics, ..Proof::new(Verdict::Undecided) };
         }
-        let coverage =
-            Coverage { samples: Some(samples), ..coverage(case, &self.visited, &Forks::default()) };
-        Proof { odds: self.record.estimates(case), coverage, ..Proof::new(Verdict::Sampled) }
+        let unjudged = case.outline.claims.iter().filter(|&(&claim, &(pc, _))| {
+            let is_tested =
+                case.scope_of(claim) == Scope::Always && self.visited.contains(pc as usize);
+            !is_tested && !case.is_question(claim)
+        });
+        let coverage = Coverage {
+            samples: Some(samples),
+            unjudged: unjudged.map(|(_, &(_, span))| span).collect(),
+            ..coverage(case, &self.visited, &Forks::default())
+        };
+        let odds = self.record.estimates(case);
+        Proof { diagnostics: doubts(case, &odds), odds, coverage, ..Proof::new(Verdict::Sampled) }
     }
 }

@@ -1,8 +1,12 @@
 //! Random performances on the plain machine. They can refute a routine, but never prove it.
 
 mod batches;
+mod estimate;
 mod record;
+mod rehearsal;
 mod sampler;
 
 pub(super) use batches::sample;
+pub(super) use estimate::doubts;
+pub(super) use rehearsal::rehearse;
 pub(super) use sampler::Probe;

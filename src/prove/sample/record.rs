@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
+use super::estimate::Moments;
 use crate::compile::{ClaimId, ClaimKind};
 use crate::machine::Plain;
-use crate::outcome::{Chance, Odds, Proof};
+use crate::outcome::{Odds, Proof};
 use crate::perform::{Bookmark, Random};
 use crate::prove::case::Case;
 use crate::prove::claims::{answer, by_text};
@@ -21,8 +23,11 @@ type Shown = (Vec<Plain>, Bookmark);
 
 #[derive(Default)]
 pub(super) struct SampleRecord {
-    /// How often each `odds` gave each value.
-    outcomes: FxHashMap<(ClaimId, Plain), u64>,
+    /// How often each `odds` has given each value in the performance under way.
+    latest: IndexMap<(ClaimId, Plain), u64, FxBuildHasher>,
+    /// The same for the performances that have ended, and how often those passed each `odds`.
+    outcomes: FxHashMap<(ClaimId, Plain), Moments>,
+    passes: FxHashMap<ClaimId, Moments>,
     /// For each `deduce` and list of clues, the first target that went with them.
     targets: IndexMap<(ClaimId, Vec<Plain>), (Plain, Bookmark), FxBuildHasher>,
     confusion: Option<(ClaimId, [Shown; 2])>,
@@ -31,11 +36,24 @@ pub(super) struct SampleRecord {
 impl SampleRecord {
     /// How many different values it holds.
     pub(super) fn len(&self) -> usize {
-        self.outcomes.len() + self.targets.len()
+        self.latest.len() + self.outcomes.len() + self.targets.len()
     }
 
     pub(super) fn note_outcome(&mut self, claim: ClaimId, value: Plain) {
-        *self.outcomes.entry((claim, value)).or_default() += 1;
+        *self.latest.entry((claim, value)).or_default() += 1;
+    }
+
+    pub(super) fn end_performance(&mut self) {
+        let mut latest: SmallVec<[_; 4]> = self.latest.drain(..).collect();
+        latest.sort_unstable_by_key(|&((claim, _), _)| claim);
+        for own in latest.chunk_by(|((one, _), _), ((other, _), _)| one == other) {
+            let (claim, passes) = (own[0].0.0, own.iter().map(|(_, hits)| hits).sum());
+            *self.passes.entry(claim).or_default() += Moments::of_one(passes, passes);
+            for (outcome, hits) in own {
+                *self.outcomes.entry(outcome.clone()).or_default() +=
+                    Moments::of_one(*hits, passes);
+            }
+        }
     }
 
     pub(super) fn note_target(
@@ -60,6 +78,9 @@ impl SampleRecord {
         for (outcome, hits) in later.outcomes {
             *self.outcomes.entry(outcome).or_default() += hits;
         }
+        for (claim, passes) in later.passes {
+            *self.passes.entry(claim).or_default() += passes;
+        }
         self.confusion = self.confusion.take().or(later.confusion);
         later.targets.into_iter().for_each(|(clues, target)| self.note_target(clues, target));
     }
@@ -82,9 +103,8 @@ impl SampleRecord {
             claims.filter(|(claim, _)| matches!(case.kind_of(**claim), ClaimKind::Odds { .. }));
         let estimate = |(&claim, &(_, span))| {
             let own = || outcomes.iter().filter(|((of, _), _)| *of == claim);
-            let passes = own().map(|(_, hits)| **hits).sum();
             let outcomes = by_text(own().map(|((_, value), hits)| (value, **hits))).into_iter();
-            let outcomes = outcomes.map(|(text, hits)| (text, Chance::Sampled { hits, passes }));
+            let outcomes = outcomes.map(|(text, hits)| (text, hits.chance(self.passes[&claim])));
             answer(
                 case.kind_of(claim),
                 span,

@@ -78,6 +78,7 @@ impl<'a> Sampler<'a> {
             return Some(SampleEnd::Abandoned);
         }
         self.finished += 1;
+        self.record.end_performance();
         Some(end)
     }
 

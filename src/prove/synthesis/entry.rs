@@ -12,6 +12,7 @@ use crate::outcome::{Counterexample, Performance, Proof, Solutions, Stats, Verdi
 use crate::perform::{Audience, Performer, Spectator};
 use crate::prove::case::{Case, Options};
 use crate::prove::engines::{decide, list_every_claim};
+use crate::prove::sample::{doubts, rehearse};
 use crate::script::Script;
 
 /// Every performance of every candidate, until there are enough solutions.
@@ -30,9 +31,30 @@ pub(crate) fn check_with(
     let case = Case { reductions, ..Case::new(script, options.entry, &outline, budget) };
     let proof = match first_find(script, &outline) {
         Some(find) => solve(case, find, options.solutions),
-        None => decide(case, Abstraction::blank()),
+        None => with_rehearsal(case, decide(case, Abstraction::blank())),
     };
-    list_every_claim(case, proof)
+    finished(case, proof)
+}
+
+/// Adds the warnings of a rehearsal to a proof of this very case.
+fn with_rehearsal(case: Case, mut proof: Proof) -> Proof {
+    if proof.verdict == Verdict::Proved {
+        proof.diagnostics.extend(rehearse(case, proof.coverage.stopped_at_witnesses));
+    }
+    proof
+}
+
+/// Lists every claim, and warns of those that the verdict might be taken to vouch for.
+fn finished(case: Case, proof: Proof) -> Proof {
+    let mut proof = list_every_claim(case, proof);
+    if let Some(sample) = &proof.sample {
+        proof.diagnostics.extend(doubts(case, &sample.odds));
+    }
+    if case.entry == EntryPoint::MAIN && proof.verdict != Verdict::Error {
+        let uncalled = case.outline.uncalled_claims(case.program(), case.script.sources());
+        proof.diagnostics.extend(uncalled);
+    }
+    proof
 }
 
 fn solve(case: Case, find: Span, most: Option<usize>) -> Proof {
@@ -46,7 +68,8 @@ fn solve(case: Case, find: Span, most: Option<usize>) -> Proof {
         None => {
             let plan = candidates.solutions.first().cloned().unwrap_or_default();
             let solutions = solutions.filter(|_| !plan.is_empty());
-            Proof { solutions, ..candidates.prove(case, &plan) }
+            let proof = Proof { solutions, ..candidates.prove(case, &plan) };
+            with_rehearsal(Case { plan: &matching::completed(&plan), ..case }, proof)
         }
     };
     Proof { stats: Stats { engine: proof.stats.engine, ..candidates.stats }, ..proof }
@@ -92,7 +115,7 @@ pub(crate) fn sample(
     let outline = script.outline(entry);
     let case = Case::new(script, entry, &outline, budget);
     let Some(find) = first_find(script, &outline) else {
-        return list_every_claim(case, crate::prove::sample::sample(case, samples, seed));
+        return finished(case, crate::prove::sample::sample(case, samples, seed));
     };
     let error = Diagnostic::error(Code::BadOption, "`--sample` can't settle a `find`")
         .label(find, "this needs a proof of each candidate")

@@ -9,6 +9,7 @@ use crate::outcome::{
     Chance, Choice, ChoiceKind, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, Solution,
     SoughtStack, Verdict, Witness,
 };
+use crate::render::choices::mix_in_words;
 use crate::render::mean::mean_in_words;
 use crate::render::{decimal, in_words, percentage};
 
@@ -117,7 +118,7 @@ fn problems(diagnostics: &[Diagnostic], pictured: bool, sources: &Sources) -> Tr
 /// Leaves out the order that a shuffle gave, which the picture of the table shows.
 fn choice(quota: &mut Quota, choice: &Choice) -> String {
     match choice.kind {
-        ChoiceKind::Shuffle | ChoiceKind::Riffle => quota.text(&choice.name),
+        ChoiceKind::Shuffle | ChoiceKind::Riffle => quota.text(&mix_in_words(choice)),
         _ => quota.text(&in_words(choice)),
     }
 }
@@ -154,7 +155,7 @@ impl Chart {
                 Chance::Exact(fraction) => Some(fraction.to_string())
                     .filter(|text| text.len() <= LONGEST_FRACTION)
                     .unwrap_or_default(),
-                Chance::Sampled { hits, passes } => format!("{hits} of {passes}"),
+                Chance::Sampled { hits, passes, .. } => format!("{hits} of {passes}"),
             },
         });
         let mean = odds.mean.as_ref().map(|mean| quota.text(&mean_in_words(mean)));

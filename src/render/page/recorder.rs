@@ -101,7 +101,7 @@ impl Recorder {
     }
 
     /// A choice that moves cards gets no step of its own, since the move has one.
-    fn choice(&mut self, Choice { span, kind, name, value }: &Choice) {
+    fn choice(&mut self, Choice { span, kind, name, value, .. }: &Choice) {
         let words = match kind {
             ChoiceKind::Choose => format!("A free choice: {name} is {value}"),
             ChoiceKind::Either => format!("A free choice: way {value}"),

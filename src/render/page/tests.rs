@@ -116,7 +116,7 @@ fn the_worst_of_everything_fits_and_keeps_the_failure() {
 #[test]
 fn the_worst_findings_fit() {
     let long = || "'".repeat(3000);
-    let outcomes = vec![(long(), Chance::Sampled { hits: 1, passes: 1000 }); 500];
+    let outcomes = vec![(long(), Chance::Sampled { hits: 1, passes: 1000, trials: 1000 }); 500];
     let rows = vec![CribRow { values: vec![long(); 50], answer: CribAnswer::Value(long()) }; 50];
     let proof = Proof {
         diagnostics: vec![Diagnostic::warning(Code::NeverReached, long()); 1000],

@@ -3,6 +3,8 @@
 //! In `mistakes.txt`, `== CODE` begins a code's scripts, which empty lines keep apart. Each is
 //! given to `patter check`, unless its first line is another call, such as `$ run --seed 1`.
 
+mod verdicts;
+
 use rayon::prelude::*;
 
 use crate::support::{Folder, patter};
