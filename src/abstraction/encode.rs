@@ -67,8 +67,11 @@ impl Encoder {
         bytes: &mut Vec<u8>,
     ) {
         let projection = abstraction.projection_at(state.outermost_pc());
-        let without_orders =
-            if projection.unordered.is_empty() { None } else { without_orders(state, projection) };
+        let without_orders = match &abstraction.bagging {
+            Some(bagging) => bagging.apply(state, program, projection),
+            None if projection.unordered.is_empty() => None,
+            None => without_orders(state, projection),
+        };
         let (table, pack) = without_orders
             .as_ref()
             .map_or((&state.table, &state.pack), |(table, pack)| (table, pack));

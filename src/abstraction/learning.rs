@@ -3,8 +3,10 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::projection::Projection;
+use super::bagging::Bagging;
+use super::projection::{KEYS_OF_A_PILE, Projection};
 use crate::compile::{Pc, Program};
+use crate::machine::Machine;
 use crate::symbolic::{FaceSet, Loss, Refinement};
 
 /// What a proof remembers, at each stage of the routine.
@@ -19,6 +21,8 @@ pub(crate) struct Abstraction {
     pub(crate) puts_back: bool,
     /// The heads of the loops at which states are stored, as they are at every fork.
     pub(crate) merges_at: Vec<Pc>,
+    /// It forgets some orders for good, and so allows performances that can't happen.
+    pub(super) bagging: Option<Bagging>,
 }
 
 /// From then on every face and order is remembered, and no refinement expires.
@@ -33,6 +37,22 @@ impl Abstraction {
             restarts: 0,
             puts_back: false,
             merges_at: Vec::new(),
+            bagging: None,
+        }
+    }
+
+    pub(crate) fn with_bags(bagging: Bagging) -> Self {
+        Self { bagging: Some(bagging), ..Self::blank() }
+    }
+
+    pub(crate) fn has_bags(&self) -> bool {
+        self.bagging.is_some()
+    }
+
+    /// Makes a machine fit to run on this abstraction's states.
+    pub(crate) fn set_modes(&self, machine: &mut Machine) {
+        if self.has_bags() {
+            machine.take_bags_in_any_order();
         }
     }
 
@@ -46,8 +66,8 @@ impl Abstraction {
     /// Begins with every pile remembered but for its order. A check of so few cards as a test has seldom gets there.
     #[cfg(test)]
     pub(crate) fn without_orders(program: &Program) -> Self {
-        let keys = (program.named_piles.len() + 1 + program.own_piles.len()) as u32
-            * super::projection::KEYS_OF_A_PILE;
+        let keys =
+            (program.named_piles.len() + 1 + program.own_piles.len()) as u32 * KEYS_OF_A_PILE;
         let refinements: IndexMap<_, _> =
             (0..keys).map(|pile| (Refinement::Pile(Loss { pile, at: 0 }), Pc::MAX)).collect();
         Self {
@@ -73,6 +93,16 @@ impl Abstraction {
     ) {
         self.restarts += 1;
         let mut is_news = false;
+        let keeps_whole_piles = self.has_bags();
+        let refinements = refinements.into_iter().flat_map(|(refinement, pc)| match refinement {
+            // A bag of a pile's passed cards costs less than a few of them in order.
+            Refinement::Pile(loss) if keeps_whole_piles => {
+                let first = loss.pile - loss.pile % KEYS_OF_A_PILE;
+                let keys = first..first + KEYS_OF_A_PILE;
+                keys.map(|pile| (Refinement::Pile(Loss { pile, ..loss }), pc)).collect()
+            }
+            other => vec![(other, pc)],
+        });
         for (refinement, pc) in refinements {
             let (refinement, horizon) = match refinement {
                 Refinement::Pile(loss) => {

@@ -10,14 +10,19 @@
 //! `deck` holds 52 cards. The claim reads the pile, so the second attempt stores its cards, but all
 //! as one class. The claim asks a colour, so the third stores each card as red or black.
 
+mod bagging;
 mod bytes;
 mod canonical;
 mod decode;
 mod encode;
+mod invariant;
 mod learning;
+mod passed;
 mod projection;
 mod unordered;
 
+pub(crate) use bagging::Bagging;
 pub(crate) use decode::position_in;
 pub(crate) use encode::Encoder;
+pub(crate) use invariant::LoopInvariant;
 pub(crate) use learning::Abstraction;

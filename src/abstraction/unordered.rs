@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use super::projection::{Projection, pile_key};
-use crate::cards::table::{Pile, Table};
+use crate::cards::table::{CardId, Pile, Table};
 use crate::machine::State;
 use crate::symbolic::Loss;
 use crate::symbolic::{Knowledge, Pack};
@@ -35,8 +35,12 @@ fn has_an_order(pile: &Pile, pack: &Pack) -> bool {
     let knowledge = || pile.cards.iter().map(|slot| pack.knowledge(slot.card()));
     let is_unordered =
         knowledge().all_equal_value().is_ok_and(|knowledge| pack.loss_behind(knowledge).is_some());
-    let may_be_pooled = |knowledge| {
-        pack.depth(knowledge) <= DEEPEST && !matches!(knowledge, Knowledge::Forgotten(_))
-    };
-    pile.len() > 1 && !is_unordered && knowledge().all(may_be_pooled)
+    pile.len() > 1
+        && !is_unordered
+        && pile.cards.iter().all(|slot| may_be_pooled(slot.card(), pack))
+}
+
+pub(super) fn may_be_pooled(card: CardId, pack: &Pack) -> bool {
+    let knowledge = pack.knowledge(card);
+    pack.depth(knowledge) <= DEEPEST && !matches!(knowledge, Knowledge::Forgotten(_))
 }

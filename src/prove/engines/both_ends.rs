@@ -1,9 +1,169 @@
-//! This engine suits no case yet.
+//! A `reach` for one order of the pack, sought from the start and from that order at once.
+//!
+//! `blind_loop` reads the routine as some permutations and a goal, and `meeting` finds the first of
+//! the shortest ways there. That is the witness which the exact search would find, and like any
+//! other it is performed before it is told.
 
-use super::engine::Engine;
-use super::over_approximation::OverApproximation;
-use crate::prove::case::Case;
+use std::vec;
+
+use itertools::Itertools;
+
+use super::blind_loop::{Puzzle, Reader, STOP};
+use super::engine::{Engine, Progress, Shared};
+use super::meeting::{Meeting, Status};
+use crate::base::budget::Budget;
+use crate::base::reductions::Reductions;
+use crate::compile::{ClaimId, ClaimKind, Instruction, Purpose};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::machine::{Answer, Event};
+use crate::outcome::{Choice, ChoiceKind, Coverage, Performance, Proof, Stats, Verdict, Witness};
+use crate::perform::{Nobody, Performer, Prompt, Spectator};
+use crate::prove::case::{Case, Work};
+use crate::prove::claims::coverage;
+
+/// It gives up with so many orders in memory, or after so much work.
+const MOST_STATES: usize = 2_000_000;
+const MOST_WORK: Work = 20_000_000;
+
+struct BothEnds<'a> {
+    case: Case<'a>,
+    search: Option<Search>,
+    stats: Stats,
+}
+
+struct Search {
+    claim: ClaimId,
+    /// The answers of each move of the meeting.
+    rounds: Vec<Vec<Answer>>,
+    meeting: Meeting,
+    coverage: Coverage,
+}
 
 pub(super) fn engine(case: Case<'_>) -> Box<dyn Engine + '_> {
-    Box::new(OverApproximation::new("both-ends", case, |_| None))
+    Box::new(BothEnds { case, search: None, stats: Stats::default() })
+}
+
+impl BothEnds<'_> {
+    fn begin(&mut self) -> Option<Search> {
+        let case = self.case;
+        let claim = *case.outline.claims.keys().exactly_one().ok()?;
+        let is_open_loop = |it: &Instruction| matches!(it, Instruction::Again { .. });
+        let suits = case.reductions.contains(Reductions::BOTH_ENDS)
+            && matches!(case.kind_of(claim), ClaimKind::Reach)
+            && !case.outline.mixes
+            && case.outline.find(case.program(), is_open_loop).is_some();
+        let mut reader = suits.then(|| Reader::new(case))?;
+        let puzzle = reader.puzzle();
+        self.stats.work = reader.work();
+        let Puzzle { size, rounds, goals } = puzzle?;
+        self.stats.reductions = Reductions::BOTH_ENDS;
+        let priced = |(answers, order): (Vec<_>, _)| ((order, answers.len() as u32), answers);
+        let (moves, rounds) = rounds.into_iter().map(priced).unzip();
+        let coverage = Coverage {
+            stopped_at_witnesses: case.stops_at_witnesses,
+            ..coverage(case, &reader.machine.visited, &reader.forks)
+        };
+        Some(Search { claim, rounds, meeting: Meeting::new(size, moves, goals), coverage })
+    }
+}
+
+impl Engine for BothEnds<'_> {
+    fn name(&self) -> &'static str {
+        "both-ends"
+    }
+
+    fn advance(&mut self, work: Work, _: &mut Shared) -> Progress {
+        let enough = self.stats.work.saturating_add(work);
+        let Some(mut search) = self.search.take().or_else(|| self.begin()) else {
+            return Progress::GivesUp;
+        };
+        while self.stats.work < enough {
+            let status = search.meeting.step();
+            let (ways, states) = (search.meeting.ways, search.meeting.states());
+            let made = ways - self.stats.ways;
+            self.stats =
+                Stats { ways, states: states as u64, work: self.stats.work + made, ..self.stats };
+            let may_go_on = states < MOST_STATES
+                && self.stats.work < MOST_WORK
+                && self.case.spend(made as usize).is_ok();
+            match status {
+                Status::Searching if may_go_on => {}
+                Status::Met(cost) => {
+                    return search
+                        .proof(cost, self.case)
+                        .map_or(Progress::GivesUp, Progress::Holds);
+                }
+                Status::Searching | Status::OutOfReach => return Progress::GivesUp,
+            }
+        }
+        self.search = Some(search);
+        Progress::NeedsMoreWork
+    }
+
+    fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    fn is_favourite(&self) -> bool {
+        self.search.is_some()
+    }
+}
+
+impl Search {
+    fn proof(self, cost: u32, case: Case) -> Option<Proof> {
+        let Self { claim, rounds, meeting, coverage } = self;
+        let word = meeting.first_word(cost)?;
+        let answers = word.into_iter().flat_map(|round| rounds[round].clone()).chain([STOP]);
+        let mut spectator = Answers(answers.collect_vec().into_iter());
+        let budget = Budget::default();
+        let mut performer =
+            Performer::new(case.script, case.entry, case.plan, Purpose::Message, &budget);
+        let Performance { verdict, choices, replay, .. } = performer.perform_until(
+            &mut spectator,
+            &mut Nobody,
+            &|_, event| matches!(*event, Event::Reach(reached) if reached == claim),
+        );
+        if verdict != Verdict::Passed || spectator.0.len() > 0 {
+            return None;
+        }
+        let told = choices.iter().zip(performer.branches());
+        let words = told.filter_map(|(choice, &branch)| words(choice, branch, case)).collect();
+        Some(Proof {
+            claims: vec![case.verdict_on(claim, Verdict::Proved)],
+            witnesses: vec![Witness {
+                span: case.outline.claims[&claim].1,
+                choices,
+                replay,
+                words,
+            }],
+            coverage,
+            ..Proof::new(Verdict::Proved)
+        })
+    }
+}
+
+fn words(choice: &Choice, branch: Option<Span>, case: Case) -> Option<String> {
+    Some(match (choice.kind, branch) {
+        (ChoiceKind::Repeat, _) => return None,
+        (ChoiceKind::Either, Some(branch)) => {
+            case.script.sources().text(branch).lines().map(str::trim).join("; ")
+        }
+        (ChoiceKind::Either, None) => "nothing".to_owned(),
+        (ChoiceKind::Choose, _) => format!("{} = {}", choice.name, choice.value),
+        (ChoiceKind::Put, _) => format!("put at {}", choice.value),
+        _ => format!("{} {}", choice.name, choice.value),
+    })
+}
+
+/// Gives these answers in turn.
+struct Answers(vec::IntoIter<Answer>);
+
+impl Spectator for Answers {
+    fn answer(&mut self, _: &Prompt) -> Result<Answer, Diagnostic> {
+        self.0.next().ok_or_else(|| Diagnostic::error(Code::Undecided, "the witness is too short"))
+    }
+
+    fn is_replay(&self) -> bool {
+        true
+    }
 }

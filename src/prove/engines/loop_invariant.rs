@@ -1,9 +1,72 @@
-//! This engine suits no case yet.
+//! Invariant inference for loops that only move cards about.
+//!
+//! Hummer's cuts and flips make 5×10¹⁴ patterns of a full pack. But count each card at an even
+//! place as lying the other way, and a flip of two only stirs the pack, while a cut of one turns it
+//! all over. As a bag of cards that are read like that, the pack has two states.
+//!
+//! `rounds` finds what a loop's rounds do, `twist` finds the bags that they preserve, and an
+//! over-approximation makes those bags whenever a round begins. The proof is that search alone. A
+//! wrong guess before it can only lead to a failure that means nothing.
 
-use super::engine::Engine;
-use super::over_approximation::OverApproximation;
-use crate::prove::case::Case;
+use super::engine::{Engine, Progress, Shared};
+use super::over_approximation::{OverApproximation, has_a_loop, only_asserts};
+use super::rounds::{Hopeless, Survey};
+use crate::base::reductions::Reductions;
+use crate::outcome::Stats;
+use crate::prove::case::{Case, Work};
+
+const NAME: &str = "loop-invariant";
+
+struct LoopInvariants<'a> {
+    case: Case<'a>,
+    survey: Option<Survey<'a>>,
+    survey_work: Work,
+    search: Option<OverApproximation<'a>>,
+}
 
 pub(super) fn engine(case: Case<'_>) -> Box<dyn Engine + '_> {
-    Box::new(OverApproximation::new("loop-invariant", case, |_| None))
+    Box::new(LoopInvariants { case, survey: None, survey_work: 0, search: None })
+}
+
+impl Engine for LoopInvariants<'_> {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn advance(&mut self, work: Work, shared: &mut Shared) -> Progress {
+        let case = self.case;
+        if let Some(search) = &mut self.search {
+            return search.advance(work, shared);
+        }
+        let is_allowed = case.reductions.contains(Reductions::LOOP_INVARIANTS);
+        if self.survey.is_none() && !(is_allowed && only_asserts(case) && has_a_loop(case)) {
+            return Progress::GivesUp;
+        }
+        let mut survey = self.survey.take().unwrap_or_else(|| Survey::new(case));
+        let has_finished = survey.advance(work);
+        let work_left = work.saturating_sub(survey.work() - self.survey_work);
+        self.survey_work = survey.work();
+        let invariants = match has_finished {
+            Ok(true) => survey.invariants(),
+            Ok(false) => {
+                self.survey = Some(survey);
+                return Progress::NeedsMoreWork;
+            }
+            Err(Hopeless) => return Progress::GivesUp,
+        };
+        if invariants.is_empty() {
+            return Progress::GivesUp;
+        }
+        let search = OverApproximation::with_invariants(NAME, case, invariants);
+        self.search.insert(search).advance(work_left, shared)
+    }
+
+    fn stats(&self) -> Stats {
+        let survey = Stats { work: self.survey_work, ..Stats::default() };
+        survey + self.search.as_ref().map(Engine::stats).unwrap_or_default()
+    }
+
+    fn is_favourite(&self) -> bool {
+        self.search.as_ref().is_some_and(Engine::is_favourite)
+    }
 }

@@ -4,6 +4,7 @@
 //! *engines* take turns, each with a share of the work, until one has an answer. To add one, give
 //! it a file that implements `Engine`, and a line in `side_engines`.
 
+mod blind_loop;
 mod both_ends;
 mod claim_by_claim;
 mod diagram;
@@ -11,13 +12,16 @@ mod engine;
 mod exact;
 mod lazy_sizes;
 mod loop_invariant;
+mod meeting;
 mod other_claims;
 mod over_approximation;
 mod portfolio;
+mod rounds;
 mod sampling;
 mod schedule;
 #[cfg(test)]
 pub(crate) mod trials;
+mod twist;
 
 pub(super) use other_claims::list_every_claim;
 pub(super) use portfolio::decide;

@@ -22,6 +22,7 @@ fn side_engines<'a>(case: Case<'a>) -> Vec<Box<dyn Engine + 'a>> {
         diagram::engine(case),
         Box::new(LazySizes::new(case)),
         Box::new(OverApproximation::with_replacement(case)),
+        Box::new(OverApproximation::in_any_order(case)),
     ]
 }
 

@@ -1,0 +1,131 @@
+//! Guessing which cards a pass through the pack is done with.
+//!
+//! After `shuffle`, a loop that flips each red card has 2⁴⁰ states by the fortieth card. With the
+//! cards that it has passed in one bag, only the number of reds is left to tell states apart.
+//!
+//! While its pass goes on, such a bag is *open*, and takes in each card that is looked at. After
+//! that it is *closed*, and the next pass reads it as it would a shuffled pack.
+
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
+use crate::cards::table::{Pile, Place, Slot, Table};
+use crate::compile::Program;
+use crate::machine::State;
+use crate::symbolic::{Knowledge, Loss, Pack};
+
+/// No refinement ever names these bags, so a loss is free to say which kind a bag is. An open one
+/// has its pass for `at`.
+const OPEN: u32 = 0;
+const CLOSED: Loss = Loss { pile: 1, at: u32::MAX };
+
+/// Places whose cards are to go into a bag.
+pub(super) struct Passed {
+    pub(super) places: Vec<Place>,
+    pub(super) loss: Loss,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Unread,
+    /// It has been looked at, if only in part, and is in no bag yet.
+    Read,
+    InOpenBag,
+    /// Its bag is open, but the pass is over.
+    LeftOpen,
+}
+
+impl Passed {
+    pub(super) fn whole(table: &Table) -> Self {
+        let places = table
+            .piles()
+            .flat_map(|(pile, cards)| (0..cards.len()).map(move |index| Place { pile, index }));
+        Self { places: places.collect(), loss: CLOSED }
+    }
+
+    pub(super) fn runs(state: &State, program: &Program) -> Vec<Self> {
+        if !state.pack.has_pools() {
+            return Vec::new();
+        }
+        let reader = Reader::of(state, program);
+        let statuses = |(id, pile): (_, &Pile)| {
+            (id, pile.cards.iter().map(|&slot| reader.status(slot)).collect_vec())
+        };
+        let piles = state.table.piles().map(statuses).collect_vec();
+        let goes_on = piles.iter().any(|(_, statuses)| statuses.contains(&Status::Unread));
+        let open = reader.pass.filter(|_| goes_on).map(|at| Loss { pile: OPEN, at });
+
+        let mut runs = Vec::new();
+        for &(pile, ref statuses) in &piles {
+            let is_unread = |index: usize| statuses.get(index) == Some(&Status::Unread);
+            // The script may not be done with the card that it looked at last.
+            let is_latest = |index: usize| {
+                statuses[index] == Status::Read
+                    && (is_unread(index + 1) || index.checked_sub(1).is_some_and(is_unread))
+            };
+            let chunks = (0..statuses.len()).chunk_by(|&index| is_unread(index));
+            for (_, run) in chunks.into_iter().filter(|&(is_unread, _)| !is_unread) {
+                let mut run = run.collect_vec();
+                let loss = match open {
+                    _ if run.iter().any(|&index| statuses[index] == Status::LeftOpen) => CLOSED,
+                    Some(open) => {
+                        run.retain(|&index| !is_latest(index));
+                        open
+                    }
+                    None => continue,
+                };
+                let places = run.into_iter().map(|index| Place { pile, index }).collect();
+                runs.push(Self { places, loss });
+            }
+        }
+        runs
+    }
+}
+
+struct Reader<'a> {
+    pack: &'a Pack,
+    /// A number for the outermost loop under way and the calls that lead to it.
+    pass: Option<u32>,
+    /// The urns that other urns draw from. A question about a draw makes these.
+    inner_urns: FixedBitSet,
+    held: FixedBitSet,
+}
+
+impl<'a> Reader<'a> {
+    fn of(state: &'a State, program: &Program) -> Self {
+        let pack = &state.pack;
+        let mut inner_urns = FixedBitSet::with_capacity(pack.urns.len());
+        for entry in pack.urns.iter().flat_map(|urn| &urn.entries) {
+            if let Knowledge::Drawn { urn } = pack.knowledge_of(entry.member) {
+                inner_urns.insert(urn as usize);
+            }
+        }
+        let mut held = FixedBitSet::with_capacity(pack.references());
+        state.each_live_value(program, |value| {
+            value.each_card(&mut |card| held.insert(pack.resolve(card).index()));
+        });
+        let pass = state.position().enumerate().find_map(|(depth, pc)| {
+            let end = program.loops_around(pc).last()?.end;
+            Some(state.position().take(depth).fold(end, u32::wrapping_add))
+        });
+        Self { pack, pass, inner_urns, held }
+    }
+
+    fn status(&self, slot: Slot) -> Status {
+        let urn = match self.pack.knowledge(slot.card()) {
+            Knowledge::Drawn { urn } if !self.inner_urns.contains(urn as usize) => urn,
+            Knowledge::Riffled { .. } => return Status::Unread,
+            _ => return Status::Read,
+        };
+        match self.pack.urns[urn as usize].loss {
+            // A variable can have come by a draw only in a new pass of the same loop.
+            Some(Loss { pile: OPEN, at })
+                if Some(at) == self.pass && !self.held.contains(slot.card().index()) =>
+            {
+                Status::InOpenBag
+            }
+            Some(Loss { pile: OPEN, .. }) => Status::LeftOpen,
+            _ => Status::Unread,
+        }
+    }
+}
