@@ -22,12 +22,32 @@ impl Pack {
         self.trace.orders
     }
 
-    /// Replaces cards with unknown ones: any order of them, or with `upper` any interleaving of their two parts.
+    /// Replaces cards with unknown ones: any order of them, or with `upper` any interleaving of
+    /// their two parts.
     pub(crate) fn mix(&mut self, slots: &mut [Slot], upper: Option<usize>, is_traced: bool) {
+        let has_two_parts = upper.is_none_or(|upper| (1..slots.len()).contains(&upper));
+        self.record_mix(slots, is_traced, |pack, slots| {
+            if has_two_parts {
+                pack.pool(slots, upper, None);
+            }
+        });
+    }
+
+    /// Replaces cards with the places of a riffle whose cut is unknown too.
+    pub(crate) fn riffle_uncut(&mut self, slots: &mut [Slot], is_traced: bool) {
+        self.record_mix(slots, is_traced, |pack, slots| pack.pool(slots, Some(slots.len()), None));
+    }
+
+    fn record_mix(
+        &mut self,
+        slots: &mut [Slot],
+        is_traced: bool,
+        mix: impl FnOnce(&mut Self, &mut [Slot]),
+    ) {
         let cards = |slots: &[Slot]| slots.iter().map(|slot| slot.card()).collect();
         let before = is_traced.then(|| cards(slots));
-        if slots.len() > 1 && upper.is_none_or(|upper| (1..slots.len()).contains(&upper)) {
-            self.pool(slots, upper, None);
+        if slots.len() > 1 {
+            mix(self, slots);
         }
         self.trace.reveals = 0;
         self.trace.pending.extend(before.map(|before| (before, cards(slots))));
@@ -81,8 +101,9 @@ impl Pack {
         matches!(self.knowledge(card), Knowledge::Riffled { .. })
     }
 
-    /// Decides the unknown cards of a traced state if a shuffle of these is about to make that not matter: it takes in
-    /// all of them, they lie alike, and no variable holds one. Otherwise each shuffle would nest within the next.
+    /// Decides the unknown cards of a traced state if a shuffle of these is about to make that
+    /// not matter: it takes in all of them, they lie alike, and no variable holds one. Otherwise
+    /// each shuffle would nest within the next.
     pub(crate) fn settle_before_shuffling(
         &mut self,
         slots: &[Slot],
@@ -101,14 +122,20 @@ impl Pack {
             && on_the_table.count() == sides.len()
             && !held.ones().map(CardId::new).any(is_unknown)
         {
-            self.settle_trace();
-            self.follow_merges(table);
-            self.urns.clear();
-            self.riffles.clear();
+            self.settle_pools(table);
         }
     }
 
-    /// Decides the unknown cards, leaving as many as it can where they were, and works out the pending mixes.
+    /// Decides every unknown card of a traced state.
+    pub(super) fn settle_pools(&mut self, table: &mut Table) {
+        self.settle_trace();
+        self.follow_merges(table);
+        self.urns.clear();
+        self.riffles.clear();
+    }
+
+    /// Decides the unknown cards, leaving as many as it can where they were, and works out the
+    /// pending mixes.
     pub(super) fn settle_trace(&mut self) {
         if self.trace.pending.is_empty() {
             return;
@@ -116,7 +143,7 @@ impl Pack {
         for card in (0..self.cards.len()).rev().map(CardId::new) {
             while let Knowledge::Drawn { urn } = self.cards[card.index()] {
                 let drawn = self.take(urn, self.urns[urn as usize].entries.len() - 1);
-                self.turn_out(card, UrnEntry { side: Side::HIDDEN, ..drawn });
+                self.turn_out(card, drawn);
             }
             if let Knowledge::Riffled { riffle, place } = self.cards[card.index()]
                 && let Some(slot) = self.riffles[riffle as usize].members().nth(place as usize)

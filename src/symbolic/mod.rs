@@ -31,6 +31,7 @@ mod question;
 mod refinement;
 mod reveal;
 mod riffle;
+mod riffle_step;
 mod seeking;
 mod sides;
 mod stretches;

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::count_fork::Counts;
-use super::pack::{Knowledge, Member, Pack, Urn, UrnEntry};
+use super::pack::{Knowledge, Member, Pack, Riffle, Urn, UrnEntry};
 use super::probability::Probability;
-use super::riffle::Split;
+use super::riffle::{Order, Split};
 use crate::cards::table::{CardId, Side, Table};
 
 /// A fork of one pack. It is good only for as long as that pack stays as it is.
@@ -25,6 +25,10 @@ pub(super) enum RevealKind {
     Seek { urn: u32, entry: usize, draws: Vec<(Draw, u32)> },
     /// What lies at one place of a riffle.
     Split { riffle: u32, splits: Vec<Split> },
+    /// Where an uncut riffle was cut, from no cards to all.
+    Cut { riffle: u32, cards: usize },
+    /// What lies at every place of the only riffle.
+    Step { riffle: u32, ways: Vec<(Order, Probability)> },
     /// No fork at all: each card of the urn gets a reference, so that values can speak of it.
     Name { urn: u32 },
 }
@@ -76,6 +80,20 @@ impl Groups {
     }
 }
 
+impl RevealKind {
+    /// A split of a riffle, or the cut that must come first.
+    pub(super) fn of_riffle(
+        pack: &Pack,
+        id: u32,
+        splits: impl FnOnce(&Riffle) -> Vec<Split>,
+    ) -> Self {
+        match &pack.riffles[id as usize] {
+            riffle if riffle.is_uncut() => Self::Cut { riffle: id, cards: riffle.len() },
+            riffle => Self::Split { riffle: id, splits: splits(riffle) },
+        }
+    }
+}
+
 impl From<RevealKind> for Reveal {
     fn from(kind: RevealKind) -> Self {
         Self(Box::new(kind))
@@ -96,8 +114,7 @@ impl Reveal {
                 Some(Self::of_draw(card, Groups::of(pack, urn, each_apart)))
             }
             Knowledge::Riffled { riffle, place } => {
-                let splits = pack.riffles[riffle as usize].splits_at(place as usize);
-                Some(RevealKind::Split { riffle, splits }.into())
+                Some(RevealKind::of_riffle(pack, riffle, |it| it.splits_at(place as usize)).into())
             }
             _ => None,
         }
@@ -109,6 +126,8 @@ impl Reveal {
             RevealKind::Count { counts, .. } => counts.ways(),
             RevealKind::Seek { draws, .. } => draws.len(),
             RevealKind::Split { splits, .. } => splits.len(),
+            RevealKind::Cut { cards, .. } => cards + 1,
+            RevealKind::Step { ways, .. } => ways.len(),
             RevealKind::Name { .. } => 1,
         }
     }
@@ -123,7 +142,10 @@ impl Reveal {
         match &*self.0 {
             RevealKind::Draw { groups, .. } | RevealKind::Count { groups, .. } => Some(groups.urn),
             RevealKind::Seek { urn, .. } => Some(*urn),
-            RevealKind::Split { .. } | RevealKind::Name { .. } => None,
+            RevealKind::Split { .. }
+            | RevealKind::Cut { .. }
+            | RevealKind::Step { .. }
+            | RevealKind::Name { .. } => None,
         }
     }
 
@@ -136,6 +158,8 @@ impl Reveal {
             RevealKind::Split { riffle, splits } => {
                 pack.riffles[*riffle as usize].probability(splits[way])
             }
+            RevealKind::Cut { cards, .. } => Probability::of_cut(*cards, way),
+            RevealKind::Step { ways, .. } => ways[way].1.clone(),
             RevealKind::Name { .. } => Probability::CERTAIN,
         }
     }
@@ -188,6 +212,14 @@ impl Reveal {
             }
             (RevealKind::Split { riffle, splits }, _) => {
                 pack.split(*riffle, splits[way]);
+                true
+            }
+            (&RevealKind::Cut { riffle, cards }, _) => {
+                pack.cut(riffle, way);
+                way == 0 || way == cards
+            }
+            (RevealKind::Step { riffle, ways }, _) => {
+                pack.settle_riffles(*riffle, &ways[way].0);
                 true
             }
             (&RevealKind::Name { urn }, _) => {

@@ -3,9 +3,19 @@
 //! Riffle A♠ 2♠ into A♥ 2♥ and ask for the second card. It is the 2♠ under the A♠, the A♥ under
 //! the A♠, and so on: four ways. Given one, the cards above and the cards below are two smaller
 //! riffles, independent and uniform. So a way's probability is a ratio of binomials.
+//!
+//! A riffle with all its cards in the upper run is *uncut*: where it was cut is unknown too, and
+//! is the first thing to be revealed.
+
+use std::mem;
+
+use dashu_int::UBig;
 
 use super::pack::{Knowledge, Pack, Riffle};
 use super::probability::{Probability, binomial};
+
+/// For each place of a riffle, the member that lies there.
+pub(super) type Order = Vec<usize>;
 
 /// Above the place lie so many cards of each run, and the place holds the next of one of them.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +33,10 @@ impl Split {
 }
 
 impl Riffle {
+    pub(super) fn is_uncut(&self) -> bool {
+        self.lower.is_empty()
+    }
+
     /// The ways in which a place can be filled.
     pub(super) fn splits_at(&self, place: usize) -> Vec<Split> {
         let both = |upper| {
@@ -54,6 +68,24 @@ impl Riffle {
         Probability::new(above * below, interleavings(upper, lower))
     }
 
+    /// That a member comes to lie at a place, which must be one that it can reach.
+    pub(super) fn probability_of_move(&self, member: usize, place: usize) -> Probability {
+        if !self.is_uncut() {
+            let highest = member.checked_sub(self.upper.len()).unwrap_or(member);
+            return self.probability(self.splits_of(member)[place - highest]);
+        }
+        // Each place takes from either run as a coin falls. A card of the upper run has just its
+        // own forerunners from that run above it, and the coins below are free. The lower run is
+        // the same, counted from the bottom.
+        let last = self.len() - 1;
+        let sinking = |from, to| match from <= to {
+            true => binomial(to, from) << (last - to),
+            false => UBig::ZERO,
+        };
+        let cases = sinking(member, place) + sinking(last - member, last - place);
+        Probability::new(cases, UBig::ONE << self.len())
+    }
+
     /// What lies at a place. With one run empty, nothing is unknown.
     fn place(&self, id: u32, place: u32) -> Knowledge {
         let slot = match (self.upper.is_empty(), self.lower.is_empty()) {
@@ -73,6 +105,33 @@ impl Riffle {
 }
 
 impl Pack {
+    /// Cuts an uncut riffle, so that the upper run has so many cards.
+    pub(super) fn cut(&mut self, id: u32, upper: usize) {
+        let riffle = &mut self.riffles[id as usize];
+        riffle.lower = riffle.upper.split_off(upper);
+        for knowledge in &mut self.cards {
+            if let Knowledge::Riffled { riffle: own, place } = *knowledge
+                && own == id
+            {
+                *knowledge = riffle.place(id, place);
+            }
+        }
+        riffle.drop_if_settled();
+    }
+
+    /// Gives one riffle this order, and leaves the cards of any other as they were before it.
+    pub(super) fn settle_riffles(&mut self, id: u32, order: &Order) {
+        let mut riffles = mem::take(&mut self.riffles);
+        riffles.iter_mut().for_each(|riffle| riffle.upper.append(&mut riffle.lower));
+        let members = &mut riffles[id as usize].upper;
+        *members = order.iter().map(|&member| members[member]).collect();
+        for knowledge in &mut self.cards {
+            if let Knowledge::Riffled { riffle, place } = *knowledge {
+                *knowledge = riffles[riffle as usize].place(riffle, place);
+            }
+        }
+    }
+
     /// Divides a riffle into the one above a place, the card there, and the one below.
     pub(super) fn split(&mut self, id: u32, split: Split) {
         let below = &mut self.riffles[id as usize];

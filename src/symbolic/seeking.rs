@@ -157,7 +157,6 @@ impl Pack {
                 |knowledge| matches!(knowledge, Knowledge::Riffled { riffle, .. } if *riffle == id),
             )
             .count();
-        (places == riffle.len())
-            .then(|| RevealKind::Split { riffle: id, splits: riffle.splits_of(index) })
+        (places == riffle.len()).then(|| RevealKind::of_riffle(self, id, |it| it.splits_of(index)))
     }
 }

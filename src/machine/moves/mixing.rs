@@ -13,12 +13,14 @@ use crate::machine::fault::Fallible;
 use crate::machine::fork::{Answer, Ways};
 use crate::machine::value::Value;
 use crate::outcome::ChoiceKind;
+use crate::symbolic::Pack;
 
-/// How many mixes of unknown cards may lie within one another before the inner ones must be looked at.
-/// A loop without end gets a low figure, so that its states can't go on growing.
+/// How many mixes of unknown cards may lie within one another before the inner ones must be looked
+/// at. A loop without end gets a low figure, so that its states can't go on growing.
 const DEEPEST_IN_A_LOOP: u32 = 2;
 const DEEPEST: u32 = 32;
-/// A traced state is never put in canonical form, so it only needs to be kept from overflowing the stack.
+/// A traced state is never put in canonical form, so it only needs to be kept from overflowing the
+/// stack.
 const DEEPEST_TRACED: u32 = 2000;
 /// So few cards have fewer orders than a loop can make riffles within riffles of them.
 const FEW_CARDS: usize = 8;
@@ -40,7 +42,9 @@ impl Mover<'_> {
             self.state.pack.settle_before_shuffling(&slots, &held, &mut self.state.table);
         }
         ask!(self.ready_to_mix(&loose)?);
-        self.mix_lazily(&loose, None)
+        self.mix_lazily(&loose, Reductions::URNS, |pack, slots, is_traced| {
+            pack.mix(slots, None, is_traced)
+        })
     }
 
     pub(super) fn riffle(&mut self, pile: PileId) -> Progress<()> {
@@ -50,9 +54,12 @@ impl Mover<'_> {
             *self.last_mixed = packet.clone();
             return self.put_in_order(&packet, &answer);
         }
-        ask!(self.ready_to_mix(&packet)?);
+        ask!(self.ready_to_riffle(&[pile], true)?);
+        if self.context.inquirer.may_step(size) {
+            return self.mix_lazily(&packet, Reductions::RIFFLES, Pack::riffle_uncut);
+        }
         let upper = ask!(self.way(ChoiceKind::Riffle, Ways::BinomialCut(size)));
-        self.mix_lazily(&packet, Some(upper))
+        self.interleave_lazily(&packet, upper)
     }
 
     pub(super) fn riffle_into(&mut self, from: PileId, into: PileId) -> Progress<()> {
@@ -70,12 +77,10 @@ impl Mover<'_> {
             *self.last_mixed = packet.clone();
             return self.put_in_order(&packet, &answer);
         }
-        ask!(self.ready_to_mix(&Packet::whole(from))?);
-        if lower > 0 {
-            ask!(self.ready_to_mix(&packet)?);
-        }
+        let both = [from, into];
+        ask!(self.ready_to_riffle(if lower > 0 { &both } else { &both[..1] }, false)?);
         self.on_table(|table| table.join(from, into))?;
-        self.mix_lazily(&packet, Some(upper))
+        self.interleave_lazily(&packet, upper)
     }
 
     fn size_of(&self, packet: &Packet) -> Fallible<usize> {
@@ -140,13 +145,58 @@ impl Mover<'_> {
         done(())
     }
 
-    /// A shuffle, or with the size of the upper part a riffle.
-    fn mix_lazily(&mut self, packet: &Packet, upper: Option<usize>) -> Progress<()> {
+    /// The same for a riffle of these piles, which first takes an earlier riffle of their cards as
+    /// a step, if it can.
+    fn ready_to_riffle(&mut self, piles: &[PileId], is_uncut: bool) -> Progress<()> {
+        let (packets, mut slots) = (piles.iter().copied().map(Packet::whole), Vec::new());
+        for packet in packets.clone() {
+            ask!(self.force_before_mixing(&packet)?);
+            slots.extend(self.on_table(|table| table.slots(&packet))?);
+        }
+        let (inquirer, pack) = (&self.context.inquirer, &self.state.pack);
+        let earlier =
+            if inquirer.may_step(slots.len()) { pack.riffles_behind(&slots) } else { Vec::new() };
+        let is_traced = self.context.mode == Mode::Traced;
+        if !(earlier.is_empty() || is_traced) {
+            ask!(inquirer.step(pack, &self.eval().held_cards()));
+        }
+        for packet in packets {
+            ask!(self.ready_to_mix(&packet)?);
+        }
+        // Nested cuts multiply. But where the cut is known, nesting may cost less than a state.
+        let is_worth_a_fork = || {
+            is_traced || is_uncut || self.state.pack.may_step_once_stored(&self.eval().held_cards())
+        };
+        if earlier.is_empty() || !is_worth_a_fork() {
+            return done(());
+        }
+        // The last way lets the riffles nest. A proof forks even though it has no other, because
+        // only a state that has been stored shows which cards are alike.
+        let steps = if is_traced { self.state.pack.traced_steps(&earlier) } else { Vec::new() };
+        if let Some(step) = steps.get(ask!(self.one_of(ChoiceKind::Riffle, steps.len() + 1))) {
+            self.state.pack.take_traced_step(step, &mut self.state.table);
+        }
+        done(())
+    }
+
+    fn interleave_lazily(&mut self, packet: &Packet, upper: usize) -> Progress<()> {
+        self.mix_lazily(packet, Reductions::RIFFLES, |pack, slots, is_traced| {
+            pack.mix(slots, Some(upper), is_traced)
+        })
+    }
+
+    /// `mix` is also told whether the state is traced.
+    fn mix_lazily(
+        &mut self,
+        packet: &Packet,
+        reduction: Reductions,
+        mix: impl FnOnce(&mut Pack, &mut [Slot], bool),
+    ) -> Progress<()> {
         self.state.has_chosen = true;
         self.visited.insert(self.state.pc as usize);
-        self.context.inquirer.uses(upper.map_or(Reductions::URNS, |_| Reductions::RIFFLES));
+        self.context.inquirer.uses(reduction);
         let (pack, is_traced) = (&mut self.state.pack, self.context.mode == Mode::Traced);
-        let mixed = self.state.table.rearrange(packet, |slots| pack.mix(slots, upper, is_traced));
+        let mixed = self.state.table.rearrange(packet, |slots| mix(pack, slots, is_traced));
         done(mixed.map_err(|obstacle| self.eval().obstacle(obstacle))?)
     }
 }
