@@ -1,9 +1,11 @@
 //! The exact probability of one way of a fork.
 
-use std::ops::Range;
+use std::iter::repeat_n;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
+use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
 
 /// So many cases out of so many. It is left unreduced, so that a fork's ways share a denominator.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,14 +48,47 @@ impl Probability {
 
 /// The ways to take `taken` of `count`, which is at least as many.
 pub(super) fn binomial(count: usize, taken: usize) -> UBig {
-    // A product is multiplied as a balanced tree, which is far quicker for a large pack.
-    fn product(factors: Range<usize>) -> UBig {
-        let middle = factors.start.midpoint(factors.end);
-        match factors.len() {
-            ..16 => factors.fold(UBig::ONE, |product, factor| product * factor),
-            _ => product(factors.start..middle) * product(middle..factors.end),
+    /// Beyond this, dividing one product by another takes longer than a sieve.
+    const MOST_DIVIDED: usize = 256;
+    let taken = taken.min(count - taken);
+    if taken <= MOST_DIVIDED {
+        let run = |first: usize| product(&(first..first + taken).collect::<SmallVec<[_; 32]>>());
+        return run(count - taken + 1) / run(1);
+    }
+    let (mut is_composite, mut factors) = (FixedBitSet::with_capacity(count + 1), Vec::new());
+    for prime in 2..=count {
+        if !is_composite[prime] {
+            is_composite.extend((prime..=count).step_by(prime));
+            let times = |number| times_in_factorial(prime, number);
+            factors.extend(repeat_n(prime, times(count) - times(taken) - times(count - taken)));
         }
     }
-    let taken = taken.min(count - taken);
-    product(count - taken + 1..count + 1) / product(1..taken + 1)
+    product(&factors)
+}
+
+/// How often a prime divides the factorial of a number, by Legendre's formula.
+fn times_in_factorial(prime: usize, number: usize) -> usize {
+    if number < prime { 0 } else { number / prime + times_in_factorial(prime, number / prime) }
+}
+
+/// Multiplies as a balanced tree, which is far quicker for a large pack.
+fn product(factors: &[usize]) -> UBig {
+    if factors.len() < 16 {
+        return factors.iter().fold(UBig::ONE, |product, &factor| product * factor);
+    }
+    let (low, high) = factors.split_at(factors.len() / 2);
+    product(low) * product(high)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_of_binomials_adds_up_to_a_power_of_two() {
+        for count in [0, 1, 52, 625] {
+            let row = (0..=count).map(|taken| binomial(count, taken));
+            assert_eq!(row.sum::<UBig>(), UBig::ONE << count);
+        }
+    }
 }

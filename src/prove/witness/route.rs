@@ -16,6 +16,10 @@ use crate::prove::explore::{
     Exploration, FAILURE, KeyHash, Milestone, NodeId, Stepper, Transition, is_pause, work_of,
 };
 
+/// A known route is retraced even when the budget is spent, if that handles no more than so many
+/// cards.
+const CARDS_ON_CREDIT: usize = 10_000_000;
+
 #[derive(Debug, Default)]
 pub(super) struct Route {
     pub(super) options: Vec<u64>,
@@ -47,7 +51,7 @@ pub(super) fn earliest_route(
     }
 }
 
-/// The route by which a node was first found. It takes next to no time, so it ignores the budget.
+/// The route by which a node was first found. It seldom takes long, so it may overdraw the budget.
 pub(super) fn known_route(exploration: &Exploration, goal: NodeId) -> Result<Route, Inconclusive> {
     let (graph, budget) = (exploration.graph, Budget::default());
     let (goals, length) = (graph.set_of([goal]), graph.depth(goal).unwrap_or(0));
@@ -97,6 +101,9 @@ struct RouteTree<'a> {
     arrived: Option<Option<usize>>,
     inconclusive: Option<Inconclusive>,
     work: Work,
+    /// The budget that the stepper heeds, which may be other than the check's own.
+    budget: &'a Budget,
+    cards_handled: usize,
 }
 
 /// The states that the options so far lead to and that stand at a choice, with their ways.
@@ -127,6 +134,8 @@ impl<'a> RouteSearch<'a> {
             arrived: None,
             inconclusive: None,
             work: 0,
+            budget: case.budget,
+            cards_handled: 0,
         };
         Self { stepper: Stepper::new(case, Mode::Lazy), tree }
     }
@@ -142,6 +151,11 @@ impl<'a> RouteSearch<'a> {
             }
             levels.push(ChoicePoint { forks: self.spread(options.len() as u32)?, next_option: 0 });
             if let Some(last) = self.tree.arrived {
+                // Giving real cards to a route takes every way of its forks again. If that was
+                // cut short here, it would run far over the budget there.
+                if self.tree.budget.exhausted().is_some() {
+                    return Err(Inconclusive::Halted);
+                }
                 return Ok(Some(Route { options, keys: self.tree.keys_up_to(last) }));
             }
             while levels
@@ -191,6 +205,12 @@ impl RouteTree<'_> {
     fn note(&mut self, machine: &Machine, event: Event, from: Option<usize>, choices: u32) {
         let graph = self.exploration.graph;
         self.work += 1;
+        self.cards_handled += machine.state.references();
+        if self.cards_handled > CARDS_ON_CREDIT
+            && let Some(reason) = self.exploration.case.budget.exhausted()
+        {
+            self.budget.exhaust(reason);
+        }
         let node = match event {
             _ if self.arrived.is_some() => return,
             _ if self.ventures && self.work > self.exploration.case.shortening_work() => {
