@@ -30,7 +30,8 @@ pub(super) mod tag {
     pub(in crate::abstraction) const DESCENDING: u8 = 22;
 }
 
-/// A card's first byte, less its side. The lower tokens are classes of faces, each by its first code.
+/// A card's first byte, less its side. The lower tokens are classes of faces, each by its first
+/// code.
 pub(super) mod token {
     use super::Face;
 

@@ -62,7 +62,8 @@ impl Canonical {
         self.entries[index]
     }
 
-    /// A member that needs no reference of its own loses it. One that keeps it is reduced when it is written.
+    /// A member that needs no reference of its own loses it. One that keeps it is reduced when it
+    /// is written.
     fn reduce_member(
         &mut self,
         member: Member,
@@ -76,7 +77,7 @@ impl Canonical {
         };
         match member {
             Member::Card(card) if is_referred_to(card) => (member, side),
-            _ => (Member::Like(knowledge), side.given(found)),
+            _ => (Member::Anonymous(knowledge), side.given(found)),
         }
     }
 
@@ -99,7 +100,7 @@ impl Canonical {
     fn plain_urn(&mut self, urn: &Urn, projection: &Projection) -> Option<CanonicalUrn> {
         let (mut last, mut total) = (None, 0);
         for entry in &urn.entries {
-            let Member::Like(knowledge @ Knowledge::Class { faces, .. }) = entry.member else {
+            let Member::Anonymous(knowledge @ Knowledge::Class { faces, .. }) = entry.member else {
                 return None;
             };
             if last >= Some(faces) || projection.project(knowledge) != knowledge {
@@ -125,8 +126,8 @@ impl Canonical {
             entries.push(UrnEntry { member, side, count: entry.count });
         }
         self.gather_like_entries(&mut entries);
-        // An entry that holds all the draws of an inner urn holds just that urn's cards. But within a forgotten
-        // order, a real shuffle is worth keeping: its draws may be all that is left.
+        // An entry that holds all the draws of an inner urn holds just that urn's cards. But within
+        // a forgotten order, a real shuffle is worth keeping: its draws may be all that is left.
         let mut loss = urn.loss;
         let may_open = |inner: &CanonicalUrn| urn.loss.is_none() || inner.loss.is_some();
         while let Some((index, inner)) = entries
@@ -175,14 +176,15 @@ impl Canonical {
     }
 
     fn wholly_drawn(&self, entry: &UrnEntry) -> Option<CanonicalUrn> {
-        let Member::Like(knowledge) = entry.member else { return None };
+        let Member::Anonymous(knowledge) = entry.member else { return None };
         self.canonical_of(knowledge).filter(|inner| inner.total == entry.count).cloned()
     }
 
     fn gather_like_entries(&self, entries: &mut SmallVec<[UrnEntry; 16]>) {
-        // Inner urns are ranked by what they hold, since their indexes depend on the order in which they were made.
+        // Inner urns are ranked by what they hold, since their indexes depend on the order in which
+        // they were made.
         let rank = |entry: &UrnEntry| match entry.member {
-            Member::Like(knowledge) => {
+            Member::Anonymous(knowledge) => {
                 let first_inside = self
                     .canonical_of(knowledge)
                     .and_then(|inner| self.entries[inner.entries.clone()].first());
@@ -196,7 +198,9 @@ impl Canonical {
             Member::Card(card) => (Some((self.held[card.index()], card)), None, None, entry.side),
         };
         let is_plainly_before = |a: &UrnEntry, b: &UrnEntry| match (a.member, b.member) {
-            (Member::Like(a), Member::Like(b)) => a < b && !matches!(b, Knowledge::Drawn { .. }),
+            (Member::Anonymous(a), Member::Anonymous(b)) => {
+                a < b && !matches!(b, Knowledge::Drawn { .. })
+            }
             _ => false,
         };
         if entries.is_sorted_by(is_plainly_before) {

@@ -245,7 +245,9 @@ impl Decoding<'_> {
             if slots.len() < size {
                 slots.push(match self.member() {
                     (Member::Card(card), side) => Slot::new(card, side),
-                    (Member::Like(knowledge), side) => Slot::new(self.pack.add(knowledge), side),
+                    (Member::Anonymous(knowledge), side) => {
+                        Slot::new(self.pack.add(knowledge), side)
+                    }
                 });
             }
         }
@@ -297,7 +299,7 @@ impl Decoding<'_> {
         let byte = self.input.byte();
         let member = match byte >> Side::BITS {
             token::HELD => Member::Card(CardId::new(self.input.size())),
-            token => Member::Like(self.knowledge(token)),
+            token => Member::Anonymous(self.knowledge(token)),
         };
         (member, Side::from_bits(byte))
     }
@@ -351,7 +353,7 @@ impl Decoding<'_> {
         urn.entries.clear();
         for _ in 0..self.input.size() {
             let (member, side) = match self.member() {
-                (Member::Like(place @ Knowledge::Riffled { .. }), side) => {
+                (Member::Anonymous(place @ Knowledge::Riffled { .. }), side) => {
                     (Member::Card(self.pack.add(place)), side)
                 }
                 other => other,

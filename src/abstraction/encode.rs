@@ -1,7 +1,7 @@
 //! A state to bytes. Equal bytes mean equal futures.
 //!
-//! The order is: where the program stands, the live variables, the cards that they hold, the piles, and then
-//! the pools that any of those draw from. Cards and pools are numbered as they are met.
+//! The order is: where the program stands, the live variables, the cards that they hold, the piles,
+//! and then the pools that any of those draw from. Cards and pools are numbered as they are met.
 
 use std::borrow::Borrow;
 
@@ -325,7 +325,8 @@ impl Encoding<'_> {
         });
     }
 
-    /// How many cards at the top of a pile are forgotten because the script seems to have gone past them.
+    /// How many cards at the top of a pile are forgotten because the script seems to have gone past
+    /// them.
     #[inline]
     fn passed_cards(&mut self, pile: &Pile, key: u32) -> usize {
         let Some((_, staying)) =
@@ -339,7 +340,8 @@ impl Encoding<'_> {
                 .reduce(self.pack.cards[slot.card().index()], self.pack, self.projection)
                 .0
         };
-        // A draw from another urn than the bottom card's has mostly been looked at, if only in part.
+        // A draw from another urn than the bottom card's has mostly been looked at, if only in
+        // part.
         let bottom = pile
             .cards
             .back()
@@ -366,7 +368,8 @@ impl Encoding<'_> {
         }
     }
 
-    /// Writes some of the leading cards that are known, that nothing holds, and whose homes take one byte.
+    /// Writes some of the leading cards that are known, that nothing holds, and whose homes take
+    /// one byte.
     #[inline(always)]
     fn known_slots<const WIDTH: usize>(&mut self, slots: &[Slot]) -> usize {
         let cards = &self.pack.cards[..];
@@ -481,7 +484,7 @@ impl Encoding<'_> {
             let entry = self.scratch.canonical.entry(index);
             match entry.member {
                 Member::Card(card) => self.slot(Slot::new(card, entry.side)),
-                Member::Like(knowledge) => self.knowledge(knowledge, entry.side),
+                Member::Anonymous(knowledge) => self.knowledge(knowledge, entry.side),
             }
             self.out.number(entry.count);
         }

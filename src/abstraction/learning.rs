@@ -17,7 +17,8 @@ pub(crate) struct Abstraction {
     /// By rising horizon, what is remembered up to it.
     projections: Vec<(Pc, Projection)>,
     restarts: usize,
-    /// It doesn't remember which cards have been drawn, and so allows performances that can't happen.
+    /// It doesn't remember which cards have been drawn, and so allows performances that can't
+    /// happen.
     pub(crate) puts_back: bool,
     /// The heads of the loops at which states are stored, as they are at every fork.
     pub(crate) merges_at: Vec<Pc>,
@@ -63,7 +64,8 @@ impl Abstraction {
         }
     }
 
-    /// Begins with every pile remembered but for its order. A check of so few cards as a test has seldom gets there.
+    /// Begins with every pile remembered but for its order. A check of so few cards as a test has
+    /// seldom gets there.
     #[cfg(test)]
     pub(crate) fn without_orders(program: &Program) -> Self {
         let keys =

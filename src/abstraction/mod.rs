@@ -6,9 +6,9 @@
 //! the proof begins again, remembering that too. So a proof that gets to its end has never relied
 //! on anything forgotten.
 //!
-//! Take `cut anywhere; assert color(deck[1]) == red`. At the cut, the first attempt stores only that
-//! `deck` holds 52 cards. The claim reads the pile, so the second attempt stores its cards, but all
-//! as one class. The claim asks a colour, so the third stores each card as red or black.
+//! Take `cut anywhere; assert color(deck[1]) == red`. At the cut, the first attempt stores only
+//! that `deck` holds 52 cards. The claim reads the pile, so the second attempt stores its cards,
+//! but all as one class. The claim asks a colour, so the third stores each card as red or black.
 
 mod bagging;
 mod bytes;

@@ -9,7 +9,8 @@ use crate::symbolic::{FaceSet, Knowledge, NO_HOME};
 
 #[derive(Clone, Debug)]
 pub(super) struct Projection {
-    /// For each playing face by its code, and then for the numbered ones, the faces that aren't told from it.
+    /// For each playing face by its code, and then for the numbered ones, the faces that aren't
+    /// told from it.
     classes: [FaceSet; Face::PLAYING as usize + 1],
     /// The first code in each of those classes.
     firsts: [u8; Face::PLAYING as usize + 1],
@@ -82,7 +83,8 @@ impl Projection {
         self.piles.as_ref().is_none_or(|piles| piles.contains(pile as usize))
     }
 
-    /// For a pile that is kept, the key under which its leading known cards are forgotten, and how many stay.
+    /// For a pile that is kept, the key under which its leading known cards are forgotten, and how
+    /// many stay.
     pub(super) fn looks_back(&self, pile: u32) -> Option<(u32, usize)> {
         (pile + 1..).zip(LOOKS_BACK).find(|&(key, _)| !self.keeps(key))
     }
@@ -115,14 +117,17 @@ impl Projection {
     }
 }
 
-/// A script that works down a shuffled pile by index seldom looks far back. Of the cards above the first
-/// unseen one, so many are remembered: at first none, then more each time that proves too few, and at last all.
+/// A script that works down a shuffled pile by index seldom looks far back. Of the cards above the
+/// first unseen one, so many are remembered: at first none, then more each time that proves too
+/// few, and at last all.
 const LOOKS_BACK: [usize; 3] = [0, 1, 4];
 pub(super) const KEYS_OF_A_PILE: u32 = 1 + LOOKS_BACK.len() as u32;
 
-/// The key under which a whole pile is forgotten. The keys after it are those of the steps of [`LOOKS_BACK`].
+/// The key under which a whole pile is forgotten. The keys after it are those of the steps of
+/// [`LOOKS_BACK`].
 ///
-/// Each named pile is remembered or forgotten by itself, the numbered ones together, and own piles by their name.
+/// Each named pile is remembered or forgotten by itself, the numbered ones together, and own piles
+/// by their name.
 pub(super) fn pile_key(table: &Table, pile: PileId) -> u32 {
     let group = match pile {
         PileId::Named(index) => index,

@@ -10,7 +10,8 @@ use crate::machine::State;
 use crate::symbolic::Loss;
 use crate::symbolic::{Knowledge, Pack};
 
-/// A pile keeps its order once its pools nest deeper than this, so that a loop can't nest urns for ever.
+/// A pile keeps its order once its pools nest deeper than this, so that a loop can't nest urns for
+/// ever.
 const DEEPEST: u32 = 3;
 
 /// A state's table and pack without those orders, or `None` if they are as they were.

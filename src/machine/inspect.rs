@@ -84,7 +84,10 @@ impl<'a> Machine<'a> {
     /// How many cards in the variables are places of a sought stack about which nothing is decided.
     pub(crate) fn open_places_held(&self) -> usize {
         let plan = self.context.inquirer.plan;
-        let is_open = |(find, place): (usize, usize)| matches!(&plan[find], Pick::Stack(stack) if stack.is_open(place));
+        let is_open = |(find, place): (usize, usize)| match &plan[find] {
+            Pick::Stack(stack) => stack.is_open(place),
+            _ => false,
+        };
         self.eval()
             .held_cards()
             .ones()

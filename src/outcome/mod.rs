@@ -2,13 +2,15 @@
 
 mod performance;
 mod proof;
+mod solution;
 mod stats;
 
 pub(crate) use performance::{Choice, ChoiceKind, Happening, Performance, Round, Shown, Step};
 pub(crate) use proof::{
     Chance, ClaimVerdict, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike,
-    LookAlikes, Mean, Odds, Proof, Sample, Scope, Solution, Solutions, SoughtStack, Witness,
+    LookAlikes, Mean, Odds, Proof, Sample, Scope, Witness,
 };
+pub(crate) use solution::{Solution, Solutions, SoughtStack};
 pub(crate) use stats::Stats;
 
 /// How a run or a check ended.

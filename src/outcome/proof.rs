@@ -1,7 +1,7 @@
 use dashu_ratio::RBig;
 
-use super::{Choice, ChoiceKind, Stats, Verdict};
-use crate::cards::{Face, TableView};
+use super::{Choice, ChoiceKind, Solutions, Stats, Verdict};
+use crate::cards::TableView;
 use crate::diagnostic::{Diagnostic, Span};
 
 /// What `check` found. Every span is in the script itself.
@@ -212,28 +212,4 @@ pub(crate) struct Witness {
     pub(crate) replay: String,
     /// The choices in the script's own words: "faro in", "faro out", "n = 3".
     pub(crate) words: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Solutions {
-    pub(crate) found: Vec<Solution>,
-    /// Whether every candidate was tried, so that there are no others.
-    pub(crate) complete: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Solution {
-    /// Each `find`'s name, or `stack`, with its value as text. No name stands twice.
-    pub(crate) values: Vec<(String, String)>,
-    /// One for each `find stack`.
-    pub(crate) stacks: Vec<SoughtStack>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct SoughtStack {
-    /// Its name among the solution's values.
-    pub(crate) name: String,
-    pub(crate) faces: Vec<Face>,
-    /// The places, from 1, whose cards may be exchanged at will.
-    pub(crate) free: Vec<usize>,
 }

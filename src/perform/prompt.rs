@@ -6,7 +6,7 @@ use crate::base::budget::Budget;
 use crate::cards::Face;
 use crate::compile::{Instruction, Move, Pc};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::machine::{Answer, Fork, Machine, halted};
+use crate::machine::{Answer, Fork, Machine, Ways, halted};
 use crate::outcome::{Choice, ChoiceKind};
 use crate::script::Script;
 use crate::syntax::fold_name;

@@ -221,7 +221,8 @@ fn advice_on(word: &str) -> Option<&'static str> {
              leaves it to the spectator"
         }
         "some" | "several" | "few" => {
-            "the spectator's count is `any`, as in `take any to packet` or `take any 2..6 to packet`"
+            "the spectator's count is `any`, as in `take any to packet` or \
+             `take any 2..6 to packet`"
         }
         "once" | "twice" | "thrice" | "again" => {
             "a move is done once; to do it twice, write `repeat 2 { … }`"

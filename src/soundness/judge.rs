@@ -55,9 +55,9 @@ fn audit_every_way(script: &Script, proof: &Proof, truth: &Truth) -> Result<Vec<
         in_full(&shortened).map_err(|fault| format!("after a sampled failure, {fault}"))?;
     }
 
-    let mut others = trials::each_side_engine(script, ENGINE_WORK, &ample_budget());
+    let mut others = trials::each_auxiliary_engine(script, ENGINE_WORK, &ample_budget());
     for proof in &others {
-        told(proof, audit_side_engine(script, proof, truth).and(claims.audit(proof)))?;
+        told(proof, audit_auxiliary_engine(script, proof, truth).and(claims.audit(proof)))?;
     }
     others.push(Proof { verdict: Verdict::Undecided, ..without_orders });
     others.push(Proof { verdict: Verdict::Undecided, ..merging });
@@ -65,7 +65,7 @@ fn audit_every_way(script: &Script, proof: &Proof, truth: &Truth) -> Result<Vec<
 }
 
 /// It may have no answer, or a failure that is not the first, but it is never wrong.
-fn audit_side_engine(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
+fn audit_auxiliary_engine(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
     match proof.verdict {
         Verdict::Proved => {
             require!(truth.holds(), "it proves what is false");

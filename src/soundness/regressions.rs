@@ -9,7 +9,7 @@ use crate::prove::{self, Options, trials};
 use crate::script::Script;
 
 fn proof_with_replacement(script: &Script) -> Option<Proof> {
-    let proofs = trials::each_side_engine(script, 20_000, &Budget::default());
+    let proofs = trials::each_auxiliary_engine(script, 20_000, &Budget::default());
     let own = proofs.into_iter().find(|proof| proof.stats.engine == Some("replacement"));
     own.filter(|proof| proof.verdict == Verdict::Proved)
 }

@@ -48,7 +48,8 @@ impl Pack {
         self.has_twins = true;
         // No real order goes with a copy.
         self.trace.pending.clear();
-        let copy = UrnEntry { member: Member::Like(class.knowledge), side: class.side, count: 1 };
+        let copy =
+            UrnEntry { member: Member::Anonymous(class.knowledge), side: class.side, count: 1 };
         if self.turn_out(card, copy) {
             self.follow_merges(table);
         }

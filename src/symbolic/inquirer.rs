@@ -242,7 +242,7 @@ impl<'a> Inquiry<'a> {
     fn member(&mut self, member: Member, side: Side) -> Lookup<Answers> {
         match member {
             Member::Card(card) => self.card(Slot::new(card, side)),
-            Member::Like(knowledge) => self.knowledge(knowledge, side),
+            Member::Anonymous(knowledge) => self.knowledge(knowledge, side),
         }
     }
 
@@ -349,5 +349,5 @@ impl<'a> Inquiry<'a> {
 fn stacked(stack: &PartialStack, member: usize) -> (Member, Side) {
     let card = stack.members[member];
     let seen = Knowledge::Seen { face: card.face, home: card.home as u32 };
-    (Member::Like(seen), Side::known(card.face_up))
+    (Member::Anonymous(seen), Side::known(card.face_up))
 }

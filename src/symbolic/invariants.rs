@@ -16,12 +16,12 @@ impl Pack {
         for (member, count) in members.chain(entries.map(|entry| (entry.member, entry.count))) {
             let knowledge = match member {
                 Member::Card(card) => self.cards[card.index()],
-                Member::Like(knowledge) => knowledge,
+                Member::Anonymous(knowledge) => knowledge,
             };
             match (member, knowledge) {
                 _ if count == 0 => return Some("an urn has an empty entry"),
                 (_, Knowledge::Same { .. }) => return Some("a merged reference has a place"),
-                (_, Knowledge::Forgotten(_)) | (Member::Like(_), _) => {}
+                (_, Knowledge::Forgotten(_)) | (Member::Anonymous(_), _) => {}
                 (Member::Card(card), _) => {
                     if count > 1 || std::mem::replace(&mut is_placed[card.index()], true) {
                         return Some("a card lies in two places");

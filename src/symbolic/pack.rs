@@ -80,7 +80,7 @@ pub(crate) enum Member {
     /// One card that something else may refer to.
     Card(CardId),
     /// Cards that nothing else refers to.
-    Like(Knowledge),
+    Anonymous(Knowledge),
 }
 
 /// Two runs that are interleaved in an unknown way.
@@ -126,7 +126,7 @@ impl Knowledge {
 
 impl Member {
     pub(crate) fn like(self) -> Option<Knowledge> {
-        if let Self::Like(knowledge) = self { Some(knowledge) } else { None }
+        if let Self::Anonymous(knowledge) = self { Some(knowledge) } else { None }
     }
 }
 
@@ -257,7 +257,7 @@ impl Pack {
     pub(crate) fn knowledge_of(&self, member: Member) -> Knowledge {
         match member {
             Member::Card(card) => self.knowledge(card),
-            Member::Like(knowledge) => knowledge,
+            Member::Anonymous(knowledge) => knowledge,
         }
     }
 
@@ -311,8 +311,8 @@ impl Pack {
     pub(super) fn turn_out(&mut self, card: CardId, drawn: UrnEntry) -> bool {
         let side = drawn.side;
         self.cards[card.index()] = match drawn.member {
-            Member::Like(knowledge) if side == Side::HIDDEN => knowledge,
-            Member::Like(knowledge) => Knowledge::Same { card: self.add(knowledge), side },
+            Member::Anonymous(knowledge) if side == Side::HIDDEN => knowledge,
+            Member::Anonymous(knowledge) => Knowledge::Same { card: self.add(knowledge), side },
             Member::Card(card) => Knowledge::Same { card, side },
         };
         matches!(self.cards[card.index()], Knowledge::Same { .. })

@@ -173,7 +173,10 @@ impl Reveal {
     /// This allows every real performance, and others too.
     pub(crate) fn apply_with_replacement(&self, way: usize, pack: &mut Pack, table: &mut Table) {
         let is_known = |entry: &UrnEntry| {
-            matches!(entry.member, Member::Like(Knowledge::Seen { .. } | Knowledge::Class { .. }))
+            matches!(
+                entry.member,
+                Member::Anonymous(Knowledge::Seen { .. } | Knowledge::Class { .. })
+            )
         };
         match &*self.0 {
             RevealKind::Draw { groups, .. } | RevealKind::Count { groups, .. }
@@ -268,7 +271,7 @@ impl Pack {
             let entry = members.exactly_one().unwrap_or_else(|several| {
                 let urn = self.add_urn(Urn { entries: several.collect(), depth, loss });
                 UrnEntry {
-                    member: Member::Like(Knowledge::Drawn { urn }),
+                    member: Member::Anonymous(Knowledge::Drawn { urn }),
                     side: Side::HIDDEN,
                     count,
                 }

@@ -50,7 +50,9 @@ impl Pack {
             .enumerate()
             .map(|(card, &knowledge)| (knowledge, 1, Sought::Card(CardId::new(card))));
         let entries = self.entries().filter_map(|(urn, index, entry)| match entry.member {
-            Member::Like(knowledge) => Some((knowledge, entry.count, Sought::Entry { urn, index })),
+            Member::Anonymous(knowledge) => {
+                Some((knowledge, entry.count, Sought::Entry { urn, index }))
+            }
             Member::Card(_) => None,
         });
         let mut only = None;
@@ -136,7 +138,7 @@ impl Pack {
         {
             draws.push(match entry.member {
                 Member::Card(card) => (Draw::Card(card), 1),
-                Member::Like(_) => (Draw::Entry { urn: outer, index }, entry.count),
+                Member::Anonymous(_) => (Draw::Entry { urn: outer, index }, entry.count),
             });
         }
         let is_complete =

@@ -256,7 +256,8 @@ fn incomparable(left: &Value, right: &Value) -> Box<Fault> {
             Value::Suit(_) => "compare `suit(…)` of the card with the suit",
             Value::Colour(_) => "compare `color(…)` of the card with the colour",
             _ => {
-                "write a playing card without quotes, as `AS`; `name(…)` gives a card's name or word"
+                "write a playing card without quotes, as `AS`; `name(…)` gives a card's name or \
+                 word"
             }
         },
         (list, _) | (_, list) if list.is_list() => {

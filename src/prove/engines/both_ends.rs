@@ -9,7 +9,7 @@ use std::vec;
 use itertools::Itertools;
 
 use super::blind_loop::{Puzzle, Reader, STOP};
-use super::engine::{Engine, Progress, Shared};
+use super::engine::{Engine, Share, Shared, TurnResult};
 use super::meeting::{Meeting, Status};
 use crate::base::budget::Budget;
 use crate::base::reductions::Reductions;
@@ -72,10 +72,10 @@ impl Engine for BothEnds<'_> {
         "both-ends"
     }
 
-    fn advance(&mut self, work: Work, _: &mut Shared) -> Progress {
+    fn advance(&mut self, work: Work, _: &mut Shared) -> TurnResult {
         let enough = self.stats.work.saturating_add(work);
         let Some(mut search) = self.search.take().or_else(|| self.begin()) else {
-            return Progress::GivesUp;
+            return TurnResult::GivesUp;
         };
         while self.stats.work < enough {
             let status = search.meeting.step();
@@ -91,21 +91,21 @@ impl Engine for BothEnds<'_> {
                 Status::Met(cost) => {
                     return search
                         .proof(cost, self.case)
-                        .map_or(Progress::GivesUp, Progress::Holds);
+                        .map_or(TurnResult::GivesUp, TurnResult::Holds);
                 }
-                Status::Searching | Status::OutOfReach => return Progress::GivesUp,
+                Status::Searching | Status::OutOfReach => return TurnResult::GivesUp,
             }
         }
         self.search = Some(search);
-        Progress::NeedsMoreWork
+        TurnResult::NeedsMoreWork
     }
 
     fn stats(&self) -> Stats {
         self.stats
     }
 
-    fn is_favourite(&self) -> bool {
-        self.search.is_some()
+    fn share(&self) -> Share {
+        Share::most_if(self.search.is_some())
     }
 }
 

@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::engine::{Engine, Progress, Shared};
+use super::engine::{Engine, Shared, TurnResult};
 use super::schedule::Schedule;
 use crate::compile::ClaimId;
 use crate::outcome::{Coverage, Proof, Stats, Verdict};
@@ -123,9 +123,9 @@ impl Engine for ClaimByClaim<'_> {
         "claim-by-claim"
     }
 
-    fn advance(&mut self, work: Work, _: &mut Shared) -> Progress {
+    fn advance(&mut self, work: Work, _: &mut Shared) -> TurnResult {
         if self.case.outline.claims.len() < 2 {
-            return Progress::GivesUp;
+            return TurnResult::GivesUp;
         }
         if self.parts.is_empty() {
             self.divide();
@@ -135,14 +135,14 @@ impl Engine for ClaimByClaim<'_> {
         loop {
             let open = self.parts.iter().enumerate().filter(|(_, part)| !part.is_done);
             let Some((next, _)) = open.min_by_key(|(_, part)| work_of(part)) else {
-                return self.whole_proof().map_or(Progress::GivesUp, Progress::Holds);
+                return self.whole_proof().map_or(TurnResult::GivesUp, TurnResult::Holds);
             };
             let left = enough.saturating_sub(self.stats().work);
             if left == 0 || self.case.budget.exhausted().is_some() {
-                return Progress::NeedsMoreWork;
+                return TurnResult::NeedsMoreWork;
             }
             if let Some(refutation) = self.take_turn(next, left) {
-                return Progress::Fails(refutation);
+                return TurnResult::Fails(refutation);
             }
         }
     }

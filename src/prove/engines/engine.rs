@@ -13,28 +13,38 @@ pub(super) trait Engine {
     fn name(&self) -> &'static str;
 
     /// Goes on for about so much work. What it takes beyond that comes off its next turns.
-    fn advance(&mut self, work: Work, shared: &mut Shared) -> Progress;
+    fn advance(&mut self, work: Work, shared: &mut Shared) -> TurnResult;
 
     /// All that it has done so far.
     fn stats(&self) -> Stats;
 
-    /// Whether it is likelier to finish than an exact search that has grown large, and so should
-    /// have most of the work. An engine that says so must give up after a fixed amount.
-    fn is_favourite(&self) -> bool {
-        false
-    }
-
-    /// Whether it should have a good part of all the work that is done, and not only its share.
-    /// An engine that says so must cease to after a fixed amount.
-    fn is_urgent(&self) -> bool {
-        false
+    /// How much of the work it should have for now.
+    fn share(&self) -> Share {
+        Share::Usual
     }
 
     /// Adds what it has found out to a proof that is refuted or undecided.
     fn add_partial_results(&self, _proof: &mut Proof) {}
 }
 
-pub(super) enum Progress {
+/// An engine may ask for more than the usual share only for a fixed amount of work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Share {
+    Small,
+    Usual,
+    /// A good part of all the work that is done.
+    Large,
+    /// It is likelier to finish than an exact search that has grown large.
+    Most,
+}
+
+impl Share {
+    pub(super) fn most_if(is_promising: bool) -> Self {
+        if is_promising { Self::Most } else { Self::Usual }
+    }
+}
+
+pub(super) enum TurnResult {
     /// With the answers to all the script's questions: its odds, cribs and witnesses.
     Holds(Proof),
     /// The engine may get more turns, in which to find a failure that comes earlier.

@@ -2,7 +2,7 @@
 
 use std::task::Poll;
 
-use super::engine::{Engine, Progress, Shared};
+use super::engine::{Engine, Shared, TurnResult};
 use crate::abstraction::Abstraction;
 use crate::outcome::{Proof, Stats, Verdict};
 use crate::prove::case::{Case, Inconclusive, Work};
@@ -39,14 +39,14 @@ impl Engine for Exact<'_> {
         "exact"
     }
 
-    fn advance(&mut self, work: Work, shared: &mut Shared) -> Progress {
+    fn advance(&mut self, work: Work, shared: &mut Shared) -> TurnResult {
         let known = shared.refutation.as_ref().filter(|_| self.stats().work >= self.unaided_work);
         if let Some(options) = known.and_then(|known| known.options.as_ref()) {
             self.search.bound_by_failure(options.len() as u32);
         }
         let progress = match self.search.advance(work, |exploration| conclude(exploration, known)) {
-            Poll::Pending => Progress::NeedsMoreWork,
-            Poll::Ready(progress) => progress.unwrap_or(Progress::GivesUp),
+            Poll::Pending => TurnResult::NeedsMoreWork,
+            Poll::Ready(progress) => progress.unwrap_or(TurnResult::GivesUp),
         };
         shared.reached.union_with(&self.search.visited());
         progress
@@ -60,7 +60,7 @@ impl Engine for Exact<'_> {
 fn conclude(
     exploration: &Exploration,
     known: Option<&Refutation>,
-) -> Result<Progress, Inconclusive> {
+) -> Result<TurnResult, Inconclusive> {
     let is_no_longer = |known: &&Refutation| {
         let length = known.options.as_ref().map(|options| options.len() as u32);
         length.is_some_and(|length| exploration.failure_depth().is_none_or(|own| length <= own))
@@ -69,11 +69,11 @@ fn conclude(
         Some(known)
             if matches!(exploration.termination, Termination::Failure | Termination::Halted) =>
         {
-            earlier_failure(exploration, known).map(Progress::Fails)
+            earlier_failure(exploration, known).map(TurnResult::Fails)
         }
         _ => explain(exploration).map(|(proof, options)| match proof.verdict {
-            Verdict::Proved => Progress::Holds(proof),
-            _ => Progress::Fails(Refutation { proof, options }),
+            Verdict::Proved => TurnResult::Holds(proof),
+            _ => TurnResult::Fails(Refutation { proof, options }),
         }),
     }
 }

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use rustc_hash::FxHashSet;
 
-use super::engine::{Engine, Progress, Shared};
+use super::engine::{Engine, Share, Shared, TurnResult};
 use crate::abstraction::{Abstraction, Encoder};
 use crate::base::reductions::Reductions;
 use crate::machine::{Event, Fork, Machine, Mode, Reveal, State, Ways};
@@ -64,7 +64,7 @@ impl<'a> LazySizes<'a> {
     }
 
     /// `None` where it gives up.
-    fn search(&mut self, work: Work, shared: &Shared) -> Option<Progress> {
+    fn search(&mut self, work: Work, shared: &Shared) -> Option<TurnResult> {
         let (case, claims) = (self.case, &self.case.outline.claims);
         let suits = case.outline.shuffles
             && case.reductions.contains(Reductions::LAZY_SIZES)
@@ -76,13 +76,13 @@ impl<'a> LazySizes<'a> {
         advanced.flatten().filter(|()| self.stats.work < MOST_WORK)?;
         let visited = &search.machine.visited;
         if !search.is_finished || shared.awaits_a_warning(case, visited) {
-            return Some(Progress::NeedsMoreWork);
+            return Some(TurnResult::NeedsMoreWork);
         }
         self.stats.reductions = search.machine.reductions_used() | Reductions::LAZY_SIZES;
         let coverage = coverage(case, visited, &search.forks);
         // The exact search gives the warning for a claim that is never reached.
         let are_reached = claims.values().all(|&(pc, _)| visited.contains(pc as usize));
-        are_reached.then(|| Progress::Holds(Proof { coverage, ..Proof::new(Verdict::Proved) }))
+        are_reached.then(|| TurnResult::Holds(Proof { coverage, ..Proof::new(Verdict::Proved) }))
     }
 }
 
@@ -91,10 +91,10 @@ impl Engine for LazySizes<'_> {
         "lazy-sizes"
     }
 
-    fn advance(&mut self, work: Work, shared: &mut Shared) -> Progress {
+    fn advance(&mut self, work: Work, shared: &mut Shared) -> TurnResult {
         self.search(work, shared).unwrap_or_else(|| {
             self.search = None;
-            Progress::GivesUp
+            TurnResult::GivesUp
         })
     }
 
@@ -103,8 +103,10 @@ impl Engine for LazySizes<'_> {
     }
 
     /// It fails on its first path for most routines that it doesn't suit.
-    fn is_favourite(&self) -> bool {
-        self.search.as_ref().is_some_and(|search| search.has_stretched && !search.is_finished)
+    fn share(&self) -> Share {
+        Share::most_if(
+            self.search.as_ref().is_some_and(|search| search.has_stretched && !search.is_finished),
+        )
     }
 }
 

@@ -8,7 +8,7 @@
 //! over-approximation makes those bags whenever a round begins. The proof is that search alone. A
 //! wrong guess before it can only lead to a failure that means nothing.
 
-use super::engine::{Engine, Progress, Shared};
+use super::engine::{Engine, Share, Shared, TurnResult};
 use super::over_approximation::{OverApproximation, has_a_loop, only_asserts};
 use super::rounds::{Hopeless, Survey};
 use crate::base::reductions::Reductions;
@@ -33,14 +33,14 @@ impl Engine for LoopInvariants<'_> {
         NAME
     }
 
-    fn advance(&mut self, work: Work, shared: &mut Shared) -> Progress {
+    fn advance(&mut self, work: Work, shared: &mut Shared) -> TurnResult {
         let case = self.case;
         if let Some(search) = &mut self.search {
             return search.advance(work, shared);
         }
         let is_allowed = case.reductions.contains(Reductions::LOOP_INVARIANTS);
         if self.survey.is_none() && !(is_allowed && only_asserts(case) && has_a_loop(case)) {
-            return Progress::GivesUp;
+            return TurnResult::GivesUp;
         }
         let mut survey = self.survey.take().unwrap_or_else(|| Survey::new(case));
         let has_finished = survey.advance(work);
@@ -50,12 +50,12 @@ impl Engine for LoopInvariants<'_> {
             Ok(true) => survey.invariants(),
             Ok(false) => {
                 self.survey = Some(survey);
-                return Progress::NeedsMoreWork;
+                return TurnResult::NeedsMoreWork;
             }
-            Err(Hopeless) => return Progress::GivesUp,
+            Err(Hopeless) => return TurnResult::GivesUp,
         };
         if invariants.is_empty() {
-            return Progress::GivesUp;
+            return TurnResult::GivesUp;
         }
         let search = OverApproximation::with_invariants(NAME, case, invariants);
         self.search.insert(search).advance(work_left, shared)
@@ -66,7 +66,7 @@ impl Engine for LoopInvariants<'_> {
         survey + self.search.as_ref().map(Engine::stats).unwrap_or_default()
     }
 
-    fn is_favourite(&self) -> bool {
-        self.search.as_ref().is_some_and(Engine::is_favourite)
+    fn share(&self) -> Share {
+        self.search.as_ref().map_or(Share::Usual, Engine::share)
     }
 }

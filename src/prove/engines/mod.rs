@@ -2,7 +2,7 @@
 //!
 //! No one method suits every routine, and which will work can't be told beforehand. So several
 //! *engines* take turns, each with a share of the work, until one has an answer. To add one, give
-//! it a file that implements `Engine`, and a line in `side_engines`.
+//! it a file that implements `Engine`, and a line in `auxiliary_engines`.
 
 mod blind_loop;
 mod both_ends;

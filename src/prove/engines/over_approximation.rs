@@ -15,7 +15,7 @@ use std::task::Poll;
 
 use fixedbitset::FixedBitSet;
 
-use super::engine::{Engine, Progress, Shared};
+use super::engine::{Engine, Share, Shared, TurnResult};
 use crate::abstraction::{Abstraction, Bagging, LoopInvariant, position_in};
 use crate::base::reductions::Reductions;
 use crate::compile::Instruction;
@@ -122,11 +122,11 @@ impl Engine for OverApproximation<'_> {
         self.name
     }
 
-    fn advance(&mut self, work: Work, shared: &mut Shared) -> Progress {
-        let (case, claims) = (self.case, &self.case.outline.claims);
+    fn advance(&mut self, work: Work, shared: &mut Shared) -> TurnResult {
+        let case = self.case;
         if let Stage::Unbegun(abstraction) = self.stage {
             let Some(abstraction) = abstraction(case).filter(|_| only_asserts(case)) else {
-                return Progress::GivesUp;
+                return TurnResult::GivesUp;
             };
             self.stage = Stage::Searching(Search::new(case, abstraction).into());
         }
@@ -143,16 +143,16 @@ impl Engine for OverApproximation<'_> {
                 }
                 Poll::Pending | Poll::Ready(None) => {
                     self.stage = Stage::GivenUp;
-                    return Progress::GivesUp;
+                    return TurnResult::GivesUp;
                 }
                 Poll::Ready(Some(proof)) => {
                     self.stage = Stage::Proved(proof.into(), search.visited());
                 }
             }
         }
-        let Stage::Proved(proof, visited) = &self.stage else { return Progress::NeedsMoreWork };
+        let Stage::Proved(proof, visited) = &self.stage else { return TurnResult::NeedsMoreWork };
         let waits = shared.awaits_a_warning(case, visited);
-        if waits { Progress::NeedsMoreWork } else { Progress::Holds((**proof).clone()) }
+        if waits { TurnResult::NeedsMoreWork } else { TurnResult::Holds((**proof).clone()) }
     }
 
     fn stats(&self) -> Stats {
@@ -160,8 +160,8 @@ impl Engine for OverApproximation<'_> {
     }
 
     /// One that doesn't suit a routine mostly meets a failure early.
-    fn is_favourite(&self) -> bool {
-        self.is_promising && matches!(self.stage, Stage::Searching(_))
+    fn share(&self) -> Share {
+        Share::most_if(self.is_promising && matches!(self.stage, Stage::Searching(_)))
     }
 }
 

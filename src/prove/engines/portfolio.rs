@@ -13,7 +13,7 @@ use crate::outcome::{Proof, Verdict};
 use crate::prove::case::{Case, Work};
 
 /// The engines that run beside the exact search, on a routine and on each of its slices.
-fn side_engines<'a>(case: Case<'a>) -> Vec<Box<dyn Engine + 'a>> {
+fn auxiliary_engines<'a>(case: Case<'a>) -> Vec<Box<dyn Engine + 'a>> {
     vec![
         // The first has a short turn before the exact search begins.
         Box::new(Sampling::new(case)),
@@ -27,12 +27,12 @@ fn side_engines<'a>(case: Case<'a>) -> Vec<Box<dyn Engine + 'a>> {
 }
 
 /// Those, and the one that runs them all on slices.
-pub(super) fn all_side_engines<'a>(
+pub(super) fn all_auxiliary_engines<'a>(
     case: Case<'a>,
     slices: &'a SliceStore,
 ) -> Vec<Box<dyn Engine + 'a>> {
-    let on_a_slice = |slice| Schedule::new(slice, Abstraction::blank(), side_engines(slice));
-    let mut engines = side_engines(case);
+    let on_a_slice = |slice| Schedule::new(slice, Abstraction::blank(), auxiliary_engines(slice));
+    let mut engines = auxiliary_engines(case);
     engines.push(Box::new(ClaimByClaim::new(case, slices, on_a_slice)));
     engines
 }
@@ -40,7 +40,7 @@ pub(super) fn all_side_engines<'a>(
 /// Checks a case whose plan is complete. The exact search begins with the given abstraction.
 pub(in crate::prove) fn decide(case: Case, abstraction: Abstraction) -> Proof {
     let slices = SliceStore::default();
-    let mut schedule = Schedule::new(case, abstraction, all_side_engines(case, &slices));
+    let mut schedule = Schedule::new(case, abstraction, all_auxiliary_engines(case, &slices));
     let mut proof = loop {
         if let Some((proof, _)) = schedule.next_round(Work::MAX) {
             break proof;

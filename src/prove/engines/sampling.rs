@@ -3,13 +3,13 @@
 //! After seven riffles the top card is the ace of hearts about once in 52 times. A search has
 //! billions of cuts to get through first, where a hundred random performances will do.
 
-use super::engine::{Engine, Progress, Shared};
+use super::engine::{Engine, Share, Shared, TurnResult};
 use crate::outcome::{Proof, Stats, Verdict};
 use crate::prove::case::{Case, Work};
 use crate::prove::sample::Probe;
 
 /// Enough for some 50,000 deals of poker. What survives that is seldom broken by a few more.
-const URGENT_WORK: Work = 3_000_000;
+const PROMISING_WORK: Work = 3_000_000;
 
 pub(super) struct Sampling<'a> {
     case: Case<'a>,
@@ -28,24 +28,25 @@ impl Engine for Sampling<'_> {
         "sampling"
     }
 
-    fn advance(&mut self, work: Work, shared: &mut Shared) -> Progress {
+    fn advance(&mut self, work: Work, shared: &mut Shared) -> TurnResult {
         if self.is_done {
-            return Progress::GivesUp;
+            return TurnResult::GivesUp;
         }
         let probe = self.probe.get_or_insert_with(|| Probe::new(self.case));
         self.is_done = !probe.advance(work);
         shared.reached.union_with(probe.visited());
-        probe.refutation().map_or(Progress::NeedsMoreWork, Progress::Fails)
+        probe.refutation().map_or(TurnResult::NeedsMoreWork, TurnResult::Fails)
     }
 
     fn stats(&self) -> Stats {
         self.probe.as_ref().map(Probe::stats).unwrap_or_default()
     }
 
-    fn is_urgent(&self) -> bool {
+    fn share(&self) -> Share {
         let mut claims = self.case.outline.claims.keys();
-        self.stats().work < URGENT_WORK
-            && claims.any(|&claim| self.case.kind_of(claim).is_of_one_performance())
+        let is_promising = self.stats().work < PROMISING_WORK
+            && claims.any(|&claim| self.case.kind_of(claim).is_of_one_performance());
+        if is_promising { Share::Large } else { Share::Small }
     }
 
     fn add_partial_results(&self, proof: &mut Proof) {

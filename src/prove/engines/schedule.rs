@@ -1,15 +1,15 @@
 //! Sharing the work among engines, in rounds that grow.
 //!
-//! In each round the exact search has its turn, and then the side engines. Together they get a
-//! third of what it did, so it loses a quarter at worst. A side engine that gives up leaves its
-//! share to the others. The exceptions last for a fixed amount of work, once the exact search has
-//! grown large: a favourite gets several times as much as it does, and an urgent engine half as
-//! much as those together.
+//! In each round the exact search has its turn, and then the auxiliary engines. Together they get
+//! about a third of what it did, so it loses a quarter at worst. An auxiliary engine that gives up
+//! leaves its share to the others. The exceptions last for a fixed amount of work, once the exact
+//! search has grown large: a favourite, which asks for the most, gets several times as much as it
+//! does, and an engine that asks for a large share gets a third of what those did together.
 //!
-//! A failure that a side engine finds may not be the first in the order of counterexamples. The
-//! exact search then gets a fixed amount of work in which to find that one.
+//! A failure that an auxiliary engine finds may not be the first in the order of counterexamples.
+//! The exact search then gets a fixed amount of work in which to find that one.
 
-use super::engine::{Engine, Progress, Shared};
+use super::engine::{Engine, Share, Shared, TurnResult};
 use super::exact::Exact;
 use crate::abstraction::Abstraction;
 use crate::outcome::{Proof, Stats, Verdict};
@@ -18,7 +18,7 @@ use crate::prove::witness::Refutation;
 
 /// The work of the exact search in the first round, and in the longest.
 const ROUND: (Work, Work) = (4096, 1 << 20);
-/// What the first side engine gets before the first round, if the routine mixes: a single fork
+/// What the first auxiliary engine gets before the first round, if the routine mixes: a single fork
 /// may then be too much for the search.
 const OPENING_WORK: Work = 128;
 /// The work of the exact search after which a favourite gets as much as it does, and the work after
@@ -26,13 +26,15 @@ const OPENING_WORK: Work = 128;
 const SIZEABLE: Work = 100_000;
 const LARGE: Work = 1_000_000;
 const FAVOURITE_FACTOR: Work = 8;
-/// What the side engines may still share once the exact search has given up.
+/// A small share is one part in so many of what the exact search did.
+const SMALL_PART: Work = 32;
+/// What the auxiliary engines may still share once the exact search has given up.
 const WORK_WITHOUT_EXACT: Work = 4_000_000;
 
 pub(super) struct Schedule<'a> {
     case: Case<'a>,
     exact: Exact<'a>,
-    sides: Vec<Side<'a>>,
+    auxiliaries: Vec<Auxiliary<'a>>,
     shared: Shared,
     /// The engine that found the shared refutation.
     refuted_by: Option<&'static str>,
@@ -42,7 +44,7 @@ pub(super) struct Schedule<'a> {
     work_left: Option<Work>,
 }
 
-struct Side<'a> {
+struct Auxiliary<'a> {
     engine: Box<dyn Engine + 'a>,
     /// All the work that it has been granted.
     granted: Work,
@@ -53,13 +55,13 @@ impl<'a> Schedule<'a> {
     pub(super) fn new(
         case: Case<'a>,
         abstraction: Abstraction,
-        sides: Vec<Box<dyn Engine + 'a>>,
+        auxiliaries: Vec<Box<dyn Engine + 'a>>,
     ) -> Self {
-        let side = |engine| Side { engine, granted: 0, is_active: true };
+        let auxiliary = |engine| Auxiliary { engine, granted: 0, is_active: true };
         Self {
             case,
             exact: Exact::new(case, abstraction),
-            sides: sides.into_iter().map(side).collect(),
+            auxiliaries: auxiliaries.into_iter().map(auxiliary).collect(),
             shared: Shared { exact_work: Some(0), ..Shared::default() },
             refuted_by: None,
             round: 0,
@@ -83,31 +85,34 @@ impl<'a> Schedule<'a> {
             let done = self.exact.stats().work;
             (work, self.shared.exact_work) = (done - before, Some(done));
             match progress {
-                Progress::Holds(proof) => return Some((self.sign(proof, self.exact.name()), None)),
-                Progress::Fails(refutation) => return Some(self.exact_refutation(refutation)),
-                Progress::NeedsMoreWork => {}
-                Progress::GivesUp => {
+                TurnResult::Holds(proof) => {
+                    return Some((self.sign(proof, self.exact.name()), None));
+                }
+                TurnResult::Fails(refutation) => return Some(self.exact_refutation(refutation)),
+                TurnResult::NeedsMoreWork => {}
+                TurnResult::GivesUp => {
                     self.shared.exact_work = None;
                     self.work_left = Some(3 * WORK_WITHOUT_EXACT);
                 }
             }
         }
         self.work_left = self.work_left.map(|left| left.saturating_sub(work));
-        let active = self.sides.iter().filter(|side| side.is_active).count() as Work;
+        let active =
+            self.auxiliaries.iter().filter(|auxiliary| auxiliary.is_active).count() as Work;
         let factor = match self.shared.exact_work {
             Some(LARGE..) => FAVOURITE_FACTOR,
             Some(SIZEABLE..) => 1,
             _ => 0,
         };
-        let is_favourite = |side: &Side| side.is_active && side.engine.is_favourite();
-        let favourites = self.sides.iter().filter(|side| is_favourite(side)).count() as Work;
-        for index in 0..self.sides.len() {
-            let share = match &self.sides[index] {
-                side if factor > 0 && is_favourite(side) => work * factor,
-                side if factor > 0 && side.engine.is_urgent() => {
-                    work * (1 + favourites * factor) / 2
-                }
-                _ => work.div_ceil(3 * active.max(1)),
+        let is_favourite =
+            |auxiliary: &&Auxiliary| auxiliary.is_active && auxiliary.engine.share() == Share::Most;
+        let favourites = self.auxiliaries.iter().filter(is_favourite).count() as Work;
+        for index in 0..self.auxiliaries.len() {
+            let share = match self.auxiliaries[index].engine.share() {
+                Share::Most if factor > 0 => work * factor,
+                Share::Large if factor > 0 => work * (1 + favourites * factor) / 3,
+                Share::Small => work.div_ceil(SMALL_PART),
+                _ => work.div_ceil(3 * active.max(2)),
             };
             if let Some(proof) = self.take_turn(index, share) {
                 return Some((proof, None));
@@ -117,21 +122,21 @@ impl<'a> Schedule<'a> {
     }
 
     pub(super) fn stats(&self) -> Stats {
-        let sides = self.sides.iter().map(|side| side.engine.stats());
-        sides.fold(self.exact.stats(), |total, stats| total + stats)
+        let auxiliaries = self.auxiliaries.iter().map(|auxiliary| auxiliary.engine.stats());
+        auxiliaries.fold(self.exact.stats(), |total, stats| total + stats)
     }
 
     /// Gives the proof if the engine proves the case.
     fn take_turn(&mut self, index: usize, share: Work) -> Option<Proof> {
-        let side = self.sides.get_mut(index).filter(|side| side.is_active)?;
-        side.granted += share;
-        let work = side.granted.checked_sub(side.engine.stats().work)?;
-        let name = side.engine.name();
-        match side.engine.advance(work, &mut self.shared) {
-            Progress::Holds(proof) => return Some(self.sign(proof, name)),
-            Progress::Fails(refutation) => self.note_refutation(refutation, index),
-            Progress::NeedsMoreWork => {}
-            Progress::GivesUp => side.is_active = false,
+        let auxiliary = self.auxiliaries.get_mut(index).filter(|auxiliary| auxiliary.is_active)?;
+        auxiliary.granted += share;
+        let work = auxiliary.granted.checked_sub(auxiliary.engine.stats().work)?;
+        let name = auxiliary.engine.name();
+        match auxiliary.engine.advance(work, &mut self.shared) {
+            TurnResult::Holds(proof) => return Some(self.sign(proof, name)),
+            TurnResult::Fails(refutation) => self.note_refutation(refutation, index),
+            TurnResult::NeedsMoreWork => {}
+            TurnResult::GivesUp => auxiliary.is_active = false,
         }
         None
     }
@@ -140,9 +145,9 @@ impl<'a> Schedule<'a> {
         if self.shared.refutation.as_ref().is_none_or(|known| refutation.comes_before(known)) {
             self.work_left.get_or_insert(self.case.shortening_work());
             self.shared.refutation = Some(refutation);
-            self.refuted_by = Some(self.sides[finder].engine.name());
-            for (index, side) in self.sides.iter_mut().enumerate() {
-                side.is_active = index == finder;
+            self.refuted_by = Some(self.auxiliaries[finder].engine.name());
+            for (index, auxiliary) in self.auxiliaries.iter_mut().enumerate() {
+                auxiliary.is_active = index == finder;
             }
         }
     }
@@ -155,7 +160,7 @@ impl<'a> Schedule<'a> {
             None => {
                 !is_refuted
                     && self.case.budget.exhausted().is_none()
-                    && self.sides.iter().any(|side| side.is_active)
+                    && self.auxiliaries.iter().any(|auxiliary| auxiliary.is_active)
             }
         };
         !can_go_on || self.work_left == Some(0)
@@ -180,7 +185,9 @@ impl<'a> Schedule<'a> {
     }
 
     fn with_partial_results(&self, mut proof: Proof) -> Proof {
-        self.sides.iter().for_each(|side| side.engine.add_partial_results(&mut proof));
+        self.auxiliaries
+            .iter()
+            .for_each(|auxiliary| auxiliary.engine.add_partial_results(&mut proof));
         proof
     }
 

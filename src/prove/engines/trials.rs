@@ -1,10 +1,10 @@
 //! For the soundness test: the ways that a check goes only when it is large, tried on any script.
 
 use super::claim_by_claim::SliceStore;
-use super::engine::{Engine, Progress, Shared};
+use super::engine::{Engine, Shared, TurnResult};
 use super::exact::Exact;
 use super::other_claims::list_every_claim;
-use super::portfolio::{all_side_engines, decide};
+use super::portfolio::{all_auxiliary_engines, decide};
 use super::sampling::Sampling;
 use crate::abstraction::Abstraction;
 use crate::base::budget::Budget;
@@ -13,16 +13,16 @@ use crate::outcome::{Proof, Verdict};
 use crate::prove::case::{Case, Work};
 use crate::script::Script;
 
-/// What each side engine makes of a script by itself, with so much work: its proof, or else an
+/// What each auxiliary engine makes of a script by itself, with so much work: its proof, or else an
 /// undecided one with its partial results.
-pub(crate) fn each_side_engine(script: &Script, work: Work, budget: &Budget) -> Vec<Proof> {
+pub(crate) fn each_auxiliary_engine(script: &Script, work: Work, budget: &Budget) -> Vec<Proof> {
     let (outline, slices) = (script.outline(EntryPoint::MAIN), SliceStore::default());
     let case = Case::new(script, EntryPoint::MAIN, &outline, budget);
-    let proofs = all_side_engines(case, &slices).into_iter().map(|mut engine| {
+    let proofs = all_auxiliary_engines(case, &slices).into_iter().map(|mut engine| {
         let mut proof = match engine.advance(work, &mut Shared::default()) {
-            Progress::Holds(proof) => proof,
-            Progress::Fails(refutation) => refutation.proof,
-            Progress::NeedsMoreWork | Progress::GivesUp => Proof::new(Verdict::Undecided),
+            TurnResult::Holds(proof) => proof,
+            TurnResult::Fails(refutation) => refutation.proof,
+            TurnResult::NeedsMoreWork | TurnResult::GivesUp => Proof::new(Verdict::Undecided),
         };
         if proof.verdict != Verdict::Proved {
             engine.add_partial_results(&mut proof);
@@ -46,16 +46,16 @@ pub(crate) fn shortened(script: &Script, work: Work, budget: &Budget) -> Option<
     let outline = script.outline(EntryPoint::MAIN);
     let (case, mut shared) =
         (Case::new(script, EntryPoint::MAIN, &outline, budget), Shared::default());
-    let Progress::Fails(found) = Sampling::new(case).advance(work, &mut shared) else {
+    let TurnResult::Fails(found) = Sampling::new(case).advance(work, &mut shared) else {
         return None;
     };
     shared.refutation = Some(found);
     let mut exact = Exact::new(case, Abstraction::blank());
     exact.unaided_work = 0;
     let proof = match exact.advance(Work::MAX, &mut shared) {
-        Progress::Holds(proof) => proof,
-        Progress::Fails(refutation) => refutation.proof,
-        Progress::NeedsMoreWork | Progress::GivesUp => Proof::new(Verdict::Undecided),
+        TurnResult::Holds(proof) => proof,
+        TurnResult::Fails(refutation) => refutation.proof,
+        TurnResult::NeedsMoreWork | TurnResult::GivesUp => Proof::new(Verdict::Undecided),
     };
     Some(list_every_claim(case, proof))
 }

@@ -66,12 +66,14 @@ impl<'a> Stepper<'a> {
 
     /// One that takes the ways as a search with this abstraction does.
     pub(super) fn searching(case: Case<'a>, abstraction: &Abstraction) -> Self {
-        Self {
+        let mut stepper = Self {
             weighs: case.outline.asks_odds,
             runs_on: true,
             puts_back: abstraction.puts_back,
             ..Self::new(case, Mode::Lazy)
-        }
+        };
+        abstraction.set_modes(&mut stepper.machine);
+        stepper
     }
 
     /// Makes the machine stand at a stored state.

@@ -42,7 +42,8 @@ fn an_all_is_warned_of_however_its_list_comes_to_be_empty() {
     for script in [
         "shuffle; assert all(face_up(c) for c in deck if value(c) > 13 and false)",
         "shuffle; take 0 to hand; assert size(deck) == 52 and all(face_up(hand))",
-        "function reds(cards) = all(color(c) == red for c in cards)\ntake 0 to hand; assert reds(hand)",
+        "function reds(cards) = all(color(c) == red for c in cards)\n\
+         take 0 to hand; assert reds(hand)",
         "choose n in 1..500; if n == 77 { assert all(k > 0 for k in n..1) }",
         "take 0 to hand; assert all(a == b for a in deck for b in hand)",
         "find k in 1..2; assert all(n > k for n in k..0)",

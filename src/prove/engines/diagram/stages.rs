@@ -12,7 +12,7 @@ use crate::base::reductions::Reductions;
 use crate::compile::ClaimKind;
 use crate::outcome::Stats;
 use crate::prove::case::{Case, STEPS_PER_WORK, Work};
-use crate::prove::engines::engine::{Engine, Progress, Shared};
+use crate::prove::engines::engine::{Engine, Share, Shared, TurnResult};
 
 /// It gives up on a diagram that takes more work than this to make.
 const MOST_UNFOLDING: Work = 20_000_000;
@@ -60,7 +60,7 @@ impl<'a> DiagramEngine<'a> {
     }
 
     /// `None` if there is more to do.
-    fn step(&mut self, work: Work) -> Option<Progress> {
+    fn step(&mut self, work: Work) -> Option<TurnResult> {
         let suits = matches!(self.stage, Stage::Unbegun) && self.suits();
         match &mut self.stage {
             Stage::Unbegun if suits => {
@@ -71,7 +71,7 @@ impl<'a> DiagramEngine<'a> {
                 self.stats = unfolding.stats;
                 match result {
                     Poll::Pending => {}
-                    Poll::Ready(None) => return Some(Progress::GivesUp),
+                    Poll::Ready(None) => return Some(TurnResult::GivesUp),
                     Poll::Ready(Some(unfolded)) => {
                         self.stats.reductions |= Reductions::DIAGRAMS;
                         self.stage = Stage::Solving(Solving::new(unfolded).into());
@@ -81,7 +81,7 @@ impl<'a> DiagramEngine<'a> {
             Stage::Solving(solving) if solving.allowance <= ALLOWANCE.1 => {
                 return solving.attempt(self.case, &mut self.stats.work);
             }
-            _ => return Some(Progress::GivesUp),
+            _ => return Some(TurnResult::GivesUp),
         }
         None
     }
@@ -92,7 +92,7 @@ impl Engine for DiagramEngine<'_> {
         "diagram"
     }
 
-    fn advance(&mut self, work: Work, _: &mut Shared) -> Progress {
+    fn advance(&mut self, work: Work, _: &mut Shared) -> TurnResult {
         let enough = self.stats.work.saturating_add(work);
         while self.stats.work <= enough {
             if let Some(progress) = self.step(enough - self.stats.work) {
@@ -100,7 +100,7 @@ impl Engine for DiagramEngine<'_> {
                 return progress;
             }
         }
-        Progress::NeedsMoreWork
+        TurnResult::NeedsMoreWork
     }
 
     fn stats(&self) -> Stats {
@@ -108,8 +108,8 @@ impl Engine for DiagramEngine<'_> {
     }
 
     /// A script that doesn't suit mostly shows it in its first few draws.
-    fn is_favourite(&self) -> bool {
-        matches!(self.stage, Stage::Unfolding(_) | Stage::Solving(_))
+    fn share(&self) -> Share {
+        Share::most_if(matches!(self.stage, Stage::Unfolding(_) | Stage::Solving(_)))
     }
 }
 
@@ -125,24 +125,24 @@ impl Solving {
     }
 
     /// Counting starts afresh each time, which costs little since the allowance doubles.
-    fn attempt(&mut self, case: Case, work: &mut Work) -> Option<Progress> {
+    fn attempt(&mut self, case: Case, work: &mut Work) -> Option<TurnResult> {
         let mut tally = Tally { case, allowance: self.allowance, work };
         self.allowance *= 2;
         if case.budget.exhausted().is_some() {
-            return Some(Progress::GivesUp);
+            return Some(TurnResult::GivesUp);
         }
         if !self.is_false
             && let Some(chances) = self.chances(&mut tally)
         {
             if chances[FAILURE as usize].is_zero() {
                 // Even if some claimed odds are false, there is no earlier failure to look for.
-                return Some(Progress::Holds(verdict::proof(case, &self.unfolded, &chances)));
+                return Some(TurnResult::Holds(verdict::proof(case, &self.unfolded, &chances)));
             }
             self.is_false = true;
         }
         let classes = tally.metered(|meter| self.hunt.as_mut()?.find(meter))?;
         let refutation = realizing::refutation(case, &self.unfolded.picks(&classes));
-        Some(refutation.map_or(Progress::GivesUp, Progress::Fails))
+        Some(refutation.map_or(TurnResult::GivesUp, TurnResult::Fails))
     }
 
     fn chances(&self, tally: &mut Tally) -> Option<Vec<RBig>> {

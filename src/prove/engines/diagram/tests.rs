@@ -7,7 +7,7 @@ use crate::compile::EntryPoint;
 use crate::diagnostic::{Role, Source};
 use crate::outcome::Verdict;
 use crate::prove::case::{Case, Work};
-use crate::prove::engines::engine::{Progress, Shared};
+use crate::prove::engines::engine::{Shared, TurnResult};
 use crate::script::{self, File, Files};
 
 struct NoFiles;
@@ -25,10 +25,10 @@ fn verdict(text: &str, work: Work) -> Option<Verdict> {
     let outline = script.outline(EntryPoint::MAIN);
     let mut engine = super::engine(Case::new(&script, EntryPoint::MAIN, &outline, &budget));
     let verdict = match engine.advance(work, &mut Shared::default()) {
-        Progress::Holds(proof) => Some(proof.verdict),
-        Progress::Fails(refutation) => Some(refutation.proof.verdict),
-        Progress::NeedsMoreWork => Some(Verdict::Undecided),
-        Progress::GivesUp => None,
+        TurnResult::Holds(proof) => Some(proof.verdict),
+        TurnResult::Fails(refutation) => Some(refutation.proof.verdict),
+        TurnResult::NeedsMoreWork => Some(Verdict::Undecided),
+        TurnResult::GivesUp => None,
     };
     println!("{verdict:?} {:?}\n{text}", engine.stats());
     verdict
