@@ -56,7 +56,7 @@ fn code_in(help: &str) -> impl Iterator<Item = String> {
 
 #[test]
 fn the_code_in_the_help_of_every_slip_parses() {
-    let leads = ["", "say ", "odds x ", "odds x is ", "if x {} "];
+    let leads = ["", "say ", "odds x ", "odds x is ", "average x ", "if x {} "];
     for code in slip_texts().flat_map(|(_, help)| code_in(help)) {
         let mut lines = leads.iter().map(|lead| format!("{lead}{code}"));
         let is_in_string = code.starts_with('{') && parsed(&format!("say \"{code}\"")).is_ok();
