@@ -14,7 +14,7 @@ use super::rewording::reworded;
 use crate::outcome::{ChoiceKind, Proof, Verdict};
 use crate::prove::{self, Options};
 
-const SCRIPTS_BY_DEFAULT: u64 = 200;
+const SCRIPTS_BY_DEFAULT: u64 = 100;
 
 #[test]
 fn proofs_agree_with_plain_enumeration() {

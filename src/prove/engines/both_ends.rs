@@ -11,15 +11,15 @@ use itertools::Itertools;
 use super::blind_loop::{Puzzle, Reader, STOP};
 use super::engine::{Engine, Share, Shared, TurnResult};
 use super::meeting::{Meeting, Status};
-use crate::base::budget::Budget;
 use crate::base::reductions::Reductions;
-use crate::compile::{ClaimId, ClaimKind, Instruction, Purpose};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::compile::{ClaimId, ClaimKind, Instruction};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::{Answer, Event};
-use crate::outcome::{Choice, ChoiceKind, Coverage, Performance, Proof, Stats, Verdict, Witness};
-use crate::perform::{Nobody, Performer, Prompt, Spectator};
+use crate::outcome::{Coverage, Proof, Stats, Verdict};
+use crate::perform::{Prompt, Spectator};
 use crate::prove::case::{Case, Work};
 use crate::prove::claims::coverage;
+use crate::prove::witness::{perform, witness_of};
 
 /// It gives up with so many orders in memory, or after so much work.
 const MOST_STATES: usize = 2_000_000;
@@ -115,44 +115,21 @@ impl Search {
         let word = meeting.first_word(cost)?;
         let answers = word.into_iter().flat_map(|round| rounds[round].clone()).chain([STOP]);
         let mut spectator = Answers(answers.collect_vec().into_iter());
-        let budget = Budget::default();
-        let mut performer =
-            Performer::new(case.script, case.entry, case.plan, Purpose::Message, &budget);
-        let Performance { verdict, choices, replay, .. } = performer.perform_until(
+        let replayed = perform(
+            case,
             &mut spectator,
-            &mut Nobody,
             &|_, event| matches!(*event, Event::Reach(reached) if reached == claim),
         );
-        if verdict != Verdict::Passed || spectator.0.len() > 0 {
+        if replayed.performance.verdict != Verdict::Passed || spectator.0.len() > 0 {
             return None;
         }
-        let told = choices.iter().zip(performer.branches());
-        let words = told.filter_map(|(choice, &branch)| words(choice, branch, case)).collect();
         Some(Proof {
             claims: vec![case.verdict_on(claim, Verdict::Proved)],
-            witnesses: vec![Witness {
-                span: case.outline.claims[&claim].1,
-                choices,
-                replay,
-                words,
-            }],
+            witnesses: vec![witness_of(case, claim, replayed)],
             coverage,
             ..Proof::new(Verdict::Proved)
         })
     }
-}
-
-fn words(choice: &Choice, branch: Option<Span>, case: Case) -> Option<String> {
-    Some(match (choice.kind, branch) {
-        (ChoiceKind::Repeat, _) => return None,
-        (ChoiceKind::Either, Some(branch)) => {
-            case.script.sources().text(branch).lines().map(str::trim).join("; ")
-        }
-        (ChoiceKind::Either, None) => "nothing".to_owned(),
-        (ChoiceKind::Choose, _) => format!("{} = {}", choice.name, choice.value),
-        (ChoiceKind::Put, _) => format!("put at {}", choice.value),
-        _ => format!("{} {}", choice.name, choice.value),
-    })
 }
 
 /// Gives these answers in turn.

@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::{Event, Plain, Refinement, halted};
 use crate::outcome::{ChoiceKind, Coverage, Performance, Proof, Verdict, Witness};
 use crate::perform::endless_loop;
-use crate::prove::case::{Inconclusive, Thoroughness};
+use crate::prove::case::{Case, Inconclusive, Thoroughness};
 use crate::prove::claims::{Assessment, Confusion, Traps, Violation, coverage};
 use crate::prove::explore::{Exploration, FAILURE, KeyHash, NodeId, Termination};
 
@@ -155,8 +155,13 @@ fn witness(
 ) -> Result<Witness, Inconclusive> {
     let Exploration { case, graph, .. } = *exploration;
     let route = route_to(exploration, &graph.set_of([node]))?;
-    let Replayed { performance: Performance { choices, replay, .. }, branches, .. } =
-        replay(exploration, &route, &Destination::Reach(claim))?;
+    let replayed = replay(exploration, &route, &Destination::Reach(claim))?;
+    Ok(witness_of(case, claim, replayed))
+}
+
+/// A performance that has got to a `reach`, in the script's own words.
+pub(in crate::prove) fn witness_of(case: Case, claim: ClaimId, replayed: Replayed) -> Witness {
+    let Replayed { performance: Performance { choices, replay, .. }, branches, .. } = replayed;
     let told = choices.iter().zip(branches).filter_map(|(choice, branch)| {
         Some(match (choice.kind, branch) {
             (ChoiceKind::Repeat, _) => return None,
@@ -169,7 +174,7 @@ fn witness(
             _ => format!("{} {}", choice.name, choice.value),
         })
     });
-    Ok(Witness { span: case.outline.claims[&claim].1, words: told.collect(), choices, replay })
+    Witness { span: case.outline.claims[&claim].1, words: told.collect(), choices, replay }
 }
 
 /// Performs a route on the plain machine. One that doesn't get to its destination proves nothing.

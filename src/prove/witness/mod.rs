@@ -9,5 +9,5 @@ mod explanation;
 mod replay;
 mod route;
 
-pub(super) use explanation::{earlier_failure, explain, undecided};
+pub(super) use explanation::{earlier_failure, explain, undecided, witness_of};
 pub(super) use replay::{Refutation, confusion, perform, refuted, stands_at};
