@@ -82,8 +82,9 @@ pub fn stack_file(bytes: &[u8]) {
 fn read_stack(name: &str, text: &str) -> Option<Vec<Face>> {
     let mut sources = Sources::default();
     let file = sources.add(Source::new(name, Role::Stack, text));
-    let stack =
-        stack_file::read(&sources[file], file).map_err(|error| tell(&[error], &sources)).ok()?;
+    let stack = stack_file::read_named(&sources[file], file, None)
+        .map_err(|error| tell(&[error], &sources))
+        .ok()?;
     tell(&stack.warnings, &sources);
     Some(stack.faces)
 }

@@ -81,6 +81,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Those of its reductions that have come into play.
+    /// Since this was last asked.
+    pub(crate) fn take_entries_bounded(&self) -> u64 {
+        self.context.inquirer.entries_bounded.take()
+    }
+
     pub(crate) fn reductions_used(&self) -> Reductions {
         self.context.inquirer.used()
     }

@@ -9,6 +9,8 @@ pub(crate) struct Stats {
     pub(crate) states: u64,
     /// The ways that were followed from one state to the next.
     pub(crate) ways: u64,
+    /// Those of the ways that found something out about an unknown card.
+    pub(crate) reveals: u64,
     /// How often a search began again, to remember something that it had forgotten.
     pub(crate) restarts: u64,
     /// The random performances that were given to their end.
@@ -28,6 +30,7 @@ impl Add for Stats {
         Self {
             states: self.states + other.states,
             ways: self.ways + other.ways,
+            reveals: self.reveals + other.reveals,
             restarts: self.restarts + other.restarts,
             samples: self.samples + other.samples,
             work: self.work + other.work,

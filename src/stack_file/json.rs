@@ -134,8 +134,8 @@ fn wrapped<'a>(node: Node<'a>, wanted: Option<&str>) -> Vec<Record<'a>> {
         return Vec::new();
     }
     let is_wanted = |key: Node| wanted.is_some_and(|wanted| names::is_called(key.0, wanted));
-    let tests: [&dyn Fn((Node, Node)) -> bool; 4] = [
-        &|(key, value)| is_wanted(key) && lists_cards(value),
+    let tests: [&dyn Fn(_) -> bool; 4] = [
+        &|(key, value): (Node, Node)| is_wanted(key) && lists_cards(value),
         &is_stack,
         &|(_, value)| value.is_container(),
         &|(_, value)| lists_cards(value) && value.meaning() == Meaning::Other,

@@ -30,11 +30,6 @@ use piece::Piece;
 
 use crate::diagnostic::{Code, Diagnostic, FileId, Source};
 
-#[cfg(fuzzing)]
-pub(crate) fn read(source: &Source, file: FileId) -> Result<Stack, Diagnostic> {
-    read_named(source, file, None)
-}
-
 /// Reads the file's one stack, or the one called `name`. Every label lies in `file`.
 pub(crate) fn read_named(
     source: &Source,

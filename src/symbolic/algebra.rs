@@ -54,7 +54,7 @@ impl Inquirer<'_> {
             self.derived_term(*term, derivation, |number| number.checked_mul(factor))
         };
         let terms = sum.linear.terms.iter().map(scaled).collect::<Option<_>>()?;
-        (constant.unsigned_abs() <= LARGEST_CONSTANT).then(|| Sum {
+        (constant.unsigned_abs() <= LARGEST_CONSTANT).then_some(Sum {
             linear: Linear { constant, terms },
             residue: None,
             ..*sum

@@ -123,6 +123,7 @@ impl Inquirer<'_> {
             }
             _ => vec![(self.range(pack, first)?, draws)],
         };
+        self.entries_bounded.update(|so_far| so_far + entries.len() as u64);
         let values = self.attributes.get(attribute).values();
         let total = |sorted: &mut dyn Iterator<Item = (u32, usize)>| {
             let each = sorted.flat_map(|(index, count)| std::iter::repeat_n(index, count));

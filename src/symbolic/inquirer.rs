@@ -36,6 +36,8 @@ pub(crate) struct Inquirer<'a> {
     /// every real performance, and others too.
     pub(crate) takes_any_order: bool,
     used: Cell<Reductions>,
+    /// The entries of urns that have been gone through for bounds, which may be most of the work.
+    pub(crate) entries_bounded: Cell<u64>,
     pub(super) derived: RefCell<FxHashMap<Derivation, Option<AttributeId>>>,
 }
 
@@ -76,8 +78,8 @@ impl Answers {
 
 impl<'a> Inquirer<'a> {
     pub(crate) fn new(attributes: &'a Attributes, plan: &'a [Pick], allowed: Reductions) -> Self {
-        let (used, derived) = Default::default();
-        Self { attributes, plan, allowed, defers: false, takes_any_order: false, used, derived }
+        let (defers, takes_any_order, used, entries_bounded, derived) = Default::default();
+        Self { attributes, plan, allowed, defers, takes_any_order, used, entries_bounded, derived }
     }
 
     /// Whether a reduction is allowed. If so, it counts as used.

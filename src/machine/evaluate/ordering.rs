@@ -10,6 +10,7 @@ use std::ops::ControlFlow::Continue;
 use indexmap::IndexSet;
 use itertools::{Either, Itertools};
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use crate::base::reductions::Reductions;
@@ -22,6 +23,9 @@ use crate::machine::value::{Arrangement, Items, List, Value};
 use crate::symbolic::{Extreme, Lookup, Plain, Term};
 use crate::syntax::tree::Comparison;
 
+/// A set of terms, as bits, and a constant.
+type SubsetSum = (u64, i64);
+
 impl Evaluator<'_> {
     /// `sort` or `distinct`, put off if it would look at unknown cards and can't fail.
     pub(super) fn arrange(self, how: Arrangement, items: Items) -> Eval<Value> {
@@ -29,6 +33,13 @@ impl Evaluator<'_> {
             Value::Card(card) => how == Arrangement::Sorted && self.pack().is_pooled(card),
             other => other.is_lazy(),
         };
+        if how == Arrangement::Sorted
+            && let Some(mut numbers) = self.known_numbers(items)
+        {
+            numbers.sort_unstable();
+            let sorted = numbers.into_iter().map(Value::Number).collect();
+            return done(Value::List(List::already_bounded(sorted)));
+        }
         let list = items.to_list();
         let is_put_off = list.holds_cards()
             && items.iter().any(is_unknown)
@@ -39,6 +50,14 @@ impl Evaluator<'_> {
             return done(Value::Arranged(how, entries));
         }
         done(Value::List(ask!(self.arranged(how, &list)?)))
+    }
+
+    /// The entries of a short list of plain numbers, which is what is mostly sorted.
+    fn known_numbers(self, items: Items) -> Option<SmallVec<[i64; 16]>> {
+        const LONGEST: usize = 4096;
+        let Items::List(list) = items else { return None };
+        let entries = (list.is_built() && list.len() <= LONGEST).then(|| list.underlying(0))?;
+        entries.iter().map(|it| if let Value::Number(n) = *it { Some(n) } else { None }).collect()
     }
 
     pub(super) fn arranged(self, how: Arrangement, list: &List) -> Eval<List> {
@@ -204,8 +223,8 @@ impl Evaluator<'_> {
         Continue(Some(sums.iter().map(total).collect()))
     }
 
-    /// The different terms in a list of sums, and each sum as a set of them plus a constant.
-    fn as_subset_sums(self, list: &List) -> Option<(Vec<Term>, Vec<(u64, i64)>)> {
+    /// The different terms in a list of sums, and each sum in terms of those.
+    fn as_subset_sums(self, list: &List) -> Option<(Vec<Term>, Vec<SubsetSum>)> {
         let entries = Some(list).filter(|list| list.is_lazy() && list.is_built())?.underlying(0);
         entries.iter().find(|entry| matches!(entry, Value::Sum(_)))?;
         let (mut terms, mut sums) = (IndexSet::<Term, FxBuildHasher>::default(), Vec::new());

@@ -161,6 +161,11 @@ impl Engine for OverApproximation<'_> {
 
     /// One that doesn't suit a routine mostly meets a failure early.
     fn share(&self) -> Share {
+        // Until a card is looked at, it only repeats the exact search.
+        let has_begun = self.stats.ways > 0;
+        if has_begun && self.stats.reveals == 0 && self.reduction != Reductions::LOOP_INVARIANTS {
+            return Share::Small;
+        }
         Share::most_if(self.is_promising && matches!(self.stage, Stage::Searching(_)))
     }
 }

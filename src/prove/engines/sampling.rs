@@ -8,8 +8,8 @@ use crate::outcome::{Proof, Stats, Verdict};
 use crate::prove::case::{Case, Work};
 use crate::prove::sample::Probe;
 
-/// Enough for some 50,000 deals of poker. What survives that is seldom broken by a few more.
-const PROMISING_WORK: Work = 3_000_000;
+/// Enough for some 30,000 deals of poker. What survives that is seldom broken by a few more.
+const PROMISING_WORK: Work = 1_500_000;
 
 pub(super) struct Sampling<'a> {
     case: Case<'a>,

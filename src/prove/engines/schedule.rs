@@ -21,8 +21,8 @@ const ROUND: (Work, Work) = (4096, 1 << 20);
 /// What the first auxiliary engine gets before the first round, if the routine mixes: a single fork
 /// may then be too much for the search.
 const OPENING_WORK: Work = 128;
-/// The work of the exact search after which a favourite gets as much as it does, and the work after
-/// which it gets several times as much.
+/// The work of the exact search after which a favourite gets twice as much as it does, and the work
+/// after which it gets several times as much.
 const SIZEABLE: Work = 100_000;
 const LARGE: Work = 1_000_000;
 const FAVOURITE_FACTOR: Work = 8;
@@ -101,7 +101,7 @@ impl<'a> Schedule<'a> {
             self.auxiliaries.iter().filter(|auxiliary| auxiliary.is_active).count() as Work;
         let factor = match self.shared.exact_work {
             Some(LARGE..) => FAVOURITE_FACTOR,
-            Some(SIZEABLE..) => 1,
+            Some(SIZEABLE..) => 2,
             _ => 0,
         };
         let is_favourite =

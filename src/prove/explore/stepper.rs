@@ -39,6 +39,7 @@ pub(in crate::prove) struct Stepper<'a> {
     pub(super) puts_back: bool,
     pub(super) forks: Forks,
     pub(super) ways_taken: u64,
+    pub(super) reveals_taken: u64,
     /// If there is a limit, the instructions that it may still run. It is halted after the last.
     pub(super) steps_left: Option<u64>,
     /// Kept only under such a limit.
@@ -57,6 +58,7 @@ impl<'a> Stepper<'a> {
             puts_back: false,
             forks: Forks::default(),
             ways_taken: 0,
+            reveals_taken: 0,
             steps_left: None,
             log: InstructionLog::default(),
             budget: case.budget,
@@ -167,6 +169,7 @@ impl<'a> Stepper<'a> {
             self.return_to_fork(0, way, &ways);
             let chance =
                 self.weighs.then(|| reveal.probability(way as usize, &self.machine.state.pack));
+            self.reveals_taken += 1;
             let take = if self.puts_back { State::reveal_and_put_back } else { State::reveal };
             take(&mut self.machine.state, reveal, way as usize);
             self.follow(&Transition { choices: 0, chance }, visit);

@@ -26,6 +26,7 @@ pub(in crate::prove) fn work_of(keys: &[u8]) -> Work {
 
 /// A pool takes few bytes of a key, but much work to put in canonical form.
 const WORK_PER_POOL: Work = 3;
+const ENTRIES_PER_WORK: u64 = 8;
 
 /// The workers that are idle. One is made whenever a thread finds none.
 pub(super) struct WorkerPool<'a> {
@@ -109,6 +110,8 @@ impl<'a> Worker<'a> {
             (&mut tally.stats, stepper.steps_left.map(|left| OPTIONAL_STEPS - left));
         stats.ways = stepper.ways_taken - ways_before;
         stats.work += stats.ways + work_of(keys) + steps.unwrap_or(0) / STEPS_PER_WORK;
+        stats.work += stepper.machine.take_entries_bounded() / ENTRIES_PER_WORK;
+        stats.reveals = mem::take(&mut stepper.reveals_taken);
         stats.reductions |= stepper.machine.reductions_used();
         if abstraction.puts_back {
             stats.reductions |= Reductions::REPLACEMENT;

@@ -21,7 +21,7 @@ impl Files for NoFiles {
 /// The verdict within so much work. It is `None` if the engine gives up.
 fn verdict(text: &str, work: Work) -> Option<Verdict> {
     let (source, budget) = (Source::new("pass", Role::Script, text), Budget::default());
-    let script = script::load(source, &[], &NoFiles, &budget).ok().expect("the script is sound");
+    let script = script::load(source, &[], &NoFiles, &budget).expect("the script is sound");
     let outline = script.outline(EntryPoint::MAIN);
     let mut engine = super::engine(Case::new(&script, EntryPoint::MAIN, &outline, &budget));
     let verdict = match engine.advance(work, &mut Shared::default()) {
