@@ -170,6 +170,11 @@ impl Pack {
         self.urns.len() + self.riffles.len()
     }
 
+    /// Whether a card is in a pool, or is an open place of a sought stack.
+    pub(crate) fn is_undecided(&self, card: CardId) -> bool {
+        self.is_pooled(card) || matches!(self.knowledge(card), Knowledge::Open { .. })
+    }
+
     /// Whether a card is a draw, or a place in a riffle.
     pub(crate) fn is_pooled(&self, card: CardId) -> bool {
         self.knowledge(card).pool().is_some()

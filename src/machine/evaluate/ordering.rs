@@ -30,7 +30,7 @@ impl Evaluator<'_> {
     /// `sort` or `distinct`, put off if it would look at unknown cards and can't fail.
     pub(super) fn arrange(self, how: Arrangement, items: Items) -> Eval<Value> {
         let is_unknown = |entry: Value| match entry {
-            Value::Card(card) => how == Arrangement::Sorted && self.pack().is_pooled(card),
+            Value::Card(card) => how == Arrangement::Sorted && self.pack().is_undecided(card),
             other => other.is_lazy(),
         };
         if how == Arrangement::Sorted

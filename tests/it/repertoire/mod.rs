@@ -9,7 +9,8 @@ use walkdir::WalkDir;
 use crate::support::{patter, project};
 
 fn assert_tests_pass(path: &str) {
-    let output = patter(&["test", project().join(path).to_str().unwrap()]);
+    // Without optimisation, the proofs on a full pack take a minute or more.
+    let output = patter(&["test", "--timeout", "900", project().join(path).to_str().unwrap()]);
     assert_eq!(output.status, 0, "{}{}", output.stdout, output.stderr);
 }
 
