@@ -1,4 +1,4 @@
-//! Whole commands, start-up included, on the workloads of `docs/performance.md`.
+//! Whole commands, start-up included, on workloads that stress each part of the program.
 
 use std::process::Command;
 use std::time::Duration;
