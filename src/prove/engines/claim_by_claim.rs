@@ -152,6 +152,10 @@ impl Engine for ClaimByClaim<'_> {
         under_way.fold(self.stats, |total, schedule| total + schedule.stats())
     }
 
+    fn gives_partial_proofs(&self) -> bool {
+        true
+    }
+
     fn add_partial_results(&self, whole: &mut Proof) {
         for Part { claims, proof, .. } in &self.parts {
             let Some(proof) = proof else { continue };

@@ -23,6 +23,11 @@ pub(super) trait Engine {
         Share::Usual
     }
 
+    /// Whether it can prove some of the claims without the others.
+    fn gives_partial_proofs(&self) -> bool {
+        false
+    }
+
     /// Adds what it has found out to a proof that is refuted or undecided.
     fn add_partial_results(&self, _proof: &mut Proof) {}
 }

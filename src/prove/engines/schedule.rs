@@ -78,6 +78,15 @@ impl<'a> Schedule<'a> {
         {
             return Some((proof, None));
         }
+        // The first round may be long, and an easy claim must not wait for it. A proof keeps until
+        // the engine's next turn, since the exact search tells more of a small routine.
+        if self.round == 0 && self.case.outline.shuffles && self.case.plan.is_empty() {
+            for index in 0..self.auxiliaries.len() {
+                if self.auxiliaries[index].engine.gives_partial_proofs() {
+                    self.take_turn(index, OPENING_WORK);
+                }
+            }
+        }
         self.round = (2 * self.round).clamp(ROUND.0, ROUND.1);
         let mut work = self.round.min(most).min(self.work_left.unwrap_or(Work::MAX));
         if let Some(before) = self.shared.exact_work {
