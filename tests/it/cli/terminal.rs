@@ -21,7 +21,15 @@ fn red_cards_are_red_on_a_terminal_unless_colour_is_unwanted() {
 
     let mut command = folder.command(&["-e", "deck [AH]"]);
     command.env("TERM", "xterm").env("NO_COLOR", "1");
-    assert!(!spawn_command(command, Some(60_000)).unwrap().exp_eof().unwrap().contains('\x1b'));
+    let shown = spawn_command(command, Some(60_000)).unwrap().exp_eof().unwrap();
+    // A slow machine also draws the progress line, whose escapes only move and erase.
+    let sets_a_style = |escape: &str| {
+        escape.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').starts_with('m')
+    };
+    assert!(
+        shown.contains("1 card") && !shown.split("\x1b[").skip(1).any(sets_a_style),
+        "{shown:?}"
+    );
 }
 
 #[test]
