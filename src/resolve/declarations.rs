@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::input::{Input, visible_units};
+use super::input::{Deferred, Input, visible_units};
 use super::lints;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::manual;
@@ -42,7 +42,7 @@ pub(super) struct Declarations<'a> {
     units: Vec<Names<'a>>,
     /// For each unit, those in which it looks for a name, in that order.
     search_paths: Vec<IndexSet<usize>>,
-    library: Names<'a>,
+    library: IndexMap<(Namespace, &'a str), &'a Deferred>,
 }
 
 impl<'a> Declarations<'a> {
@@ -52,7 +52,7 @@ impl<'a> Declarations<'a> {
             input,
             units: units.iter().map(|unit| names_in(&unit.tree.statements, warnings)).collect(),
             search_paths: (0..units.len()).map(|unit| visible_units(unit, units)).collect(),
-            library: names_in(library.iter().flat_map(|unit| &unit.tree.statements), warnings),
+            library: library.iter().map(|it| ((namespace_of(it), &*it.name), it)).collect(),
         }
     }
 
@@ -75,9 +75,9 @@ impl<'a> Declarations<'a> {
                 return Some(Declaration { origin: Origin::Unit(unit), statement });
             }
         }
-        let statement = self.library.get(&(namespace, name))?[0];
+        let deferred = self.library.get(&(namespace, name))?;
         (self.sees_private_names(origin) || manual::is_library_name(name))
-            .then_some(Declaration { origin: Origin::Library, statement })
+            .then(|| Declaration { origin: Origin::Library, statement: &deferred.statement })
     }
 
     pub(super) fn sees_private_names(&self, origin: Origin) -> bool {
@@ -114,10 +114,11 @@ pub(super) fn declared_name(statement: &Statement) -> Option<(Namespace, &Name)>
     }
 }
 
-fn names_in<'a>(
-    statements: impl IntoIterator<Item = &'a Statement>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Names<'a> {
+fn namespace_of(deferred: &Deferred) -> Namespace {
+    if deferred.is_constant { Namespace::Values } else { Namespace::Routines }
+}
+
+fn names_in<'a>(statements: &'a [Statement], warnings: &mut Vec<Diagnostic>) -> Names<'a> {
     let mut names = Names::new();
     for statement in statements {
         let Some((namespace, name)) = declared_name(statement) else { continue };

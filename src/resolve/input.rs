@@ -1,16 +1,18 @@
 //! The parsed texts that make up a script.
 
+use std::sync::LazyLock;
+
 use indexmap::{IndexMap, IndexSet};
 
 use crate::base::budget::Budget;
 use crate::diagnostic::Diagnostic;
-use crate::syntax::tree::{Expr, Tree};
+use crate::syntax::tree::{Expr, Statement, Tree};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Input<'a> {
     /// The script first, then the files that it uses.
     pub(crate) units: &'a [Unit],
-    pub(crate) library: &'a [Unit],
+    pub(crate) library: &'a [Deferred],
     pub(crate) settings: &'a IndexMap<String, Setting>,
     /// Names that are piles whether or not cards are sent there.
     pub(crate) piles: &'a [String],
@@ -25,6 +27,13 @@ pub(crate) struct Unit {
     pub(crate) uses: Vec<usize>,
     /// It belongs to the library, and sees the library's private names.
     pub(crate) in_library: bool,
+}
+
+/// A constant, function or move that is not parsed until it is named.
+pub(crate) struct Deferred {
+    pub(crate) name: String,
+    pub(crate) is_constant: bool,
+    pub(crate) statement: LazyLock<Statement, Box<dyn FnOnce() -> Statement + Send>>,
 }
 
 /// The value of a `--set`.

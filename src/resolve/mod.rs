@@ -28,7 +28,7 @@ mod unknown;
 mod visit;
 
 pub(crate) use builtins::{Builtin, BuiltinValue, Feature, Fold, Function};
-pub(crate) use input::{Input, Setting, Unit};
+pub(crate) use input::{Deferred, Input, Setting, Unit};
 pub(crate) use resolution::{Body, Definition, GRID, Resolution, Routine, RoutineId};
 pub(crate) use visit::{for_each_subexpression, is_declaration, starts_with_minus, written_number};
 

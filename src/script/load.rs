@@ -77,7 +77,7 @@ pub(super) fn translate<T>(
     let settings = parse_settings(settings, &mut sources);
     let mut stacks = Stacks::default();
     let input =
-        Input { units: &units, library: &LIBRARY.units, settings: &settings, piles, budget };
+        Input { units: &units, library: &LIBRARY.declarations, settings: &settings, piles, budget };
     let (resolution, mut diagnostics) =
         resolve::resolve(input, |path| stacks.read(path, &mut sources, files));
     let (script, is_halted) = (&units[0].tree, budget.exhausted().is_some());

@@ -50,6 +50,11 @@ pub(crate) fn read_from(source: &Source, file: FileId, offset: usize) -> Option<
     Some(block)
 }
 
+/// Reads the one statement that begins at an offset, unless it has a mistake.
+pub(crate) fn read_statement(source: &Source, file: FileId, offset: usize) -> Option<Statement> {
+    Passage { text: &source.text()[offset..], file, offset }.next_statement().ok()?
+}
+
 /// Reads a text that is one expression.
 pub(crate) fn parse_expression(source: &Source, file: FileId) -> Result<Expr, Vec<Diagnostic>> {
     let text = Passage { text: source.text(), file, offset: 0 };

@@ -64,17 +64,20 @@ impl<'a> Passage<'a> {
         budget: &Budget,
     ) -> Result<(), ParseError> {
         while budget.spend(1).is_none()
-            && let Some(pair) = self.matched(Rule::step)?
+            && let Some(statement) = self.next_statement()?
         {
-            let length = pair.as_span().end();
-            block.push(
-                Builder::new(self.file, self.offset)
-                    .statement(pair)
-                    .map_err(ParseError::Invalid)?,
-            );
-            self = self.part(length..self.text.len());
+            block.push(statement);
         }
         Ok(())
+    }
+
+    /// Takes the first statement off the passage.
+    pub(super) fn next_statement(&mut self) -> Result<Option<Statement>, ParseError> {
+        let Some(pair) = self.matched(Rule::step)? else { return Ok(None) };
+        let length = pair.as_span().end();
+        let statement = Builder::new(self.file, self.offset).statement(pair);
+        *self = self.part(length..self.text.len());
+        statement.map(Some).map_err(ParseError::Invalid)
     }
 
     /// Reads a simple statement, or a block's head with its `{` as if the block were empty.
