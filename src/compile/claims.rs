@@ -127,13 +127,15 @@ impl<'a> Compiler<'a> {
     pub(super) fn odds(
         &mut self,
         statistic: Statistic,
+        is_best: bool,
         value: &'a Expr,
         given: Option<&'a Expr>,
         claim: Option<&OddsClaim>,
     ) {
-        let is_of_a_condition = claim.is_some() && statistic == Statistic::Chances;
+        let is_of_a_condition = (is_best || claim.is_some()) && statistic == Statistic::Chances;
         let claim = self.claim(ClaimKind::Odds {
             statistic,
+            is_best,
             given: given.map(|given| given.span),
             claim: claim.cloned(),
         });

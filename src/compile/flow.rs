@@ -52,6 +52,9 @@ impl Instruction {
             Self::Feed { total, entry, .. } => smallvec![Register(total), entry],
             Self::Move(ref action) => action.reads(),
             Self::FindStack(ref cards) => cards.reads().collect(),
+            Self::Decide(ref decision) => {
+                [decision.list].into_iter().chain(decision.clues.iter().copied()).collect()
+            }
             Self::Jump { .. }
             | Self::End
             | Self::Round { .. }
@@ -92,6 +95,7 @@ impl Instruction {
             | Self::OpenPile { to, .. }
             | Self::Choose { to, .. }
             | Self::Find { to, .. } => Some(to),
+            Self::Decide(ref decision) => Some(decision.to),
             Self::Call { to, .. } => to,
             _ => None,
         }

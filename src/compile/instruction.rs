@@ -184,6 +184,7 @@ pub(crate) enum Instruction {
         list: Operand,
     },
     FindStack(Box<Cards>),
+    Decide(Box<Decision>),
 
     /// Notes that a claim has been reached. The code of every claim statement begins with it.
     Claim(ClaimId),
@@ -211,6 +212,17 @@ pub(crate) enum Instruction {
     Say(Operand),
     Show(Option<Operand>),
     Explain,
+}
+
+/// The parts of a `decide`.
+#[derive(Clone, Debug)]
+pub(crate) struct Decision {
+    pub(crate) to: Register,
+    pub(crate) list: Operand,
+    pub(crate) clues: Box<[Operand]>,
+    /// The text of each clue.
+    #[expect(dead_code, reason = "no rule is printed yet")]
+    pub(crate) words: Box<[Span]>,
 }
 
 /// What a walk needs of its entries.

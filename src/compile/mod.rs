@@ -28,8 +28,8 @@ mod statements;
 
 pub(crate) use disassemble::disassemble;
 pub(crate) use instruction::{
-    Cards, ClaimId, End, Instruction, Move, Operand, Pc, Positions, Purpose, Register, Test,
-    Walking,
+    Cards, ClaimId, Decision, End, Instruction, Move, Operand, Pc, Positions, Purpose, Register,
+    Test, Walking,
 };
 pub(crate) use outline::Outline;
 pub(crate) use program::{

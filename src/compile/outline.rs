@@ -17,6 +17,10 @@ pub(crate) struct Outline {
     pub(crate) claims: IndexMap<ClaimId, (Pc, Span)>,
     /// The heads of its `for` and `repeat N` loops, and of those behind a list made by `for`.
     pub(crate) loop_heads: Vec<Pc>,
+    /// The first statement that leads to a `find`, and the same for a `decide`.
+    pub(crate) first_find: Option<Span>,
+    pub(crate) first_decide: Option<Span>,
+    pub(crate) best: Option<ClaimId>,
     pub(crate) asks_odds: bool,
     pub(crate) has_while: bool,
     /// It has a shuffle or a riffle.
@@ -42,7 +46,16 @@ impl Outline {
                         outline.claims.insert(claim, (pc, own));
                     }
                     Instruction::Next { .. } => outline.loop_heads.push(pc),
-                    Instruction::Odds { .. } => outline.asks_odds = true,
+                    Instruction::Find { .. } | Instruction::FindStack(_) => {
+                        outline.first_find.get_or_insert(own);
+                    }
+                    Instruction::Decide(_) => _ = outline.first_decide.get_or_insert(own),
+                    Instruction::Odds { claim, .. } => {
+                        outline.asks_odds = true;
+                        if program.claims[claim as usize].kind.is_best() {
+                            outline.best = Some(claim);
+                        }
+                    }
                     Instruction::Round { .. } => outline.has_while = true,
                     Instruction::Move(ref action) => {
                         outline.mixes |= action.mixes();
@@ -54,6 +67,11 @@ impl Outline {
         }
         outline.claims.sort_by_key(|_, &(pc, span)| (span, pc));
         outline
+    }
+
+    /// A statement that leaves something to the performer, which only a search can settle.
+    pub(crate) fn first_sought(&self) -> Option<Span> {
+        self.first_find.or(self.first_decide)
     }
 
     /// The first `deck` statement, unless a card may be moved or a claim made before it.

@@ -40,7 +40,7 @@ pub(crate) struct Site {
     pub(crate) statement: Span,
     pub(crate) routine: RoutineId,
     pub(super) innermost_loop: Option<u32>,
-    /// The name that a `choose` or `find` declares.
+    /// The name that a `choose`, `find` or `decide` declares.
     pub(crate) declares: Option<Span>,
 }
 
@@ -121,6 +121,7 @@ pub(crate) enum ClaimKind {
     /// Also `average`, which is worked out from the odds of each number.
     Odds {
         statistic: Statistic,
+        is_best: bool,
         given: Option<Span>,
         claim: Option<OddsClaim>,
     },
@@ -134,6 +135,10 @@ pub(crate) enum ClaimKind {
 impl ClaimKind {
     pub(crate) fn is_average(&self) -> bool {
         matches!(self, Self::Odds { statistic: Statistic::Mean, .. })
+    }
+
+    pub(crate) fn is_best(&self) -> bool {
+        matches!(self, Self::Odds { is_best: true, .. })
     }
 
     /// One performance is enough to judge it.

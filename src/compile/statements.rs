@@ -3,7 +3,7 @@
 use super::compiler::{Compiler, LATER};
 use super::expressions::may_hold_piles;
 use super::frame::Jumps;
-use super::instruction::{Instruction, Operand, Purpose, Register, Walking};
+use super::instruction::{Decision, Instruction, Operand, Purpose, Register, Walking};
 use super::program::Constant;
 use crate::diagnostic::Span;
 use crate::outcome::ChoiceKind;
@@ -31,6 +31,11 @@ impl<'a> Compiler<'a> {
             StatementKind::Find { name, list } => {
                 self.picking(name, list, |to, list| Instruction::Find { to, list })
             }
+            StatementKind::Decide { name, list, clues } => self.declaring(name, |this, to| {
+                let (list, words) = (this.operand(list), clues.iter().map(|it| it.span).collect());
+                let decision = Decision { to, list, clues: this.operands(clues), words };
+                this.emit_declaring(span, Some(name.span), Instruction::Decide(decision.into()));
+            }),
             StatementKind::OwnPile(name) => {
                 let own = self.own_pile_names.insert_full(&name.text).0 as u32;
                 self.declaring(name, |this, to| {
@@ -101,8 +106,8 @@ impl<'a> Compiler<'a> {
                 self.order_assertion(order, message.as_ref())
             }
             StatementKind::Deduce { target, clues } => self.deduce(target, clues),
-            StatementKind::Odds { statistic, value, given, claim } => {
-                self.odds(*statistic, value, given.as_ref(), claim.as_deref())
+            StatementKind::Odds { statistic, is_best, value, given, claim } => {
+                self.odds(*statistic, *is_best, value, given.as_ref(), claim.as_deref())
             }
             StatementKind::Reach(condition) => self.reach(condition),
 

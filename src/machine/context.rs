@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fault::{Fallible, exhausted};
+use super::rule::Rule;
 use super::value::Value;
 use crate::base::budget::Budget;
 use crate::base::reductions::Reductions;
@@ -45,6 +46,7 @@ pub(super) struct Context<'a> {
     pub(super) budget: &'a Budget,
     pub(super) mode: Mode,
     pub(super) inquirer: Inquirer<'a>,
+    pub(super) rule: &'a Rule,
     pub(super) last_found: RefCell<LastFound>,
     last_laid: RefCell<Option<(Vec<Printing>, AttributeId)>>,
     tables: RefCell<FxHashMap<Recipe, Tabulated>>,
@@ -117,6 +119,7 @@ impl<'a> Context<'a> {
             budget,
             mode,
             inquirer: Inquirer::new(&executable.attributes, plan, allowed),
+            rule: Rule::empty(),
             last_found,
             last_laid,
             tables,

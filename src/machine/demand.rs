@@ -23,6 +23,10 @@ impl Machine<'_> {
             // These pass entries on without looking at them, so they need only the list's order.
             List { .. } | Choose { .. } | Fold { .. } => (is_arranged, None),
             Feed { entry, .. } if is_arranged(self.read(entry)) => (is_arranged, None),
+            Decide(ref decision) => {
+                ask!(self.force_each_operand(instruction, Value::is_lazy, Some(decision.list))?);
+                (is_arranged, None)
+            }
             // The cards are about to leave the table.
             Deck(_) => return self.mover().force_variables(|_, _| true),
             Round { .. } | Again { .. } => return self.force_growing_sums(),

@@ -245,6 +245,7 @@ impl Machine<'_> {
             Instruction::OpenPile { name, .. } => Value::Pile(self.state.table.open_own_pile(name)),
             Instruction::Choose { kind, list, .. } => ask!(self.mover().choose(kind, list)?),
             Instruction::Find { list, .. } => ask!(self.mover().find_entry(list)?),
+            Instruction::Decide(ref decision) => ask!(self.mover().decide(decision)?),
             _ => unreachable!("the other instructions have been run"),
         })
     }

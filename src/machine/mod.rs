@@ -28,6 +28,7 @@ mod lazy_sizes;
 mod moves;
 #[cfg(test)]
 mod portrait;
+mod rule;
 mod run;
 mod snapshot;
 mod state;
@@ -37,6 +38,7 @@ pub(crate) use blame::{blame, halted};
 pub(crate) use context::{Executable, Mode};
 pub(crate) use event::Event;
 pub(crate) use fork::{Answer, Fork, Ways};
+pub(crate) use rule::Rule;
 pub(crate) use run::Machine;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use state::{Caller, State};

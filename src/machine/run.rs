@@ -10,6 +10,7 @@ use super::evaluate::Evaluator;
 use super::event::{Event, Progress};
 use super::fork::Answer;
 use super::moves::Mover;
+use super::rule::Rule;
 use super::state::State;
 use super::value::Value;
 use crate::base::budget::Budget;
@@ -68,6 +69,11 @@ impl<'a> Machine<'a> {
             last_mixed: Packet::whole(PileId::DECK),
             formulas: Vec::new(),
         }
+    }
+
+    /// Sets what answers the `decide` statements.
+    pub(crate) fn follow(&mut self, rule: &'a Rule) {
+        self.context.rule = rule;
     }
 
     /// Sets which reductions it may use. At first a plain machine has none, and the others all.

@@ -47,6 +47,8 @@ pub(crate) enum ChoiceKind {
     Riffle,
     /// The size of one packet of an overhand shuffle.
     Overhand,
+    /// The performer's own, which is left open only while a rule is sought.
+    Decide,
 }
 
 /// What an audience can notice while a performance goes on. Every span is in the script itself.

@@ -106,7 +106,7 @@ impl<'a> Performer<'a> {
         &self.machine
     }
 
-    /// For beginning elsewhere than at the top.
+    /// For giving it a rule, or beginning elsewhere than at the top.
     pub(crate) fn machine_mut(&mut self) -> &mut Machine<'a> {
         &mut self.machine
     }

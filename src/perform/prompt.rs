@@ -27,7 +27,7 @@ pub(crate) struct Prompt<'a> {
 /// `choose`'s variable, or else the statement's first word.
 pub(crate) fn choice_name(kind: ChoiceKind, pc: Pc, script: &Script) -> String {
     let word = match kind {
-        ChoiceKind::Choose => {
+        ChoiceKind::Choose | ChoiceKind::Decide => {
             return script
                 .program()
                 .site(pc)

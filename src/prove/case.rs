@@ -3,7 +3,7 @@
 use crate::base::budget::Budget;
 use crate::base::reductions::Reductions;
 use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline, Pc, Program};
-use crate::machine::{Executable, Machine, Mode, Pick, Refinement};
+use crate::machine::{Executable, Machine, Mode, Pick, Refinement, Rule};
 use crate::outcome::{ClaimVerdict, Scope, Verdict};
 use crate::script::Script;
 
@@ -32,7 +32,7 @@ pub(super) enum Thoroughness {
     ShortestFailure,
 }
 
-/// A routine, with an answer to each of its `find`s so far.
+/// A routine, with an answer to each of its `find`s so far, and a rule for its `decide`s.
 #[derive(Clone, Copy)]
 pub(super) struct Case<'a> {
     pub(super) script: &'a Script,
@@ -42,6 +42,7 @@ pub(super) struct Case<'a> {
     /// Of `executable`.
     pub(super) outline: &'a Outline,
     pub(super) plan: &'a [Pick],
+    pub(super) rule: &'a Rule,
     pub(super) reductions: Reductions,
     /// The heads of the loops at which its machines stop. Whoever reads a graph must stop where the
     /// search did, so the case of an exploration has those of its abstraction.
@@ -67,6 +68,7 @@ impl<'a> Case<'a> {
             entry,
             outline,
             plan: &[],
+            rule: Rule::empty(),
             reductions: Reductions::all(),
             merges_at: &[],
             thoroughness: Thoroughness::ShortestFailure,
@@ -83,6 +85,7 @@ impl<'a> Case<'a> {
     /// A plain machine is for samples, and may only tabulate formulas.
     pub(super) fn machine(self, mode: Mode) -> Machine<'a> {
         let mut machine = Machine::new(self.executable, self.entry, self.plan, mode, self.budget);
+        machine.follow(self.rule);
         machine.allow(match mode {
             Mode::Plain => self.reductions & Reductions::FORMULAS,
             Mode::Lazy | Mode::Traced => self.reductions,

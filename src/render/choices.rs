@@ -13,6 +13,7 @@ pub(crate) fn in_words(choice: &Choice) -> String {
     let (name, value) = (one_line(&choice.name), clipped(&choice.value, 400));
     match choice.kind {
         ChoiceKind::Choose => format!("{name} = {value}"),
+        ChoiceKind::Decide => format!("{name} = {value}, say"),
         ChoiceKind::Either => format!("either: branch {value}"),
         ChoiceKind::Repeat => format!("repeat: {value}"),
         ChoiceKind::Cut | ChoiceKind::Take | ChoiceKind::Deal | ChoiceKind::Pickup => {

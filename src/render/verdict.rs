@@ -206,6 +206,7 @@ fn phrase(choice: &Covered) -> String {
         (ChoiceKind::Choose, Some(2)) => format!("both values of {name}"),
         (ChoiceKind::Choose, Some(ways)) => format!("each of {} values of {name}", grouped(ways)),
         (ChoiceKind::Choose, None) => format!("every value of {name}"),
+        (ChoiceKind::Decide, _) => format!("every decision on {name}"),
         (ChoiceKind::Either, _) => "every branch of `either`".to_owned(),
         (ChoiceKind::Repeat, _) => "any number of rounds".to_owned(),
         (ChoiceKind::Cut, _) => "every cut".to_owned(),

@@ -39,6 +39,10 @@ pub(super) struct Cursor<'a> {
     pub(super) statement_kind: Option<&'a StatementKind>,
     pub(super) scope: Scope<'a>,
     pub(super) in_loop: bool,
+    /// How many `{ … }` are open, the routine's own among them.
+    pub(super) blocks: usize,
+    /// The routine's `best`, once that has been passed.
+    pub(super) best: Option<Span>,
     /// An error has been reported for the code around, so those within it are not.
     pub(super) is_quiet: bool,
 }
@@ -55,8 +59,8 @@ pub(super) struct FreeName<'a> {
 
 impl Cursor<'_> {
     pub(super) fn new(routine: RoutineId, origin: Origin, statement: Span) -> Self {
-        let (statement_kind, scope) = (None, Scope::default());
-        Self { routine, origin, statement, statement_kind, scope, in_loop: false, is_quiet: false }
+        let (statement_kind, scope, in_loop, blocks, best, is_quiet) = Default::default();
+        Self { routine, origin, statement, statement_kind, scope, in_loop, blocks, best, is_quiet }
     }
 }
 

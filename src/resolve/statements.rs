@@ -15,7 +15,9 @@ use crate::syntax::tree::{
 
 impl<'a> Resolver<'a> {
     pub(super) fn block(&mut self, block: &'a Block) {
+        self.cursor.blocks += 1;
         self.scoped(|this| block.iter().for_each(|statement| this.statement(statement)));
+        self.cursor.blocks -= 1;
     }
 
     pub(super) fn statement(&mut self, statement: &'a Statement) {
@@ -39,6 +41,10 @@ impl<'a> Resolver<'a> {
             }
             S::Choose { name, list } | S::Find { name, list } => {
                 self.expression(list);
+                self.declare(name, VariableKind::Local);
+            }
+            S::Decide { name, list, clues } => {
+                self.expressions([list].into_iter().chain(clues));
                 self.declare(name, VariableKind::Local);
             }
             S::OwnPile(name) => self.declare(name, VariableKind::OwnPile),
@@ -80,6 +86,10 @@ impl<'a> Resolver<'a> {
             S::Deck(value) | S::Reach(value) | S::Say(value) => self.expression(value),
             S::FindStack(value) | S::Show(value) => self.expressions(value),
             S::Explain => {}
+            S::Odds { is_best: true, value, given, .. } => {
+                self.expressions([value].into_iter().chain(given));
+                self.best(given.is_some());
+            }
             S::Assert { condition: value, message: more } | S::Odds { value, given: more, .. } => {
                 self.expressions([value].into_iter().chain(more));
             }
@@ -109,6 +119,30 @@ impl<'a> Resolver<'a> {
     fn misplaced(&mut self, message: &str, help: &str) {
         let error = Diagnostic::error(Code::Misplaced, message);
         self.diagnostics.push(error.label(self.cursor.statement, "not allowed here").help(help));
+    }
+
+    /// Every performance must pass a `best` exactly once, so that it has one value to make greatest.
+    fn best(&mut self, has_given: bool) {
+        let own_blocks = usize::from(matches!(self.routine().body, Body::Test { .. }));
+        if self.cursor.blocks > own_blocks {
+            self.misplaced(
+                "`best` belongs outside any block",
+                "keep the result in a variable, and ask for its `best` after the `}`",
+            );
+        } else if has_given {
+            self.misplaced(
+                "`best` takes no `given`",
+                "ask for the `best` of all performances; a plain `odds … given …` after it then \
+                 tells of the same rule",
+            );
+        } else if let Some(first) = self.cursor.best.replace(self.cursor.statement) {
+            self.diagnostics.push(
+                Diagnostic::error(Code::Misplaced, "a routine has at most one `best`")
+                    .label(self.cursor.statement, "the second")
+                    .label(first, "the first")
+                    .help("leave `best` off one of them, or give each a `test` of its own"),
+            );
+        }
     }
 
     fn loop_body(&mut self, body: &'a Block) {

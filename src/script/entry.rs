@@ -32,7 +32,7 @@ pub(crate) struct Entry {
     /// It does nothing but `say`, `show` or `explain`.
     pub(crate) only_looks: bool,
     /// It can't go on from the prelude: it may change what an earlier entry means, or which
-    /// solution of `find` comes first.
+    /// solution of `find` or rule of `decide` comes first.
     pub(crate) needs_the_whole: bool,
     start: Pc,
     /// The variables that it takes over, each with the register of its stub.
@@ -117,8 +117,7 @@ impl Entry {
 
         let outline = Outline::of(program, &compiled.sources, EntryPoint::MAIN);
         let has = |wanted: fn(&Instruction) -> bool| outline.find(program, wanted).is_some();
-        prelude.has_find |=
-            has(|it| matches!(it, Instruction::Find { .. } | Instruction::FindStack(_)));
+        prelude.has_find |= outline.first_sought().is_some() || outline.best.is_some();
         prelude.is_arranged |= outline.mixes
             || has(|it| matches!(it, Instruction::Deck(_) | Instruction::FindStack(_)));
 

@@ -70,6 +70,9 @@ pub(crate) fn forms() -> &'static [Form] {
         "average": "average NUMBER ⟨given CONDITION⟩ ⟨is|at least|at most|about MEAN⟩";
         "reach": "reach CONDITION";
         "find": "find NAME in LIST", "find stack ⟨CARDS⟩";
+        "decide": "decide NAME in LIST ⟨from CLUE, …⟩";
+        "best": "best odds CONDITION ⟨is|at least|at most|about CHANCE⟩",
+            "best average NUMBER ⟨is|at least|at most|about MEAN⟩";
         "const": "const NAME = VALUE";
         "let": "let NAME = VALUE";
         "pile": "pile NAME";

@@ -123,6 +123,11 @@ pub(crate) enum StatementKind {
         list: Expr,
     },
     FindStack(Option<Expr>),
+    Decide {
+        name: Name,
+        list: Expr,
+        clues: Vec<Expr>,
+    },
 
     Assert {
         condition: Expr,
@@ -139,6 +144,8 @@ pub(crate) enum StatementKind {
     /// Also `average`.
     Odds {
         statistic: Statistic,
+        /// The statement begins with `best`.
+        is_best: bool,
         value: Expr,
         given: Option<Expr>,
         claim: Option<Box<OddsClaim>>,

@@ -1,6 +1,7 @@
 //! What moves do. A move works out its operands and asks every question before it touches a card,
 //! so it can be tried again.
 
+mod deciding;
 mod gathering;
 mod handling;
 mod laying;

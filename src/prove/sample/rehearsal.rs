@@ -79,6 +79,7 @@ impl Rehearsal<'_> {
 fn failing_patter(case: Case, seed: u64) -> Option<Diagnostic> {
     let mut performer =
         Performer::new(case.script, case.entry, case.plan, Purpose::Audience, case.budget);
+    performer.machine_mut().follow(case.rule);
     let error = performer.perform(&mut Random::seeded(seed), &mut Nobody).diagnostics.pop();
     let error = error.filter(|error| error.code != Code::Undecided)?;
     let warning = Diagnostic {

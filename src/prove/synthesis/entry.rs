@@ -5,7 +5,7 @@ use super::{matching, solution};
 use crate::abstraction::Abstraction;
 use crate::base::budget::Budget;
 use crate::base::reductions::Reductions;
-use crate::compile::{EntryPoint, Instruction, Outline, Purpose};
+use crate::compile::{EntryPoint, Purpose};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::halted;
 use crate::outcome::{Counterexample, Performance, Proof, Solutions, Stats, Verdict};
@@ -29,7 +29,7 @@ pub(crate) fn check_with(
 ) -> Proof {
     let outline = script.outline(options.entry);
     let case = Case { reductions, ..Case::new(script, options.entry, &outline, budget) };
-    let proof = match first_find(script, &outline) {
+    let proof = match outline.first_find {
         Some(find) => solve(case, find, options.solutions),
         None => with_rehearsal(case, decide(case, Abstraction::blank())),
     };
@@ -86,7 +86,7 @@ pub(crate) fn run(
     let outline = script.outline(entry);
     let case = Case::new(script, entry, &outline, budget);
     let mut plan = Plan::new();
-    if let Some(find) = first_find(script, &outline) {
+    if let Some(find) = outline.first_find {
         let mut candidates = Candidates::search(case, Some(1));
         if let Some(Proof { verdict, diagnostics, .. }) =
             no_answer(&mut candidates, case, find).filter(|_| candidates.has_met_a_find)
@@ -114,19 +114,13 @@ pub(crate) fn sample(
 ) -> Proof {
     let outline = script.outline(entry);
     let case = Case::new(script, entry, &outline, budget);
-    let Some(find) = first_find(script, &outline) else {
+    let Some(find) = outline.first_find else {
         return finished(case, crate::prove::sample::sample(case, samples, seed));
     };
     let error = Diagnostic::error(Code::BadOption, "`--sample` can't settle a `find`")
         .label(find, "this needs a proof of each candidate")
         .help("leave `--sample` out, or put a solution in place of the `find`");
     Proof { diagnostics: vec![error], ..Proof::new(Verdict::Error) }
-}
-
-fn first_find(script: &Script, outline: &Outline) -> Option<Span> {
-    outline.find(script.program(), |instruction| {
-        matches!(instruction, Instruction::Find { .. } | Instruction::FindStack(_))
-    })
 }
 
 /// What to tell if the search has no solution to stand on.

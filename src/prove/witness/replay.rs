@@ -31,6 +31,7 @@ pub(in crate::prove) fn perform(
     let budget = Budget::default();
     let mut performer =
         Performer::new(case.script, case.entry, case.plan, Purpose::Message, &budget);
+    performer.machine_mut().follow(case.rule);
     let performance = performer.perform_until(spectator, &mut Nobody, is_far_enough);
     let position = performer.machine().state.position().collect();
     Replayed { performance, branches: performer.branches().to_vec(), position }

@@ -40,9 +40,13 @@ impl Builder {
         Ok(StatementKind::Deduce { target, clues: self.values(parts)? })
     }
 
-    pub(super) fn odds(&mut self, statistic: Statistic, parts: &mut Parts) -> Built<StatementKind> {
+    /// An `odds` or an `average`, from its first word on.
+    pub(super) fn odds(&mut self, pair: Pair, is_best: bool) -> Built<StatementKind> {
+        let is_average = pair.as_rule() == Rule::average;
+        let parts = &mut Parts::after_word(pair);
         Ok(StatementKind::Odds {
-            statistic,
+            statistic: if is_average { Statistic::Mean } else { Statistic::Chances },
+            is_best,
             value: self.value(parts)?,
             given: self.value_after(Rule::GIVEN, parts)?,
             claim: parts.next().map(|claim| self.odds_claim(claim).map(Box::new)).transpose()?,

@@ -4,7 +4,7 @@ use pest::Parser;
 
 use super::{Builder, Built, Parts};
 use crate::syntax::grammar::{Grammar, Pair, Rule};
-use crate::syntax::tree::{Block, Parameter, StackFile, Statement, StatementKind, Statistic};
+use crate::syntax::tree::{Block, Parameter, StackFile, Statement, StatementKind};
 
 impl Builder {
     pub(in crate::syntax) fn statement(&mut self, pair: Pair) -> Built<Statement> {
@@ -126,8 +126,11 @@ impl Builder {
     fn simple(&mut self, pair: Pair) -> Built<StatementKind> {
         use StatementKind as Kind;
         let rule = pair.as_rule();
-        let parts =
-            &mut if rule == Rule::assignment { Parts::of(pair) } else { Parts::after_word(pair) };
+        let parts = &mut match rule {
+            Rule::odds | Rule::average => return self.odds(pair, false),
+            Rule::assignment => Parts::of(pair),
+            _ => Parts::after_word(pair),
+        };
         match rule {
             Rule::assignment => self.assignment(parts),
             Rule::variable => self.binding(parts).map(|(name, value)| Kind::Let { name, value }),
@@ -145,11 +148,15 @@ impl Builder {
                 parts.accept(Rule::STACK);
                 self.optional_value(parts).map(Kind::FindStack)
             }
+            Rule::decide => {
+                let (name, list) = self.binding(parts)?;
+                parts.accept(Rule::FROM);
+                Ok(Kind::Decide { name, list, clues: self.values(parts)? })
+            }
             Rule::assertion => self.assertion(parts),
             Rule::order_assertion => self.order_assertion(parts),
             Rule::deduce => self.deduce(parts),
-            Rule::odds => self.odds(Statistic::Chances, parts),
-            Rule::average => self.odds(Statistic::Mean, parts),
+            Rule::best => self.odds(parts.required(), true),
             Rule::reach => self.value(parts).map(Kind::Reach),
             Rule::say => self.value(parts).map(Kind::Say),
             Rule::show => self.optional_value(parts).map(Kind::Show),
