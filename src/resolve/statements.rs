@@ -121,7 +121,7 @@ impl<'a> Resolver<'a> {
         self.diagnostics.push(error.label(self.cursor.statement, "not allowed here").help(help));
     }
 
-    /// Every performance must pass a `best` exactly once, so that it has one value to make greatest.
+    /// Every performance must pass a `best` exactly once, so that it has one value there.
     fn best(&mut self, has_given: bool) {
         let own_blocks = usize::from(matches!(self.routine().body, Body::Test { .. }));
         if self.cursor.blocks > own_blocks {
