@@ -31,6 +31,8 @@ pub(crate) struct Choice {
     pub(crate) value: String,
     /// How many cards a riffle of one pile cut off its top. 0 if no card changed its place.
     pub(crate) cut: Option<u32>,
+    /// The `home` of each card on the table that a `choose` picked.
+    pub(crate) homes: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,6 +73,9 @@ pub(crate) enum Happening {
     Chose(Choice),
     /// A `deduce`, or a `reach` that is true, was passed. Only for an audience that asks for steps.
     Reached(Span),
+    /// The loops around the words or the choice that come next, the outermost first. Only for an
+    /// audience that asks for steps.
+    Within(Vec<Round>),
     /// Only for an audience that asks for steps.
     Step(Step),
 }
@@ -93,6 +98,10 @@ pub(crate) struct Step {
     pub(crate) span: Span,
     /// "Deal 12 piles face up".
     pub(crate) words: String,
+    /// The same for spectators: it names no face-down card, false shuffle or sleight.
+    pub(crate) public_words: String,
+    /// Whether spectators lose track of the cards, as in a shuffle or a sleight.
+    pub(crate) is_untraceable: bool,
     /// The table afterwards.
     pub(crate) table: TableView,
     /// Whether this step laid a new deck, so that its cards are not those of the step before.

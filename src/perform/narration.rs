@@ -4,57 +4,104 @@ use itertools::Itertools;
 
 use super::prompt::cut_of_riffle;
 use crate::base::wording::{counted, listed, ordinal};
-use crate::cards::TableView;
 use crate::cards::table::{PileId, Table};
 use crate::compile::{Cards, Instruction, Move, Operand};
+use crate::diagnostic::{Role, Sources, Span};
 use crate::machine::{Answer, Machine, Value};
+use crate::outcome::Step;
 use crate::syntax::tree::{Pickup, Rearrangement, Share, Side, Spot, Weave};
+
+/// The file of the library whose moves are done in secret.
+const SLEIGHTS: &str = "sleights.trick";
 
 /// What will be told of an instruction once it is done.
 pub(super) struct Narration {
     words: String,
+    public_words: String,
+    is_untraceable: bool,
+    new_deck: bool,
     /// For Peirce's pickup, the table before it and the piles to be moved.
     stacking: Option<(Table, Vec<(usize, usize)>)>,
 }
 
 impl Narration {
+    /// For a script that lays no deck of its own.
+    pub(super) fn of_new_deck() -> Self {
+        let words = "Start with a new deck, face down".to_owned();
+        let public_words = words.clone();
+        Self { words, public_words, is_untraceable: false, new_deck: true, stacking: None }
+    }
+
     pub(super) fn steps<'a>(
         self,
         machine: &'a Machine,
-    ) -> impl Iterator<Item = (String, TableView)> + 'a {
-        let (mut table, moves) = self.stacking.unwrap_or_default();
+        span: Span,
+    ) -> impl Iterator<Item = Step> + 'a {
+        let Self { words, public_words, is_untraceable, new_deck, stacking } = self;
+        let step = move |words, public_words, table| {
+            let rounds = machine.rounds();
+            Step { span, words, public_words, is_untraceable, table, new_deck, rounds }
+        };
+        let (mut table, moves) = stacking.unwrap_or_default();
         let stacking = moves.into_iter().map(move |(upper, lower)| {
             table.stack(upper, lower);
-            (format!("Move pile {upper} onto pile {lower}"), machine.view_of(&table))
+            let words = format!("Move pile {upper} onto pile {lower}");
+            step(words.clone(), words, machine.view_of(&table))
         });
-        stacking.chain(std::iter::once_with(|| (self.words, machine.view())))
+        stacking.chain(std::iter::once_with(move || step(words, public_words, machine.view())))
     }
 }
 
 /// `None` if the instruction at hand moves no card. `answer` is that of its own choice.
-pub(super) fn narrate(machine: &Machine, answer: Option<&Answer>) -> Option<Narration> {
-    let narrator = Narrator { machine, answer };
-    let (words, stacking) = match machine.instruction() {
-        Instruction::Deck(_) => ("Set up the deck, face down".to_owned(), None),
-        Instruction::FindStack(cards) => {
-            (format!("Arrange {} in the order that was found", narrator.cards(cards)), None)
-        }
-        Instruction::Move(action) => {
-            let is_peirce = matches!(**action, Move::Pickup(Pickup::Peirce));
-            let moves = is_peirce.then(|| machine.table().peirce_steps().ok()).flatten();
-            (narrator.words(action), moves.map(|moves| (machine.table().clone(), moves)))
-        }
-        _ => return None,
+pub(super) fn narrate(
+    machine: &Machine,
+    answer: Option<&Answer>,
+    sources: &Sources,
+) -> Option<Narration> {
+    let words = Narrator { machine, answer, is_public: false }.instruction()?;
+    let is_sleight = machine.state.position().any(|pc| {
+        let source = &sources[machine.program().site(pc).statement.file];
+        source.role == Role::Library && source.name.ends_with(SLEIGHTS)
+    });
+    let public_words = if is_sleight {
+        "The performer handles the cards".to_owned()
+    } else {
+        Narrator { machine, answer, is_public: true }.instruction()?
     };
-    Some(Narration { words, stacking })
+    let action = if let Instruction::Move(it) = machine.instruction() { Some(&**it) } else { None };
+    let is_peirce = matches!(action, Some(Move::Pickup(Pickup::Peirce)));
+    let moves = is_peirce.then(|| machine.table().peirce_steps().ok()).flatten();
+    Some(Narration {
+        words,
+        public_words,
+        is_untraceable: is_sleight || matches!(action, None | Some(Move::Shuffle { .. })),
+        new_deck: matches!(machine.instruction(), Instruction::Deck(_)),
+        stacking: moves.map(|moves| (machine.table().clone(), moves)),
+    })
 }
 
 struct Narrator<'a> {
     machine: &'a Machine<'a>,
     answer: Option<&'a Answer>,
+    /// Whether to tell only what spectators can see.
+    is_public: bool,
 }
 
 impl Narrator<'_> {
+    fn instruction(&self) -> Option<String> {
+        Some(match self.machine.instruction() {
+            Instruction::Deck(_) => "Set up the deck, face down".to_owned(),
+            Instruction::FindStack(cards) if self.is_public => {
+                format!("Square up {}", self.cards(cards))
+            }
+            Instruction::FindStack(cards) => {
+                format!("Arrange {} in the order that was found", self.cards(cards))
+            }
+            Instruction::Move(action) => self.words(action),
+            _ => return None,
+        })
+    }
+
     fn words(&self, action: &Move) -> String {
         match *action {
             Move::Cut { pile, count } => self.cut(pile, count),
@@ -129,7 +176,7 @@ impl Narrator<'_> {
                     facing(side)
                 )
             }
-            Move::Shuffle { ref cards, ref keeping } if keeping.is_empty() => {
+            Move::Shuffle { ref cards, ref keeping } if keeping.is_empty() || self.is_public => {
                 format!("Shuffle {}", self.cards(cards))
             }
             Move::Shuffle { ref cards, .. } => {
@@ -251,6 +298,9 @@ impl Narrator<'_> {
             _ if handled.is_empty() => "no cards".to_owned(),
             (&Value::Pile(pile), Some(_)) => {
                 format!("{} of {}", places(self.machine.handled_indexes(cards)), self.name(pile))
+            }
+            _ if self.is_public && handled.iter().any(|card| !card.face_up) => {
+                if handled.len() > 1 { counted(handled.len(), "card") } else { "a card".to_owned() }
             }
             _ if handled.iter().any(|card| card.face.is_word()) => {
                 format!("the {}", few(handled.iter().map(|card| card.face.as_entry())))

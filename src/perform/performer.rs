@@ -2,15 +2,14 @@
 
 use indexmap::IndexSet;
 
-use super::narration::narrate;
+use super::narration::{Narration, narrate};
 use super::{Audience, LoopWatch, Prompt, Spectator, endless_loop, evidence, replay};
 use crate::base::budget::Budget;
-use crate::cards::TableView;
 use crate::cards::table::PileId;
 use crate::compile::{EntryPoint, Instruction, Pc, Purpose};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Scene, Span};
 use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, blame, halted};
-use crate::outcome::{Choice, Happening, Performance, Step, Verdict};
+use crate::outcome::{Choice, Happening, Performance, Verdict};
 use crate::script::Script;
 
 /// Gives a performance on the plain machine, where every card is known.
@@ -72,12 +71,7 @@ impl<'a> Performer<'a> {
         is_far_enough: &dyn Fn(&Self, &Event) -> bool,
     ) -> Performance {
         if audience.wants_steps() && !self.opens_with_a_deck() {
-            audience.notice(self.step(
-                "Start with a new deck, face down".to_owned(),
-                self.machine.view(),
-                true,
-                Span::default(),
-            ));
+            self.tell(Narration::of_new_deck(), Span::default(), audience);
         }
         let (verdict, error) = loop {
             let ending = match self.advance(audience) {
@@ -129,10 +123,16 @@ impl<'a> Performer<'a> {
         if !wants_steps && self.pending.is_none() {
             return Some(self.machine.run());
         }
-        let is_new_deck = matches!(self.machine.instruction(), Instruction::Deck(_));
+        let is_output = matches!(
+            self.machine.instruction(),
+            Instruction::Say(_) | Instruction::Show(_) | Instruction::Explain
+        );
+        if wants_steps && (is_output || self.pending.is_some()) {
+            audience.notice(Happening::Within(self.machine.rounds()));
+        }
         let answer = self.pending.as_ref().and(self.answers.last());
         let narration = wants_steps
-            .then(|| narrate(&self.machine, answer))
+            .then(|| narrate(&self.machine, answer, self.script.sources()))
             .flatten()
             .map(|narration| (self.here(), narration));
         if let Some(event) = self.machine.step() {
@@ -146,17 +146,17 @@ impl<'a> Performer<'a> {
             self.choices.push(choice);
         }
         let (span, narration) = narration?;
-        for (words, table) in narration.steps(&self.machine) {
-            if !audience.wants_steps() || self.budget.exhausted().is_some() {
-                break;
-            }
-            audience.notice(self.step(words, table, is_new_deck, span));
-        }
+        self.tell(narration, span, audience);
         None
     }
 
-    fn step(&self, words: String, table: TableView, new_deck: bool, span: Span) -> Happening {
-        Happening::Step(Step { span, words, table, new_deck, rounds: self.machine.rounds() })
+    fn tell(&self, narration: Narration, span: Span, audience: &mut dyn Audience) {
+        for step in narration.steps(&self.machine, span) {
+            if !audience.wants_steps() || self.budget.exhausted().is_some() {
+                break;
+            }
+            audience.notice(Happening::Step(step));
+        }
     }
 
     fn here(&self) -> Span {

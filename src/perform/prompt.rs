@@ -103,6 +103,17 @@ impl<'a> Prompt<'a> {
         }
     }
 
+    /// The `home` of each card on the table that an answer to a `choose` picks.
+    pub(crate) fn homes(&self, answer: &Answer) -> Vec<usize> {
+        let machine = self.machine;
+        match (machine.instruction(), answer) {
+            (&Instruction::Choose { list, .. }, &Answer::Way(way)) => machine
+                .entry(machine.read(list), way as usize)
+                .map_or_else(Vec::new, |entry| machine.homes_in(&entry)),
+            _ => Vec::new(),
+        }
+    }
+
     /// The way that a person means by some text, however they spell a card or space a list.
     /// An exact spelling wins. The error says that the budget ran out during the search.
     pub(crate) fn answer_for(&self, text: &str) -> Result<Option<Answer>, Diagnostic> {
@@ -166,6 +177,7 @@ impl<'a> Prompt<'a> {
         let cut = matches!(self.fork.ways, Ways::Riffles(_)).then(|| cut_of_riffle(answer));
         Choice {
             value: self.value_of(answer),
+            homes: self.homes(answer),
             cut,
             span: self.span,
             kind: self.kind,

@@ -28,7 +28,7 @@ pub(crate) fn happening(
             .map(|line| style.hang("", &printable(line)))
             .collect(),
         Happening::Chose(choice) => style.hang(&style.paint(Ink::Accent, "? "), &in_words(choice)),
-        Happening::Reached(_) => String::new(),
+        Happening::Reached(_) | Happening::Within(_) => String::new(),
         Happening::Step(done) => step(done, sources, marked, style),
     }
 }

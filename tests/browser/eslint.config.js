@@ -1,8 +1,12 @@
 import js from "@eslint/js";
+import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
   js.configs.recommended,
-  // The type checker finds undefined names, and knows which the page's scripts share.
-  { rules: { "no-undef": "off", eqeqeq: "error", "prefer-const": "error" } },
-  { files: ["src/render/page/script/*.js"], languageOptions: { sourceType: "script" } },
+  ...typescript.configs.strict.map((config) => ({ ...config, files: ["playground/**/*.ts"] })),
+  {
+    languageOptions: { globals: { ...globals.browser, ...globals.node } },
+    rules: { eqeqeq: "error", "prefer-const": "error" },
+  },
 ];

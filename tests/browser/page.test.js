@@ -1,59 +1,53 @@
-// Drives pages that the real binary wrote. PATTER and CHROMIUM name the two programs; .ci/browser sets them.
+// Drives pages that the real binary wrote.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { PHONE, browserTest, example, newFolder, patter, text } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
-
-const { PATTER, CHROMIUM } = process.env;
-assert(PATTER && CHROMIUM, "Run .ci/browser, or set PATTER and CHROMIUM");
-
-const folder = mkdtempSync(join(tmpdir(), "patter-page-"));
-const browser = await chromium.launch({ executablePath: CHROMIUM });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
 
 const ROUTINE = 'deck [AS 2H 3C 4D]\nsay "Watch the ace"\ncut 1; deal 2 piles face up\npickup';
 
 /**
- * Tests a script's page. Any message in the console, dialog or request for another file fails the test.
+ * Tests a script's page, which must ask for no other file.
  * @param {string} name
- * @param {{script: string, command?: string} & import("playwright-core").BrowserContextOptions} setting
+ * @param {{script: string, command?: string} & import("./support.js").Setting} setting
  * @param {(page: Page) => Promise<void>} body
  */
-const pageTest = (name, { script, command = "run", ...options }, body) =>
-  test(name, async () => {
-    const file = join(mkdtempSync(join(folder, "case-")), "page.html");
-    const { status, stderr } = spawnSync(PATTER, [command, "-", "--html", file], { input: script, encoding: "utf8" });
+const pageTest = (name, { script, command = "run", ...setting }, body) =>
+  browserTest(name, setting, async (page) => {
+    const file = join(newFolder(), "page.html");
+    const seed = command === "run" ? ["--seed", "1"] : [];
+    const { status, stderr } = patter([command, "-", "--html", file, ...seed], { input: script });
     assert(status === 0 || status === 1, stderr);
 
-    const page = await browser.newPage({ reducedMotion: "reduce", ...options });
     /** @type {string[]} */
-    const complaints = [];
-    page.on("console", (message) => complaints.push(message.text()));
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("dialog", (dialog) => (complaints.push(dialog.message()), dialog.dismiss()));
-    page.on("request", (request) => request.isNavigationRequest() || complaints.push(request.url()));
+    const requests = [];
+    page.on("request", (request) => request.isNavigationRequest() || requests.push(request.url()));
     await page.goto(pathToFileURL(file).href);
     await body(page);
-    await page.close();
-    assert.deepEqual(complaints, []);
+    assert.deepEqual(
+      requests.filter((url) => !url.startsWith("data:")),
+      [],
+    );
   });
 
 /**
+ * The text of each page that the browser prints.
  * @param {Page} page
- * @param {string} selector
+ * @param {number[]} paper Its width and height in millimetres.
  */
-const text = (page, selector) => page.locator(selector).innerText();
+async function printed(page, paper) {
+  // Playwright sends Firefox inches where it expects centimetres.
+  const scale = page.context().browser()?.browserType().name() === "firefox" ? 2.54 : 1;
+  const [width, height] = paper.map((length) => `${length * scale}mm`);
+  const input = await page.pdf({ width, height });
+  return execFileSync("pdftotext", ["-layout", "-", "-"], { input, encoding: "utf8" }).split("\f").slice(0, -1);
+}
 
 /**
  * @param {Page} page
@@ -90,14 +84,15 @@ pageTest("the keyboard alone follows a card and hides the faces", { script: ROUT
   await page.getByRole("button", { name: "Last step" }).focus();
   for (const key of ["Tab", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   assert.equal(await text(page, "#whereabouts"), "Two of Hearts: position 2 of 4 in deck");
-  for (const key of ["Tab", "ArrowRight"]) await page.keyboard.press(key);
+  await page.locator("#performer").focus();
+  await page.keyboard.press("ArrowRight");
   assert.equal(await card(page, /^A face-down card/).count(), 4);
 });
 
 for (const reducedMotion of /** @type {const} */ (["no-preference", "reduce"])) {
   pageTest(
     `cards glide unless motion is reduced: ${reducedMotion}`,
-    { script: ROUTINE, reducedMotion },
+    { script: ROUTINE, reducedMotion, only: "Chromium" },
     async (page) => {
       const gliding = await page.locator("#last").evaluate((/** @type {HTMLElement} */ button) => {
         button.click();
@@ -128,7 +123,7 @@ const undeduced = { script: "deck 3\ncut anywhere\ndeduce deck[1] from size(deck
 
 pageTest("a false deduce switches between its two performances", undeduced, async (page) => {
   assert.equal(await card(page, "Card 2, face down, position 1").count(), 1);
-  await page.locator("#reels").getByText("Its look-alike").click();
+  await page.locator("#performances").getByText("Its look-alike").click();
   assert.equal(await card(page, "Card 3, face down, position 1").count(), 1);
 });
 
@@ -138,6 +133,7 @@ pageTest("a loop folds and can be skipped", { script: "deck 4\nrepeat 3000 { cut
   assert.equal(await text(page, "#count"), "Step 2999 of 3001 · Round 2,999 of 3,000 · after 2996 left out");
   await page.getByRole("button", { name: "Skip the loop" }).click();
   assert.equal(await text(page, "#count"), "Step 3001 of 3001");
+  assert.equal(await page.locator("#words:focus").count(), 1);
 });
 
 const phone = { script: "deck peirce\ndeal 31 piles", viewport: { width: 340, height: 700 } };
@@ -145,12 +141,104 @@ const phone = { script: "deck peirce\ndeal 31 piles", viewport: { width: 340, he
 pageTest("31 piles fit a phone's width", phone, async (page) => {
   await page.keyboard.press("End");
   assert.equal(await card(page, /in pile \d+$/).count(), 53);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
+  assert((await page.evaluate(() => document.documentElement.scrollWidth)) <= 340);
 });
 
-pageTest("on paper, the set-up and each move have a diagram", { script: ROUTINE }, async (page) => {
+pageTest("on paper, the set-up and each move have a diagram", { script: ROUTINE, only: "Chromium" }, async (page) => {
   await page.emulateMedia({ media: "print" });
   await page.locator(".set-up .diagram").waitFor();
   assert.equal(await page.locator(".diagram .card:visible").count(), 4 * 4);
   assert.equal(await page.locator("#player").isVisible(), false);
 });
+
+const secrets = `deck [AS 2H 3C 4D]
+choose picked in [deck[2]]
+put picked on deck
+shuffle keeping 1
+second_deal(hand)
+show deck[1..2]
+assert deck[1] == AS`;
+
+pageTest("the audience's view gives nothing away", { script: secrets, command: "check" }, async (page) => {
+  await page.getByText("Audience’s view").click();
+  await page.locator("#table .card").last().dispatchEvent("click");
+  assert.match(await text(page, "#whereabouts"), /^A face-down card: position/);
+  for (let step = 0; step <= 6; step++) {
+    await page.getByRole("slider").fill(String(step));
+    const seen = (await text(page, "main")) + (await page.locator("main").ariaSnapshot());
+    assert.doesNotMatch(seen, /[♠♥♦♣]|\b(AS|2H|Spades|Hearts|Diamonds|Clubs|False|keeping|card 2)\b/);
+  }
+  await page.getByText("Performer’s view").click();
+  assert.match(await text(page, ".sheet"), /picked is 2♥[^]*Put the 2♥[^]*False-shuffle/);
+});
+
+pageTest("a chosen card is marked on the table", { script: secrets }, async (page) => {
+  await page.getByRole("slider").fill("1");
+  assert.equal(await card(page, /^Two of Hearts.*chosen$/).count(), 1);
+  assert.equal(await card(page, /chosen$/).count(), 1);
+});
+
+pageTest("Back finds the table as the controls say", undeduced, async (page) => {
+  await page.locator("#performances").getByText("Its look-alike").click();
+  await page.getByText("Audience’s view").click();
+  const elsewhere = join(newFolder(), "elsewhere.html");
+  writeFileSync(elsewhere, "<!doctype html><title>Elsewhere</title>");
+  await page.goto(pathToFileURL(elsewhere).href);
+  await page.evaluate(() => history.back());
+  await page.locator("#audience:checked").waitFor({ state: "attached" });
+  assert.equal(await card(page, /^A face-down card/).count(), 3);
+  assert.equal(await page.getByLabel("Its look-alike").isChecked(), true);
+  await page.getByText("Performer’s view").click();
+  assert.equal(await card(page, "Card 3, face down, position 1").count(), 1);
+});
+
+const decks = { script: "repeat 5 { deck [AS 2H 2H]; cut 1 }" };
+
+pageTest("a card is listed once, and followed from deck to deck", decks, async (page) => {
+  const names = ["None", "Ace of Spades", "Two of Hearts", "Two of Hearts (2)"];
+  assert.deepEqual(await page.locator("#followed option").allTextContents(), names);
+  await page.getByLabel("Follow a card").selectOption("Ace of Spades");
+  await page.getByRole("button", { name: "Last step" }).click();
+  assert.equal(await text(page, "#whereabouts"), "Ace of Spades: position 3 of 3 in deck");
+});
+
+const wordy = { script: `deck 4\nsay "${"And now, a long story. ".repeat(20)}"`, ...PHONE };
+
+pageTest("a phone shows the switch, all the patter and rows to tap", wordy, async (page) => {
+  await page.keyboard.press("End");
+  const views = await page.locator("#views").boundingBox();
+  assert(views && views.y + views.height < PHONE.viewport.height);
+  for (const words of await page.locator("#words, #patter").all()) {
+    assert(await words.evaluate((element) => element.scrollHeight <= element.clientHeight + 1));
+  }
+  for (const row of await page.locator(".step button").all()) assert(Number((await row.boundingBox())?.height) >= 44);
+});
+
+for (const [format, paper] of Object.entries({ A4: [210, 297], Letter: [215.9, 279.4] })) {
+  const squares = { script: example("forces/magic-squares") };
+
+  pageTest(`no diagram is split between two sheets of ${format}`, squares, async (page) => {
+    const sheets = await printed(page, paper);
+    const script = sheets.findIndex((sheet) => sheet.includes("SCRIPT"));
+    assert(script > 2);
+    for (const sheet of sheets.slice(1, script)) {
+      assert.match(sheet.trimStart().split("\n", 2).join(" "), /(^|\s)(\d+ +“?[A-Z][a-z ]|A loop)/);
+    }
+    assert.match(sheets.slice(script).join(), /53 +turn_up\(line\)/);
+  });
+
+  const crib = { script: example("stacks/de-bruijn"), command: "check" };
+
+  pageTest(`a verdict on ${format} has its claim, and its crib on poker cards`, crib, async (page) => {
+    const [first] = await printed(page, paper);
+    assert.match(first, /Line 20 +deduce audience from color\(audience\) +proved/);
+    assert.equal(await page.locator(".crib td.answer").count(), 32);
+    for (const card of await page.locator(".crib").all()) {
+      const { width, height } = (await card.boundingBox()) ?? assert.fail();
+      assert.deepEqual(
+        [width, height].map((pixels) => Math.round((pixels * 25.4) / 96)),
+        [63, 88],
+      );
+    }
+  });
+}

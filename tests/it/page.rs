@@ -124,3 +124,19 @@ fn a_witness_ends_at_its_goal() {
     let page = page("check", "deck 5\nrepeat 4 { cut 1; reach value(deck[1]) == 3 }", 0);
     assert_eq!(steps(&page).iter().filter(|words| words.starts_with("Cut")).count(), 2);
 }
+
+#[test]
+fn words_and_choices_belong_to_the_round_in_which_they_come() {
+    let script = "repeat 2 { say \"in\"; cut 1 }\nsay \"out\"\nchoose n in 1..1\nrepeat 2 { show }";
+    let page = page("run", script, 0);
+    let rounds = ["Round 1 of 2", "Round 2 of 2"];
+    let expected = [rounds[0], rounds[0], rounds[1], rounds[1], rounds[0], rounds[1]];
+    assert_eq!(texts(&page, "<span class=\"round\">"), expected);
+}
+
+#[test]
+fn a_deck_that_a_move_lays_first_is_the_set_up() {
+    let page = page("run", "move prepare { deck 3; cut 1 }\nsay \"Hello\"\nprepare", 0);
+    assert_eq!(steps(&page)[..2], ["Set up the deck, face down", "Hello"]);
+    assert_eq!(steps(&page).len(), 3);
+}

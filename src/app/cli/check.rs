@@ -113,5 +113,5 @@ fn write_page(
             Err(error) => Performance::never_begun(Verdict::Error, vec![error]),
         })
     });
-    host::write_file(path, &page)
+    host::write_file(path, &page.to_string())
 }

@@ -159,7 +159,7 @@ fn save(
     sources: &Sources,
 ) -> Result<(), Diagnostic> {
     if let Some((path, recorder)) = call.html.as_ref().zip(recorder) {
-        host::write_file(path, &page::walkthrough(sources, recorder, performance))?;
+        host::write_file(path, &page::walkthrough(sources, recorder, performance).to_string())?;
     }
     if let (Some(path), Verdict::Passed) = (&call.save_deck, performance.verdict) {
         let faces = performance.table.deck().iter().map(|card| card.face).collect_vec();

@@ -40,8 +40,10 @@ impl Audience for RunOutput<'_> {
     }
 
     fn notice(&mut self, happening: Happening) {
-        let is_trace_only =
-            matches!(happening, Happening::Step(_) | Happening::Chose(_) | Happening::Reached(_));
+        let is_trace_only = !matches!(
+            happening,
+            Happening::Said { .. } | Happening::Shown { .. } | Happening::Explained { .. }
+        );
         if let Some((stream, style)) = self.screen.filter(|_| self.call.trace || !is_trace_only) {
             stream.print(&render::happening(&happening, self.sources, &[], style));
             self.silent = false;
@@ -52,15 +54,5 @@ impl Audience for RunOutput<'_> {
         if let Some(recorder) = &mut self.recorder {
             recorder.notice(happening);
         }
-    }
-}
-
-impl Audience for Recorder {
-    fn wants_steps(&self) -> bool {
-        true
-    }
-
-    fn notice(&mut self, happening: Happening) {
-        Recorder::notice(self, happening);
     }
 }

@@ -6,15 +6,13 @@ use super::artwork::designs;
 use super::findings::Results;
 use super::listing::SourceListing;
 use super::problem::{file_name, sentence};
+use super::quota::{CLAIM_BYTES, Quota, Truncated};
 use super::step_list::{ListItem, StepList};
-use super::text::clip;
+use super::text::{as_in_a_book, clip};
 use crate::base::wording::counted;
 use crate::diagnostic::{FileId, Source, Sources};
 use crate::outcome::Proof;
 use crate::render::{grouped, verdict_sentence};
-
-/// As many as fit on a playing card.
-const CRIB_ROWS: usize = 13;
 
 const STYLE: &str = concat!(
     include_str!("style/page.css"),
@@ -25,31 +23,41 @@ const STYLE: &str = concat!(
     include_str!("style/print.css"),
 );
 
-const SCRIPT: &str = concat!(
+/// Each after those that it imports.
+const MODULES: [&str; 10] = [
     include_str!("script/dom.js"),
     include_str!("script/layout.js"),
     include_str!("script/card.js"),
     include_str!("script/felt.js"),
     include_str!("script/sheet.js"),
+    include_str!("script/crib.js"),
     include_str!("script/listing.js"),
     include_str!("script/follower.js"),
     include_str!("script/player.js"),
     include_str!("script/main.js"),
-);
+];
 
+/// Displayed, it is the whole page. `as_report` is the part that the playground shows.
 #[derive(Template)]
-#[template(path = "document.html", config = "src/render/page/askama.toml")]
-pub(super) struct Document {
+#[template(path = "document.html", config = "src/render/page/askama.toml", blocks = ["report"])]
+pub(crate) struct Document {
     title: String,
     /// The comment that the script opens with.
     introduction: String,
     /// Its name, and what it comes to.
     verdict: Option<(&'static str, String)>,
+    claims: Truncated<Claim>,
     /// The witnesses that have no walkthrough.
     unplayed: usize,
     findings: Results,
     step_lists: Vec<StepList>,
     listing: SourceListing,
+}
+
+struct Claim {
+    line: usize,
+    text: String,
+    verdict: &'static str,
 }
 
 impl Document {
@@ -72,18 +80,31 @@ impl Document {
                 clip(&sentence(whole.split_once(": ").map_or(&whole, |(_, rest)| rest))),
             )
         });
+        let claims = proof.map_or(&[][..], |proof| &proof.claims);
+        let claims = Quota(CLAIM_BYTES).fit(claims, |quota, claim| Claim {
+            line: sources.line(claim.span),
+            text: quota.text(sources.text(claim.span)),
+            verdict: claim.verdict.name(),
+        });
         let unplayed =
             proof.map_or(0, |proof| proof.witnesses.len().saturating_sub(step_lists.len()));
         Self {
             title: title(script),
             introduction: introduction(script),
             verdict,
+            claims,
             unplayed,
             findings,
             step_lists,
             listing,
         }
     }
+}
+
+/// The modules as one, in which they share a scope and so need no imports.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.lines());
+    itertools::join(lines.filter(|line| !line.starts_with("import ")), "\n")
 }
 
 /// "4,996 steps", or nothing for none.

@@ -34,7 +34,9 @@ impl Folding {
     }
 
     /// Makes this the first step, and its table that of the words that were said before it.
+    /// It takes the place of an earlier set-up.
     pub(super) fn set_up(&mut self, set_up: RecordedStep) {
+        self.recording.retain(|recorded| recorded.number > 0);
         for recorded in &mut self.recording {
             (recorded.picture, recorded.deck) = (Arc::clone(&set_up.picture), set_up.deck);
         }

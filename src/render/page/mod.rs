@@ -18,12 +18,12 @@ mod step_list;
 mod tests;
 mod text;
 
+pub(crate) use document::Document;
 pub(crate) use recorder::Recorder;
 
 use crate::base::wording::counted;
 use crate::diagnostic::Sources;
 use crate::outcome::{LookAlikes, Performance, Proof, Witness};
-use document::Document;
 use findings::Results;
 use quota::STEP_BYTES;
 use step::{RecordedStep, StepKind};
@@ -38,10 +38,10 @@ pub(crate) fn walkthrough(
     sources: &Sources,
     recorder: Recorder,
     performance: &Performance,
-) -> String {
+) -> Document {
     let list = step_list_of("The performance", recorder, performance, sources);
     let findings = Results::of_performance(performance, sources);
-    Document::new(sources, None, findings, vec![list]).to_string()
+    Document::new(sources, None, findings, vec![list])
 }
 
 /// The page of a verdict. `replay` gives the performance that a token stands for.
@@ -49,7 +49,7 @@ pub(crate) fn verdict(
     sources: &Sources,
     proof: &Proof,
     mut replay: impl FnMut(&str, &mut Recorder) -> Performance,
-) -> String {
+) -> Document {
     let share = STEP_BYTES / (proof.witnesses.len() + 2).min(MOST_STEP_LISTS);
     let mut step_lists = Vec::new();
     if let Some(counterexample) = &proof.counterexample {
@@ -77,7 +77,8 @@ pub(crate) fn verdict(
                     one.target
                 );
                 recorder.end_with(
-                    RecordedStep::new(StepKind::Failure, Some(counterexample.span), &words),
+                    RecordedStep::new(StepKind::Failure, Some(counterexample.span), &words)
+                        .in_public("Here the performer has to know"),
                     &one.table,
                     &[],
                 );
@@ -91,7 +92,7 @@ pub(crate) fn verdict(
         let mut recorder = Recorder::within(share).until(*span, choices.len(), None);
         replay(&witness.replay, &mut recorder);
         let words = format!("Reached with {}", counted(choices.len(), "choice"));
-        recorder.record(
+        recorder.end(
             RecordedStep::new(StepKind::Goal, Some(*span), &words).detail(sources.text(*span)),
         );
         step_lists.push(StepList::new(
@@ -100,7 +101,7 @@ pub(crate) fn verdict(
             sources,
         ));
     }
-    Document::new(sources, Some(proof), Results::of_proof(proof, sources), step_lists).to_string()
+    Document::new(sources, Some(proof), Results::of_proof(proof, sources), step_lists)
 }
 
 fn step_list_of(
@@ -111,7 +112,8 @@ fn step_list_of(
 ) -> StepList {
     if let Some(error) = performance.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         let failure =
-            RecordedStep::new(StepKind::Failure, error.span(), &problem::sentence(&error.message));
+            RecordedStep::new(StepKind::Failure, error.span(), &problem::sentence(&error.message))
+                .in_public("Here the routine goes wrong");
         match &error.scene {
             Some(scene) => recorder.end_with(failure, &scene.table, &scene.marked),
             None => recorder.end_with(failure, &performance.table, &[]),

@@ -23,6 +23,8 @@ pub(super) struct Picture {
     piles: Vec<PilePicture>,
     /// The `home` of each card that is pointed out.
     marked: Vec<usize>,
+    /// Whether they are pointed out as the spectator's choice, and not as a fault.
+    chosen: bool,
     /// Cards that are on the table and not in the picture.
     undrawn: usize,
 }
@@ -91,7 +93,11 @@ impl Picture {
             .map(|(_, pile)| PilePicture::new(pile, ends, &wanted))
             .collect();
         let drawn: usize = piles.iter().map(|pile| pile.cards.len()).sum();
-        Self { piles, marked: marked.to_vec(), undrawn: size - drawn }
+        Self { piles, marked: marked.to_vec(), chosen: false, undrawn: size - drawn }
+    }
+
+    pub(super) fn of_choice(table: &TableView, chosen: &[usize]) -> Self {
+        Self { chosen: true, ..Self::new(table, chosen) }
     }
 
     pub(super) fn weight(&self) -> usize {

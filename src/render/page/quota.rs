@@ -8,6 +8,7 @@ use crate::cards::TableView;
 /// For the steps of all the page's performances together.
 pub(super) const STEP_BYTES: usize = 2_400_000;
 pub(super) const LISTING_BYTES: usize = 700_000;
+pub(super) const CLAIM_BYTES: usize = 50_000;
 /// For each of the five kinds of finding.
 pub(super) const FINDING_BYTES: usize = 250_000;
 

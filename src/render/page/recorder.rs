@@ -5,10 +5,12 @@ use std::sync::Arc;
 use super::fold::Folding;
 use super::picture::Picture;
 use super::step::{RecordedStep, StepKind};
+use super::text::as_in_a_book;
 use crate::cards::TableView;
 use crate::cards::order;
 use crate::diagnostic::Span;
 use crate::outcome::{Choice, ChoiceKind, Happening, Round, Shown, Step};
+use crate::perform::Audience;
 
 /// Loops that lie deeper count as part of the one around them.
 const DEEPEST_LOOP: usize = 6;
@@ -18,10 +20,13 @@ const DEEPEST_LOOP: usize = 6;
 pub(crate) struct Recorder {
     steps: Folding,
     /// The table as it lies, which deck is on it, and the loops that are under way.
+    table: TableView,
     picture: Arc<Picture>,
     deck: u64,
     rounds: Vec<Round>,
     is_set_up: bool,
+    /// The set-up is the new deck of every script and nothing has used it, so `deck` replaces it.
+    is_provisional: bool,
     /// The steps after the set-up so far, and the choices.
     numbered: u64,
     choices: usize,
@@ -48,79 +53,72 @@ impl Recorder {
         Self { cutoff: Some(Cutoff { claim, choices, table, there: false, passed: false }), ..self }
     }
 
-    pub(crate) fn notice(&mut self, happening: Happening) {
-        self.choices += usize::from(matches!(happening, Happening::Chose(_)));
-        if self.cutoff.as_mut().is_some_and(|cutoff| cutoff.comes_before(&happening, self.choices))
-        {
-            return;
+    fn step(&mut self, step: Step) {
+        self.enter(step.rounds);
+        self.picture = Arc::new(Picture::new(&step.table, &[]));
+        self.table = step.table;
+        self.deck += u64::from(step.new_deck);
+        let span = Some(step.span).filter(|span| !span.bytes().is_empty());
+        let told = |kind| RecordedStep {
+            is_untraceable: step.is_untraceable,
+            ..RecordedStep::new(kind, span, &step.words).in_public(&step.public_words)
+        };
+        if self.is_set_up && !(self.is_provisional && step.new_deck) {
+            self.record(told(StepKind::Move));
+        } else {
+            let set_up = self.on_the_table(told(StepKind::SetUp), 0);
+            self.steps.set_up(RecordedStep { rounds: Vec::new(), ..set_up });
         }
-        match happening {
-            Happening::Step(step) => self.step(step),
-            Happening::Said { span, text } => {
-                self.record(RecordedStep::new(StepKind::Patter, Some(span), &text))
-            }
-            Happening::Chose(choice) => self.choice(&choice),
-            Happening::Reached(_) => {}
-            Happening::Shown { span, shown } => {
-                let aside = |words: &str| RecordedStep::new(StepKind::Aside, Some(span), words);
-                self.record(match shown {
-                    Shown::Table(_) => aside("Look at the table"),
-                    Shown::Value(value) => aside("Look at this").detail(&value),
-                    Shown::Pile(pile) if !pile.name.is_empty() => {
-                        aside(&format!("Look at “{}”", pile.name))
-                    }
-                    Shown::Pile(pile) => aside("Look at this").detail(&itertools::join(
-                        pile.cards.iter().map(|card| card.face.with_symbol()),
-                        " ",
-                    )),
-                });
-            }
-            Happening::Explained { span, deck, laid } => {
-                let lines = order::explain(&deck, laid).join("\n");
-                self.record(
-                    RecordedStep::new(StepKind::Aside, Some(span), "The order of the deck")
-                        .detail(&lines),
-                );
-            }
-        }
+        (self.is_set_up, self.is_provisional) = (true, span.is_none());
     }
 
-    fn step(&mut self, mut step: Step) {
-        step.rounds.truncate(DEEPEST_LOOP);
-        self.rounds = step.rounds;
-        self.picture = Arc::new(Picture::new(&step.table, &[]));
-        self.deck += u64::from(step.new_deck);
-        if std::mem::replace(&mut self.is_set_up, true) {
-            self.record(RecordedStep::new(StepKind::Move, Some(step.span), &step.words));
-        } else {
-            let span = Some(step.span).filter(|span| !span.bytes().is_empty());
-            self.steps.set_up(
-                self.on_the_table(RecordedStep::new(StepKind::SetUp, span, &step.words), 0),
-            );
-        }
+    fn enter(&mut self, rounds: Vec<Round>) {
+        self.rounds = rounds;
+        self.rounds.truncate(DEEPEST_LOOP);
     }
 
     /// A choice that moves cards gets no step of its own, since the move has one.
-    fn choice(&mut self, Choice { span, kind, name, value, .. }: &Choice) {
+    fn choice(&mut self, Choice { span, kind, name, value, homes, .. }: &Choice) {
         let words = match kind {
-            ChoiceKind::Choose => format!("A free choice: {name} is {value}"),
+            ChoiceKind::Choose => format!("A free choice: {name} is {}", as_in_a_book(value)),
             ChoiceKind::Either => format!("A free choice: way {value}"),
             ChoiceKind::Repeat => format!("A free choice: {value}"),
             _ => return,
         };
-        self.record(RecordedStep::new(StepKind::Choice, Some(*span), &words));
+        let mut step = RecordedStep::new(StepKind::Choice, Some(*span), &words);
+        if !homes.is_empty() {
+            self.is_provisional = false;
+            self.picture = Arc::new(Picture::of_choice(&self.table, homes));
+            let cards = if homes.len() > 1 { "some cards" } else { "a card" };
+            step = step.in_public(&format!("A free choice of {cards}"));
+        }
+        self.record(step);
+    }
+
+    fn aside(&mut self, span: Span, words: &str, detail: Option<&str>) {
+        self.is_provisional = false;
+        let step = RecordedStep::new(StepKind::Aside, Some(span), words);
+        self.record(match detail {
+            Some(detail) => step.detail(detail).in_public("The performer takes note"),
+            None => step,
+        });
     }
 
     /// Adds a step that leaves the cards as they lie.
-    pub(super) fn record(&mut self, recorded: RecordedStep) {
+    fn record(&mut self, recorded: RecordedStep) {
         self.numbered += 1;
         self.steps.push(self.on_the_table(recorded, self.numbered));
     }
 
-    pub(super) fn end_with(&mut self, recorded: RecordedStep, table: &TableView, marked: &[usize]) {
-        self.picture = Arc::new(Picture::new(table, marked));
+    /// Adds the last step, outside any loop so that it is never folded or skipped.
+    pub(super) fn end(&mut self, recorded: RecordedStep) {
         self.rounds.clear();
         self.record(recorded);
+    }
+
+    pub(super) fn end_with(&mut self, recorded: RecordedStep, table: &TableView, marked: &[usize]) {
+        self.picture = Arc::new(Picture::new(table, marked));
+        self.end(recorded);
     }
 
     fn on_the_table(&self, recorded: RecordedStep, number: u64) -> RecordedStep {
@@ -135,6 +133,42 @@ impl Recorder {
 
     pub(super) fn finish(self) -> Vec<RecordedStep> {
         self.steps.finish()
+    }
+}
+
+impl Audience for Recorder {
+    fn wants_steps(&self) -> bool {
+        true
+    }
+
+    fn notice(&mut self, happening: Happening) {
+        self.choices += usize::from(matches!(happening, Happening::Chose(_)));
+        if self.cutoff.as_mut().is_some_and(|cutoff| cutoff.comes_before(&happening, self.choices))
+        {
+            return;
+        }
+        match happening {
+            Happening::Step(step) => self.step(step),
+            Happening::Within(rounds) => self.enter(rounds),
+            Happening::Said { span, text } => {
+                self.record(RecordedStep::new(StepKind::Patter, Some(span), &text))
+            }
+            Happening::Chose(choice) => self.choice(&choice),
+            Happening::Reached(_) => {}
+            Happening::Shown { span, shown } => match shown {
+                Shown::Table(_) => self.aside(span, "Look at the table", None),
+                Shown::Value(value) => self.aside(span, "Look at this", Some(&value)),
+                Shown::Pile(pile) if pile.name.is_empty() => {
+                    let faces = pile.cards.iter().map(|card| card.face.with_symbol());
+                    self.aside(span, "Look at this", Some(&itertools::join(faces, " ")));
+                }
+                Shown::Pile(pile) => self.aside(span, &format!("Look at “{}”", pile.name), None),
+            },
+            Happening::Explained { span, deck, laid } => {
+                let lines = order::explain(&deck, laid).join("\n");
+                self.aside(span, "The order of the deck", Some(&lines));
+            }
+        }
     }
 }
 

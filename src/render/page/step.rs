@@ -44,6 +44,10 @@ pub(super) struct RecordedStep {
     pub(super) kind: StepKind,
     pub(super) span: Option<Span>,
     pub(super) words: String,
+    /// What the audience's view says instead, if that differs.
+    pub(super) public_words: Option<String>,
+    /// Whether the audience's view must not show which card goes where.
+    pub(super) is_untraceable: bool,
     pub(super) detail: Option<String>,
     /// Shared with the step before, if no card has moved.
     pub(super) picture: Arc<Picture>,
@@ -54,8 +58,25 @@ pub(super) struct RecordedStep {
 
 impl RecordedStep {
     pub(super) fn new(kind: StepKind, span: Option<Span>, words: &str) -> Self {
-        let (picture, rounds) = Default::default();
-        Self { number: 0, kind, span, words: clip(words), detail: None, picture, deck: 0, rounds }
+        let (number, public_words, is_untraceable, detail, picture, deck, rounds) =
+            Default::default();
+        let words = clip(words);
+        Self {
+            number,
+            kind,
+            span,
+            words,
+            public_words,
+            is_untraceable,
+            detail,
+            picture,
+            deck,
+            rounds,
+        }
+    }
+
+    pub(super) fn in_public(self, words: &str) -> Self {
+        Self { public_words: Some(clip(words)).filter(|words| *words != self.words), ..self }
     }
 
     pub(super) fn detail(self, detail: &str) -> Self {
@@ -63,7 +84,8 @@ impl RecordedStep {
     }
 
     pub(super) fn weight(&self) -> usize {
-        let text = weight(&self.words) + self.detail.as_deref().map_or(0, weight);
+        let texts = [&self.public_words, &self.detail].into_iter().flatten().chain([&self.words]);
+        let text: usize = texts.map(|text| weight(text)).sum();
         STEP_BYTES + LOOP_BYTES * self.rounds.len() + text + self.picture.weight()
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct StepRow {
     pub(super) kind: StepKind,
     pub(super) place: Option<SourceRange>,
     pub(super) words: String,
+    pub(super) public_words: Option<String>,
+    pub(super) is_untraceable: bool,
     pub(super) detail: Option<String>,
     /// Where it differs from that of the step before.
     pub(super) picture: Option<Arc<Picture>>,
@@ -122,6 +124,8 @@ impl<'a> ListWriter<'a> {
             kind: recorded.kind,
             place: recorded.span.and_then(|span| SourceRange::of(span, self.sources)),
             words: recorded.words.clone(),
+            public_words: recorded.public_words.clone(),
+            is_untraceable: recorded.is_untraceable,
             detail: recorded.detail.clone(),
             picture: moved.then(|| Arc::clone(&recorded.picture)),
             deck: recorded.deck,

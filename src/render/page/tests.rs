@@ -4,6 +4,7 @@ use super::*;
 use crate::cards::{CardView, Face, PileView, TableView};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Scene, Source, Span};
 use crate::outcome::{Chance, Crib, CribAnswer, CribRow, Happening, Odds, Round, Step, Verdict};
+use crate::perform::Audience;
 
 const LIMIT: usize = 5_000_000;
 
@@ -34,6 +35,8 @@ fn step(table: &TableView, rounds: &[u64]) -> Happening {
     Happening::Step(Step {
         span: Span::default(),
         words: "Cut".into(),
+        public_words: "Cut".into(),
+        is_untraceable: false,
         table: table.clone(),
         new_deck: false,
         rounds,
@@ -101,7 +104,8 @@ fn the_worst_of_everything_fits_and_keeps_the_failure() {
         recorder.notice(Happening::Said { span: Span::default(), text: "\"".repeat(5000) });
     }
     let page =
-        walkthrough(&script(&text), recorder, &failure(last_line, table(1, 100_000), vec![54_321]));
+        walkthrough(&script(&text), recorder, &failure(last_line, table(1, 100_000), vec![54_321]))
+            .to_string();
 
     assert!(page.len() < LIMIT, "{} bytes", page.len());
     for expected in
@@ -132,7 +136,8 @@ fn the_worst_findings_fit() {
         ],
         ..Proof::new(Verdict::Sampled)
     };
-    let page = verdict(&script(""), &proof, |_, _| unreachable!("no performance is named"));
+    let page =
+        verdict(&script(""), &proof, |_, _| unreachable!("no performance is named")).to_string();
 
     assert!(page.len() < LIMIT, "{} bytes", page.len());
     for expected in ["problems left out", "outcomes left out", "charts left out", "rows left out"] {

@@ -1,4 +1,4 @@
-/* exported cardName, backName, drawCard */
+import { svg } from "./dom.js";
 
 /** @param {string} side */
 function wordOn(side) {
@@ -6,14 +6,14 @@ function wordOn(side) {
 }
 
 /** @param {string} face */
-function cardName(face) {
+export function cardName(face) {
   const word = wordOn(face);
   if (word !== undefined) return `“${word}”`;
   return document.getElementById(`face-${face}`)?.dataset.name ?? `Card ${face}`;
 }
 
 /** @param {string | undefined} back */
-function backName(back) {
+export function backName(back) {
   return back === undefined ? "" : ` with ${cardName(back)} on its back`;
 }
 
@@ -22,7 +22,7 @@ function backName(back) {
  * @param {string | undefined} back
  * @param {boolean} turns Whether it is ever seen from the audience's side.
  */
-function drawCard(face, back, turns) {
+export function drawCard(face, back, turns) {
   const layers = [drawFace(face)];
   if (back !== undefined) layers.push(drawHint(back));
   if (turns) layers.push(svg("g", { class: "back" }, svg("rect", { rx: 7 }), ...drawBack(back)));

@@ -1,5 +1,3 @@
-/* exported select, selectAll, html, svg */
-
 /**
  * @template {Element} T
  * @param {string} selector
@@ -7,7 +5,7 @@
  * @param {ParentNode} within
  * @returns {T}
  */
-function select(selector, kind, within = document) {
+export function select(selector, kind, within = document) {
   const element = within.querySelector(selector);
   if (element instanceof kind) return element;
   throw new Error(`The page has no ${selector}`);
@@ -18,7 +16,7 @@ function select(selector, kind, within = document) {
  * @param {ParentNode} within
  * @returns {HTMLElement[]}
  */
-function selectAll(selector, within = document) {
+export function selectAll(selector, within = document) {
   return [...within.querySelectorAll(selector)].filter((element) => element instanceof HTMLElement);
 }
 
@@ -27,7 +25,7 @@ function selectAll(selector, within = document) {
  * @param {string} className
  * @returns {HTMLElement}
  */
-function html(tag, className, textContent = "") {
+export function html(tag, className, textContent = "") {
   return Object.assign(document.createElement(tag), { className, textContent });
 }
 
@@ -37,7 +35,7 @@ function html(tag, className, textContent = "") {
  * @param {(Node | string)[]} children
  * @returns {SVGElement}
  */
-function svg(tag, attributes, ...children) {
+export function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);

@@ -1,21 +1,23 @@
-/* exported Felt, cardKey, pileName, drawStill */
+import { backName, cardName, drawCard } from "./card.js";
+import { html } from "./dom.js";
+import { ARTWORK_WIDTH, largestCard, layOut } from "./layout.js";
 
 /**
  * What a card is known by from step to step.
  * @param {number} deck
  * @param {number} home
  */
-function cardKey(deck, home) {
+export function cardKey(deck, home) {
   return `${deck}-${home}`;
 }
 
 /** @param {Pile} pile */
-function pileName({ name, number }) {
+export function pileName({ name, number }) {
   return number === null ? name : `pile ${number}`;
 }
 
 /** A table on the page. Each card keeps its element, and so glides when the picture changes. */
-class Felt {
+export class Felt {
   /** @type {Map<string, HTMLElement>} */
   cards = new Map();
   #surface = html("div", "surface");
@@ -42,9 +44,12 @@ class Felt {
   /**
    * @param {Picture} picture
    * @param {Measures} measures
-   * @param {{deck?: number, audience?: boolean, height?: number}} options
+   * @param {{deck?: number, audience?: boolean, height?: number, untraceable?: boolean}} options
+   *   An untraceable change shows no card's path.
    */
-  show(picture, measures, { deck = 0, audience = false, height = 0 } = {}) {
+  show(picture, measures, { deck = 0, audience = false, height = 0, untraceable = false } = {}) {
+    this.#surface.classList.toggle("untraceable", untraceable);
+    this.#surface.classList.toggle("chosen", picture.chosen);
     const layout = layOut(picture, measures);
     const margin = Math.max(height - layout.height, 0) / 2;
     const shapes = layout.shapes.map((shape) => ({ ...shape, y: shape.y + margin }));
@@ -52,6 +57,7 @@ class Felt {
     this.#writing.replaceChildren(...shapes.map(writingOf));
     this.#note.textContent = picture.undrawn > 0 ? `Cards left out of the picture: ${picture.undrawn}` : "";
 
+    const mark = picture.chosen ? ", chosen" : ", marked";
     const before = this.cards;
     this.cards = new Map();
     for (const { pile, spots, cardWidth, x, y } of shapes) {
@@ -62,13 +68,13 @@ class Felt {
         const covered = at > 0 && spots[at].y === spots[at - 1].y && spots[at].x - spots[at - 1].x < cardWidth;
         const [known, side] = [cardName(face) + backName(back), up ? "up" : "down"];
         const seen = hidden ? `A face-down card${backName(back)}` : `${known}, face ${side}`;
-        card.ariaLabel = `${seen}, position ${place} of ${pile.size} in ${pileName(pile)}${marked ? ", marked" : ""}`;
+        card.ariaLabel = `${seen}, position ${place} of ${pile.size} in ${pileName(pile)}${marked ? mark : ""}`;
         card.title = hidden ? "" : known;
         for (const [name, on] of Object.entries({ down: !up, hidden, marked, covered }))
           card.classList.toggle(name, on);
         card.style.transform = `translate(${x + spots[at].x}px, ${y + spots[at].y}px) scale(${cardWidth / ARTWORK_WIDTH})`;
         card.style.zIndex = String(pile.cards.length - at);
-        card.style.setProperty("--turn", String(home % 53));
+        card.style.setProperty("--turn", String(place % 53));
         this.cards.set(key, card);
       }
     }
@@ -112,7 +118,7 @@ function writingOf({ pile, x, y, width, height, ticks }) {
  * @param {Picture} picture
  * @param {Partial<Measures>} measures
  */
-function drawStill(element, picture, measures = {}) {
+export function drawStill(element, picture, measures = {}) {
   const felt = new Felt(element, false);
   const width = measures.width ?? felt.width;
   felt.show(picture, { width, cardWidth: largestCard([picture], width, 260).cardWidth, ...measures });

@@ -1,4 +1,7 @@
-/* exported Follower */
+import { backName, cardName } from "./card.js";
+import { html, select, svg } from "./dom.js";
+import { cardKey, pileName } from "./felt.js";
+import { clamp } from "./layout.js";
 
 /** The edges of the plot, within its view box. */
 const PLOT = { left: 34, right: 330, top: 10, bottom: 116 };
@@ -8,7 +11,7 @@ const PILE_COLOURS = 5;
 /** @typedef {{pile: Pile, place: number} | undefined} Whereabouts */
 
 /** Tells where one card is at every step. */
-class Follower {
+export class Follower {
   #menu = select("#followed", HTMLSelectElement);
   #plot = select("#plot", SVGSVGElement);
   #cursor = svg("circle", { class: "cursor", r: 6 });
@@ -16,6 +19,9 @@ class Follower {
   #steps = [];
   /** @type {Whereabouts[]} */
   #path = [];
+  /** @type {Map<string, string>} */
+  #names = new Map();
+  #followed = "";
 
   /**
    * @param {() => void} onChange
@@ -23,7 +29,7 @@ class Follower {
    */
   constructor(onChange, onSeek) {
     this.#menu.addEventListener("change", () => {
-      this.#trace();
+      this.followed = this.#menu.value;
       onChange();
     });
     this.#plot.addEventListener("click", ({ clientX }) => {
@@ -32,36 +38,53 @@ class Follower {
     });
   }
 
-  /** The key of the card that is followed, or nothing. */
-  get card() {
-    return this.#menu.value;
+  /** The name of the card that is followed, or nothing. */
+  get followed() {
+    return this.#followed;
+  }
+
+  set followed(name) {
+    this.#followed = name;
+    this.#trace();
   }
 
   /** @param {Step[]} steps */
   load(steps) {
     this.#steps = steps;
-    /** @type {Map<string, string>} */
-    const faces = new Map();
-    for (const { deck, picture } of steps) {
-      for (const [, home, face] of picture.piles.flatMap((pile) => pile.cards)) faces.set(cardKey(deck, home), face);
-    }
-    const options = [...faces].map(([key, face]) => new Option(cardName(face), key));
-    this.#menu.replaceChildren(new Option("None", ""));
-    for (const option of options) this.#menu.append(option);
-    this.#trace();
+    this.#names = nameCards(steps);
+    this.followed = "";
   }
 
-  /** @param {string} card */
-  toggle(card) {
-    this.#menu.value = card === this.card ? "" : card;
-    this.#menu.dispatchEvent(new Event("change"));
+  /** @param {string} key */
+  follows(key) {
+    return this.#names.get(key) === this.#followed;
   }
 
-  /** @param {number} index */
-  show(index) {
+  /** @param {string} key */
+  toggle(key) {
+    this.followed = this.follows(key) ? "" : (this.#names.get(key) ?? "");
+  }
+
+  /**
+   * @param {number} index
+   * @param {boolean} audience Whether only the cards that lie face up may be named.
+   */
+  show(index, audience) {
+    const { deck, picture } = this.#steps[index];
+    const nameable = picture.piles
+      .flatMap((pile) => pile.cards)
+      .filter(([, , , up]) => up || !audience)
+      .sort(([, one], [, other]) => one - other)
+      .map(([, home]) => this.#names.get(cardKey(deck, home)) ?? "");
+    const isNameable = nameable.includes(this.#followed);
+    const name = isNameable || !audience ? this.#followed : "A face-down card";
+    const options = nameable.map((name) => new Option(name));
+    if (this.#followed && !isNameable) options.unshift(new Option(name, this.#followed));
+    this.#menu.replaceChildren(new Option("None", ""), ...options);
+    this.#menu.value = this.#followed;
+
     const here = this.#path[index];
-    const name = this.#menu.selectedOptions[0].text;
-    let words = this.card ? `${name}: not in the picture` : "Click a card to see where it goes.";
+    let words = this.#followed ? `${name}: not in the picture` : "Pick a card to see where it goes.";
     if (here) words = `${name}: position ${here.place} of ${here.pile.size} in ${pileName(here.pile)}`;
     select("#whereabouts", HTMLElement).textContent = words;
     const dot = this.#plot.querySelector(`[data-index="${index}"]`);
@@ -69,8 +92,8 @@ class Follower {
   }
 
   #trace() {
-    this.#path = this.#steps.map((step) => whereabouts(step, this.card));
-    select("#follower", HTMLElement).classList.toggle("following", this.card !== "");
+    this.#path = this.#steps.map((step) => whereabouts(step, (key) => this.follows(key)));
+    select("#follower", HTMLElement).classList.toggle("following", this.#followed !== "");
     const group = (/** @type {Pile} */ pile) => (pile.number === null ? pile.name : "numbered piles");
     const groups = [...new Set(this.#path.flatMap((here) => (here ? group(here.pile) : [])))];
     const colour = (/** @type {string} */ name) => `pile-${Math.min(groups.indexOf(name), PILE_COLOURS - 1)}`;
@@ -97,13 +120,34 @@ class Follower {
 }
 
 /**
+ * Each card's name by its key. No two cards of a deck share a name, so a card is followed from one deck to the next.
+ * @param {Step[]} steps
+ */
+function nameCards(steps) {
+  /** @type {Map<string, string>} */
+  const names = new Map();
+  /** @type {Map<string, number>} */
+  const twins = new Map();
+  for (const { deck, picture } of steps) {
+    for (const [, home, face, , back] of picture.piles.flatMap((pile) => pile.cards)) {
+      if (names.has(cardKey(deck, home))) continue;
+      const name = cardName(face) + backName(back);
+      const count = (twins.get(`${deck} ${name}`) ?? 0) + 1;
+      twins.set(`${deck} ${name}`, count);
+      names.set(cardKey(deck, home), count > 1 ? `${name} (${count})` : name);
+    }
+  }
+  return names;
+}
+
+/**
  * @param {Step} step
- * @param {string} key
+ * @param {(key: string) => boolean} isFollowed
  * @returns {Whereabouts}
  */
-function whereabouts({ deck, picture }, key) {
+function whereabouts({ deck, picture }, isFollowed) {
   for (const pile of picture.piles) {
-    const card = pile.cards.find(([, home]) => cardKey(deck, home) === key);
+    const card = pile.cards.find(([, home]) => isFollowed(cardKey(deck, home)));
     if (card) return { pile, place: card[0] };
   }
   return undefined;

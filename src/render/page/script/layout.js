@@ -1,6 +1,4 @@
-/* exported layOut, largestCard, ARTWORK_WIDTH */
-
-const ARTWORK_WIDTH = 100;
+export const ARTWORK_WIDTH = 100;
 const ASPECT = 1.4;
 /** How much of a covered card shows its index: of its width in a spread, and of its height in a column. */
 const INDEX = { width: 0.255, height: 0.33 };
@@ -20,7 +18,7 @@ const NAMED_GAP = 36;
  * @param {Measures} measures
  * @returns {Layout}
  */
-function layOut({ piles }, measures) {
+export function layOut({ piles }, measures) {
   const grids = piles.filter((pile) => pile.width && pile.size > 0).map((pile) => grid(pile, measures));
   const beside = measures.width - NAMED_GAP - (grids.at(-1)?.width ?? Infinity);
   const width = beside > 4 * measures.cardWidth ? beside : measures.width;
@@ -53,7 +51,7 @@ function layOut({ piles }, measures) {
  * @param {number} height
  * @returns {{cardWidth: number, height: number}}
  */
-function largestCard(pictures, width, height) {
+export function largestCard(pictures, width, height) {
   let best = { cardWidth: 0, height: 0 };
   for (const cardWidth of CARD_WIDTHS.filter((card) => card < Math.max(width / 4.5, 50))) {
     best = {
@@ -167,6 +165,6 @@ function around(pile, spots, cardWidth) {
  * @param {number} least
  * @param {number} most
  */
-function clamp(value, least, most) {
+export function clamp(value, least, most) {
   return Math.max(least, Math.min(value, most));
 }

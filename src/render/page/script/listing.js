@@ -1,10 +1,11 @@
-/* exported markStatement */
+import { select, selectAll } from "./dom.js";
+import { clamp } from "./layout.js";
 
 /**
  * Marks a step's line in the script, and its statement within the line.
  * @param {Step} step
  */
-function markStatement({ element }) {
+export function markStatement({ element }) {
   const listing = select("#listing", HTMLElement);
   const [number, from, to] = (element.dataset.place ?? "").split(" ").map(Number);
   const [line] = selectAll(`[data-line="${number}"]`, listing);

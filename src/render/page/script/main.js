@@ -1,30 +1,47 @@
-const performances = selectAll(".sheet")
-  .map(readSteps)
-  .filter((steps) => steps.length > 0);
-if (performances.length > 0) new Player(performances);
+import { cutCribs } from "./crib.js";
+import { select } from "./dom.js";
+import { markStatement } from "./listing.js";
+import { Player } from "./player.js";
+import { drawStills, prepareForPaper, readPerformances } from "./sheet.js";
 
-/** @param {number} [width] Of a picture on paper, which can't be measured before it is printed. */
-function drawStills(width) {
-  for (const still of selectAll(".still")) {
-    const picture = readPicture(still);
-    const measures = still.matches(".stack") ? { apart: true, cardWidth: width || innerWidth < 600 ? 46 : 72 } : {};
-    if (picture) drawStill(still, picture, width ? { cardWidth: 46, ...measures, width } : measures);
-  }
-}
-
+const performances = readPerformances(document);
+const script = select(".script", HTMLElement);
 const paper = matchMedia("print");
 
+/** On paper the script follows the sheet, and on a screen it lies beside the table. */
 function drawForPaper() {
-  drawStills(DIAGRAM.setUp.width);
+  select("main", HTMLElement).append(script);
+  drawStills(document, true);
   prepareForPaper(performances.flat());
 }
 
 function drawForMedium() {
-  if (paper.matches) drawForPaper();
-  else drawStills();
+  if (paper.matches) return drawForPaper();
+  if (performances.length > 0 && !script.closest("#player")) select(".keys", HTMLElement).before(script);
+  drawStills(document);
 }
 
+/**
+ * Back finds the walkthrough as it was left. The browser would restore the controls, but not the table.
+ * @param {Player} player
+ */
+function keepPlace(player) {
+  const key = `patter ${location.pathname}`;
+  const [navigation] = performance.getEntriesByType("navigation");
+  try {
+    const storage = sessionStorage;
+    addEventListener("pagehide", () => storage.setItem(key, JSON.stringify(player.bookmark)));
+    const isBack = navigation instanceof PerformanceNavigationTiming && navigation.type === "back_forward";
+    const kept = isBack && storage.getItem(key);
+    if (kept) player.bookmark = JSON.parse(kept);
+  } catch {
+    // Where storage is forbidden, the walkthrough begins again.
+  }
+}
+
+cutCribs(document);
 drawForMedium();
+if (performances.length > 0) keepPlace(new Player(performances, { onStep: markStatement, keys: document }));
 paper.addEventListener("change", drawForMedium);
 addEventListener("resize", drawForMedium);
 addEventListener("beforeprint", drawForPaper);

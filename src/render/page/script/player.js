@@ -1,10 +1,13 @@
-/* exported Player */
+import { select, selectAll } from "./dom.js";
+import { Felt } from "./felt.js";
+import { Follower } from "./follower.js";
+import { clamp, largestCard } from "./layout.js";
 
 /** In pixels: the height that the table may take in any window, and its margins. */
 const TABLE = { leastRoom: 440, margins: 60 };
 
 /** Steps through the page's performances. */
-class Player {
+export class Player {
   #element = select("#player", HTMLElement);
   #table = select("#table", HTMLElement);
   #slider = select("#slider", HTMLInputElement);
@@ -19,32 +22,64 @@ class Player {
   #index = 0;
   #fit = { width: 0, height: 0, onePile: 0, severalPiles: 0 };
 
-  /** @param {Step[][]} reels */
-  constructor(reels) {
+  #tabs = [...document.querySelectorAll("#performances input")].filter((tab) => tab instanceof HTMLInputElement);
+  #performances;
+  #onStep;
+
+  /**
+   * @param {Step[][]} performances
+   * @param {{onStep: (step: Step) => void, keys: EventTarget, signal?: AbortSignal}} host
+   *   `keys` is where the arrow keys step, until the signal says that the player has left the page.
+   */
+  constructor(performances, { onStep, keys, signal }) {
+    this.#performances = performances;
+    this.#onStep = onStep;
     this.#element.hidden = false;
     for (const [button, index] of Object.entries(this.#moves)) {
       select(`#${button}`, HTMLElement).addEventListener("click", () => this.#go(index()));
     }
+    // The button goes once the loop is behind, and would take the focus with it.
+    select("#skip", HTMLElement).addEventListener("click", () => this.#focusWords());
     this.#slider.addEventListener("input", () => this.#go(this.#slider.valueAsNumber));
     select("#views", HTMLElement).addEventListener("change", () => this.#go(this.#index));
-    for (const control of selectAll(".switch")) {
+    for (const control of selectAll(".switch", this.#element)) {
       // After a click, the arrow keys should go on stepping, not turn the switch back.
       control.addEventListener("click", ({ detail }) => detail > 0 && setTimeout(() => this.#focusWords()));
     }
-    document.addEventListener("keydown", (event) => this.#press(event));
+    keys.addEventListener("keydown", (event) => event instanceof KeyboardEvent && this.#press(event), { signal });
     this.#table.addEventListener("click", ({ target }) => {
       const card = target instanceof Element && target.closest(".card");
       if (card instanceof HTMLElement) this.#follower.toggle(card.dataset.card ?? "");
+      this.#go(this.#index);
     });
-    const tabs = [...document.querySelectorAll("input[name=reel]")];
-    for (const [number, steps] of reels.entries()) {
-      tabs.at(number)?.addEventListener("change", () => this.#load(steps));
+    for (const [number, steps] of performances.entries()) {
+      this.#tabs.at(number)?.addEventListener("change", () => this.#load(steps));
       for (const [index, { element }] of steps.entries()) {
         select("button", HTMLElement, element).addEventListener("click", () => this.#visit(index));
       }
     }
-    this.#load(reels[0]);
-    new ResizeObserver(() => requestAnimationFrame(() => this.#resize())).observe(this.#element);
+    this.#load(performances[0]);
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => this.#resize()));
+    observer.observe(this.#element);
+    signal?.addEventListener("abort", () => observer.disconnect());
+  }
+
+  /** @returns {Bookmark} */
+  get bookmark() {
+    return {
+      performance: this.#performances.indexOf(this.#steps),
+      index: this.#index,
+      audience: this.#audience.checked,
+      followed: this.#follower.followed,
+    };
+  }
+
+  set bookmark({ performance, index, audience, followed }) {
+    for (const [number, tab] of this.#tabs.entries()) tab.checked = number === performance;
+    select(audience ? "#audience" : "#performer", HTMLInputElement).checked = true;
+    this.#load(this.#performances[performance] ?? this.#steps);
+    this.#follower.followed = followed;
+    this.#go(index);
   }
 
   /** Where each button leads. */
@@ -61,6 +96,7 @@ class Player {
 
   /** @param {Step[]} steps */
   #load(steps) {
+    this.#steps[this.#index]?.element.removeAttribute("aria-current");
     this.#steps = steps;
     for (const sheet of selectAll(".sheet")) sheet.classList.toggle("resting", !sheet.contains(steps[0].element));
     this.#slider.max = String(steps.length - 1);
@@ -122,24 +158,28 @@ class Player {
 
   /** @param {number} index */
   #go(index) {
-    this.#steps[this.#index]?.element.removeAttribute("aria-current");
+    const before = this.#index;
+    this.#steps[before]?.element.removeAttribute("aria-current");
     this.#index = clamp(index, 0, this.#steps.length - 1);
+    const passed = this.#steps.slice(Math.min(before, this.#index) + 1, Math.max(before, this.#index) + 1);
     const step = this.#steps[this.#index];
     step.element.ariaCurrent = "step";
-    this.#draw(step);
+    this.#draw(step, passed.some(isUntraceable));
     this.#tell(step);
-    markStatement(step);
-    this.#follower.show(this.#index);
+    this.#follower.show(this.#index, this.#audience.checked);
+    this.#onStep(step);
   }
 
-  /** @param {Step} step */
-  #draw({ picture, deck }) {
+  /**
+   * @param {Step} step
+   * @param {boolean} isAfterMixing
+   */
+  #draw({ picture, deck }, isAfterMixing) {
     const audience = this.#audience.checked;
     const { width, height, onePile, severalPiles } = this.#fit;
     const cardWidth = hasSeveralPiles(picture) ? severalPiles : onePile;
-    this.#felt.show(picture, { width, cardWidth }, { deck, audience, height });
-    for (const [key, card] of this.#felt.cards) card.ariaPressed = String(key === this.#follower.card);
-    select("#key", HTMLElement).hidden = audience;
+    this.#felt.show(picture, { width, cardWidth }, { deck, audience, height, untraceable: audience && isAfterMixing });
+    for (const [key, card] of this.#felt.cards) card.ariaPressed = String(this.#follower.follows(key));
     this.#keepOneTabStop();
   }
 
@@ -158,7 +198,8 @@ class Player {
     const said = this.#steps.slice(0, this.#index + 1).findLast(isPatter);
 
     select("#count", HTMLElement).textContent = facts.filter(Boolean).join(" · ");
-    Object.assign(select("#words", HTMLElement), { textContent: textOf(".words"), className: element.classList[1] });
+    const words = (this.#audience.checked && textOf(".public")) || textOf(".words");
+    Object.assign(select("#words", HTMLElement), { textContent: words, className: element.classList[1] });
     select("#detail", HTMLElement).textContent = textOf(".detail");
     select("#patter", HTMLElement).textContent = said ? textOf(".words", said.element) : "";
     select("#skip", HTMLElement).hidden = !element.closest("details");
@@ -178,4 +219,9 @@ function hasSeveralPiles({ piles }) {
 /** @param {Step} step */
 function isPatter({ element }) {
   return element.matches(".patter");
+}
+
+/** @param {Step} step */
+function isUntraceable({ element }) {
+  return element.matches(".untraceable");
 }

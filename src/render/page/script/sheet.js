@@ -1,4 +1,5 @@
-/* exported DIAGRAM, readSteps, readPicture, prepareForPaper */
+import { html, selectAll } from "./dom.js";
+import { drawStill } from "./felt.js";
 
 /** In pixels, as print.css leaves room for. */
 const DIAGRAM = { setUp: { width: 660, cardWidth: 56 }, step: { width: 470, cardWidth: 32.5 } };
@@ -12,12 +13,22 @@ function readPicture({ dataset }) {
 }
 
 /**
+ * The steps of each performance.
+ * @param {ParentNode} report
+ */
+export function readPerformances(report) {
+  return selectAll(".sheet", report)
+    .map(readSteps)
+    .filter((steps) => steps.length > 0);
+}
+
+/**
  * @param {HTMLElement} sheet
  * @returns {Step[]}
  */
 function readSteps(sheet) {
   /** @type {Picture} */
-  let picture = { piles: [], marked: [], undrawn: 0 };
+  let picture = { piles: [], marked: [], chosen: false, undrawn: 0 };
   return selectAll(".step", sheet).map((element) => {
     picture = readPicture(element) ?? picture;
     return { element, picture, number: Number(element.dataset.number), deck: Number(element.dataset.deck) };
@@ -25,10 +36,25 @@ function readSteps(sheet) {
 }
 
 /**
+ * Draws the pictures among the findings.
+ * @param {ParentNode} report
+ * @param {boolean} onPaper
+ */
+export function drawStills(report, onPaper = false) {
+  // Paper can't be measured before it is printed.
+  const paper = onPaper ? { cardWidth: 46, width: DIAGRAM.setUp.width } : {};
+  for (const still of selectAll(".still", report)) {
+    const picture = readPicture(still);
+    const stack = still.matches(".stack") ? { apart: true, cardWidth: still.clientWidth < 600 ? 46 : 72 } : {};
+    if (picture) drawStill(still, picture, { ...stack, ...paper });
+  }
+}
+
+/**
  * Opens the loops and draws the diagrams, which a screen has no use for.
  * @param {Step[]} steps
  */
-function prepareForPaper(steps) {
+export function prepareForPaper(steps) {
   for (const loop of document.querySelectorAll("details")) loop.open = true;
   for (const { element, picture, number } of steps) {
     if (element.matches(".pictured") && !element.querySelector(".diagram")) {

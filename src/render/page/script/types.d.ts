@@ -1,4 +1,4 @@
-// The page's scripts share one scope: document.rs joins them in order.
+// document.rs joins the page's modules into one, so no two may declare the same name.
 
 /**
  * Its position from the top, its place when the deck was laid, its face, whether that is up, and
@@ -21,6 +21,8 @@ interface Picture {
   piles: Pile[];
   /** The homes of the cards that are pointed out. */
   marked: number[];
+  /** Whether they are the spectator's choice, and not a fault. */
+  chosen: boolean;
   undrawn: number;
 }
 
@@ -31,6 +33,14 @@ interface Step {
   /** Cards of different decks are different cards. */
   deck: number;
   picture: Picture;
+}
+
+/** Where a reader is in a walkthrough. */
+interface Bookmark {
+  performance: number;
+  index: number;
+  audience: boolean;
+  followed: string;
 }
 
 interface Point {
