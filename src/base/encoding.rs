@@ -2,7 +2,7 @@
 //! encoding, or else chardetng does.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 /// A script has too few accents to tell one Latin alphabet from another. Naming a Western country
 /// makes that Windows-1252, and leaves other alphabets to be recognised.
@@ -10,6 +10,27 @@ const COUNTRY: &[u8] = b"fr";
 
 pub(crate) fn decode(bytes: &[u8]) -> String {
     detect(bytes, true).decode(bytes).0.into_owned()
+}
+
+/// A text in the encoding of the file that it replaces, with a byte-order mark if that has one.
+/// `None` if a letter of either would be lost on the way.
+pub(crate) fn encode_like(original: &[u8], text: &str) -> Option<Vec<u8>> {
+    let (encoding, mark) =
+        Encoding::for_bom(original).unwrap_or_else(|| (detect(original, true), 0));
+    let encode = |text: &str| {
+        let mut bytes = original[..mark].to_vec();
+        // encoding_rs reads UTF-16, but doesn't write it.
+        if encoding == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if encoding == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            bytes.extend_from_slice(&encoding.encode(text).0);
+        }
+        bytes
+    };
+    let bytes = encode(text);
+    (encode(&decode(original)) == original && decode(&bytes) == text).then_some(bytes)
 }
 
 fn detect(bytes: &[u8], is_whole: bool) -> &'static Encoding {

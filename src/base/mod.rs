@@ -6,6 +6,7 @@ mod reuse;
 pub(crate) mod budget;
 pub(crate) mod encoding;
 pub(crate) mod limits;
+pub(crate) mod line_end;
 pub(crate) mod reductions;
 pub(crate) mod varint;
 pub(crate) mod wording;

@@ -25,6 +25,8 @@ pub(crate) struct Diagnostic {
     pub(crate) notes: Vec<String>,
     /// The way out.
     pub(crate) help: Option<String>,
+    /// The way out, where it is an edit that an editor can make.
+    pub(crate) fix: Option<Box<Fix>>,
     /// The cards as they lay.
     pub(crate) scene: Option<Box<Scene>>,
 }
@@ -33,6 +35,13 @@ pub(crate) struct Diagnostic {
 pub(crate) struct Label {
     pub(crate) span: Span,
     pub(crate) text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fix {
+    pub(crate) span: Span,
+    /// The texts that may take its place, the likeliest first.
+    pub(crate) replacements: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +60,7 @@ impl Diagnostic {
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
+            fix: None,
             scene: None,
         }
     }
@@ -71,6 +81,16 @@ impl Diagnostic {
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn fix(
+        mut self,
+        span: Span,
+        replacements: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let replacements: Vec<String> = replacements.into_iter().map(Into::into).collect();
+        self.fix = (!replacements.is_empty()).then(|| Box::new(Fix { span, replacements }));
         self
     }
 

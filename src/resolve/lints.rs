@@ -17,11 +17,13 @@ pub(super) fn declared_twice(earlier: &Name, later: &Name) -> Diagnostic {
 
 /// `5..1`.
 pub(super) fn backward_range(span: Span, first: &Expr, last: &Expr) -> Option<Diagnostic> {
+    let end = Span::new(span.file, last.span.bytes().end..last.span.bytes().end);
     let (first, last) = (written_number(first)?, written_number(last)?);
     (first > last).then(|| {
         Diagnostic::warning(Code::BackwardRange, format!("`{first}..{last}` is empty"))
             .label(span, "a range counts upward")
             .help(format!("to count down, write `{first}..{last} by -1`"))
+            .fix(end, [" by -1"])
     })
 }
 
@@ -32,7 +34,8 @@ pub(super) fn uneven_deal(count: &Expr, piles: usize) -> Option<Diagnostic> {
     Some(
         Diagnostic::warning(Code::UnevenDeal, message)
             .label(count.span, format!("this is {cards} in all"))
-            .help(format!("for {cards} to every pile, write `deal {cards} each to …`")),
+            .help(format!("for {cards} to every pile, write `deal {cards} each to …`"))
+            .fix(count.span, [format!("{cards} each")]),
     )
 }
 
@@ -45,7 +48,8 @@ pub(super) fn count_as_card(cards: &Expr) -> Option<Diagnostic> {
          {count} times"
     );
     let warning = Diagnostic::warning(Code::OneCard, message);
-    Some(warning.label(cards.span, "the card with this number").help(help))
+    let warning = warning.label(cards.span, "the card with this number").help(help);
+    Some(warning.fix(cards.span, [format!("deck[1..{count}]")]))
 }
 
 /// `deck[1-5]`.
@@ -58,6 +62,7 @@ pub(super) fn dash_as_range(index: &Expr) -> Option<Diagnostic> {
         Diagnostic::warning(Code::OneCard, message)
             .label(index.span, "this subtracts")
             .help(format!("for the positions from {first} to {last}, write `{first}..{last}`"))
+            .fix(index.span, [format!("{first}..{last}")])
     })
 }
 
@@ -89,7 +94,11 @@ pub(super) fn similar_piles(
         let others = compared().filter(is_established).chain(pile.neighbours.iter().copied());
         let meant = closest(name, others).filter(|meant| stem(meant) != stem(name))?;
         let message = format!("the pile `{name}` is named only once");
-        Some(new_pile(pile, message).help(format!("did you mean `{meant}`?")))
+        Some(
+            new_pile(pile, message)
+                .help(format!("did you mean `{meant}`?"))
+                .fix(pile.first, [meant]),
+        )
     };
     compared().filter_map(warning).collect()
 }

@@ -13,6 +13,30 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::tree::{Move, Name, StatementKind};
 use crate::syntax::{self, Form};
 
+/// The help for an unknown name, and the names that may have been meant.
+struct Advice {
+    help: String,
+    guesses: Vec<String>,
+}
+
+impl Advice {
+    fn guessing(names: &[&str]) -> Self {
+        let quoted = names.iter().map(|name| format!("`{name}`"));
+        let guesses = names.iter().map(|&name| name.to_owned()).collect();
+        Self { help: format!("did you mean {}?", listed(quoted, "or")), guesses }
+    }
+
+    fn added_to(self, error: Diagnostic, name: Span) -> Diagnostic {
+        error.help(self.help).fix(name, self.guesses)
+    }
+}
+
+impl From<String> for Advice {
+    fn from(help: String) -> Self {
+        Self { help, guesses: Vec::new() }
+    }
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn unknown_value(
         &self,
@@ -29,36 +53,39 @@ impl<'a> Resolver<'a> {
             .copied()
             .chain(builtin.iter().map(String::as_str));
         let known: Vec<&str> = known.chain(self.declarations.names_in(Namespace::Values)).collect();
-        let help = if self.variable_names.contains(name) {
+        let advice = if self.variable_names.contains(name) {
             format!(
                 "a variable lasts from its `let` to the end of its block, and functions, moves \
                  and tests don't see the script's: declare `{name}` earlier, pass it as a \
                  parameter, or make it a `const`"
             )
+            .into()
         } else if let Some(option) = mentions.ends.and_then(|it| option_like(name, it)) {
-            format!("did you mean `{option}`?")
+            Advice::guessing(&[option])
         } else if let Some(advice) = advice_on(name) {
-            advice.to_owned()
+            advice.to_owned().into()
         } else if self.routine_names().any(|routine| routine == name) {
             format!("`{name}` is a function or a move: call it with brackets, as `{name}(…)`")
+                .into()
         } else if let Some(guess) = did_you_mean(name, &known) {
             guess
         } else {
-            how_to_make(name, mentions.ends)
+            how_to_make(name, mentions.ends).into()
         };
-        Diagnostic::error(Code::UnknownName, format!("nothing is called `{name}`"))
-            .label(mentions.first, "not a variable, a constant or a pile")
-            .help(help)
+        let error = Diagnostic::error(Code::UnknownName, format!("nothing is called `{name}`"))
+            .label(mentions.first, "not a variable, a constant or a pile");
+        advice.added_to(error, mentions.first)
     }
 
     pub(super) fn unknown_function(&mut self, name: &Name) {
         let text = &name.text;
         self.report_unknown(name, format!("there is no function called `{text}`"), |this| {
             if this.variable(text).is_some() || this.mentions.contains_key(&**text) {
-                return format!("`{text}` is a value; one of its entries is written `{text}[1]`");
+                return format!("`{text}` is a value; one of its entries is written `{text}[1]`")
+                    .into();
             }
             did_you_mean(text, &this.routine_names().collect::<Vec<_>>())
-                .unwrap_or_else(|| format!("declare it with `function {text}(x) = …`"))
+                .unwrap_or_else(|| format!("declare it with `function {text}(x) = …`").into())
         });
     }
 
@@ -72,13 +99,13 @@ impl<'a> Resolver<'a> {
             format!("there is no statement or move called `{text}`"),
             |this| {
                 if this.variable(text).is_some() {
-                    return format!("`{text}` is a variable: see it with `show {text}`");
+                    return format!("`{text}` is a variable: see it with `show {text}`").into();
                 }
                 let statements = syntax::forms().iter().map(|form| form.word);
                 let known: Vec<&str> =
                     statements.chain(this.declarations.names_in(Namespace::Routines)).collect();
                 did_you_mean(text, &known)
-                    .unwrap_or_else(|| format!("declare it with `move {text} {{ … }}`"))
+                    .unwrap_or_else(|| format!("declare it with `move {text} {{ … }}`").into())
             },
         );
     }
@@ -103,18 +130,24 @@ impl<'a> Resolver<'a> {
                     "a new variable begins with `let`: `let {text} = …`. Cards go to a pile with \
                      `put` or `take`"
                 )
+                .into()
             })
         });
     }
 
     /// Looking for what was meant takes time, so it is not done for errors far past those shown.
-    fn report_unknown(&mut self, name: &Name, message: String, help: impl FnOnce(&Self) -> String) {
+    fn report_unknown(
+        &mut self,
+        name: &Name,
+        message: String,
+        advice: impl FnOnce(&Self) -> Advice,
+    ) {
         if self.cursor.is_quiet {
             return;
         }
         let error = Diagnostic::error(Code::UnknownName, message).label(name.span, "unknown here");
         let error = if self.diagnostics.len() < 10 * MOST_DIAGNOSTICS {
-            error.help(help(self))
+            advice(self).added_to(error, name.span)
         } else {
             error
         };
@@ -174,7 +207,7 @@ fn misused(form: &Form, word: Span, statement: Span) -> Diagnostic {
 }
 
 /// Offers a synonym or a near spelling, or else the known names that have `name` as a part.
-fn did_you_mean(name: &str, known: &[&str]) -> Option<String> {
+fn did_you_mean(name: &str, known: &[&str]) -> Option<Advice> {
     const MOST: usize = 3;
     let synonym = usual_word_for(name).filter(|word| known.contains(word));
     let guesses: IndexSet<&str> = match synonym.or_else(|| closest(name, known.iter().copied())) {
@@ -186,8 +219,7 @@ fn did_you_mean(name: &str, known: &[&str]) -> Option<String> {
             .take(MOST)
             .collect(),
     };
-    let quoted = guesses.iter().map(|guess| format!("`{guess}`"));
-    (!guesses.is_empty()).then(|| format!("did you mean {}?", listed(quoted, "or")))
+    (!guesses.is_empty()).then(|| Advice::guessing(&Vec::from_iter(guesses)))
 }
 
 /// Patter's word for what goes by another elsewhere.

@@ -6,6 +6,7 @@
 //! recover the statements around it.
 
 mod build;
+mod format;
 mod forms;
 mod grammar;
 mod lexer;
@@ -39,6 +40,12 @@ pub(crate) fn read(source: &Source, file: FileId, budget: &Budget) -> Tree {
         Err(mistakes) => tree = Tree { mistakes, ..Tree::default() },
     }
     tree
+}
+
+/// The script in the one style, or else its mistakes.
+pub(crate) fn format(source: &Source) -> Result<String, Vec<Diagnostic>> {
+    let Tree { mistakes, .. } = read(source, FileId::SCRIPT, &Budget::default());
+    if mistakes.is_empty() { Ok(format::format(source.text())) } else { Err(mistakes) }
 }
 
 /// Reads a script from the start of one of its lines on, unless that part has a mistake.

@@ -57,6 +57,14 @@ Examples:
   patter test --junit report.xml                Also write a report for a CI server")]
     Test(TestCall),
 
+    /// Lay out scripts in the one style
+    #[command(after_help = "\
+Examples:
+  patter fmt                                    Every script under this folder
+  patter fmt --check routines                   Only list those that would change
+  patter fmt - < my.trick                       Print the result")]
+    Fmt(FmtCall),
+
     /// Try moves one at a time, as plain `patter` does
     Repl {
         /// Perform this script first
@@ -177,6 +185,16 @@ pub(super) struct TestCall {
     pub(super) json: bool,
     #[command(flatten)]
     pub(super) limits: LimitArgs,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct FmtCall {
+    /// Scripts, folders to search for .trick files, or - for standard input
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(super) paths: Vec<PathBuf>,
+    /// Change nothing, and exit with 1 if anything would change
+    #[arg(long)]
+    pub(super) check: bool,
 }
 
 #[derive(Clone, Debug, Args)]

@@ -7,6 +7,7 @@ mod disassemble;
 mod discover;
 mod errors;
 mod examples;
+mod fmt;
 mod load;
 mod run;
 mod run_output;
@@ -47,6 +48,7 @@ fn obey(command: &Command) -> Result<ExitCode, Diagnostic> {
         Command::Run(call) => run::run(call).map(exit_code),
         Command::Check(call) => check::check(call).map(exit_code),
         Command::Test(call) => test::test(call).map(exit_code),
+        Command::Fmt(call) => fmt::fmt(call).map(exit_code),
         Command::Repl { script, settings } => {
             Ok(exit_code(repl::start(script.as_deref(), &settings.values)))
         }

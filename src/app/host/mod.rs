@@ -15,7 +15,7 @@ pub(crate) use super::allowance::Allowance;
 pub(crate) use disk::{Disk, Version};
 pub(crate) use files::{cause, folder_of};
 pub(crate) use interrupt::was_interrupted;
-pub(crate) use read::{read_script, read_standard_input, unreadable};
+pub(crate) use read::{ScriptFile, read_script, read_standard_input, unreadable};
 pub(crate) use supervisor::{supervise, supervise_reading, within};
 pub(crate) use terminal::Stream;
 pub(crate) use workers::on_workers;

@@ -18,25 +18,43 @@ pub(super) fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
 }
 
 pub(crate) fn read_script(path: &Path) -> Result<Source, Diagnostic> {
-    let bytes =
-        fs::File::open(path).and_then(read_limited).map_err(|error| unreadable(path, &error))?;
-    script(&path.to_string_lossy(), &bytes)
+    ScriptFile::read(path).map(ScriptFile::decoded)
 }
 
 pub(crate) fn read_standard_input() -> Result<Source, Diagnostic> {
-    const NAME: &str = "<stdin>";
-    script(NAME, &read_limited(io::stdin()).map_err(|error| unreadable(Path::new(NAME), &error))?)
+    ScriptFile::standard_input().map(ScriptFile::decoded)
 }
 
-fn script(name: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
-    if bytes.len() > FILE_BYTES {
-        let message =
-            format!("{name} is larger than the limit of {} MiB for a script", FILE_BYTES >> 20);
-        return Err(
-            Diagnostic::error(Code::TooLarge, message).help("is this the file that you meant?")
-        );
+/// A script as it is stored.
+pub(crate) struct ScriptFile {
+    pub(crate) name: String,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl ScriptFile {
+    pub(crate) fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Self::new(path, fs::File::open(path).and_then(read_limited))
     }
-    Ok(Source::new(name, Role::Script, &encoding::decode(bytes)))
+
+    pub(crate) fn standard_input() -> Result<Self, Diagnostic> {
+        Self::new(Path::new("<stdin>"), read_limited(io::stdin()))
+    }
+
+    fn new(path: &Path, bytes: io::Result<Vec<u8>>) -> Result<Self, Diagnostic> {
+        let bytes = bytes.map_err(|error| unreadable(path, &error))?;
+        let name = path.to_string_lossy().into_owned();
+        if bytes.len() > FILE_BYTES { Err(too_large(&name)) } else { Ok(Self { name, bytes }) }
+    }
+
+    fn decoded(self) -> Source {
+        Source::new(self.name, Role::Script, &encoding::decode(&self.bytes))
+    }
+}
+
+fn too_large(name: &str) -> Diagnostic {
+    let message =
+        format!("{name} is larger than the limit of {} MiB for a script", FILE_BYTES >> 20);
+    Diagnostic::error(Code::TooLarge, message).help("is this the file that you meant?")
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {

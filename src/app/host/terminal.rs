@@ -57,12 +57,16 @@ impl Stream {
         }
     }
 
+    pub(crate) fn print(self, text: &str) {
+        self.print_bytes(text.as_bytes());
+    }
+
     /// Ends the process if results can't be delivered: quietly where the reader has left, or else
     /// with an error.
-    pub(crate) fn print(self, text: &str) {
+    pub(crate) fn print_bytes(self, bytes: &[u8]) {
         let written = progress::aside(|| match self {
-            Self::Out => deliver(AutoStream::always(io::stdout().lock()), text),
-            Self::Err => deliver(AutoStream::always(io::stderr().lock()), text),
+            Self::Out => deliver(AutoStream::always(io::stdout().lock()), bytes),
+            Self::Err => deliver(AutoStream::always(io::stderr().lock()), bytes),
         });
         match written {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => {
@@ -84,7 +88,7 @@ impl Stream {
     }
 }
 
-fn deliver(mut stream: impl Write, text: &str) -> io::Result<()> {
-    stream.write_all(text.as_bytes())?;
+fn deliver(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
+    stream.write_all(bytes)?;
     stream.flush()
 }

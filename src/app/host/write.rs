@@ -8,18 +8,22 @@ use super::{Stream, cause, folder_of};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// An existing file keeps its permissions, and a link to it stays a link.
-pub(crate) fn write_file(path: &Path, text: &str) -> Result<(), Diagnostic> {
+pub(crate) fn write_file(
+    path: &Path,
+    content: &(impl AsRef<[u8]> + ?Sized),
+) -> Result<(), Diagnostic> {
+    let bytes = content.as_ref();
     // Opened anew, a stream that leads to a file would be written over by whatever is printed next.
     if let Some(stream) = Stream::named(path) {
-        stream.print(text);
+        stream.print_bytes(bytes);
         return Ok(());
     }
     let written = match replaceable(path) {
-        Some(file) => replace(&file, text),
+        Some(file) => replace(&file, bytes),
         None => OpenOptions::new()
             .append(true)
             .open(path)
-            .and_then(|mut stream| stream.write_all(text.as_bytes())),
+            .and_then(|mut stream| stream.write_all(bytes)),
     };
     written.map_err(|error| {
         let help = match error.kind() {
@@ -48,7 +52,7 @@ fn replaceable(path: &Path) -> Option<PathBuf> {
     None
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Renaming would get round a file's own protection, so first see that it may be written.
     let permissions = match OpenOptions::new().append(true).open(path) {
         Ok(existing) => Some(existing.metadata()?.permissions()),
@@ -61,7 +65,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     if let Some(permissions) = permissions {
         file.set_permissions(permissions)?;
     }
-    file.write_all(text.as_bytes())?;
+    file.write_all(bytes)?;
     file.sync_all()?;
     draft.persist(path)?;
     Ok(())

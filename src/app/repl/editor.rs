@@ -89,7 +89,7 @@ fn mend(history: &Path) -> Option<()> {
     let damaged = String::from_utf8(fs::read(history).ok()?).err()?;
     let copy = history.with_added_extension("damaged");
     fs::copy(history, &copy).ok()?;
-    host::write_file(history, &String::from_utf8_lossy(damaged.as_bytes())).ok()?;
+    host::write_file(history, &*String::from_utf8_lossy(damaged.as_bytes())).ok()?;
     let remark = format!(
         "The history held bytes that are no text, which now show as \u{fffd}. The old file is {}.",
         copy.display()

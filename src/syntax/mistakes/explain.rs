@@ -62,7 +62,8 @@ impl Failure<'_> {
     }
 
     fn repaired(&self, repair: Repair) -> Diagnostic {
-        let mended = self.mended(&repair).and_then(suggestion);
+        let whole = self.mended(&repair);
+        let mended = whole.clone().and_then(suggestion);
         let written = self.passage.text[repair.bytes.clone()].trim_end();
         let (label, advice) = match repair.fix.as_deref().map(str::trim_end) {
             None => ("Patter can't read this".to_owned(), None),
@@ -87,7 +88,11 @@ impl Failure<'_> {
         };
         let advice = mended.as_ref().map(|text| format!("write `{text}`")).or(advice);
         let span = self.passage.span(repair.bytes.start..repair.bytes.start + written.len());
-        let mut error = Diagnostic::error(Code::Syntax, repair.message).label(span, label);
+        let error = Diagnostic::error(Code::Syntax, repair.message).label(span, label);
+        let mut error = match whole {
+            Some(_) => error.fix(self.passage.span(0..self.passage.text.len()), whole),
+            None => error.fix(self.passage.span(repair.bytes), repair.fix),
+        };
         error.help = advice
             .into_iter()
             .chain(repair.help.map(str::to_owned))
@@ -157,7 +162,9 @@ impl Failure<'_> {
             let help = "remove it; text goes between quotes, and a comment after `#`".to_owned();
             (format!("{shown} has no meaning in Patter"), "an unknown sign", help)
         };
-        Some(self.error(message, found, label).help(help))
+        let comment = found.text.strip_prefix("//").map(|words| format!("#{words}"));
+        let fix = comment.or_else(|| Some(meant_card(found.text)?.to_string()));
+        Some(self.error(message, found, label).help(help).fix(self.span(found), fix))
     }
 
     fn lone_value(&self) -> Option<Diagnostic> {
@@ -201,15 +208,21 @@ impl Failure<'_> {
             }
             _ => return None,
         };
-        Some(self.error(message, first, label).help(help))
+        let call = self.as_call(first).filter(|_| self.read == 1);
+        let whole = self.passage.span(0..self.passage.text.len());
+        Some(self.error(message, first, label).help(help).fix(whole, call))
+    }
+
+    /// `duck 3` as `duck(3)`, if that parses.
+    fn as_call(&self, name: &Token) -> Option<String> {
+        let call = format!("{}({})", name.text, self.passage.text[name.end()..].trim());
+        matches!(self.tried(&call), Trial::Works).then_some(call)
     }
 
     fn call_help(&self, name: &Token) -> String {
-        let rest = self.passage.text[name.end()..].trim();
-        let call = format!("{}({rest})", name.text);
         if self.found().is_some_and(|found| found.is("{")) {
             format!("to declare a move, write {}", quoted(&format!("move {} {{ … }}", name.text)))
-        } else if matches!(self.tried(&call), Trial::Works) {
+        } else if let Some(call) = self.as_call(name) {
             format!("if it is a move, what it works on goes in parentheses: {}", quoted(&call))
         } else {
             "a move is called as `NAME` or `NAME(…)`, and a comment begins with `#`".to_owned()
@@ -238,15 +251,23 @@ pub(super) fn described(token: &Token) -> String {
     if token.kind == TokenKind::Text { "a string".to_owned() } else { quoted(token.text) }
 }
 
-/// For a word that ends in a suit, such as `1S` or `12♥`.
-fn card_help(word: &str) -> Option<String> {
+/// The rank and the suit of a word that ends in a suit, such as `1S` or `12♥`.
+fn split_card(word: &str) -> Option<(&str, char, Suit)> {
     let mut rank = word.trim_end_matches(['\u{fe0e}', '\u{fe0f}']).chars();
     let sign = rank.next_back()?;
-    let suit = Suit::from_char(sign)?;
-    let value = rank.as_str().parse().ok();
-    match value.and_then(|value| Face::playing(value, suit)) {
+    Some((rank.as_str(), sign, Suit::from_char(sign)?))
+}
+
+fn meant_card(word: &str) -> Option<Face> {
+    let (rank, _, suit) = split_card(word)?;
+    Face::playing(rank.parse().ok()?, suit)
+}
+
+fn card_help(word: &str) -> Option<String> {
+    let (rank, sign, _) = split_card(word)?;
+    match meant_card(word) {
         Some(face) => Some(format!("the {} is written `{face}`", face.name())),
-        None => (value.is_some() || !sign.is_ascii()).then(|| {
+        None => (rank.parse::<i64>().is_ok() || !sign.is_ascii()).then(|| {
             "a card is a rank (A, 2 to 10, J, Q or K) and then its suit, \
              with no space: `10H`, `Q♠`"
                 .to_owned()
