@@ -38,6 +38,7 @@ mod base;
 
 mod abstraction;
 mod app;
+mod assist;
 mod cards;
 mod compile;
 mod diagnostic;

@@ -1,5 +1,5 @@
-//! The ways in: the command line, the REPL and the Rust API. Only this folder has files, threads,
-//! clocks and signals, and only under the feature `cli`.
+//! The ways in: the command line, the REPL, the language server and the Rust API. Only this folder
+//! has files, threads, clocks and signals, and only under the feature `cli`.
 
 mod allowance;
 pub(crate) mod api;
@@ -9,6 +9,8 @@ pub(crate) mod cli;
 pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod host;
+#[cfg(feature = "cli")]
+mod lsp;
 mod platform;
 #[cfg(feature = "cli")]
 mod repl;

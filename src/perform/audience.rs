@@ -10,6 +10,16 @@ pub(crate) trait Audience {
 
     fn notice(&mut self, happening: Happening);
 
+    /// Whether to ask [`Self::has_seen_enough`], which makes the performance slower.
+    fn wants_instructions(&self) -> bool {
+        false
+    }
+
+    /// Shows the machine before each instruction. `true` ends the performance there, as passed.
+    fn has_seen_enough(&mut self, _: &Machine) -> bool {
+        false
+    }
+
     /// Shows the machine as the performance leaves it, however that ended.
     fn notice_the_end(&mut self, _: &Machine) {}
 }

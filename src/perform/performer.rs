@@ -120,7 +120,11 @@ impl<'a> Performer<'a> {
 
     fn advance(&mut self, audience: &mut dyn Audience) -> Option<Event> {
         let wants_steps = audience.wants_steps();
-        if !wants_steps && self.pending.is_none() {
+        if audience.wants_instructions() {
+            if audience.has_seen_enough(&self.machine) {
+                return Some(Event::End);
+            }
+        } else if !wants_steps && self.pending.is_none() {
             return Some(self.machine.run());
         }
         let is_output = matches!(

@@ -143,7 +143,7 @@ fn names(solution: &Solution) -> impl Iterator<Item = &str> {
 }
 
 /// "k = 8 to 23", where one number is all that is sought.
-fn folded(found: &[Solution]) -> Option<String> {
+pub(super) fn folded(found: &[Solution]) -> Option<String> {
     let name = names(&found[0]).exactly_one().ok()?;
     let numbers: Option<Vec<i64>> =
         found.iter().map(|solution| solution.values[0].1.parse().ok()).collect();

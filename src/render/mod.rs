@@ -2,6 +2,7 @@
 //!
 //! Text for people is safe to send to a terminal, and unless it is empty it ends with a line break.
 
+pub(crate) mod brief;
 mod cell;
 mod chance;
 mod choices;

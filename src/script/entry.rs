@@ -192,7 +192,7 @@ fn read(
             open_piles: own_piles.values().copied().collect(),
         }
     };
-    translate(source, Given { tree, piles: before.piles() }, environment, inspect)
+    translate(source, Given { tree, piles: before.piles(), observer: None }, environment, inspect)
 }
 
 fn is_within(span: Span, entry_start: usize) -> bool {

@@ -32,7 +32,11 @@ pub(super) struct Given<'a> {
     /// Stands for the text, which is then not parsed.
     pub(super) tree: Option<Tree>,
     pub(super) piles: &'a [String],
+    pub(super) observer: Option<&'a mut Observer<'a>>,
 }
+
+/// Is shown a script's tree and its resolution, whatever mistakes they have.
+type Observer<'a> = dyn FnMut(&Tree, &Resolution, &Sources) + 'a;
 
 /// A script whose constants are yet to be worked out.
 pub(super) struct Compiled {
@@ -54,10 +58,24 @@ pub(crate) fn load(
     compiled.link(|_| None, budget)
 }
 
+/// Finds the mistakes and warnings that need nothing to be run. The observer is shown nothing if a
+/// used file is missing, or can't be parsed.
+pub(crate) fn examine<'a>(
+    source: Arc<Source>,
+    environment: Environment,
+    observer: &'a mut Observer<'a>,
+) -> (Sources, Vec<Diagnostic>) {
+    let given = Given { observer: Some(observer), ..Given::default() };
+    match translate(source, given, environment, |_, _, _| ()) {
+        Ok((compiled, ())) => (compiled.sources, compiled.warnings),
+        Err(rejected) => (rejected.sources, rejected.diagnostics),
+    }
+}
+
 /// Parses, resolves and compiles. `inspect` may look at the script's tree and its resolution.
 pub(super) fn translate<T>(
     source: Arc<Source>,
-    Given { tree, piles }: Given,
+    Given { tree, piles, observer }: Given,
     Environment { settings, files, budget }: Environment,
     inspect: impl FnOnce(&Tree, &Resolution, &Sources) -> T,
 ) -> Result<(Compiled, T), Rejected> {
@@ -81,6 +99,9 @@ pub(super) fn translate<T>(
     let (resolution, mut diagnostics) =
         resolve::resolve(input, |path| stacks.read(path, &mut sources, files));
     let (script, is_halted) = (&units[0].tree, budget.exhausted().is_some());
+    if let Some(observe) = observer {
+        observe(script, &resolution, &sources);
+    }
     if !script.mistakes.is_empty() {
         let names =
             if is_halted { Vec::new() } else { surely_unknown(diagnostics, script, &sources) };

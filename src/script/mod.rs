@@ -16,7 +16,7 @@ mod units;
 #[cfg(feature = "cli")]
 pub(crate) use entry::Entry;
 pub(crate) use files::{File, Files};
-pub(crate) use load::{Environment, load};
+pub(crate) use load::{Environment, examine, load};
 pub(crate) use loaded::{Rejected, Script};
 #[cfg(feature = "cli")]
 pub(crate) use prelude::Prelude;

@@ -63,6 +63,11 @@ impl Token<'_> {
     }
 }
 
+/// Whether all of a text is one word that may be declared.
+pub(crate) fn is_name(text: &str) -> bool {
+    Lexer::new(text, 0).next().is_some_and(|it| it.kind == TokenKind::Name && it.text == text)
+}
+
 pub(super) struct Lexer<'a> {
     text: &'a str,
     at: usize,

@@ -6,6 +6,7 @@
 //! recover the statements around it.
 
 mod build;
+mod ending;
 mod format;
 mod forms;
 mod grammar;
@@ -19,8 +20,9 @@ mod tests;
 pub(crate) mod tree;
 mod words;
 
+pub(crate) use ending::{Ending, ending};
 pub(crate) use forms::{Form, forms};
-pub(crate) use lexer::TokenKind;
+pub(crate) use lexer::{TokenKind, is_name};
 pub(crate) use segmenter::{is_unfinished, tokens};
 pub(crate) use words::fold_name;
 

@@ -8,16 +8,14 @@ use crate::diagnostic::{Diagnostic, Span};
 pub(crate) struct Tree {
     pub(crate) statements: Block,
     /// Each from its `#` to the end of its line.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no pass of the compiler needs them"))]
     pub(crate) comments: Vec<Span>,
     pub(crate) mistakes: Vec<Diagnostic>,
     pub(crate) skipped: Vec<Skipped>,
 }
 
 /// A statement that could not be read, at any depth. It includes its block, if it has one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Skipped {
-    #[cfg_attr(not(test), expect(dead_code, reason = "the compiler needs only the words"))]
     pub(crate) span: Span,
     /// Folded, each once. The statement may have declared any of them.
     pub(crate) words: Vec<String>,

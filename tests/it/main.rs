@@ -6,6 +6,7 @@ mod cli;
 mod diagnostics;
 mod docs;
 mod limits;
+mod lsp;
 mod order;
 mod page;
 mod repertoire;

@@ -65,6 +65,13 @@ Examples:
   patter fmt - < my.trick                       Print the result")]
     Fmt(FmtCall),
 
+    /// Serve an editor as a language server, on standard input and output
+    Lsp {
+        /// Some editors give this, and there is no other way to talk
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+
     /// Try moves one at a time, as plain `patter` does
     Repl {
         /// Perform this script first

@@ -7,8 +7,7 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::errors::bad_option;
-use super::load::has_script_ending;
-use crate::app::host;
+use crate::app::host::{self, has_script_ending};
 use crate::base::wording::listed;
 use crate::diagnostic::Diagnostic;
 

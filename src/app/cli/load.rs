@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::arguments::ScriptArgs;
 use super::errors::bad_option;
-use crate::app::host::{self, Disk};
+use crate::app::host::{self, Disk, has_script_ending};
 use crate::base::budget::Budget;
 use crate::base::wording::{closest, listed};
 use crate::diagnostic::{Diagnostic, Role, Source, Sources};
@@ -94,10 +94,6 @@ pub(super) fn spare_scripts<'a>(
         .help("name another file to write")),
         None => Ok(()),
     }
-}
-
-pub(super) fn has_script_ending(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("trick"))
 }
 
 fn test_entry(script: &Script, name: &str) -> Result<EntryPoint, Diagnostic> {

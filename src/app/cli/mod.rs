@@ -21,7 +21,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use crate::app::host::{self, Stream};
-use crate::app::repl;
+use crate::app::{lsp, repl};
 use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::outcome::Verdict;
 use crate::render;
@@ -49,6 +49,7 @@ fn obey(command: &Command) -> Result<ExitCode, Diagnostic> {
         Command::Check(call) => check::check(call).map(exit_code),
         Command::Test(call) => test::test(call).map(exit_code),
         Command::Fmt(call) => fmt::fmt(call).map(exit_code),
+        Command::Lsp { .. } => Ok(if lsp::serve() { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
         Command::Repl { script, settings } => {
             Ok(exit_code(repl::start(script.as_deref(), &settings.values)))
         }

@@ -13,3 +13,7 @@ pub(crate) fn cause(error: &io::Error) -> String {
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
+
+pub(crate) fn has_script_ending(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("trick"))
+}

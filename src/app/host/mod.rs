@@ -13,10 +13,10 @@ mod write;
 
 pub(crate) use super::allowance::Allowance;
 pub(crate) use disk::{Disk, Version};
-pub(crate) use files::{cause, folder_of};
+pub(crate) use files::{cause, folder_of, has_script_ending};
 pub(crate) use interrupt::was_interrupted;
-pub(crate) use read::{ScriptFile, read_script, read_standard_input, unreadable};
-pub(crate) use supervisor::{supervise, supervise_reading, within};
+pub(crate) use read::{ScriptFile, read_script, read_standard_input, too_large, unreadable};
+pub(crate) use supervisor::{supervise, supervise_reading, within, within_reading};
 pub(crate) use terminal::Stream;
 pub(crate) use workers::on_workers;
 pub(crate) use write::write_file;

@@ -51,7 +51,7 @@ impl ScriptFile {
     }
 }
 
-fn too_large(name: &str) -> Diagnostic {
+pub(crate) fn too_large(name: &str) -> Diagnostic {
     let message =
         format!("{name} is larger than the limit of {} MiB for a script", FILE_BYTES >> 20);
     Diagnostic::error(Code::TooLarge, message).help("is this the file that you meant?")

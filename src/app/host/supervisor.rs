@@ -41,7 +41,16 @@ pub(crate) fn supervise_reading<T>(
 
 /// The same inside someone else's program, whose terminal and signals are its own.
 pub(crate) fn within<T>(allowance: Allowance, work: impl FnOnce(&Budget) -> T) -> T {
-    watched(&Disk::default(), allowance, None, None, work)
+    within_reading(&Disk::default(), allowance, work)
+}
+
+/// The same, and it also halts once the disk is marked as outdated.
+pub(crate) fn within_reading<T>(
+    disk: &Disk,
+    allowance: Allowance,
+    work: impl FnOnce(&Budget) -> T,
+) -> T {
+    watched(disk, allowance, None, None, work)
 }
 
 fn watched<T>(

@@ -1,5 +1,5 @@
-//! What the editor does while someone types: colours, completion, hints, and going on to another
-//! line.
+//! Gives the line editor what `assist` knows: colours, completion, hints, and when to go on to
+//! another line.
 
 use std::borrow::Cow;
 
@@ -7,19 +7,18 @@ use itertools::Itertools;
 use rpds::RedBlackTreeSet;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
-use rustyline::hint::Hinter;
+use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Context, Helper};
+use textwrap::core::display_width;
 
 use super::command::{ColonCommand, USAGES, Usage, has_colon};
 use super::draft::Draft;
-use super::hint::{self, Reminder};
-use super::words::{VALUES, first_word};
 use crate::app::host::Stream;
-use crate::cards::{Colour, Face};
-use crate::manual::{self, TopicKind};
+use crate::assist::{self, Completions, Help, Highlight, Kind, Setting};
+use crate::cards::Colour;
 use crate::render::{Ink, Style};
-use crate::syntax::{self, TokenKind};
+use crate::syntax;
 
 pub(super) struct Assistant {
     names: RedBlackTreeSet<String>,
@@ -30,29 +29,6 @@ impl Helper for Assistant {}
 impl Assistant {
     pub(super) fn new(draft: &Draft) -> Self {
         Self { names: draft.names.clone() }
-    }
-
-    /// The words that may follow this text.
-    fn vocabulary(&self, before: &str) -> Vec<&str> {
-        let topics = manual::topics().iter();
-        match (before.trim(), command_in(before)) {
-            (":", _) => return USAGES.iter().map(|usage| usage.name).collect(),
-            (_, Some(ColonCommand::Help)) => return topics.map(|topic| topic.name).collect(),
-            _ => {}
-        }
-        let statement = first_word(hint::clause(before));
-        let topics =
-            topics.filter(|topic| topic.kind != TopicKind::Statement || statement.is_empty());
-        let forms = syntax::forms()
-            .iter()
-            .filter(|form| form.word == statement)
-            .flat_map(|form| form.forms);
-        let options = forms.flat_map(|form| hint::fixed_words(form).skip(1));
-        let own = self.names.iter().map(String::as_str);
-        own.chain(topics.map(|topic| topic.name))
-            .chain(options)
-            .chain(VALUES.iter().copied())
-            .collect()
     }
 }
 
@@ -74,15 +50,35 @@ impl Completer for Assistant {
         if matches!(command_in(typed), Some(ColonCommand::Load | ColonCommand::Save)) {
             return FilenameCompleter::new().complete_path(line, cursor);
         }
-        let before = typed.trim_end_matches(|sign: char| sign.is_alphanumeric() || sign == '_');
-        let begun = syntax::fold_name(&typed[before.len()..]);
+        let own = self.names.iter().map(|name| Help::bare(name, Kind::Variable));
+        let Completions { begun, candidates } = assist::completions(typed, own, Setting::Prompt);
+        let before = &typed[..cursor - begun.len()];
         let pair = |word: &str| Pair { display: word.to_owned(), replacement: word.to_owned() };
         // At the start of a line in a block, Tab can only mean to indent.
         if begun.is_empty() && before.trim_end_matches(' ').ends_with('\n') {
             return Ok((cursor, vec![pair("  ")]));
         }
-        let words = self.vocabulary(before).into_iter().filter(|word| word.starts_with(&begun));
+        let words = match (before.trim(), command_in(before)) {
+            (":", _) => USAGES.iter().map(|usage| usage.name).collect_vec(),
+            (_, Some(ColonCommand::Help)) => Help::built_in().iter().map(|it| &*it.name).collect(),
+            _ => candidates.iter().map(|candidate| &*candidate.name).collect(),
+        };
+        let begun = syntax::fold_name(begun);
+        let words = words.into_iter().filter(|word| word.starts_with(&begun));
         Ok((before.len(), words.sorted().dedup().map(pair).collect()))
+    }
+}
+
+/// A hint to read, which no key inserts.
+pub(super) struct Reminder(String);
+
+impl Hint for Reminder {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
     }
 }
 
@@ -92,8 +88,30 @@ impl Hinter for Assistant {
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Reminder> {
         let style = Stream::Out.style();
         // Without colour, a hint would pass for something typed.
-        (style.colour && cursor == line.len()).then(|| hint::reminder(line, style.width)).flatten()
+        (style.colour && cursor == line.len()).then(|| reminder(line, style.width)).flatten()
     }
+}
+
+/// The form of whatever is being typed, cut to what is left of the line.
+fn reminder(typed: &str, width: usize) -> Option<Reminder> {
+    const GAP: &str = "   ";
+    const PROMPT: usize = "1000> ".len();
+    const SHORTEST: usize = 12;
+    let line = typed.rsplit('\n').next()?;
+    let room = width
+        .checked_sub(PROMPT + display_width(line) + GAP.len())
+        .filter(|&room| room >= SHORTEST)?;
+    let mut text = if let Some(command) = typed.trim_start().strip_prefix(':') {
+        Usage::of(command.trim_end()).map(|it| format!("{}: {}", it.form(), it.summary))?
+    } else if line.trim().is_empty() && syntax::is_unfinished(typed) {
+        "the entry goes on until it is complete; Ctrl-C drops it".to_owned()
+    } else {
+        assist::signature(typed, |_| None)?.forms.join("  ·  ")
+    };
+    if text.chars().count() > room {
+        text = text.chars().take(room - 1).chain(['…']).collect();
+    }
+    Some(Reminder(format!("{GAP}{text}")))
 }
 
 impl Highlighter for Assistant {
@@ -127,23 +145,33 @@ impl Validator for Assistant {
 
 pub(super) fn highlighted(text: &str, style: Style) -> String {
     let (mut painted, mut done) = (String::new(), 0);
-    for (bytes, kind) in syntax::tokens(text) {
-        let token = &text[bytes.clone()];
-        let ink = match kind {
-            TokenKind::Comment => Ink::Faint,
-            TokenKind::Keyword => Ink::Accent,
-            TokenKind::Number => Ink::Doubtful,
-            TokenKind::Card if Face::parse(token).and_then(Face::colour) == Some(Colour::Red) => {
-                Ink::RedCard
-            }
-            TokenKind::Card => Ink::Strong,
-            TokenKind::Text => Ink::Good,
-            TokenKind::Stray => Ink::Bad,
-            TokenKind::Name | TokenKind::Symbol => continue,
+    for (bytes, highlight) in assist::highlights(text, |_| None) {
+        let ink = match highlight {
+            Highlight::Comment => Ink::Faint,
+            Highlight::Keyword => Ink::Accent,
+            Highlight::Number => Ink::Doubtful,
+            Highlight::Card(Some(Colour::Red)) => Ink::RedCard,
+            Highlight::Card(_) => Ink::Strong,
+            Highlight::Text => Ink::Good,
+            Highlight::Stray => Ink::Bad,
+            Highlight::Name { .. } => continue,
         };
         painted += &text[done..bytes.start];
-        painted += &style.paint(ink, token);
+        painted += &style.paint(ink, &text[bytes.clone()]);
         done = bytes.end;
     }
     painted + &text[done..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hint_never_wraps() {
+        for width in 20..100 {
+            let hint = reminder("deal 3", width).map_or(0, |hint| display_width(hint.display()));
+            assert!("999> deal 3".len() + hint < width, "{width}");
+        }
+    }
 }

@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::classify::{begins_with_a_value, is_expression, looks_into_the_deck, mentions};
 use super::command::{Usage, has_colon};
 use super::draft::Draft;
 use super::state::Repl;
-use super::words::{
-    VALUES, begins_with_a_value, first_word, is_expression, looks_into_the_deck, mentions, words,
-};
 use crate::app::host::{self, Allowance, Disk};
+use crate::assist::{Help, Kind, first_word, words};
 use crate::base::wording::closest;
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
-use crate::manual::{self, TopicKind};
+use crate::manual;
 use crate::outcome::Verdict;
 use crate::script::{self, Entry, Environment, Rejected, Script};
 use crate::syntax::{self, TokenKind};
@@ -164,10 +163,11 @@ impl Repl<'_> {
         let places = tokens.map(|(bytes, _)| start + bytes.start..start + bytes.end);
         let named = places.map(|bytes| (syntax::fold_name(&text[bytes.clone()]), bytes));
         let (_, (name, bytes)) = named.tuple_windows().find(|((before, _), (name, _))| {
-            let kind = manual::topic(name).map(|topic| topic.kind);
-            let is_value = kind == Some(TopicKind::Stack) || VALUES.contains(&name.as_str());
+            let is_value = Help::on(name, Kind::is_value).is_some();
             let hides = match before.as_str() {
-                "function" | "move" => kind.is_some() && !is_value,
+                "function" | "move" => {
+                    Help::on(name, |kind| kind != Kind::Keyword).is_some() && !is_value
+                }
                 "const" => is_value,
                 _ => is_value && name != "deck" && script.pile_names().contains(name),
             };

@@ -13,8 +13,8 @@ use rustyline::{Behavior, CompletionType, Config};
 use super::assistant::Assistant;
 use super::draft::Draft;
 use super::screen::Screen;
-use super::words::words;
 use crate::app::host;
+use crate::assist::words;
 use crate::base::limits;
 
 const HISTORY_ENTRIES: usize = 10_000;

@@ -6,8 +6,8 @@ use super::assistant::highlighted;
 use super::command::{USAGES, Usage, bad_command};
 use super::screen::Screen;
 use super::state::Done;
+use crate::assist::{Help, Kind};
 use crate::base::wording::closest;
-use crate::manual::{self, Topic, TopicKind};
 use crate::render::{self, Ink, Style};
 
 pub(super) const GREETING: &str = concat!(
@@ -19,14 +19,14 @@ pub(super) const GREETING: &str = concat!(
 
 pub(super) fn help(argument: &str, screen: &Screen) -> Done {
     let name = argument.trim_start_matches(':').split([' ', '(']).next().unwrap_or_default();
-    match (manual::topic(name), Usage::of(name)) {
+    match (Help::on(name, |_| true), Usage::of(name)) {
         _ if name.is_empty() => screen.print(overview),
         (Some(topic), _) => screen.print(|style| page(topic, style)),
         (None, Some(usage)) => screen.print(|style| render::columns(&[row(usage, style)], style)),
         (None, None) => {
             let help = match closest(
                 &name.to_lowercase(),
-                manual::topics().iter().map(|topic| topic.name),
+                Help::built_in().iter().map(|topic| &*topic.name),
             ) {
                 Some(meant) => format!("did you mean `:help {meant}`?"),
                 None => "`:help` alone lists every name".to_owned(),
@@ -41,18 +41,18 @@ pub(super) fn help(argument: &str, screen: &Screen) -> Done {
 
 fn overview(style: Style) -> String {
     let list = |(title, kind)| {
-        let names = manual::topics()
+        let names = Help::built_in()
             .iter()
             .filter(|topic| topic.kind == kind)
-            .map(|topic| topic.name)
+            .map(|topic| &topic.name)
             .join(" ");
         format!("{}\n{}", style.paint(Ink::Strong, title), style.hang("  ", &names))
     };
     let kinds = [
-        ("Statements", TopicKind::Statement),
-        ("Moves", TopicKind::Move),
-        ("Functions", TopicKind::Function),
-        ("Stacks", TopicKind::Stack),
+        ("Statements", Kind::Statement),
+        ("Moves", Kind::Move),
+        ("Functions", Kind::Function),
+        ("Stacks", Kind::Stack),
     ];
     let commands =
         render::columns(&USAGES.iter().map(|usage| row(usage, style)).collect_vec(), style);
@@ -70,9 +70,10 @@ fn row(usage: &Usage, style: Style) -> Vec<String> {
     vec![style.paint(Ink::Accent, usage.form()), usage.summary.to_owned()]
 }
 
-fn page(topic: &Topic, style: Style) -> String {
+fn page(topic: &Help, style: Style) -> String {
     let forms =
         topic.forms.iter().map(|form| style.hang("", &style.paint(Ink::Strong, form))).join("");
+    let page = forms + &style.hang("  ", &topic.summary);
     let example = textwrap::indent(&highlighted(&topic.example, style), "    ");
-    format!("{forms}{}\n  For example:\n{example}\n", style.hang("  ", &topic.summary))
+    if example.is_empty() { page } else { format!("{page}\n  For example:\n{example}\n") }
 }

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 
+use super::classify::{declared_moves, is_only_comments, is_value};
 use super::command::has_colon;
 use super::draft::Draft;
 use super::editor::Editor;
 use super::pipe::Pipe;
-use super::words::{declared_moves, first_word, is_only_comments, is_value, words};
 use crate::app::host::Stream;
+use crate::assist::{first_word, words};
 use crate::diagnostic::{Role, Source};
 use crate::render::printable;
 use crate::syntax;

@@ -6,6 +6,7 @@
 //! performed again, with the choices already made.
 
 mod assistant;
+mod classify;
 mod command;
 mod compose;
 mod dispatch;
@@ -14,7 +15,6 @@ mod editor;
 mod enter;
 mod files;
 mod help;
-mod hint;
 mod input;
 mod paths;
 mod performance;
@@ -23,7 +23,6 @@ mod screen;
 mod state;
 mod timeline;
 mod transcript;
-mod words;
 
 use std::path::Path;
 

@@ -1,28 +1,12 @@
-//! What can be told of a text from its words alone, however broken it is.
+//! Whether an entry is a statement or a value, however broken it is.
 
 use itertools::Itertools;
 
+use crate::assist::{Help, Kind, words};
 use crate::base::budget::Budget;
 use crate::diagnostic::{FileId, Role, Source};
-use crate::manual::{self, Topic, TopicKind};
 use crate::syntax::tree::{Block, Statement, StatementKind};
 use crate::syntax::{self, TokenKind};
-
-/// The values that have no topic in the manual.
-pub(super) const VALUES: &[&str] = &[
-    "deck", "pile", "piles", "order", "clubs", "diamonds", "hearts", "spades", "red", "black",
-    "joker", "true", "false",
-];
-
-/// Every token but the comments, in lower case.
-pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
-    let code = syntax::tokens(text).into_iter().filter(|(_, kind)| *kind != TokenKind::Comment);
-    code.map(|(bytes, _)| syntax::fold_name(&text[bytes]))
-}
-
-pub(super) fn first_word(text: &str) -> String {
-    words(text).next().unwrap_or_default()
-}
 
 pub(super) fn mentions(text: &str, name: &str) -> bool {
     words(text).any(|word| word == name)
@@ -61,11 +45,11 @@ pub(super) fn declared_moves(text: &str) -> impl Iterator<Item = String> {
 
 /// Whether it is a value rather than a statement, if these are the moves of one's own.
 pub(super) fn is_value(text: &str, moves: &[String]) -> bool {
-    let acts = |topic: &Topic| matches!(topic.kind, TopicKind::Statement | TopicKind::Move);
+    let acts = |kind| matches!(kind, Kind::Statement | Kind::Move);
     match statements(text).as_deref() {
         None => is_expression(text),
         Some([Statement { kind: StatementKind::Call { name, .. }, .. }]) => {
-            !moves.contains(&name.text) && !manual::topic(&name.text).is_some_and(acts)
+            !moves.contains(&name.text) && Help::on(&name.text, acts).is_none()
         }
         Some(_) => looks_into_the_deck(text),
     }

@@ -1,0 +1,213 @@
+//! The requests that one document's analysis answers.
+
+use itertools::Itertools;
+use lsp_types as lsp;
+use serde_json::{Value, json};
+
+use super::client::{Refusal, Reply};
+use super::text::units;
+use super::workspace::Workspace;
+use crate::assist::{Completions, Heading, Help, Highlight, Kind, Signature};
+use crate::base::limits::FILE_BYTES;
+use crate::syntax;
+
+const TOKEN_TYPES: [&str; 10] = [
+    "comment",
+    "keyword",
+    "number",
+    "enumMember",
+    "string",
+    "method",
+    "function",
+    "variable",
+    "parameter",
+    "property",
+];
+const TOKEN_MODIFIERS: [&str; 3] = ["declaration", "readonly", "defaultLibrary"];
+
+pub(super) fn capabilities() -> Value {
+    json!({
+        "positionEncoding": "utf-16",
+        "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Incremental },
+        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+        "completionProvider": {},
+        "definitionProvider": true,
+        "documentFormattingProvider": true,
+        "documentHighlightProvider": true,
+        "documentSymbolProvider": true,
+        "hoverProvider": true,
+        "inlayHintProvider": true,
+        "referencesProvider": true,
+        "renameProvider": { "prepareProvider": true },
+        "semanticTokensProvider": {
+            "legend": { "tokenTypes": TOKEN_TYPES, "tokenModifiers": TOKEN_MODIFIERS },
+            "full": true,
+        },
+        "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
+    })
+}
+
+impl Workspace {
+    pub(super) fn completion(
+        &self,
+        params: lsp::CompletionParams,
+    ) -> Reply<Option<lsp::CompletionResponse>> {
+        let (document, analysed, cursor) = self.cursor(&params.text_document_position_params)?;
+        let Completions { begun, candidates } = analysed.analysis.completions(cursor);
+        let range = document.text.range(cursor - begun.len()..cursor);
+        let item = |(rank, help): (usize, &Help)| lsp::CompletionItem {
+            label: help.name.clone(),
+            kind: Some(match help.kind {
+                Kind::Statement | Kind::Keyword => lsp::CompletionItemKind::Keyword,
+                Kind::Move => lsp::CompletionItemKind::Method,
+                Kind::Function => lsp::CompletionItemKind::Function,
+                Kind::Stack | Kind::Constant => lsp::CompletionItemKind::Constant,
+                Kind::Variable | Kind::Parameter => lsp::CompletionItemKind::Variable,
+                Kind::Pile => lsp::CompletionItemKind::Field,
+            }),
+            detail: help.forms.first().cloned(),
+            documentation: self.documentation(help),
+            sort_text: Some(format!("{rank:05}")),
+            text_edit: Some(lsp::TextEdit { range, new_text: help.name.clone() }.into()),
+            ..Default::default()
+        };
+        let items = candidates.iter().map(AsRef::as_ref).enumerate().map(item);
+        Ok(Some(items.collect_vec().into()))
+    }
+
+    pub(super) fn signature(
+        &self,
+        params: lsp::SignatureHelpParams,
+    ) -> Reply<Option<lsp::SignatureHelp>> {
+        let (_, analysed, cursor) = self.cursor(&params.text_document_position_params)?;
+        let Some(signature) = analysed.analysis.signature(cursor) else { return Ok(None) };
+        let Signature { help, forms, argument } = &signature;
+        let information = |form: &String| {
+            let parameters = signature.parameters(form).into_iter().map(|bytes| {
+                let ends = (units(&form[..bytes.start]), units(&form[..bytes.end]));
+                lsp::ParameterInformation { label: ends.into(), documentation: None }
+            });
+            lsp::SignatureInformation {
+                label: form.clone(),
+                documentation: self.documentation(help),
+                parameters: Some(parameters.collect()),
+                active_parameter: None,
+            }
+        };
+        let has_room = |form: &String| *argument < Some(signature.parameters(form).len());
+        Ok(Some(lsp::SignatureHelp {
+            signatures: forms.iter().map(information).collect(),
+            active_signature: Some(forms.iter().position(has_room).unwrap_or(0) as u32),
+            active_parameter: argument.map(|argument| lsp::ActiveParameter::Int(argument as u32)),
+        }))
+    }
+
+    fn documentation(&self, help: &Help) -> Option<lsp::Documentation> {
+        let description = help.description();
+        (!description.is_empty()).then(|| self.client.markup.of(&description).into())
+    }
+
+    pub(super) fn outline(
+        &self,
+        params: lsp::DocumentSymbolParams,
+    ) -> Reply<Option<lsp::DocumentSymbolResponse>> {
+        let document = self.document(&params.text_document.uri)?;
+        #[expect(deprecated, reason = "the field must be given")]
+        let symbol = |Heading { title, kind, form, name, whole }| lsp::DocumentSymbol {
+            // Editors refuse an empty name.
+            name: if title.trim().is_empty() { format!("\"{title}\"") } else { title },
+            detail: form.or_else(|| kind.is_none().then(|| "test".to_owned())),
+            kind: match kind {
+                None => lsp::SymbolKind::Event,
+                Some(Kind::Move) => lsp::SymbolKind::Method,
+                Some(Kind::Function) => lsp::SymbolKind::Function,
+                Some(Kind::Constant) => lsp::SymbolKind::Constant,
+                Some(Kind::Pile) => lsp::SymbolKind::Field,
+                Some(_) => lsp::SymbolKind::Variable,
+            },
+            range: document.text.range(whole),
+            selection_range: document.text.range(name),
+            children: None,
+            tags: None,
+            deprecated: None,
+        };
+        Ok(Some(self.analysed(document).analysis.outline().map(symbol).collect_vec().into()))
+    }
+
+    pub(super) fn semantic_tokens(
+        &self,
+        params: lsp::SemanticTokensParams,
+    ) -> Reply<Option<lsp::SemanticTokens>> {
+        let analysis = &self.analysed(self.document(&params.text_document.uri)?).analysis;
+        let (text, mut previous) = (analysis.text(), 0);
+        let tokens = analysis.highlights().filter_map(|(bytes, highlight)| {
+            let (token_type, token_modifiers_bitset) = encoded(highlight)?;
+            let between = &text[std::mem::replace(&mut previous, bytes.start)..bytes.start];
+            Some(lsp::SemanticToken {
+                delta_line: between.matches('\n').count() as u32,
+                delta_start: units(between.rsplit('\n').next()?),
+                length: units(&text[bytes]),
+                token_type,
+                token_modifiers_bitset,
+            })
+        });
+        Ok(Some(lsp::SemanticTokens { result_id: None, data: tokens.collect() }))
+    }
+
+    /// A script with a mistake is left as it is, with no error: the mistake is marked already, and
+    /// editors that format on saving would show the error each time.
+    pub(super) fn formatting(
+        &self,
+        params: lsp::DocumentFormattingParams,
+    ) -> Reply<Option<Vec<lsp::TextEdit>>> {
+        let document = self.document(&params.text_document.uri)?;
+        let old = document.text.as_str();
+        if old.len() > FILE_BYTES {
+            return Err(Refusal::because("this is larger than a script may be"));
+        }
+        let Ok(new) = syntax::format(&document.text.source) else { return Ok(None) };
+        // The lines before the first change and after the last keep their marks and cursors.
+        let start = shared(old.split_inclusive('\n'), new.split_inclusive('\n'));
+        let [old_rest, new_rest] = [old, &new].map(|it| it[start..].split_inclusive('\n').rev());
+        let end = shared(old_rest, new_rest);
+        let edit = lsp::TextEdit {
+            range: document.text.range(start..old.len() - end),
+            new_text: document
+                .line_end
+                .unwrap_or_default()
+                .applied_to(&new[start..new.len() - end]),
+        };
+        Ok(Some(Vec::from_iter((old != new).then_some(edit))))
+    }
+}
+
+/// The bytes of the lines that both begin with.
+fn shared<'a>(one: impl Iterator<Item = &'a str>, other: impl Iterator<Item = &'a str>) -> usize {
+    one.zip(other).take_while(|(one, other)| one == other).map(|(line, _)| line.len()).sum()
+}
+
+/// A token's type and modifiers, by their places in the legend.
+fn encoded(highlight: Highlight) -> Option<(u32, u32)> {
+    let (name, modifiers) = match highlight {
+        Highlight::Comment => ("comment", 0),
+        Highlight::Keyword => ("keyword", 0),
+        Highlight::Number => ("number", 0),
+        Highlight::Card(_) => ("enumMember", 0),
+        Highlight::Text => ("string", 0),
+        Highlight::Stray => return None,
+        Highlight::Name { kind, is_built_in, is_declared_here } => {
+            let name = match kind {
+                Kind::Statement | Kind::Keyword => "keyword",
+                Kind::Move => "method",
+                Kind::Function => "function",
+                Kind::Stack | Kind::Constant | Kind::Variable => "variable",
+                Kind::Parameter => "parameter",
+                Kind::Pile => "property",
+            };
+            let modifiers =
+                [is_declared_here, matches!(kind, Kind::Stack | Kind::Constant), is_built_in];
+            (name, modifiers.into_iter().rfold(0, |bits, is_set| bits << 1 | u32::from(is_set)))
+        }
+    };
+    Some((TOKEN_TYPES.iter().position(|&known| known == name)? as u32, modifiers))
+}

@@ -1,0 +1,84 @@
+//! The words that may come next.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::clause::{Clause, last_word};
+use super::help::{Help, Kind};
+use crate::syntax;
+
+/// Where a text is typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Script,
+    /// Here a value may stand in place of a statement.
+    Prompt,
+}
+
+pub(crate) struct Completions<'a> {
+    /// As much of the word as has been typed.
+    pub(crate) begun: &'a str,
+    /// All that may stand there, however they begin. The likeliest come first.
+    pub(crate) candidates: Vec<Cow<'static, Help>>,
+}
+
+/// `own` are the script's names that can be seen from the end of `typed`, the nearest first.
+pub(crate) fn completions(
+    typed: &str,
+    own: impl IntoIterator<Item = Help>,
+    setting: Setting,
+) -> Completions<'_> {
+    let begun = last_word(typed);
+    let clause = Clause::ending(&typed[..typed.len() - begun.len()]);
+    if clause.ending.is_prose || begun.starts_with(|sign: char| sign.is_ascii_digit()) {
+        return Completions { begun, candidates: Vec::new() };
+    }
+    let options = clause.statement().into_iter().flat_map(|statement| {
+        let option =
+            |word: &str| Help { name: word.into(), kind: Kind::Keyword, ..statement.clone() };
+        statement.options().map(option)
+    });
+    let known = own.into_iter().chain(declared_in(&clause)).map(Cow::Owned);
+    let known = known.chain(Help::built_in().iter().map(Cow::Borrowed));
+    let candidates = (options.map(Cow::Owned))
+        .chain(known.filter(|help| fits(help, &clause, setting)))
+        .unique_by(|help| (syntax::fold_name(&help.name), help.kind.is_called()));
+    let candidates = candidates.filter(|help| !is_naming(&clause) || help.name == "stack");
+    Completions { begun, candidates: candidates.collect() }
+}
+
+fn fits(help: &Help, clause: &Clause, setting: Setting) -> bool {
+    match (clause.words.last(), help.kind) {
+        (None, Kind::Statement | Kind::Move) => true,
+        (None, _) if setting == Setting::Prompt => true,
+        (None, Kind::Variable | Kind::Parameter) => help.name != "order",
+        (None, Kind::Keyword) => ["else", "or"].contains(&&*help.name),
+        (None, _) | (Some(_), Kind::Statement) => false,
+        (Some(last), Kind::Move) => last == "=",
+        (Some(_), _) => true,
+    }
+}
+
+/// Whether the next word is a new name, which nobody can guess.
+fn is_naming(clause: &Clause) -> bool {
+    let form = clause.statement().and_then(|statement| statement.forms.first());
+    let is_second = |form: &String| form.split(' ').nth(1).is_some_and(|it| it.starts_with("NAME"));
+    clause.words.len() == 1 && form.is_some_and(is_second)
+        || clause.words.last().is_some_and(|last| last == "for")
+}
+
+/// The parameters and `for` variables of a statement, which is in no tree while it is half typed.
+fn declared_in(clause: &Clause) -> impl Iterator<Item = Help> {
+    let is_function = clause.words.first().is_some_and(|first| first == "function");
+    let head = clause.words.iter().position(|word| word == ")").filter(|_| is_function);
+    let pairs = clause.words.iter().tuple_windows().enumerate();
+    pairs.filter_map(move |(at, (before, word))| {
+        let kind = match before.as_str() {
+            "for" if at > 0 => Kind::Variable,
+            "(" | "," if head.is_some_and(|end| at < end) => Kind::Parameter,
+            _ => return None,
+        };
+        syntax::is_name(word).then(|| Help::bare(word, kind))
+    })
+}
