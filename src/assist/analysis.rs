@@ -91,7 +91,7 @@ impl Analysis {
     /// The script's own names that can be seen from this byte, the nearest first.
     fn visible(&self, byte: usize) -> impl Iterator<Item = (usize, &Symbol)> {
         let routine_start = self.extents.routine_start(byte);
-        let is_seen = |scope: &Range<usize>| scope.contains(&byte) && scope.start >= routine_start;
+        let is_seen = |scope: &Range<usize>| scope.contains(&byte) && scope.start > routine_start;
         let symbols = self.index.symbols.iter().enumerate();
         symbols
             .filter(|(_, it)| it.origin != Origin::BuiltIn && it.scope.as_ref().is_none_or(is_seen))

@@ -180,7 +180,7 @@ impl Symbol {
                 }) if bound == name => (kind, whole.end + 1..block_end + 1),
                 _ => (
                     if is_parameter { Kind::Parameter } else { Kind::Variable },
-                    extent.map_or(0..0, |extent| extent.whole.start..extent.whole.end + 1),
+                    extent.map_or(0..0, |extent| extent.whole.start + 1..extent.whole.end + 1),
                 ),
             };
         Self {

@@ -61,7 +61,8 @@ fn completion_fits_the_place_in_the_statement() {
 #[test]
 fn completion_offers_the_variables_that_can_be_seen() {
     let script = "const top = 1\nlet a = 1\nmove m(p) {\n  let b = 2 # }\n  <1>\n}\n\
-                  for c in deck { let d = \"\\}\"; <2> }\nif a == 1 { let e = 1 } else { <3> }\n<4>\nlet f = 1";
+                  for c in deck { let d = \"\\}\"; <2> }\n\
+                  if a == 1 { let e = 1 } else { <3> }\n<4>\nlet f = 1";
     let at = |place: &str| {
         let marked = script.replace(place, "say 1 + |");
         ["<1>", "<2>", "<3>", "<4>"].iter().fold(marked, |text, other| text.replace(other, ""))
@@ -242,7 +243,7 @@ proptest! {
         prop_assert!(analysis.signature(cursor).is_none_or(|it| !it.forms.is_empty()));
         prop_assert!(analysis.hover(cursor).is_none_or(|it| text.get(it.bytes).is_some()));
         for Heading { name, whole, .. } in analysis.outline() {
-            prop_assert!(whole.start <= name.start && name.end <= whole.end && whole.end <= text.len());
+            prop_assert!([whole.start, name.start, name.end, whole.end, text.len()].is_sorted());
         }
         let tokens = analysis.highlights().map(|(bytes, _)| bytes).collect_vec();
         prop_assert!(tokens.iter().tuple_windows().all(|(one, next)| one.end <= next.start));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use crate::base::budget::Budget;
-use crate::compile::Instruction;
+use crate::compile::{Instruction, Outline};
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 use crate::outcome::{Proof, Verdict};
 use crate::prove::{self, Options};
@@ -61,8 +61,9 @@ pub(crate) fn judge(script: &Script, test: Option<&TestBlock>, budget: &Budget) 
     let entry = test.map_or(EntryPoint::MAIN, |test| test.entry);
     let proof = prove::check(script, Options { entry, solutions: None }, budget);
     let must_fail = test.is_some_and(|test| test.fails);
-    let mut report = Report { script, proof: &proof, must_fail, remarks: BTreeMap::new() };
-    report.questions(entry);
+    let outline = &script.outline(entry);
+    let mut report = Report { script, outline, proof: &proof, must_fail, remarks: BTreeMap::new() };
+    report.questions();
     report.claims();
     report.failure();
     test.into_iter().for_each(|test| report.test(test));
@@ -89,6 +90,7 @@ fn diagnostics(mut proof: Proof, test: Option<&TestBlock>) -> Vec<Diagnostic> {
 
 struct Report<'a> {
     script: &'a Script,
+    outline: &'a Outline,
     proof: &'a Proof,
     must_fail: bool,
     remarks: BTreeMap<Span, Remark>,
@@ -111,9 +113,9 @@ impl Report<'_> {
     }
 
     /// The statements that ask for something: `odds`, `average` and `find`.
-    fn questions(&mut self, entry: EntryPoint) {
+    fn questions(&mut self) {
         let mut is_first_find = true;
-        for (pc, span) in self.script.outline(entry).instructions {
+        for &(pc, span) in &self.outline.instructions {
             let answer = match self.script.program().instruction(pc) {
                 Instruction::Odds { .. } => self.answer(span),
                 Instruction::Find { .. } | Instruction::FindStack(_)
@@ -180,10 +182,13 @@ impl Report<'_> {
     /// The choices that break the routine, beside the claim or the move where it breaks.
     fn failure(&mut self) {
         let Some(example) = &self.proof.counterexample else { return };
-        let is_claim = self.proof.claims.iter().any(|claim| claim.span == example.span);
+        let holds = |it: &Span| it.bytes().contains(&example.span.bytes().start);
+        let statements = self.outline.instructions.iter().map(|&(_, statement)| statement);
+        let span = statements.filter(holds).max().unwrap_or(example.span);
+        let is_claim = self.proof.claims.iter().any(|claim| claim.span == span);
         let word = if is_claim { "✗ refuted" } else { "✗ fails" };
-        let why = self.why().or_else(|| Some(self.answer(example.span)?.0));
-        self.add(example.span, Standing::Refuted, told(word, why), self.in_full());
+        let why = self.why().or_else(|| Some(self.answer(span)?.0));
+        self.add(span, Standing::Refuted, told(word, why), self.in_full());
     }
 
     fn why(&self) -> Option<String> {

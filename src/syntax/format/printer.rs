@@ -71,9 +71,15 @@ impl Margin {
 
 impl<'a> Printer<'a> {
     fn items(&mut self, items: &'a [Item], indent: usize) {
-        let shares_line = |one: &Item, next: &Item| matches!((one, next), (Item::Statement(_), Item::Statement(it)) if !it.gap.breaks());
+        let shares_line = |one: &Item, next: &Item| match (one, next) {
+            (Item::Statement(_), Item::Statement(next)) => !next.gap.breaks(),
+            _ => false,
+        };
+        // No empty line follows a `{`, or the comment beside that.
+        let has_remark = matches!(items, [Item::Comment(it), ..] if !it.gap.breaks() && indent > 0);
         for (index, run) in items.chunk_by(shares_line).enumerate() {
-            let gap = if index == 0 { run[0].gap().min(Gap::Line) } else { run[0].gap() };
+            let is_first = index <= usize::from(has_remark);
+            let gap = if is_first { run[0].gap().min(Gap::Line) } else { run[0].gap() };
             match run {
                 [Item::Comment(comment)] => self.token(comment, gap, indent),
                 _ if run.len() > 1 && self.fits_flat(run, gap, indent) => {}

@@ -34,7 +34,9 @@ impl Editor {
         };
         let options = json!({ "checkSeconds": 100_000 });
         let params = json!({
-            "rootUri": editor.uri(""), "capabilities": capabilities, "initializationOptions": options,
+            "rootUri": editor.uri(""),
+            "capabilities": capabilities,
+            "initializationOptions": options,
         });
         let mut answer = editor.connection.request("initialize", params).unwrap();
         editor.capabilities = answer["capabilities"].take();
@@ -96,7 +98,10 @@ impl Editor {
             "textDocument": { "uri": self.uri(name) },
             "position": position,
             "range": { "start": position, "end": { "line": 1_000_000, "character": 0 } },
-            "context": { "diagnostics": [], "includeDeclaration": true, "triggerKind": 1, "isRetrigger": false },
+            "context": {
+                "diagnostics": [], "includeDeclaration": true,
+                "triggerKind": 1, "isRetrigger": false,
+            },
             "options": { "tabSize": 8, "insertSpaces": false },
         })
     }
