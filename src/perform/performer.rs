@@ -213,7 +213,7 @@ impl<'a> Performer<'a> {
                     }),
                 ));
             }
-            Event::Fork(fork) => return self.choose(fork, spectator).err(),
+            Event::Fork(fork) => return self.choose(fork, spectator),
             Event::Deduce(_) => {
                 if audience.wants_steps() {
                     audience.notice(Happening::Reached(self.here()));
@@ -247,20 +247,19 @@ impl<'a> Performer<'a> {
         None
     }
 
-    fn choose(&mut self, fork: Fork, spectator: &mut dyn Spectator) -> Result<(), Conclusion> {
+    fn choose(&mut self, fork: Fork, spectator: &mut dyn Spectator) -> Option<Conclusion> {
         let prompt = Prompt::new(fork, &self.machine, self.script, self.budget);
-        let answer = spectator.answer(&prompt).map_err(|error| {
-            (
-                if error.code == Code::Undecided { Verdict::Undecided } else { Verdict::Error },
-                Some(error),
-            )
-        })?;
+        let answer = match spectator.answer(&prompt) {
+            Ok(answer) => answer,
+            Err(it) if it.code == Code::Undecided => return Some((Verdict::Undecided, Some(it))),
+            Err(error) => return Some((Verdict::Error, Some(error))),
+        };
         self.branches.push(prompt.branch(&answer));
         self.pending = Some((fork, prompt.into_choice(&answer)));
         self.answers.push(answer.clone());
         self.machine.answer(answer);
         self.watch = LoopWatch::default();
-        Ok(())
+        None
     }
 
     fn failure(&self, error: Diagnostic, marked: Vec<usize>) -> Option<Conclusion> {

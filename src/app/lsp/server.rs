@@ -1,7 +1,7 @@
 //! The main loop.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -64,10 +64,7 @@ pub(crate) fn serve() -> bool {
     let mut server = Server::new(events);
     let mut next_tick = Instant::now() + TICK;
     loop {
-        let first = match inbox.recv_timeout(next_tick.saturating_duration_since(Instant::now())) {
-            Ok(event) => Some(event),
-            Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => None,
-        };
+        let first = inbox.recv_timeout(next_tick.saturating_duration_since(Instant::now())).ok();
         if first.into_iter().chain(inbox.try_iter()).try_for_each(|it| server.handle(it)).is_break()
         {
             server.settle();

@@ -91,8 +91,8 @@ fn untidy() -> impl Strategy<Value = String> {
         for (place, gap, shouts) in edits {
             let tokens = tokens(&text);
             let ends = [0].into_iter().chain(tokens.iter().map(|(bytes, _)| bytes.end));
-            let next =
-                tokens.iter().map(|(bytes, _)| bytes.clone()).chain([text.len()..text.len()]);
+            let last = std::iter::once(text.len()..text.len());
+            let next = tokens.iter().map(|(bytes, _)| bytes.clone()).chain(last);
             let (end, next) = ends.zip(next).nth(place.index(tokens.len() + 1)).unwrap();
             let word =
                 if shouts { text[next.clone()].to_uppercase() } else { text[next.clone()].into() };
