@@ -35,7 +35,9 @@ async function restart() {
 /** @param {string} trouble */
 async function offerSettings(trouble) {
   if (await vscode.window.showErrorMessage(trouble, "Open Settings")) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", "patter.path");
+    // The path is one on the machine that holds the files.
+    const page = vscode.env.remoteName ? "openRemoteSettings" : "openSettings";
+    await vscode.commands.executeCommand(`workbench.action.${page}`, { query: "patter.path" });
   }
 }
 

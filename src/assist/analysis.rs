@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::completion::{Completions, Setting, completions};
 use super::extents::{Extent, Extents, Part};
-use super::help::Kind;
+use super::help::{Help, Kind};
 use super::highlight::{Highlight, highlights};
 use super::index::{Index, Mention, Origin, Symbol};
 use super::signature::{Signature, signature};
@@ -92,10 +92,16 @@ impl Analysis {
     fn visible(&self, byte: usize) -> impl Iterator<Item = (usize, &Symbol)> {
         let routine_start = self.extents.routine_start(byte);
         let is_seen = |scope: &Range<usize>| scope.contains(&byte) && scope.start > routine_start;
+        let declared_before = |symbol: &Symbol| match symbol.origin {
+            Origin::Declared(name) if name.file == FileId::SCRIPT => {
+                Some(name.bytes().start).filter(|&start| start <= byte)
+            }
+            _ => None,
+        };
         let symbols = self.index.symbols.iter().enumerate();
         symbols
             .filter(|(_, it)| it.origin != Origin::BuiltIn && it.scope.as_ref().is_none_or(is_seen))
-            .sorted_by_key(|(_, it)| Reverse(it.scope.as_ref().map(|scope| scope.start)))
+            .sorted_by_key(|(_, it)| Reverse((it.is_local(), declared_before(it))))
     }
 
     pub(crate) fn completions(&self, cursor: usize) -> Completions<'_> {
@@ -109,10 +115,47 @@ impl Analysis {
     }
 
     pub(crate) fn signature(&self, cursor: usize) -> Option<Signature> {
-        signature(self.typed(cursor), |name| {
-            let mut called = self.visible(cursor).filter(|(_, it)| it.kind.is_called());
-            Some(called.find(|(_, it)| fold_name(&it.name) == name)?.1.help(&self.sources))
-        })
+        signature(self.typed(cursor), |name| self.help_on(name, cursor, Kind::is_called))
+    }
+
+    /// On a name of the script's own, of a wanted kind, as it is seen from this byte.
+    pub(crate) fn help_on(
+        &self,
+        name: &str,
+        byte: usize,
+        wanted: fn(Kind) -> bool,
+    ) -> Option<Help> {
+        let (name, mut visible) = (fold_name(name), self.visible(byte));
+        let (_, symbol) = visible.find(|(_, it)| wanted(it.kind) && fold_name(&it.name) == name)?;
+        Some(symbol.help(&self.sources))
+    }
+
+    /// The fewest whole lines that hold what is written in these bytes, and cut no statement in
+    /// two. `None` if a mistake leaves in doubt where the statements end.
+    pub(crate) fn passage(&self, bytes: Range<usize>) -> Option<Range<usize>> {
+        let text = self.text();
+        let chosen = text.get(bytes.clone()).filter(|_| self.is_whole())?;
+        let lines = |bytes: Range<usize>| {
+            let start = text[..bytes.start].rfind('\n').map_or(0, |end| end + 1);
+            start..text[bytes.end..].find('\n').map_or(text.len(), |end| bytes.end + end + 1)
+        };
+        let written = bytes.end - chosen.trim_start().len()..bytes.start + chosen.trim_end().len();
+        let mut passage = lines(Some(written).filter(|it| !it.is_empty()).unwrap_or(bytes));
+        loop {
+            let outermost = |byte| self.extents.around(byte).last().map(|it| it.whole.clone());
+            let start = outermost(passage.start).map_or(passage.start, |it| it.start);
+            let last = passage.end - usize::from(text[passage.clone()].ends_with('\n'));
+            let wider = lines(start..outermost(last).map_or(last, |it| it.end));
+            if wider == passage {
+                return Some(passage).filter(|it| !text[it.clone()].trim().is_empty());
+            }
+            passage = wider;
+        }
+    }
+
+    /// Whether every statement has been read.
+    fn is_whole(&self) -> bool {
+        self.unread.is_empty() && self.extents.top_level().next().is_some()
     }
 
     /// Of an enormous script, only the beginning.

@@ -15,6 +15,8 @@ pub(crate) struct Signature {
     pub(crate) forms: Vec<String>,
     /// Within a call, which argument is being typed, from 0.
     pub(crate) argument: Option<usize>,
+    /// Worth showing unasked: only the first word is typed, of a statement that has options.
+    pub(crate) is_timely: bool,
 }
 
 /// Of the innermost open call, or else of the statement. `own` finds a script's function or move.
@@ -30,12 +32,16 @@ pub(crate) fn signature(typed: &str, own: impl Fn(&str) -> Option<Help>) -> Opti
         Some((called(&syntax::fold_name(&typed[name.clone()]))?, *argument))
     });
     if let Some((help, argument)) = call {
-        return Some(Signature { forms: help.forms.clone(), help, argument: Some(argument) });
+        let (forms, argument) = (help.forms.clone(), Some(argument));
+        return Some(Signature { forms, help, argument, is_timely: false });
     }
     let help = clause.statement().map(Cow::Borrowed).or_else(|| called(clause.words.first()?))?;
     let is_typed = |fixed: &&str| clause.words.iter().any(|word| word == fixed);
     let fit = |form: &String| fixed_words(form).filter(is_typed).unique().count();
-    Some(Signature { forms: help.forms.iter().cloned().max_set_by_key(fit), help, argument: None })
+    let forms = help.forms.iter().cloned().max_set_by_key(fit);
+    let is_timely =
+        clause.words.len() == 1 && help.kind == Kind::Statement && help.options().next().is_some();
+    Some(Signature { forms, help, argument: None, is_timely })
 }
 
 impl Signature {

@@ -4,12 +4,10 @@ use itertools::Itertools;
 use lsp_types as lsp;
 use serde_json::{Value, json};
 
-use super::client::{Refusal, Reply};
+use super::client::Reply;
 use super::text::units;
 use super::workspace::Workspace;
 use crate::assist::{Completions, Heading, Help, Highlight, Kind, Signature};
-use crate::base::limits::FILE_BYTES;
-use crate::syntax;
 
 const TOKEN_TYPES: [&str; 10] = [
     "comment",
@@ -34,6 +32,7 @@ pub(super) fn capabilities() -> Value {
         "definitionProvider": true,
         "documentFormattingProvider": true,
         "documentHighlightProvider": true,
+        "documentRangeFormattingProvider": true,
         "documentSymbolProvider": true,
         "hoverProvider": true,
         "inlayHintProvider": true,
@@ -43,7 +42,7 @@ pub(super) fn capabilities() -> Value {
             "legend": { "tokenTypes": TOKEN_TYPES, "tokenModifiers": TOKEN_MODIFIERS },
             "full": true,
         },
-        "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
+        "signatureHelpProvider": { "triggerCharacters": ["(", ",", " "] },
     })
 }
 
@@ -81,7 +80,14 @@ impl Workspace {
     ) -> Reply<Option<lsp::SignatureHelp>> {
         let (_, analysed, cursor) = self.cursor(&params.text_document_position_params)?;
         let Some(signature) = analysed.analysis.signature(cursor) else { return Ok(None) };
-        let Signature { help, forms, argument } = &signature;
+        let Signature { help, forms, argument, is_timely } = &signature;
+        // A space opens the help only where it is wanted, so that it stays shut once dismissed.
+        let is_unasked = |it: lsp::SignatureHelpContext| {
+            !it.is_retrigger && it.trigger_character.is_some_and(|sign| sign == " ")
+        };
+        if !is_timely && params.context.is_some_and(is_unasked) {
+            return Ok(None);
+        }
         let information = |form: &String| {
             let parameters = signature.parameters(form).into_iter().map(|bytes| {
                 let ends = (units(&form[..bytes.start]), units(&form[..bytes.end]));
@@ -153,37 +159,6 @@ impl Workspace {
         });
         Ok(Some(lsp::SemanticTokens { result_id: None, data: tokens.collect() }))
     }
-
-    /// A script with a mistake is left as it is, with no error: the mistake is marked already, and
-    /// editors that format on saving would show the error each time.
-    pub(super) fn formatting(
-        &self,
-        params: lsp::DocumentFormattingParams,
-    ) -> Reply<Option<Vec<lsp::TextEdit>>> {
-        let document = self.document(&params.text_document.uri)?;
-        let old = document.text.as_str();
-        if old.len() > FILE_BYTES {
-            return Err(Refusal::because("this is larger than a script may be"));
-        }
-        let Ok(new) = syntax::format(&document.text.source) else { return Ok(None) };
-        // The lines before the first change and after the last keep their marks and cursors.
-        let start = shared(old.split_inclusive('\n'), new.split_inclusive('\n'));
-        let [old_rest, new_rest] = [old, &new].map(|it| it[start..].split_inclusive('\n').rev());
-        let end = shared(old_rest, new_rest);
-        let edit = lsp::TextEdit {
-            range: document.text.range(start..old.len() - end),
-            new_text: document
-                .line_end
-                .unwrap_or_default()
-                .applied_to(&new[start..new.len() - end]),
-        };
-        Ok(Some(Vec::from_iter((old != new).then_some(edit))))
-    }
-}
-
-/// The bytes of the lines that both begin with.
-fn shared<'a>(one: impl Iterator<Item = &'a str>, other: impl Iterator<Item = &'a str>) -> usize {
-    one.zip(other).take_while(|(one, other)| one == other).map(|(line, _)| line.len()).sum()
 }
 
 /// A token's type and modifiers, by their places in the legend.

@@ -10,6 +10,7 @@ mod client;
 mod diagnostics;
 mod document;
 mod features;
+mod formatting;
 mod hover;
 mod navigation;
 mod paths;

@@ -156,6 +156,7 @@ impl Server {
             Method::TextDocumentDocumentSymbol => self.ask(Workspace::outline, params),
             Method::TextDocumentFormatting => self.ask(Workspace::formatting, params),
             Method::TextDocumentPrepareRename => self.ask(Workspace::prepare_rename, params),
+            Method::TextDocumentRangeFormatting => self.ask(Workspace::range_formatting, params),
             Method::TextDocumentReferences => self.ask(Workspace::references, params),
             Method::TextDocumentRename => self.ask(Workspace::rename, params),
             Method::TextDocumentSemanticTokensFull => self.ask(Workspace::semantic_tokens, params),

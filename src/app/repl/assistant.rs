@@ -4,7 +4,6 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
-use rpds::RedBlackTreeSet;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
@@ -14,6 +13,7 @@ use textwrap::core::display_width;
 
 use super::command::{ColonCommand, USAGES, Usage, has_colon};
 use super::draft::Draft;
+use super::vocabulary::Vocabulary;
 use crate::app::host::Stream;
 use crate::assist::{self, Completions, Help, Highlight, Kind, Setting};
 use crate::cards::Colour;
@@ -21,14 +21,14 @@ use crate::render::{Ink, Style};
 use crate::syntax;
 
 pub(super) struct Assistant {
-    names: RedBlackTreeSet<String>,
+    vocabulary: Vocabulary,
 }
 
 impl Helper for Assistant {}
 
 impl Assistant {
     pub(super) fn new(draft: &Draft) -> Self {
-        Self { names: draft.names.clone() }
+        Self { vocabulary: Vocabulary::of(draft) }
     }
 }
 
@@ -50,7 +50,7 @@ impl Completer for Assistant {
         if matches!(command_in(typed), Some(ColonCommand::Load | ColonCommand::Save)) {
             return FilenameCompleter::new().complete_path(line, cursor);
         }
-        let own = self.names.iter().map(|name| Help::bare(name, Kind::Variable));
+        let own = self.vocabulary.names().map(|name| Help::bare(name, Kind::Variable));
         let Completions { begun, candidates } = assist::completions(typed, own, Setting::Prompt);
         let before = &typed[..cursor - begun.len()];
         let pair = |word: &str| Pair { display: word.to_owned(), replacement: word.to_owned() };
@@ -60,7 +60,9 @@ impl Completer for Assistant {
         }
         let words = match (before.trim(), command_in(before)) {
             (":", _) => USAGES.iter().map(|usage| usage.name).collect_vec(),
-            (_, Some(ColonCommand::Help)) => Help::built_in().iter().map(|it| &*it.name).collect(),
+            (_, Some(ColonCommand::Help)) => {
+                Help::built_in().iter().map(|it| &*it.name).chain(self.vocabulary.names()).collect()
+            }
             _ => candidates.iter().map(|candidate| &*candidate.name).collect(),
         };
         let begun = syntax::fold_name(begun);
@@ -88,12 +90,13 @@ impl Hinter for Assistant {
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Reminder> {
         let style = Stream::Out.style();
         // Without colour, a hint would pass for something typed.
-        (style.colour && cursor == line.len()).then(|| reminder(line, style.width)).flatten()
+        let is_wanted = style.colour && cursor == line.len();
+        is_wanted.then(|| reminder(line, &self.vocabulary, style.width)).flatten()
     }
 }
 
 /// The form of whatever is being typed, cut to what is left of the line.
-fn reminder(typed: &str, width: usize) -> Option<Reminder> {
+fn reminder(typed: &str, vocabulary: &Vocabulary, width: usize) -> Option<Reminder> {
     const GAP: &str = "   ";
     const PROMPT: usize = "1000> ".len();
     const SHORTEST: usize = 12;
@@ -106,7 +109,9 @@ fn reminder(typed: &str, width: usize) -> Option<Reminder> {
     } else if line.trim().is_empty() && syntax::is_unfinished(typed) {
         "the entry goes on until it is complete; Ctrl-C drops it".to_owned()
     } else {
-        assist::signature(typed, |_| None)?.forms.join("  ·  ")
+        assist::signature(typed, |name| vocabulary.help_on(name, Kind::is_called))?
+            .forms
+            .join("  ·  ")
     };
     if text.chars().count() > room {
         text = text.chars().take(room - 1).chain(['…']).collect();
@@ -169,8 +174,10 @@ mod tests {
 
     #[test]
     fn a_hint_never_wraps() {
+        let vocabulary = Vocabulary::of(&Draft::default());
         for width in 20..100 {
-            let hint = reminder("deal 3", width).map_or(0, |hint| display_width(hint.display()));
+            let hint = reminder("deal 3", &vocabulary, width);
+            let hint = hint.map_or(0, |hint| display_width(hint.display()));
             assert!("999> deal 3".len() + hint < width, "{width}");
         }
     }

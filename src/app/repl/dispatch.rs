@@ -10,7 +10,7 @@ use crate::render::one_line;
 impl Repl<'_> {
     pub(super) fn obey(&mut self, command: ColonCommand, argument: &str) -> Done {
         match command {
-            ColonCommand::Help => help::help(argument, &self.screen),
+            ColonCommand::Help => help::help(argument, self.timeline.now(), &self.screen),
             ColonCommand::Undo => {
                 self.travel(Timeline::undo, "Undone", "There is nothing to undo.")
             }

@@ -4,8 +4,10 @@ use itertools::Itertools;
 
 use super::assistant::highlighted;
 use super::command::{USAGES, Usage, bad_command};
+use super::draft::Draft;
 use super::screen::Screen;
 use super::state::Done;
+use super::vocabulary::Vocabulary;
 use crate::assist::{Help, Kind};
 use crate::base::wording::closest;
 use crate::render::{self, Ink, Style};
@@ -17,9 +19,12 @@ pub(super) const GREETING: &str = concat!(
     "`:help` lists what you can do, `:undo` takes an entry back, and Ctrl-D leaves."
 );
 
-pub(super) fn help(argument: &str, screen: &Screen) -> Done {
+pub(super) fn help(argument: &str, draft: &Draft, screen: &Screen) -> Done {
     let name = argument.trim_start_matches(':').split([' ', '(']).next().unwrap_or_default();
-    match (Help::on(name, |_| true), Usage::of(name)) {
+    let own = Vocabulary::of(draft).help_on(name, |_| true);
+    // A variable or a pile may be called `deal`, and should not hide the help on that.
+    let topic = own.as_ref().filter(|own| own.kind.is_called());
+    match (topic.or(Help::on(name, |_| true)).or(own.as_ref()), Usage::of(name)) {
         _ if name.is_empty() => screen.print(overview),
         (Some(topic), _) => screen.print(|style| page(topic, style)),
         (None, Some(usage)) => screen.print(|style| render::columns(&[row(usage, style)], style)),
@@ -71,6 +76,10 @@ fn row(usage: &Usage, style: Style) -> Vec<String> {
 }
 
 fn page(topic: &Help, style: Style) -> String {
+    if !topic.declaration.is_empty() {
+        let lines = topic.declaration.lines().map(render::printable).join("\n");
+        return highlighted(&lines, style) + "\n";
+    }
     let forms =
         topic.forms.iter().map(|form| style.hang("", &style.paint(Ink::Strong, form))).join("");
     let page = forms + &style.hang("  ", &topic.summary);

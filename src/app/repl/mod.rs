@@ -23,6 +23,7 @@ mod screen;
 mod state;
 mod timeline;
 mod transcript;
+mod vocabulary;
 
 use std::path::Path;
 

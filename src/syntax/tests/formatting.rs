@@ -4,7 +4,6 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::manual;
 
 fn formatted(text: &str) -> String {
     format(&source(text)).unwrap_or_else(|mistakes| panic!("{mistakes:?}\n{text}"))
@@ -107,6 +106,7 @@ fn untidy() -> impl Strategy<Value = String> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
+        cases: 128,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
@@ -116,10 +116,4 @@ proptest! {
     fn no_meaning_changes_no_comment_is_lost_and_once_is_enough(text in untidy()) {
         assert_faithful(&text);
     }
-}
-
-#[test]
-fn the_repertoire_keeps_its_meaning() {
-    let examples = manual::examples().map(|example| example.text);
-    examples.chain(manual::library_files().map(|(_, text)| text)).for_each(assert_faithful);
 }

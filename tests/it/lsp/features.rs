@@ -101,6 +101,40 @@ fn formatting_keeps_the_line_ends_and_leaves_a_mistake_alone() {
 }
 
 #[test]
+fn formatting_a_selection_takes_in_whole_statements_and_no_more() {
+    let mut editor = Editor::new();
+    let text = "cut  1\n\nrepeat 2 {\ncut  2\n};if true {\nflip }\n\ncut  3\n";
+    editor.open(MINE, text);
+    let mut formatted = |from: &str, to: &str| {
+        let mut params = editor.at(MINE, from);
+        params["range"]["end"] = editor.at(MINE, to)["position"].take();
+        let edits = editor.connection.request("textDocument/rangeFormatting", params).unwrap();
+        if edits.is_null() { text.to_owned() } else { editor.edited(MINE, &edits) }
+    };
+    let middle = "cut  1\n\nrepeat 2 {\n  cut 2\n}\nif true {\n  flip\n}\n\ncut  3\n";
+    assert_eq!(formatted("cut  2", "cut  2|"), middle);
+    assert_eq!(formatted("fl|ip", "fl|ip"), middle);
+    assert_eq!(formatted("1\n|", "cut  3"), middle);
+    assert_eq!(formatted("", "3\n|"), middle.replace("cut  ", "cut "));
+    assert_eq!(formatted("1\n|", "1\n|"), text);
+    editor.replace(MINE, "repeat 2", "repeat 2 +");
+    assert!(editor.ask("rangeFormatting", MINE, "cut  2").is_null());
+}
+
+#[test]
+fn a_space_brings_up_the_forms_only_after_the_first_word() {
+    let mut editor = Editor::new();
+    editor.open(MINE, "deal 3 \nsay ");
+    let mut after_space = |marked| {
+        let mut params = editor.at(MINE, marked);
+        params["context"]["triggerCharacter"] = " ".into();
+        editor.connection.request("textDocument/signatureHelp", params).unwrap()
+    };
+    assert!(after_space("deal |")["signatures"][0]["label"].as_str().unwrap().contains("piles"));
+    assert!(after_space("deal 3 |").is_null() && after_space("say |").is_null());
+}
+
+#[test]
 fn verdicts_stand_beside_the_claims_and_follow_the_edits() {
     let refreshing = json!({ "workspace": { "inlayHint": { "refreshSupport": true } } });
     let mut editor = Editor::new();

@@ -9,7 +9,7 @@ use super::editor::{Editor, each};
 use crate::support::Folder;
 
 const MINE: &str = "my.trick";
-const QUESTIONS: [&str; 10] = [
+const QUESTIONS: [&str; 11] = [
     "codeAction",
     "completion",
     "definition",
@@ -17,6 +17,7 @@ const QUESTIONS: [&str; 10] = [
     "documentSymbol",
     "formatting",
     "hover",
+    "rangeFormatting",
     "references",
     "semanticTokens/full",
     "signatureHelp",

@@ -233,6 +233,13 @@ fn explain_and_help_answer_and_quit_needs_no_colon() {
 }
 
 #[test]
+fn help_on_a_move_of_ones_own_shows_its_latest_declaration() {
+    let output = piped("move m(a) { }\n# Halves.\nmove m(b, c = 2) { }\nlet deal = 1\n:help m\n");
+    assert!(output.stdout.ends_with("# Halves.\nmove m(b, c = 2)\n"), "{output:?}");
+    assert!(piped("let deal = 1\n:help deal\n").stdout.contains("deal N piles"));
+}
+
+#[test]
 fn a_mistyped_command_says_what_to_type() {
     for (slip, help) in [
         (":udno", "`:undo`"),

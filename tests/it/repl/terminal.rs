@@ -82,6 +82,8 @@ fn a_statement_is_coloured_and_its_form_is_hinted() {
     let mut terminal = Terminal::open(&folder);
     terminal.press("take").until("\x1b[36mtake");
     terminal.until(" to PILE");
+    terminal.enter(" 1 to hand; move palm(n, p = hand) { }");
+    terminal.press("palm(").until("palm(n, p = hand)");
 }
 
 #[test]
