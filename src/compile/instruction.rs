@@ -221,7 +221,6 @@ pub(crate) struct Decision {
     pub(crate) list: Operand,
     pub(crate) clues: Box<[Operand]>,
     /// The text of each clue.
-    #[expect(dead_code, reason = "no rule is printed yet")]
     pub(crate) words: Box<[Span]>,
 }
 

@@ -47,6 +47,7 @@ codes! {
     CannotDeduce "cannot-deduce",
     OutOfReach "out-of-reach",
     NoSolution "no-solution",
+    NoRule "no-rule",
 
     // A performance can't go on.
     TooFewCards "too-few-cards",

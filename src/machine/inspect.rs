@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::evaluate::Intent;
 use super::event::{Eval, Event, done};
+use super::rule::Situation;
 use super::run::Machine;
 use super::value::{Value, nth_cutting};
 use crate::cards::table::{CardId, PileId, Place, Slot, Table};
@@ -104,6 +105,18 @@ impl<'a> Machine<'a> {
             &[]
         };
         values.iter().map(|&value| self.read(value))
+    }
+
+    /// What the performer knows at the `decide` that the machine stands at, if it is all settled.
+    pub(crate) fn situation(&self) -> Option<Situation> {
+        let Instruction::Decide(decision) = self.instruction() else { return None };
+        if_known(self.eval().situation(decision))
+    }
+
+    /// What one way of that `decide` takes.
+    pub(crate) fn decided(&self, way: usize) -> Option<Value> {
+        let Instruction::Decide(decision) = self.instruction() else { return None };
+        self.entry(self.read(decision.list), self.context.rule.index(&self.situation()?, way))
     }
 
     pub(crate) fn are_equal(&self, left: &Value, right: &Value) -> ControlFlow<Event, bool> {

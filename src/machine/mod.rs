@@ -38,7 +38,7 @@ pub(crate) use blame::{blame, halted};
 pub(crate) use context::{Executable, Mode};
 pub(crate) use event::Event;
 pub(crate) use fork::{Answer, Fork, Ways};
-pub(crate) use rule::Rule;
+pub(crate) use rule::{Rule, Situation};
 pub(crate) use run::Machine;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use state::{Caller, State};

@@ -27,6 +27,10 @@ impl Rule {
         &EMPTY
     }
 
+    pub(crate) fn opened(&self) -> Self {
+        Self { rows: self.rows.clone(), is_open: true }
+    }
+
     /// The index that a way of a situation's fork stands for. A closed rule's only way is 0.
     pub(crate) fn index(&self, situation: &Situation, way: usize) -> usize {
         self.rows.get(situation).copied().unwrap_or(way)

@@ -5,12 +5,14 @@ mod proof;
 mod solution;
 mod stats;
 
-pub(crate) use performance::{Choice, ChoiceKind, Happening, Performance, Round, Shown, Step};
+pub(crate) use performance::{
+    Choice, ChoiceKind, Decided, Happening, Performance, Round, Shown, Step,
+};
 pub(crate) use proof::{
     Chance, ClaimVerdict, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike,
     LookAlikes, Mean, Odds, Proof, Sample, Scope, Witness,
 };
-pub(crate) use solution::{Solution, Solutions, SoughtStack};
+pub(crate) use solution::{Clue, RuleRow, RuleTable, Solution, Solutions, SoughtStack};
 pub(crate) use stats::Stats;
 
 /// How a run or a check ended.

@@ -1,4 +1,4 @@
-use super::{Solution, Verdict};
+use super::{RuleTable, Solution, Verdict};
 use crate::cards::{PileView, TableView};
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -16,6 +16,8 @@ pub(crate) struct Performance {
     pub(crate) unjudged: Vec<Span>,
     /// What the script's `find` statements stood for.
     pub(crate) solution: Option<Solution>,
+    /// What its `decide` statements followed.
+    pub(crate) rules: Vec<RuleTable>,
     /// The variables of the script's top level, each with its last value as text.
     pub(crate) variables: Vec<(String, String)>,
 }
@@ -71,6 +73,7 @@ pub(crate) enum Happening {
         laid: usize,
     },
     Chose(Choice),
+    Decided(Decided),
     /// A `deduce`, or a `reach` that is true, was passed. Only for an audience that asks for steps.
     Reached(Span),
     /// The loops around the words or the choice that come next, the outermost first. Only for an
@@ -78,6 +81,16 @@ pub(crate) enum Happening {
     Within(Vec<Round>),
     /// Only for an audience that asks for steps.
     Step(Step),
+}
+
+/// A decision, as the rule made it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Decided {
+    pub(crate) span: Span,
+    pub(crate) name: String,
+    pub(crate) value: String,
+    /// Each clue's source text and value.
+    pub(crate) clues: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -120,7 +133,7 @@ pub(crate) struct Round {
 
 impl Performance {
     pub(crate) fn never_begun(verdict: Verdict, diagnostics: Vec<Diagnostic>) -> Self {
-        let (table, choices, replay, unjudged, solution, variables) = Default::default();
-        Self { verdict, diagnostics, table, choices, replay, unjudged, solution, variables }
+        let (table, choices, replay, unjudged, solution, rules, variables) = Default::default();
+        Self { verdict, diagnostics, table, choices, replay, unjudged, solution, rules, variables }
     }
 }

@@ -1,6 +1,6 @@
 use dashu_ratio::RBig;
 
-use super::{Choice, ChoiceKind, Solutions, Stats, Verdict};
+use super::{Choice, ChoiceKind, RuleTable, Solutions, Stats, Verdict};
 use crate::cards::TableView;
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -19,6 +19,10 @@ pub(crate) struct Proof {
     pub(crate) witnesses: Vec<Witness>,
     /// `None` for a script that reaches no `find`.
     pub(crate) solutions: Option<Solutions>,
+    /// One for each `decide` that is reached. They go with the first solution.
+    pub(crate) rules: Vec<RuleTable>,
+    /// The script has a `best`, and no other rule or solution does better.
+    pub(crate) is_optimal: bool,
     /// Of an undecided check.
     pub(crate) sample: Option<Sample>,
     pub(crate) stats: Stats,
@@ -35,6 +39,8 @@ impl Proof {
             cribs: Vec::new(),
             witnesses: Vec::new(),
             solutions: None,
+            rules: Vec::new(),
+            is_optimal: false,
             claims: Vec::new(),
             sample: None,
             stats: Stats::default(),
@@ -116,7 +122,7 @@ pub(crate) struct Counterexample {
     pub(crate) choices: Vec<Choice>,
     /// `None` where no single performance fails.
     pub(crate) replay: Option<String>,
-    /// Of a false `deduce`.
+    /// Of a false `deduce`, or of a `decide` that has no rule.
     pub(crate) look_alikes: Option<Box<LookAlikes>>,
     /// No failure has fewer choices.
     pub(crate) shortest: bool,
@@ -135,8 +141,8 @@ pub(crate) struct LookAlikes {
 #[derive(Clone, Debug)]
 pub(crate) struct LookAlike {
     pub(crate) choices: Vec<Choice>,
-    /// Leads as far as the `deduce`.
-    pub(crate) replay: String,
+    /// Leads as far as the `deduce`. Without a rule there is no performance to replay.
+    pub(crate) replay: Option<String>,
     pub(crate) target: String,
     pub(crate) table: TableView,
 }

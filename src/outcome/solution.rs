@@ -1,6 +1,7 @@
-//! What a `find` has found.
+//! What a `find` or a `decide` has found.
 
 use crate::cards::Face;
+use crate::diagnostic::Span;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Solutions {
@@ -24,4 +25,33 @@ pub(crate) struct SoughtStack {
     pub(crate) faces: Vec<Face>,
     /// The places, from 1, whose cards may be exchanged at will.
     pub(crate) free: Vec<usize>,
+}
+
+/// The rule of one `decide`, as far as some performance uses it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RuleTable {
+    pub(crate) span: Span,
+    /// The statement's variable.
+    pub(crate) name: String,
+    pub(crate) clues: Vec<Clue>,
+    /// In the order of the clues' values.
+    pub(crate) rows: Vec<RuleRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Clue {
+    /// Its source text.
+    pub(crate) words: String,
+    /// The values that it takes, in their order.
+    pub(crate) values: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RuleRow {
+    /// For each clue, an index into its values.
+    pub(crate) values: Vec<usize>,
+    /// In the statement's list, from 1.
+    pub(crate) position: usize,
+    /// What stands there, unless that differs from one performance to another.
+    pub(crate) entry: Option<String>,
 }

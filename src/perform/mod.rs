@@ -2,6 +2,7 @@
 //! for each choice (random, replayed or typed), and tells an [`Audience`] what happens.
 
 mod audience;
+mod decision;
 mod evidence;
 mod loop_watch;
 mod narration;

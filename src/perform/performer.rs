@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::decision::decided;
 use super::narration::{Narration, narrate};
 use super::{Audience, LoopWatch, Prompt, Spectator, endless_loop, evidence, replay};
 use crate::base::budget::Budget;
@@ -25,6 +26,8 @@ pub(crate) struct Performer<'a> {
     branches: Vec<Option<Span>>,
     /// The choice whose answer the next instruction takes.
     pending: Option<(Fork, Choice)>,
+    /// The audience is told of each decision, which the machine makes without stopping.
+    tells_decisions: bool,
 }
 
 /// How a performance has ended.
@@ -52,6 +55,8 @@ impl<'a> Performer<'a> {
             choices: Vec::new(),
             branches: Vec::new(),
             pending: None,
+            tells_decisions: evaluates == Purpose::Audience
+                && script.outline(entry).first_decide.is_some(),
         }
     }
 
@@ -92,6 +97,7 @@ impl<'a> Performer<'a> {
             replay: replay::token(&self.answers),
             unjudged: self.unjudged(),
             solution: None,
+            rules: Vec::new(),
             variables: self.variables(),
         }
     }
@@ -124,14 +130,15 @@ impl<'a> Performer<'a> {
             if audience.has_seen_enough(&self.machine) {
                 return Some(Event::End);
             }
-        } else if !wants_steps && self.pending.is_none() {
+        } else if !wants_steps && !self.tells_decisions && self.pending.is_none() {
             return Some(self.machine.run());
         }
         let is_output = matches!(
             self.machine.instruction(),
             Instruction::Say(_) | Instruction::Show(_) | Instruction::Explain
         );
-        if wants_steps && (is_output || self.pending.is_some()) {
+        let decided = self.tells_decisions.then(|| decided(&self.machine, self.script)).flatten();
+        if wants_steps && (is_output || self.pending.is_some() || decided.is_some()) {
             audience.notice(Happening::Within(self.machine.rounds()));
         }
         let answer = self.pending.as_ref().and(self.answers.last());
@@ -142,6 +149,7 @@ impl<'a> Performer<'a> {
         if let Some(event) = self.machine.step() {
             return Some(event);
         }
+        decided.into_iter().for_each(|decided| audience.notice(Happening::Decided(decided)));
         if let Some((fork, mut choice)) = self.pending.take() {
             if !fork.is_choice() {
                 choice.value = evidence::card_list(&self.machine.mixed_cards());

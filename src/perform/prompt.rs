@@ -87,6 +87,9 @@ impl<'a> Prompt<'a> {
                 .entry(machine.read(list), way as usize)
                 .map(|entry| machine.describe(&entry))
                 .unwrap_or_default(),
+            (ChoiceKind::Decide, _, &Answer::Way(way)) => {
+                machine.decided(way as usize).map(|it| machine.describe(&it)).unwrap_or_default()
+            }
             (.., &Answer::Way(way)) if let Some(sizes) = machine.packets_cut(way) => {
                 format!("[{}]", sizes.iter().join(", "))
             }

@@ -1,9 +1,12 @@
 //! What is being checked, and on what terms.
 
+use itertools::Itertools;
+
 use crate::base::budget::Budget;
 use crate::base::reductions::Reductions;
 use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline, Pc, Program};
-use crate::machine::{Executable, Machine, Mode, Pick, Refinement, Rule};
+use crate::diagnostic::Span;
+use crate::machine::{Event, Executable, Machine, Mode, Pick, Refinement, Rule};
 use crate::outcome::{ClaimVerdict, Scope, Verdict};
 use crate::script::Script;
 
@@ -96,6 +99,20 @@ impl<'a> Case<'a> {
         machine
     }
 
+    /// Whether its graph may be read as a game, which needs every way's chance and end.
+    pub(super) fn may_be_a_game(self) -> bool {
+        self.rule.is_open || self.outline.best.is_some()
+    }
+
+    /// Whether this is a failure that some other decision might have avoided.
+    pub(super) fn goes_past(self, event: &Event) -> bool {
+        self.rule.is_open
+            && match event {
+                Event::Fault(fault) => !fault.is_error(),
+                other => matches!(other, Event::Refuted),
+            }
+    }
+
     pub(super) fn kind_of(self, claim: ClaimId) -> &'a ClaimKind {
         &self.program().claims[claim as usize].kind
     }
@@ -113,6 +130,22 @@ impl<'a> Case<'a> {
     /// An `odds` that claims nothing is only a question, and has no verdict.
     pub(super) fn is_question(self, claim: ClaimId) -> bool {
         matches!(self.kind_of(claim), ClaimKind::Odds { claim: None, .. })
+    }
+
+    /// The claim of a routine that has just one, besides its questions.
+    pub(super) fn only_claim(self) -> Option<ClaimId> {
+        self.outline.claims.keys().copied().filter(|&it| !self.is_question(it)).exactly_one().ok()
+    }
+
+    /// The statement of the script itself that holds an instruction, or first leads to it.
+    pub(super) fn own_statement(self, pc: Pc) -> Span {
+        let own = self.outline.instructions.iter().find(|&&(own, _)| own == pc);
+        own.map(|&(_, span)| span).unwrap_or_default()
+    }
+
+    pub(super) fn refutes_only_the_best(self, verdicts: &[ClaimVerdict]) -> bool {
+        let refuted = verdicts.iter().filter(|it| it.verdict == Verdict::Refuted);
+        self.outline.best.is_some() && refuted.map(|it| it.claim).eq(self.outline.best)
     }
 
     /// A claim that the case leaves out has no statement, until the whole script's are listed.
@@ -145,7 +178,10 @@ impl<'a> Case<'a> {
 pub(super) fn only_reaches(outline: &Outline, program: &Program) -> bool {
     let is_reach =
         |&claim: &ClaimId| matches!(program.claims[claim as usize].kind, ClaimKind::Reach);
-    !outline.claims.is_empty() && outline.claims.keys().all(is_reach)
+    // A rule must serve every performance, and not only the witnesses.
+    outline.first_decide.is_none()
+        && !outline.claims.is_empty()
+        && outline.claims.keys().all(is_reach)
 }
 
 /// Why a piece of work has no result.

@@ -19,12 +19,14 @@
 //! - `witness`: from a path in the graph to a performance with real cards.
 //! - `sample`: random performances.
 //! - `engines`: the ways of deciding a case, which take turns until one has an answer.
-//! - `synthesis`: `find`, as a search around all that, and the entry points.
+//! - `game`: the best rule for `decide`, from a graph in which each decision is a fork.
+//! - `synthesis`: `find` and `decide`, as a search around all that, and the entry points.
 
 mod case;
 mod claims;
 mod engines;
 mod explore;
+mod game;
 mod parallel;
 mod sample;
 pub(crate) mod synthesis;

@@ -25,7 +25,7 @@ pub(crate) fn look_alikes(alike: &LookAlikes) -> String {
     clipped(&format!("{one} and {other} give the same clues"), LONGEST)
 }
 
-/// The odds, the crib or the witness for one statement, in brief and in full.
+/// The odds, the crib, the rule or the witness for one statement, in brief and in full.
 pub(crate) fn answer(
     proof: &Proof,
     span: Span,
@@ -38,6 +38,9 @@ pub(crate) fn answer(
     } else if let Some(crib) = proof.cribs.iter().find(|crib| crib.span == span) {
         let rows = many(crib.rows.len() as u64, "row");
         Some((format!("a crib of {rows}"), findings::crib(crib, sources, style)))
+    } else if let Some(rule) = proof.rules.iter().find(|rule| rule.span == span) {
+        let rows = many(rule.rows.len() as u64, "case");
+        Some((format!("a rule for {rows}"), findings::rule(rule, sources, style)))
     } else {
         let witness = proof.witnesses.iter().find(|witness| witness.span == span)?;
         let way = match witness.words.len() {
@@ -57,7 +60,7 @@ pub(crate) fn solutions(proof: &Proof, style: Style) -> Option<(String, String)>
         || some_of(solutions.found.iter().map(values), "; "),
         |it| clipped(&it, LONGEST),
     );
-    Some((words, findings::solutions(solutions, style)))
+    Some((words, findings::solutions(solutions, proof.is_optimal, style)))
 }
 
 fn odds(odds: &Odds) -> Option<String> {

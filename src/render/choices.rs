@@ -6,14 +6,14 @@ use super::text::{abridged, clipped, many};
 use super::{Ink, Style, columns, one_line};
 use crate::base::wording::listed;
 use crate::diagnostic::Sources;
-use crate::outcome::{Choice, ChoiceKind, LookAlikes};
+use crate::outcome::{Choice, ChoiceKind, Decided, LookAlikes};
 
 /// "n = 16", "cut 12", "shuffle to [3S, AH]".
 pub(crate) fn in_words(choice: &Choice) -> String {
     let (name, value) = (one_line(&choice.name), clipped(&choice.value, 400));
     match choice.kind {
         ChoiceKind::Choose => format!("{name} = {value}"),
-        ChoiceKind::Decide => format!("{name} = {value}, say"),
+        ChoiceKind::Decide => format!("suppose you decide {name} = {value}"),
         ChoiceKind::Either => format!("either: branch {value}"),
         ChoiceKind::Repeat => format!("repeat: {value}"),
         ChoiceKind::Cut | ChoiceKind::Take | ChoiceKind::Deal | ChoiceKind::Pickup => {
@@ -23,6 +23,15 @@ pub(crate) fn in_words(choice: &Choice) -> String {
         ChoiceKind::Put => format!("put in at {value}"),
         ChoiceKind::Shuffle | ChoiceKind::Riffle => format!("{} to {value}", mix_in_words(choice)),
     }
+}
+
+/// ", since n is 5 and round is 1", or nothing if the decision had no clue.
+pub(super) fn grounds(Decided { clues, .. }: &Decided) -> String {
+    let clues =
+        clues.iter().map(|(clue, value)| format!("{} is {}", one_line(clue), one_line(value)));
+    Some(listed(clues, "and"))
+        .filter(|it| !it.is_empty())
+        .map_or_else(String::new, |it| format!(", since {it}"))
 }
 
 /// A shuffle or a riffle, without the order that it gave: "cut off 24 cards and riffle".

@@ -1,13 +1,16 @@
-//! The answers to a script's questions: odds, cribs, witnesses and solutions.
+//! The answers to a script's questions: odds, cribs, rules, witnesses and solutions.
 
 use itertools::Itertools;
 
 use super::chance::{bar, interval};
 use super::mean::mean_in_words;
+use super::rule_card::RuleCard;
 use super::text::{clipped, grouped, many, runs};
 use super::{Ink, Style, columns, one_line, percentage, printable};
 use crate::diagnostic::{Sources, Span};
-use crate::outcome::{Chance, Crib, CribAnswer, Odds, Solution, Solutions, SoughtStack, Witness};
+use crate::outcome::{
+    Chance, Crib, CribAnswer, Odds, RuleTable, Solution, Solutions, SoughtStack, Witness,
+};
 
 /// The statement that asked, and its line.
 fn question(span: Span, sources: &Sources, style: Style) -> String {
@@ -94,6 +97,27 @@ pub(super) fn crib(crib: &Crib, sources: &Sources, style: Style) -> String {
     question(crib.span, sources, style) + &body
 }
 
+pub(super) fn rule(table: &RuleTable, sources: &Sources, style: Style) -> String {
+    let RuleCard { clues, targets, rows, subject } = RuleCard::of(table, style.width);
+    let body = match rows.as_slice() {
+        [(_, only)] if clues.is_empty() => {
+            style.hang("  ", &format!("{} is always {}", one_line(&table.name), value(&only[0])))
+        }
+        _ => {
+            let arrow = subject.is_none().then(|| style.paint(Ink::Faint, '→'));
+            let line = |values: &[String], between: Option<String>, answers: &[String]| {
+                let [values, answers] =
+                    [values, answers].map(|it| it.iter().map(|it| one_line(it)));
+                values.chain(between).chain(answers).collect_vec()
+            };
+            let titles = line(&clues, arrow.as_ref().map(|_| String::new()), &targets);
+            let rows = rows.iter().map(|(values, answers)| line(values, arrow.clone(), answers));
+            titled(titles.into_iter(), rows, style)
+        }
+    };
+    question(table.span, sources, style) + &body
+}
+
 fn titled(
     titles: impl Iterator<Item = String>,
     rows: impl Iterator<Item = Vec<String>>,
@@ -115,10 +139,14 @@ pub(super) fn witness(witness: &Witness, sources: &Sources, style: Style) -> Str
     question(witness.span, sources, style) + &style.hang("  ", &way)
 }
 
-pub(super) fn solutions(solutions: &Solutions, style: Style) -> String {
+pub(super) fn solutions(solutions: &Solutions, are_best: bool, style: Style) -> String {
     let found = solutions.found.as_slice();
     let title = match (found.len(), solutions.complete) {
         (0, _) => return String::new(),
+        (1, true) if are_best => "The best solution".to_owned(),
+        (1, false) if are_best => "A best solution (others may be as good)".to_owned(),
+        (count, true) if are_best => format!("The {count} best solutions, which are equally good"),
+        (count, false) if are_best => format!("{count} best solutions (others may be as good)"),
         (1, true) => "The only solution".to_owned(),
         (2, true) => "Both solutions".to_owned(),
         (1, false) => "A solution (there may be others)".to_owned(),

@@ -12,7 +12,7 @@ use super::text::is_command;
 use crate::cards::PileView;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{
-    Chance, Choice, Counterexample, Crib, CribAnswer, Odds, Performance, Proof, Verdict,
+    Chance, Choice, Counterexample, Crib, CribAnswer, Odds, Performance, Proof, RuleTable, Verdict,
 };
 
 /// For a call that never got as far as a script.
@@ -90,6 +90,7 @@ fn proof_object(proof: &Proof, sources: &Sources) -> Value {
         "odds": Value::from_iter(chances.map(|one| odds(one, sources))),
         "averages": Value::from_iter(averages),
         "cribs": Value::from_iter(proof.cribs.iter().map(|one| crib(one, sources))),
+        "rules": Value::from_iter(proof.rules.iter().map(|one| rule(one, sources))),
         "witnesses": Value::from_iter(witnesses),
         "solutions": Value::from_iter(solutions),
         "claims": Value::from_iter(claims),
@@ -194,4 +195,13 @@ fn crib(crib: &Crib, sources: &Sources) -> Value {
         })
     });
     json!({ "line": sources.line(crib.span), "rows": Value::from_iter(rows) })
+}
+
+fn rule(table: &RuleTable, sources: &Sources) -> Value {
+    let rows = table.rows.iter().map(|row| {
+        let clues = table.clues.iter().zip(&row.values);
+        let clues = clues.map(|(clue, &value)| (&clue.words, clue.values[value].as_str()));
+        json!({ "clues": Value::from_iter(clues), "position": row.position, "entry": row.entry })
+    });
+    json!({ "line": sources.line(table.span), "rows": Value::from_iter(rows) })
 }

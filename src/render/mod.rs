@@ -19,6 +19,7 @@ mod mean;
 pub(crate) mod page;
 mod performance;
 mod proof;
+mod rule_card;
 mod stats;
 mod style;
 mod test_run;

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::choices::{choices, in_words};
+use super::choices::{choices, grounds, in_words};
 use super::findings::solution;
 use super::{Ink, Style, draw_pile, draw_table, one_line, printable};
 use crate::base::wording::listed;
 use crate::cards::order;
 use crate::diagnostic::{Sources, Span};
-use crate::outcome::{Happening, Performance, Shown, Step, Verdict};
+use crate::outcome::{Decided, Happening, Performance, Shown, Step, Verdict};
 
 /// `marked` holds the `home` of each card to point out.
 pub(crate) fn happening(
@@ -28,6 +28,13 @@ pub(crate) fn happening(
             .map(|line| style.hang("", &printable(line)))
             .collect(),
         Happening::Chose(choice) => style.hang(&style.paint(Ink::Accent, "? "), &in_words(choice)),
+        Happening::Decided(decided @ Decided { name, value, .. }) => {
+            let (name, value, why) = (one_line(name), one_line(value), grounds(decided));
+            style.hang(
+                &style.paint(Ink::Accent, "! "),
+                &format!("The rule gives {name} = {value}{why}"),
+            )
+        }
         Happening::Reached(_) | Happening::Within(_) => String::new(),
         Happening::Step(done) => step(done, sources, marked, style),
     }

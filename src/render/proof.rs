@@ -16,13 +16,18 @@ pub(crate) fn proof(proof: &Proof, sources: &Sources, style: Style) -> String {
         .iter()
         .map(|witness| (witness.span, findings::witness(witness, sources, style)));
     let estimates = estimates(proof).map(|odds| (odds.span, findings::odds(odds, sources, style)));
+    let rules = proof.rules.iter().map(|rule| (rule.span, findings::rule(rule, sources, style)));
     let answers = odds
+        .chain(rules)
         .chain(estimates)
         .chain(cribs)
         .chain(witnesses)
         .sorted_by_key(|(span, _)| *span)
         .map(|(_, text)| text);
-    let solutions = proof.solutions.iter().map(|solutions| findings::solutions(solutions, style));
+    let solutions = proof
+        .solutions
+        .iter()
+        .map(|solutions| findings::solutions(solutions, proof.is_optimal, style));
     solutions
         .chain(answers)
         .chain([verdict(proof, sources, style)])
@@ -74,8 +79,9 @@ pub(crate) fn replays(
     let mut text = String::new();
     if let Some(example) = &proof.counterexample {
         text.extend(example.replay.as_ref().map(|token| offer("it", token)));
-        if let Some([one, other]) = example.look_alikes.as_ref().map(|alike| &alike.pair) {
-            text += &(offer("the one", &one.replay) + &offer("the other", &other.replay));
+        let pair = example.look_alikes.iter().flat_map(|alike| &alike.pair);
+        for (what, one) in ["the one", "the other"].into_iter().zip(pair) {
+            text.extend(one.replay.as_ref().map(|token| offer(what, token)));
         }
     }
     for witness in &proof.witnesses {

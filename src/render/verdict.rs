@@ -90,10 +90,14 @@ fn proved(proof: &Proof, sources: &Sources) -> String {
             "{goals} can be reached {start}. This is a search, so it looked no further"
         );
     }
-    let given = match proof.solutions.as_ref().map_or(0, |solutions| solutions.found.len()) {
-        0 => "",
-        1 => "with this solution, ",
-        _ => "with each of these solutions, ",
+    let given = match (proof.solutions.as_ref().map_or(0, |it| it.found.len()), proof.rules.len()) {
+        (0, 0) => "",
+        (0, 1) => "with this rule, ",
+        (0, _) => "with these rules, ",
+        (1, 0) => "with this solution, ",
+        (1, _) => "with this solution, decided as shown, ",
+        (_, 0) => "with each of these solutions, ",
+        _ => "with the first of these solutions, decided as shown, ",
     };
     // A goal and a chance don't hold of each performance, so they have a sentence of their own.
     let [goals, chances] = [Scope::Sometimes, Scope::Overall]
@@ -115,6 +119,8 @@ fn proved(proof: &Proof, sources: &Sources) -> String {
     };
     let caveat = if coverage.claims == 0 && proof.odds.is_empty() {
         ". No claim was put to the test"
+    } else if proof.is_optimal {
+        ". Nothing does better"
     } else {
         ""
     };
@@ -131,6 +137,15 @@ fn refuted(proof: &Proof, sources: &Sources) -> String {
         (Some(Code::NoSolution), 0) => format!("the search at line {line} has no solution"),
         (Some(Code::NoSolution), _) => {
             format!("the search at line {line} has no solution. Its best try fails like this")
+        }
+        (Some(Code::NoRule), _) if example.look_alikes.is_some() => {
+            format!(
+                "at line {line}, two performances give the same clues and need different decisions"
+            )
+        }
+        (Some(Code::NoRule), 0) => format!("there is no rule for the decision at line {line}"),
+        (Some(Code::NoRule), _) => {
+            format!("there is no rule for the decision at line {line}. One try fails like this")
         }
         (Some(Code::WrongOdds | Code::OutOfReach), 0) => {
             format!("the claim at line {line} is false")

@@ -243,7 +243,8 @@ impl Audit<'_> {
                 matches!(pass, Pass::Deduce(at, values)
                     if *at == claim && values.iter().map(Plain::to_string).eq(told.clone()))
             };
-            let (_, _, last) = self.replay(&look_alike.replay)?;
+            let (_, _, last) =
+                self.replay(look_alike.replay.as_ref().ok_or("there is no token")?)?;
             require!(
                 last.iter().flat_map(|way| &way.passes).any(shows_it),
                 "{look_alike:?} shows something else"

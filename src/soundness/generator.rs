@@ -61,11 +61,9 @@ impl Generator {
 
     /// `None` if it has too many performances to be probed.
     pub(super) fn script(&mut self, allowance: Allowance) -> Option<String> {
-        self.deck = self.deck();
-        let draft = self.expand("$script; $declarations");
-        let lines: Vec<_> =
-            draft.split(';').map(str::trim).filter(|line| !line.is_empty()).collect();
-        if !draft.contains("probe ") {
+        let lines = self.lines_of("$script");
+        let lines = lines.iter().map(String::as_str).collect_vec();
+        if !lines.iter().any(|line| line.contains("probe ")) {
             return Some(lines.join("\n"));
         }
         let question = |line: &&str| match line.strip_prefix("probe ") {
@@ -79,6 +77,13 @@ impl Generator {
             None => line.to_owned(),
         };
         Some(lines.into_iter().zip(1..).map(claim).join("\n"))
+    }
+
+    /// What a rule of the grammar comes to, with a new deck.
+    pub(super) fn lines_of(&mut self, rule: &str) -> Vec<String> {
+        self.deck = self.deck();
+        let draft = self.expand(&format!("{rule}; $declarations"));
+        draft.split(';').map(str::trim).filter(|line| !line.is_empty()).map_into().collect()
     }
 
     /// A claim that one performance too many, or too few, would overturn.

@@ -1,7 +1,7 @@
 //! Every performance of a script, with real cards and every order of every mix written out.
 
 use std::cmp::Ordering;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use dashu_int::UBig;
 use indexmap::IndexSet;
@@ -11,7 +11,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::oracle::Allowance;
 use crate::base::budget::Budget;
 use crate::compile::{ClaimId, EntryPoint, Instruction};
-use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, Plain, State, Wanted, Ways};
+use crate::machine::{
+    Answer, Event, Fork, Machine, Mode, Pick, Plain, Rule, Situation, State, Wanted, Ways,
+};
 use crate::outcome::{ChoiceKind, Verdict};
 use crate::script::Script;
 
@@ -21,6 +23,8 @@ pub(super) struct Listing {
     /// The lines of the `while` loops around each fork.
     pub(super) loops: Vec<Vec<usize>>,
     pub(super) claims_reached: FxHashSet<ClaimId>,
+    /// All that each row of the rule comes to stand for.
+    pub(super) entries: BTreeMap<Situation, BTreeSet<String>>,
 }
 
 pub(super) struct Way {
@@ -53,6 +57,8 @@ pub(super) enum Unlisted {
     TooLarge,
     /// A `find` has these answers, each with its text.
     Wants(Vec<(Pick, String)>),
+    /// The rule has no row for this, where the list has so many entries.
+    Decides(Situation, u64),
 }
 
 struct Lister<'a> {
@@ -62,21 +68,33 @@ struct Lister<'a> {
     known: IndexSet<Vec<u8>, FxBuildHasher>,
     waiting: VecDeque<(State, Option<Fork>)>,
     loops: Vec<Vec<usize>>,
+    rule: &'a Rule,
+    entries: BTreeMap<Situation, BTreeSet<String>>,
 }
 
 impl Listing {
     pub(super) fn of(
         script: &Script,
         plan: &[Pick],
+        rule: &Rule,
         allowance: &mut Allowance,
     ) -> Result<Self, Unlisted> {
-        let budget = Budget::default();
-        let machine =
+        let (budget, rule) = (Budget::default(), &rule.opened());
+        let mut machine =
             Machine::new(script.executable(), EntryPoint::MAIN, plan, Mode::Plain, &budget);
+        machine.follow(rule);
         let (known, waiting) =
             ([Vec::new()].into_iter().collect(), [(machine.state.clone(), None)].into());
-        let mut lister =
-            Lister { script, machine, allowance, known, waiting, loops: vec![Vec::new()] };
+        let mut lister = Lister {
+            script,
+            machine,
+            allowance,
+            known,
+            waiting,
+            loops: vec![Vec::new()],
+            rule,
+            entries: BTreeMap::new(),
+        };
         let mut forks = Vec::new();
         while let Some((state, fork)) = lister.waiting.pop_front() {
             let answers =
@@ -98,6 +116,7 @@ impl Listing {
             forks,
             claims_reached: reached.map(|(claim, _)| claim).collect(),
             loops: lister.loops,
+            entries: lister.entries,
         })
     }
 
@@ -141,6 +160,7 @@ impl Lister<'_> {
                     passes.push(Pass::Deduce(claim, values.collect()));
                     self.machine.pass();
                 }
+                Event::Fork(fork) if fork.kind == ChoiceKind::Decide => break self.decide(fork)?,
                 Event::Fork(fork) => break self.pause(Some(fork))?,
                 Event::Round => {
                     self.allowance.spend(20).ok_or(Unlisted::TooLarge)?;
@@ -154,6 +174,21 @@ impl Lister<'_> {
             }
         };
         Ok((passes, end))
+    }
+
+    fn decide(&mut self, fork: Fork) -> Result<End, Unlisted> {
+        let situation = self.machine.situation().unwrap();
+        if !self.rule.rows.contains_key(&situation) {
+            return Err(Unlisted::Decides(situation, fork.listed_ways()));
+        }
+        let entry = self.machine.decided(0).map(|entry| self.machine.describe(&entry));
+        self.entries.entry(situation).or_default().extend(entry);
+        self.machine.answer(Answer::Way(0));
+        // A loop that decides in each round pauses nowhere else.
+        match self.machine.step() {
+            None => self.pause(None),
+            Some(_) => Ok(self.badly(Verdict::Refuted)),
+        }
     }
 
     fn pause(&mut self, fork: Option<Fork>) -> Result<End, Unlisted> {

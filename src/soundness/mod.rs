@@ -15,4 +15,5 @@ mod oracle;
 mod properties;
 mod regressions;
 mod rewording;
+mod rules;
 mod solutions;

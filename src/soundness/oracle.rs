@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::chances::{Chances, chances};
 use super::listing::{End, Listing, Pass, Unlisted};
 use crate::compile::{ClaimId, ClaimKind, EntryPoint};
-use crate::machine::{Pick, Plain};
+use crate::machine::{Pick, Plain, Rule};
 use crate::outcome::Verdict;
 use crate::script::Script;
 use crate::syntax::tree::{OddsClaim, Relation};
@@ -27,10 +27,11 @@ impl Allowance {
 /// The number of options and then the options, which is how counterexamples are ordered.
 pub(super) type OptionOrder = (usize, Vec<u64>);
 
-/// The truth for one answer to each `find`.
+/// The truth for one answer to each `find`, and one rule.
 pub(super) struct Truth {
     /// The text of each answer.
     pub(super) found: Vec<String>,
+    pub(super) rule: Rule,
     pub(super) listing: Listing,
     /// The first options that can go wrong, and each verdict and line that some mix then leads to.
     pub(super) failure: Option<(OptionOrder, Vec<(Verdict, usize)>)>,
@@ -45,16 +46,25 @@ pub(super) struct Truth {
 
 /// One truth for each candidate, in the order of the options, unless there are too many ways.
 pub(super) fn truths(script: &Script, mut allowance: Allowance) -> Option<Vec<Truth>> {
-    let (mut truths, mut plans) = (Vec::new(), vec![(Vec::<Pick>::new(), Vec::new())]);
+    let (mut truths, mut plans) =
+        (Vec::new(), vec![(Vec::<Pick>::new(), Rule::default(), Vec::new())]);
     let mut sums = Allowance(allowance.0 * 4);
-    while let Some((plan, found)) = plans.pop() {
+    while let Some((plan, rule, found)) = plans.pop() {
         allowance.spend(5)?;
-        match Listing::of(script, &plan, &mut allowance) {
-            Ok(listing) => truths.push(Truth::of(script, listing, found, &mut sums)?),
+        match Listing::of(script, &plan, &rule, &mut allowance) {
+            Ok(listing) => truths.push(Truth::of(script, listing, rule, found, &mut sums)?),
             Err(Unlisted::TooLarge) => return None,
+            Err(Unlisted::Decides(situation, ways)) => {
+                plans.extend((0..ways as usize).rev().map(|position| {
+                    let mut rule = rule.clone();
+                    rule.rows.insert(situation.clone(), position);
+                    (plan.clone(), rule, found.clone())
+                }))
+            }
             Err(Unlisted::Wants(picks)) => {
-                let with =
-                    |(pick, text)| ([&plan[..], &[pick]].concat(), [&found[..], &[text]].concat());
+                let with = |(pick, text)| {
+                    ([&plan[..], &[pick]].concat(), rule.clone(), [&found[..], &[text]].concat())
+                };
                 plans.extend(picks.into_iter().rev().map(with));
             }
         }
@@ -67,7 +77,7 @@ pub(super) fn targets_by_line(
     script: &Script,
     mut allowance: Allowance,
 ) -> Option<HashMap<usize, Vec<String>>> {
-    let clues = clues(&Listing::of(script, &[], &mut allowance).ok()?);
+    let clues = clues(&Listing::of(script, &[], Rule::empty(), &mut allowance).ok()?);
     let line = |claim: ClaimId| script.sources().line(script.program().claims[claim as usize].span);
     let targets = |seen: BTreeSet<Vec<Plain>>| {
         seen.iter().map(|values| values[0].to_string()).dedup().collect()
@@ -79,6 +89,7 @@ impl Truth {
     fn of(
         script: &Script,
         listing: Listing,
+        rule: Rule,
         found: Vec<String>,
         allowance: &mut Allowance,
     ) -> Option<Self> {
@@ -106,6 +117,7 @@ impl Truth {
         let clues = clues(&listing);
         let truth = Self {
             found,
+            rule,
             listing,
             failure,
             doomed,

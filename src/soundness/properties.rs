@@ -43,7 +43,7 @@ fn rewording_changes_no_answer() {
 }
 
 /// A trial gives what it has put to the test, and the share of each such topic is printed.
-fn hold_for_each_seed(trial: impl Fn(u64) -> Result<Vec<String>, String>) {
+pub(super) fn hold_for_each_seed(trial: impl Fn(u64) -> Result<Vec<String>, String>) {
     let seeds = seeds();
     let count = seeds.end - seeds.start;
     let (topics, faults): (Vec<_>, Vec<_>) = seeds

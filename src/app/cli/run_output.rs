@@ -44,9 +44,12 @@ impl Audience for RunOutput<'_> {
             happening,
             Happening::Said { .. } | Happening::Shown { .. } | Happening::Explained { .. }
         );
-        if let Some((stream, style)) = self.screen.filter(|_| self.call.trace || !is_trace_only) {
+        let is_output = self.call.trace || !is_trace_only;
+        // Someone who plays the spectator wants to see the performer's answer.
+        let is_an_answer = self.call.ask && matches!(happening, Happening::Decided(_));
+        if let Some((stream, style)) = self.screen.filter(|_| is_output || is_an_answer) {
             stream.print(&render::happening(&happening, self.sources, &[], style));
-            self.silent = false;
+            self.silent &= !is_output;
         }
         if let (Happening::Said { text, .. }, true) = (&happening, self.call.json) {
             self.said.push(text.clone());

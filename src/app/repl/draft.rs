@@ -9,7 +9,7 @@ use crate::app::host::Disk;
 use crate::base::budget::Budget;
 use crate::cards::TableView;
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Span};
-use crate::outcome::Solution;
+use crate::outcome::{Decided, RuleTable, Solution};
 use crate::perform::{Answer, Nobody, Random};
 use crate::prove;
 use crate::script::{self, EntryPoint, Prelude};
@@ -27,6 +27,9 @@ pub(super) struct Draft {
     pub(super) happenings: usize,
     pub(super) table: TableView,
     pub(super) solution: Option<Solution>,
+    pub(super) rules: Rc<[RuleTable]>,
+    /// What those rules gave in this performance.
+    pub(super) decisions: Vector<Decided>,
     /// Its variables, piles, constants, functions and moves.
     pub(super) names: RedBlackTreeSet<String>,
     /// The statements that make a claim or ask a question.
@@ -44,6 +47,11 @@ impl Draft {
             prove::run(&script, EntryPoint::MAIN, &mut Random::seeded(0), &mut Nobody, &budget);
         let names = script.pile_names().iter().cloned().collect();
         Self { table: performance.table, names, ..Self::default() }
+    }
+
+    /// Whether its performance rests on a search, which a new entry may answer differently.
+    pub(super) fn has_sought(&self) -> bool {
+        self.solution.is_some() || !self.rules.is_empty()
     }
 
     pub(super) fn next_line(&self) -> usize {

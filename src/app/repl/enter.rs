@@ -74,13 +74,15 @@ impl Repl<'_> {
     }
 
     /// Judges the new claims that speak of every performance, and lists the solutions of `find`
-    /// when they may differ.
+    /// and the rules of `decide` when they may differ.
     fn answer(&self, script: &Script, next: &Draft) -> Done {
         let draft = self.timeline.now();
         let is_new = |span| !draft.claims.contains(&span);
-        let reopens_find = next.solution.is_some()
-            && (next.solution != draft.solution || next.claims.size() != draft.claims.size());
-        if !reopens_find && !self.has_new_question(script) {
+        let reopens_the_search = next.has_sought()
+            && (next.solution != draft.solution
+                || next.rules != draft.rules
+                || next.claims.size() != draft.claims.size());
+        if !reopens_the_search && !self.has_new_question(script) {
             return Ok(());
         }
         let script = &self.saved_script(next, &Disk::default()).map_err(|it| self.reject(it))?;
@@ -91,7 +93,8 @@ impl Repl<'_> {
         proof.odds.retain(|odds| is_new(odds.span));
         proof.cribs.retain(|crib| is_new(crib.span));
         proof.witnesses.retain(|witness| is_new(witness.span));
-        proof.solutions.take_if(|_| !reopens_find);
+        proof.solutions.take_if(|_| !reopens_the_search);
+        proof.rules.retain(|_| reopens_the_search);
         self.pronounce(proof, script).map_err(|verdict| self.dropped(verdict))
     }
 

@@ -14,7 +14,7 @@ use crate::cards::TableView;
 use crate::compile::Purpose;
 use crate::diagnostic::{Diagnostic, FileId};
 use crate::machine::Machine;
-use crate::outcome::{ChoiceKind, Happening, Performance, Shown};
+use crate::outcome::{ChoiceKind, Decided, Happening, Performance, Shown};
 use crate::perform::{Answer, Audience, Performer, Prompt, Random, Spectator};
 use crate::prove;
 use crate::script::{EntryPoint, Prelude};
@@ -41,7 +41,7 @@ pub(super) fn perform(
             Performer::new(script, EntryPoint::MAIN, &[], Purpose::Audience, budget);
         compiled.entry.prepare(performer.machine_mut());
         let performance = performer.perform(&mut spectator, audience);
-        Performance { solution: draft.solution.clone(), ..performance }
+        Performance { solution: draft.solution.clone(), rules: draft.rules.to_vec(), ..performance }
     });
     (performance, spectator.made)
 }
@@ -88,6 +88,8 @@ pub(super) fn attempt(draft: &Draft, compiled: &Compiled, screen: &Screen) -> At
             happenings: output.happenings,
             table: performance.table.clone(),
             solution: performance.solution.clone(),
+            rules: performance.rules.as_slice().into(),
+            decisions: output.decisions,
             failed_at: (!performance.diagnostics.is_empty()).then_some(line),
             ..draft.clone()
         };
@@ -115,25 +117,33 @@ struct NewOutput<'a> {
     /// What the entry came to, and the line at which it stopped.
     end: Option<(Prelude, usize)>,
     choices: usize,
-    /// Under `find`, what is new isn't known until the end: another solution makes it another
-    /// performance.
+    decisions: Vector<Decided>,
+    /// Under `find` or `decide`, what is new isn't known until the end: another solution or another
+    /// decision makes it another performance.
     held: Vec<Happening>,
 }
 
 impl<'a> NewOutput<'a> {
     fn new(draft: &'a Draft, compiled: &'a Compiled, screen: &'a Screen) -> Self {
         let happenings = if compiled.is_whole { 0 } else { draft.happenings };
+        let decisions = if compiled.is_whole { Vector::new() } else { draft.decisions.clone() };
         let (drawn, end, choices, held) = Default::default();
-        Self { draft, compiled, screen, happenings, drawn, end, choices, held }
+        Self { draft, compiled, screen, happenings, drawn, end, choices, decisions, held }
     }
 
     fn finish(&mut self, performance: &Performance) {
-        let seen =
-            if performance.solution == self.draft.solution { self.draft.happenings } else { 0 };
-        if self.held.len() > seen && seen < self.draft.happenings {
-            self.screen.remark(
-                "`find` has a new first solution, so the routine is performed again from the top.",
-            );
+        let earlier = &self.draft.decisions;
+        let change = if performance.solution != self.draft.solution {
+            Some("`find` has a new first solution")
+        } else {
+            let decides_alike = self.decisions.iter().take(earlier.len()).eq(earlier);
+            (!decides_alike).then_some("`decide` has a new rule")
+        };
+        let seen = if change.is_some() { 0 } else { self.draft.happenings };
+        if let Some(change) = change.filter(|_| !self.held.is_empty() && self.draft.happenings > 0)
+        {
+            self.screen
+                .remark(&format!("{change}, so the routine is performed again from the top."));
         }
         std::mem::take(&mut self.held)
             .into_iter()
@@ -148,9 +158,10 @@ impl<'a> NewOutput<'a> {
     }
 
     fn tell(&mut self, happening: Happening) {
-        if let Happening::Chose(choice) = &happening {
+        if let Happening::Chose(_) | Happening::Decided(_) = &happening {
             // The drawing says how the cards fell.
-            let is_mixing = matches!(choice.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle);
+            let is_mixing = matches!(&happening, Happening::Chose(choice)
+                if matches!(choice.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle));
             self.choices += usize::from(!is_mixing);
             if is_mixing || self.choices > MOST_CHOICES_TOLD {
                 return;
@@ -170,7 +181,10 @@ impl Audience for NewOutput<'_> {
 
     fn notice(&mut self, happening: Happening) {
         self.happenings += 1;
-        if self.compiled.is_whole && self.draft.solution.is_some() {
+        if let Happening::Decided(decided) = &happening {
+            self.decisions.push_back_mut(decided.clone());
+        }
+        if self.compiled.is_whole && self.draft.has_sought() {
             self.held.push(happening);
         } else if self.happenings > self.draft.happenings {
             self.tell(happening);

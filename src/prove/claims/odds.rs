@@ -24,7 +24,7 @@ pub(super) fn distributions(
 ) -> Result<FxHashMap<ClaimId, Distribution>, Inconclusive> {
     let outcome = |(milestone, &node): (&Milestone, &NodeId)| match milestone {
         Milestone::Odds(claim, value) => Some(((*claim, value.clone()), node)),
-        Milestone::Reach(_) => None,
+        Milestone::Reach(_) | Milestone::Failure => None,
     };
     let (outcomes, nodes): (Vec<_>, Vec<NodeId>) =
         exploration.graph.milestones.iter().filter_map(outcome).sorted().unzip();

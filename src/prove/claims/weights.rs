@@ -3,13 +3,14 @@
 //! Weight flows forward through the graph as whole numbers over a shared denominator. Only where
 //! the graph has cycles are linear equations solved.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::mem;
 
 use dashu_base::Gcd;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use super::linear::LinearSystem;
 use crate::base::budget::Budget;
 use crate::machine::Probability;
 use crate::prove::case::{Inconclusive, STEPS_PER_WORK};
@@ -149,85 +150,15 @@ impl Flow<'_> {
         Ok(())
     }
 
-    /// Gaussian elimination on `passes(v) = inflow(v) + Σ chance(u → v) · passes(u)`.
+    /// Solves `passes(v) = inflow(v) + Σ chance(u → v) · passes(u)`.
     fn solve(&self, component: &[NodeId]) -> Result<BTreeMap<NodeId, RBig>, Inconclusive> {
-        let equation = |&node: &NodeId| {
-            (
-                node,
-                Equation { inflow: self.weights[node as usize].reduced(), ..Equation::default() },
-            )
-        };
-        let mut equations: BTreeMap<NodeId, Equation> = component.iter().map(equation).collect();
+        let mut system = LinearSystem::of(component.iter().copied());
         for &from in component {
+            system.add_constant(from, self.weights[from as usize].reduced());
             for (to, chance) in self.graph.ways_on(from) {
-                add_term(&mut equations, to, from, chance.fraction());
+                system.add_term(to, from, chance.fraction());
             }
         }
-        let mut eliminated = Vec::new();
-        let mut cheapest: BTreeSet<(usize, NodeId)> =
-            equations.iter().map(|(&node, equation)| (equation.cost(), node)).collect();
-        while let Some((cost, node)) = cheapest.pop_first() {
-            // Taking the node with the fewest connections first keeps the equations short.
-            let now = equations[&node].cost();
-            if now > cost {
-                cheapest.insert((now, node));
-            } else if let Some(equation) = equations.remove(&node) {
-                eliminated.push((node, self.eliminate(node, equation, &mut equations)?));
-            }
-        }
-        let mut solved = BTreeMap::new();
-        for (node, Equation { inflow, terms, .. }) in eliminated.into_iter().rev() {
-            self.may_go_on()?;
-            solved.insert(
-                node,
-                terms.iter().fold(inflow, |sum, (from, share)| sum + share * &solved[from]),
-            );
-        }
-        Ok(solved)
-    }
-
-    /// Solves one equation for its own node, and puts that into the others.
-    fn eliminate(
-        &self,
-        node: NodeId,
-        mut own: Equation,
-        others: &mut BTreeMap<NodeId, Equation>,
-    ) -> Result<Equation, Inconclusive> {
-        let leaving = RBig::ONE - own.terms.remove(&node).unwrap_or_default();
-        own.inflow /= &leaving;
-        own.terms.values_mut().for_each(|share| *share /= &leaving);
-        for from in own.terms.keys() {
-            others.entry(*from).and_modify(|source| _ = source.used_by.remove(&node));
-        }
-        for &user in &own.used_by {
-            self.may_go_on()?;
-            let Some(equation) = others.get_mut(&user) else { continue };
-            let share = equation.terms.remove(&node).unwrap_or_default();
-            equation.inflow += &share * &own.inflow;
-            own.terms
-                .iter()
-                .for_each(|(&from, onward)| add_term(others, user, from, &share * onward));
-        }
-        Ok(own)
-    }
-}
-
-#[derive(Default)]
-struct Equation {
-    inflow: RBig,
-    terms: BTreeMap<NodeId, RBig>,
-    used_by: BTreeSet<NodeId>,
-}
-
-impl Equation {
-    fn cost(&self) -> usize {
-        self.terms.len() * self.used_by.len()
-    }
-}
-
-fn add_term(equations: &mut BTreeMap<NodeId, Equation>, to: NodeId, from: NodeId, share: RBig) {
-    if let Some(equation) = equations.get_mut(&to) {
-        *equation.terms.entry(from).or_default() += share;
-        equations.entry(from).and_modify(|source| _ = source.used_by.insert(to));
+        system.solve(|| self.may_go_on())
     }
 }

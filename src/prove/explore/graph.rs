@@ -33,6 +33,8 @@ const SHARDS: usize = 32;
 pub(in crate::prove) enum Milestone {
     Odds(ClaimId, Plain),
     Reach(ClaimId),
+    /// It fails while a rule is sought. Another rule may do better, so the search goes on.
+    Failure,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -138,8 +138,9 @@ impl EdgeCollector<'_> {
 
     #[inline]
     fn target(&mut self, machine: &Machine, event: Event) -> Option<Target> {
-        // Only the search for endless loops cares who gets to the end.
-        let end = self.case.outline.has_while.then_some(Target::Terminal(END));
+        // Only a game and the search for endless loops care who gets to the end.
+        let end = (self.case.outline.has_while || self.case.may_be_a_game())
+            .then_some(Target::Terminal(END));
         let tally = &mut self.found.tally;
         let mut failure = |is_error| {
             tally.failure.get_or_insert_with(|| FailureSite::of(machine, is_error));
@@ -147,6 +148,7 @@ impl EdgeCollector<'_> {
         };
         let pause = match event {
             Event::End => return end,
+            _ if self.case.goes_past(&event) => return Some(Target::Milestone(Milestone::Failure)),
             Event::Fault(fault) => return failure(fault.is_error()),
             Event::Refuted => return failure(false),
             Event::Odds(claim, value) => {

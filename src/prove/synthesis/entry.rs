@@ -1,14 +1,15 @@
 //! The entry points: a check, a run and a sample of a script.
 
-use super::candidates::{Candidates, Plan};
-use super::{matching, solution};
+use super::candidates::{Candidates, Found};
+use super::matching::completed;
+use super::no_answer::{no_answer, unfinished};
+use super::rule_tables::rule_tables;
 use crate::abstraction::Abstraction;
 use crate::base::budget::Budget;
 use crate::base::reductions::Reductions;
 use crate::compile::{EntryPoint, Purpose};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::machine::halted;
-use crate::outcome::{Counterexample, Performance, Proof, Solutions, Stats, Verdict};
+use crate::outcome::{Performance, Proof, Solutions, Stats, Verdict};
 use crate::perform::{Audience, Performer, Spectator};
 use crate::prove::case::{Case, Options};
 use crate::prove::engines::{decide, list_every_claim};
@@ -29,8 +30,8 @@ pub(crate) fn check_with(
 ) -> Proof {
     let outline = script.outline(options.entry);
     let case = Case { reductions, ..Case::new(script, options.entry, &outline, budget) };
-    let proof = match outline.first_find {
-        Some(find) => solve(case, find, options.solutions),
+    let proof = match outline.first_sought() {
+        Some(sought) => solve(case, sought, options.solutions),
         None => with_rehearsal(case, decide(case, Abstraction::blank())),
     };
     finished(case, proof)
@@ -57,25 +58,44 @@ fn finished(case: Case, proof: Proof) -> Proof {
     proof
 }
 
-fn solve(case: Case, find: Span, most: Option<usize>) -> Proof {
+fn solve(case: Case, sought: Span, most: Option<usize>) -> Proof {
     let mut candidates = Candidates::search(case, most);
-    let found = candidates.solutions.iter().map(|plan| solution::describe(case, plan)).collect();
-    let solutions = Some(Solutions { found, complete: candidates.is_exhausted });
-    let proof = match no_answer(&mut candidates, case, find) {
-        Some(proof) => {
-            Proof { solutions: solutions.filter(|_| proof.verdict != Verdict::Error), ..proof }
-        }
-        None => {
-            let plan = candidates.solutions.first().cloned().unwrap_or_default();
-            let solutions = solutions.filter(|_| !plan.is_empty());
-            let proof = Proof { solutions, ..candidates.prove(case, &plan) };
-            with_rehearsal(Case { plan: &matching::completed(&plan), ..case }, proof)
-        }
-    };
-    Proof { stats: Stats { engine: proof.stats.engine, ..candidates.stats }, ..proof }
+    let found = candidates.found.iter().map(|found| found.solution.clone()).collect();
+    let mut solutions = Some(Solutions { found, complete: !candidates.has_left_some_out });
+    let proof = no_answer(&mut candidates, case, sought).unwrap_or_else(|| {
+        let Found { plan, success, .. } = candidates.found.swap_remove(0);
+        solutions.take_if(|_| plan.is_empty());
+        prove_again(Case { plan: &plan, rule: &success.rule, ..case }, sought, &mut candidates)
+    });
+    Proof {
+        solutions: solutions
+            .filter(|_| proof.verdict != Verdict::Error && case.outline.first_find.is_some()),
+        stats: Stats { engine: proof.stats.engine, ..candidates.screener.stats },
+        ..proof
+    }
 }
 
-/// One performance, of the first solution if the script has a `find`.
+/// The ordinary check of what has been found. No rule is told without it.
+fn prove_again(case: Case, sought: Span, candidates: &mut Candidates) -> Proof {
+    let rules = rule_tables(case, &mut candidates.screener);
+    let mut proof = candidates.prove(case);
+    match proof.verdict {
+        Verdict::Refuted if case.refutes_only_the_best(&proof.claims) => {
+            let first = proof.diagnostics.first_mut().into_iter();
+            first.for_each(|error| error.notes.push("that is the best that can be had".to_owned()));
+        }
+        Verdict::Refuted if !rules.is_empty() => {
+            debug_assert!(false, "a rule that was found is refuted");
+            return unfinished(case, sought);
+        }
+        Verdict::Proved => {}
+        _ => return proof,
+    }
+    let proof = Proof { rules, is_optimal: case.outline.best.is_some(), ..proof };
+    with_rehearsal(Case { plan: &completed(case.plan), ..case }, proof)
+}
+
+/// One performance, with the first solution of the script's `find` and the rule of its `decide`.
 pub(crate) fn run(
     script: &Script,
     entry: EntryPoint,
@@ -85,24 +105,31 @@ pub(crate) fn run(
 ) -> Performance {
     let outline = script.outline(entry);
     let case = Case::new(script, entry, &outline, budget);
-    let mut plan = Plan::new();
-    if let Some(find) = outline.first_find {
+    let (mut found, mut rules) = (Found::default(), Vec::new());
+    if let Some(sought) = outline.first_sought() {
         let mut candidates = Candidates::search(case, Some(1));
-        if let Some(Proof { verdict, diagnostics, .. }) =
-            no_answer(&mut candidates, case, find).filter(|_| candidates.has_met_a_find)
+        // What goes wrong before anything is sought shows in the performance itself.
+        let is_ordinary = |proof: &Proof| match outline.first_decide {
+            Some(_) => proof.counterexample.as_ref().is_some_and(|it| it.replay.is_some()),
+            None => true,
+        };
+        if let Some(Proof { verdict, diagnostics, .. }) = no_answer(&mut candidates, case, sought)
+            .filter(|proof| candidates.has_met_a_find || !is_ordinary(proof))
         {
             return Performance::never_begun(
                 if verdict == Verdict::Refuted { Verdict::Failed } else { verdict },
                 diagnostics,
             );
         }
-        plan = candidates.solutions.pop().unwrap_or_default();
+        found = candidates.found.pop().unwrap_or_default();
+        let case = Case { plan: &found.plan, rule: &found.success.rule, ..case };
+        rules = rule_tables(case, &mut candidates.screener);
     }
-    let solution = (!plan.is_empty()).then(|| solution::describe(case, &plan));
-    let performance =
-        Performer::new(script, entry, &matching::completed(&plan), Purpose::Audience, budget)
-            .perform(spectator, audience);
-    Performance { solution, ..performance }
+    let plan = completed(&found.plan);
+    let mut performer = Performer::new(script, entry, &plan, Purpose::Audience, budget);
+    performer.machine_mut().follow(&found.success.rule);
+    let performance = performer.perform(spectator, audience);
+    Performance { solution: (!plan.is_empty()).then_some(found.solution), rules, ..performance }
 }
 
 pub(crate) fn sample(
@@ -114,65 +141,13 @@ pub(crate) fn sample(
 ) -> Proof {
     let outline = script.outline(entry);
     let case = Case::new(script, entry, &outline, budget);
-    let Some(find) = outline.first_find else {
-        return finished(case, crate::prove::sample::sample(case, samples, seed));
+    let (sought, word, help) = match (outline.first_find, outline.first_decide) {
+        (Some(find), _) => (find, "find", "put a solution in place of the `find`"),
+        (_, Some(decide)) => (decide, "decide", "write the rule out with `let` and `if`"),
+        _ => return finished(case, crate::prove::sample::sample(case, samples, seed)),
     };
-    let error = Diagnostic::error(Code::BadOption, "`--sample` can't settle a `find`")
-        .label(find, "this needs a proof of each candidate")
-        .help("leave `--sample` out, or put a solution in place of the `find`");
+    let error = Diagnostic::error(Code::BadOption, format!("`--sample` can't settle a `{word}`"))
+        .label(sought, "this needs a proof of each candidate")
+        .help(format!("leave `--sample` out, or {help}"));
     Proof { diagnostics: vec![error], ..Proof::new(Verdict::Error) }
-}
-
-/// What to tell if the search has no solution to stand on.
-fn no_answer(candidates: &mut Candidates, case: Case, find: Span) -> Option<Proof> {
-    if let Some(proof) = candidates.error.take() {
-        return Some(proof);
-    }
-    if candidates.is_halted {
-        let error = halted(case.budget).label(find, "not every candidate has been tried");
-        return Some(Proof { diagnostics: vec![error], ..Proof::new(Verdict::Undecided) });
-    }
-    if !candidates.solutions.is_empty() {
-        return None;
-    }
-    let mut error = Diagnostic::error(Code::NoSolution, "nothing makes every claim hold")
-        .label(find, "no candidate works")
-        .help("widen the search, or ask for less");
-    let mut furthest = Proof::new(Verdict::Refuted);
-    if let Some((_, plan)) = candidates.furthest.take() {
-        furthest = candidates.prove(case, &plan);
-        // Screening stops at any failure, so only now can it show that an error comes first.
-        if !candidates.has_met_a_find || furthest.verdict == Verdict::Error {
-            return Some(furthest);
-        }
-        let values = solution::describe(case, &plan)
-            .values
-            .into_iter()
-            .map(|(name, value)| format!("{name} = {value}"));
-        error = error.note(format!(
-            "the candidate that got furthest is {}; what broke it follows",
-            values.collect::<Vec<_>>().join(", ")
-        ));
-    }
-    let (choices, shortest) = furthest
-        .counterexample
-        .map_or((Vec::new(), true), |example| (example.choices, example.shortest));
-    // The claims can't all hold, but of several each might with a candidate of its own.
-    let is_only_claim =
-        case.outline.claims.keys().filter(|&&it| !case.is_question(it)).count() == 1;
-    let mut claims = furthest.claims;
-    claims.retain(|claim| is_only_claim && claim.verdict == Verdict::Refuted);
-    Some(Proof {
-        diagnostics: [error].into_iter().chain(furthest.diagnostics.into_iter().take(1)).collect(),
-        counterexample: Some(Counterexample {
-            span: find,
-            choices,
-            replay: None,
-            look_alikes: None,
-            shortest,
-        }),
-        claims,
-        stats: furthest.stats,
-        ..Proof::new(Verdict::Refuted)
-    })
 }

@@ -1,12 +1,19 @@
-//! `find`, as a search around the other drivers.
+//! `find`, `decide` and `best`, as a search around the other drivers.
 //!
-//! A *plan* answers each `find` that a performance meets. Each candidate plan is screened by a
-//! search of its own, and the first that holds is then checked in full. A script without `find`
-//! has one plan, the empty one, so every check, run and sample enters here.
+//! A *plan* answers each `find` that a performance meets, and a *rule* each `decide`. A *candidate*
+//! is a plan and a rule, as far as they are settled. Each is screened by a search of its own, which
+//! breaks it, completes it, or says what to settle next. The first that holds, or the best, is then
+//! checked in full. A script that seeks nothing has one candidate, the empty one, so every check,
+//! run and sample enters here.
 
 mod candidates;
 mod entry;
 mod matching;
+mod no_answer;
+mod no_rule;
+mod rule_search;
+mod rule_tables;
+mod screened;
 mod screening;
 mod solution;
 

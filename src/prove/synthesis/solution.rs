@@ -12,8 +12,8 @@ use crate::prove::case::Case;
 
 /// Runs the routine as far as its last `find`, before which there is no fork, to see what each
 /// stood for.
-pub(super) fn describe(case: Case, plan: &[Pick]) -> Solution {
-    let (complete, budget) = (completed(plan), Budget::default());
+pub(super) fn describe(case: Case) -> Solution {
+    let (plan, complete, budget) = (case.plan, completed(case.plan), Budget::default());
     let mut machine = Case { plan: &complete, budget: &budget, ..case }.machine(Mode::Plain);
     let (mut solution, mut picks) = (Solution::default(), plan.iter().peekable());
     while let Some(&pick) = picks.peek() {

@@ -25,7 +25,9 @@ const MOST_DETOURS: usize = 200_000;
 const CARDS_ON_CREDIT: usize = 200_000;
 
 pub(super) enum Destination<'a> {
+    /// Or an error.
     Failure,
+    Error,
     Reach(ClaimId),
     /// The route's last state.
     LastState,
@@ -149,6 +151,9 @@ impl RouteWalk<'_> {
         if choices == self.route.options.len() {
             self.arrived = match (self.destination, event) {
                 (Destination::Failure, Event::Fault(_) | Event::Refuted) => {
+                    Some(machine.state.clone())
+                }
+                (Destination::Error, Event::Fault(fault)) if fault.is_error() => {
                     Some(machine.state.clone())
                 }
                 (Destination::Reach(wanted), Event::Reach(claim)) if wanted == claim => {

@@ -178,7 +178,7 @@ pub(in crate::prove) fn witness_of(case: Case, claim: ClaimId, replayed: Replaye
 }
 
 /// Performs a route on the plain machine. One that doesn't get to its destination proves nothing.
-fn replay(
+pub(super) fn replay(
     exploration: &Exploration,
     route: &Route,
     destination: &Destination,
@@ -207,6 +207,7 @@ fn replay(
     let has_arrived = match destination {
         // The route of a slice may fail sooner, at a claim that the slice leaves out.
         Destination::Failure => matches!(verdict, Verdict::Failed | Verdict::Error),
+        Destination::Error => *verdict == Verdict::Error,
         _ => *verdict == Verdict::Passed && choices.len() == answers,
     };
     has_arrived.then_some(replayed).ok_or(Inconclusive::Halted)

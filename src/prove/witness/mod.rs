@@ -6,8 +6,10 @@
 
 mod concrete;
 mod explanation;
+mod open_rule;
 mod replay;
 mod route;
 
 pub(super) use explanation::{earlier_failure, explain, undecided, witness_of};
+pub(super) use open_rule::{failure_within, performance_to, performance_with_error};
 pub(super) use replay::{Refutation, confusion, perform, refuted, stands_at};

@@ -144,7 +144,7 @@ pub(in crate::prove) fn confusion(
     proof.claims.push(case.verdict_on(claim, Verdict::Refuted));
     let look_alike = |Performance { choices, replay, table, .. }, target| LookAlike {
         choices,
-        replay,
+        replay: Some(replay),
         target,
         table,
     };

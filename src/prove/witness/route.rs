@@ -66,6 +66,17 @@ pub(super) fn known_route(exploration: &Exploration, goal: NodeId) -> Result<Rou
     search.search(None)?.ok_or(Inconclusive::Halted)
 }
 
+/// The earliest route to a milestone that passes only these states.
+pub(super) fn route_within(
+    exploration: &Exploration,
+    states: FixedBitSet,
+    goal: NodeId,
+) -> Result<Route, Inconclusive> {
+    let goals = exploration.graph.set_of([goal]);
+    let search = RouteSearch::new(exploration, exploration.case, &goals, u32::MAX, states, false);
+    search.search(None)?.ok_or(Inconclusive::Halted)
+}
+
 /// The earliest route to a node of the graph if there is time to find it, or else one as short.
 pub(super) fn route_to(
     exploration: &Exploration,
@@ -215,6 +226,9 @@ impl RouteTree<'_> {
             _ if self.arrived.is_some() => return,
             _ if self.ventures && self.work > self.exploration.case.shortening_work() => {
                 return self.inconclusive = Some(Inconclusive::Halted);
+            }
+            _ if self.exploration.case.goes_past(&event) => {
+                graph.milestones.get(&Milestone::Failure).copied()
             }
             Event::Fault(_) | Event::Refuted => Some(FAILURE),
             Event::Reach(claim) => graph.milestones.get(&Milestone::Reach(claim)).copied(),

@@ -6,15 +6,18 @@ use super::quota::{FINDING_BYTES, Quota, Truncated};
 use crate::cards::{CardView, PileView, TableView};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{
-    Chance, Choice, ChoiceKind, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, Solution,
-    SoughtStack, Verdict, Witness,
+    Chance, Choice, ChoiceKind, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, RuleTable,
+    Solution, SoughtStack, Verdict, Witness,
 };
 use crate::render::choices::mix_in_words;
 use crate::render::mean::mean_in_words;
+use crate::render::rule_card::RuleCard;
 use crate::render::{decimal, in_words, percentage};
 
 /// A fraction that is longer tells a reader nothing.
 const LONGEST_FRACTION: usize = 24;
+/// The characters that fit across a card.
+const WIDEST_GRID: usize = 60;
 
 pub(super) struct Results {
     pub(super) problems: Truncated<Problem>,
@@ -52,9 +55,11 @@ pub(super) struct Bar {
 }
 
 pub(super) struct PocketCard {
-    pub(super) target: String,
+    /// What a grid decides, which its titles don't say.
+    pub(super) subject: Option<String>,
     pub(super) clues: Vec<String>,
-    pub(super) rows: Truncated<(Vec<String>, String)>,
+    pub(super) targets: Vec<String>,
+    pub(super) rows: Truncated<(Vec<String>, Vec<String>)>,
 }
 
 pub(super) struct WitnessSection {
@@ -77,6 +82,7 @@ impl Results {
     pub(super) fn of_performance(performance: &Performance, sources: &Sources) -> Self {
         Self {
             problems: problems(&performance.diagnostics, false, sources),
+            cribs: pocket_cards(&[], &performance.rules),
             solutions: Quota(FINDING_BYTES)
                 .fit(performance.solution.as_slice(), SolutionSection::new),
             ..Self::of_proof(&Proof::new(Verdict::Passed), sources)
@@ -87,8 +93,8 @@ impl Results {
         let counterexample = proof.counterexample.as_ref();
         let look_alikes =
             counterexample.and_then(|counterexample| counterexample.look_alikes.as_deref());
-        let has_steps =
-            look_alikes.is_some() || counterexample.is_some_and(|one| one.replay.is_some());
+        let has_steps = look_alikes.is_some_and(|it| it.pair[0].replay.is_some())
+            || counterexample.is_some_and(|one| one.replay.is_some());
         let found = proof.solutions.as_ref().map_or(&[][..], |solutions| &solutions.found);
         let choices =
             counterexample.filter(|_| look_alikes.is_none()).map_or(&[][..], |one| &one.choices);
@@ -103,7 +109,7 @@ impl Results {
             }),
             charts: Quota(FINDING_BYTES)
                 .fit(&proof.odds, |quota, odds| Chart::new(quota, odds, sources)),
-            cribs: Quota(FINDING_BYTES).fit(&proof.cribs, PocketCard::new),
+            cribs: pocket_cards(&proof.cribs, &proof.rules),
             solutions: Quota(FINDING_BYTES).fit(found, SolutionSection::new),
             maybe_more: proof.solutions.as_ref().is_some_and(|solutions| !solutions.complete),
         }
@@ -163,18 +169,31 @@ impl Chart {
     }
 }
 
-impl PocketCard {
-    fn new(quota: &mut Quota, crib: &Crib) -> Self {
-        let target = quota.text(&crib.target);
-        let clues = quota.fit(&crib.clues, |quota, clue| quota.text(clue)).kept;
-        let rows = quota.fit(&crib.rows, |quota, row| {
+fn pocket_cards(cribs: &[Crib], rules: &[RuleTable]) -> Truncated<PocketCard> {
+    let of_a_crib = |crib: &Crib| {
+        let rows = crib.rows.iter().map(|row| {
             let (CribAnswer::Value(answer) | CribAnswer::Clue(answer)) = &row.answer;
-            (
-                row.values.iter().take(clues.len()).map(|value| quota.text(value)).collect(),
-                quota.text(answer),
-            )
+            (row.values.clone(), vec![answer.clone()])
         });
-        Self { target, clues, rows }
+        let (clues, targets) = (crib.clues.clone(), vec![crib.target.clone()]);
+        RuleCard { clues, targets, rows: rows.collect(), subject: None }
+    };
+    let cards = rules.iter().map(|rule| RuleCard::of(rule, WIDEST_GRID));
+    let cards: Vec<_> = cards.chain(cribs.iter().map(of_a_crib)).collect();
+    Quota(FINDING_BYTES).fit(&cards, PocketCard::new)
+}
+
+impl PocketCard {
+    fn new(quota: &mut Quota, card: &RuleCard) -> Self {
+        let texts = |quota: &mut Quota, texts: &[String], most: usize| -> Vec<String> {
+            texts.iter().take(most).map(|text| quota.text(text)).collect()
+        };
+        let targets = texts(quota, &card.targets, usize::MAX);
+        let clues = quota.fit(&card.clues, |quota, clue| quota.text(clue)).kept;
+        let rows = quota.fit(&card.rows, |quota, (values, answers)| {
+            (texts(quota, values, clues.len()), texts(quota, answers, targets.len()))
+        });
+        Self { subject: card.subject.as_ref().map(|it| quota.text(it)), clues, targets, rows }
     }
 }
 

@@ -65,12 +65,13 @@ pub(crate) fn verdict(
         } else if let Some(look_alikes) = &counterexample.look_alikes {
             let LookAlikes { target, pair, .. } = &**look_alikes;
             for (title, one) in ["One performance", "Its look-alike"].into_iter().zip(pair) {
+                let Some(token) = &one.replay else { continue };
                 let mut recorder = Recorder::within(share).until(
                     counterexample.span,
                     one.choices.len(),
                     Some(one.table.clone()),
                 );
-                replay(&one.replay, &mut recorder);
+                replay(token, &mut recorder);
                 let words = format!(
                     "Here {} is {}, and the clues are the same in both",
                     clip(target),

@@ -9,8 +9,9 @@ use super::text::as_in_a_book;
 use crate::cards::TableView;
 use crate::cards::order;
 use crate::diagnostic::Span;
-use crate::outcome::{Choice, ChoiceKind, Happening, Round, Shown, Step};
+use crate::outcome::{Choice, ChoiceKind, Decided, Happening, Round, Shown, Step};
 use crate::perform::Audience;
+use crate::render::choices::grounds;
 
 /// Loops that lie deeper count as part of the one around them.
 const DEEPEST_LOOP: usize = 6;
@@ -154,6 +155,14 @@ impl Audience for Recorder {
                 self.record(RecordedStep::new(StepKind::Patter, Some(span), &text))
             }
             Happening::Chose(choice) => self.choice(&choice),
+            Happening::Decided(decided) => {
+                let Decided { span, name, value, .. } = &decided;
+                let words =
+                    format!("By the rule, {name} is {}{}", as_in_a_book(value), grounds(&decided));
+                self.is_provisional = false;
+                let step = RecordedStep::new(StepKind::Aside, Some(*span), &words);
+                self.record(step.in_public("The performer goes on"));
+            }
             Happening::Reached(_) => {}
             Happening::Shown { span, shown } => match shown {
                 Shown::Table(_) => self.aside(span, "Look at the table", None),

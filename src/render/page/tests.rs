@@ -46,7 +46,7 @@ fn step(table: &TableView, rounds: &[u64]) -> Happening {
 fn failure(span: Span, table: TableView, marked: Vec<usize>) -> Performance {
     let mut error = Diagnostic::error(Code::FalseClaim, "the last straw").label(span, "here");
     error.scene = Some(Box::new(Scene { table: table.clone(), marked }));
-    let (choices, replay, unjudged, solution, variables) = Default::default();
+    let (choices, replay, unjudged, solution, rules, variables) = Default::default();
     Performance {
         verdict: Verdict::Failed,
         diagnostics: vec![error],
@@ -55,6 +55,7 @@ fn failure(span: Span, table: TableView, marked: Vec<usize>) -> Performance {
         replay,
         unjudged,
         solution,
+        rules,
         variables,
     }
 }

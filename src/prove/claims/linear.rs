@@ -1,0 +1,91 @@
+//! The linear equations of a cycle that is left with chance 1, solved by Gaussian elimination.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dashu_ratio::RBig;
+
+use crate::prove::case::Inconclusive;
+use crate::prove::explore::NodeId;
+
+/// For each of some nodes, `x(node) = constant + Σ share · x(other)`.
+pub(in crate::prove) struct LinearSystem(BTreeMap<NodeId, Equation>);
+
+#[derive(Default)]
+struct Equation {
+    constant: RBig,
+    terms: BTreeMap<NodeId, RBig>,
+    used_by: BTreeSet<NodeId>,
+}
+
+impl Equation {
+    fn cost(&self) -> usize {
+        self.terms.len() * self.used_by.len()
+    }
+}
+
+impl LinearSystem {
+    pub(in crate::prove) fn of(nodes: impl Iterator<Item = NodeId>) -> Self {
+        Self(nodes.map(|node| (node, Equation::default())).collect())
+    }
+
+    pub(in crate::prove) fn add_constant(&mut self, node: NodeId, constant: RBig) {
+        self.0.entry(node).and_modify(|equation| equation.constant += constant);
+    }
+
+    /// Does nothing for a node that has no equation.
+    pub(in crate::prove) fn add_term(&mut self, node: NodeId, other: NodeId, share: RBig) {
+        if let Some(equation) = self.0.get_mut(&node) {
+            *equation.terms.entry(other).or_default() += share;
+            self.0.entry(other).and_modify(|source| _ = source.used_by.insert(node));
+        }
+    }
+
+    pub(in crate::prove) fn solve(
+        mut self,
+        may_go_on: impl Fn() -> Result<(), Inconclusive>,
+    ) -> Result<BTreeMap<NodeId, RBig>, Inconclusive> {
+        let mut eliminated = Vec::new();
+        let mut cheapest: BTreeSet<(usize, NodeId)> =
+            self.0.iter().map(|(&node, equation)| (equation.cost(), node)).collect();
+        while let Some((cost, node)) = cheapest.pop_first() {
+            // Taking the node with the fewest connections first keeps the equations short.
+            let now = self.0[&node].cost();
+            if now > cost {
+                cheapest.insert((now, node));
+            } else if let Some(equation) = self.0.remove(&node) {
+                eliminated.push((node, self.eliminate(node, equation, &may_go_on)?));
+            }
+        }
+        let mut solved = BTreeMap::new();
+        for (node, Equation { constant, terms, .. }) in eliminated.into_iter().rev() {
+            may_go_on()?;
+            let value =
+                terms.iter().fold(constant, |sum, (from, share)| sum + share * &solved[from]);
+            solved.insert(node, value);
+        }
+        Ok(solved)
+    }
+
+    /// Solves one equation for its own node, and puts that into the others.
+    fn eliminate(
+        &mut self,
+        node: NodeId,
+        mut own: Equation,
+        may_go_on: impl Fn() -> Result<(), Inconclusive>,
+    ) -> Result<Equation, Inconclusive> {
+        let leaving = RBig::ONE - own.terms.remove(&node).unwrap_or_default();
+        own.constant /= &leaving;
+        own.terms.values_mut().for_each(|share| *share /= &leaving);
+        for from in own.terms.keys() {
+            self.0.entry(*from).and_modify(|source| _ = source.used_by.remove(&node));
+        }
+        for &user in &own.used_by {
+            may_go_on()?;
+            let Some(equation) = self.0.get_mut(&user) else { continue };
+            let share = equation.terms.remove(&node).unwrap_or_default();
+            equation.constant += &share * &own.constant;
+            own.terms.iter().for_each(|(&from, onward)| self.add_term(user, from, &share * onward));
+        }
+        Ok(own)
+    }
+}

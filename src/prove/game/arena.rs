@@ -1,0 +1,187 @@
+//! The graph that a game is played on.
+
+use dashu_ratio::RBig;
+use fixedbitset::FixedBitSet;
+use itertools::Either;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+/// These three are numbered as in a search's graph.
+pub(super) const END: usize = 0;
+pub(super) const LOST: usize = 1;
+pub(super) const START: usize = 2;
+
+/// For each row its position, from 0, or `None` while that is open.
+pub(super) type Strategy = Vec<Option<usize>>;
+
+#[derive(Clone, Debug)]
+pub(super) enum Node {
+    /// Something that a performance passes, by its number among the marks. [`END`] is mark 0.
+    Mark(usize),
+    Lost,
+    /// Each way is taken by some performance. One that passes a mark also goes on by another way.
+    Chance(Vec<Way>),
+    /// The moves are in the order of their positions. A position that has none loses.
+    Decision {
+        row: usize,
+        moves: Vec<Move>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Way {
+    pub(super) to: usize,
+    pub(super) weight: RBig,
+    pub(super) roughly: f64,
+}
+
+impl Way {
+    pub(super) fn new(to: usize, weight: RBig) -> Self {
+        Self { to, roughly: weight.to_f64_fast(), weight }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub(super) position: usize,
+    pub(super) to: usize,
+}
+
+/// The moves that a row's position leaves: all if it is open, and else at most one.
+pub(super) fn allowed(moves: &[Move], position: Option<usize>) -> &[Move] {
+    let Some(position) = position else { return moves };
+    moves.binary_search_by_key(&position, |it| it.position).map_or(&[], |at| &moves[at..=at])
+}
+
+impl Node {
+    pub(super) fn successors(&self) -> impl Iterator<Item = usize> {
+        self.successors_under(&[])
+    }
+
+    /// Rows beyond the strategy's end are open.
+    pub(super) fn successors_under(
+        &self,
+        strategy: &[Option<usize>],
+    ) -> impl Iterator<Item = usize> + use<'_> {
+        let moves = match self {
+            Self::Chance(ways) => return Either::Left(ways.iter().map(|way| way.to)),
+            Self::Decision { row, moves } => allowed(moves, strategy.get(*row).copied().flatten()),
+            Self::Mark(_) | Self::Lost => &[],
+        };
+        Either::Right(moves.iter().map(|it| it.to))
+    }
+
+    pub(super) fn renumber(&mut self, mut number: impl FnMut(usize) -> usize) {
+        match self {
+            Self::Chance(ways) => ways.iter_mut().for_each(|way| way.to = number(way.to)),
+            Self::Decision { moves, .. } => moves.iter_mut().for_each(|it| it.to = number(it.to)),
+            Self::Mark(_) | Self::Lost => {}
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Game {
+    pub(super) nodes: Vec<Node>,
+    /// The nodes of each row.
+    pub(super) rows: Vec<Vec<usize>>,
+    /// The strongly connected components, each after those that it leads to.
+    pub(super) components: Vec<Vec<usize>>,
+    /// For each node, the index of its component.
+    pub(super) ranks: Vec<usize>,
+    pub(super) has_a_cycle: bool,
+    /// Its nodes and edges together, which is the work of one pass.
+    pub(super) size: usize,
+}
+
+impl Game {
+    pub(super) fn new(nodes: Vec<Node>, rows: usize) -> Self {
+        let components = components(nodes.len(), |node| nodes[node].successors());
+        let mut ranks = vec![0; nodes.len()];
+        for (rank, component) in components.iter().enumerate() {
+            component.iter().for_each(|&node| ranks[node] = rank);
+        }
+        let size = nodes.iter().map(|node| 1 + node.successors().count()).sum();
+        let mut game =
+            Self { nodes, rows: Vec::new(), components, ranks, has_a_cycle: false, size };
+        game.has_a_cycle = game.components.iter().any(|component| game.is_cycle(component));
+        game.regroup(rows, |row| row);
+        game
+    }
+
+    /// Moves the nodes of each row to the row that `new_row` gives, of so many.
+    pub(super) fn regroup(&mut self, rows: usize, new_row: impl Fn(usize) -> usize) {
+        self.rows = vec![Vec::new(); rows];
+        for (index, node) in self.nodes.iter_mut().enumerate() {
+            if let Node::Decision { row, .. } = node {
+                *row = new_row(*row);
+                self.rows[*row].push(index);
+            }
+        }
+    }
+
+    pub(super) fn is_cycle(&self, component: &[usize]) -> bool {
+        component.len() > 1 || self.nodes[component[0]].successors().any(|to| to == component[0])
+    }
+
+    pub(super) fn open_strategy(&self) -> Strategy {
+        vec![None; self.rows.len()]
+    }
+
+    /// Every node, each after those that it leads to unless they lie on one cycle.
+    pub(super) fn backwards(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.components.iter().flatten().copied()
+    }
+
+    pub(super) fn moves(&self, node: usize) -> &[Move] {
+        if let Node::Decision { moves, .. } = &self.nodes[node] { moves } else { &[] }
+    }
+
+    /// The nodes that can come after one, which is among them, by way of those that `admits`.
+    pub(super) fn reached(
+        &self,
+        from: usize,
+        strategy: &[Option<usize>],
+        admits: impl Fn(usize) -> bool,
+    ) -> FixedBitSet {
+        let mut reached = FixedBitSet::with_capacity(self.nodes.len());
+        let mut pending = vec![from];
+        while let Some(node) = pending.pop() {
+            if admits(node) && !reached.put(node) {
+                pending.extend(self.nodes[node].successors_under(strategy));
+            }
+        }
+        reached
+    }
+
+    /// The nodes from which one that is `wanted` can be reached, under some strategy.
+    pub(super) fn leading_to(&self, wanted: impl Fn(&Node) -> bool) -> FixedBitSet {
+        let mut leading = FixedBitSet::with_capacity(self.nodes.len());
+        for component in &self.components {
+            let leads = |node: &Node| wanted(node) || node.successors().any(|to| leading[to]);
+            if component.iter().any(|&node| leads(&self.nodes[node])) {
+                leading.extend(component.iter().copied());
+            }
+        }
+        leading
+    }
+
+    /// The nodes whose outcome still depends on the strategy.
+    pub(super) fn unsettled(&self) -> FixedBitSet {
+        self.leading_to(|node| matches!(node, Node::Decision { .. }))
+    }
+}
+
+/// The strongly connected components of a graph, each after those that it leads to.
+pub(super) fn components<I: Iterator<Item = usize>>(
+    nodes: usize,
+    successors: impl Fn(usize) -> I,
+) -> Vec<Vec<usize>> {
+    let mut graph = DiGraph::<(), ()>::new();
+    (0..nodes).for_each(|_| _ = graph.add_node(()));
+    for from in 0..nodes {
+        successors(from)
+            .for_each(|to| _ = graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ()));
+    }
+    let components = petgraph::algo::kosaraju_scc(&graph).into_iter();
+    components.map(|component| component.into_iter().map(NodeIndex::index).collect()).collect()
+}

@@ -1,0 +1,312 @@
+//! From the graph of a search with an open rule to a game and its goals.
+//!
+//! A `deduce` becomes a decision too: its row is that of its clues, and its only move is to name
+//! the target. So two performances that look alike and have different targets can't both be won.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::arena::{END, Game, Move, Node, START, Way};
+use super::effort::{Effort, Metered};
+use super::goals::{Constraint, Goals, Solution};
+use super::values::Values;
+use crate::abstraction::position_in;
+use crate::compile::{ClaimId, ClaimKind, Instruction};
+use crate::machine::{Event, Mode, Plain, Situation};
+use crate::prove::case::{Case, Inconclusive};
+use crate::prove::explore::clues::{self, RevealStack};
+use crate::prove::explore::{Exploration, Milestone, NodeId, Stepper};
+use crate::syntax::tree::{OddsClaim, Relation};
+
+/// Of the ways that the unknown cards at one `deduce` can fall, so many become part of the game.
+const MOST_OBSERVATIONS: usize = 256;
+
+pub(in crate::prove) struct Reading {
+    pub(super) game: Game,
+    pub(super) goals: Goals,
+    /// What each row stands for. That of a `deduce` has the claim's instruction.
+    pub(super) situations: IndexSet<Situation, FxBuildHasher>,
+    /// For each row of a `decide`, the size of its longest list, and 0 for that of a `deduce`.
+    pub(super) widths: Vec<usize>,
+    /// What has been taken off each value of the `best`, so that no reward is negative.
+    pub(super) offset: RBig,
+    /// The goals say all that the claims do. Otherwise they say less.
+    pub(super) is_exact: bool,
+}
+
+/// Makes the machine stand at a node. If that is at a `decide`, gives its situation and its ways.
+pub(in crate::prove) fn decision_at(
+    exploration: &Exploration,
+    stepper: &mut Stepper,
+    node: NodeId,
+) -> Option<(Situation, usize)> {
+    let key = Some(exploration.graph.key(node)).filter(|key| !key.is_empty())?;
+    let Instruction::Decide(_) = exploration.case.program().instruction(position_in(key).last()?)
+    else {
+        return None;
+    };
+    stepper.stand_at(key, exploration.abstraction);
+    let Some(Event::Fork(fork)) = stepper.machine.step() else { return None };
+    Some((stepper.machine.situation()?, fork.listed_ways() as usize))
+}
+
+impl Reading {
+    /// The game's first nodes are those of the graph. A state that is yet to be explored is lost.
+    pub(in crate::prove) fn of(exploration: &Exploration) -> Metered<Self> {
+        let graph = exploration.graph;
+        let mut reader = Reader {
+            exploration,
+            stepper: Stepper::new(exploration.case, Mode::Lazy),
+            nodes: vec![Node::Lost; graph.len()],
+            situations: IndexSet::default(),
+            widths: Vec::new(),
+            is_exact: exploration.split.is_none(),
+        };
+        reader.nodes[END] = Node::Mark(0);
+        for (mark, (milestone, &node)) in (1..).zip(&graph.milestones) {
+            if *milestone != Milestone::Failure {
+                reader.nodes[node as usize] = Node::Mark(mark);
+            }
+        }
+        for node in graph.nodes().filter(|&it| it as usize == START || !graph.key(it).is_empty()) {
+            reader.nodes[node as usize] = reader.state(node)?;
+        }
+        let mut targets = IndexSet::default();
+        for &(_, node) in exploration.deductions {
+            reader.deduction(node, &mut targets)?;
+        }
+        let Reader { nodes, situations, widths, is_exact, .. } = reader;
+        let (game, goals) = (Game::new(nodes, situations.len()), Goals::default());
+        let mut reading = Self { game, goals, situations, widths, offset: RBig::ZERO, is_exact };
+        // While some performances wait for a sought stack, only a failure can be seen.
+        if exploration.split.is_none() {
+            exploration
+                .case
+                .outline
+                .claims
+                .keys()
+                .for_each(|&it| reading.add_goal(exploration, it));
+        }
+        Ok(reading)
+    }
+
+    fn add_goal(&mut self, exploration: &Exploration, id: ClaimId) {
+        let (goals, outcomes) = (&mut self.goals, outcomes(exploration, id));
+        let rewards = |reward: &dyn Fn(RBig) -> RBig| {
+            let rewards = outcomes.iter().map(|outcome| outcome.clone().map(reward));
+            rewards.map(Option::unwrap_or_default).collect()
+        };
+        let marks = outcomes.iter().positions(Option::is_some).collect();
+        match exploration.case.kind_of(id) {
+            ClaimKind::Reach => goals.reaches.push(marks),
+            ClaimKind::Odds { is_best: true, .. } => {
+                self.offset = outcomes.iter().flatten().min().cloned().unwrap_or_default();
+                goals.best = Some(rewards(&|value| value - &self.offset));
+            }
+            ClaimKind::Odds { claim: Some(claim), .. } => {
+                goals.reaches.push(marks);
+                // A cycle could gather rewards without end.
+                if self.game.has_a_cycle && may_recur(exploration.case, id) {
+                    return self.is_exact = false;
+                }
+                let [least, most] = limits(claim);
+                goals.constraints.extend(least.map(|least| Constraint {
+                    rewards: rewards(&|value| value - &least),
+                    is_strict: false,
+                }));
+                goals.constraints.extend(most.map(|most| Constraint {
+                    rewards: rewards(&|value| &most - value),
+                    is_strict: claim.relation == Relation::About,
+                }));
+            }
+            _ => {}
+        }
+    }
+
+    pub(in crate::prove) fn has_decisions(&self) -> bool {
+        self.widths.iter().any(|&width| width > 0)
+    }
+
+    /// The rows of `decide` statements that some performance uses.
+    pub(super) fn used_rows(&self, solution: &Solution) -> Vec<usize> {
+        let reached = self.game.reached(START, &solution.strategy, |_| true);
+        let rows = self.game.rows.iter().positions(|row| row.iter().any(|&node| reached[node]));
+        rows.filter(|&row| self.widths[row] > 0).collect()
+    }
+
+    /// A bound on a `best odds`, which holds even where some performances wait for a sought stack.
+    pub(in crate::prove) fn ceiling(&self, exploration: &Exploration) -> Metered<Option<RBig>> {
+        let case = exploration.case;
+        let Some(best) = case.outline.best.filter(|&it| !case.kind_of(it).is_average()) else {
+            return Ok(None);
+        };
+        let outcomes = outcomes(exploration, best).into_iter();
+        let misses = outcomes.map(|it| it.map_or(RBig::ZERO, |hit| hit - RBig::ONE)).collect_vec();
+        let effort = Effort::unlimited(case.budget);
+        let values = Values::of(&self.game, &self.game.open_strategy(), &misses, &effort)?;
+        Ok(Some(values.at(START).map_or(RBig::ZERO, |missed| missed + RBig::ONE)))
+    }
+
+    /// Which of these situations is worth settling before the search goes on: the searches for its
+    /// positions would together be far smaller than this one. That is so where performances meet it
+    /// again and again, and deciding afresh each time multiplies the states.
+    pub(in crate::prove) fn bottleneck<'a>(
+        &self,
+        situations: impl Iterator<Item = &'a Situation>,
+    ) -> Option<usize> {
+        let game = &self.game;
+        let rows = situations.enumerate();
+        let rows = rows.filter_map(|(index, it)| Some((index, self.situations.get_index_of(it)?)));
+        let (index, row) = rows.max_by_key(|&(_, row)| game.rows[row].len())?;
+        let mut strategy = game.open_strategy();
+        let total = (0..self.widths[row]).try_fold(0, |total, position| {
+            strategy[row] = Some(position);
+            let total = total + game.reached(START, &strategy, |_| true).count_ones(..);
+            (total < game.nodes.len() / 2).then_some(total)
+        });
+        total.map(|_| index)
+    }
+}
+
+/// Whether a performance might pass a claim more than once.
+fn may_recur(case: Case, id: ClaimId) -> bool {
+    let (program, (pc, _)) = (case.program(), case.outline.claims[&id]);
+    program.site(pc).routine != case.entry.0 || program.loops_around(pc).next().is_some()
+}
+
+/// For each mark that belongs to a claim, its number. `true` counts as 1.
+fn outcomes(exploration: &Exploration, id: ClaimId) -> Vec<Option<RBig>> {
+    let outcome = |milestone: &Milestone| match *milestone {
+        Milestone::Odds(claim, ref value) if claim == id => {
+            Some(value.number().unwrap_or((*value == Plain::Bool(true)).into()).into())
+        }
+        Milestone::Reach(claim) if claim == id => Some(RBig::ONE),
+        _ => None,
+    };
+    [None].into_iter().chain(exploration.graph.milestones.keys().map(outcome)).collect()
+}
+
+/// The least and the most that a claim allows.
+fn limits(claim: &OddsClaim) -> [Option<RBig>; 2] {
+    let claimed = RBig::from_parts(claim.numerator.clone(), claim.denominator.clone());
+    let half_a_step = RBig::from_parts(1.into(), &claim.denominator * UBig::from(2u8));
+    match claim.relation {
+        Relation::Is => [Some(claimed.clone()), Some(claimed)],
+        Relation::AtLeast => [Some(claimed), None],
+        Relation::AtMost => [None, Some(claimed)],
+        Relation::About => [Some(&claimed - &half_a_step), Some(claimed + half_a_step)],
+    }
+}
+
+struct Reader<'a> {
+    exploration: &'a Exploration<'a>,
+    stepper: Stepper<'a>,
+    nodes: Vec<Node>,
+    situations: IndexSet<Situation, FxBuildHasher>,
+    widths: Vec<usize>,
+    is_exact: bool,
+}
+
+impl Reader<'_> {
+    fn push(&mut self, node: Node) -> usize {
+        self.nodes.push(node);
+        self.nodes.len() - 1
+    }
+
+    fn row(&mut self, situation: Situation, width: usize) -> usize {
+        let (row, _) = self.situations.insert_full(situation);
+        self.widths.resize(self.situations.len(), 0);
+        self.widths[row] = self.widths[row].max(width);
+        row
+    }
+
+    fn state(&mut self, node: NodeId) -> Metered<Node> {
+        let Exploration { graph, case, .. } = *self.exploration;
+        case.spend(1 + graph.successors(node).len())?;
+        if graph.is_open_within(node, u32::MAX) {
+            return Ok(Node::Lost);
+        }
+        let Some((situation, ways)) = decision_at(self.exploration, &mut self.stepper, node) else {
+            let ways = graph.ways_on(node).map(|(to, chance)| (to as usize, chance.fraction()));
+            let ways =
+                ways.sorted_by_key(|&(to, _)| to).coalesce(|one, next| match one.0 == next.0 {
+                    true => Ok((one.0, one.1 + next.1)),
+                    false => Err((one, next)),
+                });
+            return Ok(Node::Chance(ways.map(|(to, weight)| Way::new(to, weight)).collect()));
+        };
+        // The edges of each way are the marks that it passes, and then where it ends.
+        let (mut moves, mut passed) = (Vec::new(), Vec::new());
+        for to in graph.successors(node).iter().map(|&to| to as usize) {
+            passed.push(to);
+            if to == END || !matches!(self.nodes[to], Node::Mark(_)) {
+                let to = match passed.len() {
+                    1 => to,
+                    _ => self.push(Node::Chance(
+                        passed.iter().map(|&to| Way::new(to, RBig::ONE)).collect(),
+                    )),
+                };
+                moves.push(Move { position: case.rule.index(&situation, moves.len()), to });
+                passed.clear();
+            }
+        }
+        Ok(Node::Decision { row: self.row(situation, ways), moves })
+    }
+
+    /// Puts a decision for each thing that the performer may see before a node's own ways.
+    fn deduction(
+        &mut self,
+        node: NodeId,
+        targets: &mut IndexSet<Plain, FxBuildHasher>,
+    ) -> Metered<()> {
+        let observations = self.observations(node)?;
+        if observations.is_empty() {
+            return Ok(());
+        }
+        let (to, decide) =
+            (self.push(self.nodes[node as usize].clone()), self.stepper.machine.state.pc());
+        // All go on alike, so any shares will do.
+        let share = RBig::from_parts(1.into(), observations.len().into());
+        let way = |mut clues: Vec<Plain>| {
+            let (position, _) = targets.insert_full(clues.pop().expect("a `deduce` has a target"));
+            let row = self.row(Situation { decide, clues: clues.into() }, 0);
+            Way::new(
+                self.push(Node::Decision { row, moves: vec![Move { position, to }] }),
+                share.clone(),
+            )
+        };
+        self.nodes[node as usize] = Node::Chance(observations.into_iter().map(way).collect());
+        Ok(())
+    }
+
+    /// Each is the clues, and then the target.
+    fn observations(&mut self, node: NodeId) -> Metered<Vec<Vec<Plain>>> {
+        let Exploration { graph, case, abstraction, .. } = *self.exploration;
+        self.stepper.stand_at(graph.key(node), abstraction);
+        let (machine, mut ways) = (&mut self.stepper.machine, RevealStack::default());
+        let mut observations = Vec::new();
+        loop {
+            case.spend(machine.laid())?;
+            match clues::clues_then_target(machine) {
+                Continue(values) => observations.push(values),
+                Break(Event::Reveal(reveal)) => ways.push(machine, reveal),
+                Break(Event::Refine(it)) => {
+                    return Err(Inconclusive::Refine(vec![(it, machine.state.outermost_pc())]));
+                }
+                Break(_) => self.is_exact = false,
+            }
+            if !ways.take_next(machine) {
+                return Ok(observations);
+            }
+            if observations.len() == MOST_OBSERVATIONS {
+                self.is_exact = false;
+                return Ok(observations);
+            }
+        }
+    }
+}

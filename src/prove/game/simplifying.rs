@@ -1,0 +1,101 @@
+//! Of the strategies that are as good, one that is easier to learn. This gets little work.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::arena::Game;
+use super::effort::{Effort, Metered};
+use super::goals::Solution;
+use super::reading::Reading;
+use super::solving::solve_for;
+use crate::compile::Pc;
+use crate::machine::Plain;
+
+/// Each try gets so many passes over the game, and a fixed amount more.
+const PASSES: usize = 24;
+const LEAST_EFFORT: usize = 200_000;
+/// All together get as much as so many tries.
+const TRIES: usize = 12;
+
+/// A clue, by its statement and its place among that statement's clues.
+type Clue = (Pc, usize);
+
+/// First does without as many clues as it can, and then makes rows agree where it can.
+pub(super) fn simplified(
+    reading: &Reading,
+    solution: &Solution,
+    effort: &Effort,
+) -> Metered<Solution> {
+    let allowance = LEAST_EFFORT + PASSES * reading.game.size;
+    let mut simplest = Coarsening::new(reading, Vec::new());
+    let mut best = solution.clone();
+    let clues = reading.used_rows(solution).into_iter().flat_map(|row| {
+        let situation = &reading.situations[row];
+        (0..situation.clues.len()).map(|clue| (situation.decide, clue))
+    });
+    let clues = clues.unique().sorted_by_cached_key(|&clue| rows_without(reading, &[clue]).1);
+    effort.attempt(TRIES * allowance, |effort| {
+        for clue in clues {
+            let coarser = Coarsening::new(reading, [&simplest.ignored[..], &[clue]].concat());
+            let solve = |effort: &Effort| {
+                solve_for(&coarser.game, &reading.goals, Some(&solution.value), effort)
+            };
+            let found = effort.attempt(allowance, solve)?.flatten();
+            if let Some(found) = found.filter(|found| found.value == solution.value) {
+                (simplest, best) = (coarser, found);
+            }
+        }
+        Ok(())
+    })?;
+    effort.attempt(allowance, |effort| simplest.even_out(reading, &mut best, effort))?;
+    let strategy = simplest.rows.iter().map(|&row| best.strategy[row]).collect();
+    Ok(Solution { strategy, value: best.value })
+}
+
+/// The game of a performer who ignores some clues.
+struct Coarsening {
+    ignored: Vec<Clue>,
+    game: Game,
+    /// For each row of the whole game, its row here.
+    rows: Vec<usize>,
+}
+
+impl Coarsening {
+    fn new(reading: &Reading, ignored: Vec<Clue>) -> Self {
+        let ((rows, count), mut game) = (rows_without(reading, &ignored), reading.game.clone());
+        game.regroup(count, |row| rows[row]);
+        Self { ignored, game, rows }
+    }
+
+    /// Gives each row the position of the one before it, wherever that is as good.
+    fn even_out(&self, reading: &Reading, best: &mut Solution, effort: &Effort) -> Metered<()> {
+        let strategy = self.rows.iter().map(|&row| best.strategy[row]).collect();
+        let used = reading.used_rows(&Solution { strategy, value: best.value.clone() });
+        let in_order = used.into_iter().sorted_by_key(|&row| &reading.situations[row]);
+        for (before, row) in in_order.unique_by(|&row| self.rows[row]).tuple_windows() {
+            let position = best.strategy[self.rows[before]];
+            if reading.situations[before].decide == reading.situations[row].decide
+                && position != best.strategy[self.rows[row]]
+            {
+                let mut strategy = best.strategy.clone();
+                strategy[self.rows[row]] = position;
+                let changed = reading.goals.judge(&self.game, &strategy, effort)?;
+                if let Some(changed) = changed.filter(|changed| changed.value == best.value) {
+                    *best = changed;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// For each row, its number among those that the other clues tell apart, and how many those are.
+fn rows_without(reading: &Reading, ignored: &[Clue]) -> (Vec<usize>, usize) {
+    let mut distinct = IndexSet::<(Pc, Vec<&Plain>)>::new();
+    let rows = reading.situations.iter().map(|situation| {
+        let clues = situation.clues.iter().enumerate();
+        let heeded = clues.filter(|&(clue, _)| !ignored.contains(&(situation.decide, clue)));
+        distinct.insert_full((situation.decide, heeded.map(|(_, value)| value).collect())).0
+    });
+    (rows.collect(), distinct.len())
+}

@@ -1,0 +1,66 @@
+//! A game with a strategy that meets its goals.
+
+use dashu_ratio::RBig;
+
+use super::effort::{Effort, Metered};
+use super::goals::Solution;
+use super::reading::Reading;
+use super::simplifying::simplified;
+use super::solving::{allowance, solve_for};
+use crate::base::budget::Budget;
+use crate::machine::Rule;
+
+pub(in crate::prove) struct Solved {
+    reading: Reading,
+    solution: Solution,
+}
+
+impl Reading {
+    /// With the best strategy. `None` if there is none, and perhaps if none is worth `least`.
+    pub(in crate::prove) fn solve(
+        self,
+        least: Option<&RBig>,
+        budget: &Budget,
+    ) -> Metered<Option<Solved>> {
+        let least = least.map(|least| least - &self.offset);
+        let solution =
+            solve_for(&self.game, &self.goals, least.as_ref(), &Effort::unlimited(budget))?;
+        Ok(solution.map(|solution| Solved { reading: self, solution }))
+    }
+
+    /// Gives up after a few passes over the game.
+    pub(in crate::prove) fn solve_quickly(self, budget: &Budget) -> Option<Solved> {
+        let solve = |effort: &Effort| solve_for(&self.game, &self.goals, None, effort);
+        let solution =
+            Effort::unlimited(budget).attempt(allowance(&self.game), solve).ok()???;
+        Some(Solved { reading: self, solution })
+    }
+}
+
+impl Solved {
+    /// The rows that some performance uses.
+    pub(in crate::prove) fn rule(&self) -> Rule {
+        let Self { reading, solution } = self;
+        let row = |row: usize| Some((reading.situations[row].clone(), solution.strategy[row]?));
+        Rule {
+            rows: reading.used_rows(solution).into_iter().filter_map(row).collect(),
+            is_open: false,
+        }
+    }
+
+    /// That of the `best`, if there is one.
+    pub(in crate::prove) fn value(&self) -> Option<RBig> {
+        self.reading.goals.best.as_ref().map(|_| &self.solution.value + &self.reading.offset)
+    }
+
+    /// Whether the game's goals say all that the claims do. Otherwise they say less.
+    pub(in crate::prove) fn is_exact(&self) -> bool {
+        self.reading.is_exact
+    }
+
+    /// With a strategy that is as good, and easier to learn.
+    pub(in crate::prove) fn simplified(self, budget: &Budget) -> Metered<Self> {
+        let solution = simplified(&self.reading, &self.solution, &Effort::unlimited(budget))?;
+        Ok(Self { solution, ..self })
+    }
+}

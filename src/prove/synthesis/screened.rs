@@ -1,0 +1,51 @@
+//! What the screening of a candidate can come to.
+
+use dashu_ratio::RBig;
+
+use crate::compile::Pc;
+use crate::diagnostic::Diagnostic;
+use crate::machine::{CaseSplit, Rule, Situation, Wanted};
+use crate::prove::game::Solved;
+
+pub(super) enum Screening {
+    Holds(Success),
+    /// `got_to` is where the routine's body stood.
+    Broken {
+        is_error: bool,
+        got_to: Pc,
+    },
+    /// Some decisions lead to this error.
+    Wrong(Diagnostic),
+    /// The plan has no answer for a `find`.
+    Wants(Wanted),
+    /// It depends on a place of a stack that the plan leaves open. No way of settling that gives a
+    /// `best` above the ceiling.
+    Undecided {
+        split: CaseSplit,
+        ceiling: Option<RBig>,
+    },
+    /// Each position of this row is to be tried in a candidate of its own.
+    Branches(OpenRow),
+    Halted,
+}
+
+/// A row that some performance comes to under every rule, where the list has so many entries.
+#[derive(Clone)]
+pub(super) struct OpenRow {
+    pub(super) situation: Situation,
+    pub(super) positions: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Success {
+    pub(super) rule: Rule,
+    /// Of the `best`, if there is one.
+    pub(super) value: Option<RBig>,
+    /// The game that the rule was found in, where a simpler one may be sought.
+    pub(super) game: Option<Box<Solved>>,
+}
+
+impl Screening {
+    /// With no failure to point at.
+    pub(super) const BROKEN: Self = Self::Broken { is_error: false, got_to: Pc::MAX };
+}
