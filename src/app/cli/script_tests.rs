@@ -33,11 +33,12 @@ impl ScriptTests {
         }
         disk.note(path);
         let source = host::read_script(path);
-        // A script that can't hold a wanted test isn't loaded, so that its mistakes don't fail the
-        // others.
-        if source.as_ref().is_ok_and(|source| {
+        // A script that can't hold a wanted test must not fail the others with its mistakes. It is
+        // loaded only if a report is to be written, which must spare the files that it reads.
+        let is_unwanted = source.as_ref().is_ok_and(|source| {
             !call.wants(&source.name) && !call.wants(&source.text().replace('\\', ""))
-        }) {
+        });
+        if is_unwanted && call.junit.is_none() {
             return tested;
         }
         let loaded = source.map_err(rejected).and_then(|source| {
@@ -46,6 +47,7 @@ impl ScriptTests {
             })
         });
         match loaded {
+            _ if is_unwanted => {}
             Ok(script) => tested.test_all(&script, path, call, disk),
             Err(Rejected { verdict, sources, diagnostics }) => tested.results.push(TestResult {
                 message: diagnostics.first().map(|error| error.message.clone()).unwrap_or_default(),

@@ -50,3 +50,14 @@ fn junit_names_the_file_and_is_the_same_in_any_window() {
     };
     assert_eq!(failure_at("30"), failure_at("200"));
 }
+
+#[test]
+fn a_report_spares_the_files_of_a_script_that_the_filter_skips() {
+    let folder = Folder::new()
+        .with("stacked.trick", "deck from \"st.txt\"")
+        .with("st.txt", "AS KH")
+        .with("other.trick", "test \"wanted\" { assert true }");
+    let output = folder.patter(&["test", ".", "--filter", "wanted", "--junit", "st.txt"]);
+    assert!(output.stderr.contains("would destroy it"), "{output:?}");
+    assert_eq!((output.status, &*folder.read("st.txt")), (2, "AS KH"));
+}
