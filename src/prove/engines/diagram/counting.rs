@@ -8,6 +8,8 @@
 //!   ace" is "not drawn at all" less "an ace". Such a weight is negative, and only totals mean
 //!   anything.
 //! - Where the order of the last draws makes no difference, they are taken class by class.
+//!
+//! Only two layers of weights are kept at a time, and the count can pause between any two nodes.
 
 use std::mem;
 use std::ops::Range;
@@ -17,151 +19,209 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::mdd::{Interner, Layer, Mdd, Meter, Node, Partition, split};
+use super::mdd::{Interner, Mdd, Meter, Node, Partition, split};
 use super::ordering::symmetric_run;
+use super::remainder::{Field, Remainder, fields_for};
 
 /// The steps that it takes to add a weight to a table, apart from reading the counts.
-const STEPS_PER_WEIGHT: usize = 32;
+const STEPS_PER_WEIGHT: usize = 12;
+/// A layer with more weights than this would take the memory that other engines need.
+const WIDEST: usize = 6_000_000;
 
-/// For the classes of all urns in turn, how many cards are left. A block's are all with its first.
-type Left = Vec<u32>;
+/// Of one node. A weight counts sequences of real cards, one for each draw that was made. The
+/// cards of a block are all counted with its first class.
+type Weights = FxHashMap<Remainder, IBig>;
 
-/// The weight of a state counts sequences of real cards, one for each draw that was made.
-type Weights<At> = FxHashMap<(At, Left), IBig>;
-
-/// The chance of each outcome of a reduced diagram. `None` if the allowance runs out.
-pub(super) fn chances(mdd: &Mdd, meter: &mut Meter) -> Option<Vec<RBig>> {
-    let run = symmetric_run(mdd, mdd.layers.len(), meter)?;
-    let mut counter = Counter::new(mdd, meter)?;
-    let full = counter.pooled(&mdd.urns.concat(), 0, mdd.root);
-    let mut weights = Weights::from_iter([((mdd.root, full), IBig::ONE)]);
-    for at in 0..run.start {
-        weights = counter.through_layer(at, weights)?;
-    }
-    if !run.is_empty() {
-        weights = counter.through_run(&mdd.layers[run], weights)?;
-    }
-    let mut chances = vec![RBig::ZERO; mdd.outcomes];
-    for ((outcome, left), weight) in weights {
-        chances[outcome as usize] += RBig::from_parts(weight, counter.sequences_leaving(&left));
-        counter.meter.spend(16 * STEPS_PER_WEIGHT)?;
-    }
-    Some(chances)
-}
-
-struct Counter<'a> {
-    mdd: &'a Mdd,
-    meter: &'a mut Meter,
+pub(super) struct Counter {
+    mdd: Mdd,
+    /// The last layers, whose order makes no difference.
+    run: Range<usize>,
     /// Where each urn's classes lie among all.
     classes: Vec<Range<usize>>,
+    fields: Vec<Field>,
     partitions: Interner<Partition>,
     /// By layer and node, its index in `partitions`. A child's blocks are unions of its parent's.
     blocks: Vec<Vec<usize>>,
+    /// The layer whose weights are being passed on.
+    at: usize,
+    /// By node, those that are yet to be passed on, and those of the next layer so far.
+    weights: Vec<Weights>,
+    next: Vec<Weights>,
 }
 
-impl<'a> Counter<'a> {
-    fn new(mdd: &'a Mdd, meter: &'a mut Meter) -> Option<Self> {
+/// A child, and the blocks that merge on the way there.
+struct Edge {
+    child: usize,
+    merges: Vec<(Field, Field)>,
+}
+
+impl Counter {
+    /// The diagram must be reduced.
+    pub(super) fn new(mdd: Mdd, meter: &mut Meter) -> Option<Self> {
+        let run = symmetric_run(&mdd, mdd.layers.len(), meter)?;
         let mut end = 0;
         let next = |sizes: &Vec<u32>| {
             end += sizes.len();
             end - sizes.len()..end
         };
         let classes = mdd.urns.iter().map(next).collect_vec();
-        let by_urn = classes.iter().flat_map(|own| own.clone().map(|_| own.start)).collect_vec();
-        let mut partitions = Interner::from_iter([by_urn.clone()]);
-        let mut blocks = vec![vec![0; mdd.outcomes]];
-        for layer in mdd.layers.iter().rev() {
-            let (below, mut own) = (&blocks[blocks.len() - 1], Vec::new());
-            for row in layer.rows() {
-                let mut children = vec![None; by_urn.len()];
-                classes[layer.urn].clone().zip(row).for_each(|(at, it)| children[at] = Some(it));
-                let mut partition = split(&by_urn, &children);
-                for later in row.iter().map(|&child| below[child as usize]).sorted().dedup() {
-                    meter.spend(8 + 2 * by_urn.len())?;
-                    partition = split(&partition, &partitions[later]);
-                }
-                own.push(partitions.insert_full(partition).0);
-            }
-            blocks.push(own);
+        let (partitions, blocks) = blocks_of(&mdd, &classes, meter)?;
+
+        let sizes = mdd.urns.concat();
+        let mut greatest = sizes.clone();
+        for partition in &partitions {
+            let mut pooled = vec![0; sizes.len()];
+            partition.iter().zip(&sizes).for_each(|(&first, size)| pooled[first] += size);
+            greatest.iter_mut().zip(pooled).for_each(|(most, size)| *most = size.max(*most));
         }
-        blocks.reverse();
-        Some(Self { mdd, meter, classes, partitions, blocks })
+        let fields = fields_for(&greatest);
+        let mut full = Remainder::empty(&fields);
+        let firsts = &partitions[blocks[0][mdd.root as usize]];
+        firsts.iter().zip(sizes).for_each(|(&first, size)| full.add(fields[first], size));
+        let mut weights = vec![Weights::default(); blocks[0].len()];
+        weights[mdd.root as usize].insert(full, IBig::ONE);
+        Some(Self { mdd, run, classes, fields, partitions, blocks, at: 0, weights, next: vec![] })
+    }
+
+    /// Whether it is going through the layers, where a pause loses nothing.
+    pub(super) fn is_under_way(&self) -> bool {
+        self.at < self.run.start && self.next.iter().map(Weights::len).sum::<usize>() <= WIDEST
+    }
+
+    /// The chance of each outcome. `None` if the allowance runs out first.
+    pub(super) fn advance(&mut self, meter: &mut Meter) -> Option<Vec<RBig>> {
+        while self.at < self.run.start {
+            self.is_under_way().then_some(())?;
+            self.next.resize_with(self.blocks[self.at + 1].len(), Weights::default);
+            while let Some(weights) = self.weights.pop() {
+                meter.spend(self.pass_on(self.weights.len() as Node, weights))?;
+            }
+            (self.at, self.weights) = (self.at + 1, mem::take(&mut self.next));
+        }
+        let mut chances = vec![RBig::ZERO; self.mdd.outcomes];
+        for ((_, outcome, left), weight) in self.through_run(meter)? {
+            chances[outcome as usize] += RBig::from_parts(weight, self.sequences_leaving(&left));
+            meter.spend(48 * STEPS_PER_WEIGHT)?;
+        }
+        Some(chances)
     }
 
     fn partition(&self, at: usize, node: Node) -> &Partition {
         &self.partitions[self.blocks[at][node as usize]]
     }
 
-    fn pooled(&self, left: &[u32], at: usize, node: Node) -> Left {
-        let mut pooled = vec![0; left.len()];
-        self.partition(at, node).iter().zip(left).for_each(|(&first, left)| pooled[first] += left);
-        pooled
+    fn edge(&self, node: Node, child: Node) -> Edge {
+        let (own, later) = (self.partition(self.at, node), self.partition(self.at + 1, child));
+        let merging = (0..own.len()).filter(|&class| own[class] == class && later[class] != class);
+        let merges = merging.map(|class| (self.fields[class], self.fields[later[class]]));
+        Edge { child: child as usize, merges: merges.collect() }
     }
 
-    fn through_layer(&mut self, at: usize, weights: Weights<Node>) -> Option<Weights<Node>> {
-        let (layer, mut next) = (&self.mdd.layers[at], Weights::default());
-        let classes = self.classes[layer.urn].clone();
-        for ((node, mut left), weight) in weights {
-            let ways = classes.clone().zip(layer.children(node).iter().copied());
-            let ways = ways.filter(|&(it, _)| self.partition(at, node)[it] == it).collect_vec();
-            let usual = majority(ways.iter().map(|&(_, child)| child));
-            let mut added = 1;
-            let mut add = |child: Node, left: &[u32], weight: IBig| {
-                *next.entry((child, self.pooled(left, at + 1, child))).or_default() += weight;
-                added += 1;
-            };
-            for (block, child) in ways {
-                if Some(child) != usual && left[block] > 0 {
-                    let share = &weight * left[block];
-                    left[block] -= 1;
-                    usual.into_iter().for_each(|usual| add(usual, &left, -&share));
-                    add(child, &left, share);
-                    left[block] += 1;
+    /// Gives the steps that it took.
+    fn pass_on(&mut self, node: Node, weights: Weights) -> usize {
+        if weights.is_empty() {
+            return 1;
+        }
+        let (layer, own) = (&self.mdd.layers[self.at], self.partition(self.at, node));
+        let ways = self.classes[layer.urn].clone().zip(layer.children(node).iter().copied());
+        let ways = ways.filter(|&(class, _)| own[class] == class).collect_vec();
+        let usual = majority(ways.iter().map(|&(_, child)| child));
+        let others = ways.into_iter().filter(|&(_, child)| Some(child) != usual);
+        let others = others.map(|(it, child)| (self.fields[it], self.edge(node, child)));
+        let (others, usual) = (others.collect_vec(), usual.map(|child| self.edge(node, child)));
+
+        let mut steps = (1 + others.len()) * self.fields.len();
+        let mut add = |Edge { child, merges }: &Edge, left: &Remainder, weight: IBig| {
+            let mut left = left.copy();
+            merges.iter().for_each(|&(from, into)| left.pool(from, into));
+            steps += STEPS_PER_WEIGHT + left.words() + merges.len();
+            *self.next[*child].entry(left).or_default() += weight;
+        };
+        for (mut left, weight) in weights.into_iter().filter(|(_, weight)| !weight.is_zero()) {
+            for (block, edge) in &others {
+                if let size @ 1.. = left.get(*block) {
+                    let share = &weight * size;
+                    left.remove(*block, 1);
+                    usual.iter().for_each(|usual| add(usual, &left, -&share));
+                    add(edge, &left, share);
+                    left.add(*block, 1);
                 }
             }
-            usual.into_iter().for_each(|usual| add(usual, &left, weight.clone()));
-            self.meter.spend(added * (STEPS_PER_WEIGHT + left.len()))?;
+            if let Some(usual) = &usual {
+                add(usual, &left, weight);
+            }
         }
-        next.retain(|_, weight| !weight.is_zero());
-        Some(next)
+        steps
     }
 
-    /// Follows only the sorted sequences, each of which stands for all its orders.
-    fn through_run(&mut self, run: &[Layer], weights: Weights<Node>) -> Option<Weights<Node>> {
-        let classes = self.classes[run[0].urn].clone();
-        let begun = weights.into_iter().map(|((node, left), weight)| (((0, node), left), weight));
-        let mut weights: Weights<(usize, Node)> = begun.collect();
-        for class in classes.clone() {
-            for (((drawn, mut node), mut left), mut weight) in mem::take(&mut weights) {
-                let (size, wanted) = (mem::take(&mut left[class]) as usize, run.len() - drawn);
-                let later = left[class..classes.end].iter().sum::<u32>() as usize;
+    /// Follows only the sorted sequences, each of which stands for all its orders. A weight is
+    /// kept under the draws made, the node and the cards left.
+    fn through_run(&self, meter: &mut Meter) -> Option<FxHashMap<(usize, Node, Remainder), IBig>> {
+        let mut weights = FxHashMap::default();
+        for (own, node) in self.weights.iter().zip(0..) {
+            meter.spend(own.len() * STEPS_PER_WEIGHT)?;
+            weights.extend(own.iter().map(|(left, it)| ((0, node, left.copy()), it.clone())));
+        }
+        let run = &self.mdd.layers[self.run.clone()];
+        let fields = run.first().map_or(&[][..], |it| &self.fields[self.classes[it.urn].clone()]);
+        for (class, &field) in fields.iter().enumerate() {
+            for ((drawn, mut node, mut left), mut weight) in mem::take(&mut weights) {
+                let (size, wanted) = (left.get(field) as usize, run.len() - drawn);
+                let later = fields[class + 1..].iter().map(|&it| left.get(it)).sum::<u32>();
                 // The first class has had its turn, so it can hold all the cards passed by.
-                left[classes.start] += size as u32;
+                left.pool(field, fields[0]);
                 for taken in 0..=size.min(wanted) {
                     if taken > 0 {
-                        node = run[drawn + taken - 1].children(node)[class - classes.start];
+                        node = run[drawn + taken - 1].children(node)[class];
                         weight = weight * ((size + 1 - taken) * (drawn + taken)) / taken;
-                        left[classes.start] -= 1;
+                        left.remove(fields[0], 1);
                     }
-                    if taken + later >= wanted {
-                        *weights.entry(((drawn + taken, node), left.clone())).or_default() +=
-                            &weight;
+                    if taken + later as usize >= wanted {
+                        *weights.entry((drawn + taken, node, left.copy())).or_default() += &weight;
                     }
-                    self.meter.spend(STEPS_PER_WEIGHT + left.len())?;
+                    meter.spend(3 * STEPS_PER_WEIGHT + fields.len())?;
                 }
             }
         }
-        Some(weights.into_iter().map(|(((_, node), left), sum)| ((node, left), sum)).collect())
+        Some(weights)
     }
 
     /// How many sequences of cards there are with as many draws from each urn.
-    fn sequences_leaving(&self, left: &[u32]) -> UBig {
+    fn sequences_leaving(&self, left: &Remainder) -> UBig {
         let urns = self.mdd.urns.iter().zip(&self.classes);
         let factors = urns.flat_map(|(sizes, classes)| {
-            left[classes.clone()].iter().sum::<u32>() + 1..=sizes.iter().sum()
+            let fields = self.fields[classes.clone()].iter();
+            fields.map(|&it| left.get(it)).sum::<u32>() + 1..=sizes.iter().sum()
         });
         factors.map(UBig::from).product()
     }
+}
+
+/// The partitions, and by layer and node the index of its own. The outcomes are a last layer.
+fn blocks_of(
+    mdd: &Mdd,
+    classes: &[Range<usize>],
+    meter: &mut Meter,
+) -> Option<(Interner<Partition>, Vec<Vec<usize>>)> {
+    let by_urn = classes.iter().flat_map(|own| own.clone().map(|_| own.start)).collect_vec();
+    let mut partitions = Interner::from_iter([by_urn.clone()]);
+    let mut blocks = vec![vec![0; mdd.outcomes]];
+    for layer in mdd.layers.iter().rev() {
+        let (below, mut own) = (&blocks[blocks.len() - 1], Vec::new());
+        for row in layer.rows() {
+            let mut children = vec![None; by_urn.len()];
+            classes[layer.urn].clone().zip(row).for_each(|(at, it)| children[at] = Some(it));
+            let mut partition = split(&by_urn, &children);
+            for later in row.iter().map(|&child| below[child as usize]).sorted().dedup() {
+                meter.spend(8 + 2 * by_urn.len())?;
+                partition = split(&partition, &partitions[later]);
+            }
+            own.push(partitions.insert_full(partition).0);
+        }
+        blocks.push(own);
+    }
+    blocks.reverse();
+    Some((partitions, blocks))
 }
 
 /// The node that makes up more than half of these, if one does.

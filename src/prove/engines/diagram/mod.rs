@@ -14,7 +14,7 @@
 //! | --- | --- |
 //! | `mdd` | The diagram, and what can be done to it without changing what it says |
 //! | `unfolding` | From the script to a diagram |
-//! | `ordering`, `counting` | The exact chance of each outcome |
+//! | `ordering`, `counting`, `remainder` | The exact chance of each outcome |
 //! | `verdict` | From those chances to a proof |
 //! | `hunt`, `realizing` | A rare failure, and a real shuffle that shows it |
 //! | `stages` | The engine, which goes through these in turn |
@@ -24,6 +24,7 @@ mod hunt;
 mod mdd;
 mod ordering;
 mod realizing;
+mod remainder;
 mod stages;
 #[cfg(test)]
 mod tests;

@@ -4,10 +4,11 @@ use std::task::Poll;
 
 use dashu_ratio::RBig;
 
+use super::counting::Counter;
 use super::hunt::Hunt;
 use super::mdd::{Mdd, Meter};
 use super::unfolding::{FAILURE, Unfolded, Unfolding};
-use super::{counting, ordering, realizing, verdict};
+use super::{ordering, realizing, verdict};
 use crate::base::reductions::Reductions;
 use crate::compile::ClaimKind;
 use crate::outcome::Stats;
@@ -39,7 +40,15 @@ struct Solving {
     hunt: Option<Hunt>,
     /// The count has shown that a real one does.
     is_false: bool,
+    /// The diagram to count on, with a count for each order of its layers that is worth a try.
+    counts: Option<(Mdd, Vec<Count>)>,
     allowance: Work,
+}
+
+enum Count {
+    /// With the rank of each layer.
+    Unbegun(Vec<usize>),
+    Begun(Box<Counter>),
 }
 
 impl<'a> DiagramEngine<'a> {
@@ -78,7 +87,7 @@ impl<'a> DiagramEngine<'a> {
                     }
                 }
             }
-            Stage::Solving(solving) if solving.allowance <= ALLOWANCE.1 => {
+            Stage::Solving(solving) if solving.has_hope() => {
                 return solving.attempt(self.case, &mut self.stats.work);
             }
             _ => return Some(TurnResult::GivesUp),
@@ -121,13 +130,23 @@ impl Solving {
         let hunt = may_fail.then(|| Hunt::new(reduced.clone(), FAILURE));
         let allowance =
             (reduced.edges() as Work).next_power_of_two().clamp(ALLOWANCE.0, ALLOWANCE.1);
-        Self { unfolded, reduced, hunt, is_false: false, allowance }
+        Self { unfolded, reduced, hunt, is_false: false, counts: None, allowance }
     }
 
-    /// Counting starts afresh each time, which costs little since the allowance doubles.
+    /// Past the largest allowance, only a count that keeps its progress is worth going on with.
+    fn has_hope(&self) -> bool {
+        let mut counts = self.counts.iter().flat_map(|(_, counts)| counts);
+        self.allowance <= ALLOWANCE.1 || !self.is_false && counts.any(Count::is_under_way)
+    }
+
+    /// A task that can't pause starts afresh, which costs little since the allowance doubles.
     fn attempt(&mut self, case: Case, work: &mut Work) -> Option<TurnResult> {
-        let mut tally = Tally { case, allowance: self.allowance, work };
-        self.allowance *= 2;
+        let is_late = self.allowance > ALLOWANCE.1;
+        if is_late {
+            self.counts.iter_mut().for_each(|(_, counts)| counts.retain(Count::is_under_way));
+        }
+        let mut tally = Tally { case, allowance: self.allowance.min(ALLOWANCE.1), work };
+        self.allowance = 2 * tally.allowance;
         if case.budget.exhausted().is_some() {
             return Some(TurnResult::GivesUp);
         }
@@ -140,23 +159,42 @@ impl Solving {
             }
             self.is_false = true;
         }
-        let classes = tally.metered(|meter| self.hunt.as_mut()?.find(meter))?;
+        // The hunt is over by then, unless the count has just shown that there is a failure.
+        let hunt = self.hunt.as_mut().filter(|_| !is_late || self.is_false)?;
+        let classes = tally.metered(|meter| hunt.find(meter))?;
         let refutation = realizing::refutation(case, &self.unfolded.picks(&classes));
         Some(refutation.map_or(TurnResult::GivesUp, TurnResult::Fails))
     }
 
-    fn chances(&self, tally: &mut Tally) -> Option<Vec<RBig>> {
-        let mut mdd = self.reduced.clone();
-        let orders = tally.metered(|meter| {
-            ordering::sort_whole_urns(&mut mdd, meter)?;
-            mdd.drop_idle_layers();
-            ordering::orders(&mdd, meter)
-        })?;
-        orders.into_iter().find_map(|ranks| {
-            tally.metered(|meter| {
-                counting::chances(&ordering::reordered(&mdd, ranks, meter)?, meter)
-            })
-        })
+    fn chances(&mut self, tally: &mut Tally) -> Option<Vec<RBig>> {
+        if self.counts.is_none() {
+            let mut mdd = self.reduced.clone();
+            let orders = tally.metered(|meter| {
+                ordering::sort_whole_urns(&mut mdd, meter)?;
+                mdd.drop_idle_layers();
+                ordering::orders(&mdd, meter)
+            })?;
+            self.counts = Some((mdd, orders.into_iter().map(Count::Unbegun).collect()));
+        }
+        let (mdd, counts) = self.counts.as_mut()?;
+        counts.iter_mut().find_map(|count| tally.metered(|meter| count.advance(mdd, meter)))
+    }
+}
+
+impl Count {
+    fn advance(&mut self, mdd: &Mdd, meter: &mut Meter) -> Option<Vec<RBig>> {
+        match self {
+            Self::Begun(counter) => counter.advance(meter),
+            Self::Unbegun(ranks) => {
+                let reordered = ordering::reordered(mdd, ranks.clone(), meter)?;
+                *self = Self::Begun(Counter::new(reordered, meter)?.into());
+                self.advance(mdd, meter)
+            }
+        }
+    }
+
+    fn is_under_way(&self) -> bool {
+        matches!(self, Self::Begun(counter) if counter.is_under_way())
     }
 }
 
