@@ -50,7 +50,13 @@ impl Probability {
 pub(super) fn binomial(count: usize, taken: usize) -> UBig {
     /// Beyond this, dividing one product by another takes longer than a sieve.
     const MOST_DIVIDED: usize = 256;
+    /// Up to this count, every product on the way fits a machine word.
+    const MOST_IN_A_WORD: usize = 60;
     let taken = taken.min(count - taken);
+    if count <= MOST_IN_A_WORD {
+        let left = (count - taken) as u64;
+        return (1..=taken as u64).fold(1, |ways, drawn| ways * (left + drawn) / drawn).into();
+    }
     if taken <= MOST_DIVIDED {
         let run = |first: usize| product(&(first..first + taken).collect::<SmallVec<[_; 32]>>());
         return run(count - taken + 1) / run(1);
@@ -86,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_row_of_binomials_adds_up_to_a_power_of_two() {
-        for count in [0, 1, 52, 625] {
+        for count in [0, 1, 52, 60, 61, 625] {
             let row = (0..=count).map(|taken| binomial(count, taken));
             assert_eq!(row.sum::<UBig>(), UBig::ONE << count);
         }

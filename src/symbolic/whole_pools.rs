@@ -46,7 +46,11 @@ impl Inquirer<'_> {
         let mut terms = terms.iter().map(|&term| self.followed(pack, term)).collect_vec();
         let is_whole =
             |group: &LikeTerms| group.pool.filter(|&pool| pack.size_of(pool) == group.terms.len());
-        while terms.len() > 1 {
+        let may_be_whole = |terms: &[Term]| {
+            let pools = terms.iter().filter_map(|term| pack.knowledge(term.card()).pool());
+            terms.len() > 1 && pools.dedup().any(|pool| pack.size_of(pool) <= terms.len())
+        };
+        while may_be_whole(&terms) {
             let groups = like_terms(pack, &terms);
             if !(groups.iter().any(|it| is_whole(it).is_some())
                 && self.uses(Reductions::WHOLE_POOLS))

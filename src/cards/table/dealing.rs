@@ -21,12 +21,13 @@ impl Table {
         self.numbered.resize_with(piles, Pile::default);
         let mut numbered = mem::take(&mut self.numbered);
         let source = &mut self.pile_mut(from).cards;
-        let (dealt, rounds, extra) =
-            (&source.make_contiguous()[..count], count / piles, count % piles);
-        for (first, pile) in numbered.iter_mut().enumerate() {
-            let share = (0..rounds + usize::from(first < extra)).rev();
-            pile.width = None;
-            pile.cards.extend(share.map(|round| dealt[first + round * piles].laid(side)));
+        let dealt = &mut source.make_contiguous()[..count];
+        if side.is_some() {
+            dealt.iter_mut().for_each(|slot| *slot = slot.laid(side));
+        }
+        numbered.iter_mut().for_each(|pile| pile.width = None);
+        for round in dealt.chunks(piles) {
+            numbered.iter_mut().zip(round).for_each(|(pile, &slot)| pile.cards.push_front(slot));
         }
         source.drain(..count);
         self.numbered = numbered;
