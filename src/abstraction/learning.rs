@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bagging::Bagging;
 use super::projection::{KEYS_OF_A_PILE, Projection};
@@ -17,6 +18,8 @@ pub(crate) struct Abstraction {
     /// By rising horizon, what is remembered up to it.
     projections: Vec<(Pc, Projection)>,
     restarts: usize,
+    /// By horizon, how many restarts have been for the sake of a single face.
+    faces_singled_out: FxHashMap<Pc, usize>,
     /// It doesn't remember which cards have been drawn, and so allows performances that can't
     /// happen.
     pub(crate) puts_back: bool,
@@ -29,6 +32,8 @@ pub(crate) struct Abstraction {
 /// From then on every face and order is remembered, and no refinement expires.
 const RESTARTS_BEFORE_ALL_FACES: usize = 30;
 const RESTARTS_BEFORE_EVERYTHING: usize = 80;
+/// A loop that has asked for so many faces, one at a time, will likely ask for them all.
+const MOST_FACES_SINGLED_OUT: usize = 5;
 
 impl Abstraction {
     pub(crate) fn blank() -> Self {
@@ -36,6 +41,7 @@ impl Abstraction {
             refinements: IndexMap::new(),
             projections: vec![(Pc::MAX, Projection::of([]))],
             restarts: 0,
+            faces_singled_out: FxHashMap::default(),
             puts_back: false,
             merges_at: Vec::new(),
             bagging: None,
@@ -105,6 +111,7 @@ impl Abstraction {
             }
             other => vec![(other, pc)],
         });
+        let mut singling_out = FxHashSet::default();
         for (refinement, pc) in refinements {
             let (refinement, horizon) = match refinement {
                 Refinement::Pile(loss) => {
@@ -114,18 +121,21 @@ impl Abstraction {
                 other => (other, program.horizon(pc)),
             };
             let horizon = if self.restarts > RESTARTS_BEFORE_ALL_FACES { Pc::MAX } else { horizon };
-            if self.refinements.get(&refinement).is_none_or(|&known| known < horizon) {
-                self.refinements.insert(refinement, horizon);
-                is_news = true;
+            if let Refinement::Apart(sets) = &refinement
+                && sets.len() <= 2
+                && sets.iter().any(|set| set.is_single())
+                && singling_out.insert(horizon)
+            {
+                let faces = self.faces_singled_out.entry(horizon).or_default();
+                *faces += 1;
+                if *faces > MOST_FACES_SINGLED_OUT {
+                    is_news |= self.remember(every_face(), horizon);
+                }
             }
+            is_news |= self.remember(refinement, horizon);
         }
         if self.restarts > RESTARTS_BEFORE_ALL_FACES {
-            self.refinements.insert(
-                Refinement::Apart(
-                    FaceSet::playing_faces().map(|face| FaceSet::of([face])).collect(),
-                ),
-                Pc::MAX,
-            );
+            self.refinements.insert(every_face(), Pc::MAX);
             self.refinements.insert(Refinement::EveryOrder, Pc::MAX);
         }
         if self.restarts > RESTARTS_BEFORE_EVERYTHING || !is_news {
@@ -151,10 +161,23 @@ impl Abstraction {
         self.projections = horizons.map(|horizon| (horizon, projection_until(horizon))).collect();
     }
 
+    /// Gives whether that is news.
+    fn remember(&mut self, refinement: Refinement, horizon: Pc) -> bool {
+        let is_news = self.refinements.get(&refinement).is_none_or(|&known| known < horizon);
+        if is_news {
+            self.refinements.insert(refinement, horizon);
+        }
+        is_news
+    }
+
     #[inline]
     pub(super) fn projection_at(&self, outermost: Pc) -> &Projection {
         &self.projections[self.projections.partition_point(|&(horizon, _)| horizon < outermost)].1
     }
+}
+
+fn every_face() -> Refinement {
+    Refinement::Apart(FaceSet::playing_faces().map(|face| FaceSet::of([face])).collect())
 }
 
 /// The first instruction of the routine's body at which a refinement applies.

@@ -47,7 +47,16 @@ impl Passed {
         if !state.pack.has_pools() {
             return Vec::new();
         }
-        let reader = Reader::of(state, program);
+        let mut reader = Reader::of(state, program);
+        // A loop within another is a pass of its own if it has read whole piles.
+        if program.follows_a_loop(state.pc()) {
+            let pass = reader.pass.take();
+            let is_half_read = |(_, pile): (_, &Pile)| {
+                let has = |status| pile.cards.iter().any(|&slot| reader.status(slot) == status);
+                has(Status::Unread) && (has(Status::LeftOpen) || has(Status::Read))
+            };
+            reader.pass = pass.filter(|_| state.table.piles().any(is_half_read));
+        }
         let statuses = |(id, pile): (_, &Pile)| {
             (id, pile.cards.iter().map(|&slot| reader.status(slot)).collect_vec())
         };
@@ -125,7 +134,14 @@ impl<'a> Reader<'a> {
                 Status::InOpenBag
             }
             Some(Loss { pile: OPEN, .. }) => Status::LeftOpen,
+            _ if self.pass.is_none() && self.is_all_alike(urn) => Status::Read,
             _ => Status::Unread,
         }
+    }
+
+    /// The last cards of a pass are read without a fork once all that are left answer alike.
+    fn is_all_alike(&self, urn: u32) -> bool {
+        let entries = self.pack.urns[urn as usize].entries.iter();
+        entries.map(|entry| self.pack.knowledge_of(entry.member)).all_equal()
     }
 }

@@ -43,7 +43,8 @@ impl<'a> Compiler<'a> {
 
     /// Keeps the cards whose feature is compared, so that a false claim can point at them.
     fn comparand(&mut self, side: &'a Expr) -> Comparand {
-        let Some((feature, of)) = self.look(side).filter(|(it, _)| it.is_of_the_face()) else {
+        let look = self.look(side).filter(|_| self.available(side).is_none());
+        let Some((feature, of)) = look.filter(|(it, _)| it.is_of_the_face()) else {
             let operand = self.operand(side);
             let cards = if side.kind == ExprKind::Order { self.deck() } else { operand };
             return Comparand { span: side.span, operand, cards };

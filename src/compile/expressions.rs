@@ -40,6 +40,7 @@ impl<'a> Compiler<'a> {
     /// The value of an expression that takes no code.
     fn ready(&mut self, expr: &'a Expr) -> Option<Operand> {
         let constant = match &expr.kind {
+            _ if let Some(operand) = self.available(expr) => return Some(operand),
             ExprKind::Name(name) => match self.definition(name)? {
                 Definition::Variable(_) => {
                     let register = self.variable(name);

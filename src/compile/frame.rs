@@ -4,9 +4,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::instruction::{Pc, Register};
+use super::instruction::{Operand, Pc, Register};
 use crate::diagnostic::Span;
 use crate::resolve::RoutineId;
+use crate::syntax::tree::Expr;
 
 /// Forward jumps whose target is yet to come.
 pub(super) type Jumps = Vec<Pc>;
@@ -19,6 +20,8 @@ pub(super) struct Frame<'a> {
     pub(super) variables: FxHashMap<Span, Register>,
     /// The variables that have been read, for an `assert` to show.
     pub(super) mentioned: Vec<(&'a str, Register)>,
+    /// Expressions whose values are at hand.
+    pub(super) available: Vec<(&'a Expr, Operand)>,
     /// The `pile` statements of the open blocks.
     pub(super) own_piles: Vec<Span>,
     pub(super) loops: Vec<OpenLoop>,

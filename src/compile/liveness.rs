@@ -14,6 +14,8 @@ const EFFORT: usize = 20_000_000;
 #[derive(Clone, Debug)]
 pub(super) struct Liveness {
     before: Vec<SmallVec<[Register; 4]>>,
+    /// Those that each instruction reads itself.
+    pub(super) read: Vec<SmallVec<[Register; 4]>>,
     /// For each routine, the registers that were not traced.
     always: Vec<Range<Register>>,
 }
@@ -31,16 +33,16 @@ impl Liveness {
                 .into_iter()
                 .for_each(|next| predecessors[next as usize].push(pc));
         }
-        let mut liveness = Self { before: vec![SmallVec::new(); code.len()], always: Vec::new() };
+        let register =
+            |it| if let Operand::Register(register) = it { Some(register) } else { None };
+        let read = code.iter().map(|it| it.reads().into_iter().filter_map(register).collect());
+        let (before, always) = (vec![SmallVec::new(); code.len()], Vec::new());
+        let mut liveness = Self { before, read: read.collect(), always };
         let mut effort = 0;
         for (routine, registers) in routines {
             let mut readers = vec![Vec::new(); registers as usize];
             for pc in routine {
-                for operand in code[pc as usize].reads() {
-                    if let Operand::Register(register) = operand {
-                        readers[register as usize].push(pc);
-                    }
-                }
+                liveness.read[pc as usize].iter().for_each(|&it| readers[it as usize].push(pc));
             }
             let mut register = 0;
             for readers in readers {

@@ -9,6 +9,7 @@
 //! Cut deck, r0
 //! ```
 
+mod available;
 mod calls;
 mod claims;
 mod compiler;

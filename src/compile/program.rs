@@ -228,10 +228,24 @@ impl Program {
     /// The registers that matter to a routine which is about to run this instruction.
     #[inline]
     pub(crate) fn live_before(&self, pc: Pc) -> impl Iterator<Item = Register> {
-        let liveness = self.liveness.get_or_init(|| {
+        self.liveness().before(pc, self.site(pc).routine)
+    }
+
+    #[inline]
+    pub(crate) fn registers_read(&self, pc: Pc) -> &[Register] {
+        &self.liveness().read[pc as usize]
+    }
+
+    #[inline]
+    fn liveness(&self) -> &Liveness {
+        self.liveness.get_or_init(|| {
             Liveness::of(&self.code, self.routines.iter().map(|it| (it.code.clone(), it.registers)))
-        });
-        liveness.before(pc, self.site(pc).routine)
+        })
+    }
+
+    /// Whether a loop ends just before this instruction.
+    pub(crate) fn follows_a_loop(&self, pc: Pc) -> bool {
+        pc.checked_sub(1).is_some_and(|last| self.loops_around(last).any(|it| it.end == last))
     }
 
     /// The last instruction of its routine from which this one can still be reached.

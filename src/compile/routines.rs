@@ -90,10 +90,12 @@ impl<'a> Compiler<'a> {
     /// Returns a function's value, from each branch of an `if` directly.
     fn result(&mut self, value: &'a Expr) {
         if let ExprKind::If { condition, then, otherwise } = &value.kind {
-            let is_false = self.branch(condition, false);
-            self.result(then);
-            self.land(is_false);
-            return self.result(otherwise);
+            return self.with_sides_of(condition, |this| {
+                let is_false = this.branch(condition, false);
+                this.result(then);
+                this.land(is_false);
+                this.result(otherwise);
+            });
         }
         let operand = self.scoped(|this| this.operand(value));
         self.emit(value.span, Instruction::Return(Some(operand)));

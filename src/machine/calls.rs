@@ -6,14 +6,14 @@ use std::ops::ControlFlow::Continue;
 use super::context::Mode;
 use super::event::{Event, Progress, done, stop};
 use super::fault::{Fault, fault};
-use super::run::Machine;
+use super::run::{FormulaMemo, Machine};
 use super::state::Caller;
 use super::value::Value;
 use crate::base::limits;
 use crate::base::reductions::Reductions;
+use crate::cards::Face;
 use crate::cards::table::{Side, Slot};
-use crate::compile::EntryPoint;
-use crate::compile::{Instruction, Operand, Pc, Register, RoutineId};
+use crate::compile::{EntryPoint, Instruction, Operand, Pc, Register, RoutineId};
 use crate::diagnostic::Code;
 use crate::symbolic::{AttributeId, Lookup, Tabulated};
 
@@ -31,10 +31,14 @@ impl Machine<'_> {
         let routine = self.program().routine(id);
         if routine.is_formula
             && let (Some(to), &[argument]) = (to, arguments)
-            && let Some(result) = ask!(self.look_up(id, argument))
         {
-            self.register(to).set(&result);
-            return done(self.state.pc + 1);
+            if let Some(number) = self.recall(id, argument) {
+                self.register(to).set_number(number);
+                return done(self.state.pc + 1);
+            } else if let Some(result) = ask!(self.look_up(id, argument)) {
+                self.register(to).put(result);
+                return done(self.state.pc + 1);
+            }
         }
         self.context.spend(1)?;
         let base = self.state.top;
@@ -84,9 +88,16 @@ impl Machine<'_> {
         }
     }
 
+    /// The number that a formula has given before for this known card.
+    #[inline(always)]
+    fn recall(&self, formula: RoutineId, argument: Operand) -> Option<i64> {
+        let face = self.eval().known_face(self.read(argument))?;
+        *self.formulas.get(formula as usize)?.numbers.get(face.code() as usize)?
+    }
+
     /// A *formula* is a pure function of one value. Of a card, or of an attribute, it is just
     /// another attribute, whatever branches it has. `None` if it must be run after all.
-    #[inline]
+    #[inline(never)]
     fn look_up(&mut self, formula: RoutineId, argument: Operand) -> Lookup<Option<Value>> {
         let pack = &self.state.pack;
         let (slot, input) = match (self.read(argument), pack.faces) {
@@ -99,10 +110,18 @@ impl Machine<'_> {
         if !self.context.inquirer.uses(Reductions::FORMULAS) {
             return Continue(None);
         }
-        let made = self.formulas.get(formula as usize).into_iter().flatten();
+        let made = self.formulas.get(formula as usize).into_iter().flat_map(|it| &it.tables);
         let table = made.copied().find(|&(known, _)| known == input).map(|(_, table)| table);
         let table = table.unwrap_or_else(|| self.tabulate(formula, input));
-        self.eval().attribute_of(slot, table)
+        let result = self.eval().attribute_of(slot, table)?;
+        if let Some(Value::Number(number)) = result
+            && let Some(face) = self.eval().known_face(self.read(argument))
+            && let Some(memo) =
+                self.formulas[formula as usize].numbers.get_mut(face.code() as usize)
+        {
+            *memo = Some(number);
+        }
+        Continue(result)
     }
 
     #[cold]
@@ -122,8 +141,10 @@ impl Machine<'_> {
             }),
             _ => Tabulated { values: None, gaps: None },
         };
-        self.formulas.resize(executable.program.routines.len(), Vec::new());
-        self.formulas[formula as usize].push((input, table));
+        self.formulas.resize_with(executable.program.routines.len(), FormulaMemo::default);
+        let memo = &mut self.formulas[formula as usize];
+        memo.tables.push((input, table));
+        memo.numbers.resize(Face::PLAYING as usize, None);
         table
     }
 

@@ -4,7 +4,7 @@ use super::context::Mode;
 use super::event::{Progress, done};
 use super::run::Machine;
 use super::value::Value;
-use crate::compile::{Instruction, Operand};
+use crate::compile::{Instruction, Operand, Register};
 
 impl Machine<'_> {
     /// Forces, in their registers, the operands that an instruction can't take lazily. Then the
@@ -24,7 +24,7 @@ impl Machine<'_> {
             List { .. } | Choose { .. } | Fold { .. } => (is_arranged, None),
             Feed { entry, .. } if is_arranged(self.read(entry)) => (is_arranged, None),
             Decide(ref decision) => {
-                ask!(self.force_each_operand(instruction, Value::is_lazy, Some(decision.list))?);
+                ask!(self.force_each_operand(Value::is_lazy, Some(decision.list))?);
                 (is_arranged, None)
             }
             // The cards are about to leave the table.
@@ -32,20 +32,20 @@ impl Machine<'_> {
             Round { .. } | Again { .. } => return self.force_growing_sums(),
             _ => return done(()),
         };
-        self.force_each_operand(instruction, is_forced, spared)
+        self.force_each_operand(is_forced, spared)
     }
 
-    #[inline(never)]
+    /// Those of the instruction at hand that are lazy.
+    #[inline]
     fn force_each_operand(
         &mut self,
-        instruction: &Instruction,
         is_forced: fn(&Value) -> bool,
         spared: Option<Operand>,
     ) -> Progress<()> {
-        for operand in instruction.reads().into_iter().filter(|&operand| Some(operand) != spared) {
-            if let (Operand::Register(register), value) = (operand, self.read(operand))
-                && is_forced(value)
-            {
+        for &register in self.program().registers_read(self.state.pc) {
+            let operand = Operand::Register(register);
+            let value = self.read(operand);
+            if value.is_lazy() && is_forced(value) && Some(operand) != spared {
                 *self.register(register) = ask!(self.eval().forced_deeply(value)?);
             }
         }
@@ -62,11 +62,25 @@ impl Machine<'_> {
     pub(super) fn simplify(&mut self) -> Progress<()> {
         if self.may_hold_lazy_values() {
             for index in self.state.lazy_registers(self.context.program) {
+                if self.is_only_tested(index) {
+                    continue;
+                }
                 self.state.registers[index] =
                     ask!(self.eval().simplified(&self.state.registers[index])?);
             }
         }
         done(())
+    }
+
+    /// Whether a register holds an attribute that the branch at hand is the last to read. To settle
+    /// `suit(c)` would tell four suits apart, where `if suit(c) == hearts` needs only two kinds.
+    fn is_only_tested(&self, index: usize) -> bool {
+        let (program, pc) = (self.program(), self.state.pc);
+        let Instruction::Branch { target, .. } = *program.instruction(pc) else { return false };
+        let is_it = |register: Register| self.state.base + register as usize == index;
+        matches!(self.state.registers[index], Value::Of(_))
+            && program.registers_read(pc).iter().copied().any(is_it)
+            && !program.live_before(pc + 1).chain(program.live_before(target)).any(is_it)
     }
 
     #[inline]

@@ -5,14 +5,15 @@ use std::mem;
 use smallvec::SmallVec;
 
 use super::context::Operation;
-use super::evaluate::{Steadiness, arithmetic, compare_numbers};
+use super::evaluate::{Steadiness, arithmetic};
 use super::event::{Event, Progress, done, stop};
 use super::fault::{Fallible, fault, too_large};
 use super::run::Machine;
 use super::value::{Contents, List, Value};
 use crate::base::limits;
+use crate::cards::Face;
 use crate::compile::{
-    ClaimId, ClaimKind, Feature, Function, Instruction, Operand, Pc, Register, Test,
+    ClaimId, ClaimKind, Feature, Fold, Function, Instruction, Operand, Pc, Register, Test, Walking,
 };
 use crate::diagnostic::Code;
 use crate::outcome::ChoiceKind;
@@ -45,8 +46,11 @@ impl Machine<'_> {
         let eval = self.eval();
         match *instruction {
             Instruction::Copy { to, from } => self.copy(from, self.state.base + to as usize),
-            Instruction::Keep { to, from }
-                if from == Operand::Register(to) && !eval.read(from).holds_piles() => {}
+            Instruction::Keep { to, from } if !eval.read(from).holds_piles() => {
+                if from != Operand::Register(to) {
+                    self.copy(from, self.state.base + to as usize);
+                }
+            }
             Instruction::Arithmetic { to, how, left, right }
                 if let (&Value::Number(left), &Value::Number(right)) =
                     (eval.read(left), eval.read(right)) =>
@@ -54,21 +58,54 @@ impl Machine<'_> {
                 let result = arithmetic(how, left, right)?;
                 self.register(to).set_number(result);
             }
+            Instruction::Compare { to, how, left, right }
+                if let Some(truth) = eval.fast_compare(how, eval.read(left), eval.read(right)) =>
+            {
+                self.register(to).put(Value::Bool(truth));
+            }
             Instruction::Index { to, list, index }
-                if let Some(card) = eval.card_at(list, index) =>
+                if let Some(card) = eval.fast_card_at(list, index) =>
             {
                 self.register(to).set_card(card);
             }
+            Instruction::Index { to, list, index }
+                if let Some(entry) = eval.fast_entry_at(list, index) =>
+            {
+                self.register(to).put(entry);
+            }
             Instruction::Look { to, feature: Feature::Value, of }
-                if let Some(face) = eval.seen(of)
+                if let Some(face) = eval.known_face(eval.read(of))
                     && !face.is_word() =>
             {
                 self.register(to).set_number(face.value());
             }
+            Instruction::Look { to, feature: Feature::Suit, of }
+                if let Some(suit) = eval.known_face(eval.read(of)).and_then(Face::suit) =>
+            {
+                self.register(to).put(Value::Suit(suit));
+            }
+            Instruction::Look { to, feature: Feature::Colour, of }
+                if let Some(colour) = eval.known_face(eval.read(of)).and_then(Face::colour) =>
+            {
+                self.register(to).put(Value::Colour(colour));
+            }
             Instruction::Function { to, function, ref arguments }
-                if let Some(number) = eval.numeric(function, arguments) =>
+                if let Some(number) = eval.fast_function(function, arguments) =>
             {
                 self.register(to).set_number(number);
+            }
+            Instruction::Walk { to, list, walking }
+                if let Value::List(list) = eval.read(list)
+                    && (walking >= Walking::AnyOrder || !self.state.pack.has_pools()) =>
+            {
+                let walk = Value::Walk(list.clone(), 0);
+                self.register(to).put(walk);
+            }
+            Instruction::Feed { total, fold: Fold::List | Fold::Sort, entry, .. }
+                if !matches!(eval.read(entry), Value::Arranged(..)) =>
+            {
+                let entry = eval.read(entry).copied();
+                self.register(total).push(entry)?;
             }
             Instruction::Jump { target } => {
                 self.context.spend(1)?;
@@ -82,16 +119,18 @@ impl Machine<'_> {
                     self.state.pc = target;
                     return stop(Event::Round);
                 }
-                return done(if self.take_next(to, walk)? { target + 1 } else { exit });
+                return if self.take_next(to, walk)? {
+                    done(target + 1)
+                } else {
+                    self.exit(exit, walk)
+                };
             }
             Instruction::Branch { test, when, target } => {
                 let truth = match test {
                     Test::IsTrue(value) => ask!(eval.truth(eval.read(value))?),
                     Test::Compare { how, left, right } => match (eval.read(left), eval.read(right))
                     {
-                        (&Value::Number(left), &Value::Number(right))
-                            if let Some(truth) = compare_numbers(how, left, right) =>
-                        {
+                        (left, right) if let Some(truth) = eval.fast_compare(how, left, right) => {
                             truth
                         }
                         (left, right) => ask!(eval.test(how, left, right)?),
@@ -179,12 +218,14 @@ impl Machine<'_> {
 
             _ => {
                 let to = instruction.overwrites().expect("any other instruction has a result");
-                *self.register(to) = ask!(self.result_of(instruction)?);
+                let result = ask!(self.result_of(instruction)?);
+                self.register(to).put(result);
             }
         }
         done(next)
     }
 
+    #[inline(always)]
     fn result_of(&mut self, instruction: &Instruction) -> Progress<Value> {
         let eval = self.eval();
         let read = |operand| eval.read(operand);
@@ -227,7 +268,7 @@ impl Machine<'_> {
                 Value::List(List::range(first, last, eval.step_of(step)?)?)
             }
             Instruction::List { ref items, .. } => {
-                Value::list(items.iter().map(|&it| read(it).clone()))?
+                Value::list(items.iter().map(|&it| read(it).copied()))?
             }
             Instruction::Text { ref parts, .. } => ask!(eval.text(parts)?),
             Instruction::NumberedPile { number, .. } => eval.numbered_pile(read(number))?,
@@ -264,7 +305,10 @@ impl Machine<'_> {
         match *self.read(from) {
             Value::Number(number) => self.state.registers[to].set_number(number),
             Value::Card(card) => self.state.registers[to].set_card(card),
-            ref other => self.state.registers[to] = other.clone(),
+            ref other => {
+                let value = other.clone();
+                self.state.registers[to].put(value);
+            }
         }
     }
 
@@ -292,9 +336,31 @@ impl Machine<'_> {
             Contents::Built(entries) if let Value::Card(card) = entries[index] => {
                 self.register(to).set_card(card)
             }
-            _ => *self.register(to) = list.get(index),
+            Contents::Built(entries) if let Value::Number(number) = entries[index] => {
+                self.register(to).set_number(number)
+            }
+            _ => {
+                let entry = list.get(index);
+                self.register(to).put(entry);
+            }
         }
         Ok(true)
+    }
+
+    /// Leaves a loop that has had all its rounds. A search with bags stores the state after a pass,
+    /// to close its bags before another takes hold of their cards.
+    #[inline]
+    fn exit(&mut self, exit: Pc, walk: Register) -> Progress<Pc> {
+        if self.context.inquirer.takes_any_order && self.state.pack.has_pools() {
+            self.state.pc = exit;
+            let is_in_a_loop = |pc| self.program().loops_around(pc).next().is_some();
+            if self.read(Operand::Register(walk)).holds_cards()
+                || !self.state.position().any(is_in_a_loop)
+            {
+                return stop(Event::Round);
+            }
+        }
+        done(exit)
     }
 
     /// It goes by the rounds that are left, so that all performances stop at the same ones.

@@ -38,8 +38,17 @@ pub(crate) struct Machine<'a> {
     /// The latest aside, with its depth of calls.
     pub(super) aside: Option<(usize, Pc)>,
     pub(super) last_mixed: Packet,
-    /// For each routine that is a formula, the tables made of it, each with its argument's.
-    pub(super) formulas: Vec<Vec<(AttributeId, Tabulated)>>,
+    /// By routine.
+    pub(super) formulas: Vec<FormulaMemo>,
+}
+
+/// What has been worked out of a routine that is a formula.
+#[derive(Default)]
+pub(super) struct FormulaMemo {
+    /// Each with the table of its argument.
+    pub(super) tables: Vec<(AttributeId, Tabulated)>,
+    /// By the code of a playing face.
+    pub(super) numbers: Vec<Option<i64>>,
 }
 
 impl<'a> Machine<'a> {
@@ -86,12 +95,13 @@ impl<'a> Machine<'a> {
         self.context.inquirer.takes_any_order = true;
     }
 
-    /// Those of its reductions that have come into play.
-    /// Since this was last asked.
+    /// See [`Inquirer::entries_bounded`](crate::symbolic::Inquirer::entries_bounded). The count
+    /// begins again.
     pub(crate) fn take_entries_bounded(&self) -> u64 {
         self.context.inquirer.entries_bounded.take()
     }
 
+    /// Those of its reductions that have come into play.
     pub(crate) fn reductions_used(&self) -> Reductions {
         self.context.inquirer.used()
     }

@@ -4,8 +4,10 @@ use std::ops::ControlFlow::Continue;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
+use super::fast_paths::compare_numbers;
 use super::lifting::Steadiness;
 use crate::cards::Face;
 use crate::cards::table::{CardId, Side, Slot};
@@ -16,20 +18,6 @@ use crate::machine::fault::{Fault, fault};
 use crate::machine::value::{Arrangement, Contents, Items, List, Value};
 use crate::symbolic::Lookup;
 use crate::syntax::tree::{Arithmetic, Comparison};
-
-/// `None` for `in`, which needs a list.
-#[inline(always)]
-pub(crate) fn compare_numbers(how: Comparison, left: i64, right: i64) -> Option<bool> {
-    Some(match how {
-        Comparison::Equal => left == right,
-        Comparison::NotEqual => left != right,
-        Comparison::Less => left < right,
-        Comparison::AtMost => left <= right,
-        Comparison::Greater => left > right,
-        Comparison::AtLeast => left >= right,
-        Comparison::In | Comparison::NotIn => return None,
-    })
-}
 
 impl Evaluator<'_> {
     /// A comparison as a value, which is lazy if it depends on just one unknown card.
@@ -124,11 +112,7 @@ impl Evaluator<'_> {
     #[inline]
     pub(crate) fn equal(self, left: &Value, right: &Value) -> Eval<bool> {
         done(match (left, right) {
-            (Value::Number(left), Value::Number(right)) => left == right,
-            (Value::Bool(left), Value::Bool(right)) => left == right,
-            (Value::Suit(left), Value::Suit(right)) => left == right,
-            (Value::Colour(left), Value::Colour(right)) => left == right,
-            (Value::Face(left), Value::Face(right)) => left == right,
+            _ if let Some(is_equal) = self.fast_equal(left, right) => is_equal,
             (Value::Text(left), Value::Text(right)) => left == right,
             (&Value::Card(card), &Value::Face(face)) | (&Value::Face(face), &Value::Card(card)) => {
                 ask!(self.has_face(card, face))
@@ -213,6 +197,12 @@ impl Evaluator<'_> {
             let index = usize::try_from(number.abs_diff(first) / step.unsigned_abs()).ok();
             return done(index.filter(|&index| on_a_step && index < list.len()));
         }
+        if let (Value::List(order), Items::List(list)) = (wanted, items)
+            && let Contents::Permutations { of } = list.contents()
+            && let Some(rank) = self.rank_among_orders(order, of)
+        {
+            return done(Some(rank));
+        }
         for (index, entry) in items.iter().enumerate() {
             if ask!(self.equal(wanted, &entry)?) {
                 return done(Some(index));
@@ -221,6 +211,19 @@ impl Evaluator<'_> {
             self.spend_on_entry(index)?;
         }
         done(None)
+    }
+
+    /// Where an order of known values first stands among all their orders, by its Lehmer code.
+    fn rank_among_orders(self, order: &List, of: &List) -> Option<usize> {
+        let mut left: SmallVec<[Value; 8]> = Items::List(of).iter().collect();
+        let rank = Items::List(order).iter().try_fold(0, |rank, entry| {
+            let matches = left.iter().map(|it| self.fast_equal(&entry, it));
+            let index = matches.take_while(Option::is_some).position(|it| it == Some(true))?;
+            let rank = rank * left.len() + index;
+            left.remove(index);
+            Some(rank)
+        });
+        rank.filter(|_| left.is_empty())
     }
 
     pub(super) fn has_face(self, card: CardId, face: Face) -> Lookup<bool> {
@@ -241,8 +244,20 @@ impl Evaluator<'_> {
                 Continue(inquirer.is(pack, left, right)? || inquirer.is(pack, right, left)?)
             }
             (_, Some(face)) => self.has_face(left, face),
+            (None, _) if self.is_held_longer(right, left) => self.has_face(left, self.face(right)?),
             _ => self.has_face(right, self.face(left)?),
         }
+    }
+
+    /// Whether a card is in an earlier variable than another. A loop compares many cards with that
+    /// one, so only its face is worth asking in full. This never changes an answer.
+    fn is_held_longer(self, card: CardId, other: CardId) -> bool {
+        let mut first = None;
+        self.state.each_live_value(self.context.program, |value| {
+            let held = value.card().map(|held| self.pack().resolve(held));
+            first = first.or(held.filter(|held| [card, other].contains(held)));
+        });
+        first == Some(card)
     }
 }
 

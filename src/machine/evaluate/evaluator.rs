@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use crate::base::limits;
-use crate::cards::Face;
 use crate::cards::table::{Obstacle, Pile, PileId};
 use crate::compile::Operand;
 use crate::diagnostic::Code;
@@ -40,12 +39,6 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     pub(crate) fn inquirer(self) -> &'a Inquirer<'a> {
         &self.context.inquirer
-    }
-
-    /// The face of an operand that is a card which has been seen.
-    #[inline(always)]
-    pub(crate) fn seen(self, card: Operand) -> Option<Face> {
-        if let Value::Card(card) = *self.read(card) { self.pack().seen(card) } else { None }
     }
 
     #[inline]

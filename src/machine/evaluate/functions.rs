@@ -10,7 +10,7 @@ use super::selection::literal_face;
 use crate::base::wording::{counted, listed, quoted};
 use crate::cards::table::PileId;
 use crate::cards::{Face, Tongue, order, rank_name};
-use crate::compile::{Feature, Function, Operand};
+use crate::compile::{Feature, Function};
 use crate::diagnostic::Code;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::{Fallible, Fault, fault, impossible, overflow};
@@ -18,24 +18,6 @@ use crate::machine::value::{Arrangement, Items, List, Value, wrong_kind};
 use crate::symbolic::Plain;
 
 impl Evaluator<'_> {
-    /// The few functions of tight loops, on the values that they mostly get.
-    #[inline(always)]
-    pub(crate) fn numeric(self, function: Function, arguments: &[Operand]) -> Option<i64> {
-        let number = |at: usize| {
-            if let Value::Number(it) = *self.read(arguments[at]) { Some(it) } else { None }
-        };
-        match function {
-            Function::Size => match *self.read(arguments[0]) {
-                Value::Pile(pile) => Some(self.state.table.pile(pile).ok()?.len() as i64),
-                Value::List(ref list) => Some(list.len() as i64),
-                _ => None,
-            },
-            Function::Min => Some(number(0)?.min(number(1)?)),
-            Function::Max => Some(number(0)?.max(number(1)?)),
-            _ => None,
-        }
-    }
-
     #[inline(never)]
     pub(super) fn function(self, function: Function, arguments: &[&Value]) -> Eval<Value> {
         use Function::*;

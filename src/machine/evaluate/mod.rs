@@ -8,6 +8,7 @@ mod backs;
 mod compare;
 mod editing;
 mod evaluator;
+mod fast_paths;
 mod features;
 mod finding;
 mod folds;
@@ -20,8 +21,8 @@ mod positions;
 mod selection;
 
 pub(super) use arithmetic::arithmetic;
-pub(super) use compare::compare_numbers;
 pub(super) use evaluator::Evaluator;
+pub(super) use fast_paths::compare_numbers;
 pub(super) use finding::Intent;
 pub(super) use lifting::Steadiness;
 pub(super) use selection::numbered_face;

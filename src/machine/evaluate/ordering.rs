@@ -10,7 +10,6 @@ use std::ops::ControlFlow::Continue;
 use indexmap::IndexSet;
 use itertools::{Either, Itertools};
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use crate::base::reductions::Reductions;
@@ -34,11 +33,9 @@ impl Evaluator<'_> {
             other => other.is_lazy(),
         };
         if how == Arrangement::Sorted
-            && let Some(mut numbers) = self.known_numbers(items)
+            && let Some(sorted) = self.fast_sort(items)
         {
-            numbers.sort_unstable();
-            let sorted = numbers.into_iter().map(Value::Number).collect();
-            return done(Value::List(List::already_bounded(sorted)));
+            return done(Value::List(sorted));
         }
         let list = items.to_list();
         let is_put_off = list.holds_cards()
@@ -50,14 +47,6 @@ impl Evaluator<'_> {
             return done(Value::Arranged(how, entries));
         }
         done(Value::List(ask!(self.arranged(how, &list)?)))
-    }
-
-    /// The entries of a short list of plain numbers, which is what is mostly sorted.
-    fn known_numbers(self, items: Items) -> Option<SmallVec<[i64; 16]>> {
-        const LONGEST: usize = 4096;
-        let Items::List(list) = items else { return None };
-        let entries = (list.is_built() && list.len() <= LONGEST).then(|| list.underlying(0))?;
-        entries.iter().map(|it| if let Value::Number(n) = *it { Some(n) } else { None }).collect()
     }
 
     pub(super) fn arranged(self, how: Arrangement, list: &List) -> Eval<List> {

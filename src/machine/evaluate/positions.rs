@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use crate::base::wording::counted;
-use crate::cards::table::CardId;
 use crate::compile::{End, Operand, Positions};
 use crate::diagnostic::Code;
 use crate::machine::event::{Eval, done};
@@ -16,17 +15,6 @@ use crate::symbolic::Extreme;
 pub(crate) type Indexes = SmallVec<[usize; 16]>;
 
 impl Evaluator<'_> {
-    /// The commonest index: a position from the top of a pile that has it.
-    #[inline(always)]
-    pub(crate) fn card_at(self, list: Operand, index: Operand) -> Option<CardId> {
-        let (&Value::Pile(pile), &Value::Number(position @ 1..)) =
-            (self.read(list), self.read(index))
-        else {
-            return None;
-        };
-        Some(self.state.table.pile(pile).ok()?.cards.get(position as usize - 1)?.card())
-    }
-
     #[inline]
     pub(super) fn index(self, list: &Value, index: &Value) -> Eval<Value> {
         if let (&Value::Number(position), true) = (index, list.is_list()) {

@@ -60,9 +60,24 @@ impl List {
     pub(crate) fn of(items: impl IntoIterator<Item = Value>) -> Fallible<Self> {
         let items = items.into_iter();
         Self::can_hold(items.size_hint().0)?;
-        let list = Self::already_bounded(items.collect());
+        let list = Self::of_few(items);
         list.0.bulk.within_limits()?;
         Ok(list)
+    }
+
+    /// For entries that are part of a list that was within the limits. It is filled where it will
+    /// stay, since moving a short list costs as much as making it.
+    #[inline]
+    pub(crate) fn of_few(items: impl Iterator<Item = Value>) -> Self {
+        let contents = Contents::Built(SmallVec::new());
+        let mut list = Arc::new(Inner { len: 0, bulk: Bulk::default(), contents });
+        if let Some(Inner { len, bulk, contents: Contents::Built(built) }) = Arc::get_mut(&mut list)
+        {
+            built.reserve_exact(items.size_hint().0);
+            built.extend(items.inspect(|item| bulk.add(item)));
+            *len = built.len();
+        }
+        Self(list)
     }
 
     pub(crate) fn from_vec(items: Vec<Value>) -> Fallible<Self> {
@@ -195,7 +210,7 @@ impl List {
     #[inline]
     pub(crate) fn get(&self, index: usize) -> Value {
         match self.0.contents {
-            Contents::Built(ref items) => items[index].clone(),
+            Contents::Built(ref items) => items[index].copied(),
             Contents::Range { first, step } => {
                 Value::Number(first.wrapping_add(step.wrapping_mul(index as i64)))
             }
@@ -211,7 +226,7 @@ impl List {
             Contents::Permutations { of } => (of, nth_order(of.len(), index as u64)),
             _ => return self.get(index),
         };
-        Value::List(Self::already_bounded(picked.into_iter().map(|index| of.get(index)).collect()))
+        Value::List(Self::of_few(picked.iter().map(|&index| of.get(index))))
     }
 
     /// The stored values from which the entries after the first `skipped` are made.
@@ -234,6 +249,11 @@ impl List {
     }
 
     pub(crate) fn followed_by(mut self, added: &Self) -> Fallible<Self> {
+        if Arc::strong_count(&self.0) > 1 && self.is_built() && added.is_built() {
+            return Self::of(
+                self.underlying(0).iter().chain(added.underlying(0)).map(Value::copied),
+            );
+        }
         (0..added.len()).try_for_each(|index| self.push(added.get(index)))?;
         Ok(self)
     }

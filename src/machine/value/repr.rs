@@ -1,5 +1,6 @@
 //! How values and lists are stored.
 
+use std::mem;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -87,9 +88,25 @@ impl Value {
         self.overwrite(|| Self::Card(card));
     }
 
+    /// An assignment, with the freeing of the old value out of line.
+    #[inline(always)]
+    pub(crate) fn put(&mut self, new: Self) {
+        self.overwrite(|| new);
+    }
+
     #[inline(always)]
     pub(crate) fn clear(&mut self) {
         self.overwrite(|| Self::Nothing);
+    }
+
+    /// `clone`, for loops over entries, which are mostly numbers or cards.
+    #[inline(always)]
+    pub(crate) fn copied(&self) -> Self {
+        match *self {
+            Self::Number(number) => Self::Number(number),
+            Self::Card(card) => Self::Card(card),
+            _ => self.clone(),
+        }
     }
 
     #[inline(always)]
@@ -114,7 +131,8 @@ impl Value {
             Self::Text(_) | Self::List(_) | Self::Walk(..) | Self::Sum(_) | Self::Arranged(..) => {
                 self.replace_with(new)
             }
-            _ => *self = new(),
+            // The compiler would check again whether there is anything to free.
+            _ => mem::forget(mem::replace(self, new())),
         }
     }
 
