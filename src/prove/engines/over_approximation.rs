@@ -28,6 +28,7 @@ use crate::prove::explore::{Exploration, Search, Termination};
 const MOST_WORK: Work = 50_000_000;
 /// Bags that help at all leave few states.
 const MOST_WORK_WITH_BAGS: Work = 5_000_000;
+const PROMISING_WORK_WITH_BAGS: Work = 400_000;
 
 pub(super) struct OverApproximation<'a> {
     name: &'static str,
@@ -41,8 +42,8 @@ pub(super) struct OverApproximation<'a> {
     /// The reduction that it reports, if the search doesn't.
     reduction: Reductions,
     most_work: Work,
-    /// Once it has begun, it is likelier to finish than a large exact search.
-    is_promising: bool,
+    /// Until it has done so much, it is likelier to finish than a large exact search.
+    promising_work: Work,
 }
 
 enum Stage<'a> {
@@ -70,7 +71,7 @@ impl<'a> OverApproximation<'a> {
             fallback: None,
             reduction: Reductions::empty(),
             most_work: MOST_WORK,
-            is_promising: true,
+            promising_work: MOST_WORK,
         }
     }
 
@@ -84,7 +85,8 @@ impl<'a> OverApproximation<'a> {
         });
         // Where it finds nothing to put in a bag, it only repeats the exact search.
         let (reduction, most_work) = (Reductions::ANY_ORDER, MOST_WORK_WITH_BAGS);
-        Self { reduction, most_work, is_promising: false, ..engine }
+        let promising_work = if case.outline.shuffles { PROMISING_WORK_WITH_BAGS } else { 0 };
+        Self { reduction, most_work, promising_work, ..engine }
     }
 
     /// The case must have [`only_asserts`].
@@ -166,7 +168,8 @@ impl Engine for OverApproximation<'_> {
         if has_begun && self.stats.reveals == 0 && self.reduction != Reductions::LOOP_INVARIANTS {
             return Share::Small;
         }
-        Share::most_if(self.is_promising && matches!(self.stage, Stage::Searching(_)))
+        let is_promising = self.stats.work < self.promising_work;
+        Share::most_if(is_promising && matches!(self.stage, Stage::Searching(_)))
     }
 }
 

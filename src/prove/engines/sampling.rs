@@ -10,6 +10,8 @@ use crate::prove::sample::Probe;
 
 /// Enough for some 30,000 deals of poker. What survives that is seldom broken by a few more.
 const PROMISING_WORK: Work = 1_500_000;
+/// Most false claims fail within so many performances.
+const URGENT_SAMPLES: u64 = 8000;
 
 pub(super) struct Sampling<'a> {
     case: Case<'a>,
@@ -46,7 +48,11 @@ impl Engine for Sampling<'_> {
         let mut claims = self.case.outline.claims.keys();
         let is_promising = self.stats().work < PROMISING_WORK
             && claims.any(|&claim| self.case.kind_of(claim).is_of_one_performance());
-        if is_promising { Share::Large } else { Share::Small }
+        match is_promising {
+            true if self.stats().samples < URGENT_SAMPLES => Share::Large,
+            true => Share::Usual,
+            false => Share::Small,
+        }
     }
 
     fn add_partial_results(&self, proof: &mut Proof) {

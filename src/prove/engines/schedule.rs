@@ -1,10 +1,15 @@
 //! Sharing the work among engines, in rounds that grow.
 //!
-//! In each round the exact search has its turn, and then the auxiliary engines. Together they get
-//! about a third of what it did, so it loses a quarter at worst. An auxiliary engine that gives up
-//! leaves its share to the others. The exceptions last for a fixed amount of work, once the exact
-//! search has grown large: a favourite, which asks for the most, gets several times as much as it
-//! does, and an engine that asks for a large share gets a third of what those did together.
+//! Sampling and the engine that proves single claims have a short turn first. Then in each round
+//! the exact search has its turn, and after it the auxiliary engines, by the [`Share`] that each
+//! asks for:
+//!
+//! | share | for each unit of the exact search |
+//! | --- | --- |
+//! | small | 1/32 |
+//! | usual | a third, among them all |
+//! | large | a third of what the search and the favourites do, once the search is sizeable |
+//! | most (a *favourite*) | 4 in the first round; then 1, then 2, then 8 as the search grows |
 //!
 //! A failure that an auxiliary engine finds may not be the first in the order of counterexamples.
 //! The exact search then gets a fixed amount of work in which to find that one.
@@ -26,6 +31,8 @@ const OPENING_WORK: Work = 128;
 const SIZEABLE: Work = 100_000;
 const LARGE: Work = 1_000_000;
 const FAVOURITE_FACTOR: Work = 8;
+/// A favourite's factor in the first round, since one that suits a routine often needs no more.
+const HEAD_START: Work = 4;
 /// A small share is one part in so many of what the exact search did.
 const SMALL_PART: Work = 32;
 /// What the auxiliary engines may still share once the exact search has given up.
@@ -106,26 +113,22 @@ impl<'a> Schedule<'a> {
             }
         }
         self.work_left = self.work_left.map(|left| left.saturating_sub(work));
-        let active =
-            self.auxiliaries.iter().filter(|auxiliary| auxiliary.is_active).count() as Work;
-        let factor = match self.shared.exact_work {
-            Some(LARGE..) => FAVOURITE_FACTOR,
-            Some(SIZEABLE..) => 2,
-            _ => 0,
-        };
-        let is_favourite =
-            |auxiliary: &&Auxiliary| auxiliary.is_active && auxiliary.engine.share() == Share::Most;
-        let favourites = self.auxiliaries.iter().filter(is_favourite).count() as Work;
-        for index in 0..self.auxiliaries.len() {
-            let share = match self.auxiliaries[index].engine.share() {
-                Share::Most if factor > 0 => work * factor,
-                Share::Large if factor > 0 => work * (1 + favourites * factor) / 3,
-                Share::Small => work.div_ceil(SMALL_PART),
-                _ => work.div_ceil(3 * active.max(2)),
-            };
-            if let Some(proof) = self.take_turn(index, share) {
-                return Some((proof, None));
+        // The turns grow, so an engine that needs little doesn't wait for one that takes much.
+        let (mut shares, mut turn) = (self.shares(work), ROUND.0);
+        loop {
+            for (index, share) in shares.iter_mut().enumerate() {
+                let taken = turn.min(*share);
+                *share -= taken;
+                if (taken > 0 || turn == ROUND.0)
+                    && let Some(proof) = self.take_turn(index, taken)
+                {
+                    return Some((proof, None));
+                }
             }
+            if shares.iter().all(|&share| share == 0) {
+                break;
+            }
+            turn = turn.saturating_mul(2);
         }
         self.is_over().then(|| self.last_word())
     }
@@ -133,6 +136,29 @@ impl<'a> Schedule<'a> {
     pub(super) fn stats(&self) -> Stats {
         let auxiliaries = self.auxiliaries.iter().map(|auxiliary| auxiliary.engine.stats());
         auxiliaries.fold(self.exact.stats(), |total, stats| total + stats)
+    }
+
+    /// What each auxiliary engine gets after the exact search has done so much.
+    fn shares(&self, work: Work) -> Vec<Work> {
+        let active = self.auxiliaries.iter().filter(|it| it.is_active).map(|it| it.engine.share());
+        let (active, favourites) = (
+            active.clone().count() as Work,
+            active.filter(|&it| it == Share::Most).count() as Work,
+        );
+        let factor = match self.shared.exact_work {
+            Some(LARGE..) => FAVOURITE_FACTOR,
+            Some(SIZEABLE..) => 2,
+            Some(_) => 1,
+            None => 0,
+        };
+        let share = |auxiliary: &Auxiliary| match auxiliary.engine.share() {
+            Share::Most if self.round == ROUND.0 => work * HEAD_START,
+            Share::Most if factor > 0 => work * factor,
+            Share::Large if factor > 1 => work * (1 + favourites * factor) / 3,
+            Share::Small => work.div_ceil(SMALL_PART),
+            _ => work.div_ceil(3 * active.max(2)),
+        };
+        self.auxiliaries.iter().map(share).collect()
     }
 
     /// Gives the proof if the engine proves the case.

@@ -21,6 +21,7 @@ use crate::prove::case::{Case, Inconclusive, Thoroughness, Work};
 
 /// A choice that is too wide to finish is searched this far for a failure.
 const WAYS_BEFORE_GIVING_UP: u64 = 10_000_000;
+const SHORTEST_STRETCH: Work = 8192;
 
 pub(in crate::prove) struct Search<'a> {
     case: Case<'a>,
@@ -77,10 +78,12 @@ impl<'a> Search<'a> {
                         self.restart();
                         continue;
                     }
-                    // The main search keeps its stretches whole, so that no counterexample depends
+                    // The main search goes by its own history, so that no counterexample depends
                     // on how the work was shared out.
                     let most = match self.case.thoroughness {
-                        Thoroughness::ShortestFailure => Work::MAX,
+                        Thoroughness::ShortestFailure => {
+                            SHORTEST_STRETCH.max(self.stats().work / 4)
+                        }
                         _ => enough - self.stats().work,
                     };
                     self.frontier.expand(first, most, &self.pool, &self.abstraction);
