@@ -62,4 +62,7 @@ pub use app::api::{Limits, Report, Script, compile};
 pub use app::cli::main;
 #[cfg(fuzzing)]
 pub use app::fuzzing;
+#[cfg(feature = "playground")]
+#[doc(hidden)]
+pub use app::playground::reply as playground_reply;
 pub use outcome::Verdict;

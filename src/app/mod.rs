@@ -1,8 +1,9 @@
-//! The ways in: the command line, the REPL, the language server and the Rust API. Only this folder
-//! has files, threads, clocks and signals, and only under the feature `cli`.
+//! The ways in: the command line, the REPL, the language server, the playground and the Rust API.
+//! Only this folder has files, threads, clocks and signals, and only under the feature `cli`.
 
 mod allowance;
 pub(crate) mod api;
+mod classify;
 #[cfg(feature = "cli")]
 pub(crate) mod cli;
 #[cfg(fuzzing)]
@@ -12,5 +13,7 @@ mod host;
 #[cfg(feature = "cli")]
 mod lsp;
 mod platform;
+#[cfg(feature = "playground")]
+pub(crate) mod playground;
 #[cfg(feature = "cli")]
 mod repl;

@@ -27,5 +27,7 @@ pub(crate) use highlight::{Highlight, highlights};
 pub(crate) use hover::Hover;
 pub(crate) use index::{Mention, Origin, Symbol};
 pub(crate) use preview::table_after;
+#[cfg(feature = "playground")]
+pub(crate) use preview::{Preview, preview};
 pub(crate) use signature::{Signature, signature};
 pub(crate) use verdicts::{Remark, Verdicts, judge};

@@ -14,39 +14,78 @@ use crate::render::{self, Style};
 use crate::script::{EntryPoint, Script, TestBlock};
 
 /// How many performances are tried for one that comes to the statement.
-const SEEDS: u64 = 200;
+const SEEDS: usize = 200;
+const MOST_OUTPUT: usize = 100;
 const STYLE: Style = Style { colour: false, width: 90 };
 
+/// One performance, as far as a statement's end.
+pub(crate) struct Preview<'a> {
+    pub(crate) performance: Performance,
+    /// If not, the performance went wrong on the way, and no other got there.
+    pub(crate) is_reached: bool,
+    /// The first things that the statement said and showed.
+    #[cfg_attr(not(feature = "playground"), expect(dead_code))]
+    pub(crate) output: Vec<Happening>,
+    test: Option<&'a TestBlock>,
+    seed: u64,
+}
+
 /// Performs the script's body, or else a test, until it has first been through these bytes. The
-/// seeds count from 0, so the table after one move is the table before the next.
-pub(crate) fn table_after(
-    script: &Script,
+/// seeds count from the one given, so the table after one move is the table before the next.
+pub(crate) fn preview<'a>(
+    script: &'a Script,
     statement: &Range<usize>,
+    first_seed: u64,
     budget: &Budget,
-) -> Vec<Paragraph> {
-    let mut obstacle = None;
+) -> Option<Preview<'a>> {
+    let mut first_failure = None;
     for test in [None].into_iter().chain(script.tests().iter().map(Some)) {
         let entry = test.map_or(EntryPoint::MAIN, |test| test.entry);
         if !script.outline(entry).instructions.iter().any(|&(_, span)| holds(statement, span)) {
             continue;
         }
-        for seed in 0..SEEDS {
-            let mut watch = Watch { program: script.program(), statement, depth: None };
+        for seed in (first_seed..).take(SEEDS) {
+            let program = script.program();
+            let mut watch = Watch { program, statement, depth: None, output: Vec::new() };
             let performance =
                 prove::run(script, entry, &mut Random::seeded(seed), &mut watch, budget);
             if budget.exhausted().is_some() {
-                return vec![prose("The performance takes too long to show the table here.")];
-            } else if watch.depth.is_some() {
-                return picture(&performance, script, test, seed);
+                return None;
             }
-            obstacle = obstacle.or(failure(&performance, script));
-            if performance.choices.is_empty() {
+            let (is_reached, is_only) = (watch.depth.is_some(), performance.choices.is_empty());
+            let preview = Preview { performance, is_reached, output: watch.output, test, seed };
+            if is_reached {
+                return Some(preview);
+            } else if !preview.performance.diagnostics.is_empty() {
+                first_failure.get_or_insert(preview);
+            }
+            if is_only {
                 break;
             }
         }
     }
+    first_failure
+}
+
+/// The preview from seed 0, as text.
+pub(crate) fn table_after(
+    script: &Script,
+    statement: &Range<usize>,
+    budget: &Budget,
+) -> Vec<Paragraph> {
     let unreached = prose("No performance that was tried gets here, so there is no table to show.");
-    [unreached].into_iter().chain(obstacle).collect()
+    match preview(script, statement, 0, budget) {
+        Some(Preview { performance, is_reached: true, test, seed, .. }) => {
+            picture(&performance, script, test, seed)
+        }
+        Some(Preview { performance, .. }) => {
+            [unreached].into_iter().chain(failure(&performance, script)).collect()
+        }
+        None if budget.exhausted().is_some() => {
+            vec![prose("The performance takes too long to show the table here.")]
+        }
+        None => vec![unreached],
+    }
 }
 
 fn holds(statement: &Range<usize>, span: Span) -> bool {
@@ -93,6 +132,7 @@ struct Watch<'a> {
     statement: &'a Range<usize>,
     /// How many calls were under way when it was entered.
     depth: Option<usize>,
+    output: Vec<Happening>,
 }
 
 impl Audience for Watch<'_> {
@@ -100,7 +140,12 @@ impl Audience for Watch<'_> {
         false
     }
 
-    fn notice(&mut self, _: Happening) {}
+    fn notice(&mut self, happening: Happening) {
+        let is_output = !matches!(happening, Happening::Chose(_));
+        if is_output && self.depth.is_some() && self.output.len() < MOST_OUTPUT {
+            self.output.push(happening);
+        }
+    }
 
     fn wants_instructions(&self) -> bool {
         true

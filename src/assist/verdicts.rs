@@ -40,6 +40,21 @@ enum Standing {
 }
 
 impl Verdicts {
+    /// From the check of a test, or else of the script's body.
+    pub(crate) fn of(script: &Script, test: Option<&TestBlock>, proof: Proof) -> Self {
+        let entry = test.map_or(EntryPoint::MAIN, |test| test.entry);
+        let must_fail = test.is_some_and(|test| test.fails);
+        let outline = &script.outline(entry);
+        let mut report =
+            Report { script, outline, proof: &proof, must_fail, remarks: BTreeMap::new() };
+        report.questions();
+        report.claims();
+        report.failure();
+        test.into_iter().for_each(|test| report.test(test));
+        let remarks = report.remarks;
+        Self { remarks, diagnostics: diagnostics(proof, test) }
+    }
+
     pub(crate) fn merge(&mut self, other: Self) {
         for (span, remark) in other.remarks {
             match self.remarks.entry(span) {
@@ -60,15 +75,7 @@ impl Verdicts {
 pub(crate) fn judge(script: &Script, test: Option<&TestBlock>, budget: &Budget) -> Verdicts {
     let entry = test.map_or(EntryPoint::MAIN, |test| test.entry);
     let proof = prove::check(script, Options { entry, solutions: None }, budget);
-    let must_fail = test.is_some_and(|test| test.fails);
-    let outline = &script.outline(entry);
-    let mut report = Report { script, outline, proof: &proof, must_fail, remarks: BTreeMap::new() };
-    report.questions();
-    report.claims();
-    report.failure();
-    test.into_iter().for_each(|test| report.test(test));
-    let remarks = report.remarks;
-    Verdicts { remarks, diagnostics: diagnostics(proof, test) }
+    Verdicts::of(script, test, proof)
 }
 
 fn diagnostics(mut proof: Proof, test: Option<&TestBlock>) -> Vec<Diagnostic> {

@@ -40,7 +40,7 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    #[cfg(any(test, not(feature = "cli")))]
+    #[cfg(any(test, feature = "playground", not(feature = "cli")))]
     pub(crate) fn metered(meter: impl Fn(u64) -> Option<Reason> + Send + Sync + 'static) -> Self {
         Self { meter: Some(Box::new(meter)), ..Self::default() }
     }

@@ -68,6 +68,12 @@ impl<'a> Prompt<'a> {
         self.fork.numbered_ways()
     }
 
+    /// Of `pickup any order`, how many piles there are.
+    #[cfg(feature = "playground")]
+    pub(crate) fn piles_to_order(&self) -> Option<usize> {
+        (self.kind == ChoiceKind::Pickup).then(|| self.machine.table().numbered.len())
+    }
+
     /// A way's value, as `choices` gives it.
     pub(crate) fn describe(&self, way: u64) -> String {
         self.value_of(&Answer::Way(way))
@@ -168,7 +174,7 @@ impl<'a> Prompt<'a> {
     }
 
     /// The source of the branch that an answer to an `either` takes.
-    pub(super) fn branch(&self, answer: &Answer) -> Option<Span> {
+    pub(crate) fn branch(&self, answer: &Answer) -> Option<Span> {
         match (self.machine.instruction(), answer) {
             (Instruction::Either { words, .. }, &Answer::Way(way)) => words[way as usize],
             _ => None,

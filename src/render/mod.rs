@@ -15,7 +15,7 @@ pub(crate) mod json;
 #[cfg(feature = "cli")]
 mod junit;
 mod mean;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "playground"))]
 pub(crate) mod page;
 mod performance;
 mod proof;

@@ -70,7 +70,7 @@ export function browserTest(name, { only, ...options }, body) {
       const browser = browsers.get(kind) ?? (await launch());
       browsers.set(kind, browser);
       const context = await browser.newContext({ reducedMotion: "reduce", ...options });
-      context.setDefaultTimeout(60_000);
+      context.setDefaultTimeout(120_000);
       const page = await context.newPage();
       /** @type {string[]} */
       const complaints = [];

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::classify::{begins_with_a_value, is_expression, looks_into_the_deck, mentions};
 use super::command::{Usage, has_colon};
 use super::draft::Draft;
 use super::state::Repl;
+use crate::app::classify::{begins_with_a_value, is_expression, looks_into_the_deck, mentions};
 use crate::app::host::{self, Allowance, Disk};
 use crate::assist::{Help, Kind, first_word, words};
 use crate::base::wording::closest;

@@ -1,11 +1,11 @@
 //! Performing an entry, answering its questions, and letting it stand.
 
-use super::classify::is_only_comments;
 use super::command::bad_command;
 use super::compose::{Compiled, Meaning};
 use super::draft::Draft;
 use super::performance::{Attempt, LastSaid, attempt, perform};
 use super::state::{Done, Repl};
+use crate::app::classify::is_only_comments;
 use crate::app::host::{self, Allowance, Disk};
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic, FileId};

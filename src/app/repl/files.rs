@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::classify::statements;
 use super::command::bad_command;
 use super::paths;
 use super::performance::attempt;
 use super::state::{Done, Repl};
+use crate::app::classify::statements;
 use crate::app::host::{self, Disk};
 use crate::base::wording::counted;
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Sources, Span};

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 
-use super::classify::{declared_moves, is_only_comments, is_value};
 use super::command::has_colon;
 use super::draft::Draft;
 use super::editor::Editor;
 use super::pipe::Pipe;
+use crate::app::classify::{declared_moves, is_only_comments, is_value};
 use crate::app::host::Stream;
 use crate::assist::{first_word, words};
 use crate::diagnostic::{Role, Source};

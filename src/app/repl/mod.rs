@@ -6,7 +6,6 @@
 //! performed again, with the choices already made.
 
 mod assistant;
-mod classify;
 mod command;
 mod compose;
 mod dispatch;

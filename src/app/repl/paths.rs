@@ -6,7 +6,7 @@ use directories::BaseDirs;
 use itertools::Itertools;
 use rustyline::completion::unescape;
 
-use super::classify::statements;
+use crate::app::classify::statements;
 use crate::syntax::tree::{Block, Quoted, StackFile, StatementKind};
 
 /// No shell stands between the prompt and the file, so quotes, escapes and `~` are understood here.

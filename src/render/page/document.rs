@@ -112,7 +112,7 @@ fn amount(count: &usize, noun: &str) -> Option<String> {
     (*count > 0).then(|| counted(grouped(*count as u64), noun))
 }
 
-fn title(script: &Source) -> String {
+pub(crate) fn title(script: &Source) -> String {
     match file_name(&script.name).rsplit_once('.') {
         Some((stem, _)) if !stem.is_empty() => clip(&sentence(&stem.replace(['-', '_'], " "))),
         _ => "A card routine".to_owned(),
@@ -120,7 +120,7 @@ fn title(script: &Source) -> String {
 }
 
 /// The first paragraph only. A comment with no space after its `#` is for a program, as `#!` is.
-fn introduction(script: &Source) -> String {
+pub(crate) fn introduction(script: &Source) -> String {
     let comments = script.text().lines().map_while(|line| line.strip_prefix('#'));
     let paragraph = comments
         .take_while(|line| !line.trim().is_empty())

@@ -5,6 +5,8 @@
 
 mod artwork;
 mod document;
+#[cfg(feature = "playground")]
+mod embedding;
 mod findings;
 mod fold;
 mod listing;
@@ -20,6 +22,12 @@ mod text;
 
 pub(crate) use document::Document;
 pub(crate) use recorder::Recorder;
+#[cfg(feature = "playground")]
+pub(crate) use {
+    document::{introduction, title},
+    embedding::{PublicStep, artwork, picture, public_steps},
+    text::as_in_a_book,
+};
 
 use crate::base::wording::counted;
 use crate::diagnostic::Sources;

@@ -20,7 +20,7 @@ pub(super) fn clip(text: &str) -> String {
 }
 
 /// A value as a book writes it: "A♠, 10♥" for `[AS, 10H]`. Only a flat list loses its brackets.
-pub(super) fn as_in_a_book(value: &str) -> String {
+pub(crate) fn as_in_a_book(value: &str) -> String {
     let (mut text, mut done) = (String::new(), 0);
     for (bytes, _) in tokens(value).into_iter().filter(|(_, kind)| *kind == TokenKind::Card) {
         if let Some(face) = Face::parse(&value[bytes.clone()]) {

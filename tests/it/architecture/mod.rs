@@ -88,7 +88,7 @@ fn rust_sources_keep_to_100_columns() {
 }
 
 /// `cargo install --git` looks in every folder that is not hidden, and won't choose between two
-/// packages.
+/// packages that have binaries.
 #[test]
 fn there_is_one_package_to_install() {
     let is_searched = |entry: &walkdir::DirEntry| {
@@ -96,7 +96,13 @@ fn there_is_one_package_to_install() {
         entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
     };
     let files = WalkDir::new(project()).into_iter().filter_entry(is_searched).map(Result::unwrap);
-    assert_eq!(files.filter(|file| file.file_name() == "Cargo.toml").count(), 1);
+    let has_binary = |manifest: &walkdir::DirEntry| {
+        fs::read_to_string(manifest.path()).unwrap().contains("[[bin]]")
+            || ["src/main.rs", "src/bin"]
+                .iter()
+                .any(|it| manifest.path().with_file_name(it).exists())
+    };
+    assert_eq!(files.filter(|file| file.file_name() == "Cargo.toml").filter(has_binary).count(), 1);
 }
 
 #[track_caller]

@@ -141,8 +141,10 @@ export class Player {
   /** @param {KeyboardEvent} event */
   #press(event) {
     const { key, target } = event;
-    const hasOwnKeys = target instanceof Element && target.matches("input, select, #listing");
-    if (hasOwnKeys || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const hasOwnKeys =
+      target instanceof Element && target.closest("input, select, dialog, [contenteditable], #listing");
+    const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    if (hasOwnKeys || isModified || this.#felt.width === 0) return;
 
     const { first, previous, next, last } = this.#moves;
     const move = { Home: first, ArrowLeft: previous, ArrowRight: next, End: last }[key];

@@ -1,0 +1,117 @@
+// Opening and saving: the File dialog, files that are dropped on the page, and the list of those beside the script.
+
+import { button, element, notify, onClick, parent, select } from "./dom";
+import { Halt } from "./engine";
+import { MOST_BYTES, toBase64 } from "./link";
+import type { Navigation } from "./navigation";
+import type { Report } from "./protocol";
+import type { Mode, ReportView } from "./report-view";
+import type { Workbench } from "./workbench";
+
+const NEW_SCRIPT = "# My routine.\n\nshuffle\ndeal 5 to hand face up\n";
+
+export function offerFiles(bench: Workbench, reports: ReportView, navigation: Navigation): void {
+  const picker = select("#picker", HTMLInputElement);
+  const stem = () => bench.routine.name.replace(/\.trick$/i, "");
+  const save = () => download(`${stem()}.trick`, bench.routine.text);
+  const withReport = (mode: Mode, use: (report: Report) => void) => async () => {
+    const report = await reports.report(mode);
+    if (!(report instanceof Halt)) use(report);
+    else if (report.reason) notify(report.reason);
+  };
+  const saveDeck = ({ deck = { refusal: "the script has a mistake" } }: Report) =>
+    "text" in deck ? download(`${stem()}-deck.txt`, deck.text) : notify(`The deck isn’t saved: ${deck.refusal}.`);
+  const savePage = (mode: Mode, ending: string) => withReport(mode, ({ page }) => download(stem() + ending, page));
+
+  onClick("open-file", () => select("#file", HTMLDialogElement).showModal());
+  onClick("new", () =>
+    navigation.open({ routine: { name: "my-routine.trick", text: NEW_SCRIPT, files: {} }, view: "script" }),
+  );
+  onClick("open", () => picker.click());
+  onClick("save", save);
+  onClick("save-deck", withReport("perform", saveDeck));
+  onClick("save-walkthrough", savePage("perform", ".html"));
+  onClick("save-verdict", savePage("check", "-verdict.html"));
+  addEventListener("keydown", (event) => {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    save();
+  });
+
+  picker.addEventListener("change", () => {
+    void open([...(picker.files ?? [])], bench, navigation);
+    picker.value = "";
+  });
+  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  const drop = (event: DragEvent) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void open([...event.dataTransfer.files], bench, navigation);
+  };
+  addEventListener("drop", drop, { capture: true });
+  bench.on(["open", "edit"], () => listFiles(bench));
+}
+
+/** A script takes the editor, unless another one names it. Every other file is put beside the script. */
+async function open(files: File[], bench: Workbench, navigation: Navigation): Promise<void> {
+  const texts = new Map<string, string>();
+  for (const file of files) {
+    const text = await read(file, bench).catch((error: Error) => notify(`${file.name} isn’t opened. ${error.message}`));
+    if (text === undefined) return;
+    texts.set(file.name, text);
+  }
+  const isNamed = (name: string, text: string) => [`"${name}"`, `/${name}"`].some((path) => text.includes(path));
+  const isUsed = (name: string) =>
+    [bench.routine.text, ...texts.values()].some((text) => text !== texts.get(name) && isNamed(name, text));
+  const script = [...texts].find(([name]) => /\.trick$/i.test(name) && !isUsed(name));
+  if (script) {
+    const [name, text] = script;
+    texts.delete(name);
+    const needed = Object.entries(bench.routine.files).filter(([file]) => isNamed(file, text));
+    return navigation.adopt({ name, text, files: Object.fromEntries([...needed, ...texts]) });
+  }
+  const [name] = texts.keys();
+  if (name === undefined) return;
+  bench.change({ files: { ...bench.routine.files, ...Object.fromEntries(texts) } });
+  if (isUsed(name)) return;
+  const statement = `deck from "${name.replace(/["\\{}]/g, "\\$&")}"`;
+  const routine = {
+    name: `${name.replace(/\.\w+$/, "")}.trick`,
+    text: `${statement}\n`,
+    files: Object.fromEntries(texts),
+  };
+  notify(`The file lies beside the script now, and \`${statement}\` reads it.`, {
+    words: "Start a script with it",
+    action: () => navigation.open({ routine }),
+  });
+}
+
+/** In whichever encoding it was saved. */
+async function read(file: File, { engine }: Workbench): Promise<string> {
+  if (file.size > MOST_BYTES) throw new Error(`The playground takes files of up to ${MOST_BYTES >> 20} MiB.`);
+  const text = await engine.ask("decode", { base64: toBase64(await file.arrayBuffer()), seconds: 10 });
+  if (text instanceof Halt) throw new Error(text.reason);
+  return text;
+}
+
+function listFiles(bench: Workbench): void {
+  const { files } = bench.routine;
+  const chip = ([name, text]: [string, string]) => {
+    const [save, remove] = [button("", name, () => download(name, text)), button("", "×", () => takeAway(name))];
+    [save.title, remove.ariaLabel] = [`Save ${name}`, `Remove ${name}`];
+    return parent("li", "", save, remove);
+  };
+  const takeAway = (name: string) => {
+    bench.change({ files: Object.fromEntries(Object.entries(files).filter(([other]) => other !== name)) });
+    const action = () => bench.change({ files: { ...bench.routine.files, [name]: files[name] } });
+    notify(`${name} is removed.`, { words: "Bring it back", action });
+  };
+  element("beside").replaceChildren(...Object.entries(files).map(chip));
+}
+
+function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

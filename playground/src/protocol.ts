@@ -1,0 +1,136 @@
+// The requests that src/app/playground answers, and their replies. Places in a text count UTF-16 units.
+
+export interface Routine {
+  name: string;
+  text: string;
+  /** The stack files and scripts that it may read, by name. */
+  files: Record<string, string>;
+}
+
+export interface Example {
+  name: string;
+  kind: string;
+  summary: string;
+  text: string;
+}
+
+export interface ManualPage {
+  name: string;
+  title: string;
+  html: string;
+}
+
+export type Range = [from: number, to: number];
+export type Verdict = "proved" | "refuted" | "undecided" | "sampled" | "passed" | "failed" | "error";
+
+export interface Trouble {
+  message: string;
+  notes: string[];
+}
+
+export interface Mistake extends Trouble {
+  range: Range;
+  severity: "error" | "warning";
+  fix: { range: Range; texts: string[] } | null;
+}
+
+export interface Paragraph {
+  text: string;
+  isCode: boolean;
+}
+
+export interface Analysis {
+  title: string;
+  introduction: string;
+  tokens: [Range, kind: string][];
+  mistakes: Mistake[];
+}
+
+export interface Judgement {
+  verdict: Verdict;
+  meaning: string;
+  remarks: [at: number, words: string][];
+  mistakes: Mistake[];
+  tests: string[];
+}
+
+export interface TableAfter {
+  /** Later than the line asked for if no statement ends there, and earlier if the routine goes wrong before. */
+  line: number;
+  picture: Picture;
+  choices: string;
+  /** The tried entries, with `show` before each value. */
+  statements: string[];
+  /** Of the last of them. */
+  output: string;
+  needsCheck: boolean;
+  trouble: Trouble | null;
+}
+
+export interface Report {
+  verdict: Verdict;
+  /** Markup from the walkthrough page's templates, which escape every word of the script's. */
+  report: string;
+  page: string;
+  /** What `--json` prints. */
+  outcome: string;
+  deck?: { text: string } | { refusal: string };
+}
+
+/** A way by its number or its words, or null to leave it to chance. */
+export type Answer = number | string | null;
+
+export interface Question {
+  words: string;
+  name: string | null;
+  /** Empty if there are too many to list. The words of a way that picks cards are not for the audience. */
+  ways: { words: string; homes: number[] }[];
+  piles: number | null;
+  example: string;
+  /** Fewer than were given if the last is no way. */
+  answered: number;
+}
+
+export interface PublicStep {
+  number: number;
+  kind: "set-up" | "move" | "choice" | "patter" | "aside";
+  words: string;
+  untraceable: boolean;
+  deck: number;
+  picture: Picture;
+}
+
+export interface Progress {
+  steps: PublicStep[];
+  question?: Question | null;
+  verdict: Verdict;
+}
+
+interface Subject {
+  routine: Routine;
+}
+
+interface Place extends Subject {
+  cursor: number;
+}
+
+export interface Tasks {
+  catalogue: [object, { artwork: string; examples: Example[] }];
+  decode: [{ base64: string }, string];
+  analyse: [Subject, Analysis];
+  complete: [Place, { from: number; options: { name: string; kind: string; help: Paragraph[] }[] }];
+  signature: [Place, { forms: string[]; summary: string } | null];
+  hover: [Place, { range: Range; help: Paragraph[] } | null];
+  format: [Subject, string | null];
+  judge: [Subject, Judgement];
+  table: [Subject & { line: number; tried: string[]; seed: number }, TableAfter | { trouble: Trouble }];
+  check: [Subject & { test?: string; samples?: number }, Report];
+  perform: [Subject & { test?: string; seed: number }, Report];
+  play: [Subject & { seed: number; answers: Answer[] }, Progress];
+}
+
+export type Request<Task extends keyof Tasks> = Tasks[Task][0] & { seconds: number };
+export type Reply<Task extends keyof Tasks> = Tasks[Task][1];
+
+/** What a worker tells the page. */
+export type Message = { done: number } | { reply: string; bytes: number } | { crash: "stack" | "memory" };

@@ -1,0 +1,124 @@
+import { cutCribs } from "../../src/render/page/script/crib.js";
+import { Player } from "../../src/render/page/script/player.js";
+import { drawStills, readPerformances } from "../../src/render/page/script/sheet.js";
+import { element, html, onClick, parent, select } from "./dom";
+import { Halt } from "./engine";
+import type { Report, Routine } from "./protocol";
+import { work } from "./work";
+import type { Workbench } from "./workbench";
+
+const SAMPLES = 100_000;
+
+export type Mode = "check" | "perform";
+
+/** Check and Perform, which both show the body of a walkthrough page. */
+export class ReportView {
+  readonly #bench: Workbench;
+  readonly #report = element("report");
+  readonly #part = select("#part", HTMLSelectElement);
+  readonly #time = select("#time", HTMLSelectElement);
+  readonly #seed = select("#seed", HTMLInputElement);
+  /** The latest of each mode, and what it was asked of. */
+  readonly #kept = new Map<Mode, { routine: Routine; options: string; report: Report }>();
+  #mode: Mode = "check";
+  #shown?: Report;
+  #leaving = new AbortController();
+
+  constructor(bench: Workbench) {
+    this.#bench = bench;
+    bench.on(["open", "judge"], () => this.#listTests());
+    bench.on(["edit"], () => {
+      element("outdated").hidden = false;
+      this.#report.classList.add("outdated");
+    });
+    onClick("again", () => {
+      if (this.#mode === "perform") bench.reshuffle();
+      return this.redo(this.#mode);
+    });
+    onClick("sample", () => this.redo("check", SAMPLES));
+    this.#part.addEventListener("change", () => this.show(this.#mode));
+    this.#time.addEventListener("change", () => this.redo(this.#mode));
+    this.#seed.addEventListener("change", () => {
+      if (this.#seed.value && this.#seed.reportValidity()) bench.seed = this.#seed.valueAsNumber;
+      return this.show(this.#mode);
+    });
+    addEventListener("resize", () => element("report-view").hidden || drawStills(this.#report));
+  }
+
+  /** The report on the routine as it is, which is worked out unless it is at hand. */
+  async report(mode: Mode, samples?: number): Promise<Report | Halt> {
+    const [{ routine }, options] = [this.#bench, this.#options(mode)];
+    const kept = this.#atHand(mode);
+    if (kept) return kept;
+    const report = await work(mode, { ...options, routine, samples, seconds: Number(this.#time.value) });
+    if (!(report instanceof Halt)) this.#kept.set(mode, { routine, options: JSON.stringify(options), report });
+    return report;
+  }
+
+  redo(mode: Mode, samples?: number): Promise<void> {
+    this.#kept.delete(mode);
+    return this.show(mode, samples);
+  }
+
+  async show(mode: Mode, samples?: number): Promise<void> {
+    const { routine } = this.#bench;
+    this.#mode = mode;
+    element("again").textContent = mode === "check" ? "Check again" : "Another";
+    element("seed-label").hidden = mode === "check";
+    element("outdated").hidden = true;
+    this.#time.hidden = mode === "perform";
+    this.#seed.valueAsNumber = this.#bench.seed;
+    this.#report.classList.remove("outdated");
+    if (this.#shown && this.#shown === this.#atHand(mode)) return;
+
+    this.#clear();
+    const report = await this.report(mode, samples);
+    if (report instanceof Halt && !report.reason) return;
+    this.#clear();
+    element("sample").hidden = mode !== "check" || !(report instanceof Halt || report.verdict === "undecided");
+    if (report instanceof Halt) {
+      const verdict = [html("strong", "undecided", "Undecided"), " ", html("span", "", report.reason)];
+      this.#report.append(parent("section", "outcome", parent("p", "verdict", ...verdict)));
+    } else if (!element("report-view").hidden) this.#draw(report, routine);
+  }
+
+  #options(mode: Mode): { test?: string; seed: number } {
+    const test = this.#part.selectedIndex > 0 ? this.#part.value : undefined;
+    return { test, seed: mode === "perform" ? this.#bench.seed : 0 };
+  }
+
+  #atHand(mode: Mode): Report | undefined {
+    const kept = this.#kept.get(mode);
+    const fits = kept?.routine === this.#bench.routine && kept.options === JSON.stringify(this.#options(mode));
+    return fits ? kept.report : undefined;
+  }
+
+  #clear(): void {
+    this.#leaving.abort();
+    this.#leaving = new AbortController();
+    this.#shown = undefined;
+    this.#report.replaceChildren();
+    this.#bench.editor.markStatement();
+    element("sample").hidden = true;
+  }
+
+  #draw(report: Report, routine: Routine): void {
+    this.#shown = report;
+    this.#report.innerHTML = report.report;
+    cutCribs(this.#report);
+    drawStills(this.#report);
+    const performances = readPerformances(this.#report);
+    const onStep = ({ element }: Step) => {
+      const [line, from, to] = (element.dataset.place ?? "").split(" ").map(Number);
+      this.#bench.editor.markStatement(line && routine === this.#bench.routine ? [line, from, to] : undefined);
+    };
+    if (performances.length > 0) new Player(performances, { onStep, keys: document, signal: this.#leaving.signal });
+  }
+
+  #listTests(): void {
+    const [{ tests }, chosen] = [this.#bench, this.#options("check").test];
+    const options = tests.map((name) => new Option(`Test: ${name}`, name, false, name === chosen));
+    this.#part.replaceChildren(new Option("The routine"), ...options);
+    this.#part.hidden = tests.length === 0;
+  }
+}

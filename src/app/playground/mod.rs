@@ -1,0 +1,107 @@
+//! What the page in `playground/` asks of Patter, as JSON in and JSON out. A request carries the
+//! whole routine, so nothing is lost when the page stops the work by ending its worker.
+//!
+//! `playground/src/protocol.ts` has the same requests and their replies as types.
+
+mod editing;
+mod offsets;
+mod play;
+mod report;
+mod routine;
+mod table;
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::base::budget::{Budget, Reason};
+use crate::base::encoding;
+use crate::manual;
+use crate::render::page;
+use routine::Routine;
+
+/// Half of what a browser may give a module, so that the largest table can double once more.
+const MEBIBYTES: u64 = 1024;
+
+/// Is told the progress so far, and gives the time that the request has taken and the bytes in use.
+type Gauge = fn(usize) -> (Duration, u64);
+
+#[derive(Deserialize)]
+struct Request {
+    #[serde(default)]
+    routine: Routine,
+    seconds: f64,
+    #[serde(flatten)]
+    task: Task,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "task", rename_all = "lowercase")]
+enum Task {
+    Catalogue,
+    Decode { base64: String },
+    Analyse,
+    Complete { cursor: usize },
+    Signature { cursor: usize },
+    Hover { cursor: usize },
+    Format,
+    Judge,
+    Table(table::Order),
+    Check(report::Check),
+    Perform(report::Perform),
+    Play(play::Order),
+}
+
+/// The reply to a request of the playground. Neither is part of the API.
+pub fn reply(request: &str, gauge: Gauge) -> String {
+    let reply = serde_json::from_str(request).map(|request| answer(request, gauge));
+    reply.unwrap_or_else(|error| json!({ "refused": error.to_string() })).to_string()
+}
+
+fn answer(Request { routine, seconds, task }: Request, gauge: Gauge) -> Value {
+    let time = Duration::try_from_secs_f64(seconds).unwrap_or_default();
+    let new_budget = || budget(time, gauge);
+    let budget = &new_budget();
+    match task {
+        Task::Catalogue => {
+            let examples = manual::examples().map(|it| {
+                json!({
+                    "name": it.name, "kind": it.folder, "summary": it.summary, "text": it.text,
+                })
+            });
+            json!({ "artwork": page::artwork(), "examples": examples.collect_vec() })
+        }
+        Task::Decode { base64 } => {
+            json!(encoding::decode(&BASE64_STANDARD.decode(base64).unwrap_or_default()))
+        }
+        Task::Analyse => editing::analyse(&routine, budget),
+        Task::Complete { cursor } => editing::complete(&routine, cursor, budget),
+        Task::Signature { cursor } => editing::signature(&routine, cursor, budget),
+        Task::Hover { cursor } => editing::hover(&routine, cursor, budget),
+        Task::Format => editing::format(&routine),
+        Task::Judge => editing::judge(&routine, budget),
+        Task::Table(order) => table::table(&routine, &order, budget),
+        Task::Check(order) => report::check(&routine, &order, budget, &new_budget),
+        Task::Perform(order) => report::perform(&routine, &order, budget),
+        Task::Play(order) => play::play(&routine, &order, budget),
+    }
+}
+
+/// Allows so much time from now on.
+fn budget(time: Duration, gauge: Gauge) -> Arc<Budget> {
+    let (start, _) = gauge(0);
+    Arc::new_cyclic(|this: &Weak<Budget>| {
+        let this = this.clone();
+        Budget::metered(move |_| match gauge(this.upgrade()?.progress()) {
+            (now, _) if now.saturating_sub(start) >= time => Some(Reason::OutOfTime(time)),
+            (_, bytes) if bytes >= MEBIBYTES << 20 => {
+                Some(Reason::OutOfMemory { mebibytes: MEBIBYTES })
+            }
+            _ => None,
+        })
+    })
+}

@@ -1,0 +1,110 @@
+//! A check or a performance, as the walkthrough page shows it.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::routine::{Routine, adapt};
+use crate::base::budget::Budget;
+use crate::diagnostic::Sources;
+use crate::outcome::{Performance, Proof, Verdict};
+use crate::perform::{Random, Replay};
+use crate::prove::{self, Options};
+use crate::render::json as as_json;
+use crate::render::page::{self, Document, Recorder};
+use crate::script::{EntryPoint, Rejected, Script};
+use crate::stack_file::{self, Format};
+
+#[derive(Deserialize)]
+pub(super) struct Check {
+    test: Option<String>,
+    /// Random performances to try, in place of a proof.
+    samples: Option<u64>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Perform {
+    test: Option<String>,
+    seed: u64,
+}
+
+/// The test of that name, or else the body.
+fn entry(script: &Script, test: Option<&str>) -> EntryPoint {
+    let index = test.and_then(|name| script.distinct_test_names().get_index_of(name));
+    index.map_or(EntryPoint::MAIN, |index| script.tests()[index].entry)
+}
+
+/// Walkthroughs get a budget of their own, since the check may have spent all of its.
+pub(super) fn check(
+    routine: &Routine,
+    Check { test, samples }: &Check,
+    budget: &Budget,
+    new_budget: &dyn Fn() -> Arc<Budget>,
+) -> Value {
+    let script = match routine.load(budget) {
+        Ok(script) => script,
+        Err(rejected) => return of_rejected(rejected),
+    };
+    let entry = entry(&script, test.as_deref());
+    let mut proof = match *samples {
+        Some(samples) => prove::sample(&script, entry, samples, 0, budget),
+        None => prove::check(&script, Options { entry, solutions: None }, budget),
+    };
+    proof.diagnostics.extend_from_slice(script.warnings());
+    let budget = new_budget();
+    of_proof(proof, script.sources(), |token, recorder| match Replay::from_token(token) {
+        Ok(replay) => {
+            prove::run(&script, entry, &mut replay.then(Random::seeded(0)), recorder, &budget)
+        }
+        Err(error) => Performance::never_begun(Verdict::Error, vec![error]),
+    })
+}
+
+pub(super) fn perform(routine: &Routine, order: &Perform, budget: &Budget) -> Value {
+    let script = match routine.load(budget) {
+        Ok(script) => script,
+        Err(rejected) => return of_rejected(rejected),
+    };
+    let (sources, mut recorder) = (script.sources(), Recorder::default());
+    let (entry, mut random) = (entry(&script, order.test.as_deref()), Random::seeded(order.seed));
+    let mut performance = prove::run(&script, entry, &mut random, &mut recorder, budget);
+    let outcome = as_json::performance(&performance, &[], Some(order.seed), sources);
+    adapt(&mut performance.diagnostics);
+    let document = page::walkthrough(sources, recorder, &performance);
+    let mut reply = of_document(&document, performance.verdict, &outcome);
+    let faces: Vec<_> = performance.table.deck().iter().map(|card| card.face).collect();
+    reply["deck"] = match stack_file::write(&faces, Format::Text) {
+        _ if performance.verdict != Verdict::Passed => {
+            json!({ "refusal": "the performance doesn't get to its end" })
+        }
+        Ok(text) => json!({ "text": text }),
+        Err(error) => json!({ "refusal": error.message }),
+    };
+    reply
+}
+
+fn of_rejected(Rejected { verdict, sources, diagnostics }: Rejected) -> Value {
+    let proof = Proof { diagnostics, ..Proof::new(verdict) };
+    of_proof(proof, &sources, |_, _| Performance::never_begun(verdict, Vec::new()))
+}
+
+fn of_proof(
+    mut proof: Proof,
+    sources: &Sources,
+    replay: impl FnMut(&str, &mut Recorder) -> Performance,
+) -> Value {
+    let outcome = as_json::proof(&proof, sources);
+    adapt(&mut proof.diagnostics);
+    of_document(&page::verdict(sources, &proof, replay), proof.verdict, &outcome)
+}
+
+/// `outcome` is what `--json` prints. CI holds it to the command's.
+fn of_document(document: &Document, verdict: Verdict, outcome: &str) -> Value {
+    json!({
+        "verdict": verdict.name(),
+        "report": document.as_report().to_string(),
+        "page": document.to_string(),
+        "outcome": outcome,
+    })
+}

@@ -1,0 +1,59 @@
+//! A script with the files that lie beside it, all in memory.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use itertools::Itertools;
+use serde::Deserialize;
+
+use crate::base::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Role, Source};
+use crate::script::{self, File, Files, Rejected, Script};
+
+#[derive(Default, Deserialize)]
+pub(super) struct Routine {
+    pub(super) name: String,
+    pub(super) text: String,
+    /// Each text by its file's name.
+    pub(super) files: BTreeMap<String, String>,
+}
+
+impl Routine {
+    pub(super) fn source(&self) -> Source {
+        Source::new(&self.name, Role::Script, &self.text)
+    }
+
+    pub(super) fn load(&self, budget: &Budget) -> Result<Script, Rejected> {
+        self.load_as(&self.text, budget)
+    }
+
+    /// With another text in place of the script's.
+    pub(super) fn load_as(&self, text: &str, budget: &Budget) -> Result<Script, Rejected> {
+        script::load(Source::new(&self.name, Role::Script, text), &[], self, budget)
+    }
+}
+
+impl Files for Routine {
+    /// A browser tells a file's name but not its folder, so a path counts by its last part.
+    fn read(&self, _: &str, path: &str) -> io::Result<File> {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let text = self.files.get(name).ok_or(io::ErrorKind::NotFound)?;
+        Ok(File { name: name.to_owned(), identity: name.into(), bytes: text.clone().into() })
+    }
+}
+
+/// Leaves out the advice that only the command line can follow.
+pub(super) fn adapt(diagnostics: &mut [Diagnostic]) {
+    let is_usable = |advice: &str| !advice.contains("`--") && !advice.contains("`patter ");
+    for diagnostic in diagnostics {
+        diagnostic.notes.retain(|note| !note.starts_with("`--"));
+        diagnostic.help = match diagnostic.code {
+            Code::UnreadableFile => {
+                Some("choose File, then Open, to put it beside the script".into())
+            }
+            _ => (diagnostic.help.as_ref())
+                .map(|help| help.split("; ").filter(|advice| is_usable(advice)).join("; "))
+                .filter(|help| !help.is_empty()),
+        };
+    }
+}

@@ -1,0 +1,82 @@
+// Holds the WebAssembly build's answers to the native binary's.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { test } from "node:test";
+
+import { initSync, reply } from "../../playground/target/engine/engine.js";
+import { PROJECT, patter } from "./support.js";
+
+const SECONDS = 600;
+const SEEDS = [7, 2 ** 40 + 1];
+
+Object.assign(globalThis, { reportProgress: () => performance.now() / 1000 });
+initSync({ module: readFileSync(join(PROJECT, "playground/target/engine/engine_bg.wasm")) });
+
+/** @param {object} request */
+const ask = (request) => JSON.parse(reply(JSON.stringify({ seconds: SECONDS, ...request })));
+
+/**
+ * The script at a path, with the files that it names.
+ * @param {string} path
+ */
+function routineAt(path) {
+  /** @type {Record<string, string>} */
+  const files = {};
+  /** @param {string} file @returns {string} */
+  const read = (file) => {
+    const text = ask({ task: "decode", base64: readFileSync(file).toString("base64") });
+    for (const [, name] of text.matchAll(/(?:use|from) "(.+?)"/g)) {
+      const named = join(dirname(file), name);
+      if (existsSync(named) && statSync(named).isFile()) files[basename(name)] ??= read(named);
+    }
+    return text;
+  };
+  return { name: basename(path), text: read(path), files };
+}
+
+/**
+ * Without what was said, which the playground has as steps, and without the folders of files.
+ * @param {string} json
+ */
+const comparable = (json) =>
+  JSON.parse(json, (key, value) => (key === "said" ? undefined : key === "file" && value ? basename(value) : value));
+
+const cases = join(PROJECT, "tests/cases");
+for (const folder of readdirSync(cases)) {
+  const paths = readdirSync(join(cases, folder))
+    .filter((name) => name.endsWith(".trick"))
+    .map((name) => join(cases, folder, name))
+    .filter((path) => !/^#= (large|args)/m.test(readFileSync(path, "utf8")));
+  if (paths.length === 0) continue;
+
+  test(`the quick cases in ${folder} get the same answers and performances`, () => {
+    for (const path of paths) {
+      const routine = routineAt(path);
+      /** @param {object} request @param {string} command @param {string[]} flags */
+      const compare = (request, command, ...flags) => {
+        const call = [command, routine.name, "--json", "--timeout", String(SECONDS), ...flags];
+        const [web, native] = [ask({ routine, ...request }).outcome, patter(call, { cwd: dirname(path) }).stdout];
+        const [actual, expected] = [web, native].map(comparable);
+        // The command names the seed only if something was left to chance, and a mistake is no performance.
+        const keys = command === "check" ? Object.keys(expected) : Object.keys(actual).filter((key) => key in expected);
+        for (const key of keys.filter((key) => key !== "seed")) {
+          assert.deepEqual(actual[key], expected[key], `${key} of patter ${call.join(" ")}`);
+        }
+      };
+      if (!/^#= run/m.test(routine.text)) compare({ task: "check" }, "check");
+      for (const seed of SEEDS) compare({ task: "perform", seed }, "run", "--seed", String(seed));
+    }
+  });
+}
+
+test("every example can be played to its end", () => {
+  const { examples } = ask({ task: "catalogue" });
+  assert(examples.length > 40);
+  for (const { name, text } of examples) {
+    const answers = Array(1000).fill(null);
+    const { verdict } = ask({ task: "play", routine: { name, text, files: {} }, seed: 1, answers });
+    assert.equal(verdict, "passed", name);
+  }
+});
