@@ -8,11 +8,11 @@ use std::borrow::Borrow;
 use super::bytes::{pile_code, tag, token};
 use super::canonical::{Canonical, CanonicalUrn};
 use super::learning::Abstraction;
-use super::projection::{Projection, pile_key};
+use super::projection::{KEY_OF_ROWS, Projection, pile_key};
 use super::unordered::without_orders;
 use crate::base::varint::Writer;
 use crate::cards::table::{CardId, Pile, Side, Slot, Table};
-use crate::compile::Program;
+use crate::compile::{Pc, Program};
 use crate::machine::{Arrangement, Contents, List};
 use crate::machine::{State, Value};
 use crate::symbolic::{AttributeId, Linear, Loss, Sum, Term};
@@ -22,7 +22,8 @@ use crate::symbolic::{Knowledge, Member, Pack};
 #[derive(Default)]
 pub(crate) struct Encoder {
     canonical: Canonical,
-    held: Vec<CardId>,
+    /// Of each card that a variable holds.
+    held: Vec<Knowledge>,
     /// Each term that reads a hidden side, with where that side is written.
     hidden_sides: Vec<(Slot, usize)>,
     urns: Numbering,
@@ -79,7 +80,8 @@ impl Encoder {
         self.held.clear();
         self.urns.begin(pack.urns.len());
         self.riffles.begin(pack.riffles.len());
-        let mut encoding = Encoding { out: Writer(bytes), pack, projection, scratch: self };
+        let (out, outermost) = (Writer(bytes), state.outermost_pc());
+        let mut encoding = Encoding { out, pack, projection, outermost, scratch: self };
         encoding.header(state);
         state.each_live_value(program, |value| encoding.value(value));
         encoding.held_cards();
@@ -93,6 +95,7 @@ struct Encoding<'a> {
     out: Writer<'a>,
     pack: &'a Pack,
     projection: &'a Projection,
+    outermost: Pc,
     scratch: &'a mut Encoder,
 }
 
@@ -135,6 +138,7 @@ impl Encoding<'_> {
                 self.tagged(tag::TEXT).size(text.len());
                 self.out.0.extend_from_slice(text.as_bytes());
             }
+            Value::List(ref list) if list.is_a_row(self.pack.laid) => self.row(list.underlying(0)),
             Value::List(ref list) => self.list(list, 0),
             Value::Of(term) => {
                 self.out.byte(tag::OF);
@@ -227,7 +231,7 @@ impl Encoding<'_> {
         let Encoder { canonical, held, .. } = &mut *self.scratch;
         let is_new = canonical.held[card.index()] == 0;
         if is_new {
-            held.push(card);
+            held.push(self.pack.cards[card.index()]);
             canonical.held[card.index()] = held.len() as u32;
         }
         is_new
@@ -252,6 +256,31 @@ impl Encoding<'_> {
             Contents::Permutations { ref of } => {
                 self.out.byte(tag::PERMUTATIONS);
                 self.list(of, 0);
+            }
+        }
+    }
+
+    /// Each entry that the script seems to have gone past is written as the same attribute of a
+    /// forgotten card of its own, so any question about it asks for a refinement.
+    fn row(&mut self, entries: &[Value]) {
+        let (pack, terms) = (self.pack, entries.iter().filter_map(Value::term));
+        // `reduce` must know which cards are held, which is not settled yet.
+        let cards = terms.clone().map(|term| pack.knowledge(term.card()));
+        let (key, passed) = match self.projection.looks_back(KEY_OF_ROWS) {
+            Some((key, staying)) => (key, leading_known(cards).saturating_sub(staying)),
+            None => (KEY_OF_ROWS, 0),
+        };
+        self.tagged(tag::LIST).size(entries.len());
+        for (index, term) in terms.enumerate() {
+            let side = pack.follow(term.slot).side();
+            if index < passed && !side.is_hidden() {
+                self.tagged(tag::OF).number(term.attribute.0);
+                self.out.byte(side.bits());
+                self.new_cards(1);
+                let loss = Loss { pile: key, at: self.outermost };
+                self.scratch.held.push(Knowledge::Forgotten(loss));
+            } else {
+                self.value(&Value::Of(term));
             }
         }
     }
@@ -282,13 +311,8 @@ impl Encoding<'_> {
         // A list of shuffled cards is one nature over and over, so each run is written once.
         let held = std::mem::take(&mut self.scratch.held);
         let mut run = None;
-        let pack = self.pack;
-        for same in held.chunk_by(|a, b| pack.cards[a.index()] == pack.cards[b.index()]) {
-            let (knowledge, _) = self.scratch.canonical.reduce(
-                self.pack.cards[same[0].index()],
-                self.pack,
-                self.projection,
-            );
+        for same in held.chunk_by(PartialEq::eq) {
+            let (knowledge, _) = self.scratch.canonical.reduce(same[0], self.pack, self.projection);
             run = match run {
                 Some((like, length)) if like == knowledge => Some((like, length + same.len())),
                 ended => {
@@ -334,24 +358,11 @@ impl Encoding<'_> {
         else {
             return 0;
         };
-        let mut knowledge = |slot: &Slot| {
-            self.scratch
-                .canonical
-                .reduce(self.pack.cards[slot.card().index()], self.pack, self.projection)
-                .0
+        let Self { pack, projection, scratch, .. } = self;
+        let knowledge = |slot: &Slot| {
+            scratch.canonical.reduce(pack.cards[slot.card().index()], pack, projection).0
         };
-        // A draw from another urn than the bottom card's has mostly been looked at, if only in
-        // part.
-        let bottom = pile
-            .cards
-            .back()
-            .map(&mut knowledge)
-            .filter(|bottom| matches!(bottom, Knowledge::Drawn { .. }));
-        let is_unknown = |slot: &Slot| match knowledge(slot) {
-            drawn @ Knowledge::Drawn { .. } => bottom.is_none_or(|bottom| bottom == drawn),
-            other => matches!(other, Knowledge::Riffled { .. }),
-        };
-        pile.cards.iter().position(is_unknown).map_or(0, |known| known.saturating_sub(staying))
+        leading_known(pile.cards.iter().map(knowledge)).saturating_sub(staying)
     }
 
     fn slots(&mut self, mut slots: &[Slot]) {
@@ -489,4 +500,17 @@ impl Encoding<'_> {
             self.out.number(entry.count);
         }
     }
+}
+
+/// How many cards come before the first that has not been looked at, or 0 if there is none. A draw
+/// from another urn than the last card's has mostly been looked at, if only in part.
+#[inline]
+fn leading_known(mut cards: impl DoubleEndedIterator<Item = Knowledge>) -> usize {
+    let last = cards.next_back();
+    let last_draw = last.filter(|last| matches!(last, Knowledge::Drawn { .. }));
+    let is_unknown = |knowledge| match knowledge {
+        Knowledge::Drawn { .. } => last_draw.is_none_or(|last| last == knowledge),
+        other => matches!(other, Knowledge::Riffled { .. }),
+    };
+    cards.chain(last).position(is_unknown).unwrap_or(0)
 }

@@ -75,7 +75,7 @@ impl Abstraction {
     #[cfg(test)]
     pub(crate) fn without_orders(program: &Program) -> Self {
         let keys =
-            (program.named_piles.len() + 1 + program.own_piles.len()) as u32 * KEYS_OF_A_PILE;
+            (program.named_piles.len() + 2 + program.own_piles.len()) as u32 * KEYS_OF_A_PILE;
         let refinements: IndexMap<_, _> =
             (0..keys).map(|pile| (Refinement::Pile(Loss { pile, at: 0 }), Pc::MAX)).collect();
         Self {

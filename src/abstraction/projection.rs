@@ -123,6 +123,10 @@ impl Projection {
 const LOOKS_BACK: [usize; 3] = [0, 1, 4];
 pub(super) const KEYS_OF_A_PILE: u32 = 1 + LOOKS_BACK.len() as u32;
 
+/// The entries at the start of a row are forgotten as the cards at the top of a pile are, under the
+/// keys after this one. See [`List::is_a_row`](crate::machine::List::is_a_row).
+pub(super) const KEY_OF_ROWS: u32 = 0;
+
 /// The key under which a whole pile is forgotten. The keys after it are those of the steps of
 /// [`LOOKS_BACK`].
 ///
@@ -134,5 +138,5 @@ pub(super) fn pile_key(table: &Table, pile: PileId) -> u32 {
         PileId::Numbered(_) => table.named.len() as u32,
         PileId::Own(index) => table.named.len() as u32 + 1 + table.own[index as usize].0,
     };
-    group * KEYS_OF_A_PILE
+    (1 + group) * KEYS_OF_A_PILE
 }

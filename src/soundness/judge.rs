@@ -13,7 +13,7 @@ use crate::outcome::{Proof, Verdict};
 use crate::prove::{self, Options, trials};
 use crate::script::Script;
 
-/// What an engine gets when it is tried by itself. Sampling uses all of it on a true script.
+/// What an engine gets when it is tried by itself.
 const ENGINE_WORK: u64 = 2_000;
 
 pub(super) struct Judged {

@@ -24,6 +24,9 @@ impl Evaluator<'_> {
     /// The same value in canonical form, with all that is settled put in. This never forks.
     pub(crate) fn simplified(self, value: &Value) -> Eval<Value> {
         let (inquirer, pack) = (self.inquirer(), self.pack());
+        if matches!(value, Value::List(list) if list.is_a_row(pack.laid)) {
+            return done(value.clone());
+        }
         self.map_lazy(value, &|lazy| {
             done(match lazy {
                 Value::Of(term) => match ask!(inquirer.settled(pack, *term)) {

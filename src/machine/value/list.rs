@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::counting::{binomial, factorial, nth_combination, nth_order};
@@ -192,6 +193,17 @@ impl List {
 
     pub(crate) fn is_lazy(&self) -> bool {
         self.0.bulk.lazy
+    }
+
+    /// Whether it is a *row*: one lazy attribute of each of at least half the pack's cards, such as
+    /// `value(deck)`. Its entries stay lazy once they are settled, so that a state can forget those
+    /// that a pass has left behind.
+    pub(crate) fn is_a_row(&self, cards_laid: usize) -> bool {
+        let attribute = |entry: &Value| entry.term().map(|term| term.attribute);
+        self.is_lazy()
+            && self.is_built()
+            && 2 * self.len() >= cards_laid
+            && matches!(self.underlying(0).iter().map(attribute).all_equal_value(), Ok(Some(_)))
     }
 
     pub(crate) fn is_built(&self) -> bool {

@@ -96,7 +96,7 @@ impl<'a> OverApproximation<'a> {
         invariants: Vec<LoopInvariant>,
     ) -> Self {
         let engine = Self::new(name, case, |_| None);
-        let passed_cards = case.outline.mixes && case.reductions.contains(Reductions::ANY_ORDER);
+        let passed_cards = case.reductions.contains(Reductions::ANY_ORDER);
         let with_bags = |passed_cards| {
             Abstraction::with_bags(Bagging { passed_cards, invariants: invariants.clone() })
         };

@@ -19,6 +19,8 @@ pub(crate) fn each_auxiliary_engine(script: &Script, work: Work, budget: &Budget
     let (outline, slices) = (script.outline(EntryPoint::MAIN), SliceStore::default());
     let case = Case::new(script, EntryPoint::MAIN, &outline, budget);
     let proofs = all_auxiliary_engines(case, &slices).into_iter().map(|mut engine| {
+        // Sampling uses all that it gets on a true script.
+        let work = if engine.name() == "sampling" { work / 8 } else { work };
         let mut proof = match engine.advance(work, &mut Shared::default()) {
             TurnResult::Holds(proof) => proof,
             TurnResult::Fails(refutation) => refutation.proof,
