@@ -172,3 +172,12 @@ fn paths_that_assume_different_sizes_do_not_merge() {
          choose x in 1..2; deal value(deck[1]) - 1 to table; assert v >= 1",
     );
 }
+
+#[test]
+fn a_path_through_a_diagram_may_shuffle_again() {
+    agrees(
+        "deck [AC, 2S, KD]; shuffle deck[-3..-1]; \
+         if same(color(deck[2..-1])) or hearts in suit(deck[1..2]) {; flip deck[1..2]; shuffle; }; \
+         assert face_up(deck) != [true, true, false]",
+    );
+}

@@ -118,7 +118,9 @@ impl Pack {
             .collect_vec();
         let on_the_table =
             table.piles().flat_map(|(_, pile)| &pile.cards).filter(|slot| is_unknown(slot.card()));
-        if sides.iter().all_equal_value().is_ok_and(|side| !side.is_hidden())
+        // Drawing a copy drops the trace, without which no card can be decided.
+        if !self.trace.pending.is_empty()
+            && sides.iter().all_equal_value().is_ok_and(|side| !side.is_hidden())
             && on_the_table.count() == sides.len()
             && !held.ones().map(CardId::new).any(is_unknown)
         {
