@@ -71,6 +71,16 @@ impl Analysis {
         !self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
+    /// The lines above the first mistake, unless that is in another file.
+    pub(crate) fn sound_lines(&self) -> &str {
+        let errors = self.diagnostics.iter().filter(|it| it.is_error());
+        let start = |span: Span| if span.file == FileId::SCRIPT { span.bytes().start } else { 0 };
+        let Some(first) = errors.map(|error| error.span().map_or(0, start)).min() else {
+            return self.text();
+        };
+        &self.text()[..self.text()[..first].rfind('\n').map_or(0, |end| end + 1)]
+    }
+
     /// Where the statement begins that may go on at this byte. Of a very long one, only a part.
     pub(super) fn statement_start(&self, byte: usize) -> usize {
         const MOST_BYTES: usize = 4000;

@@ -37,7 +37,7 @@ pub(crate) fn completions(
     let options = clause.statement().into_iter().flat_map(|statement| {
         let option =
             |word: &str| Help { name: word.into(), kind: Kind::Keyword, ..statement.clone() };
-        statement.options().map(option)
+        statement.options().filter(|word| !clause.words.iter().any(|it| it == word)).map(option)
     });
     let known = own.into_iter().chain(declared_in(&clause)).map(Cow::Owned);
     let known = known.chain(Help::built_in().iter().map(Cow::Borrowed));
@@ -64,8 +64,14 @@ fn fits(help: &Help, clause: &Clause, setting: Setting) -> bool {
 fn is_naming(clause: &Clause) -> bool {
     let form = clause.statement().and_then(|statement| statement.forms.first());
     let is_second = |form: &String| form.split(' ').nth(1).is_some_and(|it| it.starts_with("NAME"));
-    clause.words.len() == 1 && form.is_some_and(is_second)
-        || clause.words.last().is_some_and(|last| last == "for")
+    match &clause.words.iter().map(String::as_str).collect_vec()[..] {
+        [.., "for"] => true,
+        [_] => form.is_some_and(is_second),
+        ["function" | "move", _, "(", rest @ ..] => {
+            matches!(rest, [] | [.., ","]) && !rest.contains(&"=")
+        }
+        _ => false,
+    }
 }
 
 /// The parameters and `for` variables of a statement, which is in no tree while it is half typed.

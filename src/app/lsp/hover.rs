@@ -14,6 +14,7 @@ use crate::assist::{self, Help, Hover, Paragraph};
 
 /// Even where the checks are turned off, a performance gets this long.
 const LEAST_TIME: Duration = Duration::from_secs(2);
+const MEND_FIRST: &str = "The table after this is shown once the script has no mistake.";
 
 impl Workspace {
     /// Replies at once, unless a performance is needed. Then the job does.
@@ -35,17 +36,26 @@ impl Workspace {
             help.map(|help| if is_alone { help } else { Help { example: String::new(), ..help } });
         let mut page: Vec<_> =
             verdict.into_iter().chain(help.iter().flat_map(Help::page)).collect();
-        let Some(action) = action.clone().filter(|_| analysed.analysis.is_sound()) else {
-            let note = "The table after this is shown once the script has no mistake.";
-            page.extend(action.map(|_| Paragraph::Prose(note.to_owned())));
+        // The line that is being typed should not hide the table after those above it.
+        let (sound, is_whole) = (analysed.analysis.sound_lines(), analysed.analysis.is_sound());
+        let Some(action) = action.clone().filter(|action| action.end <= sound.len()) else {
+            page.extend(action.map(|_| prose(MEND_FIRST)));
             client::reply(id, Ok(answer(page)));
             return Ok(None);
         };
+        let left_out = (!is_whole).then(|| {
+            let line = sound.lines().count() + 1;
+            prose(&format!("Line {line} has a mistake, so only the lines above it were read."))
+        });
         let (time, files) = (self.client.check_time.max(LEAST_TIME), Unsaved::new(self.snapshot()));
-        let job = Job::spawn(document.text.clone(), files.into(), move |task| {
+        let job = Job::spawn(document.text.replaced(sound), files.into(), move |task| {
             let table = task.within(time, |budget| match task.load(budget) {
-                Ok(script) => assist::table_after(&script, &action, budget),
-                Err(_) => vec![Paragraph::Prose("A constant could not be worked out.".to_owned())],
+                Ok(script) => {
+                    let table = assist::table_after(&script, &action, budget);
+                    table.into_iter().chain(left_out).collect()
+                }
+                Err(_) if is_whole => vec![prose("A constant could not be worked out.")],
+                Err(_) => vec![prose(MEND_FIRST)],
             });
             let whole = answer([table, page].concat());
             client::reply(
@@ -55,6 +65,10 @@ impl Workspace {
         });
         job.map(Some).ok_or_else(|| Refusal::because("the system won't start a thread"))
     }
+}
+
+fn prose(text: &str) -> Paragraph {
+    Paragraph::Prose(text.to_owned())
 }
 
 /// On the first word of a statement that has one.

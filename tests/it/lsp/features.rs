@@ -51,6 +51,12 @@ fn hovering_over_a_move_shows_the_table_after_it() {
     );
     assert_eq!(editor.covered(MINE, &hover["range"]), "deal");
     assert!(editor.ask("hover", MINE, "pickup\n|").is_null());
+
+    editor.replace(MINE, "pickup\n", "cut (\nflip");
+    let hover = editor.ask("hover", MINE, "de|al").to_string();
+    assert!(hover.contains("3♠    4♠") && hover.contains("Line 3 has a mistake"), "{hover}");
+    editor.replace(MINE, "cut (", "cut nothing");
+    assert!(!editor.ask("hover", MINE, "flip").to_string().contains('♠'));
 }
 
 #[test]
