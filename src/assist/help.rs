@@ -75,6 +75,12 @@ static BUILT_IN: LazyLock<Vec<Help>> = LazyLock::new(|| {
     manual::topics().iter().map(Help::of_topic).chain(GLOSSARY.iter().map(word)).collect()
 });
 
+impl Paragraph {
+    pub(crate) fn prose(text: impl Into<String>) -> Self {
+        Self::Prose(text.into())
+    }
+}
+
 impl Kind {
     /// Functions and moves have one set of names, and values another.
     pub(crate) fn is_called(self) -> bool {
@@ -138,7 +144,7 @@ impl Help {
             page.insert(0, Paragraph::Code(self.forms.join("\n")));
         }
         if !self.example.is_empty() {
-            page.push(Paragraph::Prose("For example:".to_owned()));
+            page.push(Paragraph::prose("For example:"));
             page.push(Paragraph::Code(self.example.clone()));
         }
         page

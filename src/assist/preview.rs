@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::help::Paragraph;
 use crate::base::budget::Budget;
+use crate::cards::{PileView, TableView};
 use crate::compile::{Pc, Program};
 use crate::diagnostic::{FileId, Span};
 use crate::machine::Machine;
@@ -26,6 +27,8 @@ pub(crate) struct Preview<'a> {
     /// The first things that the statement said and showed.
     #[cfg_attr(not(feature = "playground"), expect(dead_code))]
     pub(crate) output: Vec<Happening>,
+    /// As the statement found it.
+    before: TableView,
     test: Option<&'a TestBlock>,
     seed: u64,
 }
@@ -45,15 +48,16 @@ pub(crate) fn preview<'a>(
             continue;
         }
         for seed in (first_seed..).take(SEEDS) {
-            let program = script.program();
-            let mut watch = Watch { program, statement, depth: None, output: Vec::new() };
+            let (depth, before, output) = Default::default();
+            let mut watch = Watch { program: script.program(), statement, depth, before, output };
             let performance =
                 prove::run(script, entry, &mut Random::seeded(seed), &mut watch, budget);
             if budget.exhausted().is_some() {
                 return None;
             }
             let (is_reached, is_only) = (watch.depth.is_some(), performance.choices.is_empty());
-            let preview = Preview { performance, is_reached, output: watch.output, test, seed };
+            let Watch { before, output, .. } = watch;
+            let preview = Preview { performance, is_reached, output, before, test, seed };
             if is_reached {
                 return Some(preview);
             } else if !preview.performance.diagnostics.is_empty() {
@@ -73,16 +77,15 @@ pub(crate) fn table_after(
     statement: &Range<usize>,
     budget: &Budget,
 ) -> Vec<Paragraph> {
-    let unreached = prose("No performance that was tried gets here, so there is no table to show.");
+    let unreached =
+        Paragraph::prose("No performance that was tried gets here, so there is no table to show.");
     match preview(script, statement, 0, budget) {
-        Some(Preview { performance, is_reached: true, test, seed, .. }) => {
-            picture(&performance, script, test, seed)
-        }
+        Some(preview) if preview.is_reached => picture(&preview, script),
         Some(Preview { performance, .. }) => {
             [unreached].into_iter().chain(failure(&performance, script)).collect()
         }
         None if budget.exhausted().is_some() => {
-            vec![prose("The performance takes too long to show the table here.")]
+            vec![Paragraph::prose("The performance takes too long to show the table here.")]
         }
         None => vec![unreached],
     }
@@ -94,16 +97,8 @@ fn holds(statement: &Range<usize>, span: Span) -> bool {
         && statement.contains(&span.bytes().start)
 }
 
-fn prose(text: &str) -> Paragraph {
-    Paragraph::Prose(text.to_owned())
-}
-
-fn picture(
-    performance: &Performance,
-    script: &Script,
-    test: Option<&TestBlock>,
-    seed: u64,
-) -> Vec<Paragraph> {
+fn picture(preview: &Preview, script: &Script) -> Vec<Paragraph> {
+    let Preview { performance, before, test, seed, .. } = preview;
     let mut title = match performance.verdict {
         Verdict::Passed => "**The table after this**".to_owned(),
         _ => "**This goes wrong.** The table then".to_owned(),
@@ -111,13 +106,27 @@ fn picture(
     if let Some(test) = test {
         title += &format!(", in the test at line {}", script.sources().line(test.span));
     }
-    let mut text = render::draw_table(&performance.table, &[], STYLE);
+    let mut text = drawing(&performance.table, before);
     if !performance.choices.is_empty() {
         title += &format!(", in one performance (`--seed {seed}`)");
         text += &STYLE.hang("After ", &render::brief::choices(&performance.choices));
     }
     let picture = [Paragraph::Prose(title + ":"), Paragraph::Verbatim(text)];
     picture.into_iter().chain(failure(performance, script)).collect()
+}
+
+/// An editor shows only the first dozen lines, so a deck that hasn't changed comes last.
+fn drawing(table: &TableView, before: &TableView) -> String {
+    let is_aside = |deck: &&PileView| {
+        let are_others = table.piles[1..].iter().any(|pile| !pile.cards.is_empty());
+        are_others && !deck.cards.is_empty() && before.piles.first() == Some(deck)
+    };
+    let Some(deck) = table.piles.first().filter(is_aside) else {
+        return render::draw_table(table, &[], STYLE);
+    };
+    let mut others = table.clone();
+    others.piles[0].cards.clear();
+    render::draw_table(&others, &[], STYLE) + &render::draw_pile(deck, &[], STYLE)
 }
 
 fn failure(performance: &Performance, script: &Script) -> Option<Paragraph> {
@@ -132,6 +141,7 @@ struct Watch<'a> {
     statement: &'a Range<usize>,
     /// How many calls were under way when it was entered.
     depth: Option<usize>,
+    before: TableView,
     output: Vec<Happening>,
 }
 
@@ -158,7 +168,7 @@ impl Audience for Watch<'_> {
             return !position.nth(depth).is_some_and(is_inside);
         }
         if position.next_back().is_some_and(is_inside) {
-            self.depth = Some(position.count());
+            (self.depth, self.before) = (Some(position.count()), machine.view());
         }
         false
     }

@@ -141,6 +141,8 @@ fn the_table_is_as_the_statement_first_leaves_it() {
     ] {
         assert!(table(marked).ends_with(wanted), "{marked}: {}", table(marked));
     }
+    let aside = table("deck 4; take 2 to hand; |reverse hand");
+    assert!(aside.ends_with("down) 1 2 1 deck (2 cards, face down) 1 3 4"), "{aside}");
     assert!(table("deck 4; |cut 5").contains("goes wrong"));
     assert!(table("deck 4; cut 5\n|flip").contains("Line 1"));
     assert!(table("move m { |flip }").contains("No performance"));
@@ -166,14 +168,14 @@ fn each_claim_and_question_gets_its_verdict() {
     assert_verdicts(
         "deck 3; cut anywhere
          assert size(deck) == 3           # ✓ proved
-         odds value(deck[1]) == 2         # 1/2 (50.00%)
+         odds value(deck[1]) == 2         # → 1/2 (50.00%)
          odds value(deck[1]) == 2 is 1/2  # ✓ proved: 1/2 (50.00%)
-         odds deck[1]                     # 2: 1/2 (50.00%), 3: 1/2 (50.00%)
-         average value(deck[1])           # 5/2 = 2.5
+         odds deck[1]                     # → 2: 1/2 (50.00%), 3: 1/2 (50.00%)
+         average value(deck[1])           # → 5/2 = 2.5
          deduce deck[1] from deck[2]      # ✓ proved: a crib of 2 rows
          if false { assert false }        # ? never reached",
     );
-    assert_verdicts("find k in 1..9 # k = 7 to 9\nassert k > 6 # ✓ proved");
+    assert_verdicts("find k in 1..9 # → k = 7 to 9\nassert k > 6 # ✓ proved");
     assert_verdicts("choose n in 1..3\nreach n == 2 # ✓ proved: n = 2");
     assert_verdicts("choose n in 1..3\nodds n == 2 is 1/2 # ✗ refuted: 1/3 (33.33%)");
     assert_verdicts("choose n in 50..60\ncut n # ✗ fails: n = 53\nassert true # ? not judged");
@@ -193,6 +195,11 @@ fn a_test_that_should_fail_blames_no_claim() {
          test \"c\" fails { few(2) }      # ✗ proved, but meant to fail",
     );
     assert_eq!(verdicts.diagnostics.len(), 1);
+    assert_verdicts(
+        "test \"a\" fails {  # ✓ fails, as it should
+           cut 53           # ✓ fails, as a test expects
+         }",
+    );
 }
 
 #[test]

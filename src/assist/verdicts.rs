@@ -133,7 +133,8 @@ impl Report<'_> {
                 _ => continue,
             };
             match answer {
-                Some((words, details)) => self.add(span, Standing::Proved, words, details),
+                // Without the arrow, a number would seem to be the end of the line.
+                Some((words, all)) => self.add(span, Standing::Proved, format!("→ {words}"), all),
                 None => self.unsettled(span),
             }
         }
@@ -193,17 +194,21 @@ impl Report<'_> {
         let statements = self.outline.instructions.iter().map(|&(_, statement)| statement);
         let span = statements.filter(holds).max().unwrap_or(example.span);
         let is_claim = self.proof.claims.iter().any(|claim| claim.span == span);
-        let word = if is_claim { "✗ refuted" } else { "✗ fails" };
+        let word = match is_claim {
+            _ if self.must_fail => "✓ fails, as a test expects",
+            true => "✗ refuted",
+            false => "✗ fails",
+        };
         let why = self.why().or_else(|| Some(self.answer(span)?.0));
         self.add(span, Standing::Refuted, told(word, why), self.in_full());
     }
 
     fn why(&self) -> Option<String> {
         let example = self.proof.counterexample.as_ref()?;
+        let code = self.proof.diagnostics.first().map(|error| error.code);
         match (&example.look_alikes, &example.choices[..]) {
-            _ if self.proof.diagnostics.first().is_some_and(|it| it.code == Code::NoSolution) => {
-                Some("no solution".to_owned())
-            }
+            _ if code == Some(Code::NoSolution) => Some("no solution".to_owned()),
+            _ if code == Some(Code::NoRule) => Some("no rule".to_owned()),
             (Some(alike), _) => Some(brief::look_alikes(alike)),
             (None, []) => None,
             (None, choices) => Some(brief::choices(choices)),

@@ -39,13 +39,15 @@ impl Workspace {
         // The line that is being typed should not hide the table after those above it.
         let (sound, is_whole) = (analysed.analysis.sound_lines(), analysed.analysis.is_sound());
         let Some(action) = action.clone().filter(|action| action.end <= sound.len()) else {
-            page.extend(action.map(|_| prose(MEND_FIRST)));
+            page.extend(action.map(|_| Paragraph::prose(MEND_FIRST)));
             client::reply(id, Ok(answer(page)));
             return Ok(None);
         };
         let left_out = (!is_whole).then(|| {
             let line = sound.lines().count() + 1;
-            prose(&format!("Line {line} has a mistake, so only the lines above it were read."))
+            Paragraph::prose(format!(
+                "Line {line} has a mistake, so only the lines above it were read."
+            ))
         });
         let (time, files) = (self.client.check_time.max(LEAST_TIME), Unsaved::new(self.snapshot()));
         let job = Job::spawn(document.text.replaced(sound), files.into(), move |task| {
@@ -54,8 +56,8 @@ impl Workspace {
                     let table = assist::table_after(&script, &action, budget);
                     table.into_iter().chain(left_out).collect()
                 }
-                Err(_) if is_whole => vec![prose("A constant could not be worked out.")],
-                Err(_) => vec![prose(MEND_FIRST)],
+                Err(_) if is_whole => vec![Paragraph::prose("A constant could not be worked out.")],
+                Err(_) => vec![Paragraph::prose(MEND_FIRST)],
             });
             let whole = answer([table, page].concat());
             client::reply(
@@ -65,10 +67,6 @@ impl Workspace {
         });
         job.map(Some).ok_or_else(|| Refusal::because("the system won't start a thread"))
     }
-}
-
-fn prose(text: &str) -> Paragraph {
-    Paragraph::Prose(text.to_owned())
 }
 
 /// On the first word of a statement that has one.

@@ -146,7 +146,7 @@ fn verdicts_stand_beside_the_claims_and_follow_the_edits() {
     let mut editor = Editor::new();
     editor.open(MINE, "choose n in 1..4\nassert n < 5 # ♠\nodds n == 1\ntest \"t\" {\n}");
     let hints = editor.ask("inlayHint", MINE, "");
-    assert_eq!(each(&hints, "label"), ["✓ proved", "1/4 (25.00%)", "✓ proved"]);
+    assert_eq!(each(&hints, "label"), ["✓ proved", "→ 1/4 (25.00%)", "✓ proved"]);
     assert_eq!(hints[0]["position"], json!({ "line": 1, "character": 16 }));
     editor.replace(MINE, "1..4", "1..6");
     assert_eq!(editor.ask("inlayHint", MINE, "")[0]["label"], "✗ refuted: n = 5");
