@@ -16,7 +16,7 @@ const LINES: usize = 1000;
 const URI: &str = "untitled:keystroke";
 
 /// Each case types its last letter again and again, on a line of its own above the rest.
-const TYPED: [(&str, &str); 2] = [("sound", "take 5 to hand"), ("half-typed", "deal 3 piles fa")];
+const TYPED: [(&str, &str); 2] = [("whole", "take 5 to hand"), ("half-typed", "deal 3 piles fa")];
 
 /// Whole routines of the repertoire, without their comments and empty lines.
 fn script() -> String {
