@@ -3,12 +3,10 @@
 #[path = "../tests/it/lsp/connection.rs"]
 mod connection;
 
-use std::fs;
 use std::process::Command;
 
 use criterion::Criterion;
 use serde_json::json;
-use walkdir::WalkDir;
 
 use self::connection::Connection;
 
@@ -18,20 +16,22 @@ const URI: &str = "untitled:keystroke";
 /// Each case types its last letter again and again, on a line of its own above the rest.
 const TYPED: [(&str, &str); 2] = [("whole", "take 5 to hand"), ("half-typed", "deal 3 piles fa")];
 
-/// Whole routines of the repertoire, without their comments and empty lines.
+/// Ten lines with no mistake, so that every pass runs. Each copy gets its number for `#`.
+const PARAGRAPH: &str = r#"function points_#(c) = if value(c) > 10 then 10 else value(c)
+move gather_#(secret, place = 2) {
+  deal 3 piles face up
+  pickup pile_of(secret) at place
+}
+let chosen_# = deck[-1]
+repeat 3 { gather_#(chosen_#) }
+if points_#(deck[1]) < 5 { cut 7 } else { put deck[1..2] under deck }
+say "Your card is the {name(chosen_#)}."
+assert count(color(c) == red for c in deck) == 26
+"#;
+
 fn script() -> String {
-    let entries = WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")).sort_by_file_name();
-    let paths = entries.into_iter().map(|entry| entry.expect("scripts/ is there").into_path());
-    let mut lines = Vec::new();
-    for path in paths.filter(|it| it.is_file() && !it.iter().any(|part| part == "library")) {
-        let text = fs::read_to_string(path).expect("a script is text");
-        let code = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-        lines.extend(code.map(str::to_owned));
-        if lines.len() >= LINES {
-            return lines.join("\n");
-        }
-    }
-    panic!("the repertoire has fewer than {LINES} lines of code");
+    let copies = 0..LINES / PARAGRAPH.lines().count();
+    copies.map(|copy| PARAGRAPH.replace('#', &copy.to_string())).collect()
 }
 
 fn main() {
