@@ -95,11 +95,15 @@ fn perform(script: &Script, seed: u64, answers: &[Given], budget: &Budget) -> Pr
 }
 
 /// What the audience sees a branch do after so many steps, which tells more than its code.
+/// `None` if it does nothing, or depends on a `choose`.
 fn branch_in_words(progress: &Progress, done: u64, branch: Span) -> Option<String> {
     let is_inside = |span: Span| branch.bytes().contains(&span.bytes().start);
     let moves = progress.steps.iter().filter(|step| step.number > done && step.kind == "move");
     let moves = moves.take_while(|step| step.span.is_some_and(is_inside));
     let question = progress.question.as_ref().filter(|question| is_inside(question.span));
+    if question.is_some_and(|question| question.name.is_some()) {
+        return None;
+    }
     let mut words = moves.map(|step| &*step.words).chain(question.map(|it| it.words));
     Some(words.join(". ")).filter(|words| !words.is_empty())
 }

@@ -20,6 +20,7 @@ use crate::render::{self, Style, page};
 use crate::script::{Rejected, Script};
 
 const STYLE: Style = Style { colour: false, width: 60 };
+const STOP: &str = "show";
 /// How far down a place is sought where a statement may stand.
 const MOST_LINES_PASSED: usize = 60;
 
@@ -35,7 +36,15 @@ pub(super) fn table(routine: &Routine, order: &Order, budget: &Budget) -> Value 
     let tried = statements(routine, &order.tried);
     let (line, script, inserted) = match with_insertion(routine, order.line, &tried, budget) {
         Ok(found) => found,
-        Err(rejected) => return json!({ "trouble": trouble(rejected.diagnostics) }),
+        Err(rejected) => {
+            // An unknown word may be a misspelt move as well as a misspelt name.
+            let has_fix = |it: &Rejected| it.diagnostics.iter().any(|error| error.fix.is_some());
+            let as_move = (!has_fix(&rejected) && tried.last() != order.tried.last()).then(|| {
+                let typed = [&tried[..tried.len() - 1], &order.tried[tried.len() - 1..]].concat();
+                with_insertion(routine, order.line, &typed, budget).err().filter(has_fix)
+            });
+            return json!({ "trouble": trouble(as_move.flatten().unwrap_or(rejected).diagnostics) });
+        }
     };
     let Some(Preview { performance, is_reached, output, .. }) =
         preview(&script, &inserted, order.seed, budget)
@@ -52,12 +61,12 @@ pub(super) fn table(routine: &Routine, order: &Order, budget: &Budget) -> Value 
         scene.map_or((&performance.table, &[]), |scene| (&scene.table, &scene.marked));
     let failed_at = error.and_then(Diagnostic::span).filter(|_| !is_reached);
 
-    let latest = inserted.end - "show".len() - tried.last().map_or(0, |last| last.len() + 1);
+    let latest = inserted.end - STOP.len() - tried.last().map_or(0, |last| last.len() + 1);
     let is_latest = |happening: &&Happening| match happening {
         Happening::Said { span, .. }
         | Happening::Shown { span, .. }
         | Happening::Explained { span, .. } => {
-            (latest..inserted.end - "show".len()).contains(&span.bytes().start)
+            (latest..inserted.end - STOP.len()).contains(&span.bytes().start)
         }
         _ => false,
     };
@@ -97,7 +106,7 @@ fn with_insertion(
     routine.load(budget)?;
     let text = &routine.text;
     let insert = |at: usize, statements: &[String]| {
-        let insertion = statements.iter().map(|it| format!("\n{it}")).join("") + "\nshow";
+        let insertion = statements.iter().map(|it| format!("\n{it}")).join("") + "\n" + STOP;
         let script = routine.load_as(&[&text[..at], &insertion, &text[at..]].concat(), budget)?;
         Ok((script, at + 1..at + insertion.len()))
     };
