@@ -19,7 +19,7 @@ export function assistance(engine: Engine, routine: () => Routine): Extension {
     if (reply instanceof Halt) return null;
     const options = reply.options.map(({ name, kind, help }, rank) => ({
       label: name,
-      detail: kind === "keyword" ? undefined : kind,
+      detail: ["keyword", "function"].includes(kind) ? undefined : kind,
       info: help.length > 0 ? () => helpPage(help) : undefined,
       sortText: String(rank).padStart(5, "0"),
     }));

@@ -118,7 +118,7 @@ export class ReportView {
   #listTests(): void {
     const [{ tests }, chosen] = [this.#bench, this.#options("check").test];
     const options = tests.map((name) => new Option(`Test: ${name}`, name, false, name === chosen));
-    this.#part.replaceChildren(new Option("The routine"), ...options);
+    this.#part.replaceChildren(new Option("Routine"), ...options);
     this.#part.hidden = tests.length === 0;
   }
 }

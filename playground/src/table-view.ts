@@ -21,7 +21,7 @@ export class TableView {
   readonly #trials = new Engine();
   readonly #cards = new Cards(element("line-table"), () => clamp(innerHeight - 480, 250, 520));
   readonly #input = select("#entry", HTMLInputElement);
-  /** By the line that they were tried under. */
+  /** By the line that they were tried under, until the script changes. */
   readonly #entriesByLine = new Map<number, Entry[]>();
   readonly #typed: string[] = [];
   #recalled = 0;
@@ -30,7 +30,7 @@ export class TableView {
   constructor(bench: Workbench) {
     this.#bench = bench;
     const refreshSoon = afterPause(90, () => this.refresh());
-    bench.on(["open"], () => this.#entriesByLine.clear());
+    bench.on(["open", "edit"], () => this.#entriesByLine.clear());
     bench.on(["open", "edit", "move"], refreshSoon);
     onClick("line-up", () => this.#step(-1));
     onClick("line-down", () => this.#step(1));
@@ -83,6 +83,7 @@ export class TableView {
     this.#entries.push({ text, onlyLooks: reply.statements.at(-1) !== text, output });
     if (this.#input.value.trim() === text) this.#input.value = "";
     this.#show(reply);
+    element("tried-tools").scrollIntoView({ block: "nearest" });
   }
 
   #show(reply: TableAfter | { trouble: Trouble }): void {
@@ -115,7 +116,6 @@ export class TableView {
 
   #keep(): void {
     const moves = this.#moves;
-    this.#entries.length = 0;
     this.#bench.editor.insertUnder(this.#shownLine, moves);
     this.#input.focus();
   }

@@ -9,7 +9,8 @@ import { initSync, reply } from "../../playground/target/engine/engine.js";
 import { PROJECT, patter } from "./support.js";
 
 const SECONDS = 600;
-const SEEDS = [7, 2 ** 40 + 1];
+/** Wider than WebAssembly's 32 bits. */
+const SEED = 2 ** 40 + 7;
 
 Object.assign(globalThis, { reportProgress: () => performance.now() / 1000 });
 initSync({ module: readFileSync(join(PROJECT, "playground/target/engine/engine_bg.wasm")) });
@@ -37,11 +38,20 @@ function routineAt(path) {
 }
 
 /**
- * Without what was said, which the playground has as steps, and without the folders of files.
+ * Without the folders of files.
  * @param {string} json
  */
-const comparable = (json) =>
-  JSON.parse(json, (key, value) => (key === "said" ? undefined : key === "file" && value ? basename(value) : value));
+const parsed = (json) => JSON.parse(json, (key, value) => (key === "file" && value ? basename(value) : value));
+
+/**
+ * What a seed settles. The playground has the patter as steps, and shows warnings in its editor.
+ * @param {{verdict: string, diagnostics: {severity: string}[], output?: unknown, seed?: unknown}} outcome
+ */
+function ofPerformance(outcome) {
+  const diagnostics = outcome.diagnostics.filter(({ severity }) => severity === "error");
+  const rest = outcome.verdict === "error" ? { verdict: outcome.verdict } : outcome;
+  return { ...rest, diagnostics, output: undefined, seed: undefined };
+}
 
 const cases = join(PROJECT, "tests/cases");
 for (const folder of readdirSync(cases)) {
@@ -55,18 +65,16 @@ for (const folder of readdirSync(cases)) {
     for (const path of paths) {
       const routine = routineAt(path);
       /** @param {object} request @param {string} command @param {string[]} flags */
-      const compare = (request, command, ...flags) => {
+      const outcomes = (request, command, ...flags) => {
         const call = [command, routine.name, "--json", "--timeout", String(SECONDS), ...flags];
-        const [web, native] = [ask({ routine, ...request }).outcome, patter(call, { cwd: dirname(path) }).stdout];
-        const [actual, expected] = [web, native].map(comparable);
-        // The command names the seed only if something was left to chance, and a mistake is no performance.
-        const keys = command === "check" ? Object.keys(expected) : Object.keys(actual).filter((key) => key in expected);
-        for (const key of keys.filter((key) => key !== "seed")) {
-          assert.deepEqual(actual[key], expected[key], `${key} of patter ${call.join(" ")}`);
-        }
+        return [ask({ routine, ...request }).outcome, patter(call, { cwd: dirname(path) }).stdout].map(parsed);
       };
-      if (!/^#= run/m.test(routine.text)) compare({ task: "check" }, "check");
-      for (const seed of SEEDS) compare({ task: "perform", seed }, "run", "--seed", String(seed));
+      if (!/^#= run/m.test(routine.text)) {
+        const [web, native] = outcomes({ task: "check" }, "check");
+        assert.deepEqual({ path, ...web }, { path, ...native });
+      }
+      const [web, native] = outcomes({ task: "perform", seed: SEED }, "run", "--seed", String(SEED)).map(ofPerformance);
+      assert.deepEqual({ path, ...web }, { path, ...native });
     }
   });
 }

@@ -152,6 +152,14 @@ playgroundTest("endless work can be stopped or runs out of time, and the page go
   await shows(page, ".chart", "1/13");
 });
 
+const rule = { fragment: link("deck 3\ncut anywhere\ndecide n in 1..3 from deck[1]\nassert value(deck[n]) == 1") };
+
+playgroundTest("Check gives the rule of a decide", rule, async (page) => {
+  await press(page, "Check");
+  await shows(page, "#report .verdict", "Proved");
+  assert.deepEqual(await page.locator(".crib td").allTextContents(), ["2", "3", "3", "2"]);
+});
+
 playgroundTest("running out of memory or stack leaves the page working", {}, async (page) => {
   const scripts = {
     "move down() { down() }\ndown()": /^error|^refuted/,
@@ -188,6 +196,9 @@ say "{word} {deck[1]} {face_up(deck[29])}"`;
 
 playgroundTest("Play asks for each kind of choice", { fragment: `play&${link(choices)}` }, async (page) => {
   await page.getByRole("slider").fill("4");
+  await press(page, /Peek$/);
+  await page.getByRole("button", { name: "position 1 of 30" }).click();
+  assert.equal(await page.locator("#held .card").getAttribute("aria-label"), "Card 1");
   for (const way of ["Make it 5", "Yes", /^Turn /, "No, that’s enough", "luck"]) {
     await watch(page);
     await press(page, way);
