@@ -119,12 +119,12 @@ impl Report<'_> {
         brief::answer(self.proof, span, self.script.sources(), STYLE)
     }
 
-    /// The statements that ask for something: `odds`, `average` and `find`.
+    /// The statements that ask for something: `odds`, `average`, `find` and `decide`.
     fn questions(&mut self) {
         let mut is_first_find = true;
         for &(pc, span) in &self.outline.instructions {
             let answer = match self.script.program().instruction(pc) {
-                Instruction::Odds { .. } => self.answer(span),
+                Instruction::Odds { .. } | Instruction::Decide(_) => self.answer(span),
                 Instruction::Find { .. } | Instruction::FindStack(_)
                     if std::mem::take(&mut is_first_find) =>
                 {

@@ -46,6 +46,12 @@ pub(crate) struct Clue {
     pub(crate) values: Vec<String>,
 }
 
+impl Clue {
+    pub(crate) fn value(&self, index: usize) -> &str {
+        &self.values[index]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RuleRow {
     /// For each clue, an index into its values.

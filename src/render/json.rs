@@ -200,7 +200,7 @@ fn crib(crib: &Crib, sources: &Sources) -> Value {
 fn rule(table: &RuleTable, sources: &Sources) -> Value {
     let rows = table.rows.iter().map(|row| {
         let clues = table.clues.iter().zip(&row.values);
-        let clues = clues.map(|(clue, &value)| (&clue.words, clue.values[value].as_str()));
+        let clues = clues.map(|(clue, &value)| (&clue.words, clue.value(value)));
         json!({ "clues": Value::from_iter(clues), "position": row.position, "entry": row.entry })
     });
     json!({ "line": sources.line(table.span), "rows": Value::from_iter(rows) })

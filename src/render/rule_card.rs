@@ -6,7 +6,6 @@ use std::hash::Hash;
 
 use itertools::Itertools;
 
-use super::text::runs;
 use crate::base::wording::ordinal;
 use crate::outcome::{Clue, RuleRow, RuleTable};
 
@@ -81,23 +80,18 @@ impl<'a> Lookup<'a> {
 
     /// Joins the values of the last clue.
     fn list(&self, name: &str) -> RuleCard {
-        let earlier = self.clues.len().saturating_sub(1);
         let mut rows = Vec::new();
-        for (before, answers) in &self.answers.iter().chunk_by(|(values, _)| &values[..earlier]) {
-            let before = before.iter().zip(&self.clues).map(|(&it, clue)| clue.values[it].clone());
-            let answers = answers.map(|(values, answer)| (values.last().copied(), answer));
-            let Some(last) = self.clues.last() else {
-                rows.extend(answers.map(|(_, answer)| (Vec::new(), vec![answer.clone()])));
-                break;
-            };
-            for (values, answer) in
-                joined(last, answers.filter_map(|(it, answer)| Some((it?, answer))))
-            {
-                rows.push((
-                    before.clone().chain([in_words(last, &values)]).collect(),
-                    vec![answer.clone()],
-                ));
+        if let Some((last, earlier)) = self.clues.split_last() {
+            let place = earlier.len();
+            for (before, answers) in &self.answers.iter().chunk_by(|(values, _)| &values[..place]) {
+                let before = before.iter().zip(earlier).map(|(&it, clue)| clue.values[it].clone());
+                let answers = answers.map(|(values, answer)| (last.value(values[place]), answer));
+                for (values, answer) in joined(answers) {
+                    rows.push((before.clone().chain([values]).collect(), vec![answer.clone()]));
+                }
             }
+        } else {
+            rows.push((Vec::new(), self.answers.values().cloned().collect()));
         }
         let clues = self.clues.iter().map(|clue| clue.words.clone()).collect();
         RuleCard { clues, targets: vec![name.to_owned()], rows, subject: None }
@@ -116,47 +110,49 @@ impl<'a> Lookup<'a> {
             self.answers.get(&values[..]).map_or(NEVER, String::as_str)
         };
         let column = |column| (0..down.values.len()).map(|row| cell(row, column)).collect_vec();
-        let columns = joined(across, (0..across.values.len()).map(|it| (it, column(it))));
+        let columns = joined((0..across.values.len()).map(|it| (across.value(it), column(it))));
         let row = |row: usize| columns.iter().map(|(_, cells)| cells[row].to_owned()).collect_vec();
-        let rows = joined(down, (0..down.values.len()).map(|it| (it, row(it)))).into_iter();
+        let rows = joined((0..down.values.len()).map(|it| (down.value(it), row(it)))).into_iter();
         (columns.len() <= MOST_COLUMNS).then(|| RuleCard {
             clues: vec![format!("{} ↓  {} →", down.words, across.words)],
-            targets: columns.iter().map(|(values, _)| in_words(across, values)).collect(),
-            rows: rows.map(|(values, cells)| (vec![in_words(down, &values)], cells)).collect(),
+            targets: columns.iter().map(|(values, _)| values.clone()).collect(),
+            rows: rows.map(|(values, cells)| (vec![values], cells)).collect(),
             subject: Some(name.to_owned()),
         })
     }
 }
 
-/// Groups the values of a clue that have one answer, in the order of each group's first.
-fn joined<A: Clone + Eq + Hash>(
-    clue: &Clue,
-    answers: impl Iterator<Item = (usize, A)>,
-) -> Vec<(Vec<usize>, A)> {
+/// Groups the values that have one answer, in the order of each group's first. Each group comes as
+/// its values in words.
+fn joined<'a, A: Clone + Eq + Hash>(
+    answers: impl Iterator<Item = (&'a str, A)>,
+) -> Vec<(String, A)> {
+    let (values, answers): (Vec<_>, Vec<_>) = answers.unzip();
     let (mut groups, mut latest) = (Vec::<(Vec<usize>, A)>::new(), HashMap::<A, usize>::new());
-    for (value, answer) in answers {
+    for (index, answer) in answers.into_iter().enumerate() {
         let has_room = |&&group: &&usize| {
-            in_words(clue, &[&groups[group].0[..], &[value]].concat()).chars().count()
-                <= LONGEST_JOINED
+            let members = [&groups[group].0[..], &[index]].concat();
+            in_words(&values, &members).chars().count() <= LONGEST_JOINED
         };
         match latest.get(&answer).filter(has_room) {
-            Some(&group) => groups[group].0.push(value),
+            Some(&group) => groups[group].0.push(index),
             None => {
                 latest.insert(answer.clone(), groups.len());
-                groups.push((vec![value], answer));
+                groups.push((vec![index], answer));
             }
         }
     }
-    groups
+    groups.into_iter().map(|(members, answer)| (in_words(&values, &members), answer)).collect()
 }
 
-/// "1 to 9, 12", "clubs, spades", "[1, 2]; [1, 3]".
-fn in_words(clue: &Clue, values: &[usize]) -> String {
-    let mut texts = values.iter().map(|&value| &clue.values[value]);
-    let number = |text: &String| text.parse().ok().filter(|it: &i64| it.to_string() == *text);
-    match texts.clone().map(number).collect::<Option<Vec<_>>>() {
-        Some(numbers) => runs(&numbers),
-        None if texts.clone().any(|text| text.contains(',')) => texts.join("; "),
-        None => texts.join(", "),
-    }
+/// "1 to 9, 12", "clubs, spades", "[1, 2]; [1, 3]". A run may pass over numbers that never occur.
+fn in_words(values: &[&str], members: &[usize]) -> String {
+    let is_number = |index: usize| values[index].parse::<i64>().is_ok();
+    let joint = if members.iter().any(|&it| values[it].contains(',')) { "; " } else { ", " };
+    let runs = members.chunk_by(|&one, &next| one + 1 == next && is_number(one) && is_number(next));
+    let words = |run: &[usize]| match *run {
+        [first, _, .., last] => format!("{} to {}", values[first], values[last]),
+        _ => run.iter().map(|&it| values[it]).join(joint),
+    };
+    runs.map(words).join(joint)
 }

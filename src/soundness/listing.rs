@@ -65,7 +65,7 @@ struct Lister<'a> {
     script: &'a Script,
     machine: Machine<'a>,
     allowance: &'a mut Allowance,
-    known: IndexSet<Vec<u8>, FxBuildHasher>,
+    known: IndexSet<(Vec<u8>, bool), FxBuildHasher>,
     waiting: VecDeque<(State, Option<Fork>)>,
     loops: Vec<Vec<usize>>,
     rule: &'a Rule,
@@ -84,7 +84,7 @@ impl Listing {
             Machine::new(script.executable(), EntryPoint::MAIN, plan, Mode::Plain, &budget);
         machine.follow(rule);
         let (known, waiting) =
-            ([Vec::new()].into_iter().collect(), [(machine.state.clone(), None)].into());
+            ([(Vec::new(), false)].into_iter().collect(), [(machine.state.clone(), None)].into());
         let mut lister = Lister {
             script,
             machine,
@@ -192,7 +192,7 @@ impl Lister<'_> {
     }
 
     fn pause(&mut self, fork: Option<Fork>) -> Result<End, Unlisted> {
-        let (index, is_new) = self.known.insert_full(self.machine.portrait());
+        let (index, is_new) = self.known.insert_full((self.machine.portrait(), fork.is_some()));
         if is_new {
             self.allowance
                 .spend(fork.map_or(1, |fork| count(fork.ways)))

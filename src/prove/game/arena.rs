@@ -2,7 +2,7 @@
 
 use dashu_ratio::RBig;
 use fixedbitset::FixedBitSet;
-use itertools::Either;
+use itertools::{Either, Itertools};
 use petgraph::graph::{DiGraph, NodeIndex};
 
 /// These three are numbered as in a search's graph.
@@ -13,7 +13,7 @@ pub(super) const START: usize = 2;
 /// For each row its position, from 0, or `None` while that is open.
 pub(super) type Strategy = Vec<Option<usize>>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Node {
     /// Something that a performance passes, by its number among the marks. [`END`] is mark 0.
     Mark(usize),
@@ -27,20 +27,33 @@ pub(super) enum Node {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Way {
     pub(super) to: usize,
     pub(super) weight: RBig,
-    pub(super) roughly: f64,
+    /// The bits of the weight in floating point.
+    roughly: u64,
 }
 
 impl Way {
     pub(super) fn new(to: usize, weight: RBig) -> Self {
-        Self { to, roughly: weight.to_f64_fast(), weight }
+        Self { to, roughly: weight.to_f64_fast().to_bits(), weight }
+    }
+
+    /// One way to each of these nodes, with the sum of its weights.
+    pub(super) fn joined(weights: impl Iterator<Item = (usize, RBig)>) -> Vec<Self> {
+        let weights = weights.sorted_by_key(|&(to, _)| to).coalesce(|one, next| {
+            if one.0 == next.0 { Ok((one.0, one.1 + next.1)) } else { Err((one, next)) }
+        });
+        weights.map(|(to, weight)| Self::new(to, weight)).collect()
+    }
+
+    pub(super) fn roughly(&self) -> f64 {
+        f64::from_bits(self.roughly)
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Move {
     pub(super) position: usize,
     pub(super) to: usize,
@@ -134,6 +147,12 @@ impl Game {
 
     pub(super) fn moves(&self, node: usize) -> &[Move] {
         if let Node::Decision { moves, .. } = &self.nodes[node] { moves } else { &[] }
+    }
+
+    /// Those that some node of a row has a move for, in order.
+    pub(super) fn positions(&self, row: usize) -> Vec<usize> {
+        let moves = self.rows[row].iter().flat_map(|&node| self.moves(node));
+        moves.map(|it| it.position).sorted_unstable().dedup().collect()
     }
 
     /// The nodes that can come after one, which is among them, by way of those that `admits`.

@@ -43,6 +43,13 @@ pub(super) fn branch_and_bound(
     Ok(search.best)
 }
 
+/// What a performer who sees everything would do, if that is the same at all the nodes of each row.
+/// `values` are those of the open strategy.
+pub(super) fn unanimous_strategy(game: &Game, values: &Values) -> Option<Strategy> {
+    let play = Play::of(game, &game.open_strategy(), values);
+    play.most_torn_row().is_none().then_some(play.strategy)
+}
+
 struct Branching {
     row: usize,
     /// Those yet to be tried, the most promising last.
@@ -134,7 +141,7 @@ impl Play {
                 pending.extend((!is_met.put(to)).then_some((game.ranks[to], to)));
             };
             match &game.nodes[node] {
-                Node::Chance(ways) => ways.iter().for_each(|way| pass_on(way.to, way.roughly)),
+                Node::Chance(ways) => ways.iter().for_each(|way| pass_on(way.to, way.roughly())),
                 Node::Decision { row, moves } => {
                     let own = values.positions[node];
                     let position = *play.strategy[*row].get_or_insert(own);

@@ -32,14 +32,10 @@ pub(super) fn climb(
     enough: &RBig,
     effort: &Effort,
 ) -> Metered<Strategy> {
-    let positions = |row: &Vec<usize>| {
-        let moves = row.iter().flat_map(|&node| game.moves(node));
-        moves.map(|it| it.position).sorted().dedup().collect()
-    };
     let mut climber = Climber {
         game,
         rewards: rewards.iter().map(RBig::to_f64_fast).collect(),
-        positions: game.rows.iter().map(positions).collect(),
+        positions: (0..game.rows.len()).map(|row| game.positions(row)).collect(),
         strategy: strategy.into_iter().map(|position| position.or(Some(0))).collect(),
         values: vec![0.0; game.nodes.len()],
         inflows: vec![0.0; game.nodes.len()],
@@ -84,7 +80,7 @@ impl Climber<'_> {
             self.values[node] = match &game.nodes[node] {
                 Node::Mark(mark) => self.rewards.get(*mark).copied().unwrap_or_default(),
                 Node::Lost => LOSS,
-                Node::Chance(ways) => ways.iter().map(|it| it.roughly * self.values[it.to]).sum(),
+                Node::Chance(ways) => ways.iter().map(|it| it.roughly() * self.values[it.to]).sum(),
                 Node::Decision { row, .. } => self.value_after(node, self.strategy[*row]),
             };
         }
@@ -94,7 +90,7 @@ impl Climber<'_> {
             let inflow = self.inflows[node];
             match &game.nodes[node] {
                 Node::Chance(ways) => {
-                    ways.iter().for_each(|way| self.inflows[way.to] += inflow * way.roughly)
+                    ways.iter().for_each(|way| self.inflows[way.to] += inflow * way.roughly())
                 }
                 other => {
                     other.successors_under(&self.strategy).for_each(|to| self.inflows[to] += inflow)

@@ -11,6 +11,7 @@
 //! | part | job |
 //! | --- | --- |
 //! | `arena`, `goals`, `reading` | The game and what is asked of it, as read off a search's graph |
+//! | `reducing` | The same game with fewer nodes |
 //! | `values` | What a performer who saw everything could do, which no strategy beats |
 //! | `counting` | A second bound, from how few cases the clues tell apart |
 //! | `clauses` | Whether any strategy always wins, as a question for a SAT solver |
@@ -31,6 +32,7 @@ mod effort;
 mod goals;
 mod obstacle;
 mod reading;
+mod reducing;
 mod simplifying;
 mod solved;
 mod solving;

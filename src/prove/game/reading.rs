@@ -154,12 +154,16 @@ impl Reading {
 
     /// Which of these situations is worth settling before the search goes on: the searches for its
     /// positions would together be far smaller than this one. That is so where performances meet it
-    /// again and again, and deciding afresh each time multiplies the states.
+    /// again and again, and deciding afresh each time multiplies the states. Where any rule
+    /// will do, a lone situation need only make them no larger, since the first may be enough.
     pub(in crate::prove) fn bottleneck<'a>(
         &self,
-        situations: impl Iterator<Item = &'a Situation>,
+        situations: impl Iterator<Item = &'a Situation> + Clone,
+        is_any_enough: bool,
     ) -> Option<usize> {
         let game = &self.game;
+        let is_lone = situations.clone().count() == 1;
+        let most = game.nodes.len() * if is_any_enough && is_lone { 5 } else { 2 } / 4;
         let rows = situations.enumerate();
         let rows = rows.filter_map(|(index, it)| Some((index, self.situations.get_index_of(it)?)));
         let (index, row) = rows.max_by_key(|&(_, row)| game.rows[row].len())?;
@@ -167,7 +171,7 @@ impl Reading {
         let total = (0..self.widths[row]).try_fold(0, |total, position| {
             strategy[row] = Some(position);
             let total = total + game.reached(START, &strategy, |_| true).count_ones(..);
-            (total < game.nodes.len() / 2).then_some(total)
+            (total < most).then_some(total)
         });
         total.map(|_| index)
     }
@@ -233,12 +237,7 @@ impl Reader<'_> {
         }
         let Some((situation, ways)) = decision_at(self.exploration, &mut self.stepper, node) else {
             let ways = graph.ways_on(node).map(|(to, chance)| (to as usize, chance.fraction()));
-            let ways =
-                ways.sorted_by_key(|&(to, _)| to).coalesce(|one, next| match one.0 == next.0 {
-                    true => Ok((one.0, one.1 + next.1)),
-                    false => Err((one, next)),
-                });
-            return Ok(Node::Chance(ways.map(|(to, weight)| Way::new(to, weight)).collect()));
+            return Ok(Node::Chance(Way::joined(ways)));
         };
         // The edges of each way are the marks that it passes, and then where it ends.
         let (mut moves, mut passed) = (Vec::new(), Vec::new());

@@ -11,11 +11,9 @@ use super::solving::solve_for;
 use crate::compile::Pc;
 use crate::machine::Plain;
 
-/// Each try gets so many passes over the game, and a fixed amount more.
-const PASSES: usize = 24;
-const LEAST_EFFORT: usize = 200_000;
-/// All together get as much as so many tries.
-const TRIES: usize = 12;
+/// What one try may take, and all of them together.
+const ONE_TRY: usize = 500_000;
+const ALL_TRIES: usize = 1_500_000;
 
 /// A clue, by its statement and its place among that statement's clues.
 type Clue = (Pc, usize);
@@ -26,7 +24,6 @@ pub(super) fn simplified(
     solution: &Solution,
     effort: &Effort,
 ) -> Metered<Solution> {
-    let allowance = LEAST_EFFORT + PASSES * reading.game.size;
     let mut simplest = Coarsening::new(reading, Vec::new());
     let mut best = solution.clone();
     let clues = reading.used_rows(solution).into_iter().flat_map(|row| {
@@ -34,20 +31,21 @@ pub(super) fn simplified(
         (0..situation.clues.len()).map(|clue| (situation.decide, clue))
     });
     let clues = clues.unique().sorted_by_cached_key(|&clue| rows_without(reading, &[clue]).1);
-    effort.attempt(TRIES * allowance, |effort| {
+    effort.attempt(ALL_TRIES, |effort| {
         for clue in clues {
+            effort.spend(reading.game.size)?;
             let coarser = Coarsening::new(reading, [&simplest.ignored[..], &[clue]].concat());
             let solve = |effort: &Effort| {
                 solve_for(&coarser.game, &reading.goals, Some(&solution.value), effort)
             };
-            let found = effort.attempt(allowance, solve)?.flatten();
+            let found = effort.attempt(ONE_TRY, solve)?.flatten();
             if let Some(found) = found.filter(|found| found.value == solution.value) {
                 (simplest, best) = (coarser, found);
             }
         }
         Ok(())
     })?;
-    effort.attempt(allowance, |effort| simplest.even_out(reading, &mut best, effort))?;
+    effort.attempt(ONE_TRY, |effort| simplest.even_out(reading, &mut best, effort))?;
     let strategy = simplest.rows.iter().map(|&row| best.strategy[row]).collect();
     Ok(Solution { strategy, value: best.value })
 }

@@ -4,11 +4,12 @@ use dashu_ratio::RBig;
 
 use super::arena::{Game, START, Strategy};
 use super::beliefs::{Part, parts};
-use super::branching::branch_and_bound;
+use super::branching::{branch_and_bound, unanimous_strategy};
 use super::clauses::winning_strategy;
 use super::counting::ceiling;
 use super::effort::{Effort, Metered};
 use super::goals::{Goals, Rewards, Solution};
+use super::reducing::Reduced;
 use super::values::Values;
 
 /// The work that may go into beliefs, or into the most that a claimed chance could be, is so many
@@ -24,10 +25,29 @@ pub(super) fn solve_for(
     least: Option<&RBig>,
     effort: &Effort,
 ) -> Metered<Option<Solution>> {
+    effort.spend(game.size)?;
+    let reduced = Reduced::of(game);
+    let mut solution = solve_reduced(&reduced.game, goals, least, effort)?;
+    solution.iter_mut().for_each(|solution| reduced.restore(&mut solution.strategy));
+    Ok(solution)
+}
+
+fn solve_reduced(
+    game: &Game,
+    goals: &Goals,
+    least: Option<&RBig>,
+    effort: &Effort,
+) -> Metered<Option<Solution>> {
     let bounds = goals.bounds(game, &game.open_strategy(), effort)?;
     let Some(bounds) = bounds.filter(|it| goals.best.is_none() || it.at(START) >= least) else {
         return Ok(None);
     };
+    if let Some(strategy) = unanimous_strategy(game, &bounds)
+        && let Some(solution) = goals.judge(game, &strategy, effort)?
+        && (goals.best.is_none() || bounds.at(START) == Some(&solution.value))
+    {
+        return Ok(Some(solution));
+    }
     if chance_of_ending(game, effort)?.is_some_and(|most| most < RBig::ONE) {
         return Ok(None);
     }

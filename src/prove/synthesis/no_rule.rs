@@ -18,6 +18,9 @@ use crate::prove::witness::{failure_within, performance_to, refuted};
 
 const MOST_WORK: Work = 400_000;
 
+const MORE_FREEDOM: &str =
+    "give the performer more to decide among, or let a clue show the cards that matter";
+
 /// The refutation of a case whose plan is complete. `None` if no performance comes to a `decide`,
 /// so that an ordinary check tells more.
 pub(super) fn no_rule(case: Case, decide: Span, screener: &mut Screener) -> Option<Proof> {
@@ -61,9 +64,13 @@ fn explain(exploration: &Exploration, decide: Span) -> Result<Option<Proof>, Inc
         return Ok(None);
     }
     Ok(Some(match reading.obstacle(case.budget)? {
-        Some(Obstacle::Hopeless(states)) => {
-            hopeless(case, decide, failure_within(exploration, states)?)
-        }
+        Some(Obstacle::Hopeless(states)) => match failure_within(exploration, states) {
+            Err(Inconclusive::Halted) => {
+                let label = "whatever is decided, some performance fails or never ends";
+                bare(case, error(decide, label).help(MORE_FREEDOM))
+            }
+            failure => hopeless(case, decide, failure?),
+        },
         Some(Obstacle::LookAlikes(situation, pair)) => look_alikes(exploration, &situation, pair)?,
         Some(Obstacle::TooFewCases(share)) => {
             let error = error(decide, "the clues tell too few cases apart")
@@ -82,7 +89,7 @@ fn hopeless(
 ) -> Proof {
     let error = error(decide, "whatever is decided, some performance goes wrong")
         .note("one such performance follows")
-        .help("give the performer more to decide among, or let a clue show the cards that matter");
+        .help(MORE_FREEDOM);
     let mut proof = refuted(error, choices, None);
     let is_at_fault = |claim: &_| {
         let (statement, place) =
@@ -93,7 +100,8 @@ fn hopeless(
     };
     let claim = case.only_claim().filter(is_at_fault);
     proof.claims.extend(claim.map(|claim| case.verdict_on(claim, Verdict::Refuted)));
-    proof.diagnostics.extend(diagnostics);
+    // The usual help is to `run` it, which can't be done without a rule.
+    proof.diagnostics.extend(diagnostics.into_iter().map(|it| Diagnostic { help: None, ..it }));
     proof
 }
 

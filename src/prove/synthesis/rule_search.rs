@@ -50,12 +50,12 @@ pub(super) fn read(
 /// Of a search that is under way, if there is something better to do than to go on with it.
 pub(super) fn glance(exploration: &Exploration) -> Option<Proposal> {
     let reading = exploration.wanted.is_none().then(|| Reading::of(exploration))?.ok()?;
+    let is_any_enough = exploration.case.outline.best.is_none() && exploration.split.is_none();
     let rows = first_rows(exploration);
-    if let Some(row) = reading.bottleneck(rows.iter().map(|row| &row.situation)) {
+    if let Some(row) = reading.bottleneck(rows.iter().map(|row| &row.situation), is_any_enough) {
         return Some(Proposal::Final(Screening::Branches(rows[row].clone())));
     }
-    // Any rule will do, so one that stays within what has been explored.
-    let is_any_enough = exploration.case.outline.best.is_none() && exploration.split.is_none();
+    // A rule may stay within what has been explored.
     let solved = is_any_enough.then(|| reading.solve_quickly(exploration.case.budget))??;
     Some(proposal(solved, exploration))
 }
