@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::audit::{Agreement, audit, require};
 use super::generator::Generator;
-use super::loading::{ample_budget, load};
+use super::loading::{ample_budget, limited_budget, load};
 use super::oracle::{self, Allowance, Truth};
 use super::properties::hold_for_each_seed;
 use crate::compile::EntryPoint;
@@ -30,6 +30,17 @@ fn rules_agree_with_a_list_of_them_all() {
         audit_search(&script, &proof, &truths).map_err(|fault| format!("{fault}\n{text}"))?;
         Ok(topics(&proof, &truths))
     });
+}
+
+/// Deciding afresh in each round would make millions of states, but there are only four rules.
+#[test]
+fn a_row_that_is_met_again_and_again_is_settled_first() {
+    let text = "deck 2; choose n in 1..2; let code = 0
+        repeat 24 { decide digit in 0..1 from n; code = 2 * code + digit }
+        assert (code == 0) == (n == 2)";
+    let proof = prove::check(&load(text), Options::default(), &limited_budget(50_000_000));
+    assert_eq!(proof.verdict, Verdict::Proved);
+    assert_eq!(proof.rules[0].rows.iter().map(|row| row.position).collect_vec(), [2, 1]);
 }
 
 fn audit_search(script: &Script, proof: &Proof, truths: &[Truth]) -> Agreement {

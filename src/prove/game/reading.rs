@@ -162,16 +162,22 @@ impl Reading {
         is_any_enough: bool,
     ) -> Option<usize> {
         let game = &self.game;
+        const LEAST_PART: usize = 8;
         let is_lone = situations.clone().count() == 1;
-        let most = game.nodes.len() * if is_any_enough && is_lone { 5 } else { 2 } / 4;
         let rows = situations.enumerate();
         let rows = rows.filter_map(|(index, it)| Some((index, self.situations.get_index_of(it)?)));
         let (index, row) = rows.max_by_key(|&(_, row)| game.rows[row].len())?;
         let mut strategy = game.open_strategy();
+        let mut size_with = |position| {
+            strategy[row] = position;
+            game.reached(START, &strategy, |_| true).count_ones(..)
+        };
+        // Only what comes after the row counts, and that must be a good part of the game.
+        let (whole, before) = (size_with(None), size_with(Some(usize::MAX)));
+        let after = Some(whole - before).filter(|after| after * LEAST_PART >= whole)?;
+        let most = if is_any_enough && is_lone { after + after / 4 } else { after / 2 };
         let total = (0..self.widths[row]).try_fold(0, |total, position| {
-            strategy[row] = Some(position);
-            let total = total + game.reached(START, &strategy, |_| true).count_ones(..);
-            (total < most).then_some(total)
+            Some(total + size_with(Some(position)) - before).filter(|&total| total < most)
         });
         total.map(|_| index)
     }
