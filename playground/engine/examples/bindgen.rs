@@ -1,6 +1,6 @@
 //! `bindgen MODULE FOLDER` writes the module's JavaScript bindings.
 //!
-//! It stands for the `wasm-bindgen` command, so that Cargo.lock keeps that at the library's version.
+//! It stands for the `wasm-bindgen` command, which must have the library's very version.
 //! It is an example because `cargo install --git` refuses two packages that have binaries.
 
 use wasm_bindgen_cli_support::Bindgen;
