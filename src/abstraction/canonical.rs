@@ -95,18 +95,16 @@ impl Canonical {
         self.plain_urn(urn, projection).unwrap_or_else(|| self.nested_urn(urn, pack, projection))
     }
 
-    /// The usual urn holds only classes of faces, all different and in order already.
+    /// The usual urn holds only known cards, all different and in order already.
     #[inline]
     fn plain_urn(&mut self, urn: &Urn, projection: &Projection) -> Option<CanonicalUrn> {
         let (mut last, mut total) = (None, 0);
         for entry in &urn.entries {
-            let Member::Anonymous(knowledge @ Knowledge::Class { faces, .. }) = entry.member else {
-                return None;
-            };
-            if last >= Some(faces) || projection.project(knowledge) != knowledge {
+            let Member::Anonymous(knowledge) = &entry.member else { return None };
+            if last >= Some(knowledge) || !projection.leaves_as_it_is(knowledge) {
                 return None;
             }
-            (last, total) = (Some(faces), total + entry.count);
+            (last, total) = (Some(knowledge), total + entry.count);
         }
         let start = self.entries.len();
         self.entries.extend_from_slice(&urn.entries);

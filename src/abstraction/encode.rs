@@ -453,7 +453,7 @@ impl Encoding<'_> {
                 self.token(token::FORGOTTEN, side);
                 self.loss(loss);
             }
-            Knowledge::Same { .. } => unreachable!("merged references have been followed"),
+            Knowledge::Same(_) => unreachable!("merged references have been followed"),
         }
         if let Knowledge::Seen { home, .. } | Knowledge::Class { home, .. } = knowledge {
             self.home(home);

@@ -101,6 +101,13 @@ impl Projection {
         }
     }
 
+    /// Whether it is a known card, of which no more is known than is remembered.
+    #[inline(always)]
+    pub(super) fn leaves_as_it_is(&self, knowledge: &Knowledge) -> bool {
+        matches!(knowledge, Knowledge::Seen { .. } | Knowledge::Class { .. })
+            && self.project(*knowledge) == *knowledge
+    }
+
     #[inline]
     fn home(&self, home: u32) -> u32 {
         if self.homes { home } else { NO_HOME }

@@ -33,9 +33,14 @@ impl Machine<'_> {
         }
     }
 
+    /// Takes one from `steps` for each instruction that it completes.
     #[inline(never)]
-    pub(super) fn execute_one(&mut self) -> Progress<()> {
-        self.state.pc = ask!(self.execute(self.instruction(), self.state.pc + 1)?);
+    pub(super) fn execute_some(&mut self, steps: &mut u64) -> Progress<()> {
+        let (code, mut pc) = (&self.context.program.code[..], self.state.pc);
+        while *steps > 0 {
+            pc = ask!(self.execute(&code[pc as usize], pc + 1)?);
+            (self.state.pc, *steps) = (pc, *steps - 1);
+        }
         done(())
     }
 
@@ -100,6 +105,7 @@ impl Machine<'_> {
             {
                 let walk = Value::Walk(list.clone(), 0);
                 self.register(to).put(walk);
+                return self.go_on_to(next);
             }
             Instruction::Feed { total, fold: Fold::List | Fold::Sort, entry, .. }
                 if !matches!(eval.read(entry), Value::Arranged(..)) =>
@@ -220,9 +226,17 @@ impl Machine<'_> {
                 let to = instruction.overwrites().expect("any other instruction has a result");
                 let result = ask!(self.result_of(instruction)?);
                 self.register(to).put(result);
+                return self.go_on_to(next);
             }
         }
         done(next)
+    }
+
+    /// Performances may have become alike since their last fork, so they can merge at a loop's head
+    /// before its first round.
+    #[inline(always)]
+    fn go_on_to(&mut self, next: Pc) -> Progress<Pc> {
+        if self.stops_at.contains(next as usize) { self.announce(Event::Round) } else { done(next) }
     }
 
     #[inline(always)]

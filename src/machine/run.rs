@@ -27,8 +27,8 @@ pub(crate) struct Machine<'a> {
     pub(crate) visited: FixedBitSet,
     /// The outermost `while` to have begun a round since this was cleared, with its depth of calls.
     pub(crate) outermost_round: Option<(usize, Pc)>,
-    /// The heads of the `for` and `repeat N` loops at which it stops every few rounds, with
-    /// [`Event::Round`], so that performances can merge there.
+    /// The heads of the `for` and `repeat N` loops at which it stops, at first and then every few
+    /// rounds, with [`Event::Round`], so that performances can merge there.
     pub(crate) stops_at: FixedBitSet,
     pub(super) context: Context<'a>,
     /// The driver's answer to the fork at hand.
@@ -127,11 +127,16 @@ impl<'a> Machine<'a> {
 
     /// Runs one instruction, unless the driver is needed first.
     pub(crate) fn step(&mut self) -> Option<Event> {
-        self.until_needed(Self::execute_one)
+        self.take_steps(&mut 1)
+    }
+
+    /// The same for so many instructions, which it counts down.
+    pub(crate) fn take_steps(&mut self, steps: &mut u64) -> Option<Event> {
+        self.until_needed(|machine| machine.execute_some(steps))
     }
 
     /// Does some work, and takes each reveal that has one way, since no driver could add anything.
-    fn until_needed(&mut self, work: fn(&mut Self) -> Progress<()>) -> Option<Event> {
+    fn until_needed(&mut self, mut work: impl FnMut(&mut Self) -> Progress<()>) -> Option<Event> {
         loop {
             let event = match work(self) {
                 Ok(Continue(())) => return None,

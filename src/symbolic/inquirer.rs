@@ -216,7 +216,7 @@ impl<'a> Inquirer<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn of_known(attribute: &Attribute, knowledge: Knowledge, side: Side) -> Option<u32> {
     match knowledge {
         Knowledge::Seen { home, .. } | Knowledge::Class { home, .. } if attribute.reads_homes() => {

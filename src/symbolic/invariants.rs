@@ -20,7 +20,7 @@ impl Pack {
             };
             match (member, knowledge) {
                 _ if count == 0 => return Some("an urn has an empty entry"),
-                (_, Knowledge::Same { .. }) => return Some("a merged reference has a place"),
+                (_, Knowledge::Same(_)) => return Some("a merged reference has a place"),
                 (_, Knowledge::Forgotten(_)) | (Member::Anonymous(_), _) => {}
                 (Member::Card(card), _) => {
                     if count > 1 || std::mem::replace(&mut is_placed[card.index()], true) {

@@ -150,7 +150,7 @@ impl Pack {
             if let Knowledge::Riffled { riffle, place } = self.cards[card.index()]
                 && let Some(slot) = self.riffles[riffle as usize].members().nth(place as usize)
             {
-                self.cards[card.index()] = Knowledge::Same { card: slot.card(), side: slot.side() };
+                self.cards[card.index()] = Knowledge::Same(slot);
             }
         }
         for (before, after) in mem::take(&mut self.trace.pending) {

@@ -43,10 +43,7 @@ pub(crate) enum Knowledge {
     /// again.
     Forgotten(Loss),
     /// It has turned out to be this other card, which lay so.
-    Same {
-        card: CardId,
-        side: Side,
-    },
+    Same(Slot),
 }
 
 /// An urn or a riffle, by its index.
@@ -198,8 +195,8 @@ impl Pack {
     /// The reference that now stands for a card.
     #[inline]
     pub(crate) fn resolve(&self, mut card: CardId) -> CardId {
-        while let Knowledge::Same { card: other, .. } = self.cards[card.index()] {
-            card = other;
+        while let Knowledge::Same(other) = self.cards[card.index()] {
+            card = other.card();
         }
         card
     }
@@ -317,10 +314,10 @@ impl Pack {
         let side = drawn.side;
         self.cards[card.index()] = match drawn.member {
             Member::Anonymous(knowledge) if side == Side::HIDDEN => knowledge,
-            Member::Anonymous(knowledge) => Knowledge::Same { card: self.add(knowledge), side },
-            Member::Card(card) => Knowledge::Same { card, side },
+            Member::Anonymous(knowledge) => Knowledge::Same(Slot::new(self.add(knowledge), side)),
+            Member::Card(card) => Knowledge::Same(Slot::new(card, side)),
         };
-        matches!(self.cards[card.index()], Knowledge::Same { .. })
+        matches!(self.cards[card.index()], Knowledge::Same(_))
     }
 
     /// Replaces, in the piles and the pools, every reference that has turned out to be another.
@@ -354,8 +351,8 @@ impl Pack {
 
 #[inline]
 fn follow(cards: &[Knowledge], mut slot: Slot) -> Slot {
-    while let Knowledge::Same { card, side } = cards[slot.card().index()] {
-        slot = Slot::new(card, slot.side().given(side));
+    while let Knowledge::Same(other) = cards[slot.card().index()] {
+        slot = Slot::new(other.card(), slot.side().given(other.side()));
     }
     slot
 }

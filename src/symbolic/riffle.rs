@@ -93,7 +93,7 @@ impl Riffle {
             (true, _) => self.lower[place as usize],
             (false, true) => self.upper[place as usize],
         };
-        Knowledge::Same { card: slot.card(), side: slot.side() }
+        Knowledge::Same(slot)
     }
 
     fn drop_if_settled(&mut self) {
@@ -155,7 +155,7 @@ impl Pack {
                     if riffle == id
                         && let Some(slot) = there =>
                 {
-                    Knowledge::Same { card: slot.card(), side: slot.side() }
+                    Knowledge::Same(slot)
                 }
                 other => other,
             };

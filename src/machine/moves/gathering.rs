@@ -9,7 +9,7 @@ use crate::compile::Operand;
 use crate::diagnostic::Code;
 use crate::machine::evaluate::Evaluator;
 use crate::machine::event::{Eval, Progress, done};
-use crate::machine::fault::{Fallible, fault, no_such_place};
+use crate::machine::fault::{Fallible, Fault, fault, no_such_place};
 use crate::machine::fork::{Answer, Ways};
 use crate::machine::value::{Value, factorial, nth_order, wrong_kind};
 use crate::outcome::ChoiceKind;
@@ -101,7 +101,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn pile_number(self, pile: &Value) -> Fallible<usize> {
         let number = match *pile {
             Value::Number(number) => number,
@@ -109,15 +109,8 @@ impl Evaluator<'_> {
             ref other => return Err(wrong_kind("a numbered pile or its number", other)),
         };
         let piles = self.state.table.numbered.len();
-        usize::try_from(number).ok().filter(|number| (1..=piles).contains(number)).ok_or_else(
-            || {
-                let message = format!(
-                    "there is no pile {number}: the table has {}",
-                    counted(piles, "numbered pile")
-                );
-                fault(Code::NoSuchPosition, message, "piles are numbered from 1")
-            },
-        )
+        let found = usize::try_from(number).ok().filter(|number| (1..=piles).contains(number));
+        found.ok_or_else(|| no_such_pile(number, piles))
     }
 
     /// After a face-up deal, the piles that still lie all face up.
@@ -135,4 +128,11 @@ impl Evaluator<'_> {
         }
         done(to_turn)
     }
+}
+
+#[cold]
+fn no_such_pile(number: i64, piles: usize) -> Box<Fault> {
+    let message =
+        format!("there is no pile {number}: the table has {}", counted(piles, "numbered pile"));
+    fault(Code::NoSuchPosition, message, "piles are numbered from 1")
 }

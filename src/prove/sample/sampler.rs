@@ -108,8 +108,8 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// Samples that a check takes on the side. It runs one instruction at a time and can pause at any,
-/// so that a performance which is long, or never ends, holds nothing up.
+/// Samples that a check takes on the side. It can pause at any instruction, so that a performance
+/// which is long, or never ends, holds nothing up.
 pub(in crate::prove) struct Probe<'a> {
     sampler: Sampler<'a>,
     steps: u64,
@@ -134,10 +134,14 @@ impl<'a> Probe<'a> {
         let enough = self.steps.saturating_add(work.saturating_mul(STEPS_PER_WORK));
         while self.steps < enough && !self.is_done {
             // On a very large pack, one move is much work.
-            self.steps += 1 + self.sampler.machine.laid() as u64 / 256;
-            let Some(event) = self.sampler.machine.step() else { continue };
+            let cost = 1 + self.sampler.machine.laid() as u64 / 256;
+            let allowed = (enough - self.steps).min(STEPS_PER_WORK).div_ceil(cost);
+            let mut left = allowed;
+            let event = self.sampler.machine.take_steps(&mut left);
+            self.steps += cost * (allowed - left);
+            let Some(event) = event else { continue };
             // A mix, a look at a loop and a fresh start each cost as much as the pack is large.
-            self.steps += self.sampler.machine.laid() as u64 / 2;
+            self.steps += cost + self.sampler.machine.laid() as u64 / 2;
             if let Some(end) = self.sampler.handle(event) {
                 self.finish(end);
             }
