@@ -54,6 +54,9 @@ impl Machine<'_> {
 
     /// Otherwise a loop that has few states with real cards could have endlessly many lazy ones.
     fn force_growing_sums(&mut self) -> Progress<()> {
+        if self.state.lazy_registers(self.context.program).is_empty() {
+            return done(());
+        }
         ask!(self.simplify()?);
         self.mover().force_variables(|_, value| value.holds_a_grown_sum())
     }

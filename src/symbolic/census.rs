@@ -104,7 +104,7 @@ impl<'a> Inquirer<'a> {
         pack: &Pack,
         terms: &[Term],
     ) -> Lookup<(Settled<'a>, Vec<Term>)> {
-        let (mut settled, mut open) = (Vec::new(), Vec::<Term>::new());
+        let (mut settled, mut open) = (Vec::with_capacity(terms.len()), Vec::<Term>::new());
         let likeness = |term: Term| (pack.knowledge(term.card()), term.slot.side(), term.attribute);
         for term in self.through_pools(pack, terms)? {
             let is_like_the_last =

@@ -26,10 +26,21 @@ pub(super) struct LikeTerms {
 
 /// Groups terms that have been followed, in the order in which the groups first appear.
 pub(super) fn like_terms(pack: &Pack, terms: &[Term]) -> Vec<LikeTerms> {
+    let pool_of = |term: &Term| pack.knowledge(term.card()).pool();
+    // Mostly they are one attribute of a hand, whose cards are numbered in order.
+    let are_like = |a: &Term, b: &Term| {
+        a.card() < b.card()
+            && (pool_of(a), a.slot.side(), a.attribute) == (pool_of(b), b.slot.side(), b.attribute)
+    };
+    if let Some(pool @ Some(_)) = terms.first().map(pool_of)
+        && terms.is_sorted_by(are_like)
+    {
+        return vec![LikeTerms { pool, terms: terms.to_vec() }];
+    }
     let mut groups = IndexMap::<_, Vec<Term>, FxBuildHasher>::default();
-    let mut repeats = FxHashMap::<_, usize>::default();
+    let mut repeats = FxHashMap::<_, usize>::with_capacity_and_hasher(terms.len(), FxBuildHasher);
     for (index, &term) in terms.iter().enumerate() {
-        let pool = pack.knowledge(term.card()).pool();
+        let pool = pool_of(&term);
         let (side, attribute) = (term.slot.side(), term.attribute);
         // A term's second copy goes into a second group, so that no group has a card twice.
         let copy = repeats.entry((term.card(), side, attribute)).and_modify(|it| *it += 1);

@@ -1,6 +1,7 @@
 //! Making and reading lists, within the limits of size.
 
 use std::collections::VecDeque;
+use std::iter;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -262,12 +263,28 @@ impl List {
 
     pub(crate) fn followed_by(mut self, added: &Self) -> Fallible<Self> {
         if Arc::strong_count(&self.0) > 1 && self.is_built() && added.is_built() {
-            return Self::of(
-                self.underlying(0).iter().chain(added.underlying(0)).map(Value::copied),
-            );
+            return Self::joined(self.underlying(0), added.underlying(0));
         }
         (0..added.len()).try_for_each(|index| self.push(added.get(index)))?;
         Ok(self)
+    }
+
+    /// Each entry is written where it will stay, which is several times faster than moving it in.
+    fn joined(first: &[Value], second: &[Value]) -> Fallible<Self> {
+        let mut list = Self::of_few(iter::empty());
+        if let Some(Inner { len, bulk, contents: Contents::Built(built) }) =
+            Arc::get_mut(&mut list.0)
+        {
+            *len = first.len() + second.len();
+            built.reserve_exact(*len);
+            built.resize_with(*len, Value::default);
+            for (entry, source) in built.iter_mut().zip(first.iter().chain(second)) {
+                entry.set(source);
+                bulk.add(source);
+            }
+            bulk.within_limits()?;
+        }
+        Ok(list)
     }
 
     /// Adds an entry, in place if nothing else holds the list.
