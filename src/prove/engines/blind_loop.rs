@@ -1,9 +1,10 @@
 //! Reading a routine as a puzzle: some permutations, and the orders that are to be reached by them.
 //!
-//! The routine must run without a choice to a `repeat any`. There all its cards are shuffled, so
-//! that whatever happens next without a look at them happens to every order. Each round must come
-//! back like that, and is then a permutation. The code after the loop may look: each way through it
-//! must end well, and each that meets the `reach` must have found out the whole order.
+//! The routine must run without a choice to a `repeat any`. There the reader replaces all its cards
+//! by unknown ones, as a shuffle does, so that whatever happens next without a look at them happens
+//! to every order. Each round must come back to the loop's head without a look, and is then a
+//! permutation. The code after the loop may look: each way through it must end well, and each that
+//! meets the `reach` must have found out the whole order.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,7 +24,8 @@ use crate::symbolic::{Knowledge, Member, Pack};
 /// A routine that takes more to read is left to the other engines.
 const MOST_WORK: Work = 50_000;
 const MOST_ROUNDS: u64 = 4096;
-/// The states at the loop's head may differ in more than their order, as in the last deal.
+/// States at the loop's head may differ in more than their order, such as in what the last deal
+/// was. At most so many are read, and each must give the same puzzle.
 const MOST_HEADS: usize = 16;
 
 pub(super) const STOP: Answer = Answer::Way(0);
@@ -42,6 +44,7 @@ pub(super) struct Reader<'a> {
     pub(super) forks: Forks,
     steps: u64,
     encoder: Encoder,
+    /// Forgets nothing, so that no two different heads have one key.
     total: Abstraction,
 }
 
@@ -146,7 +149,7 @@ impl<'a> Reader<'a> {
                 rounds.push((answers, finish(self)?));
                 continue;
             }
-            // Another `repeat any` has no end of ways.
+            // An inner `repeat any` would give a round infinitely many ways.
             let fork = latest.filter(|fork| {
                 fork.is_choice()
                     && fork.kind != ChoiceKind::Repeat
@@ -215,6 +218,7 @@ impl<'a> Reader<'a> {
         self.steps += STEPS_PER_WORK + self.machine.laid() as u64;
     }
 
+    /// Records a fork for the proof's coverage.
     fn note(&mut self, fork: Fork) {
         let ways = if let Ways::Even(ways) = fork.ways { Some(ways) } else { None };
         let (_, usual) = self.forks.entry(self.machine.state.pc()).or_insert((fork.kind, ways));

@@ -33,7 +33,7 @@ struct BothEnds<'a> {
 
 struct Search {
     claim: ClaimId,
-    /// The answers of each move of the meeting.
+    /// For each of `meeting`'s moves, the spectator's answers that make it.
     rounds: Vec<Vec<Answer>>,
     meeting: Meeting,
     coverage: Coverage,

@@ -1,7 +1,8 @@
 //! Checking each claim in a slice of its own, so that a hard claim hides no easy one.
 //!
-//! After `shuffle`, a claim about the total of the pack needs nothing remembered, and one about its
-//! order needs everything. Together they need everything, but the first can be proved alone.
+//! A *slice* is a copy of the routine that skips the other claims. After `shuffle`, a claim about
+//! the total of the pack needs nothing remembered, and one about its order needs everything.
+//! Together they need everything, but the first can be proved alone.
 //!
 //! The slice that has had the least work goes next. The routine is proved if they all are.
 
@@ -34,6 +35,7 @@ pub(super) struct ClaimByClaim<'a> {
     stats: Stats,
 }
 
+/// The check of one slice.
 struct Part<'a> {
     claims: Vec<ClaimId>,
     schedule: Option<Schedule<'a>>,
@@ -172,7 +174,8 @@ impl Engine for ClaimByClaim<'_> {
     }
 }
 
-/// A claim that the slice leaves out may fail after fewer choices.
+/// A slice's counterexample may not be the routine's shortest, since a claim that the slice leaves
+/// out may fail after fewer choices.
 fn refutation_of_the_whole(mut proof: Proof, options: Option<Vec<u64>>) -> Refutation {
     if let Some(example) = &mut proof.counterexample {
         example.shortest = options.as_ref().map_or(example.choices.is_empty(), Vec::is_empty);

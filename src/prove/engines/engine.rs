@@ -50,7 +50,8 @@ impl Share {
 }
 
 pub(super) enum TurnResult {
-    /// With the answers to all the script's questions: its odds, cribs and witnesses.
+    /// No performance fails. The proof answers all the script's questions: its odds, cribs and
+    /// witnesses. Its verdict may still be `Refuted`, if `diagram` finds claimed odds false.
     Holds(Proof),
     /// The engine may get more turns, in which to find a failure that comes earlier.
     Fails(Refutation),
@@ -62,7 +63,7 @@ pub(super) enum TurnResult {
 /// What the engines of a case tell one another.
 #[derive(Default)]
 pub(super) struct Shared {
-    /// The first of the refutations so far, in the order of counterexamples.
+    /// The least refutation so far, by fewest choices and then earliest options.
     pub(super) refutation: Option<Refutation>,
     /// The claims, by their instructions, that some real performance is known to reach.
     pub(super) reached: FixedBitSet,
@@ -71,8 +72,8 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    /// A claim that only impossible performances reach deserves a warning, which only the exact
-    /// search can give. While that may be so, an over-approximation's proof waits a little for it.
+    /// Whether an over-approximation should hold back its proof a little. It may have visited a
+    /// claim that no real performance reaches, and only the exact search can warn of that.
     pub(super) fn awaits_a_warning(&self, case: Case, visited: &FixedBitSet) -> bool {
         const WORK_FOR_A_WARNING: Work = 1_000_000;
         let is_in_doubt = |pc| visited.contains(pc) && !self.reached.contains(pc);

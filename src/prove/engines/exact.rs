@@ -23,7 +23,7 @@ impl<'a> Exact<'a> {
         Self { search: Search::new(case, abstraction), unaided_work: UNAIDED_WORK }
     }
 
-    /// The proof for when no engine is to go on.
+    /// The answer when no engine is to go on: the earliest failure known, or else undecided.
     pub(super) fn last_word(&self, shared: &Shared) -> Proof {
         let exploration = self.search.abandoned();
         match &shared.refutation {
@@ -57,6 +57,7 @@ impl Engine for Exact<'_> {
     }
 }
 
+/// The result of a search that has stopped. `known` is a failure that another engine has found.
 fn conclude(
     exploration: &Exploration,
     known: Option<&Refutation>,

@@ -1,8 +1,9 @@
 //! Invariant inference for loops that only move cards about.
 //!
-//! Hummer's cuts and flips make 5×10¹⁴ patterns of a full pack. But count each card at an even
-//! place as lying the other way, and a flip of two only stirs the pack, while a cut of one turns it
-//! all over. As a bag of cards that are read like that, the pack has two states.
+//! Hummer's moves, cutting and turning the top two over as one, make 5×10¹⁴ patterns of sides in a
+//! full pack. But count each card at an even place as lying the other way, and a flip of two only
+//! reorders the pack, while a cut of one turns it all over. As a bag (multiset) of cards that are
+//! read like that, the pack has two states.
 //!
 //! `rounds` finds what a loop's rounds do, `twist` finds the bags that they preserve, and an
 //! over-approximation makes those bags whenever a round begins. The proof is that search alone. A

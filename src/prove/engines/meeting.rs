@@ -1,4 +1,5 @@
-//! Bidirectional search for the cheapest word of permutations from one order to another.
+//! Bidirectional search for the cheapest *word* (sequence of permutations) from one order to
+//! another.
 //!
 //! An order that lies twenty faros away is one among a million, searched forwards. But only a
 //! thousand lie within ten faros of the start, and as many within ten of the goal.

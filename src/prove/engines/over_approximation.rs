@@ -26,7 +26,7 @@ use crate::prove::explore::{Exploration, Search, Termination};
 
 /// It gives up after so much work, to leave the memory to the exact search.
 const MOST_WORK: Work = 50_000_000;
-/// Bags that help at all leave few states.
+/// A lower limit for bags, which leave few states if they help at all.
 const MOST_WORK_WITH_BAGS: Work = 5_000_000;
 const PROMISING_WORK_WITH_BAGS: Work = 400_000;
 
@@ -35,9 +35,9 @@ pub(super) struct OverApproximation<'a> {
     case: Case<'a>,
     stage: Stage<'a>,
     stats: Stats,
-    /// Of the attempts before this one.
+    /// The statistics of the search before the fallback.
     earlier: Stats,
-    /// For the next attempt, if the search meets a failure.
+    /// The abstraction for a second search, if the first gives no proof.
     fallback: Option<Abstraction>,
     /// The reduction that it reports, if the search doesn't.
     reduction: Reductions,
@@ -47,7 +47,7 @@ pub(super) struct OverApproximation<'a> {
 }
 
 enum Stage<'a> {
-    /// With what makes the abstraction to begin with, if the engine suits the case.
+    /// Its function gives the first abstraction, or `None` if the engine doesn't suit the case.
     Unbegun(fn(Case) -> Option<Abstraction>),
     Searching(Box<Search<'a>>),
     /// With the instructions that the search visited.

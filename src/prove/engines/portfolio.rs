@@ -12,7 +12,8 @@ use crate::abstraction::Abstraction;
 use crate::outcome::{Proof, Verdict};
 use crate::prove::case::{Case, Work};
 
-/// The engines that run beside the exact search, on a routine and on each of its slices.
+/// The engines that run beside the exact search, on a routine and on each of its slices (copies
+/// that skip some of its claims).
 fn auxiliary_engines<'a>(case: Case<'a>) -> Vec<Box<dyn Engine + 'a>> {
     vec![
         // The first has a short turn before the exact search begins.

@@ -21,9 +21,9 @@ use crate::prove::explore::work_of;
 
 /// The survey stops after so much, and makes do with what it has found.
 const MOST_WORK: Work = 30_000;
-/// Of one fork.
+/// The survey takes no more of one fork's ways.
 const MOST_WAYS: u64 = 256;
-/// Solving takes time that is cubic in this.
+/// `twist` takes time that is cubic in the number of cards.
 const MOST_CARDS: usize = 512;
 
 /// The calls that lead to a loop, and then its last instruction.
@@ -33,10 +33,11 @@ type Site = (Vec<Pc>, Vec<(PileId, usize)>);
 
 pub(super) struct Survey<'a> {
     machine: Machine<'a>,
+    /// Forgets all faces, so that states which differ only in where the cards lie have one key.
     blind: Abstraction,
     encoder: Encoder,
     nodes: IndexMap<Vec<u8>, Node, FxBuildHasher>,
-    /// The nodes whose ways are yet to be taken, each after the number of earlier ones at its site.
+    /// The nodes whose ways are yet to be taken, keyed by how many came to their site before them.
     /// So neither a wide choice nor a long loop uses up all the work.
     pending: BinaryHeap<Reverse<(usize, usize)>>,
     visits: FxHashMap<Site, usize>,
@@ -109,7 +110,7 @@ impl<'a> Survey<'a> {
         Ok(self.pending.is_empty() || self.work() >= MOST_WORK)
     }
 
-    /// Those that put some two places in one bag.
+    /// The guessed invariants, less those in which no two places share a bag.
     pub(super) fn invariants(&self) -> Vec<LoopInvariant> {
         let invariant = |((position, shape), moves): (&Site, &Option<IndexSet<_, _>>)| {
             let size = shape.iter().map(|(_, size)| size).sum();
@@ -150,6 +151,8 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
+    /// Stores the state at a choice. If it ends a round, or meets a state of another way through
+    /// the round, records the rearrangement between the two.
     fn arrive(&mut self, fork: Fork, round: Option<&Round>) {
         let (state, program) = (&self.machine.state, self.machine.program());
         let here = loop_under_way(state, program);
@@ -224,7 +227,7 @@ pub(super) fn slots(table: &Table) -> impl Iterator<Item = Slot> {
     table.piles().flat_map(|(_, pile)| pile.cards.iter().copied())
 }
 
-/// The outermost loop without an end, or else the outermost of all.
+/// The outermost `while` or `repeat any` under way, or else the outermost loop of any kind.
 fn loop_under_way(state: &State, program: &Program) -> Option<LoopId> {
     let loops = state.position().enumerate().flat_map(|(depth, pc)| {
         program.loops_around(pc).map(move |around| (!around.open_ended, depth, Reverse(around.end)))

@@ -23,8 +23,8 @@ use crate::prove::witness::Refutation;
 
 /// The work of the exact search in the first round, and in the longest.
 const ROUND: (Work, Work) = (4096, 1 << 20);
-/// What the first auxiliary engine gets before the first round, if the routine mixes: a single fork
-/// may then be too much for the search.
+/// The work of each turn before the first round. Sampling has one if the routine mixes, since a
+/// single fork may then be too much for the search.
 const OPENING_WORK: Work = 128;
 /// The work of the exact search after which a favourite gets twice as much as it does, and the work
 /// after which it gets several times as much.
@@ -85,8 +85,9 @@ impl<'a> Schedule<'a> {
         {
             return Some((proof, None));
         }
-        // The first round may be long, and an easy claim must not wait for it. A proof keeps until
-        // the engine's next turn, since the exact search tells more of a small routine.
+        // The first round may be long, and an easy claim must not wait for it. A whole proof is
+        // dropped here and given again on the engine's next turn, so that the exact search, which
+        // tells more of a small routine, can finish first.
         if self.round == 0 && self.case.outline.shuffles && self.case.plan.is_empty() {
             for index in 0..self.auxiliaries.len() {
                 if self.auxiliaries[index].engine.gives_partial_proofs() {
@@ -201,6 +202,8 @@ impl<'a> Schedule<'a> {
         !can_go_on || self.work_left == Some(0)
     }
 
+    /// Credits the failure to the engine that found it first, if the exact search only confirmed
+    /// it.
     fn exact_refutation(&self, found: Refutation) -> (Proof, Option<Vec<u64>>) {
         let token = |refutation: &Refutation| {
             refutation.proof.counterexample.as_ref().and_then(|example| example.replay.clone())
@@ -212,6 +215,7 @@ impl<'a> Schedule<'a> {
         (self.with_partial_results(self.sign(found.proof, engine)), found.options)
     }
 
+    /// The answer when the work is over: the best refutation known, or else undecided.
     fn last_word(&self) -> (Proof, Option<Vec<u64>>) {
         let mut proof = self.exact.last_word(&self.shared);
         proof.stats = Stats { engine: self.refuted_by, ..self.stats() };
@@ -226,6 +230,7 @@ impl<'a> Schedule<'a> {
         proof
     }
 
+    /// Adds the statistics of all engines, and the name of the one that decided.
     fn sign(&self, proof: Proof, engine: &'static str) -> Proof {
         // A failure that has been performed outweighs any argument.
         if let Some(known) = &self.shared.refutation

@@ -1,4 +1,5 @@
-//! For the soundness test: the ways that a check goes only when it is large, tried on any script.
+//! For the soundness test: runs on any script the engines and paths that a check takes only on a
+//! large one.
 
 use super::claim_by_claim::SliceStore;
 use super::engine::{Engine, Shared, TurnResult};

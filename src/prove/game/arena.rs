@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use itertools::{Either, Itertools};
 use petgraph::graph::{DiGraph, NodeIndex};
 
-/// These three are numbered as in a search's graph.
+/// The nodes of a good end, a failure and the start, numbered as in a search's graph.
 pub(super) const END: usize = 0;
 pub(super) const LOST: usize = 1;
 pub(super) const START: usize = 2;
@@ -15,10 +15,12 @@ pub(super) type Strategy = Vec<Option<usize>>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Node {
-    /// Something that a performance passes, by its number among the marks. [`END`] is mark 0.
+    /// A leaf that records an event: a value of an `odds`, a `reach`, or the end. It has its number
+    /// among the marks, and [`END`] is mark 0.
     Mark(usize),
     Lost,
-    /// Each way is taken by some performance. One that passes a mark also goes on by another way.
+    /// Each way is taken by some performance. A way to a mark other than the end is a side branch:
+    /// the performance also goes on by another way, so the weights may add up to over 1.
     Chance(Vec<Way>),
     /// The moves are in the order of their positions. A position that has none loses.
     Decision {
@@ -31,7 +33,7 @@ pub(super) enum Node {
 pub(super) struct Way {
     pub(super) to: usize,
     pub(super) weight: RBig,
-    /// The bits of the weight in floating point.
+    /// The weight as the bits of an `f64`, which unlike the float itself can be hashed.
     roughly: u64,
 }
 
@@ -149,13 +151,14 @@ impl Game {
         if let Node::Decision { moves, .. } = &self.nodes[node] { moves } else { &[] }
     }
 
-    /// Those that some node of a row has a move for, in order.
+    /// The positions that some node of a row has a move for, in order.
     pub(super) fn positions(&self, row: usize) -> Vec<usize> {
         let moves = self.rows[row].iter().flat_map(|&node| self.moves(node));
         moves.map(|it| it.position).sorted_unstable().dedup().collect()
     }
 
-    /// The nodes that can come after one, which is among them, by way of those that `admits`.
+    /// The nodes that a strategy can reach from `from`, itself included, through those that
+    /// `admits` accepts.
     pub(super) fn reached(
         &self,
         from: usize,

@@ -1,5 +1,5 @@
-//! A game in which every strategy has the same value, but a performer who sees everything has less
-//! to see: the subset construction, with weights.
+//! A game in which every strategy keeps its value, but the bound of `values` is tighter: the
+//! belief-state construction, which is the subset construction with weights.
 //!
 //! The search may have looked at a card that the performer hasn't, and so made a node for red and
 //! one for black. Here the two are one *belief*: the nodes of a row that the same decisions lead
@@ -33,7 +33,8 @@ impl Part {
     }
 }
 
-/// The game must have no cycle. `values` are those of the open strategy.
+/// The game of beliefs, split into independent parts. `game` must have no cycle, and `values` are
+/// those of the open strategy.
 pub(super) fn parts(game: &Game, values: &Values, effort: &Effort) -> Metered<Vec<Part>> {
     let (unsettled, beliefs) = (game.unsettled(), IndexSet::default());
     let mut builder = Builder { game, values, unsettled, beliefs, effort };

@@ -97,7 +97,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Deals with all the completions of a strategy, or else says how to tell them apart.
+    /// Prunes or solves all the completions of a strategy, or else gives the row to branch on.
     fn visit(&mut self, strategy: &Strategy) -> Metered<Option<Branching>> {
         let game = self.game;
         let Some(values) = self.goals.bounds(game, strategy, self.effort)? else { return Ok(None) };
@@ -111,7 +111,7 @@ impl Search<'_> {
             if self.is_finished() || self.has_as_good(values.at(START)) {
                 return Ok(None);
             }
-            // It never ends, or it fails some other goal.
+            // The strategy that attains the bound never ends, or it fails some other goal.
             row = (0..strategy.len()).find(|&row| strategy[row] != play.strategy[row]);
         }
         Ok(row.map(|row| Branching { row, positions: play.ranked(game, row, &values) }))
@@ -121,9 +121,10 @@ impl Search<'_> {
 /// What happens if each open row takes the position that is best at its first node.
 struct Play {
     strategy: Strategy,
-    /// About the chance of each node.
+    /// For each node, roughly the chance of reaching it.
     inflows: Vec<f64>,
-    /// About what each row gives away at its other nodes. `None` if nothing.
+    /// For each row, roughly the value that its position loses at its other nodes. `None` if it
+    /// loses none, which is decided exactly.
     regrets: Vec<Option<f64>>,
 }
 
@@ -162,6 +163,7 @@ impl Play {
         play
     }
 
+    /// The row with the greatest regret. `None` if no row has any.
     fn most_torn_row(&self) -> Option<usize> {
         let torn =
             self.regrets.iter().enumerate().rev().filter_map(|(row, it)| Some((row, (*it)?)));

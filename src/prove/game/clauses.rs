@@ -16,7 +16,8 @@ use super::effort::{Effort, Metered};
 use super::values::Values;
 use crate::prove::case::Inconclusive;
 
-/// `values` are those of the open strategy, by which the start is not lost.
+/// A strategy that meets those goals, if there is one. `values` are those of the open strategy, and
+/// must not have the start as lost.
 pub(super) fn winning_strategy(
     game: &Game,
     values: &Values,
@@ -45,7 +46,7 @@ pub(super) fn winning_strategy(
     }
 }
 
-/// The cycles that a strategy gets into and never leaves.
+/// The cycles that a strategy gets into and never leaves (bottom strongly connected components).
 fn traps(game: &Game, strategy: &Strategy, reached: &FixedBitSet) -> Vec<Vec<usize>> {
     let onward = |node: usize| {
         let goes_on = |&to: &usize| to == END || !matches!(game.nodes[to], Node::Mark(_));
@@ -66,13 +67,13 @@ struct Formula<'a> {
     game: &'a Game,
     values: &'a Values,
     solver: Solver<Meter<'a>>,
-    /// By node. Once nothing is left to decide, a node that isn't lost needs none.
+    /// By node. A lost node has no variable, nor has one after which nothing is left to decide.
     is_reached: Vec<Option<Lit>>,
     /// By row and position.
     takes: Vec<BTreeMap<usize, Lit>>,
 }
 
-/// The solver asks this before each of its guesses.
+/// Charges for each branching step of the SAT solver, and stops it when the effort is spent.
 struct Meter<'a>(&'a Effort<'a>);
 
 impl Callbacks for Meter<'_> {
@@ -120,6 +121,7 @@ impl<'a> Formula<'a> {
         });
     }
 
+    /// Those that don't lose for a performer who sees everything. No strategy can use the others.
     fn viable_moves(&self, node: usize) -> impl Iterator<Item = Move> + use<'a> {
         let values = self.values;
         self.game.moves(node).iter().copied().filter(|it| values.at(it.to).is_some())
@@ -166,7 +168,7 @@ impl<'a> Formula<'a> {
         game.nodes.iter().positions(is_goal).collect()
     }
 
-    /// If the first of these nodes is reached, some decision among them must lead to another.
+    /// If the first of these nodes is reached, some decision among them must lead outside them.
     fn require_a_way_out(&mut self, nodes: &[usize]) {
         let inside: FixedBitSet = nodes.iter().copied().collect();
         let choices = nodes.iter().flat_map(|&node| self.choices(node));

@@ -12,7 +12,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::arena::{Game, Node, START, Strategy, allowed};
 use super::effort::{Effort, Metered};
 
-/// Worse than any reward is good.
+/// The value of a lost node, meant to outweigh any reward.
 const LOSS: f64 = -1e6;
 /// So that a row which nobody comes to still takes a position that would serve.
 const LEAST_INFLOW: f64 = 1e-12;
@@ -64,6 +64,7 @@ struct Climber<'a> {
     positions: Vec<Vec<usize>>,
     strategy: Strategy,
     values: Vec<f64>,
+    /// For each node, the chance of reaching it under the strategy.
     inflows: Vec<f64>,
     random: ChaCha8Rng,
 }

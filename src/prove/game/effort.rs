@@ -8,8 +8,8 @@ use crate::prove::case::Inconclusive;
 /// The result of work that may be halted.
 pub(super) type Metered<T> = Result<T, Inconclusive>;
 
-/// The check's budget, and for an answer that is only a nicety a count as well. The unit is about
-/// one edge of a game.
+/// The check's budget, and a limit of its own for work that may be abandoned. The unit is about one
+/// edge of a game.
 pub(super) struct Effort<'a> {
     budget: &'a Budget,
     left: Cell<usize>,

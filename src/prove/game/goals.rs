@@ -11,7 +11,7 @@ pub(super) type Rewards = Vec<RBig>;
 
 #[derive(Debug, Default)]
 pub(super) struct Goals {
-    /// Their expected sum is to be as great as can be.
+    /// The rewards whose expected sum is to be maximised.
     pub(super) best: Option<Rewards>,
     /// Of each list of marks, some performance must pass one.
     pub(super) reaches: Vec<Vec<usize>>,
@@ -23,7 +23,7 @@ pub(super) struct Goals {
 #[derive(Debug)]
 pub(super) struct Constraint {
     pub(super) rewards: Rewards,
-    /// Nor may it be zero.
+    /// The sum must be above zero.
     pub(super) is_strict: bool,
 }
 

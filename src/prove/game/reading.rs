@@ -1,4 +1,4 @@
-//! From the graph of a search with an open rule to a game and its goals.
+//! From the graph of a search that forks at each `decide` to a game and its goals.
 //!
 //! A `deduce` becomes a decision too: its row is that of its clues, and its only move is to name
 //! the target. So two performances that look alike and have different targets can't both be won.
@@ -23,9 +23,11 @@ use crate::prove::explore::clues::{self, RevealStack};
 use crate::prove::explore::{Exploration, Milestone, NodeId, Stepper};
 use crate::syntax::tree::{OddsClaim, Relation};
 
-/// Of the ways that the unknown cards at one `deduce` can fall, so many become part of the game.
+/// At most so many of the ways that the unknown cards at one `deduce` can fall become part of the
+/// game. With more, the reading is not exact.
 const MOST_OBSERVATIONS: usize = 256;
 
+/// A game and its goals, with what is needed to turn a strategy back into a rule.
 pub(in crate::prove) struct Reading {
     pub(super) game: Game,
     pub(super) goals: Goals,
@@ -35,11 +37,13 @@ pub(in crate::prove) struct Reading {
     pub(super) widths: Vec<usize>,
     /// What has been taken off each value of the `best`, so that no reward is negative.
     pub(super) offset: RBig,
-    /// The goals say all that the claims do. Otherwise they say less.
+    /// The goals say all that the claims do. Otherwise they are a relaxation, and a strategy that
+    /// meets them must still be checked.
     pub(super) is_exact: bool,
 }
 
-/// Makes the machine stand at a node. If that is at a `decide`, gives its situation and its ways.
+/// If a node is at a `decide`, loads it into the stepper, and gives its situation and its number of
+/// ways.
 pub(in crate::prove) fn decision_at(
     exploration: &Exploration,
     stepper: &mut Stepper,
@@ -83,7 +87,8 @@ impl Reading {
         let Reader { nodes, situations, widths, is_exact, .. } = reader;
         let (game, goals) = (Game::new(nodes, situations.len()), Goals::default());
         let mut reading = Self { game, goals, situations, widths, offset: RBig::ZERO, is_exact };
-        // While some performances wait for a sought stack, only a failure can be seen.
+        // While some performances are suspended at an undecided place of a `find stack`, the graph
+        // shows failures but not odds.
         if exploration.split.is_none() {
             exploration
                 .case
@@ -139,7 +144,8 @@ impl Reading {
         rows.filter(|&row| self.widths[row] > 0).collect()
     }
 
-    /// A bound on a `best odds`, which holds even where some performances wait for a sought stack.
+    /// An upper bound on a `best odds`. It counts only the misses, so it holds even where some
+    /// performances are suspended at an undecided place of a `find stack`.
     pub(in crate::prove) fn ceiling(&self, exploration: &Exploration) -> Metered<Option<RBig>> {
         let case = exploration.case;
         let Some(best) = case.outline.best.filter(|&it| !case.kind_of(it).is_average()) else {
@@ -189,7 +195,7 @@ fn may_recur(case: Case, id: ClaimId) -> bool {
     program.site(pc).routine != case.entry.0 || program.loops_around(pc).next().is_some()
 }
 
-/// For each mark that belongs to a claim, its number. `true` counts as 1.
+/// By mark, the value that it gives this claim, or `None` if it is another's. `true` counts as 1.
 fn outcomes(exploration: &Exploration, id: ClaimId) -> Vec<Option<RBig>> {
     let outcome = |milestone: &Milestone| match *milestone {
         Milestone::Odds(claim, ref value) if claim == id => {
@@ -263,7 +269,7 @@ impl Reader<'_> {
         Ok(Node::Decision { row: self.row(situation, ways), moves })
     }
 
-    /// Puts a decision for each thing that the performer may see before a node's own ways.
+    /// Models the `deduce` at a node: before its own ways comes a decision for each observation.
     fn deduction(
         &mut self,
         node: NodeId,
@@ -289,7 +295,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Each is the clues, and then the target.
+    /// For each way that the unknown cards can fall, the values of the clues and then the target.
     fn observations(&mut self, node: NodeId) -> Metered<Vec<Vec<Plain>>> {
         let Exploration { graph, case, abstraction, .. } = *self.exploration;
         self.stepper.stand_at(graph.key(node), abstraction);

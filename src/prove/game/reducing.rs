@@ -1,8 +1,9 @@
 //! A smaller game with the same rows, in which every strategy has the same outcome.
 //!
-//! The search keeps two wrong guesses apart for as long as a variable holds them. Here nodes are
-//! rebuilt from the end backwards, and those that come out alike are one (hash-consing). A decision
-//! that makes no difference is passed over. The nodes of a cycle stay as they are.
+//! The search keeps states apart for as long as a variable does, as after two different guesses
+//! that are both wrong. Here nodes are rebuilt from the end backwards, and those that come out
+//! alike are one (hash-consing). A decision that makes no difference is passed over. The nodes of a
+//! cycle stay as they are.
 
 use dashu_ratio::RBig;
 use itertools::Itertools;
@@ -12,7 +13,7 @@ use super::arena::{END, Game, LOST, Node, START, Strategy, Way};
 
 pub(super) struct Reduced {
     pub(super) game: Game,
-    /// For each row, those that some node of the whole game has a move for.
+    /// For each row, the positions that some node of the whole game has a move for.
     positions: Vec<Vec<usize>>,
 }
 

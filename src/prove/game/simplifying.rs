@@ -11,7 +11,7 @@ use super::solving::solve_for;
 use crate::compile::Pc;
 use crate::machine::Plain;
 
-/// What one try may take, and all of them together.
+/// The effort that one try at a simpler strategy may take, and all tries at ignoring a clue.
 const ONE_TRY: usize = 500_000;
 const ALL_TRIES: usize = 1_500_000;
 

@@ -16,7 +16,8 @@ pub(in crate::prove) struct Solved {
 }
 
 impl Reading {
-    /// With the best strategy. `None` if there is none, and perhaps if none is worth `least`.
+    /// Finds the best strategy. `None` if none meets the goals, and perhaps if none is worth
+    /// `least`.
     pub(in crate::prove) fn solve(
         self,
         least: Option<&RBig>,
@@ -48,12 +49,12 @@ impl Solved {
         }
     }
 
-    /// That of the `best`, if there is one.
+    /// The value of the script's `best`, if it has one.
     pub(in crate::prove) fn value(&self) -> Option<RBig> {
         self.reading.goals.best.as_ref().map(|_| &self.solution.value + &self.reading.offset)
     }
 
-    /// Whether the game's goals say all that the claims do. Otherwise they say less.
+    /// Whether the game's goals say all that the claims do. If not, the rule may break a claim.
     pub(in crate::prove) fn is_exact(&self) -> bool {
         self.reading.is_exact
     }

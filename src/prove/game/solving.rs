@@ -1,4 +1,4 @@
-//! The solvers, from the cheapest to the dearest.
+//! The solvers, tried from the cheapest to the costliest.
 
 use dashu_ratio::RBig;
 
@@ -12,8 +12,8 @@ use super::goals::{Goals, Rewards, Solution};
 use super::reducing::Reduced;
 use super::values::Values;
 
-/// The work that may go into beliefs, or into the most that a claimed chance could be, is so many
-/// passes over the game and a fixed amount more.
+/// The allowance for a step that may be abandoned is so many passes over the game, and a fixed
+/// amount more.
 const PASSES: usize = 16;
 const LEAST_EFFORT: usize = 1_000_000;
 

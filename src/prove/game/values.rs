@@ -75,8 +75,8 @@ impl Values {
         values.max_by_key(|&(_, value)| value).map(|(position, value)| (position, value.clone()))
     }
 
-    /// Gives the value 0 to each node of a cycle from which it is left with chance 1, and to each
-    /// such decision a position that leads towards a way out.
+    /// Almost-sure reachability: gives the value 0 to each node of a cycle from which it can be
+    /// left with chance 1, and to each such decision a position that leads towards a way out.
     fn find_ways_out(
         &mut self,
         game: &Game,
@@ -125,8 +125,8 @@ impl Values {
         }
     }
 
-    /// Works out the values that the positions give, and improves those until none can be. A
-    /// position changes only for a better one, so the cycle is still left with chance 1.
+    /// Policy iteration. A position changes only for a strictly better one, so the cycle is still
+    /// left with chance 1.
     fn iterate(
         &mut self,
         game: &Game,
@@ -152,6 +152,7 @@ impl Values {
         }
     }
 
+    /// Policy evaluation: the values of a cycle's nodes if each decision keeps its position.
     fn under_own_positions(
         &self,
         game: &Game,

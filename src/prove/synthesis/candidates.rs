@@ -24,10 +24,11 @@ struct Candidate {
     plan: Plan,
     /// The rows that the search has branched on.
     rule: Rule,
-    /// Nothing that comes of it gives the `best` a greater value.
+    /// An upper bound on the `best` of every candidate that extends this one.
     ceiling: Option<RBig>,
 }
 
+/// The untried siblings at one depth of the search.
 type Level = Box<dyn Iterator<Item = Candidate>>;
 
 /// A candidate that holds.
@@ -43,13 +44,14 @@ pub(super) struct Candidates {
     pub(super) found: Vec<Found>,
     /// Of the broken ones, the first with the most places decided and then the latest failure.
     pub(super) furthest: Option<((usize, Pc), Plan)>,
-    /// The script is wrong, whichever candidate showed it.
+    /// An error in the script, which ends the search whichever candidate met it.
     pub(super) error: Option<Proof>,
     pub(super) screener: Screener,
     pub(super) has_met_a_find: bool,
     /// There may be solutions besides those found.
     pub(super) has_left_some_out: bool,
     pub(super) is_halted: bool,
+    /// How many solutions are wanted, if not the default.
     most: Option<usize>,
 }
 
@@ -130,7 +132,7 @@ impl Candidates {
         }
     }
 
-    /// Gives the candidates that come of this one, if it leaves something open.
+    /// Screens a candidate. If it leaves something open, gives the candidates that extend it.
     fn try_out(&mut self, mut candidate: Candidate, whole: Case) -> Option<Level> {
         let case = Case { plan: &candidate.plan, rule: &candidate.rule, ..whole };
         let least = self.best_value().cloned();
@@ -170,7 +172,7 @@ impl Candidates {
             Ordering::Equal => {}
             Ordering::Greater => (self.found, self.has_left_some_out) = (Vec::new(), false),
         }
-        // Only the first solution's rule is told.
+        // Only the first solution's rule is reported.
         success.game.take_if(|_| !self.found.is_empty());
         let solution = describe(Case { plan: &candidate.plan, rule: &success.rule, ..case });
         self.found.push(Found { plan: candidate.plan, solution, success });
@@ -190,7 +192,7 @@ impl Candidate {
         }
     }
 
-    /// Those that some real stack fits.
+    /// One candidate for each branch of the split that some real stack fits.
     fn with_each_branch(self, CaseSplit { find, branches }: CaseSplit) -> Level {
         Box::new(branches.into_iter().filter_map(move |(place, members)| {
             let mut candidate = self.clone();

@@ -37,7 +37,8 @@ pub(crate) fn check_with(
     finished(case, proof)
 }
 
-/// Adds the warnings of a rehearsal to a proof of this very case.
+/// Performs a proved case a few times, to warn of what a proof doesn't see: a `say` or `show` that
+/// fails, or an `all` with no entries.
 fn with_rehearsal(case: Case, mut proof: Proof) -> Proof {
     if proof.verdict == Verdict::Proved {
         proof.diagnostics.extend(rehearse(case, proof.coverage.stopped_at_witnesses));
@@ -58,6 +59,7 @@ fn finished(case: Case, proof: Proof) -> Proof {
     proof
 }
 
+/// Checks a script with a `find` or `decide`, the first of which is at `sought`.
 fn solve(case: Case, sought: Span, most: Option<usize>) -> Proof {
     let mut candidates = Candidates::search(case, most);
     let found = candidates.found.iter().map(|found| found.solution.clone()).collect();
@@ -75,7 +77,7 @@ fn solve(case: Case, sought: Span, most: Option<usize>) -> Proof {
     }
 }
 
-/// The ordinary check of what has been found. No rule is told without it.
+/// The ordinary check of what has been found, so that no verdict rests on the game solver alone.
 fn prove_again(case: Case, sought: Span, candidates: &mut Candidates) -> Proof {
     let rules = rule_tables(case, &mut candidates.screener);
     let mut proof = candidates.prove(case);

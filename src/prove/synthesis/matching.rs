@@ -1,4 +1,5 @@
-//! Giving each place of a partly decided stack a card of its own.
+//! Bipartite matching: giving each place of a partly decided stack a card of its own. The stack's
+//! cards are its *members*, and a place is *open* while any member may lie there.
 
 use fixedbitset::FixedBitSet;
 
@@ -14,7 +15,7 @@ pub(super) fn assignment(stack: &PartialStack) -> Option<Vec<Option<usize>>> {
         .then_some(places)
 }
 
-/// Kuhn's method: takes a free member, or one whose place can be served otherwise.
+/// Kuhn's augmenting path: takes a free member, or one whose place can be served otherwise.
 fn serve(
     place: usize,
     stack: &PartialStack,

@@ -1,4 +1,4 @@
-//! `find`, `decide` and `best`, as a search around the other drivers.
+//! `find`, `decide` and `best`, as a search over candidates that checks each one.
 //!
 //! A *plan* answers each `find` that a performance meets, and a *rule* each `decide`. A *candidate*
 //! is a plan and a rule, as far as they are settled. Each is screened by a search of its own, which

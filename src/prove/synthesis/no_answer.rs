@@ -1,4 +1,4 @@
-//! What to tell if the search has no solution to stand on.
+//! The report of a search for candidates that met an error, was halted or found no solution.
 
 use itertools::Itertools;
 
@@ -11,7 +11,7 @@ use crate::machine::halted;
 use crate::outcome::{Counterexample, Proof, Verdict};
 use crate::prove::case::Case;
 
-/// `sought` is the first `find`, or else the first `decide`.
+/// `None` if there is a solution. `sought` is the first `find`, or else the first `decide`.
 pub(super) fn no_answer(candidates: &mut Candidates, case: Case, sought: Span) -> Option<Proof> {
     if let Some(proof) = candidates.error.take() {
         return Some(proof);

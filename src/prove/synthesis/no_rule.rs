@@ -41,7 +41,7 @@ fn error(decide: Span, label: &str) -> Diagnostic {
     Diagnostic::error(Code::NoRule, "no rule makes the routine work").label(decide, label)
 }
 
-/// With no performance to show.
+/// A refutation with no performance to show.
 fn bare(case: Case, error: Diagnostic) -> Proof {
     let mut proof = refuted(error, Vec::new(), None);
     proof.claims.extend(case.only_claim().map(|claim| case.verdict_on(claim, Verdict::Refuted)));

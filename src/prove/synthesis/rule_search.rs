@@ -15,11 +15,12 @@ use crate::prove::witness::performance_with_error;
 
 pub(super) enum Proposal {
     Final(Screening),
-    /// The game left some claim out. If that breaks the rule, there is this row to branch on.
+    /// A rule from a game that left some claim out, so it needs a check. If that breaks it, there
+    /// is this row to branch on.
     Unchecked(Success, Option<OpenRow>),
 }
 
-/// Of a search that has ended.
+/// What a finished search shows. A rule whose `best` is below `least` may count as broken.
 pub(super) fn read(
     exploration: &Exploration,
     least: Option<&RBig>,
@@ -47,7 +48,7 @@ pub(super) fn read(
     })
 }
 
-/// Of a search that is under way, if there is something better to do than to go on with it.
+/// What an unfinished search already shows: a row to branch on, or a rule. `None` to go on.
 pub(super) fn glance(exploration: &Exploration) -> Option<Proposal> {
     let reading = exploration.wanted.is_none().then(|| Reading::of(exploration))?.ok()?;
     let is_any_enough = exploration.case.outline.best.is_none() && exploration.split.is_none();
@@ -92,6 +93,7 @@ fn meets_a_row_twice(exploration: &Exploration) -> bool {
     !situations.filter(|it| !exploration.case.rule.rows.contains_key(it)).all_unique()
 }
 
+/// The error that the search met, with a note of the choices and decisions that lead to it.
 fn wrong(exploration: &Exploration) -> Result<Screening, Inconclusive> {
     const MOST_TOLD: usize = 20;
     let mut performance = performance_with_error(exploration)?;

@@ -91,7 +91,8 @@ fn entries(case: Case, screener: &mut Screener) -> Entries {
     entries
 }
 
-/// An entry that has been forgotten counts as varying, and comes with what to remember.
+/// The entry that each row picks from its list. One that the abstraction has forgotten counts as
+/// varying, and comes with the refinement that would keep it.
 fn read(exploration: &Exploration) -> Result<(Entries, Option<Inconclusive>), Inconclusive> {
     let Exploration { case, graph, termination: Termination::Complete, .. } = *exploration else {
         return Err(Inconclusive::Halted);

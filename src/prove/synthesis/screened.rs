@@ -9,7 +9,7 @@ use crate::prove::game::Solved;
 
 pub(super) enum Screening {
     Holds(Success),
-    /// `got_to` is where the routine's body stood.
+    /// Some claim or move fails. `got_to` is the instruction of the routine's body at the failure.
     Broken {
         is_error: bool,
         got_to: Pc,
@@ -29,7 +29,8 @@ pub(super) enum Screening {
     Halted,
 }
 
-/// A row that some performance comes to under every rule, where the list has so many entries.
+/// A row of the rule that has no position yet, and that some performance reaches under every rule.
+/// `positions` is the length of the `decide`'s list there.
 #[derive(Clone)]
 pub(super) struct OpenRow {
     pub(super) situation: Situation,
@@ -39,7 +40,7 @@ pub(super) struct OpenRow {
 #[derive(Default)]
 pub(super) struct Success {
     pub(super) rule: Rule,
-    /// Of the `best`, if there is one.
+    /// The value of the `best`, if there is one.
     pub(super) value: Option<RBig>,
     /// The game that the rule was found in, where a simpler one may be sought.
     pub(super) game: Option<Box<Solved>>,

@@ -52,6 +52,7 @@ impl Screener {
         }
     }
 
+    /// Screens with the rule fixed. Random performances between the rounds may break it early.
     fn under_its_rule(&mut self, case: Case) -> Screening {
         let mut probe = None;
         let screening = self.search(case, read, |_, work| {
@@ -64,6 +65,7 @@ impl Screener {
         screening.unwrap_or(Screening::Halted)
     }
 
+    /// Screens with a fork at each open row, and solves the graph as a game.
     fn under_every_rule(&mut self, case: Case, least: Option<&RBig>) -> Proposal {
         // Reading a graph costs about as much as making it, so most rounds go without.
         let mut glances = [true, false].into_iter().cycle();

@@ -51,7 +51,7 @@ pub(super) fn describe(case: Case) -> Solution {
     solution
 }
 
-/// A `find` in a loop gives its name more than once.
+/// The name, numbered if it is taken, since a `find` in a loop gives its name more than once.
 fn unused(name: &str, solution: &Solution) -> String {
     let mut names =
         [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} ({number})")));

@@ -28,8 +28,8 @@ const STEPS_PER_WEIGHT: usize = 12;
 /// A layer with more weights than this would take the memory that other engines need.
 const WIDEST: usize = 6_000_000;
 
-/// Of one node. A weight counts sequences of real cards, one for each draw that was made. The
-/// cards of a block are all counted with its first class.
+/// One node's weights, by the cards that are left. A weight counts sequences of real cards, one for
+/// each draw that was made. The cards of a block are all counted with its first class.
 type Weights = FxHashMap<Remainder, IBig>;
 
 pub(super) struct Counter {
@@ -117,7 +117,7 @@ impl Counter {
         Edge { child: child as usize, merges: merges.collect() }
     }
 
-    /// Gives the steps that it took.
+    /// Moves a node's weights to its children, and gives the steps that it took.
     fn pass_on(&mut self, node: Node, weights: Weights) -> usize {
         if weights.is_empty() {
             return 1;
@@ -154,8 +154,9 @@ impl Counter {
         steps
     }
 
-    /// Follows only the sorted sequences, each of which stands for all its orders. A weight is
-    /// kept under the draws made, the node and the cards left.
+    /// Counts the last layers, whose order makes no difference. It follows only the sorted
+    /// sequences, each of which stands for all its orders. A weight is kept under the draws made,
+    /// the node and the cards left.
     fn through_run(&self, meter: &mut Meter) -> Option<FxHashMap<(usize, Node, Remainder), IBig>> {
         let mut weights = FxHashMap::default();
         for (own, node) in self.weights.iter().zip(0..) {
@@ -186,7 +187,8 @@ impl Counter {
         Some(weights)
     }
 
-    /// How many sequences of cards there are with as many draws from each urn.
+    /// The denominator of a weight: how many sequences of cards leave as many in each urn as
+    /// `left`.
     fn sequences_leaving(&self, left: &Remainder) -> UBig {
         let urns = self.mdd.urns.iter().zip(&self.classes);
         let factors = urns.flat_map(|(sizes, classes)| {

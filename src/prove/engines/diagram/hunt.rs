@@ -107,7 +107,7 @@ impl Hunt {
         for (bias, &size, uses) in
             itertools::izip!(self.biases.iter_mut().flatten(), sizes, uses.concat())
         {
-            // The root damps the correction, which would otherwise swing to and fro.
+            // The square root damps the correction, which would otherwise oscillate.
             *bias = (*bias * (f64::from(size) / uses).sqrt()).clamp(1e-30, 1.0);
         }
     }

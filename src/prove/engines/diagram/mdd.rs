@@ -95,7 +95,7 @@ impl Mdd {
         self.root = renamed[0];
     }
 
-    /// A draw that nothing depends on doesn't change the chances of the others.
+    /// Drops each draw that nothing depends on, which doesn't change the chances of the others.
     pub(super) fn drop_idle_layers(&mut self) {
         for at in (0..self.layers.len()).rev() {
             if self.layers[at].rows().all(|row| row.iter().all_equal()) {

@@ -6,6 +6,9 @@
 //! possible or not, as a diagram. Then it counts the real shuffles that lead to each outcome, with
 //! no evaluator, and in whatever order of the draws is cheapest.
 //!
+//! A *class* is the cards of a shuffle that the script doesn't tell apart. Each *layer* of the
+//! diagram is one draw, and each of its nodes has one edge for each class.
+//!
 //! Shuffle A♠ 2♠ 3♠ and ask whether no card is in its own place. Each of the three layers has one
 //! node for "none so far", which sends one card to `false`. Counting "not the ace" as "any card"
 //! less "the ace", and so on, gives 1 − 3·(1/3) + 3·(1/6) − 1/6 = 1/3.

@@ -1,4 +1,5 @@
-//! The engine: it makes the diagram, and then hunts and counts on it with growing allowances.
+//! The engine: it makes the diagram, and then takes turns at counting on it and at sampling it for
+//! a failure, with growing allowances.
 
 use std::task::Poll;
 
@@ -36,9 +37,9 @@ enum Stage<'a> {
 struct Solving {
     unfolded: Unfolded,
     reduced: Mdd,
-    /// If any sequence of draws fails.
+    /// Present if any sequence of draws fails, even an impossible one.
     hunt: Option<Hunt>,
-    /// The count has shown that a real one does.
+    /// The count has shown that a real shuffle fails.
     is_false: bool,
     /// The diagram to count on, with a count for each order of its layers that is worth a try.
     counts: Option<(Mdd, Vec<Count>)>,

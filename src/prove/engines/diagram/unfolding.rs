@@ -23,11 +23,12 @@ use crate::prove::case::{Case, Inconclusive, Work};
 use crate::prove::explore::work_of;
 use crate::symbolic::Class;
 
-/// A running state that has more values than this is not small. The sets of 13 values fit.
+/// The most nodes in a layer, which is enough for every subset of 13 values.
 const WIDEST: usize = 20_000;
-/// Of all urns and choices together. This also ends a loop that goes on choosing or shuffling.
+/// The most classes in all urns and choices together. This also ends a loop that goes on choosing
+/// or shuffling.
 const MOST_CLASSES: usize = 400;
-/// How often a `while` may stop for a look between two draws, before it is taken to be endless.
+/// How often a `while` may report a round between two draws, before it is taken to be endless.
 pub(super) const MOST_ROUNDS: usize = 64;
 
 /// The outcome of all the performances that fail or meet an error.
@@ -54,7 +55,8 @@ pub(super) enum Pick {
 #[derive(Clone, PartialEq)]
 enum Source {
     Choice(u64),
-    /// The urn that a performance draws from after so many others, with its classes.
+    /// A shuffle's urn, by how many others the performance drew from before it, with its classes
+    /// and their sizes.
     Shuffle(usize, Vec<(Class, u32)>),
 }
 
@@ -71,7 +73,7 @@ pub(super) struct Unfolded {
 }
 
 impl Unfolded {
-    /// What the performance is told that gets these classes from the layers.
+    /// The choices and cards of the performance that takes these classes, one from each layer.
     pub(super) fn picks(&self, classes: &[usize]) -> Vec<Pick> {
         let (mut node, mut picks) = (self.mdd.root, Vec::new());
         for (layer, takes, &class) in itertools::izip!(&self.mdd.layers, &self.takes, classes) {
@@ -85,6 +87,7 @@ impl Unfolded {
     }
 }
 
+/// A node of the diagram: an encoded state that waits for a draw or a choice, or an outcome.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Point {
     Waiting { key: Vec<u8>, past: Past, is_choice: bool },
@@ -94,6 +97,7 @@ enum Point {
 /// What a node knows beyond its state.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Past {
+    /// Its marks so far, as an index into `histories`.
     history: usize,
     /// For each urn of the state that has been drawn from, the diagram's.
     urns: SmallVec<[Option<usize>; 2]>,
@@ -101,11 +105,11 @@ struct Past {
     opened: usize,
 }
 
-/// What a machine stands at.
+/// What a machine needs in order to go on.
 #[derive(Clone, Copy)]
 enum Need {
     Choice(u64),
-    /// From this urn of the diagram.
+    /// A card for this draw, from this urn of the diagram.
     Draw(CardId, usize),
     /// The state was stored for a question that it no longer has.
     Nothing,
@@ -346,7 +350,8 @@ impl<'a> Unfolding<'a> {
         Point::Waiting { key, past: Past { urns, ..past }, is_choice }
     }
 
-    /// An `odds` counts each time that it is passed, and any other mark once.
+    /// The history with these marks added. An `odds` counts each time that it is passed, and any
+    /// other mark once.
     fn marked(&mut self, history: usize, mut marks: Vec<Mark>) -> usize {
         let histories = &mut self.unfolded.histories;
         marks.retain(|mark| matches!(mark, Mark::Odds(..)) || !histories[history].contains(mark));

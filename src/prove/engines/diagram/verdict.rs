@@ -17,7 +17,7 @@ use crate::prove::witness::refuted;
 /// Each value with how often a performance is expected to pass it.
 type Passes<'a> = BTreeMap<&'a Plain, RBig>;
 
-/// Only the outcomes that real shuffles have count for anything.
+/// An outcome with chance 0 comes only of impossible draws, so its marks are ignored.
 pub(super) fn proof(case: Case, unfolded: &Unfolded, chances: &[RBig]) -> Proof {
     let mut visited = FixedBitSet::with_capacity(case.program().code.len());
     let (mut forks, mut passes) = (Forks::default(), BTreeMap::<ClaimId, Passes>::new());
