@@ -232,11 +232,19 @@ impl Machine<'_> {
         done(next)
     }
 
-    /// Performances may have become alike since their last fork, so they can merge at a loop's head
-    /// before its first round.
+    /// Performances may have become alike since their last fork, so they can merge at the head of
+    /// an outermost loop before its first round.
     #[inline(always)]
     fn go_on_to(&mut self, next: Pc) -> Progress<Pc> {
-        if self.stops_at.contains(next as usize) { self.announce(Event::Round) } else { done(next) }
+        if self.stops_at.contains(next as usize) && !self.is_in_a_loop() {
+            return self.announce(Event::Round);
+        }
+        done(next)
+    }
+
+    #[inline(never)]
+    fn is_in_a_loop(&self) -> bool {
+        self.state.position().any(|pc| self.program().loops_around(pc).next().is_some())
     }
 
     #[inline(always)]
@@ -367,10 +375,7 @@ impl Machine<'_> {
     fn exit(&mut self, exit: Pc, walk: Register) -> Progress<Pc> {
         if self.context.inquirer.takes_any_order && self.state.pack.has_pools() {
             self.state.pc = exit;
-            let is_in_a_loop = |pc| self.program().loops_around(pc).next().is_some();
-            if self.read(Operand::Register(walk)).holds_cards()
-                || !self.state.position().any(is_in_a_loop)
-            {
+            if self.read(Operand::Register(walk)).holds_cards() || !self.is_in_a_loop() {
                 return stop(Event::Round);
             }
         }

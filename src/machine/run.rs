@@ -27,8 +27,8 @@ pub(crate) struct Machine<'a> {
     pub(crate) visited: FixedBitSet,
     /// The outermost `while` to have begun a round since this was cleared, with its depth of calls.
     pub(crate) outermost_round: Option<(usize, Pc)>,
-    /// The heads of the `for` and `repeat N` loops at which it stops, at first and then every few
-    /// rounds, with [`Event::Round`], so that performances can merge there.
+    /// The heads of the `for` and `repeat N` loops at which it stops every few rounds, with
+    /// [`Event::Round`], so that performances can merge there.
     pub(crate) stops_at: FixedBitSet,
     pub(super) context: Context<'a>,
     /// The driver's answer to the fork at hand.

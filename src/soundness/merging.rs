@@ -35,6 +35,15 @@ fn the_first_counterexample_is_found_through_a_merge() {
 }
 
 #[test]
+fn performances_merge_before_the_first_round() {
+    let [with, without] = with_and_without(
+        "choose a in 1..1500; let n = a mod 2; repeat 1 { n = sum(n + k for k in 1..60) }; odds n",
+    );
+    assert_eq!([merges(&with), merges(&without)], [true, false]);
+    assert_eq!(with.odds[0].outcomes, without.odds[0].outcomes);
+}
+
+#[test]
 fn performances_that_stay_apart_are_not_stored() {
     let [with, without] = with_and_without(
         "choose start in 1..1500; let n = start; repeat 200 { n = n + 3 }; assert n > 0",
