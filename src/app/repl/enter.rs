@@ -1,13 +1,11 @@
 //! Performing an entry, answering its questions, and letting it stand.
 
-use super::command::bad_command;
 use super::compose::{Compiled, Meaning};
 use super::draft::Draft;
-use super::performance::{Attempt, LastSaid, attempt, perform};
+use super::performance::{Attempt, attempt};
 use super::state::{Done, Repl};
 use crate::app::classify::is_only_comments;
 use crate::app::host::{self, Allowance, Disk};
-use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic, FileId};
 use crate::outcome::{Performance, Proof, Verdict};
 use crate::prove;
@@ -54,7 +52,7 @@ impl Repl<'_> {
     }
 
     /// No script could reach a table that lies beyond a failure.
-    fn may_perform(&self, compiled: &Compiled) -> Done {
+    pub(super) fn may_perform(&self, compiled: &Compiled) -> Done {
         let Some(line) = self.timeline.now().failed_at else { return Ok(()) };
         if compiled.entry.only_looks && !compiled.is_whole {
             return Ok(());
@@ -65,7 +63,7 @@ impl Repl<'_> {
         Err(self.screen.refuse(Diagnostic::error(Code::Misplaced, message).help(help)))
     }
 
-    fn passed(&self, performance: Performance, script: &Script) -> Done {
+    pub(super) fn passed(&self, performance: Performance, script: &Script) -> Done {
         if performance.diagnostics.is_empty() {
             return Ok(());
         }
@@ -123,35 +121,6 @@ impl Repl<'_> {
 
     pub(super) fn explain(&self) -> Done {
         self.watch(&self.compile("explain").map_err(|rejected| self.reject(rejected))?).map(drop)
-    }
-
-    /// `cards` is any expression, such as `QH`, `deck[1]` or `hand`.
-    pub(super) fn follow(&mut self, cards: &str) -> Done {
-        if cards.is_empty() {
-            self.screen.followed.clear();
-            self.screen.remark("No card is marked now. `:follow QH` marks one.");
-            return Ok(());
-        }
-        let no_card = |repl: &Self| {
-            let error = bad_command(format!("`{cards}` is no card on the table"));
-            repl.screen.refuse(error.help("name one, as in `:follow QH` or `:follow deck[1]`"))
-        };
-        let compiled = self.compile(&format!("say {cards}")).map_err(|_| no_card(self))?;
-        let mut said = LastSaid::default();
-        self.may_perform(&compiled)?;
-        self.passed(perform(self.timeline.now(), &compiled, &mut said).0, compiled.script())?;
-        let face = |word: &str| Face::parse(word).or_else(|| Face::numbered(word.parse().ok()?));
-        let faces: Option<Vec<_>> =
-            said.0.split(['[', ']', ',', ' ']).filter(|word| !word.is_empty()).map(face).collect();
-        let table = &self.timeline.now().table;
-        let is_on_the_table = |face: &Face| {
-            table.piles.iter().flat_map(|pile| &pile.cards).any(|card| card.face == *face)
-        };
-        let faces =
-            faces.filter(|faces| faces.iter().any(is_on_the_table)).ok_or_else(|| no_card(self))?;
-        self.screen.followed.extend(faces);
-        self.screen.draw(table);
-        Ok(())
     }
 
     pub(super) fn reject(

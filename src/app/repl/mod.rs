@@ -13,6 +13,7 @@ mod draft;
 mod editor;
 mod enter;
 mod files;
+mod follow;
 mod help;
 mod input;
 mod paths;

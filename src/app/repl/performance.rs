@@ -197,19 +197,3 @@ impl Audience for NewOutput<'_> {
         self.end = self.compiled.entry.outcome(machine).map(|prelude| (prelude, line));
     }
 }
-
-/// Keeps the last thing said.
-#[derive(Default)]
-pub(super) struct LastSaid(pub(super) String);
-
-impl Audience for LastSaid {
-    fn wants_steps(&self) -> bool {
-        false
-    }
-
-    fn notice(&mut self, happening: Happening) {
-        if let Happening::Said { text, .. } = happening {
-            self.0 = text;
-        }
-    }
-}

@@ -1,14 +1,26 @@
 //! All that the REPL prints, with the followed cards marked.
 
 use crate::app::host::Stream;
-use crate::cards::{Face, PileView, TableView};
+use crate::cards::{CardView, Face, PileView, TableView};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{Happening, Shown, Verdict};
 use crate::render::{self, Ink, Style, printable};
 
 #[derive(Default)]
 pub(super) struct Screen {
-    pub(super) followed: Vec<Face>,
+    pub(super) followed: Vec<Followed>,
+}
+
+pub(super) struct Followed {
+    pub(super) face: Face,
+    /// Which of several cards with that face are meant. Empty for all.
+    pub(super) homes: Vec<usize>,
+}
+
+impl Followed {
+    fn is(&self, card: &CardView) -> bool {
+        self.face == card.face && (self.homes.is_empty() || self.homes.contains(&card.home))
+    }
 }
 
 impl Screen {
@@ -55,6 +67,9 @@ impl Screen {
     /// The `home` of each followed card among these piles.
     pub(super) fn marked<'a>(&self, piles: impl IntoIterator<Item = &'a PileView>) -> Vec<usize> {
         let cards = piles.into_iter().flat_map(|pile| &pile.cards);
-        cards.filter(|card| self.followed.contains(&card.face)).map(|card| card.home).collect()
+        cards
+            .filter(|card| self.followed.iter().any(|it| it.is(card)))
+            .map(|card| card.home)
+            .collect()
     }
 }

@@ -223,6 +223,15 @@ fn a_followed_card_is_marked_until_told_otherwise() {
 }
 
 #[test]
+fn a_followed_card_may_have_a_word_or_a_twin() {
+    for (cards, marked) in [("deck[2]", "[star] [star]*[  A♠]\n"), ("\"star\"", "[star]*[star]*")]
+    {
+        let output = piped(&format!("deck [\"star\", \"star\", AS]\n:follow {cards}\n"));
+        assert!(output.stdout.contains(marked), "{output:?}");
+    }
+}
+
+#[test]
 fn explain_and_help_answer_and_quit_needs_no_colon() {
     let output = piped("faro out\n:explain\n:help deal\nhelp duck\n:help\nquit\nsay \"= late\"\n");
     for expected in ["Period: 8", "deal N piles", "duck(n, p = deck)", ":save FILE"] {
