@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::base::limits::FILE_BYTES;
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic};
+
+/// The one key of a JSON object that is a card with a word. A bare word may be a misprinted card.
+pub(super) const WORD_CARD: &str = "word card";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -42,23 +45,27 @@ pub(crate) fn write(faces: &[Face], format: Format) -> Result<String, Diagnostic
             "gather the cards onto `deck` at the end",
         );
     }
-    if faces.iter().any(|face| face.is_word()) {
-        let why = "a stack file can't hold cards with words";
-        return refusal(why, "`say deck` prints the cards as a list for a `deck` statement");
+    if format != Format::Json && faces.iter().any(|face| face.is_word()) {
+        let why = "only a `.json` stack file can hold cards with words";
+        return refusal(why, "save the deck under a name that ends in `.json`");
     }
     if !faces.iter().map(|face| face.is_numbered()).all_equal() {
-        let why = "a stack file can't mix numbered cards with playing cards: a number \
+        let why = "a stack file can't mix numbered cards with other cards: a number \
                    would pass for a position";
         return refusal(why, "`say deck` prints the cards as a list for a `deck` statement");
     }
     let rows = |between, end| {
         (1..).zip(faces).map(|(place, face)| format!("{place}{between}{face}{end}")).join("")
     };
+    let entry = |face: &Face| match face.word() {
+        Some(word) => json!({ WORD_CARD: *word }),
+        None => face.to_string().into(),
+    };
     let text = match format {
         Format::Text => faces.iter().map(|face| format!("{face}\n")).collect(),
         Format::Csv => format!("Position,Card\n{}", rows(",", "\n")),
         Format::Tsv => format!("Position\tCard\n{}", rows("\t", "\n")),
-        Format::Json => format!("{}\n", Value::from_iter(faces.iter().map(Face::to_string))),
+        Format::Json => format!("{}\n", Value::from_iter(faces.iter().map(entry))),
         // StackView is a Windows program.
         Format::StackView => rows("\r\n", "\r\n"),
     };

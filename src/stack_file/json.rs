@@ -5,13 +5,15 @@ use itertools::Itertools;
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
+use super::format::WORD_CARD;
 use super::listing::CardList;
 use super::names::{self, Named};
-use super::piece::Piece;
+use super::piece::{ListedCard, Piece};
 use super::prose::{Likeness, likeness};
 use super::spelling::Meaning;
 use super::table::{Cell, Heading, Row, Sheet, WIDEST, no_card_in};
 use super::{list, suspects};
+use crate::cards::Face;
 use crate::diagnostic::Diagnostic;
 
 /// How many objects may be wrapped round the cards.
@@ -61,6 +63,11 @@ impl<'a> Node<'a> {
         if self.is_container() { Meaning::Other } else { Meaning::of(&self.string()) }
     }
 
+    fn word_card(self) -> Option<Face> {
+        let (key, word) = self.members().exactly_one().ok()?;
+        Face::worded(&word.string()).filter(|_| key.is_among(&[WORD_CARD]) && !word.is_container())
+    }
+
     fn is_among(self, keys: &[&str]) -> bool {
         keys.contains(&self.string().to_lowercase().as_str())
     }
@@ -80,15 +87,20 @@ pub(super) fn read<'a>(whole: Piece<'a>, wanted: Option<&str>) -> Result<CardLis
     Ok(listing)
 }
 
-fn cards(node: Node<'_>) -> Result<CardList<'_>, Diagnostic> {
+fn cards<'a>(node: Node<'a>) -> Result<CardList<'a>, Diagnostic> {
     if node.is_object() {
         table(node, node.members().map(|(key, value)| (Some(key), value)).collect())
     } else if !node.is_list() {
         list::read(node.0)
-    } else if node.children().next().is_some_and(Node::is_container) {
+    } else if node.children().next().is_some_and(|it| it.is_container() && it.word_card().is_none())
+    {
         table(node, node.children().map(|value| (None, value)).collect())
     } else {
-        CardList::of(node.children().map(|card| (card.0, card.meaning())))
+        let listed = |card: Node<'a>| {
+            let face = card.word_card().map_or_else(|| card.meaning().face(card.0), Ok);
+            face.map(|face| ListedCard { face, at: card.0 })
+        };
+        Ok(CardList { entries: node.children().map(listed).try_collect()?, ..CardList::default() })
     }
 }
 

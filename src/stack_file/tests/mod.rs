@@ -438,6 +438,16 @@ fn every_saved_deck_reads_back() {
 }
 
 #[test]
+fn cards_with_words_are_saved_as_json_alone() {
+    let [star, odd] = ["star", "AS \"1\""].map(|word| Face::worded(word).unwrap());
+    for faces in [vec![star], vec![odd, Face::JOKER, star], vec![Face::JOKER, star, star]] {
+        let text = write(&faces, Format::Json).unwrap();
+        assert_eq!(stack("s.json", &text).map(|stack| stack.faces).as_ref(), Ok(&faces), "{text}");
+        assert_eq!(write(&faces, Format::Csv).unwrap_err().code, Code::UnwritableFile);
+    }
+}
+
+#[test]
 fn too_many_cards_are_refused() {
     assert_eq!(stack("s.txt", &"1 ".repeat(CARDS + 1)).unwrap_err().code, Code::TooLarge);
 }
