@@ -43,6 +43,14 @@ impl Printing {
         let side = if face_up { Some(self.face) } else { self.back };
         side.map_or_else(|| Self::PLAIN_BACK.to_owned(), Face::name)
     }
+
+    /// As a script writes it in a list.
+    pub(crate) fn as_entry(self) -> String {
+        match self.back {
+            Some(back) => format!("backed({}, {})", self.face.as_entry(), back.as_entry()),
+            None => self.face.as_entry(),
+        }
+    }
 }
 
 impl From<Face> for Printing {

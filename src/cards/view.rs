@@ -1,6 +1,6 @@
 //! A snapshot of the table as plain data, for drawing and for diagnostics.
 
-use super::Face;
+use super::{Face, Printing};
 
 /// The table at one moment of one performance, as plain data for drawing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,12 @@ pub(crate) struct CardView {
     pub(crate) face_up: bool,
     /// The place, from 1, that the card had at the last `deck` statement. Equal faces differ in it.
     pub(crate) home: usize,
+}
+
+impl CardView {
+    pub(crate) fn printing(self) -> Printing {
+        Printing { face: self.face, back: self.back }
+    }
 }
 
 impl TableView {

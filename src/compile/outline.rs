@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::instruction::{ClaimId, Instruction, Move, Pc};
-use super::program::{EntryPoint, Program, Site};
+use super::instruction::{ClaimId, Instruction, Move, Operand, Pc};
+use super::program::{Constant, EntryPoint, Program, Site};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Sources, Span};
+use crate::resolve::Function;
 
 /// The instructions of an entry and of all that it calls.
 #[derive(Debug, Default)]
@@ -93,6 +94,15 @@ impl Outline {
     /// A `deduce` on a new deck holds for a poor reason: the performer knows where every card is.
     pub(crate) fn needless_deduce(&self, program: &Program) -> Option<Diagnostic> {
         let deduce = self.find(program, |it| matches!(it, Instruction::Deduce { .. }))?;
+        let is_a_pile = |operand| {
+            matches!(operand, Operand::Constant(index)
+                if matches!(program.constants[index as usize], Constant::Pile(_)))
+        };
+        // A routine about numbers alone can't rely on the cards.
+        self.find(program, |it| {
+            matches!(it, Instruction::Function { function: Function::Position, .. })
+                || it.reads().into_iter().any(is_a_pile)
+        })?;
         let stacking =
             self.find(program, |it| matches!(it, Instruction::Deck(_) | Instruction::FindStack(_)));
         let help =

@@ -42,6 +42,11 @@ impl<'a> Machine<'a> {
         self.state.pack.laid
     }
 
+    /// Whether some of those cards have a back of their own.
+    pub(crate) fn has_backs(&self) -> bool {
+        !self.eval().printings().is_empty()
+    }
+
     pub(crate) fn pile_name(&self, pile: PileId) -> String {
         self.eval().pile_name(pile)
     }

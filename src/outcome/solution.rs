@@ -1,6 +1,6 @@
 //! What a `find` or a `decide` has found.
 
-use crate::cards::Face;
+use crate::cards::Printing;
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub(crate) struct Solution {
 pub(crate) struct SoughtStack {
     /// Its name among the solution's values.
     pub(crate) name: String,
-    pub(crate) faces: Vec<Face>,
+    pub(crate) cards: Vec<Printing>,
     /// The places, from 1, whose cards may be exchanged at will.
     pub(crate) free: Vec<usize>,
 }

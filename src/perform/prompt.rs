@@ -74,6 +74,12 @@ impl<'a> Prompt<'a> {
         (self.kind == ChoiceKind::Pickup).then(|| self.machine.table().numbered.len())
     }
 
+    /// Whether it asks for the sizes of all the packets of a `cut … into N piles`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_of_packets(&self) -> bool {
+        self.machine.packets_cut(0).is_some()
+    }
+
     /// A way's value, as `choices` gives it.
     pub(crate) fn describe(&self, way: u64) -> String {
         self.value_of(&Answer::Way(way))

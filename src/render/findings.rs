@@ -198,18 +198,10 @@ pub(super) fn solution(solution: &Solution, style: Style) -> String {
 
 /// Lines to paste into a script.
 fn stack(stack: &SoughtStack, style: Style) -> String {
-    let joint = if stack.faces.iter().all(|face| face.is_playing()) { " " } else { ", " };
-    let deck = style.hang(
-        "  deck [",
-        &format!(
-            "{}]",
-            stack
-                .faces
-                .iter()
-                .map(|face| super::printable(&face.as_entry()).into_owned())
-                .join(joint)
-        ),
-    );
+    let are_bare = stack.cards.iter().all(|card| card.face.is_playing() && card.back.is_none());
+    let mut entries = stack.cards.iter().map(|card| printable(&card.as_entry()).into_owned());
+    let entries = entries.join(if are_bare { " " } else { ", " });
+    let deck = style.hang("  deck [", &format!("{entries}]"));
     let free = stack.free.iter().map(|&place| place as i64).collect_vec();
     if free.len() < 2 {
         return deck;

@@ -102,10 +102,13 @@ fn proved(proof: &Proof, sources: &Sources) -> String {
     // A goal and a chance don't hold of each performance, so they have a sentence of their own.
     let [goals, chances] = [Scope::Sometimes, Scope::Overall]
         .map(|scope| proof.claims.iter().filter(|claim| claim.scope == scope).count());
+    let are_averages = !proof.odds.is_empty() && proof.odds.iter().all(|odds| odds.is_average);
     let others = [
         (goals == 1, "the goal can be reached in at least one way"),
         (goals > 1, "each goal can be reached in at least one way"),
-        (chances > 0, "the odds are as claimed"),
+        (chances > 0 && !are_averages, "the odds are as claimed"),
+        (chances == 1 && are_averages, "the average is as claimed"),
+        (chances > 1 && are_averages, "the averages are as claimed"),
     ];
     let others = others.iter().filter(|(is_so, _)| *is_so).map(|(_, words)| words).join(", and ");
     let claims = match (others.is_empty(), coverage.claims.saturating_sub(goals + chances)) {

@@ -256,6 +256,10 @@ fn advice_on(word: &str) -> Option<&'static str> {
             "the spectator's count is `any`, as in `take any to packet` or \
              `take any 2..6 to packet`"
         }
+        "any" => {
+            "the spectator's count needs its range here, as in `deal any 2..4 piles`; the function \
+             is called with brackets, as `any(…)`"
+        }
         "once" | "twice" | "thrice" | "again" => {
             "a move is done once; to do it twice, write `repeat 2 { … }`"
         }

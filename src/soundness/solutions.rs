@@ -47,14 +47,14 @@ fn texts(solution: &Solution) -> Vec<String> {
 fn exchanges(solution: &Solution) -> Vec<Vec<String>> {
     let Some(stack) = solution.stacks.last() else { return vec![texts(solution)] };
     let exchanged = |sources: Vec<&usize>| {
-        let mut faces = stack.faces.clone();
+        let mut cards = stack.cards.clone();
         stack
             .free
             .iter()
             .zip(sources)
-            .for_each(|(place, source)| faces[place - 1] = stack.faces[source - 1]);
+            .for_each(|(place, source)| cards[place - 1] = stack.cards[source - 1]);
         let text = |(name, text): &(String, String)| match *name == stack.name {
-            true => format!("[{}]", faces.iter().join(", ")),
+            true => format!("[{}]", cards.iter().map(|card| card.as_entry()).join(", ")),
             false => text.clone(),
         };
         solution.values.iter().map(text).collect()

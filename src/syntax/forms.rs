@@ -53,7 +53,7 @@ pub(crate) fn forms() -> &'static [Form] {
         "pickup": "pickup ⟨reversed|peirce⟩", "pickup P, P, …", "pickup P at N", "pickup any order";
         "take": "take N ⟨from PILE⟩ to PILE", "take any ⟨LIST⟩ ⟨from PILE⟩ to PILE";
         "put": "put CARDS on|under PILE", "put CARDS into PILE at N",
-            "put CARDS into PILE anywhere";
+            "put CARDS into PILE at any LIST", "put CARDS into PILE anywhere";
         "flip": "flip ⟨CARDS⟩", "flip each CARDS";
         "reverse": "reverse ⟨CARDS⟩";
         "faro": "faro out|in ⟨CARDS⟩", "faro out|in PILE into PILE";

@@ -67,6 +67,9 @@ impl<'a> Asker<'a> {
         let (line, ways) = (self.sources.line(prompt.span), one_line(&prompt.ways_in_words()));
         match prompt.kind {
             ChoiceKind::Either => format!("Which branch of the `either` at line {line}? ({ways})"),
+            ChoiceKind::Cut if prompt.is_of_packets() => {
+                format!("How many cards has each packet, from the top? ({ways})")
+            }
             ChoiceKind::Cut | ChoiceKind::Take | ChoiceKind::Deal => {
                 format!("How many cards do you {}? ({ways})", prompt.name)
             }

@@ -270,11 +270,14 @@ fn incomparable(left: &Value, right: &Value) -> Box<Fault> {
             Value::Number(_) => "compare `value(…)` of the card with the number",
             Value::Suit(_) => "compare `suit(…)` of the card with the suit",
             Value::Colour(_) => "compare `color(…)` of the card with the colour",
-            _ => {
-                "write a playing card without quotes, as `AS`; `name(…)` gives a card's name or \
-                 word"
+            Value::Text(text) if Face::parse(text).is_some() => {
+                "write a playing card without quotes, as `AS`"
             }
+            _ => "compare `name(…)` of the card, which is its name or its word",
         },
+        (Value::Text(_), Value::Colour(_)) | (Value::Colour(_), Value::Text(_)) => {
+            "`color(…)` gives `red`, without quotes, and `back(…)` gives `\"red\"`, with them"
+        }
         (list, _) | (_, list) if list.is_list() => {
             "take one entry with `…[1]`, or ask whether something is `in` the list"
         }

@@ -104,10 +104,23 @@ impl Evaluator<'_> {
                          the top {count} cards are `deck[1..{count}]`"
                     )
                 }
+                _ if self.has_a_word_for(face) => {
+                    format!(
+                        "in quotes, \"{face}\" is a card with that word on it; \
+                         write `deck [{face} …]` without them"
+                    )
+                }
                 _ => "only the cards of the last `deck` statement are in play".to_owned(),
             };
             fault(Code::NoSuchCard, format!("{card} is not on the table"), help)
         })
+    }
+
+    /// Whether the pack has a card with a word that spells this playing card.
+    fn has_a_word_for(self, face: Face) -> bool {
+        let slots = self.state.table.piles().flat_map(|(_, pile)| &pile.cards);
+        let mut words = slots.filter_map(|slot| self.pack().seen(slot.card())?.word());
+        words.any(|word| Face::parse(&word) == Some(face))
     }
 
     fn only_card_with(self, face: Face) -> Option<Sought> {

@@ -127,6 +127,8 @@ fn read(exploration: &Exploration) -> Result<(Entries, Option<Inconclusive>), In
 fn decided(machine: &Machine) -> ControlFlow<Option<Event>, String> {
     match machine.decided(0) {
         Some(pile @ Value::Pile(_)) => Continue(machine.describe(&pile)),
+        // A face alone would not say which of two packs is meant, so the rule gives its position.
+        Some(value) if value.holds_cards() && machine.has_backs() => Break(None),
         Some(value) => machine.settled(&value).map_break(Some).map_continue(|it| it.to_string()),
         None => Break(None),
     }

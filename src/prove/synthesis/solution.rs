@@ -28,19 +28,19 @@ pub(super) fn describe(case: Case) -> Solution {
                 picks.next();
             }
             (None, Instruction::FindStack(_), Pick::Stack(stack)) => {
-                let faces: Vec<_> = arrangement(stack)
+                let cards: Vec<_> = arrangement(stack)
                     .into_iter()
-                    .map(|member| stack.members[member].face)
+                    .map(|member| stack.members[member].printing())
                     .collect();
                 let (name, free) = (
                     unused("stack", &solution),
-                    (1..=faces.len()).filter(|place| stack.is_open(place - 1)).collect(),
+                    (1..=cards.len()).filter(|place| stack.is_open(place - 1)).collect(),
                 );
                 solution.values.push((
                     name.clone(),
-                    format!("[{}]", faces.iter().map(|face| face.as_entry()).join(", ")),
+                    format!("[{}]", cards.iter().map(|card| card.as_entry()).join(", ")),
                 ));
-                solution.stacks.push(SoughtStack { name, faces, free });
+                solution.stacks.push(SoughtStack { name, cards, free });
                 picks.next();
             }
             (Some(Event::Deduce(_)), ..) => machine.pass(),

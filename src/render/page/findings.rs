@@ -216,8 +216,8 @@ impl SolutionSection {
 impl StackPicture {
     fn new(quota: &mut Quota, stack: &SoughtStack) -> Self {
         let cards = (1..)
-            .zip(&stack.faces)
-            .map(|(home, &face)| CardView { back: None, face, face_up: true, home })
+            .zip(&stack.cards)
+            .map(|(home, card)| CardView { back: card.back, face: card.face, face_up: true, home })
             .collect();
         let table = TableView {
             piles: vec![PileView { name: stack.name.clone(), number: None, cards, width: None }],

@@ -101,6 +101,7 @@ impl<'a> Reader<'a> {
         let text = match rule {
             Rule::negative | Rule::subtract => "-".into(),
             Rule::name if parent == Rule::call && form_of(written).is_some() => lowered(written),
+            Rule::name if written.eq_ignore_ascii_case("any") => lowered(written),
             Rule::name | Rule::card | Rule::string => written.into(),
             _ => lowered(written),
         };

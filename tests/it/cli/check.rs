@@ -36,6 +36,21 @@ fn answers_are_drawn_for_people() {
 }
 
 #[test]
+fn a_stack_and_a_rule_tell_cards_apart_by_their_backs() {
+    let two_aces = "deck [backed(AS, \"red\"), backed(AS, \"blue\")]";
+    let stack = told(&format!("{two_aces}; find stack; assert back(deck[1]) == \"blue\""));
+    assert!(stack.contains("deck [backed(AS, \"blue\"), backed(AS, \"red\")]"), "{stack}");
+    let rule = told(&format!("{two_aces}; decide c in deck; assert back(c) == \"blue\""));
+    assert!(rule.contains("in the list") && !rule.contains("always AS"), "{rule}");
+}
+
+#[test]
+fn a_deduce_about_numbers_gets_no_warning_about_the_pack() {
+    let output = patter(&["check", "-e", "choose n in 1..9; deduce n from 2 * n"]);
+    assert!(output.status == 0 && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
 fn the_printed_command_replays_a_refutation() {
     let script = "const word = \"a\"\ntest \"it's odd\" { choose n in 1..9; \
      assert n != letters(word), \"n is {n}\" }";
