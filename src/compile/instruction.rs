@@ -298,6 +298,16 @@ pub(crate) enum Move {
 }
 
 impl Move {
+    /// Whether it moves a number of cards to a pile, and that number is no constant.
+    pub(crate) fn has_a_varying_count(&self) -> bool {
+        let (Self::Take { count, .. }
+        | Self::DealTo { share: Share::InAll(count) | Share::Each(count), .. }) = self
+        else {
+            return false;
+        };
+        matches!(count, Operand::Register(_))
+    }
+
     pub(super) fn mixes(&self) -> bool {
         matches!(self, Self::Shuffle { .. } | Self::Riffle(_) | Self::RiffleInto { .. })
     }

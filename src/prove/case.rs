@@ -91,6 +91,7 @@ impl<'a> Case<'a> {
         machine.follow(self.rule);
         machine.allow(match mode {
             Mode::Plain => self.reductions & Reductions::FORMULAS,
+            _ if self.weighs() => self.reductions - Reductions::FIRST_TWINS,
             Mode::Lazy | Mode::Traced => self.reductions,
         });
         if mode != Mode::Plain {
@@ -102,6 +103,11 @@ impl<'a> Case<'a> {
     /// Whether its graph may be read as a game, which needs every way's chance and end.
     pub(super) fn may_be_a_game(self) -> bool {
         self.rule.is_open || self.outline.best.is_some()
+    }
+
+    /// Whether the chances of its ways matter.
+    pub(super) fn weighs(self) -> bool {
+        self.outline.asks_odds || self.may_be_a_game()
     }
 
     /// Whether this is a failure that some other decision might have avoided.

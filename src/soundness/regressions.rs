@@ -21,6 +21,20 @@ fn agrees(text: &str) {
 }
 
 #[test]
+fn the_first_twin_is_taken_for_the_top_card_only_where_that_hides_nothing() {
+    for (before, after) in [
+        ("shuffle", "assert deck[1] != AS"),
+        ("shuffle", "odds deck[1] == AS"),
+        ("shuffle; let c = deck[1]", "assert c == AS"),
+        ("shuffle; flip each deck[2]", "assert not face_up(hand[1])"),
+        ("shuffle; put KH into deck at 2", "assert deck[1] == KH"),
+        ("shuffle; take 2 to rest", "assert hand[1] != AS or size(rest) == 2"),
+    ] {
+        agrees(&format!("deck [AS AS 2C 3D KH]; {before}; put AS on hand; {after}"));
+    }
+}
+
+#[test]
 fn an_open_place_of_a_stack_may_turn_out_to_be_a_literal() {
     agrees(
         "deck [AS 2S 3S]; find stack; choose k in 1..2; \

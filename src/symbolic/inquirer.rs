@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::attribute::{Attribute, AttributeId, Attributes};
 use super::face_set::FaceSet;
-use super::pack::{Knowledge, Member, NO_HOME, Pack, Pool};
+use super::pack::{Knowledge, Member, NO_HOME, Pack, Pool, UrnEntry};
 use super::plain::Plain;
 use super::plan::{CaseSplit, PartialStack, Pick};
 use super::question::{Lookup, Question};
@@ -133,6 +133,13 @@ impl<'a> Inquirer<'a> {
 
     pub(crate) fn has_face(&self, pack: &Pack, card: CardId, face: Face) -> Lookup<bool> {
         Continue(self.ask(pack, Slot::new(card, Side::DOWN), Query::HasFace(face))? == 1)
+    }
+
+    /// For each entry of an urn, 1 if it has the face and 0 if not. `None` unless all can tell.
+    pub(super) fn entries_with_face(&self, pack: &Pack, urn: u32, face: Face) -> Option<Vec<u32>> {
+        let mut inquiry = self.inquiry(pack, Query::HasFace(face), false);
+        let answer = |it: &UrnEntry| inquiry.member(it.member, Side::DOWN).continue_value()?.only();
+        pack.urns[urn as usize].entries.iter().map(answer).collect()
     }
 
     /// Whether a draw will turn out to be the other card.

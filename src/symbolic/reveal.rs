@@ -19,6 +19,8 @@ pub(crate) struct Reveal(Box<RevealKind>);
 pub(super) enum RevealKind {
     /// Which group a draw is from.
     Draw { card: CardId, groups: Groups },
+    /// No fork at all: the draw is taken to be from the last group.
+    Assumed { card: CardId, groups: Groups },
     /// How many of some draws are from each group.
     Count { cards: Vec<CardId>, groups: Groups, counts: Counts },
     /// Which draw an entry is. Each way stands for so many draws.
@@ -128,7 +130,7 @@ impl Reveal {
             RevealKind::Split { splits, .. } => splits.len(),
             RevealKind::Cut { cards, .. } => cards + 1,
             RevealKind::Step { ways, .. } => ways.len(),
-            RevealKind::Name { .. } => 1,
+            RevealKind::Assumed { .. } | RevealKind::Name { .. } => 1,
         }
     }
 
@@ -140,7 +142,9 @@ impl Reveal {
     /// The urn whose draws it tells apart.
     pub(super) fn urn(&self) -> Option<u32> {
         match &*self.0 {
-            RevealKind::Draw { groups, .. } | RevealKind::Count { groups, .. } => Some(groups.urn),
+            RevealKind::Draw { groups, .. }
+            | RevealKind::Assumed { groups, .. }
+            | RevealKind::Count { groups, .. } => Some(groups.urn),
             RevealKind::Seek { urn, .. } => Some(*urn),
             RevealKind::Split { .. }
             | RevealKind::Cut { .. }
@@ -160,7 +164,7 @@ impl Reveal {
             }
             RevealKind::Cut { cards, .. } => Probability::of_cut(*cards, way),
             RevealKind::Step { ways, .. } => ways[way].1.clone(),
-            RevealKind::Name { .. } => Probability::CERTAIN,
+            RevealKind::Assumed { .. } | RevealKind::Name { .. } => Probability::CERTAIN,
         }
     }
 
@@ -197,6 +201,10 @@ impl Reveal {
         let has_merged = match (&*self.0, urn) {
             (RevealKind::Draw { card, groups }, Some(urn)) => {
                 let drawn = pack.take_one_of(urn, groups, way as u32);
+                pack.turn_out(*card, drawn)
+            }
+            (RevealKind::Assumed { card, groups }, Some(urn)) => {
+                let drawn = pack.take_one_of(urn, groups, groups.sizes.len() as u32 - 1);
                 pack.turn_out(*card, drawn)
             }
             (RevealKind::Count { cards, groups, counts }, Some(urn)) => {

@@ -6,7 +6,8 @@ use super::inquirer::Inquirer;
 use super::pack::{Knowledge, Member, Pack, Riffle, UrnEntry};
 use super::question::Question;
 use super::refinement::Refinement;
-use super::reveal::{Draw, RevealKind};
+use super::reveal::{Draw, Groups, RevealKind};
+use crate::base::reductions::Reductions;
 use crate::cards::Face;
 use crate::cards::table::{CardId, Slot, Table};
 
@@ -38,6 +39,33 @@ impl Inquirer<'_> {
             }
         };
         fork.map_or_else(|| pack.something_forgotten().into(), |it| self.fork(pack, it.into()))
+    }
+
+    /// The first of these slots to have a face is about to be lifted out. If they begin with all
+    /// the draws of an urn, the others can be left in any order wherever it lay, so it is taken to
+    /// be the first draw. That keeps what can happen, but not its probability.
+    pub(crate) fn assume_first_twin(
+        &self,
+        pack: &Pack,
+        mut slots: impl Iterator<Item = Slot> + Clone,
+        face: Face,
+        held: &FixedBitSet,
+    ) -> Option<Question> {
+        let first = slots.clone().next()?;
+        let knowledge @ Knowledge::Drawn { urn } = pack.knowledge(first.card()) else {
+            return None;
+        };
+        let is_loose = |slot: Slot| {
+            (pack.knowledge(slot.card()), slot.side()) == (knowledge, first.side())
+                && !held.contains(slot.card().index())
+        };
+        let is_whole = pack.loss_behind(knowledge).is_none()
+            && (0..pack.urns[urn as usize].total()).all(|_| slots.next().is_some_and(is_loose));
+        let answers = is_whole.then(|| self.entries_with_face(pack, urn, face))??;
+        (answers.contains(&1) && self.uses(Reductions::FIRST_TWINS)).then(|| {
+            let groups = Groups::of(pack, urn, answers.into_iter().map(Some));
+            Question::Reveal(RevealKind::Assumed { card: first.card(), groups }.into())
+        })
     }
 }
 

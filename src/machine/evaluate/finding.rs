@@ -76,8 +76,15 @@ impl Evaluator<'_> {
         let mut is_on_the_table = false;
         for pile in self.piles_in_lookup_order() {
             self.context.spend(1)?;
-            for (index, &slot) in self.pile(pile)?.cards.iter().enumerate() {
-                if ask!(self.has_face(slot.card(), face)) {
+            let cards = &self.pile(pile)?.cards;
+            for (index, &slot) in cards.iter().enumerate() {
+                let has_face = self.has_face(slot.card(), face);
+                if has_face.is_break() && intent == Intent::Lift {
+                    let (rest, held) = (cards.range(index..).copied(), self.held_cards());
+                    let assumed = self.inquirer().assume_first_twin(self.pack(), rest, face, &held);
+                    ask!(assumed.map_or(Continue(()), Break));
+                }
+                if ask!(has_face) {
                     is_on_the_table = true;
                     if !named.contains(&Place { pile, index }) {
                         return done((Place { pile, index }, slot));

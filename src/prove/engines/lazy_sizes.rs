@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::engine::{Engine, Share, Shared, TurnResult};
 use crate::abstraction::{Abstraction, Encoder};
 use crate::base::reductions::Reductions;
+use crate::compile::Instruction;
 use crate::machine::{Event, Fork, Machine, Mode, Reveal, State, Ways};
 use crate::outcome::{Proof, Stats, Verdict};
 use crate::prove::case::{Case, STEPS_PER_WORK, Work};
@@ -67,6 +68,7 @@ impl<'a> LazySizes<'a> {
     fn search(&mut self, work: Work, shared: &Shared) -> Option<TurnResult> {
         let (case, claims) = (self.case, &self.case.outline.claims);
         let suits = case.outline.shuffles
+            && has_a_varying_count(case)
             && case.reductions.contains(Reductions::LAZY_SIZES)
             && claims.keys().all(|&claim| case.kind_of(claim).is_of_one_performance());
         let search = self.search.get_or_insert_with(|| PathSearch::new(case).into());
@@ -84,6 +86,14 @@ impl<'a> LazySizes<'a> {
         let are_reached = claims.values().all(|&(pc, _)| visited.contains(pc as usize));
         are_reached.then(|| TurnResult::Holds(Proof { coverage, ..Proof::new(Verdict::Proved) }))
     }
+}
+
+/// Only such a `take` or `deal` can make a stretch.
+fn has_a_varying_count(case: Case) -> bool {
+    case.outline.instructions.iter().any(|&(pc, _)| match case.program().instruction(pc) {
+        Instruction::Move(action) => action.has_a_varying_count(),
+        _ => false,
+    })
 }
 
 impl Engine for LazySizes<'_> {
@@ -114,7 +124,9 @@ impl<'a> PathSearch<'a> {
     fn new(case: Case<'a>) -> Self {
         let (stretches, open, seen, forks, steps, ways, has_stretched, is_finished) =
             Default::default();
-        let machine = case.machine(Mode::Lazy);
+        // That reduction counts slots, and a stretch is one slot for many draws.
+        let reductions = case.reductions - Reductions::FIRST_TWINS;
+        let machine = Case { reductions, ..case }.machine(Mode::Lazy);
         Self { machine, stretches, open, seen, forks, steps, ways, has_stretched, is_finished }
     }
 
@@ -182,6 +194,8 @@ impl<'a> PathSearch<'a> {
             Branching::Reveal(reveal) => self.machine.state.reveal(reveal, *taken as usize),
             Branching::Sign(facts) => self.stretches.assume(facts[*taken as usize].clone()),
         }
-        (*taken, self.ways, self.steps) = (*taken + 1, self.ways + 1, self.steps + STEPS_PER_WORK);
+        (*taken, self.ways) = (*taken + 1, self.ways + 1);
+        // Its urns have an entry for every card, so a large pack makes each way costly.
+        self.steps += STEPS_PER_WORK * (1 + self.machine.laid() as u64 / 64);
     }
 }

@@ -69,7 +69,7 @@ impl<'a> Stepper<'a> {
     /// One that takes the ways as a search with this abstraction does.
     pub(super) fn searching(case: Case<'a>, abstraction: &Abstraction) -> Self {
         let mut stepper = Self {
-            weighs: case.outline.asks_odds || case.may_be_a_game(),
+            weighs: case.weighs(),
             runs_on: true,
             puts_back: abstraction.puts_back,
             ..Self::new(case, Mode::Lazy)
