@@ -13,8 +13,13 @@ use self::connection::Connection;
 const LINES: usize = 1000;
 const URI: &str = "untitled:keystroke";
 
-/// Each case types its last letter again and again, on a line of its own above the rest.
-const TYPED: [(&str, &str); 2] = [("whole", "take 5 to hand"), ("half-typed", "deal 3 piles fa")];
+/// Each case types its last letter again and again, on a line of its own above the rest, and waits
+/// for one request's answer and for the diagnostics.
+const CASES: [(&str, &str, &str); 3] = [
+    ("whole", "take 5 to hand", "textDocument/completion"),
+    ("half-typed", "deal 3 piles fa", "textDocument/completion"),
+    ("all-colours", "take 5 to hand", "textDocument/semanticTokens/full"),
+];
 
 /// Ten lines with no mistake, so that every pass runs. Each copy gets its number for `#`.
 const PARAGRAPH: &str = r#"function points_#(c) = if value(c) > 10 then 10 else value(c)
@@ -41,7 +46,7 @@ fn main() {
     let mut client = Connection::to(command);
     client.request("initialize", json!({ "capabilities": {} })).expect("the server starts");
     let mut version = 0;
-    for (name, typed) in TYPED {
+    for (name, typed, method) in CASES {
         let text = format!("{typed}\n{}", script());
         let item = json!({ "uri": URI, "languageId": "patter", "version": version, "text": text });
         client.notify("textDocument/didOpen", json!({ "textDocument": item }));
@@ -55,9 +60,7 @@ fn main() {
                 let document = json!({ "uri": URI, "version": version });
                 let change = json!({ "textDocument": document, "contentChanges": [edit] });
                 client.notify("textDocument/didChange", change);
-                for method in ["textDocument/completion", "textDocument/semanticTokens/full"] {
-                    client.request(method, cursor.clone()).expect("the server answers");
-                }
+                client.request(method, cursor.clone()).expect("the server answers");
                 client.told("textDocument/publishDiagnostics", |it| it["version"] == version)
             });
         });

@@ -36,12 +36,17 @@ use crate::diagnostic::{Diagnostic, FileId, Source};
 pub(crate) fn read(source: &Source, file: FileId, budget: &Budget) -> Tree {
     let script = Passage { text: source.text(), file, offset: 0 };
     let mut tree = Tree { comments: script.comments(), ..Tree::default() };
-    match within_limits(script, budget, || script.statements(&mut tree.statements, budget)) {
-        Ok(Ok(())) => {}
-        Ok(Err(error)) => mistakes::recover(script, error, &mut tree, budget),
-        Err(mistakes) => tree = Tree { mistakes, ..Tree::default() },
+    let mut read_into_tree = || {
+        if size::may_be_too_long(script.text) {
+            size::check(script.text, file, budget)?;
+        }
+        let parsed = script.statements(&mut tree.statements, budget);
+        parsed.or_else(|error| mistakes::recover(script, error, &mut tree, budget))
+    };
+    match read_into_tree() {
+        Ok(()) => tree,
+        Err(too_large) => Tree { mistakes: vec![too_large], ..Tree::default() },
     }
-    tree
 }
 
 /// The script in the one style, or else its mistakes.

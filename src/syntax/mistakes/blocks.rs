@@ -103,6 +103,11 @@ impl<'a> Blocks<'a> {
         [awaited, unclosed, mistake, stray].into_iter().flatten().collect()
     }
 
+    /// Whether nothing before this byte bears on the statements that follow it.
+    pub(super) fn is_at_rest(&self, at: usize) -> bool {
+        self.open.is_empty() && self.closed.is_none() && at >= self.quiet_until
+    }
+
     pub(super) fn is_quiet(&self, segment: &Segment) -> bool {
         segment.link.or(segment.first).is_some_and(|lead| lead.start < self.quiet_until)
     }

@@ -1,11 +1,11 @@
 //! Error recovery: from "the grammar stopped here" to what is wrong, and how to mend it.
 //!
-//! The rest of the script is cut into segments (simple statements and the heads of blocks), and
-//! each is parsed alone, so that one mistake never hides another. Those that parse go into the
+//! Around a mistake the script is cut into segments (simple statements and the heads of blocks),
+//! and each is parsed alone, so that one mistake never hides another. Those that parse go into the
 //! tree. One that fails is reworded in the ways that `slips` lists and the grammar suggests, and a
 //! rewording is offered only if it reads further: `deal into 3 piles` stops at `into`, and parses
-//! without it, so the help is "write `deal 3 piles`". A whole line is offered only if it
-//! parses and makes `sense`.
+//! without it, so the help is "write `deal 3 piles`". A whole line is offered only if it parses and
+//! makes `sense`.
 
 mod blocks;
 mod enclosures;
@@ -18,6 +18,8 @@ mod segment;
 mod sense;
 mod slips;
 
+use std::mem::take;
+
 use itertools::Itertools;
 
 use self::blocks::Blocks;
@@ -27,24 +29,47 @@ use self::segment::Segment;
 pub(super) use self::slips::slip_texts;
 use super::lexer::{Lexer, TokenKind};
 use super::passage::{ParseError, Passage};
-use super::tree::{Skipped, Tree};
+use super::size;
+use super::tree::{Block, Skipped, Tree};
 use super::words::fold_name;
 use crate::base::budget::Budget;
+use crate::base::limits::NESTING;
 use crate::diagnostic::Diagnostic;
 
 /// More than this are most likely not a script at all.
 const MOST_MISTAKES: usize = 20;
 
-/// Completes a tree that holds the statements before `error`.
-pub(super) fn recover(script: Passage, error: ParseError, tree: &mut Tree, budget: &Budget) {
-    // The last of them is read again, since a broken `else` may belong to it.
-    let mut at = tree.statements.pop().map_or(0, |last| last.span.bytes().start);
+/// Completes a tree that holds the statements before `error`, unless the script is nested too deep.
+pub(super) fn recover(
+    script: Passage,
+    error: ParseError,
+    tree: &mut Tree,
+    budget: &Budget,
+) -> Result<(), Diagnostic> {
+    let mut at = step_back(&mut tree.statements, 0);
     let (end, mistakes) = (script.text.len(), &mut tree.mistakes);
     let mut blocks = Blocks::new(script);
+    let (mut openers, mut has_passed_a_mistake) = (0, false);
     while at < end && mistakes.len() < MOST_MISTAKES && budget.spend(1).is_none() {
+        // Whole statements are read much faster than segments, and most of the rest is sound.
+        if blocks.is_at_rest(at) && take(&mut has_passed_a_mistake) {
+            let mut sound = Block::new();
+            let is_whole = script.part(at..end).statements(&mut sound, budget).is_ok();
+            at = if is_whole { end } else { step_back(&mut sound, at) };
+            sound.into_iter().for_each(|statement| blocks.tree.push(statement));
+            continue;
+        }
         let mut segment = Segment::read(script, at);
+        // The grammar bounds the nesting of a statement, but not of what is put together here.
+        let were_few = openers <= NESTING;
+        openers += script.text[at..segment.next].matches(['(', '[', '{']).count();
+        if were_few && openers > NESTING {
+            size::check(script.text, script.file, budget)?;
+        }
         let parsed = if blocks.is_quiet(&segment) { Ok(None) } else { segment.parse() };
-        mistakes.extend(blocks.follow(&segment, parsed));
+        let found = blocks.follow(&segment, parsed);
+        has_passed_a_mistake |= !found.is_empty();
+        mistakes.extend(found);
         at = segment.next;
     }
     if at < end {
@@ -62,6 +87,13 @@ pub(super) fn recover(script: Passage, error: ParseError, tree: &mut Tree, budge
     tree.statements.append(&mut blocks.tree.statements);
     let skip = |bytes| skipped(script.part(bytes), budget);
     tree.skipped = blocks.tree.skipped.into_iter().map(skip).collect();
+    Ok(())
+}
+
+/// Where to go on from, after the statements that began at `start`. The last of them is read again,
+/// since a broken `else` may belong to it.
+fn step_back(statements: &mut Block, start: usize) -> usize {
+    statements.pop().map_or(start, |last| last.span.bytes().start)
 }
 
 fn skipped(passage: Passage, budget: &Budget) -> Skipped {
