@@ -4,7 +4,7 @@ use super::context::Mode;
 use super::event::{Progress, done};
 use super::run::Machine;
 use super::value::Value;
-use crate::compile::{Instruction, Operand, Register};
+use crate::compile::{Instruction, Operand, Register, Walking};
 
 impl Machine<'_> {
     /// Forces, in their registers, the operands that an instruction can't take lazily. Then the
@@ -22,6 +22,8 @@ impl Machine<'_> {
             Slice { list, .. } => (Value::is_lazy, Some(list)),
             // These pass entries on without looking at them, so they need only the list's order.
             List { .. } | Choose { .. } | Fold { .. } => (is_arranged, None),
+            // A loop in order needs all of a sorted list, and the next loop needn't sort it again.
+            Walk { walking: Walking::InOrder, .. } => (is_arranged, None),
             Feed { entry, .. } if is_arranged(self.read(entry)) => (is_arranged, None),
             Decide(ref decision) => {
                 ask!(self.force_each_operand(Value::is_lazy, Some(decision.list))?);
