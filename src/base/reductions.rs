@@ -34,7 +34,8 @@ bitflags::bitflags! {
         const DIAGRAMS = 1 << 14;
         /// A heap's size may be a lazy sum, which over-approximates.
         const LAZY_SIZES = 1 << 15;
-        /// The twin that is lifted out of a shuffled pile is its top card, which changes the odds.
+        /// Of cards with one face, the first in a shuffled pile is assumed to be its top card when
+        /// it is lifted out. This keeps the possible outcomes, but not their probabilities.
         const FIRST_TWINS = 1 << 16;
         /// Cards are drawn with replacement, which over-approximates.
         const REPLACEMENT = 1 << 5;

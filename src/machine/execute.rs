@@ -105,7 +105,7 @@ impl Machine<'_> {
             {
                 let walk = Value::Walk(list.clone(), 0);
                 self.register(to).put(walk);
-                return self.go_on_to(next);
+                return self.pause_at_loop_entry(next);
             }
             Instruction::Feed { total, fold: Fold::List | Fold::Sort, entry, .. }
                 if !matches!(eval.read(entry), Value::Arranged(..)) =>
@@ -226,16 +226,16 @@ impl Machine<'_> {
                 let to = instruction.overwrites().expect("any other instruction has a result");
                 let result = ask!(self.result_of(instruction)?);
                 self.register(to).put(result);
-                return self.go_on_to(next);
+                return self.pause_at_loop_entry(next);
             }
         }
         done(next)
     }
 
-    /// Performances may have become alike since their last fork, so they can merge at the head of
-    /// an outermost loop before its first round.
+    /// Goes on to `next`, but stops there if it heads an outermost loop at which performances
+    /// merge. They may have become alike since their last fork, before any round.
     #[inline(always)]
-    fn go_on_to(&mut self, next: Pc) -> Progress<Pc> {
+    fn pause_at_loop_entry(&mut self, next: Pc) -> Progress<Pc> {
         if self.stops_at.contains(next as usize) && !self.is_in_a_loop() {
             return self.announce(Event::Round);
         }

@@ -28,7 +28,7 @@ pub(crate) struct Machine<'a> {
     /// The outermost `while` to have begun a round since this was cleared, with its depth of calls.
     pub(crate) outermost_round: Option<(usize, Pc)>,
     /// The heads of the `for` and `repeat N` loops at which it stops every few rounds, with
-    /// [`Event::Round`], so that performances can merge there.
+    /// [`Event::Round`], so that performances can merge there. An outermost one stops on entry too.
     pub(crate) stops_at: FixedBitSet,
     pub(super) context: Context<'a>,
     /// The driver's answer to the fork at hand.

@@ -19,7 +19,7 @@ pub(crate) struct Reveal(Box<RevealKind>);
 pub(super) enum RevealKind {
     /// Which group a draw is from.
     Draw { card: CardId, groups: Groups },
-    /// No fork at all: the draw is taken to be from the last group.
+    /// No fork at all: the draw is assumed to be from the last group, which has the sought face.
     Assumed { card: CardId, groups: Groups },
     /// How many of some draws are from each group.
     Count { cards: Vec<CardId>, groups: Groups, counts: Counts },

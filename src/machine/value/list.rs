@@ -269,7 +269,7 @@ impl List {
         Ok(self)
     }
 
-    /// Each entry is written where it will stay, which is several times faster than moving it in.
+    /// Each entry is written where it will stay, which is faster than making it and moving it in.
     fn joined(first: &[Value], second: &[Value]) -> Fallible<Self> {
         let mut list = Self::of_few(iter::empty());
         if let Some(Inner { len, bulk, contents: Contents::Built(built) }) =
