@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::fault::Fault;
+use super::fault::{Fault, mismatch};
 use crate::base::budget::{Budget, Reason};
 use crate::compile::{Pc, Program};
-use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources};
+use crate::diagnostic::{Code, Diagnostic, FileId, Label, Role, Sources, Span};
 use crate::manual;
 
 impl From<Fault> for Diagnostic {
@@ -51,7 +51,10 @@ pub(crate) fn blame(
         diagnostic = diagnostic.label(program.site(innermost).span, remark);
     }
     if !matches!(diagnostic.code, Code::TooLarge | Code::Undecided) {
-        diagnostic.help = library_help(position, program, sources).or(diagnostic.help);
+        let site = program.site(innermost);
+        diagnostic.help = library_help(position, program, sources)
+            .or_else(|| help_in_context(&diagnostic.message, site.span, site.statement, sources))
+            .or(diagnostic.help);
     }
     let calls = position.iter().tuple_windows().map(|(&call, &inside)| {
         let name = &program.routine(program.site(inside).routine).name;
@@ -86,6 +89,32 @@ fn remark_on(code: Code) -> Option<&'static str> {
         Code::PileLeftOver => "this pile must end empty",
         _ => return None,
     })
+}
+
+/// For a value of the wrong kind, where the words around it show what was meant.
+fn help_in_context(message: &str, at: Span, statement: Span, sources: &Sources) -> Option<String> {
+    let (text, bytes) = (sources[at.file].text(), at.bytes());
+    let is_mismatch = |wanted, found| message == mismatch(wanted, found);
+    let is_end_of_range = text[..bytes.start].trim_end().ends_with("..")
+        || text[bytes.end..].trim_start().starts_with("..");
+    let word = sources.text(statement).split(|sign: char| !sign.is_alphanumeric()).next()?;
+    let is_count = at == statement && is_mismatch("a number", "a card");
+    let help = match &*word.to_lowercase() {
+        "cut" if is_count => {
+            "`cut` takes a number of cards, and `cut_to(…)` brings a card to the top"
+        }
+        "take" | "deal" if is_count => {
+            "this takes a number of cards; one card is moved with `put … on PILE`"
+        }
+        _ if is_end_of_range
+            && (is_mismatch("a number", "a list") || is_mismatch("a list", "a number")) =>
+        {
+            "`+`, `-` and `*` are worked out before `..`, so put the range in brackets, as in \
+             `(1..13) - [6]`"
+        }
+        _ => return None,
+    };
+    Some(help.to_owned())
 }
 
 /// How to call the library's move or function that is under way. Advice on its insides would be of

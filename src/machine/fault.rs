@@ -35,6 +35,10 @@ pub(super) fn fault(code: Code, message: impl Into<String>, help: impl Into<Stri
     Fault { code, message: message.into(), help: help.into() }.into()
 }
 
+pub(super) fn mismatch(wanted: &str, found: &str) -> String {
+    format!("{wanted} is needed here, but this is {found}")
+}
+
 #[cold]
 pub(super) fn exhausted() -> Box<Fault> {
     fault(Code::Undecided, "", "")

@@ -7,7 +7,7 @@ use crate::base::limits;
 use crate::cards::Printing;
 use crate::cards::table::{CardId, PileId};
 use crate::diagnostic::Code;
-use crate::machine::fault::{Fallible, Fault, fault, impossible, too_large};
+use crate::machine::fault::{Fallible, Fault, fault, impossible, mismatch, too_large};
 use crate::symbolic::{Plain, Sum, Term};
 
 impl Value {
@@ -170,5 +170,5 @@ pub(crate) fn wrong_kind(wanted: &str, found: &Value) -> Box<Fault> {
         ("true or false", _) => "compare it with something, as in `… == 3`",
         _ => "nothing converts by itself; `show` tells what a value is",
     };
-    fault(Code::WrongKind, format!("{wanted} is needed here, but this is {}", found.kind()), help)
+    fault(Code::WrongKind, mismatch(wanted, found.kind()), help)
 }
