@@ -23,12 +23,14 @@ impl Form {
         )
     }
 
+    /// Those that are written as they stand.
+    pub(super) fn words(&self) -> impl Iterator<Item = &'static str> {
+        let words = self.forms.iter().flat_map(|it| it.split(|sign: char| !sign.is_alphabetic()));
+        words.filter(|word| word.starts_with(char::is_lowercase))
+    }
+
     pub(super) fn lists(&self, word: &str) -> bool {
-        let word = word.to_ascii_lowercase();
-        self.forms
-            .iter()
-            .flat_map(|form| form.split(|sign: char| !sign.is_alphabetic()))
-            .any(|listed| listed == word)
+        self.words().any(|listed| listed.eq_ignore_ascii_case(word))
     }
 
     pub(super) fn has_block(&self) -> bool {

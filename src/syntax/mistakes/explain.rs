@@ -93,10 +93,8 @@ impl Failure<'_> {
             Some(_) => error.fix(self.passage.span(0..self.passage.text.len()), whole),
             None => error.fix(self.passage.span(repair.bytes), repair.fix),
         };
-        error.help = advice
-            .into_iter()
-            .chain(repair.help.map(str::to_owned))
-            .reduce(|fix, more| format!("{fix}; {more}"));
+        error.help =
+            advice.into_iter().chain(repair.help).reduce(|fix, more| format!("{fix}; {more}"));
         let meant = mended.and_then(|text| form_of(text.split(' ').next()?)).or(self.form());
         with_form(error, meant.filter(|_| repair.is_of_statement))
     }

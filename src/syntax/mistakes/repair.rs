@@ -22,7 +22,7 @@ pub(super) struct Repair {
     pub(super) bytes: Range<usize>,
     /// What should stand in place of those bytes.
     pub(super) fix: Option<String>,
-    pub(super) help: Option<&'static str>,
+    pub(super) help: Option<String>,
     pub(super) is_of_statement: bool,
 }
 
@@ -39,6 +39,12 @@ pub(super) enum Trial<'a> {
 impl Repair {
     fn new(message: String, bytes: Range<usize>, fix: String) -> Self {
         Self { message, bytes, fix: Some(fix), help: None, is_of_statement: true }
+    }
+
+    fn respelling<'a>(token: &Token, words: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let word = closest(&token.text.to_lowercase(), words)?;
+        let message = format!("{} doesn't fit here; did you mean `{word}`?", quoted(token.text));
+        Some(Self::new(message, token.start..token.end(), word.to_owned()))
     }
 
     fn applied_to(&self, text: &str) -> Option<String> {
@@ -61,16 +67,11 @@ impl Repair {
 impl Failure<'_> {
     /// The known slips that fit here, likeliest first.
     pub(super) fn slips(&self) -> impl Iterator<Item = Repair> {
-        matching_slips(self).filter_map(|SlipMatch { slip, bytes, fix, is_at_fault }| {
+        matching_slips(self).filter_map(|SlipMatch { slip, bytes, fix, help, is_at_fault }| {
             let written = &self.passage.text[bytes.clone()];
             let message = slip.message.replace("$0", &quoted(written));
-            let repair = Repair {
-                message,
-                bytes,
-                fix,
-                help: slip.help,
-                is_of_statement: slip.is_of_statement(),
-            };
+            let repair =
+                Repair { message, bytes, fix, help, is_of_statement: slip.is_of_statement() };
             let fits = match &repair.fix {
                 Some(_) if !self.is_long() => self.is_helped_by(&repair),
                 fix => is_at_fault && fix.as_deref() != Some(written),
@@ -84,6 +85,7 @@ impl Failure<'_> {
             Self::doubled,
             Self::misspelt_statement,
             Self::misspelt_word,
+            Self::word_taken_for_a_name,
             Self::second_statement,
             Self::missing_word,
         ];
@@ -164,9 +166,13 @@ impl Failure<'_> {
     fn misspelt_word(&self) -> Option<Repair> {
         let found = self.found().filter(|found| found.kind != TokenKind::Keyword)?;
         let words = self.expected_words();
-        let word = closest(&found.text.to_lowercase(), words.iter().map(String::as_str))?;
-        let message = format!("{} doesn't fit here; did you mean `{word}`?", quoted(found.text));
-        Some(Repair::new(message, found.start..found.end(), word.to_owned()))
+        Repair::respelling(found, words.iter().map(String::as_str))
+    }
+
+    /// The `ordr` of `assert ordr identity` reads as a name, so the grammar stops only after it.
+    fn word_taken_for_a_name(&self) -> Option<Repair> {
+        let name = self.previous().filter(|name| self.read > 1 && name.kind == TokenKind::Name)?;
+        Repair::respelling(name, self.form()?.words())
     }
 
     /// The grammar stops at the second statement's word, or just after it if that could be a name.
@@ -180,7 +186,7 @@ impl Failure<'_> {
                     form_of(word.text)?.word
                 );
                 Some(Repair {
-                    help: Some("a line break does as well as a `;`"),
+                    help: Some("a line break does as well as a `;`".to_owned()),
                     ..self.joined(index, ";", message)
                 })
             },

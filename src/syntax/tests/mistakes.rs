@@ -51,7 +51,7 @@ fn every_known_slip_is_tried() {
 /// The pieces of code in a help text that are more than a word or a sign, with their gaps filled.
 fn code_in(help: &str) -> impl Iterator<Item = String> {
     let pieces = help.split('`').skip(1).step_by(2).filter(|code| tokens(code).len() > 2);
-    pieces.map(|code| code.replace('…', "x"))
+    pieces.map(|code| code.replace(['…', '$'], "x"))
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! A paragraph is a message, perhaps a line of help, and its patterns. In the message, `$0` is what
 //! was written. A pattern must reach to where the grammar stopped. What follows its `→` replaces
 //! it, with `$1` for the pattern's first item and so on, and `$1~` for a range around that count.
-//! The slip is passed over unless the statement then reads further.
+//! The help may use these too. The slip is passed over unless the statement then reads further.
 //!
 //! ```text
 //! deal:                      only in this statement
@@ -30,7 +30,7 @@ static SLIPS: LazyLock<Vec<Slip>> =
 
 pub(super) struct Slip {
     pub(super) message: &'static str,
-    pub(super) help: Option<&'static str>,
+    help: Option<&'static str>,
     /// The first word of the only statement that it applies to.
     statement: Option<&'static str>,
     at_start: bool,
@@ -43,6 +43,7 @@ pub(super) struct SlipMatch {
     pub(super) slip: &'static Slip,
     pub(super) bytes: Range<usize>,
     pub(super) fix: Option<String>,
+    pub(super) help: Option<String>,
     /// Whether the grammar balked at the slip itself, and not only at what follows it.
     pub(super) is_at_fault: bool,
 }
@@ -110,6 +111,7 @@ impl Slip {
             slip: self,
             bytes: failure.bytes(start..end),
             fix: self.fix.map(|fix| filled(fix, &captures)),
+            help: self.help.map(|help| filled(help, &captures)),
             is_at_fault: end > failure.read || end == failure.tokens.len() || self.at_start,
         })
     }
