@@ -1,5 +1,6 @@
 //! `patter test`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -26,9 +27,13 @@ pub(super) fn test(call: &TestCall) -> Result<Verdict, Diagnostic> {
 
 fn test_once(call: &TestCall, disk: &Disk) -> Verdict {
     let mut results = Vec::new();
-    let trouble = gather(call, disk, &mut results).err();
+    let mut trouble = gather(call, disk, &mut results).err();
     if disk.is_outdated() {
         return Verdict::Undecided;
+    }
+    if let Some(path) = &call.junit {
+        let written = write_junit(path, &results, trouble.as_ref(), disk);
+        trouble = trouble.or(written.err());
     }
     let verdict = match (&trouble, render::overall_verdict(&results)) {
         (Some(trouble), _) if trouble.code != Code::Undecided => Verdict::Error,
@@ -57,10 +62,6 @@ fn gather(call: &TestCall, disk: &Disk, results: &mut Vec<TestResult>) -> Result
         return Err(bad_option(format!("no test has \"{filter}\" in its name or its path"))
             .help("leave `--filter` out to see every test's name"));
     }
-    if let Some(path) = &call.junit {
-        disk.spare(path)?;
-        write_junit(path, results)?;
-    }
     let unused =
         |name: &&String| all_tested.iter().all(|tested| tested.unused_settings.contains(name));
     match all_tested[0].unused_settings.iter().find(unused) {
@@ -69,8 +70,25 @@ fn gather(call: &TestCall, disk: &Disk, results: &mut Vec<TestResult>) -> Result
     }
 }
 
-fn write_junit(path: &Path, results: &[TestResult]) -> Result<(), Diagnostic> {
-    let xml = render::junit(results)
+/// Trouble with the call is an error in the report, so that an earlier run can't pass for this one.
+fn write_junit(
+    path: &Path,
+    results: &[TestResult],
+    trouble: Option<&Diagnostic>,
+    disk: &Disk,
+) -> Result<(), Diagnostic> {
+    disk.spare(path)?;
+    // After trouble, the file may be one that a script would have read, had it been loaded.
+    let is_no_report = |text: String| !text.is_empty() && !text.contains("<testsuite");
+    let held = || fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    if trouble.is_some() && path.is_file() && held().is_ok_and(is_no_report) {
+        return Ok(());
+    }
+    let of_the_call = trouble.map(|trouble| TestResult {
+        message: trouble.message.clone(),
+        ..TestResult::new("patter test".to_owned(), Verdict::Error)
+    });
+    let xml = render::junit(&results.iter().cloned().chain(of_the_call).collect::<Vec<_>>())
         .map_err(|error| Diagnostic::error(Code::UnwritableFile, error.to_string()))?;
     host::write_file(path, &xml)
 }

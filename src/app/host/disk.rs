@@ -60,8 +60,13 @@ impl Disk {
 
     /// Refuses an output that would replace a file that has been read, under whatever name.
     pub(crate) fn spare(&self, output: &Path) -> Result<(), Diagnostic> {
-        let Some(target) = Version::of(output) else { return Ok(()) };
-        if self.asked().values().flatten().all(|read| read.file != target.file) {
+        if !output.is_file()
+            || self
+                .asked()
+                .values()
+                .flatten()
+                .all(|read| !same_file::is_same_file(&read.file, output).unwrap_or(false))
+        {
             return Ok(());
         }
         let message =

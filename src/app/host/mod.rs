@@ -19,4 +19,4 @@ pub(crate) use read::{ScriptFile, read_script, read_standard_input, too_large, u
 pub(crate) use supervisor::{supervise, supervise_reading, within, within_reading};
 pub(crate) use terminal::Stream;
 pub(crate) use workers::on_workers;
-pub(crate) use write::write_file;
+pub(crate) use write::{append, write_file};

@@ -15,6 +15,7 @@ mod enter;
 mod files;
 mod follow;
 mod help;
+mod history;
 mod input;
 mod paths;
 mod performance;

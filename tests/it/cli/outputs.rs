@@ -61,3 +61,23 @@ fn a_report_spares_the_files_of_a_script_that_the_filter_skips() {
     assert!(output.stderr.contains("would destroy it"), "{output:?}");
     assert_eq!((output.status, &*folder.read("st.txt")), (2, "AS KH"));
 }
+
+#[test]
+fn a_call_that_goes_wrong_leaves_no_passing_report() {
+    let folder = Folder::new().with("a.trick", "assert true").with("st.txt", "AS KH");
+    for wrong in [&["missing.trick"][..], &["--filter", "nothing"], &["--set", "n=1"]] {
+        assert_eq!(folder.patter(&["test", "--junit", "r.xml"]).status, 0);
+        assert_eq!(folder.patter(&[&["test", "--junit", "r.xml"], wrong].concat()).status, 2);
+        assert!(folder.read("r.xml").contains("errors=\"1\""), "{wrong:?}");
+    }
+    folder.patter(&["test", "missing.trick", "--junit", "st.txt"]);
+    assert_eq!(folder.read("st.txt"), "AS KH");
+}
+
+#[test]
+fn a_file_that_is_read_is_spared_under_its_other_names() {
+    let folder = Folder::new().with("my.trick", "cut 1");
+    std::fs::hard_link(folder.path("my.trick"), folder.path("page.html")).unwrap();
+    assert_eq!(folder.patter(&["run", "my.trick", "--html", "page.html"]).status, 2);
+    assert_eq!(folder.read("my.trick"), "cut 1");
+}
