@@ -82,7 +82,7 @@ pub fn stack_file(bytes: &[u8]) {
 fn read_stack(name: &str, text: &str) -> Option<Vec<Face>> {
     let mut sources = Sources::default();
     let file = sources.add(Source::new(name, Role::Stack, text));
-    let stack = stack_file::read_named(&sources[file], file, None)
+    let stack = stack_file::read_named(&sources[file], file, None, &Budget::default())
         .map_err(|error| tell(&[error], &sources))
         .ok()?;
     tell(&stack.warnings, &sources);

@@ -8,5 +8,6 @@ pub(crate) mod encoding;
 pub(crate) mod limits;
 pub(crate) mod line_end;
 pub(crate) mod reductions;
+pub(crate) mod room;
 pub(crate) mod varint;
 pub(crate) mod wording;

@@ -72,6 +72,7 @@ codes! {
     DoubtfulOdds "doubtful-odds",
     NothingToDeduce "nothing-to-deduce",
     SuspectStack "suspect-stack",
+    NotUnicode "not-unicode",
 }
 
 #[cfg(test)]

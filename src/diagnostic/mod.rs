@@ -6,6 +6,7 @@ mod source;
 pub(crate) use code::Code;
 pub(crate) use source::{FileId, Role, Source, Sources, Span};
 
+use crate::base::encoding::NotUnicode;
 use crate::cards::TableView;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +68,21 @@ impl Diagnostic {
 
     pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, message) }
+    }
+
+    pub(crate) fn not_unicode(fact: NotUnicode, file: &str, line: usize) -> Self {
+        Self::warning(Code::NotUnicode, fact.in_words(file, line)).help(
+            "if the letters have come out right, save the file as UTF-8; if not, open it as UTF-8, \
+             and delete that character or type it again",
+        )
+    }
+
+    /// The warning for a source that was not Unicode.
+    pub(crate) fn of_encoding(source: &Source, file: FileId) -> Option<Self> {
+        let fact = source.not_unicode?;
+        let span = Span::new(file, fact.at..source.text().ceil_char_boundary(fact.at + 1));
+        let warning = Self::not_unicode(fact, &source.name, source.line(fact.at));
+        Some(warning.label(span, "the first such byte"))
     }
 
     pub(crate) fn label(mut self, span: Span, text: impl Into<String>) -> Self {

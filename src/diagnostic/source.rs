@@ -3,6 +3,8 @@
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
+use crate::base::encoding::{Decoded, NotUnicode};
+
 /// A text among the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(u32);
@@ -55,6 +57,7 @@ pub(crate) struct Source {
     pub(crate) role: Role,
     text: String,
     line_starts: Vec<u32>,
+    pub(crate) not_unicode: Option<NotUnicode>,
 }
 
 impl Source {
@@ -63,7 +66,15 @@ impl Source {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Self { name: name.into(), role, text, line_starts }
+        Self { name: name.into(), role, text, line_starts, not_unicode: None }
+    }
+
+    pub(crate) fn decoded(name: impl Into<String>, role: Role, decoded: &Decoded) -> Self {
+        let Decoded { ref text, mut not_unicode } = *decoded;
+        if let Some(NotUnicode { at, .. }) = &mut not_unicode {
+            *at -= text[..*at].matches("\r\n").count();
+        }
+        Self { not_unicode, ..Self::new(name, role, text) }
     }
 
     /// Puts another text in place of all from this byte on, in time that only those two take.
@@ -110,6 +121,12 @@ impl Sources {
 
     pub(crate) fn column(&self, span: Span) -> usize {
         self[span.file].column(span.bytes().start)
+    }
+}
+
+impl From<Source> for Sources {
+    fn from(script: Source) -> Self {
+        Self(vec![script.into()])
     }
 }
 

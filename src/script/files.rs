@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::encoding;
+use crate::base::budget::Budget;
+use crate::base::encoding::Decoded;
 use crate::base::limits;
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic, Label, Role, Source, Sources};
@@ -29,7 +30,7 @@ pub(crate) struct File {
 
 impl File {
     pub(super) fn source(&self, role: Role) -> Source {
-        Source::new(&self.name, role, &encoding::decode(&self.bytes))
+        Source::decoded(&self.name, role, &Decoded::of(&self.bytes))
     }
 }
 
@@ -60,6 +61,10 @@ pub(super) fn read(
 pub(super) struct Stacks {
     read: FxHashMap<(PathBuf, Option<String>), Result<Vec<Face>, Diagnostic>>,
     pub(super) warnings: Vec<Diagnostic>,
+    /// Kept apart, since they may explain an error.
+    pub(super) encodings: Vec<Diagnostic>,
+    /// The budget ran out, so what has been read means nothing.
+    pub(super) is_halted: bool,
 }
 
 impl Stacks {
@@ -68,7 +73,11 @@ impl Stacks {
         StackFile { path, name }: &StackFile,
         sources: &mut Sources,
         files: &dyn Files,
+        budget: &Budget,
     ) -> Result<Vec<Face>, Diagnostic> {
+        if self.is_halted {
+            return Ok(Vec::new());
+        }
         let file = read(path, sources, files)?;
         let at_the_script = |mut diagnostic: Diagnostic| {
             diagnostic.labels.insert(0, Label { span: path.span, text: "read here".to_owned() });
@@ -80,8 +89,10 @@ impl Stacks {
             .entry((file.identity.clone(), name.map(str::to_owned)))
             .or_insert_with(|| {
                 let id = sources.add(file.source(Role::Stack));
-                let stack =
-                    stack_file::read_named(&sources[id], id, name).map_err(at_the_script)?;
+                self.encodings.extend(Diagnostic::of_encoding(&sources[id], id).map(at_the_script));
+                let stack = stack_file::read_named(&sources[id], id, name, budget);
+                self.is_halted = budget.exhausted().is_some();
+                let stack = stack.map_err(at_the_script)?;
                 self.warnings.extend(stack.warnings.into_iter().map(at_the_script));
                 Ok(stack.faces)
             });

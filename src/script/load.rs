@@ -80,41 +80,46 @@ pub(super) fn translate<T>(
     inspect: impl FnOnce(&Tree, &Resolution, &Sources) -> T,
 ) -> Result<(Compiled, T), Rejected> {
     let mut sources = LIBRARY.sources_with(source);
-    let mistaken =
-        |sources, diagnostics| Rejected { verdict: Verdict::Error, sources, diagnostics };
+    let mistaken = |sources, errors, encodings| {
+        let diagnostics = [errors, encodings].concat();
+        Rejected { verdict: Verdict::Error, sources, diagnostics }
+    };
     let unfinished = |sources| {
         let error = halted(budget).note("the script had not yet been read to its end");
         Rejected { verdict: Verdict::Undecided, sources, diagnostics: vec![error] }
     };
-    let (units, has_long_file) = match units::gather(&mut sources, tree, files, budget) {
+    let mut encodings = Vec::new();
+    let gathered = units::gather(&mut sources, tree, files, budget, &mut encodings);
+    let (units, has_long_file) = match gathered {
         Ok(gathered) => gathered,
-        Err(errors) => return Err(mistaken(sources, errors)),
+        Err(errors) => return Err(mistaken(sources, errors, encodings)),
     };
-    let unlimited = Budget::default();
-    let budget = if has_long_file { budget } else { &unlimited };
     let settings = parse_settings(settings, &mut sources);
     let mut stacks = Stacks::default();
+    let read_stack = |path: &_| stacks.read(path, &mut sources, files, budget);
+    let unlimited = Budget::default();
+    let budget = if has_long_file { budget } else { &unlimited };
     let input =
         Input { units: &units, library: &LIBRARY.declarations, settings: &settings, piles, budget };
-    let (resolution, mut diagnostics) =
-        resolve::resolve(input, |path| stacks.read(path, &mut sources, files));
-    let (script, is_halted) = (&units[0].tree, budget.exhausted().is_some());
+    let (resolution, mut diagnostics) = resolve::resolve(input, read_stack);
+    encodings.append(&mut stacks.encodings);
+    let (script, is_halted) = (&units[0].tree, stacks.is_halted || budget.exhausted().is_some());
     if let Some(observe) = observer {
         observe(script, &resolution, &sources);
     }
     if !script.mistakes.is_empty() {
         let names =
             if is_halted { Vec::new() } else { surely_unknown(diagnostics, script, &sources) };
-        return Err(mistaken(sources, [script.mistakes.clone(), names].concat()));
+        return Err(mistaken(sources, [script.mistakes.clone(), names].concat(), encodings));
     } else if is_halted {
         return Err(unfinished(sources));
     } else if diagnostics.iter().any(Diagnostic::is_error) {
-        return Err(mistaken(sources, diagnostics));
+        return Err(mistaken(sources, diagnostics, encodings));
     }
     let Some(program) = compile::compile(&resolution, budget) else {
         return Err(unfinished(sources));
     };
-    diagnostics.append(&mut stacks.warnings);
+    diagnostics.extend(encodings.into_iter().chain(stacks.warnings));
     diagnostics.extend(Outline::of(&program, &sources, EntryPoint::MAIN).needless_deduce(&program));
     diagnostics.extend(tests_named_twice(&program));
     let inspected = inspect(script, &resolution, &sources);
@@ -147,7 +152,9 @@ impl Compiled {
                 };
                 let here = "while this constant was worked out";
                 let error = blame(error, here, &position, &program, &sources);
-                Err(Rejected { verdict, sources, diagnostics: vec![error] })
+                let encodings = warnings.into_iter().filter(|it| it.code == Code::NotUnicode);
+                let diagnostics = [error].into_iter().chain(encodings).collect();
+                Err(Rejected { verdict, sources, diagnostics })
             }
         }
     }

@@ -18,17 +18,20 @@ use crate::syntax::tree::{Quoted, StatementKind, Tree};
 const LONG_BYTES: usize = 100_000;
 
 /// Gives the script first, and whether any file is long. Only the script may have syntax mistakes.
-/// The script is parsed here, unless its `tree` is given.
+/// The script is parsed here, unless its `tree` is given. Each file that was not Unicode adds a
+/// warning to `encodings`.
 pub(super) fn gather(
     sources: &mut Sources,
     tree: Option<Tree>,
     files: &dyn Files,
     budget: &Budget,
+    encodings: &mut Vec<Diagnostic>,
 ) -> Result<(Vec<Unit>, bool), Vec<Diagnostic>> {
     let mut gathering = Gathering {
         sources,
         files,
         budget,
+        encodings,
         has_long_file: false,
         units: Vec::new(),
         known: IndexMap::new(),
@@ -45,6 +48,7 @@ struct Gathering<'a> {
     sources: &'a mut Sources,
     files: &'a dyn Files,
     budget: &'a Budget,
+    encodings: &'a mut Vec<Diagnostic>,
     has_long_file: bool,
     units: Vec<Unit>,
     known: IndexMap<PathBuf, usize>,
@@ -55,6 +59,8 @@ struct Gathering<'a> {
 impl Gathering<'_> {
     fn add(&mut self, file: FileId, tree: Option<Tree>) -> Result<usize, Vec<Diagnostic>> {
         let source = &self.sources[file];
+        let warning = Vec::from_iter(Diagnostic::of_encoding(source, file));
+        self.encodings.extend(self.at_the_script(warning));
         self.has_long_file |= source.text().len() > LONG_BYTES;
         let budget = if self.has_long_file { self.budget } else { &Budget::default() };
         let tree = tree.unwrap_or_else(|| syntax::read(source, file, budget));

@@ -40,7 +40,7 @@ pub(super) fn read<'a>(
     };
     let layout = match table.layout()? {
         Ok(layout) => layout,
-        Err(error) => return Some(Err(several.unwrap_or(error))),
+        Err(error) => return Some(Err(table.odd_cell().or(several).unwrap_or(error))),
     };
     if wanted.is_none() && is_list(&table, &layout, named_as_table) {
         return None;
@@ -64,8 +64,19 @@ pub(super) fn read<'a>(
     Some(several.filter(|_| stacks[0].1.name.is_some() && !is_one).map_or(Ok(listing), Err))
 }
 
+pub(super) fn has_header(whole: Piece) -> bool {
+    let Some(separator) = separator(whole) else { return false };
+    let rows = rows(whole, separator).take(OPENING).collect_vec();
+    let above = body_start(&rows).and_then(|start| rows[..start].last());
+    above.is_some_and(is_header) || rows.iter().any(|row| is_header(row) && known_headings(row) > 0)
+}
+
 /// The separator that sets the most cards, numbers and column names in cells of their own.
 fn separator(whole: Piece) -> Option<u8> {
+    const LONGEST_ROW: usize = 1 << 20;
+    if whole.lines().any(|line| line.text.len() > LONGEST_ROW) {
+        return None;
+    }
     let first = whole.text.lines().next()?.trim_matches('"');
     if let Some(&[declared]) = first.strip_prefix("sep=").map(str::as_bytes) {
         return Some(declared);
@@ -84,7 +95,10 @@ fn rows(whole: Piece<'_>, separator: u8) -> impl Iterator<Item = Row<'_>> {
     let mut builder = ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(separator);
     let reader = builder.from_reader(whole.text.as_bytes());
-    let rows = reader.into_records().map_while(Result::ok).map(move |record| row(whole, &record));
+    let rows = whole
+        .budgeted(reader.into_records())
+        .map_while(Result::ok)
+        .map(move |record| row(whole, &record));
     rows.filter(|row| row.split_first().is_some_and(|(first, rest)| !is_remark(first, rest)))
 }
 
@@ -116,7 +130,7 @@ fn is_remark(first: &Cell, rest: &[Cell]) -> bool {
 }
 
 fn has_card(cells: &[Cell]) -> bool {
-    cells.iter().any(|cell| matches!(cell.meaning, Meaning::Card(_) | Meaning::Suit(_)))
+    cells.iter().any(|cell| cell.meaning.is_card_or_suit())
 }
 
 fn heading(cell: &Cell) -> Option<Heading> {
@@ -164,7 +178,7 @@ fn is_list(table: &Sheet, layout: &Layout, named_as_table: bool) -> bool {
     let is_bare = !is_numbered && !table.has_header();
     let is_words =
         |text: &str| text.contains(char::is_lowercase) && !text.contains(char::is_numeric);
-    let could_be_cards = |cell: &Cell| match likeness(cell.at.text) {
+    let could_be_cards = |cell: &Cell| match likeness(cell.at) {
         Likeness::Cards => true,
         _ if cell.meaning.number() == Some(table.rows.len() as i64 + 1) => is_numbered,
         Likeness::Doubtful => is_bare && cell.meaning == Meaning::Other && !is_words(cell.at.text),
@@ -176,8 +190,9 @@ fn is_list(table: &Sheet, layout: &Layout, named_as_table: bool) -> bool {
 }
 
 fn swallows_rows(cell: &Cell, separator: u8) -> bool {
-    cell.at.text.lines().skip(1).any(|line| {
-        let cells = line.split(char::from(separator)).map(Meaning::of).collect_vec();
+    cell.at.lines().skip(1).any(|line| {
+        let cells =
+            line.text.split(char::from(separator)).take(WIDEST).map(Meaning::of).collect_vec();
         let is_split_card = |cell: &Meaning| cells.len() > 1 && matches!(cell, Meaning::Suit(_));
         cells.iter().any(|cell| cell.is_card() || is_split_card(cell))
     })

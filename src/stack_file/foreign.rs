@@ -2,8 +2,12 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::piece::Piece;
-use super::prose::without_remark;
+use super::prose::{Likeness, likeness, without_remark};
+use super::spelling::{Meaning, tokens};
+use crate::base::wording::quoted;
 use crate::diagnostic::Diagnostic;
 
 /// What a file may be, with the way out.
@@ -30,7 +34,30 @@ pub(super) fn explain(error: Diagnostic, whole: Piece, path: &Path) -> Diagnosti
         extensions.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
             || marks.iter().any(|mark| lines.iter().any(|line| line.text.contains(mark)))
     });
-    let Some((kind, help)) = known.map(|index| KINDS[index]) else { return error };
+    let game = || Some(("the list of another game's cards", word_cards(&lines)?));
+    let known = known.map(|index| (KINDS[index].0, KINDS[index].1.to_owned())).or_else(game);
+    let Some((kind, help)) = known else { return error };
     let message = format!("this seems to be {kind}, and not a stack file");
-    whole.slice(0..0).error(message, "this file", help).note(error.message)
+    whole.slice(0..0).error(message, "this file", &help).note(error.message)
+}
+
+/// How to lay the cards, if most lines are a count and a name, as `4 Forest` or `Forest x4`.
+fn word_cards(lines: &[Piece]) -> Option<String> {
+    let filled = lines.iter().filter(|line| !line.text.trim().is_empty()).collect_vec();
+    let count = |word: &str| word.trim_matches(['x', 'X', '×', '"']).parse::<u16>().ok();
+    let entry = |line: &&Piece| {
+        let (text, gaps) = (line.text.trim(), [' ', '\t', ',', ';']);
+        let leading = text.split_once(gaps).and_then(|(word, name)| Some((count(word)?, name)));
+        let trailing =
+            || text.rsplit_once(gaps).and_then(|(name, word)| Some((count(word)?, name)));
+        let (count, name) = leading.or_else(trailing)?;
+        let is_name = likeness(line.part(name)) < Likeness::Doubtful && name.len() <= 100;
+        let is_name = is_name && tokens(line.part(name)).any(|word| word.1 == Meaning::Other);
+        is_name.then(|| format!("[{}] * {count}", quoted(name.trim_matches(['"', ' ', ',']))))
+    };
+    let entries = filled.iter().filter_map(entry).collect_vec();
+    (entries.len() * 2 > filled.len()).then(|| {
+        let deck = entries.iter().take(2).join(" + ");
+        format!("cards with words are laid in the script, as in `deck {deck}`")
+    })
 }

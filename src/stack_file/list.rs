@@ -5,15 +5,16 @@ use itertools::Itertools;
 use super::listing::CardList;
 use super::piece::Piece;
 use super::prose::{Likeness, likeness, without_remark};
-use super::spelling::Meaning::{self, Card, Number, Other};
-use super::spelling::{Token, grouped_number, tokens, words};
+use super::spelling::Meaning::{Card, Number, Other};
+use super::spelling::{Token, grouped_number, has_counted_rank, is_counted_card, tokens};
 use super::table::Heading;
 use super::{numbering, runs, suspects};
+use crate::base::limits::CARDS;
 use crate::diagnostic::Diagnostic;
 
 pub(super) fn read(whole: Piece<'_>) -> Result<CardList<'_>, Diagnostic> {
     let lines = whole.lines().map(without_remark);
-    let mut lines = lines.filter(|line| words(line.text).next().is_some()).collect_vec();
+    let mut lines = lines.filter(|line| tokens(*line).next().is_some()).collect_vec();
     let count = lines.iter().take_while(|line| is_title(**line)).count();
     let count = count + usize::from(opens_with_spare_cards(&lines[count..]));
     let mut titles = lines.drain(..count).collect_vec();
@@ -23,8 +24,10 @@ pub(super) fn read(whole: Piece<'_>) -> Result<CardList<'_>, Diagnostic> {
         titles.push(name);
         *only = cards;
     }
-    let listing =
-        bare_numbers(&lines).map_or_else(|| cards(&lines, titles.last()), CardList::of)?;
+    let listing = match bare_numbers(&lines) {
+        Some(numbers) => CardList::of(numbers.into_iter().take(CARDS + 1)),
+        None => cards(whole, &lines, titles.last()),
+    }?;
     Ok(CardList { titles, ..listing })
 }
 
@@ -38,24 +41,26 @@ fn is_title(line: Piece) -> bool {
         [(_, Number(a)), (_, Number(_)), (_, Number(b))] => {
             a.max(b) > 1900 && !line.text.trim().contains([' ', '\t', ',', ';'])
         }
-        _ => tokens.iter().any(|word| word.1.is_stray()) && likeness(line.text) < Likeness::Cards,
+        _ => tokens.iter().any(|word| word.1.is_stray()) && likeness(line) < Likeness::Cards,
     }
 }
 
-/// "DJ" and "Ace to King of Hearts" are cards, but titles above a stack that is whole without them.
+/// "DJ", "S1" and "Ace to King of Hearts" are cards, but titles above a stack that is whole without
+/// them.
 fn opens_with_spare_cards(lines: &[Piece]) -> bool {
     let [first, rest @ ..] = lines else { return false };
-    let rest = rest.iter().flat_map(|line| words(line.text)).map(|(_, meaning)| meaning);
-    let is_playing = |word: &Meaning| matches!(word, Card(face) if face.suit().is_some());
-    words(first.text).all(|(_, word)| !word.is_number())
-        && likeness(first.text) < Likeness::Cards
-        && rest.filter(is_playing).count() == suspects::PACK
+    let rest = || rest.iter().flat_map(|&line| tokens(line));
+    let is_playing = |word: &Token| matches!(word.1, Card(face) if face.suit().is_some());
+    let is_odd_one_out = || is_counted_card(*first) && !rest().any(has_counted_rank);
+    tokens(*first).all(|(_, word)| !word.is_number())
+        && (likeness(*first) < Likeness::Cards || is_odd_one_out())
+        && rest().filter(is_playing).count() == suspects::PACK
 }
 
 /// `Mnemonica: 4C 2H …`, or `Stack 2: …`, but not `Card 2: …`
 pub(super) fn split_name<'a>(line: Piece<'a>, ends: &[char]) -> Option<(Piece<'a>, Piece<'a>)> {
     let (name, cards) = line.text.split_once(ends)?;
-    let meanings = words(name).map(|(_, meaning)| meaning).collect_vec();
+    let meanings = tokens(line.part(name)).map(|(_, meaning)| meaning).collect_vec();
     let heading = Heading::of(name.trim_end_matches(|sign: char| !sign.is_alphabetic()));
     let may_count = matches!((&meanings[..], heading), ([Other, ..], None | Some(Heading::Stack)));
     let is_name = meanings.contains(&Other)
@@ -76,21 +81,26 @@ fn line_tokens(line: Piece<'_>) -> Vec<Token<'_>> {
         }
         _ => false,
     };
-    (0..tokens.len()).filter(|&index| !is_spare(index)).map(|index| tokens[index]).collect()
+    line.budgeted(0..tokens.len())
+        .filter(|&index| !is_spare(index))
+        .map(|index| tokens[index])
+        .collect()
 }
 
 /// Numbered cards: nothing but numbers, in one line or one column, where none can be a position.
 fn bare_numbers<'a>(lines: &[Piece<'a>]) -> Option<Vec<Token<'a>>> {
     let mut numbers = Vec::new();
     for line in lines {
-        for word in line.text.split([' ', '\t', ';', '"']).map(|word| word.trim_matches(',')) {
+        for word in
+            line.budgeted(line.text.split([' ', '\t', ';', '"'])).map(|word| word.trim_matches(','))
+        {
             // `100,200` alone in a file is two cards.
             let is_one = lines.len() > 1 || line.text.starts_with('"') || word.contains(",000");
             if let Some(number) = grouped_number(word).filter(|_| is_one) {
                 numbers.push((line.part(word), Number(number)));
                 continue;
             }
-            for word in word.split(',').filter(|word| !word.is_empty()) {
+            for word in line.budgeted(word.split(',')).filter(|word| !word.is_empty()) {
                 numbers.push((line.part(word), Number(word.parse().ok()?)));
             }
         }
@@ -98,7 +108,11 @@ fn bare_numbers<'a>(lines: &[Piece<'a>]) -> Option<Vec<Token<'a>>> {
     (lines.len() == 1 || lines.len() == numbers.len()).then_some(numbers)
 }
 
-fn cards<'a>(lines: &[Piece<'a>], heading: Option<&Piece>) -> Result<CardList<'a>, Diagnostic> {
+fn cards<'a>(
+    whole: Piece,
+    lines: &[Piece<'a>],
+    heading: Option<&Piece>,
+) -> Result<CardList<'a>, Diagnostic> {
     // A card's name may be broken over two lines.
     let is_of = |word: Option<&str>| word.is_some_and(|word| word.eq_ignore_ascii_case("of"));
     let lines = lines.iter().copied().coalesce(|a, b| {
@@ -107,8 +121,9 @@ fn cards<'a>(lines: &[Piece<'a>], heading: Option<&Piece>) -> Result<CardList<'a
     });
     let lines = lines.map(line_tokens).collect_vec();
     lines.iter().try_for_each(|line| refuse_ellipsis(line))?;
-    let mut tokens = lines.concat();
-    let written = tokens.len();
+    let width = lines.iter().map(Vec::len).all_equal_value().ok().filter(|_| lines.len() > 1);
+    let written: usize = lines.iter().map(Vec::len).sum();
+    let mut tokens = whole.budgeted(lines.into_iter().flatten()).collect_vec();
     let doubt = runs::expand(&mut tokens);
     if let Some(&(at, stray)) = tokens.iter().find(|(_, meaning)| meaning.is_stray()) {
         return Err(stray.no_card(at));
@@ -116,12 +131,9 @@ fn cards<'a>(lines: &[Piece<'a>], heading: Option<&Piece>) -> Result<CardList<'a
     if tokens.iter().any(|(_, meaning)| meaning.is_number()) {
         return numbered(&tokens);
     }
-    let mut listing = CardList::of(tokens)?;
+    let mut listing = CardList::of(whole.budgeted(tokens.into_iter()))?;
     listing.warnings.extend(doubt);
-    if lines.len() > 1
-        && listing.entries.len() == written
-        && let Ok(width @ 2..) = lines.iter().map(Vec::len).all_equal_value()
-    {
+    if let Some(width @ 2..) = width.filter(|_| listing.entries.len() == written) {
         listing.warnings.extend(suspects::columns(&listing.entries, width, heading)?);
     }
     Ok(listing)

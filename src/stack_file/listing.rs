@@ -3,7 +3,7 @@
 use super::numbering::{self, Position};
 use super::piece::{ListedCard, Piece};
 use super::prose::{Likeness, likeness};
-use super::spelling::{Meaning, Token, tokens};
+use super::spelling::{Meaning, Token, is_counted_card, tokens};
 use super::suspects::{self, PACK};
 use crate::base::limits::CARDS;
 use crate::cards::Face;
@@ -30,7 +30,8 @@ pub(crate) struct CardList<'a> {
 impl<'a> CardList<'a> {
     /// Cards that lie in the order given.
     pub(super) fn of(cards: impl IntoIterator<Item = Token<'a>>) -> Result<Self, Diagnostic> {
-        let card = |(at, meaning): Token<'a>| meaning.face(at).map(|face| ListedCard { face, at });
+        let card =
+            |(at, meaning): Token<'a>| meaning.face(at).map(|face| ListedCard::new(face, at));
         let entries = cards.into_iter().map(card).collect::<Result<_, _>>()?;
         Ok(Self { entries, ..Self::default() })
     }
@@ -41,14 +42,15 @@ impl<'a> CardList<'a> {
         if self.positions.is_empty() {
             self.warnings.extend(suspects::several_stacks(&self.entries));
         }
-        let entries = numbering::in_order(self.entries, &self.positions)?;
+        let entries = numbering::in_order(self.entries, &self.positions)?.into_iter();
+        let entries: Vec<_> = entries.flat_map(|it| std::iter::repeat_n(it, it.copies)).collect();
         self.warnings.extend(suspects::misprints(&entries));
         let faces = entries.iter().map(|entry| entry.face).collect();
         Ok(Stack { faces, warnings: self.warnings })
     }
 
     fn check_entries(&self, whole: Piece) -> Result<(), Diagnostic> {
-        if self.entries.is_empty() {
+        if self.entries.iter().all(|entry| entry.copies == 0) {
             let first_line = whole.trim().lines().next().unwrap_or(whole.slice(0..0));
             let help = "list them from the top down, such as `4C 2H 7D`";
             return Err(first_line.error(
@@ -57,7 +59,12 @@ impl<'a> CardList<'a> {
                 help,
             ));
         }
-        if let Some(extra) = self.entries.get(CARDS) {
+        let mut cards = 0_usize;
+        let is_too_many = |entry: &&ListedCard| {
+            cards = cards.saturating_add(entry.copies);
+            cards > CARDS
+        };
+        if let Some(extra) = self.entries.iter().find(is_too_many) {
             let error =
                 Diagnostic::error(Code::TooLarge, format!("a deck holds {CARDS} cards at most"));
             return Err(error.label(extra.at.span(), "this is one too many"));
@@ -80,7 +87,8 @@ impl<'a> CardList<'a> {
         let mut doubt =
             numbered_title.or(self.titles.last().copied().filter(|_| playing == PACK - 1));
         for &title in &self.titles {
-            match likeness(title.text) {
+            match likeness(title) {
+                Likeness::Cards if complete && is_counted_card(title) => {}
                 Likeness::Cards => return Err(no_title(title)),
                 Likeness::Doubtful if !complete => return Err(no_title(title)),
                 Likeness::Mention => doubt = Some(title),

@@ -6,6 +6,9 @@ use super::piece::Piece;
 use crate::base::wording::listed;
 use crate::diagnostic::Diagnostic;
 
+/// A message names no more stacks than this.
+pub(super) const LISTED: usize = 20;
+
 /// A stack with all the names that lead to it.
 pub(super) type Named<'a, T> = (Vec<Piece<'a>>, T);
 
@@ -25,7 +28,6 @@ pub(super) fn choose<T: Clone>(
     wanted: Option<&str>,
     whole: Piece,
 ) -> Result<T, Diagnostic> {
-    const LISTED: usize = 20;
     let called = |name: Option<&str>| {
         let is_it = |own: &Piece| name.is_some_and(|name| is_called(*own, name));
         stacks.iter().filter(|(names, _)| name.is_none() || names.iter().any(is_it)).collect_vec()

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::budget::Budget;
 use crate::cards::Face;
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 
@@ -9,19 +10,38 @@ use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 pub(crate) struct ListedCard<'a> {
     pub(super) face: Face,
     pub(super) at: Piece<'a>,
+    pub(super) copies: usize,
+}
+
+/// Once the budget is exhausted, the file seems to have no more lines, words or rows.
+#[derive(Debug)]
+pub(super) struct File<'a> {
+    pub(super) text: &'a str,
+    pub(super) id: FileId,
+    pub(super) budget: &'a Budget,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Piece<'a> {
     pub(super) text: &'a str,
-    /// The text of the whole file, which `text` is borrowed from.
-    all: &'a str,
-    file: FileId,
+    /// What `text` is borrowed from.
+    file: &'a File<'a>,
+}
+
+impl<'a> ListedCard<'a> {
+    pub(super) fn new(face: Face, at: Piece<'a>) -> Self {
+        Self { face, at, copies: 1 }
+    }
 }
 
 impl<'a> Piece<'a> {
-    pub(super) fn whole(text: &'a str, file: FileId) -> Self {
-        Self { text, all: text, file }
+    pub(super) fn whole(file: &'a File) -> Self {
+        Self { text: file.text, file }
+    }
+
+    /// The items, for as long as the budget lasts.
+    pub(super) fn budgeted<I: Iterator>(self, mut items: I) -> impl Iterator<Item = I::Item> {
+        std::iter::from_fn(move || self.file.budget.exhausted().is_none().then(|| items.next())?)
     }
 
     /// The piece for `text`, which must be borrowed from the same file.
@@ -35,12 +55,12 @@ impl<'a> Piece<'a> {
 
     /// From the start of this to the end of `last`.
     pub(super) fn through(self, last: Self) -> Self {
-        self.part(&self.all[self.bytes().start..last.bytes().end])
+        self.part(&self.file.text[self.bytes().start..last.bytes().end])
     }
 
     /// What lies between this and `next`, if that comes later.
     pub(super) fn gap(self, next: Self) -> &'a str {
-        self.all.get(self.bytes().end..next.bytes().start).unwrap_or(&self.text[..0])
+        self.file.text.get(self.bytes().end..next.bytes().start).unwrap_or(&self.text[..0])
     }
 
     pub(super) fn end(self) -> Self {
@@ -52,16 +72,16 @@ impl<'a> Piece<'a> {
     }
 
     pub(super) fn lines(self) -> impl Iterator<Item = Self> {
-        self.text.lines().map(move |line| self.part(line))
+        self.budgeted(self.text.lines()).map(move |line| self.part(line))
     }
 
     fn bytes(self) -> Range<usize> {
-        let start = self.text.as_ptr().addr() - self.all.as_ptr().addr();
+        let start = self.text.as_ptr().addr() - self.file.text.as_ptr().addr();
         start..start + self.text.len()
     }
 
     pub(super) fn span(self) -> Span {
-        Span::new(self.file, self.bytes())
+        Span::new(self.file.id, self.bytes())
     }
 
     /// The text in backticks, short and on one line, for a message.

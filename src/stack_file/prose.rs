@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::piece::Piece;
-use super::spelling::{Meaning, words};
+use super::spelling::{Meaning, tokens};
 use crate::base::wording::closest;
 use crate::cards::{Face, Tongue};
 
@@ -20,8 +20,10 @@ pub(super) enum Likeness {
     Cards,
 }
 
-pub(super) fn likeness(text: &str) -> Likeness {
-    let (numbers, mut words): (Vec<_>, Vec<_>) = words(text).partition(|word| word.1.is_number());
+pub(super) fn likeness(text: Piece) -> Likeness {
+    const ENOUGH: usize = 1000;
+    let words = tokens(text).take(ENOUGH).map(|(word, meaning)| (word.text, meaning));
+    let (numbers, mut words): (Vec<_>, Vec<_>) = words.partition(|word| word.1.is_number());
     let count = |words: &[(&str, Meaning)]| words.iter().filter(|word| word.1.is_card()).count();
     let mut least = Likeness::Prose;
     // A joker alone is a card in any tongue, as no count of the pack would miss it.
@@ -80,17 +82,17 @@ pub(super) fn without_remark(line: Piece) -> Piece {
     if ["//", "```", "sep=", "\"sep="].iter().any(|mark| line.text.trim_start().starts_with(mark)) {
         return line.slice(0..0);
     }
-    let mut hashes = line.text.match_indices('#').zip(line.text.split('#').skip(1));
-    hashes
-        .find(|(_, after)| !is_data_after_hash(after))
+    let hashes = line.text.match_indices('#').zip(line.text.split('#').skip(1));
+    line.budgeted(hashes)
+        .find(|(_, after)| !is_data_after_hash(line.part(after)))
         .map_or(line, |((start, _), _)| line.slice(0..start))
 }
 
 /// `#12 4C` is a numbered card, and `#N/A` is what a spreadsheet left of one.
-fn is_data_after_hash(after: &str) -> bool {
+fn is_data_after_hash(after: Piece) -> bool {
     const SPREADSHEET_ERRORS: [&str; 6] = ["N/A", "REF!", "VALUE!", "NAME?", "NUM!", "DIV/0!"];
-    let is_position = after.starts_with(|sign: char| sign.is_ascii_digit())
-        && words(after).next().is_some_and(|(_, word)| word.is_number())
+    let is_position = after.text.starts_with(|sign: char| sign.is_ascii_digit())
+        && tokens(after).next().is_some_and(|(_, word)| word.is_number())
         && likeness(after) >= Likeness::Doubtful;
-    is_position || SPREADSHEET_ERRORS.iter().any(|error| after.starts_with(error))
+    is_position || SPREADSHEET_ERRORS.iter().any(|error| after.text.starts_with(error))
 }

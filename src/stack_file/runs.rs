@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::signs::DASHES;
-use super::spelling::{Meaning, Token};
+use super::spelling::{Meaning, Token, has_counted_rank};
 use crate::base::limits::CARDS;
 use crate::cards::Face;
 use crate::diagnostic::Diagnostic;
@@ -17,7 +17,8 @@ pub(super) fn expand(tokens: &mut Vec<Token>) -> Option<Diagnostic> {
         let gap = a.0.gap(b.0).trim_matches([' ', '\t', '\u{a0}']);
         is_to(a) || is_to(b) || (gap.contains(DASHES) && gap.trim_matches(DASHES).is_empty())
     };
-    let groups = tokens.chunk_by(is_joined).map(|group| (group, run(group))).collect_vec();
+    let groups = tokens.first()?.0.budgeted(tokens.chunk_by(is_joined));
+    let groups = groups.map(|group| (group, run(group))).collect_vec();
     let singles = groups.iter().filter(|(_, run)| run.is_none()).map(|(group, _)| *group);
     let misfits = singles.filter(|group| group.len() > 1 || group[0].1.is_number()).collect_vec();
     let runs = groups.iter().filter_map(|(group, run)| Some((*group, run.as_ref()?))).collect_vec();
@@ -61,6 +62,9 @@ fn run(group: &[Token]) -> Option<Vec<Face>> {
     let [from, to] = ends.map(|end| match end {
         Meaning::Card(face) if face.suit() == Some(suit) => Some(face.value()),
         Meaning::Rank(value) | Meaning::Number(value @ 2..=10) => Some(value),
+        Meaning::Number(value @ 1..=13) if group.iter().copied().any(has_counted_rank) => {
+            Some(value)
+        }
         _ => None,
     });
     let (from, length) = (from?, to? - from?);

@@ -6,7 +6,7 @@ use super::list::split_name;
 use super::names::{Named, is_called};
 use super::piece::Piece;
 use super::prose::{Likeness, likeness, without_remark};
-use super::spelling::words;
+use super::spelling::tokens;
 use super::table::Heading;
 
 /// Each heading that has cards under it, with the text up to the next. Remarks are headings only
@@ -31,7 +31,7 @@ type Opening<'a> = Option<(Piece<'a>, Piece<'a>)>;
 /// `above` is the text since the last heading.
 fn heading<'a>(line: Piece<'a>, above: Option<&str>) -> Opening<'a> {
     let line = without_remark(line).trim();
-    let likeness = words(line.text).next().map(|_| likeness(line.text))?;
+    let likeness = tokens(line).next().map(|_| likeness(line))?;
     // A spreadsheet's row may begin with its name, unless it lies under a heading.
     let is_row = likeness == Likeness::Cards && above.is_none_or(|text| !text.starts_with('\n'));
     let first_cell = line.text.split([',', ';', '\t']).next().filter(|cell| !cell.is_empty())?;
@@ -54,6 +54,6 @@ fn split<'a>(
             *body = body.through(line);
         }
     }
-    let has_card = |line| words(without_remark(line).text).any(|(_, word)| word.is_card());
+    let has_card = |line| tokens(without_remark(line)).any(|(_, word)| word.is_card());
     sections.into_iter().filter(|(_, body)| body.lines().any(has_card)).collect()
 }

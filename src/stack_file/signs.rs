@@ -1,6 +1,6 @@
 //! Rewrites a text in the few signs that `grammar/spellings.pest` knows, and keeps where each came
 //! from. Case, accents and invisible marks go, and each word of the tongues' table becomes its
-//! row's sign: "Nueve de Tréboles" is `W9 of W♣`.
+//! row's sign: "Nueve de Tréboles" is `W9 of R♣`.
 
 use std::sync::LazyLock;
 
@@ -15,8 +15,12 @@ const LONGEST_WORD: usize = "corazones".len();
 static WORDS: LazyLock<FxHashMap<String, String>> = LazyLock::new(|| {
     let words = Tongue::ALL.into_iter().flat_map(|tongue| {
         tongue.words().map(move |(word, label)| {
-            let leads = tongue.puts_suit_first() && !label.is_ascii();
-            let mark = if leads { "L" } else { "W" };
+            let mark = match tongue {
+                _ if label.is_ascii() => "W",
+                Tongue::English => "W",
+                _ if tongue.puts_suit_first() => "L",
+                _ => "R",
+            };
             let sign =
                 if label == "of" { "of".into() } else { mark.to_owned() + &label.to_lowercase() };
             (folded(word).0.to_ascii_lowercase(), sign)

@@ -1,5 +1,7 @@
 //! What the words of a stack file mean, as `grammar/spellings.pest` reads them.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use pest::Parser;
 use pest::iterators::Pair;
@@ -38,9 +40,13 @@ impl Meaning {
         let grouped = grouped_number(text).map(|number| number as f64);
         match grouped.or(text.replace(',', ".").parse().ok()) {
             Some(number) if number.fract() == 0.0 => Self::Number(number as i64),
-            None if text.len() <= LONGEST => match words(text).collect_vec()[..] {
-                [(_, meaning)] => meaning,
-                [(no, _), (_, number @ Self::Number(_))] if no.eq_ignore_ascii_case("no") => number,
+            None if text.len() <= LONGEST => match &words(text)[..] {
+                [(_, meaning)] => *meaning,
+                [(no, _), (_, Self::Number(number))]
+                    if text[no.clone()].eq_ignore_ascii_case("no") =>
+                {
+                    Self::Number(*number)
+                }
                 _ => Self::Other,
             },
             _ => Self::Other,
@@ -51,7 +57,7 @@ impl Meaning {
         let text = pair.as_str();
         match pair.as_rule() {
             Rule::joker => Some(Self::Card(Face::JOKER)),
-            Rule::rank => Face::parse_rank(text).map(Self::Rank),
+            Rule::rank => Face::parse_rank(text).or(text.parse().ok()).map(Self::Rank),
             Rule::suit => Suit::from_char(text.parse().ok()?).map(Self::Suit),
             Rule::digits => text.parse().ok().map(Self::Number),
             _ => match pair.into_inner().filter_map(Self::of_match).collect_vec()[..] {
@@ -66,6 +72,10 @@ impl Meaning {
 
     pub(super) fn is_card(self) -> bool {
         matches!(self, Self::Card(_))
+    }
+
+    pub(super) fn is_card_or_suit(self) -> bool {
+        matches!(self, Self::Card(_) | Self::Suit(_))
     }
 
     pub(super) fn is_number(self) -> bool {
@@ -112,23 +122,50 @@ impl Meaning {
     }
 }
 
-/// The cards, numbers and other words of a text, without the punctuation between them.
-pub(super) fn words(text: &str) -> impl Iterator<Item = (&str, Meaning)> {
-    let ((signs, origins), mut start) = (signs(text), 0);
-    let next_matches = move || {
-        let (from, pairs) = (start, Spellings::parse(Rule::token, &signs[start..]).ok()?);
-        let words = pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| {
-            let word = origins[from + pair.as_span().start()]..origins[from + pair.as_span().end()];
-            start = from + pair.as_span().end();
-            (&text[word], Meaning::of_match(pair).unwrap_or(Meaning::Other))
-        });
-        Some(words.collect_vec())
+/// The cards, numbers and other words of a text, without the punctuation between them. It is read a
+/// window at a time, as one line may be the whole of a large file.
+pub(super) fn tokens(mut rest: Piece<'_>) -> impl Iterator<Item = Token<'_>> {
+    const WINDOW: usize = 8000;
+    /// A word that ends this close to the window's edge may go on beyond it.
+    const MARGIN: usize = 200;
+    let whole = rest;
+    let next_window = move || {
+        let window = rest.slice(0..rest.text.floor_char_boundary(WINDOW));
+        let mut found = words(Some(window.text).filter(|text| !text.is_empty())?);
+        let mut read = window.text.len();
+        if read < rest.text.len() {
+            found.truncate(found.partition_point(|it| it.0.end < read - MARGIN).max(1));
+            read = found
+                .last()
+                .map_or(read, |(last, _)| last.end.max(rest.text.ceil_char_boundary(1)));
+        }
+        rest = rest.slice(read..rest.text.len());
+        Some(found.into_iter().map(move |(bytes, meaning)| (window.slice(bytes), meaning)))
     };
-    std::iter::from_fn(next_matches).flatten()
+    whole.budgeted(std::iter::from_fn(next_window)).flatten()
 }
 
-pub(super) fn tokens(line: Piece<'_>) -> impl Iterator<Item = Token<'_>> {
-    words(line.text).map(move |(word, meaning)| (line.part(word), meaning))
+fn words(text: &str) -> Vec<(Range<usize>, Meaning)> {
+    let ((signs, origins), mut start, mut words) = (signs(text), 0, Vec::new());
+    while let Ok(pairs) = Spellings::parse(Rule::token, &signs[start..]) {
+        let from = start;
+        for pair in pairs.filter(|pair| pair.as_rule() != Rule::EOI) {
+            start = from + pair.as_span().end();
+            let bytes = origins[from + pair.as_span().start()]..origins[start];
+            words.push((bytes, Meaning::of_match(pair).unwrap_or(Meaning::Other)));
+        }
+    }
+    words
+}
+
+/// `1S` and `13 of Hearts`, as programs count the ace and the court cards.
+pub(super) fn has_counted_rank((at, meaning): Token) -> bool {
+    matches!(meaning, Meaning::Card(face) if !(2..=10).contains(&face.value()))
+        && at.text.contains(|sign: char| sign.is_ascii_digit())
+}
+
+pub(super) fn is_counted_card(text: Piece) -> bool {
+    tokens(text).exactly_one().is_ok_and(has_counted_rank)
 }
 
 /// A number with commas between its thousands.

@@ -50,9 +50,16 @@ pub(crate) fn read(source: &Source, file: FileId, budget: &Budget) -> Tree {
 }
 
 /// The script in the one style, or else its mistakes.
+#[cfg(any(test, feature = "playground"))]
 pub(crate) fn format(source: &Source) -> Result<String, Vec<Diagnostic>> {
-    let Tree { mistakes, .. } = read(source, FileId::SCRIPT, &Budget::default());
-    if mistakes.is_empty() { Ok(format::format(source.text())) } else { Err(mistakes) }
+    format_within(source, &Budget::default())
+}
+
+/// The same, but there is neither a text nor a mistake if the budget runs out.
+pub(crate) fn format_within(source: &Source, budget: &Budget) -> Result<String, Vec<Diagnostic>> {
+    let Tree { mistakes, .. } = read(source, FileId::SCRIPT, budget);
+    let text = mistakes.is_empty().then(|| format::format(source.text(), budget));
+    if budget.exhausted().is_some() { Err(Vec::new()) } else { text.ok_or(mistakes) }
 }
 
 /// Reads a script from the start of one of its lines on, unless that part has a mistake.

@@ -83,6 +83,15 @@ fn reading_a_long_script_can_be_halted() {
 }
 
 #[test]
+fn reading_a_large_stack_file_can_be_halted() {
+    for cards in ["4C\n", "4C ", "4C"] {
+        let folder = Folder::new().with("big.txt", cards.repeat(2_000_000));
+        let output = folder.patter(&["run", "-e", "deck from \"big.txt\"", "--timeout", "0.1"]);
+        assert_short(&output, 3, "not yet been read");
+    }
+}
+
+#[test]
 fn the_search_for_a_named_choice_can_be_halted() {
     let script = "choose n in permutations(1..12)";
     let output = patter(&["run", "-e", script, "--choose", "n=0", "--timeout", "0.2"]);
@@ -107,24 +116,38 @@ fn control_characters_never_reach_the_terminal() {
     }
 }
 
+/// Runs a line of the shell, in which `$0` is Patter, with so many MiB of address space.
+#[cfg(target_os = "linux")]
+fn capped(mebibytes: usize, folder: &Folder, line: &str) -> Output {
+    let line = format!("ulimit -v {} && {line}", mebibytes << 10);
+    let mut shell = std::process::Command::new("/bin/sh");
+    shell.args(["-c", &line, crate::support::BINARY]).current_dir(folder.path("")).env_clear();
+    let output = shell.output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    Output { status: output.status.code().unwrap_or(-1), stdout, stderr }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn work_gives_up_before_it_passes_a_cap_on_the_address_space() {
     let hoarder =
         "let x = \"ab\"; repeat 22 { x = x + x }; move hoard(x) { hoard(x + \"!\") }; hoard(x)";
-    for command in ["run", "check"] {
-        let capped = [
-            "-c",
-            "ulimit -v 1048576 && exec \"$@\"",
-            "sh",
-            crate::support::BINARY,
-            command,
-            "-e",
-            hoarder,
-        ];
-        let output =
-            std::process::Command::new("/bin/sh").args(capped).env_clear().output().unwrap();
-        assert_eq!(output.status.code(), Some(3), "{output:?}");
-        assert!(String::from_utf8_lossy(&output.stderr).contains("cap of 1024 MiB"), "{output:?}");
+    let folder = Folder::new().with("my.trick", hoarder);
+    for line in ["\"$0\" run my.trick", "\"$0\" check my.trick"] {
+        assert_short(&capped(1024, &folder, line), 3, "cap of 1024 MiB");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_formatter_and_the_repl_heed_the_cap_too() {
+    let folder = Folder::new()
+        .with("long.trick", "cut  1\n".repeat(1_000_000))
+        .with("wide.trick", format!("deck [{}1]", "1, ".repeat(900_000)))
+        .with("entries", format!("deck 1000000\n{}:save saved.trick", "cut 1\n".repeat(30)));
+    assert_short(&capped(400, &folder, "\"$0\" fmt long.trick"), 2, "cap of 400 MiB");
+    assert_short(&capped(400, &folder, "\"$0\" fmt wide.trick"), 2, "too long for the memory");
+    let output = capped(600, &folder, "\"$0\" < entries");
+    assert!(output.status == 3 && output.stderr.contains("memory ran out"), "{}", output.stderr);
+    assert!(folder.read("saved.trick").starts_with("deck 1000000\n"));
 }

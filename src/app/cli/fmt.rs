@@ -6,11 +6,12 @@ use super::arguments::FmtCall;
 use super::discover;
 use super::errors::{bad_option, complain};
 use super::load::rejected;
-use crate::app::host::{self, ScriptFile, Stream};
-use crate::base::encoding;
+use crate::app::host::{self, Allowance, ScriptFile, Stream};
+use crate::base::encoding::{self, Decoded};
 use crate::base::line_end::LineEnd;
 use crate::base::wording::counted;
-use crate::diagnostic::{Code, Diagnostic, Role, Source, Sources};
+use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Sources};
+use crate::machine::halted;
 use crate::outcome::Verdict;
 use crate::script::Rejected;
 use crate::{render, syntax};
@@ -65,20 +66,26 @@ fn standard_input(call: &FmtCall) -> Result<bool, Rejected> {
 
 /// The script's new bytes, unless it is in the style already.
 fn formatted(script: &ScriptFile) -> Result<Option<Vec<u8>>, Rejected> {
-    let written = encoding::decode(&script.bytes);
-    let source = Source::new(&script.name, Role::Script, &written);
-    match syntax::format(&source) {
+    let written = Decoded::of(&script.bytes);
+    let sources = Sources::from(Source::decoded(&script.name, Role::Script, &written));
+    let source = &sources[FileId::SCRIPT];
+    complain(&Diagnostic::of_encoding(source, FileId::SCRIPT), &sources);
+    let formatted = host::within(Allowance::UNLIMITED, |budget| {
+        syntax::format_within(source, budget).map_err(|mistakes| match budget.exhausted() {
+            Some(_) => vec![halted(budget)],
+            None => mistakes,
+        })
+    });
+    match formatted {
         Ok(text) if text == source.text() => Ok(None),
         Ok(text) => {
-            let text = LineEnd::of(&written).unwrap_or_default().applied_to(&text);
+            let text = LineEnd::of(&written.text).unwrap_or_default().applied_to(&text);
             let bytes = encoding::encode_like(&script.bytes, &text);
             bytes.map(Some).ok_or_else(|| rejected(unsure_encoding(&script.name)))
         }
         Err(mut diagnostics) => {
-            let left = "nothing in this script was changed";
-            diagnostics.last_mut().into_iter().for_each(|last| last.notes.push(left.to_owned()));
-            let mut sources = Sources::default();
-            sources.add(source);
+            let left = format!("nothing in {} was changed", script.name);
+            diagnostics.last_mut().into_iter().for_each(|last| last.notes.push(left.clone()));
             Err(Rejected { verdict: Verdict::Error, sources, diagnostics })
         }
     }

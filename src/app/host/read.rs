@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use super::cause;
-use crate::base::encoding;
+use crate::base::encoding::Decoded;
 use crate::base::limits::FILE_BYTES;
 use crate::base::wording::closest;
 use crate::diagnostic::{Code, Diagnostic, Role, Source};
@@ -47,7 +47,7 @@ impl ScriptFile {
     }
 
     fn decoded(self) -> Source {
-        Source::new(self.name, Role::Script, &encoding::decode(&self.bytes))
+        Source::decoded(self.name, Role::Script, &Decoded::of(&self.bytes))
     }
 }
 

@@ -66,7 +66,10 @@ fn watched<T>(
     thread::scope(|scope| {
         // Dropping the sender wakes the watcher at once, even if the work panics.
         let (_working, ended) = mpsc::channel();
-        scope.spawn(move || watchdog.until(&ended));
+        if thread::Builder::new().spawn_scoped(scope, move || watchdog.until(&ended)).is_err() {
+            let cap = cap::address_space().expect("a thread can be started");
+            budget.exhaust(Reason::NearTheCap { mebibytes: cap >> 20 });
+        }
         work(&budget)
     })
 }

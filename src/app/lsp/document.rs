@@ -1,10 +1,12 @@
 //! An open script, and what is known of its present text.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use lsp_types::{TextDocumentContentChangeEvent as Change, TextDocumentItem, Uri};
+use itertools::Itertools;
+use lsp_types::{TextDocumentContentChangeEvent as Change, TextDocumentItem, TextEdit, Uri};
 
 use super::background::Job;
 use super::paths::{identity, path_of};
@@ -67,10 +69,40 @@ impl Document {
             Change::TextDocumentContentChangePartial(part) => {
                 self.line_end = self.line_end.or_else(|| LineEnd::of(&part.text));
                 let (old, bytes) = (self.text.as_str(), self.text.bytes(part.range));
+                // An edit that parts a surrogate pair leaves half of it.
+                let [before, after] =
+                    [part.range.start, part.range.end].map(|at| self.text.half_at(at));
+                let end = if after.is_empty() {
+                    bytes.end
+                } else {
+                    old.ceil_char_boundary(bytes.end + 1)
+                };
                 let new = Source::new("", Role::Script, &part.text);
-                self.text.replaced(&[&old[..bytes.start], new.text(), &old[bytes.end..]].concat())
+                self.text.replaced(
+                    &[&old[..bytes.start], before, new.text(), after, &old[end..]].concat(),
+                )
             }
         };
+    }
+
+    /// The edits that put `new` in place of these bytes. They pass over each U+FFFD that stays,
+    /// since the client may have something else there.
+    pub(super) fn edits(&self, bytes: Range<usize>, new: &str) -> Vec<TextEdit> {
+        let old = &self.text.as_str()[bytes.clone()];
+        let [olds, news] = [old, new].map(|it| it.split(char::REPLACEMENT_CHARACTER).collect_vec());
+        let pairs = if olds.len() == news.len() {
+            olds.into_iter().zip(news).collect()
+        } else {
+            vec![(old, new)]
+        };
+        let mut start = bytes.start;
+        let edits = pairs.into_iter().filter_map(|(old, new)| {
+            let range = self.text.range(start..start + old.len());
+            start += old.len() + char::REPLACEMENT_CHARACTER.len_utf8();
+            let new_text = self.line_end.unwrap_or_default().applied_to(new);
+            (old != new).then_some(TextEdit { range, new_text })
+        });
+        edits.collect()
     }
 
     pub(super) fn forget(&mut self) {

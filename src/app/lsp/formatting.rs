@@ -10,6 +10,7 @@ use lsp_types as lsp;
 use super::client::{Refusal, Reply};
 use super::document::Document;
 use super::workspace::Workspace;
+use crate::app::host::{self, Allowance};
 use crate::base::limits::FILE_BYTES;
 use crate::diagnostic::{Role, Source};
 use crate::syntax;
@@ -39,16 +40,13 @@ impl Workspace {
 /// For lines that are a script by themselves.
 fn edits(document: &Document, lines: Range<usize>) -> Edits {
     let old = &document.text.as_str()[lines.clone()];
-    let new = syntax::format(&Source::new("", Role::Script, old)).ok()?;
+    let source = Source::new("", Role::Script, old);
+    let new = host::within(Allowance::UNLIMITED, |it| syntax::format_within(&source, it)).ok()?;
     // The lines before the first change and after the last keep their marks and cursors.
     let start = shared(old.split_inclusive('\n'), new.split_inclusive('\n'));
     let [old_rest, new_rest] = [old, &new].map(|it| it[start..].split_inclusive('\n').rev());
     let end = shared(old_rest, new_rest);
-    let edit = lsp::TextEdit {
-        range: document.text.range(lines.start + start..lines.end - end),
-        new_text: document.line_end.unwrap_or_default().applied_to(&new[start..new.len() - end]),
-    };
-    Some(Vec::from_iter((old != new).then_some(edit)))
+    Some(document.edits(lines.start + start..lines.end - end, &new[start..new.len() - end]))
 }
 
 /// The bytes of the lines that both begin with.

@@ -36,6 +36,13 @@ impl Text {
         text.floor_char_boundary(usize::from(whole.start()) + column.min(length))
     }
 
+    /// What stands for half of a character, if the position lies within one.
+    pub(super) fn half_at(&self, position: Position) -> &'static str {
+        let byte = self.byte(position);
+        let is_pair = self.as_str()[byte..].starts_with(|sign: char| sign.len_utf16() == 2);
+        if is_pair && self.position(byte) != position { "\u{fffd}" } else { "" }
+    }
+
     pub(super) fn bytes(&self, range: Range) -> Bytes<usize> {
         let (start, end) = (self.byte(range.start), self.byte(range.end));
         start.min(end)..start.max(end)

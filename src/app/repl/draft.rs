@@ -7,6 +7,7 @@ use rpds::{HashTrieSet, RedBlackTreeSet, Vector};
 use super::transcript::Transcript;
 use crate::app::host::Disk;
 use crate::base::budget::Budget;
+use crate::base::room::has_room;
 use crate::cards::TableView;
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Span};
 use crate::outcome::{Decided, RuleTable, Solution};
@@ -25,7 +26,7 @@ pub(super) struct Draft {
     pub(super) answers: Vector<Answer>,
     /// How many happenings the performance has.
     pub(super) happenings: usize,
-    pub(super) table: TableView,
+    pub(super) table: Rc<TableView>,
     pub(super) solution: Option<Solution>,
     pub(super) rules: Rc<[RuleTable]>,
     /// What those rules gave in this performance.
@@ -46,12 +47,23 @@ impl Draft {
         let performance =
             prove::run(&script, EntryPoint::MAIN, &mut Random::seeded(0), &mut Nobody, &budget);
         let names = script.pile_names().iter().cloned().collect();
-        Self { table: performance.table, names, ..Self::default() }
+        Self { table: performance.table.into(), names, ..Self::default() }
     }
 
     /// Whether its performance rests on a search, which a new entry may answer differently.
     pub(super) fn has_sought(&self) -> bool {
         self.solution.is_some() || !self.rules.is_empty()
+    }
+
+    /// The table is copied, kept and drawn, none of which can be halted once it has begun.
+    pub(super) fn lack_of_room(&self) -> Option<Diagnostic> {
+        const BYTES_A_CARD: usize = 200;
+        let cards: usize = self.table.piles.iter().map(|pile| pile.cards.len()).sum();
+        (!has_room(cards * BYTES_A_CARD)).then(|| {
+            Diagnostic::error(Code::Undecided, "memory ran out near the system's cap")
+                .note("the table after each entry is kept, for `:undo`")
+                .help("`:save` the entries, and `:load` them in a new REPL, or raise the cap")
+        })
     }
 
     pub(super) fn next_line(&self) -> usize {

@@ -45,7 +45,7 @@ impl Repl<'_> {
     pub(super) fn conclude(&self, attempt: Attempt, script: &Script) -> Done<Draft> {
         self.passed(attempt.performance, script)?;
         let next = attempt.next.expect("a performance that has passed has begun");
-        if next.table != *attempt.drawn.as_ref().unwrap_or(&self.timeline.now().table) {
+        if *next.table != *attempt.drawn.as_ref().unwrap_or(&self.timeline.now().table) {
             self.screen.draw(&next.table);
         }
         Ok(next)
@@ -84,7 +84,7 @@ impl Repl<'_> {
             return Ok(());
         }
         let script = &self.saved_script(next, &Disk::default()).map_err(|it| self.reject(it))?;
-        let mut proof = prove(script);
+        let mut proof = prove(script, next);
         proof
             .diagnostics
             .retain(|diagnostic| diagnostic.is_error() || diagnostic.span().is_none_or(is_new));
@@ -110,7 +110,7 @@ impl Repl<'_> {
             return Ok(());
         }
         let script = self.saved_script(draft, &Disk::default()).map_err(|it| self.reject(it))?;
-        self.pronounce(prove(&script), &script)
+        self.pronounce(prove(&script, draft), &script)
     }
 
     fn pronounce(&self, mut proof: Proof, script: &Script) -> Done {
@@ -149,7 +149,10 @@ impl Repl<'_> {
     }
 }
 
-fn prove(script: &Script) -> Proof {
+fn prove(script: &Script, draft: &Draft) -> Proof {
+    if let Some(error) = draft.lack_of_room() {
+        return Proof { diagnostics: vec![error], ..Proof::new(Verdict::Undecided) };
+    }
     host::supervise(Allowance::CHECK, Some("states"), |budget| {
         prove::check(script, prove::Options::default(), budget)
     })

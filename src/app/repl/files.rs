@@ -41,6 +41,7 @@ impl Repl<'_> {
     }
 
     fn include(&mut self, file: &Source) -> Done {
+        self.screen.complain(Diagnostic::of_encoding(file, FileId::SCRIPT), &file.clone().into());
         let text = paths::rebased(
             file.text().trim_end(),
             host::folder_of(Path::new(&file.name)),

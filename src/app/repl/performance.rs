@@ -14,7 +14,7 @@ use crate::cards::TableView;
 use crate::compile::Purpose;
 use crate::diagnostic::{Diagnostic, FileId};
 use crate::machine::Machine;
-use crate::outcome::{ChoiceKind, Decided, Happening, Performance, Shown};
+use crate::outcome::{ChoiceKind, Decided, Happening, Performance, Shown, Verdict};
 use crate::perform::{Answer, Audience, Performer, Prompt, Random, Spectator};
 use crate::prove;
 use crate::script::{EntryPoint, Prelude};
@@ -27,6 +27,9 @@ pub(super) fn perform(
     compiled: &Compiled,
     audience: &mut dyn Audience,
 ) -> (Performance, Vector<Answer>) {
+    if let Some(error) = draft.lack_of_room() {
+        return (Performance::never_begun(Verdict::Undecided, vec![error]), Vector::new());
+    }
     let mut spectator = LenientReplay {
         recorded: &draft.answers,
         made: if compiled.is_whole { Vector::new() } else { draft.answers.clone() },
@@ -78,7 +81,7 @@ pub(super) fn attempt(draft: &Draft, compiled: &Compiled, screen: &Screen) -> At
     let warnings = script.warnings().iter().filter(|warning| draft.is_news(warning));
     screen.complain(warnings.cloned(), script.sources());
     let mut output = NewOutput::new(draft, compiled, screen);
-    let (performance, answers) = perform(draft, compiled, &mut output);
+    let (mut performance, answers) = perform(draft, compiled, &mut output);
     output.finish(&performance);
     let next = output.end.map(|(prelude, line)| {
         let mut next = Draft {
@@ -86,7 +89,7 @@ pub(super) fn attempt(draft: &Draft, compiled: &Compiled, screen: &Screen) -> At
             disk: compiled.disk.clone(),
             answers,
             happenings: output.happenings,
-            table: performance.table.clone(),
+            table: std::mem::take(&mut performance.table).into(),
             solution: performance.solution.clone(),
             rules: performance.rules.as_slice().into(),
             decisions: output.decisions,

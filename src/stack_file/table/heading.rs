@@ -14,11 +14,15 @@ pub(crate) enum Heading {
     /// The rank, unless a column says so more plainly.
     Value,
     Suit,
+    /// How many of the card there are.
+    Copies,
+    /// The copies, unless it counts the rows or stands beside their positions.
+    Tally,
     /// Never part of the stack, whatever it holds.
     Note,
 }
 
-const NAMES: [(Heading, &str); 10] = [
+const NAMES: [(Heading, &str); 13] = [
     (Heading::Position, "position pos place order stackposition stacknumber stackno"),
     (Heading::Stack, "stack stackid stackindex stackorder stackpos stackname sortorder"),
     (Heading::Count, "number num no nr n index idx seq sequence cardnumber posición posizione"),
@@ -27,6 +31,9 @@ const NAMES: [(Heading, &str); 10] = [
     (Heading::Rank, "rank cardrank"),
     (Heading::Value, "value cardvalue facevalue pip pips"),
     (Heading::Suit, "suit cardsuit"),
+    (Heading::Copies, "copies quantity qty amount times howmany numberofcopies multiplicity"),
+    (Heading::Copies, "copias cantidad quantité exemplaires anzahl menge quantità quantidade"),
+    (Heading::Tally, "count cardcount"),
     (Heading::Note, "note notes comment comments remark remarks mnemonic"),
     (Heading::Note, "next nextcard previous previouscard prev mate"),
 ];

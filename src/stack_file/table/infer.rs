@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::column::Column;
-use super::heading::Heading::{Card, Count, Position, Rank, Row, Stack, Suit, Value};
+use super::heading::Heading::{
+    Card, Copies, Count, Position, Rank, Row, Stack, Suit, Tally, Value,
+};
 use super::sheet::{Layout, Pair, Sheet, no_card_in};
 use crate::cards::Face;
 use crate::diagnostic::Diagnostic;
@@ -18,7 +20,7 @@ impl Sheet<'_> {
             let has_no_cards = self.columns.iter().any(|column| column.heading == Some(Card));
             return Some(Err(no_card_in(self.rows.first().filter(|_| has_no_cards)?[0].at)));
         };
-        let mut layout = Layout { cards, positions: Vec::new() };
+        let mut layout = Layout { cards, positions: Vec::new(), copies: Vec::new() };
         layout.positions = self.position_columns(&layout);
         if layout.cards.len() != layout.positions.len() {
             let (cards, positions) = (layout.cards.clone(), layout.positions.into_iter());
@@ -27,6 +29,8 @@ impl Sheet<'_> {
                 layout.cards = cards.into_iter().unique_by(|&cards| self.faces(cards)).collect();
             }
         }
+        let is_tally = |it: &Column| it.is(Tally) && layout.positions.is_empty();
+        layout.copies = self.columns_where(|column| column.is(Copies) || is_tally(column));
         match (&layout.cards[..], &layout.positions[..]) {
             _ if !self.has_header() && self.rows.len() < 2 => None,
             ([_], []) => Some(Ok(layout)),
@@ -82,7 +86,7 @@ impl Sheet<'_> {
             let is_no_numbering = !column.counts_up_to(self.rows.len());
             is_likely.then_some((has_letters, is_named, is_no_numbering, index < suit, index))
         };
-        let ranks = self.columns_where(Column::holds_ranks);
+        let ranks = self.columns_where(|it| it.holds_ranks() && !it.is(Copies) && !it.is(Tally));
         ranks.into_iter().filter_map(signs).max().map(|(.., index)| index)
     }
 
@@ -97,8 +101,14 @@ impl Sheet<'_> {
             &|column| !column.is_headed && column.counts_up_to(usize::MAX),
         ];
         let is_free = |&index: &usize| {
+            let column = &self.columns[index];
             !layout.has_cards_in(index)
-                && (self.columns[index].is(Position) || !self.holds_values(index, layout))
+                && !column.is(Copies)
+                && (!column.is(Tally)
+                    || self.rows.len() > 2
+                        && column.numbers().min() <= Some(1)
+                        && self.numbers_the_rows(index))
+                && (column.is(Position) || !self.holds_values(index, layout))
         };
         let free = |test| self.columns_where(test).into_iter().filter(is_free).collect_vec();
         tests.into_iter().map(free).find(|columns| !columns.is_empty()).unwrap_or_default()
@@ -111,6 +121,11 @@ impl Sheet<'_> {
         let numbers = self.columns[column].numbers();
         let values = self.faces(cards).into_iter().map(|face| face.map(Face::value));
         !numbers.clone().is_sorted() && numbers.map(Some).eq(values)
+    }
+
+    /// Whether each row has a number of its own, with none left out between them.
+    pub(super) fn numbers_the_rows(&self, column: usize) -> bool {
+        self.steps(column).into_iter().sorted().eq(0..self.rows.len() as i64)
     }
 
     /// A numbering, wherever it starts.

@@ -35,6 +35,8 @@ pub(crate) struct Layout {
     pub(super) cards: Vec<Pair>,
     /// One for each group, or none at all.
     pub(crate) positions: Vec<usize>,
+    /// Likewise.
+    pub(super) copies: Vec<usize>,
 }
 
 /// The column of the rank and that of the suit, which are the same where it holds whole cards.
@@ -50,7 +52,9 @@ impl Layout {
     }
 
     pub(crate) fn uses(&self, column: usize) -> bool {
-        self.has_cards_in(column) || self.positions.contains(&column)
+        self.has_cards_in(column)
+            || self.positions.contains(&column)
+            || self.copies.contains(&column)
     }
 }
 
@@ -83,7 +87,12 @@ impl<'a> Sheet<'a> {
         for row in &self.rows {
             for (group, &cards) in layout.cards.iter().enumerate() {
                 let position = layout.positions.get(group).map(|&column| cell(row, column));
-                match (entry(row, cards)?, position) {
+                let mut entry = entry(row, cards)?;
+                let copies = layout.copies.get(group).and_then(|&column| cell(row, column));
+                if let Some((entry, copies)) = entry.as_mut().zip(copies) {
+                    entry.copies = number_of_copies(copies)?;
+                }
+                match (entry, position) {
                     (Some(entry), None) => listing.entries.push(entry),
                     (entry, Some(Some(Cell { at, meaning, .. }))) => {
                         let number = meaning.number().ok_or_else(|| numbering::no_position(at))?;
@@ -108,6 +117,14 @@ impl<'a> Sheet<'a> {
     }
 }
 
+fn number_of_copies(Cell { at, meaning, .. }: Cell) -> Result<usize, Diagnostic> {
+    let with_sign = || at.text.trim_matches(['"', ' ', 'x', 'X', '×']).parse().ok();
+    meaning.number().or_else(with_sign).and_then(|it| it.try_into().ok()).ok_or_else(|| {
+        let help = "write a whole number, or head the column `Note` if it counts something else";
+        at.error(format!("{} is not a number of copies", at.quoted()), "under this heading", help)
+    })
+}
+
 pub(crate) fn no_card_in(row: Piece) -> Diagnostic {
     row.error("a row of the stack has no card", "this row", "fill in the card, or take the row out")
 }
@@ -124,7 +141,7 @@ pub(super) fn entry<'a>(row: &Row<'a>, cards: Pair) -> Result<Option<ListedCard<
         Some((rank, suit)) => joined(rank, suit)?,
         None => return Err(meaning.no_card(at)),
     };
-    Ok(Some(ListedCard { face, at }))
+    Ok(Some(ListedCard::new(face, at)))
 }
 
 fn joined(rank: Cell, suit: Cell) -> Result<Face, Diagnostic> {

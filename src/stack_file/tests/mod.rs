@@ -6,6 +6,7 @@ mod spellings;
 use itertools::Itertools;
 
 use super::*;
+use crate::base::budget::Reason;
 use crate::base::limits::CARDS;
 use crate::cards::Face;
 use crate::cards::named_stack;
@@ -14,7 +15,7 @@ use crate::diagnostic::{Code, Role};
 /// After a space, `name` has the name of the stack that is wanted.
 fn stack(name: &str, text: &str) -> Result<Stack, Diagnostic> {
     let (name, wanted) = name.split_once(' ').map_or((name, None), |(a, b)| (a, Some(b)));
-    read_named(&Source::new(name, Role::Stack, text), FileId::SCRIPT, wanted)
+    read_named(&Source::new(name, Role::Stack, text), FileId::SCRIPT, wanted, &Budget::default())
 }
 
 fn mnemonica() -> &'static [Face] {
@@ -320,6 +321,112 @@ fn json_has_many_shapes() {
 }
 
 #[test]
+fn json_may_be_in_columns_or_in_lines() {
+    let columns = [
+        r#"{"position": [3, 1, 2], "card": ["AS", "4C", "10H"]}"#,
+        r#"{"cards": ["AS", "4C", "10H"], "order": [3, 1, 2], "tags": ["mine"]}"#,
+        r#"{"name": "Mine", "ranks": [4, 10, "A"], "suits": ["C", "H", "S"]}"#,
+        r#"{"deck": {"Valeur": ["4", "10", "As"], "Couleur": ["Trèfle", "Coeur", "Pique"]}}"#,
+        r#"{"card": ["4C", "10H", "AS"], "name": ["4 of Clubs", "10 of Hearts", "A of Spades"]}"#,
+        r#"{"card": ["4C", "10H", "AS"], "note": ["top", null, "key"]}"#,
+        r#"{"card": {"0": "AS", "1": "4C", "2": "10H"}, "pos": {"2": 2, "0": 3, "1": 1}}"#,
+    ];
+    all_give("s.json", THREE, &columns);
+    all_give("s.json card", THREE, &columns[..1]);
+    all_give("s.json b", THREE, &[r#"{"a": ["KH"], "b": ["AS", "4C", "TH"], "pos": [3, 1, 2]}"#]);
+    let lines = [
+        r#"{"pos": 3, "card": "AS"}
+           {"pos": 1, "card": "4C"}
+
+           {"pos": 2, "card": "TH"}"#,
+        r#"{"rank": 4, "suit": "C"} {"rank": 10, "suit": "H"} {"rank": 1, "suit": "S"}"#,
+    ];
+    ["s.jsonl", "s.json", "s.txt"].into_iter().for_each(|name| all_give(name, THREE, &lines));
+    let stacks = r#"{"name": "a", "cards": ["KH"]} {"name": "b", "cards": "4C TH AS"}"#;
+    all_give("s.jsonl b", THREE, &[stacks]);
+}
+
+#[test]
+fn a_column_may_count_copies() {
+    let files = [
+        ("s.csv", "card,count\nAS,1\nKH,2"),
+        ("s.csv", "Qty;Card\n1x;AS\n0x;4C\n2x;KH"),
+        ("s.csv", "Rank,Suit,Copies\n1,S,\n13,H,2"),
+        ("s.csv", "Position,Card,Quantity\n2,KH,2\n1,AS,1"),
+        ("s.json", r#"[{"card": "AS"}, {"card": "KH", "count": 2}]"#),
+        ("s.json", r#"{"cards": ["AS", "KH"], "counts": [1, 2]}"#),
+    ];
+    files.into_iter().for_each(|(name, text)| all_give(name, "AS KH KH", &[text]));
+    let once = "AS KH ! each card was laid once, whatever these numbers say";
+    all_give(
+        "s.csv",
+        once,
+        &["AS,4\nKH,4", "Card,Stück\nAS,4\nKH,2", "Pos,Card,Count\n1,AS,4\n2,KH,2"],
+    );
+    each_gives(
+        "s.csv",
+        &[
+            ("Card,Copies\nAS,1\nKH,2\n4C,3", "AS KH KH 4C 4C 4C"),
+            (
+                "Count,Card\n1,AS\n2,KH\n3,4C",
+                "AS KH 4C ! these numbers were taken for the cards' positions",
+            ),
+            ("Card,Copies\nAS,-1", "`-1` is not a number of copies @ -1"),
+            ("Card,Copies\nAS,0", "the stack file holds no cards @ Card,Copies"),
+            ("Card,Copies\nAS,9\nKH,999999", "a deck holds 1000000 cards at most @ KH"),
+        ],
+    );
+}
+
+#[test]
+fn a_bad_cell_is_not_taken_for_another_stack() {
+    let texts = [
+        "My stack\nCard,Note\n4C,x\nbanana,key\nAS,z",
+        "My stack\nCard\n4C\nbanana\nAS",
+        "Karte;Notiz\n4C;eins\nbanana;zwo\nAS;x",
+        "My stack\n1 4C\nbanana\n2 AS",
+        "Code,Name\n4C,Four of Clubs\nbanana,Ten of Hearts\nAS,Ace of Spades",
+        "Code,Name\n4C,Four of Clubs\nTH,banana\nAS,Ace of Spades",
+    ];
+    all_give("s.csv", "`banana` is not a card @ banana", &texts);
+    let text = "Code,Name\n4C,Four of Clubs\n9H,Ten of Hearts\nAS,Ace of Spades";
+    all_give("s.csv", "`Ten of Hearts` doesn't fit `9H` @ Ten of Hearts", &[text]);
+}
+
+#[test]
+fn a_long_line_reads_as_short_ones_do() {
+    let faces = mnemonica().repeat(100);
+    let names = faces.iter().map(|face| face.name()).join(" ");
+    let apart = faces.iter().join(" ").replacen(' ', &" ".repeat(20_000), 1);
+    for text in [names, faces.iter().join(""), apart] {
+        assert_eq!(stack("s.txt", &text).unwrap().faces, faces);
+    }
+}
+
+#[test]
+fn reading_may_be_halted_anywhere() {
+    let files = [
+        ("s.txt", "Mine\n#1 4C\n#2 AS"),
+        ("s.txt", "A: 4C-7C\nB: AS"),
+        ("s.txt", "1 2 3"),
+        ("s.csv", "Stack,Pos,Card\nA,1,4C\nB,1,AS"),
+        ("s.json", r#"{"a": {"pos": [2, 1], "card": ["4C", "AS"]}}"#),
+        ("s.json", r#"[{"name": "a", "cards": [{"card": "4C"}]}]"#),
+        ("s.svf", "1\n4C"),
+    ];
+    for ((name, text), wanted) in files.into_iter().cartesian_product([None, Some("a")]) {
+        let source = Source::new(name, Role::Stack, text);
+        let is_halted_with = |&left: &usize| {
+            let budget = Budget::metered(|_| Some(Reason::Interrupted));
+            budget.spend(4096 - left);
+            let _ = read_named(&source, FileId::SCRIPT, wanted, &budget);
+            budget.spend(0).is_some()
+        };
+        assert!((2..4000).contains(&(1..4096).take_while(is_halted_with).count()), "{text}");
+    }
+}
+
+#[test]
 fn faults_in_json_are_blamed() {
     each_gives(
         "s.json",
@@ -340,8 +447,17 @@ fn faults_in_json_are_blamed() {
             ),
             (r#"[{"x": 1}]"#, "no cards were found in the JSON @ ["),
             (
-                r#"{"cards": ["4C"], "positions": [1]}"#,
-                r#"the file holds several stacks: it has "cards" and "positions" @ "positions""#,
+                r#"{"cards": ["4C", "AS"], "positions": [1]}"#,
+                r#"`AS` has no position, though other cards do @ "AS""#,
+            ),
+            (r#"{"card": ["4C", "4X", "AS"], "pos": [1, 2, 3]}"#, r#"`4X` is not a card @ "4X""#),
+            (
+                r#"{"card": ["4C", "AS"], "luck": [2, 1]}"#,
+                "AS 4C ! these numbers were taken for the cards' positions",
+            ),
+            (
+                "{\"card\": \"4C\"}\n{\"card\" \"AS\"}",
+                r#"the stack file is not valid JSON: expected `:` at line 2 column 9 @ ""#,
             ),
             (
                 r#"{"order": "bottom up", "cards": ["4C"]}"#,

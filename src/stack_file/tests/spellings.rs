@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{THREE, all_give, each_gives, mnemonica, outcome};
+use super::{THREE, all_give, each_gives, mnemonica, outcome, stack};
 use crate::cards::{Face, Tongue};
 
 #[test]
@@ -27,10 +27,25 @@ fn the_suit_may_come_first_and_cards_may_run_together() {
         "2 Herz 10\n1 Kreuz 4\n3 Pik As",
         "4 Kreuz 10 Herz Ass Pik",
         "4 de treboles, DIEZ DE CORAZONES, As de Picas",
+        "4 Trèfle 10 Coeur As Pique",
+        "4 ♣, 10 ♥, As ♠",
+        "As Pique 3\nQuatre Trèfle 1\nDix Coeur 2",
+        "4 C\n10 H\n1 S",
+        "4C 10H 1S",
+        "C4 H10 S1",
+        "04_of_clubs 10_of_hearts 01_of_spades",
+        "3 1 S\n1 4 C\n2 10 H",
         "Quatre de Trèfle\nDix de Cœur\nAsDePique",
     ];
     all_give("s.txt", THREE, &texts);
     all_give("s.csv", THREE, &["Valor;Palo\n4;Tréboles\n10;Corazones\nAs;Picas"]);
+    all_give("s.txt", "JC QH KD", &["11 C\n12 H\n13 D", "11♣12♥13♦", "11 of Clubs, H12, 13d"]);
+    all_give("s.txt", "7H", &["1 Hearts 7", "1: H-7", "1,♥ 7"]);
+    all_give(
+        "s.txt",
+        "AS 7H",
+        &["AS Hearts 7", "AS ♥ 7", "As Herz 7", "1 Spades 7 Hearts", "1 S1\n2 H7"],
+    );
     each_gives("s.txt", &[("SpadeSix 🃏🂮", "6S joker KS"), ("🂡 🂬", "`🂬` is not a card @ 🂬")]);
 }
 
@@ -47,7 +62,16 @@ fn every_name_in_every_tongue_reads_back() {
 
 #[test]
 fn words_that_could_be_cards_stay_titles() {
-    for title in ["DJ", "DJ Smith", "Sept 2024", "Jolly good", "Ace to King of Hearts", "Red"] {
+    for title in [
+        "DJ",
+        "S1",
+        "13 Spades",
+        "DJ Smith",
+        "Sept 2024",
+        "Jolly good",
+        "Ace to King of Hearts",
+        "Red",
+    ] {
         all_give("s.txt", "mnemonica", &[&format!("{title}\n{}", mnemonica().iter().join("\n"))]);
     }
     each_gives(
@@ -71,6 +95,7 @@ fn runs_are_written_out() {
             ("AH-3H KS - JS", "AH 2H 3H KS QS JS ! `AH-3H` was read as a run of 3 cards"),
             ("3 to AS", "3S 2S AS ! `3 to AS` was read as a run of 3 cards"),
             ("2-4S\n3-5H", "2S 3S 4S 3H 4H 5H ! `2-4S` was read as a run of 3 cards"),
+            ("11-13H", "JH QH KH"),
             ("AH-3H-5H", "AH 3H 5H"),
             ("AH-3H, 4C-2D", "AH 3H 4C 2D"),
             ("- AH\n- 3H", "AH 3H"),
@@ -182,6 +207,10 @@ fn other_kinds_of_file_are_named() {
         ("s.xlsx", "PK\u{3}\u{4}", "document"),
     ] {
         assert!(outcome(file, text).contains(kind), "{text}");
+    }
+    for text in ["4 Lightning Bolt\n20x Mountain", "name,count\nLightning Bolt,4\nMountain,20"] {
+        let help = stack("s.txt", text).unwrap_err().help.unwrap();
+        assert!(help.ends_with(r#"`deck ["Lightning Bolt"] * 4 + ["Mountain"] * 20`"#), "{help}");
     }
     all_give("s.js", THREE, &["const stack = [\n'4C',\n'10H',\n'AS'\n];"]);
 }

@@ -10,9 +10,11 @@ mod printer;
 mod reader;
 mod squares;
 
-/// The text must have no mistake of syntax.
-pub(super) fn format(text: &str) -> String {
+use crate::base::budget::Budget;
+
+/// The text must have no mistake of syntax. Once the budget is exhausted, the rest is left out.
+pub(super) fn format(text: &str, budget: &Budget) -> String {
     const BYTE_ORDER_MARK: &str = "\u{feff}";
     let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-    mark.to_owned() + &printer::print(&reader::read(text))
+    mark.to_owned() + &printer::print(&reader::read(text, budget), budget)
 }

@@ -6,6 +6,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::concrete::{Block, Gap, Item, Part, Role, Statement, Token};
+use crate::base::budget::Budget;
 
 const WIDTH: usize = 120;
 const INDENT: usize = 2;
@@ -13,8 +14,8 @@ const INDENT: usize = 2;
 const FURTHEST_COLUMN: usize = 80;
 const BEFORE_COMMENT: usize = 2;
 
-pub(super) fn print(script: &[Item]) -> String {
-    let mut printer = Printer::default();
+pub(super) fn print(script: &[Item], budget: &Budget) -> String {
+    let mut printer = Printer { lines: Vec::new(), budget };
     printer.items(script, 0);
     let mut text = String::new();
     for lines in printer.lines.chunk_by(|one, next| one.comment.and(next.comment).is_some()) {
@@ -32,9 +33,9 @@ pub(super) fn print(script: &[Item]) -> String {
     text
 }
 
-#[derive(Default)]
 struct Printer<'a> {
     lines: Vec<Line<'a>>,
+    budget: &'a Budget,
 }
 
 #[derive(Default)]
@@ -78,6 +79,9 @@ impl<'a> Printer<'a> {
         // No empty line follows a `{`, or the comment beside that.
         let has_remark = matches!(items, [Item::Comment(it), ..] if !it.gap.breaks() && indent > 0);
         for (index, run) in items.chunk_by(shares_line).enumerate() {
+            if self.budget.exhausted().is_some() {
+                return;
+            }
             let is_first = index <= usize::from(has_remark);
             let gap = if is_first { run[0].gap().min(Gap::Line) } else { run[0].gap() };
             match run {

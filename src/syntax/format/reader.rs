@@ -10,16 +10,20 @@ use pest::Parser;
 
 use super::concrete::{Block, Gap, Item, Part, Role, Statement, Token};
 use super::squares;
+use crate::base::budget::Budget;
 use crate::syntax::forms::form_of;
 use crate::syntax::grammar::{Grammar, Pair, Rule};
 
-pub(super) fn read(text: &str) -> Vec<Item<'_>> {
+pub(super) fn read<'a>(text: &'a str, budget: &Budget) -> Vec<Item<'a>> {
     let mut reader = Reader { text, offset: 0, at: 0, breaks: 0, is_tight: false };
     let mut items = Vec::new();
-    while let Some(pair) = Grammar::parse(Rule::step, &text[reader.offset..])
-        .expect("the text has been parsed before")
-        .find(|pair| pair.as_rule() != Rule::EOI)
-    {
+    loop {
+        if budget.exhausted().is_some() {
+            return items;
+        }
+        let mut pairs = Grammar::parse(Rule::step, &text[reader.offset..])
+            .expect("the text has been parsed before");
+        let Some(pair) = pairs.find(|pair| pair.as_rule() != Rule::EOI) else { break };
         let length = pair.as_span().end();
         reader.statement(pair, &mut items);
         reader.offset += length;
@@ -144,7 +148,8 @@ impl<'a> Reader<'a> {
                 b'#' => {
                     let comment = self.text[start..].split('\n').next()?;
                     self.at = start + comment.len();
-                    return Some(comment.trim_end());
+                    // Any other white space may be the end of a letter in another encoding.
+                    return Some(comment.trim_end_matches([' ', '\t']));
                 }
                 _ if byte.is_ascii_punctuation() => return Some(&self.text[start..self.at]),
                 _ => {}

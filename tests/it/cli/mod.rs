@@ -2,6 +2,7 @@
 
 mod calls;
 mod check;
+mod encodings;
 mod fmt;
 mod outputs;
 mod run;

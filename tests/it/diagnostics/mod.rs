@@ -45,6 +45,7 @@ fn source_and_message(code: &str, example: &str) -> String {
         .strip_prefix("$ ")
         .map_or(("check", example), |rest| rest.split_once('\n').unwrap());
     let folder = BESIDE.iter().fold(Folder::new(), |folder, (name, text)| folder.with(name, text));
+    let folder = folder.with("stray.txt", b"# Juan\x92s opener\n4H 8C\n");
     let arguments: Vec<_> = call.split(' ').chain([SCRIPT]).collect();
     let message = folder.with(SCRIPT, format!("{script}\n")).patter(&arguments).stderr;
     let has_code =

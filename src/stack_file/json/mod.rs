@@ -1,11 +1,15 @@
-//! JSON: a list of cards or of objects, or an object keyed by position or by card, in any wrapper.
+//! JSON: a list of cards or of objects, an object keyed by position or by card, or a table by its
+//! columns, in any wrapper. JSON Lines is a list of objects without its brackets.
+
+mod columns;
+mod node;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
-use super::format::WORD_CARD;
+use self::node::{Fields, Node, Record, Shape};
 use super::listing::CardList;
 use super::names::{self, Named};
 use super::piece::{ListedCard, Piece};
@@ -13,74 +17,32 @@ use super::prose::{Likeness, likeness};
 use super::spelling::Meaning;
 use super::table::{Cell, Heading, Row, Sheet, WIDEST, no_card_in};
 use super::{list, suspects};
-use crate::cards::Face;
 use crate::diagnostic::Diagnostic;
 
 /// How many objects may be wrapped round the cards.
 const WRAPPERS: usize = 8;
 
-/// A well-formed value as it stands in the file. A parsed one would lose its place, and a key given
-/// twice.
-#[derive(Clone, Copy)]
-struct Node<'a>(Piece<'a>);
-
-impl<'a> Node<'a> {
-    fn is_list(self) -> bool {
-        self.0.text.starts_with('[')
-    }
-
-    fn is_object(self) -> bool {
-        self.0.text.starts_with('{')
-    }
-
-    fn is_container(self) -> bool {
-        self.is_list() || self.is_object()
-    }
-
-    /// A list's entries, or an object's keys and values by turns.
-    fn children(self) -> impl Iterator<Item = Self> {
-        let mut rest = if self.is_container() { &self.0.text[1..] } else { "" };
-        std::iter::from_fn(move || {
-            let text = rest.trim_start_matches([',', ':', ' ', '\t', '\n']);
-            let mut values = Deserializer::from_str(text).into_iter::<IgnoredAny>();
-            values.next()?.ok()?;
-            let child;
-            (child, rest) = text.split_at(values.byte_offset());
-            Some(Self(self.0.part(child)))
-        })
-    }
-
-    fn members(self) -> impl Iterator<Item = (Self, Self)> {
-        self.children().filter(move |_| self.is_object()).tuples()
-    }
-
-    /// A string's contents, or the text of any other value.
-    fn string(self) -> String {
-        serde_json::from_str(self.0.text).unwrap_or_else(|_| self.0.text.to_owned())
-    }
-
-    fn meaning(self) -> Meaning {
-        if self.is_container() { Meaning::Other } else { Meaning::of(&self.string()) }
-    }
-
-    fn word_card(self) -> Option<Face> {
-        let (key, word) = self.members().exactly_one().ok()?;
-        Face::worded(&word.string()).filter(|_| key.is_among(&[WORD_CARD]) && !word.is_container())
-    }
-
-    fn is_among(self, keys: &[&str]) -> bool {
-        keys.contains(&self.string().to_lowercase().as_str())
-    }
-}
-
 pub(super) fn is_json(whole: Piece) -> bool {
-    Node(whole.trim()).is_container() && serde_json::from_str::<IgnoredAny>(whole.text).is_ok()
+    let mut values = Deserializer::from_str(whole.text).into_iter::<IgnoredAny>();
+    let node = Node::new(whole.trim());
+    node.is_container()
+        && matches!(values.next(), Some(Ok(_)))
+        && (node.is_object() || values.next().is_none())
 }
 
 pub(super) fn read<'a>(whole: Piece<'a>, wanted: Option<&str>) -> Result<CardList<'a>, Diagnostic> {
-    serde_json::from_str::<IgnoredAny>(whole.text).map_err(|error| malformed(whole, &error))?;
-    let nodes = names::choose(&stacks(Node(whole.trim()), wanted, 0), wanted, whole)?;
-    let mut listing = cards(nodes[0])?;
+    let mut all = Node::new(whole.trim());
+    if let Err(error) = serde_json::from_str::<IgnoredAny>(whole.text) {
+        let mut lines = Deserializer::from_str(whole.text).into_iter::<IgnoredAny>();
+        let error = if all.is_object() { lines.find_map(Result::err) } else { Some(error) };
+        error.map_or(Ok(()), |error| Err(malformed(whole, &error)))?;
+        all.1 = Shape::List;
+    }
+    let nodes = names::choose(&stacks(all, wanted, 0), wanted, whole)?;
+    let columns =
+        nodes.get(1).map(|&wrapper| columns::led_by(nodes[0], wrapper)).unwrap_or_default();
+    let mut listing =
+        if columns.len() > 1 { table(nodes[1], columns::rows(columns)) } else { cards(nodes[0]) }?;
     let members = nodes[1..].iter().flat_map(|wrapper| wrapper.members());
     let mut remarks = members.filter(|(_, value)| !value.is_container());
     listing.warnings.extend(remarks.find_map(|(_, remark)| suspects::upside_down(remark.0)));
@@ -88,17 +50,15 @@ pub(super) fn read<'a>(whole: Piece<'a>, wanted: Option<&str>) -> Result<CardLis
 }
 
 fn cards<'a>(node: Node<'a>) -> Result<CardList<'a>, Diagnostic> {
-    if node.is_object() {
-        table(node, node.members().map(|(key, value)| (Some(key), value)).collect())
-    } else if !node.is_list() {
+    let is_record = |it: Node| it.is_container() && it.word_card().is_none();
+    if !node.is_container() {
         list::read(node.0)
-    } else if node.children().next().is_some_and(|it| it.is_container() && it.word_card().is_none())
-    {
-        table(node, node.children().map(|value| (None, value)).collect())
+    } else if node.is_object() || node.children().next().is_some_and(is_record) {
+        table(node, node.records().map(|record| (record.1, fields(record))))
     } else {
         let listed = |card: Node<'a>| {
             let face = card.word_card().map_or_else(|| card.meaning().face(card.0), Ok);
-            face.map(|face| ListedCard { face, at: card.0 })
+            face.map(|face| ListedCard::new(face, card.0))
         };
         Ok(CardList { entries: node.children().map(listed).try_collect()?, ..CardList::default() })
     }
@@ -132,7 +92,7 @@ fn own_name(node: Node<'_>) -> Option<Piece<'_>> {
 
 /// The values that hold the cards, if `node` is only a wrapper.
 fn wrapped<'a>(node: Node<'a>, wanted: Option<&str>) -> Vec<Record<'a>> {
-    let lists_cards = |node: Node| node.is_container() || likeness(node.0.text) == Likeness::Cards;
+    let lists_cards = |node: Node| node.is_container() || likeness(node.0) == Likeness::Cards;
     let is_stack = |(key, value): (Node, Node)| {
         key.is_among(&["cards", "stack", "deck", "order", "positions"]) && lists_cards(value)
     };
@@ -146,23 +106,29 @@ fn wrapped<'a>(node: Node<'a>, wanted: Option<&str>) -> Vec<Record<'a>> {
         return Vec::new();
     }
     let is_wanted = |key: Node| wanted.is_some_and(|wanted| names::is_called(key.0, wanted));
+    let beside = columns::beside_the_cards(node);
+    let is_candidate = |&(key, value): &(Node, Node)| {
+        !beside.contains(&value.0.span()) || is_wanted(key) && Heading::of(key.0.text).is_none()
+    };
+    let members = node.members().filter(is_candidate).collect_vec();
     let tests: [&dyn Fn(_) -> bool; 4] = [
         &|(key, value): (Node, Node)| is_wanted(key) && lists_cards(value),
-        &is_stack,
+        &|(key, value)| is_stack((key, value)) || key.is_among(&["card"]) && value.is_list(),
         &|(_, value)| value.is_container(),
         &|(_, value)| lists_cards(value) && value.meaning() == Meaning::Other,
     ];
-    let test = tests.into_iter().find(|test| node.members().any(test));
-    let members = node.members().filter(|&member| test.is_some_and(|test| test(member)));
+    let test = tests.into_iter().find(|test| members.iter().copied().any(test));
+    let members = members.into_iter().filter(|&member| test.is_some_and(|test| test(member)));
     members.map(|(key, value)| (Some(key), value)).collect()
 }
 
-/// A value, with its key if it has one.
-type Record<'a> = (Option<Node<'a>>, Node<'a>);
-
-fn table<'a>(all: Node<'a>, records: Vec<Record<'a>>) -> Result<CardList<'a>, Diagnostic> {
+fn table<'a>(
+    all: Node<'a>,
+    records: impl Iterator<Item = (Node<'a>, Fields<'a>)>,
+) -> Result<CardList<'a>, Diagnostic> {
     let mut names = IndexSet::new();
-    let rows: Vec<_> = records.into_iter().map(|record| row(record, &mut names)).try_collect()?;
+    let rows: Vec<_> =
+        all.0.budgeted(records).map(|(at, fields)| row(at, fields, &mut names)).try_collect()?;
     if rows.is_empty() {
         return Ok(CardList::default());
     }
@@ -173,9 +139,13 @@ fn table<'a>(all: Node<'a>, records: Vec<Record<'a>>) -> Result<CardList<'a>, Di
     table.read(&table.layout().unwrap_or_else(none)?)
 }
 
-fn row<'a>(record: Record<'a>, names: &mut IndexSet<String>) -> Result<Row<'a>, Diagnostic> {
+fn row<'a>(
+    at: Node,
+    fields: Fields<'a>,
+    names: &mut IndexSet<String>,
+) -> Result<Row<'a>, Diagnostic> {
     let mut row = Row::new();
-    for (name, node) in fields(record) {
+    for (name, node) in fields {
         let (column, _) = names.insert_full(name);
         if column >= WIDEST {
             let help = "list the cards in one flat list";
@@ -190,11 +160,10 @@ fn row<'a>(record: Record<'a>, names: &mut IndexSet<String>) -> Result<Row<'a>, 
         let error = second.at.error("one key has two values", "and this", "keep one of them");
         return Err(error.label(first.at.span(), "this"));
     }
-    if row.is_empty() { Err(no_card_in(record.1.0)) } else { Ok(row) }
+    if row.is_empty() { Err(no_card_in(at.0)) } else { Ok(row) }
 }
 
-/// A record's values, each with the name of its column.
-fn fields<'a>((key, value): Record<'a>) -> Vec<(String, Node<'a>)> {
+fn fields<'a>((key, value): Record<'a>) -> Fields<'a> {
     let named = |(key, value): (Node, Node<'a>)| (key.string(), value);
     let is_card = key.is_some_and(|key| key.meaning().is_card());
     let [of_key, of_value] = if is_card { ["card", "Stack #"] } else { ["Stack #", "card"] };
