@@ -248,6 +248,11 @@ impl Analysis {
         };
         shape(self) == shape(other)
     }
+
+    /// Whether a named card is the same piece of pasteboard in both, if they bind alike.
+    pub(crate) fn searches_like(&self, other: &Self) -> bool {
+        self.index.search_order == other.index.search_order
+    }
 }
 
 struct EmptyFiles;

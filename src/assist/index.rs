@@ -48,6 +48,9 @@ pub(super) struct Index {
     pub(super) symbols: Vec<Symbol>,
     /// In the order of the files and their texts.
     pub(super) mentions: Vec<Mention>,
+    /// Each pile's turn to be searched for a named card, which goes by its name. Empty where no
+    /// card has a twin, so that any order finds the same one.
+    pub(super) search_order: Vec<usize>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -76,7 +79,15 @@ impl Index {
             let entry = symbols.entry(Key::Named(Kind::Pile, pile.to_owned()));
             entry.or_insert_with(|| Symbol::new(pile, Kind::Pile, Origin::Implied));
         }
-        Self { symbols: symbols.into_values().collect(), mentions }
+        let named = symbols.keys().filter_map(|key| match key {
+            Key::Named(Kind::Pile, name) => Some(name.as_str()),
+            _ => None,
+        });
+        let piles = named.chain(resolution.own_piles.iter().copied()).collect_vec();
+        let sorted = piles.iter().sorted().collect_vec();
+        let turns = piles.iter().map(|pile| sorted.partition_point(|other| *other < pile));
+        let search_order = if resolution.may_have_twins() { turns.collect() } else { Vec::new() };
+        Self { symbols: symbols.into_values().collect(), mentions, search_order }
     }
 
     /// The mention in the script that holds this byte, or ends at it.

@@ -1,12 +1,13 @@
 //! What name resolution finds out.
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::builtins::{Builtin, BuiltinValue};
 use crate::cards::Face;
 use crate::diagnostic::Span;
-use crate::syntax::tree::{Block, Expr, Name, Parameter};
+use crate::syntax::tree::{Block, Expr, ExprKind, Name, Parameter};
 
 /// An index into the routines.
 pub(crate) type RoutineId = u32;
@@ -23,6 +24,8 @@ pub(crate) struct Resolution<'a> {
     pub(crate) constant_order: Vec<RoutineId>,
     /// `deck`, then the others by name.
     pub(crate) piles: IndexSet<&'a str>,
+    /// The name in each `pile` statement.
+    pub(crate) own_piles: Vec<&'a str>,
     /// The variables in scope at the end of the script's body.
     pub(crate) final_variables: Vec<&'a Name>,
     /// The `layout` statements whose [`GRID`] is a variable, each with its definition.
@@ -48,6 +51,8 @@ pub(crate) struct Routine<'a> {
     pub(crate) references: IndexMap<Span, Definition, FxBuildHasher>,
     /// An expression that reads the table, in it or in a routine that it needs.
     pub(crate) table_read: Option<Span>,
+    /// The value of each `deck` statement in it.
+    pub(crate) decks: Vec<&'a Expr>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +85,28 @@ pub(crate) enum Definition {
     BuiltinFunction(Builtin),
 }
 
+impl Resolution<'_> {
+    /// Whether two cards on the table could have one face, as far as the text shows.
+    pub(crate) fn may_have_twins(&self) -> bool {
+        let has_no_twins = |routine: &Routine, deck: &Expr| match &deck.kind {
+            ExprKind::Number(_) => true,
+            ExprKind::Name(name) => match routine.definition(name) {
+                Some(Definition::BuiltinValue(BuiltinValue::Stack(it))) => it.iter().all_unique(),
+                _ => false,
+            },
+            ExprKind::List(entries) => {
+                let face =
+                    |it: &Expr| if let ExprKind::Card(face) = it.kind { Some(face) } else { None };
+                let faces = entries.iter().map(face).collect::<Option<Vec<_>>>();
+                faces.is_some_and(|faces| faces.iter().all_unique())
+            }
+            _ => false,
+        };
+        self.stacks.values().any(|faces| !faces.iter().all_unique())
+            || self.routines.iter().any(|it| !it.decks.iter().all(|deck| has_no_twins(it, deck)))
+    }
+}
+
 impl<'a> Routine<'a> {
     pub(super) fn new(
         name: Option<&'a Name>,
@@ -87,7 +114,8 @@ impl<'a> Routine<'a> {
         parameters: &'a [Parameter],
         body: Body<'a>,
     ) -> Self {
-        Self { name, span, parameters, body, references: IndexMap::default(), table_read: None }
+        let (references, table_read, decks) = Default::default();
+        Self { name, span, parameters, body, references, table_read, decks }
     }
 
     pub(crate) fn definition(&self, name: &Name) -> Option<Definition> {

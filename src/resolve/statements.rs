@@ -47,7 +47,10 @@ impl<'a> Resolver<'a> {
                 self.expressions([list].into_iter().chain(clues));
                 self.declare(name, VariableKind::Local);
             }
-            S::OwnPile(name) => self.declare(name, VariableKind::OwnPile),
+            S::OwnPile(name) => {
+                self.resolution.own_piles.push(&name.text);
+                self.declare(name, VariableKind::OwnPile);
+            }
             S::Assign { name, indexes, value } => {
                 self.expressions(indexes);
                 self.assignment(name, value);
@@ -83,7 +86,11 @@ impl<'a> Resolver<'a> {
 
             S::Move(action) => self.physical_move(action),
             S::DeckFrom(file) => self.stack_files.push(file),
-            S::Deck(value) | S::Reach(value) | S::Say(value) => self.expression(value),
+            S::Deck(value) => {
+                self.resolution.routines[self.cursor.routine as usize].decks.push(value);
+                self.expression(value);
+            }
+            S::Reach(value) | S::Say(value) => self.expression(value),
             S::FindStack(value) | S::Show(value) => self.expressions(value),
             S::Explain => {}
             S::Odds { is_best: true, value, given, .. } => {

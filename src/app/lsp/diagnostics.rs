@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use lsp_types as lsp;
 
-use super::client::{self, Reply};
+use super::client::{self, Client, Reply};
 use super::document::Document;
+use super::paths::path_of;
 use super::unsaved::Locator;
 use super::workspace::Workspace;
 use crate::assist::{Paragraph, Remark};
@@ -16,7 +17,10 @@ impl Workspace {
         let diagnostics = self.diagnostics(document).into_iter().map(|(_, it)| it).collect();
         client::notify::<lsp::PublishDiagnosticsNotification>(lsp::PublishDiagnosticsParams {
             uri: document.uri.clone(),
-            version: Some(document.version),
+            version: self
+                .client
+                .supports("/publishDiagnostics/versionSupport")
+                .then_some(document.version),
             diagnostics,
         });
     }
@@ -29,7 +33,9 @@ impl Workspace {
             document.check.iter().map(|check| (&check.verdicts.diagnostics, &check.sources));
         let each = [found].into_iter().chain(checked).flat_map(|(diagnostics, sources)| {
             let mut locator = analysed.files.locator(sources);
-            diagnostics.iter().map(move |it| (it, converted(it, document, &mut locator)))
+            diagnostics
+                .iter()
+                .map(move |it| (it, converted(it, document, &mut locator, &self.client)))
         });
         each.collect()
     }
@@ -41,7 +47,9 @@ impl Workspace {
         let document = self.document(&params.text_document.uri)?;
         let is_fix =
             |kind: &_| matches!(kind, lsp::CodeActionKind::QuickFix | lsp::CodeActionKind::Empty);
-        if params.context.only.is_some_and(|kinds| !kinds.iter().any(is_fix)) {
+        if params.context.only.is_some_and(|kinds| !kinds.iter().any(is_fix))
+            || !self.client.supports("/codeAction/codeActionLiteralSupport")
+        {
             return Ok(Some(Vec::new()));
         }
         let (text, mut actions) = (&document.text, Vec::new());
@@ -56,14 +64,16 @@ impl Workspace {
                 continue;
             }
             for new in &fix.replacements {
-                let new_text = document.line_end.unwrap_or_default().applied_to(new);
-                let edit = lsp::TextEdit { range: text.range(fix.span.bytes()), new_text };
-                let changes = Some([(document.uri.clone(), vec![edit])].into());
+                let edits = document.edits(fix.span.bytes(), new);
+                let changes = Some([(document.uri.clone(), edits)].into());
                 actions.push(lsp::CodeActionResponse::CodeAction(lsp::CodeAction {
                     title: title(&text.as_str()[fix.span.bytes()], new),
                     kind: Some(lsp::CodeActionKind::QuickFix),
                     diagnostics: Some(vec![sent.clone()]),
-                    is_preferred: Some(fix.replacements.len() == 1),
+                    is_preferred: self
+                        .client
+                        .supports("/codeAction/isPreferredSupport")
+                        .then_some(fix.replacements.len() == 1),
                     edit: Some(lsp::WorkspaceEdit { changes, ..Default::default() }),
                     ..Default::default()
                 }));
@@ -77,7 +87,7 @@ impl Workspace {
         let document = self.document(&params.text_document.uri)?;
         let hint = |(span, remark): (&Span, &Remark)| {
             let details = [Paragraph::Verbatim(remark.details.clone())];
-            let tooltip = lsp::Tooltip::MarkupContent(self.client.markup.of(&details));
+            let tooltip = lsp::Tooltip::MarkupContent(self.client.hover_markup().of(&details));
             lsp::InlayHint {
                 position: document.text.end_of_line(span.bytes().end),
                 label: lsp::Label::String(remark.words.clone()),
@@ -107,6 +117,7 @@ fn converted(
     diagnostic: &Diagnostic,
     document: &Document,
     locator: &mut Locator,
+    client: &Client,
 ) -> lsp::Diagnostic {
     let Diagnostic { code, message, labels, notes, help, .. } = diagnostic;
     let own = labels.iter().find(|label| label.span.file == FileId::SCRIPT);
@@ -119,6 +130,12 @@ fn converted(
         let location = locator.locate(label.span)?;
         Some(lsp::DiagnosticRelatedInformation { location, message: label.text.clone() })
     });
+    let (related, spelled_out): (Vec<_>, _) =
+        match client.supports("/publishDiagnostics/relatedInformation") {
+            true => (others.collect(), Vec::new()),
+            false => (Vec::new(), others.map(in_words).collect()),
+        };
+    let lines = [&headline].into_iter().chain(&spelled_out).chain(notes).chain(&help);
     lsp::Diagnostic {
         range: document.text.range(own.map_or(0..0, |label| label.span.bytes())),
         severity: Some(match code {
@@ -128,8 +145,14 @@ fn converted(
         }),
         code: Some(lsp::Code::String(code.name().to_owned())),
         source: Some("patter".to_owned()),
-        message: lsp::Message::String([&headline].into_iter().chain(notes).chain(&help).join("\n")),
-        related_information: Some(others.collect_vec()).filter(|others| !others.is_empty()),
+        message: lsp::Message::String(lines.format("\n").to_string()),
+        related_information: Some(related).filter(|related| !related.is_empty()),
         ..Default::default()
     }
+}
+
+fn in_words(related: lsp::DiagnosticRelatedInformation) -> String {
+    let lsp::Location { uri, range } = related.location;
+    let file = path_of(&uri).map_or_else(|| uri.to_string(), |path| path.display().to_string());
+    format!("{file}:{}: {}", range.start.line + 1, related.message)
 }

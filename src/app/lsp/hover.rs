@@ -24,7 +24,7 @@ impl Workspace {
             client::reply(id, Ok(()));
             return Ok(None);
         };
-        let (markup, range) = (self.client.markup, Some(document.text.range(bytes)));
+        let (markup, range) = (self.client.hover_markup(), Some(document.text.range(bytes)));
         let answer = move |paragraphs: Vec<Paragraph>| lsp::Hover {
             contents: markup.of(&paragraphs).into(),
             range,

@@ -117,6 +117,11 @@ impl Workspace {
         let found = gather(analysis, symbol, &candidates);
         let mut edited = self.snapshot();
         for (file, mentions) in &found {
+            // The editor may read other letters there, and count other columns.
+            if mentions.text.source.not_unicode.is_some() {
+                let name = file.file_name().unwrap_or_default().display();
+                return Err(Refusal::because(format!("Save {name} as UTF-8 first.")));
+            }
             edited.insert(file.clone(), (self.uri(file, &mentions.text), mentions.renamed(new)));
         }
         for script in candidates.iter().filter(|it| it.reads_any(&found)) {
@@ -260,6 +265,12 @@ impl Candidate {
         } else if !self.analysis.binds_like(after) {
             Err(Refusal::because(format!(
                 "Calling `{old}` `{new}` would change what {name} means. Choose another name."
+            )))
+        } else if !self.analysis.searches_like(after) {
+            Err(Refusal::because(format!(
+                "A named card is sought in the piles in the order of their names, and {name} may \
+                 have a card twice. Calling `{old}` `{new}` changes that order, so another card \
+                 could be found. Choose a name that keeps the pile's place in the alphabet."
             )))
         } else {
             Ok(())

@@ -125,9 +125,10 @@ impl Server {
             (Stage::Starting, Method::Initialize) => {
                 (self.workspace.client, self.stage) = (Client::new(&params), Stage::Serving);
                 let server = json!({ "name": "patter", "version": env!("CARGO_PKG_VERSION") });
+                let capabilities = capabilities(&self.workspace.client);
                 client::reply(
                     id,
-                    Ok(json!({ "capabilities": capabilities(), "serverInfo": server })),
+                    Ok(json!({ "capabilities": capabilities, "serverInfo": server })),
                 );
                 Ok(())
             }
@@ -191,7 +192,12 @@ impl Server {
                 self.workspace
                     .open(parsed::<lsp::DidOpenTextDocumentParams>(params)?.text_document);
             }
-            Notice::TextDocumentDidChange => self.workspace.edit(parsed(params)?),
+            Notice::TextDocumentDidChange => {
+                let uri: lsp::Uri = parsed(params["textDocument"]["uri"].clone())?;
+                // With an edit missing, any edit of ours could land in the wrong place.
+                let edits = parsed(params).inspect_err(|_| self.workspace.close(&uri))?;
+                self.workspace.edit(edits);
+            }
             Notice::TextDocumentDidClose => {
                 let uri = parsed::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri;
                 self.workspace.close(&uri);

@@ -19,7 +19,18 @@ pub(super) struct Editor {
 
 impl Editor {
     pub(super) fn new() -> Self {
-        Self::within(Folder::new(), json!({}))
+        Self::within(Folder::new(), Self::modern())
+    }
+
+    pub(super) fn modern() -> Value {
+        let parameters = json!({ "parameterInformation": { "labelOffsetSupport": true } });
+        json!({ "textDocument": {
+            "codeAction": { "codeActionLiteralSupport": {} },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "hover": { "contentFormat": ["markdown"] },
+            "publishDiagnostics": { "relatedInformation": true },
+            "signatureHelp": { "signatureInformation": parameters },
+        } })
     }
 
     /// No check runs out of time, however slow the machine.

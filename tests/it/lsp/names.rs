@@ -17,7 +17,7 @@ fn with_three_scripts() -> Editor {
         .with(MOVES, STEAL)
         .with(OTHER, "use \"../my moves/moves.trick\"\nsteal(2); show pocket\n")
         .with("unrelated.trick", "move steal { take 1 to pocket }\nsteal\n");
-    let mut editor = Editor::within(folder, json!({}));
+    let mut editor = Editor::within(folder, Editor::modern());
     editor.open(
         MINE,
         "use \"my moves/moves.trick\"\nlet steal = 1; say \"🃏{steal}\"; steal(steal)\n",
@@ -76,6 +76,22 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
     editor.replace(MINE, "\n", "\ncut a +");
     assert!(editor.rename(MINE, "let |a", "c").unwrap_err().message.contains("mistake"));
     assert!(editor.rename(MINE, "let |b", "c").is_ok());
+}
+
+#[test]
+fn a_pile_keeps_its_place_in_the_alphabet_where_a_card_has_a_twin() {
+    let mut editor = Editor::new();
+    for hand in ["", "pile hand"] {
+        let moves = format!("{hand}\ntake 1 to hand; take 1 to pocket; put AS on deck");
+        editor.open(MINE, &format!("deck [AS AS]\n{moves}"));
+        assert!(editor.rename(MINE, "to |hand", "sleeve").unwrap_err().message.contains("twice"));
+        assert!(editor.rename(MINE, "to |pocket", "box").is_err());
+        assert!(editor.rename(MINE, "to |hand", "left").is_ok());
+        for deck in ["", "deck mnemonica", "deck [AS KH]"] {
+            editor.open(MINE, &format!("{deck}\n{moves}"));
+            assert!(editor.rename(MINE, "to |hand", "sleeve").is_ok(), "{deck}");
+        }
+    }
 }
 
 #[test]
