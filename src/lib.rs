@@ -51,6 +51,7 @@ mod render;
 mod resolve;
 mod script;
 #[cfg(test)]
+#[cfg(feature = "cli")]
 mod soundness;
 mod stack_file;
 mod symbolic;

@@ -8,6 +8,7 @@ use super::invariant::LoopInvariant;
 use super::passed::Passed;
 use super::projection::{Projection, pile_key};
 use super::unordered::may_be_pooled;
+use crate::base::tuning::Mechanisms;
 use crate::cards::table::{Place, Slot, Table};
 use crate::compile::Program;
 use crate::machine::State;
@@ -28,6 +29,7 @@ impl Bagging {
         state: &State,
         program: &Program,
         projection: &Projection,
+        used: &mut Mechanisms,
     ) -> Option<(Table, Pack)> {
         let mut fitting = self.invariants.iter().filter(|it| it.fits(&state.table));
         let is_here = |it: &&LoopInvariant| state.position().eq(it.position.iter().copied());
@@ -51,6 +53,8 @@ impl Bagging {
                 let (table, pack) =
                     bagged.get_or_insert_with(|| (state.table.clone(), state.pack.clone()));
                 make_bag(bag, loss, table, pack);
+                *used |=
+                    invariant.map_or(Mechanisms::PASSED_CARDS, |_| Mechanisms::LOOP_INVARIANTS);
             }
         }
         bagged

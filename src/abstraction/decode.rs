@@ -17,7 +17,7 @@ use crate::machine::Arrangement;
 use crate::machine::Caller;
 use crate::machine::List;
 use crate::machine::{Machine, State, Value};
-use crate::symbolic::{AttributeId, Linear, Loss, Residue, Sum, Term};
+use crate::symbolic::{AttributeId, Linear, Loss, Residue, Stretch, Sum, Term};
 use crate::symbolic::{Knowledge, Member, NO_HOME, Pack, UrnEntry};
 
 /// Where each routine under way stands in an encoded state, the outermost first.
@@ -42,6 +42,7 @@ impl Abstraction {
             State::each_live_register(&state.callers, running, program, |index| {
                 state.registers[index] = decoding.value()
             });
+            decoding.lazy_sizes();
             decoding.held_cards();
             decoding.table(&mut state.table);
             decoding.pools();
@@ -125,12 +126,7 @@ impl Decoding<'_> {
                 Value::Walk(self.list(tag), taken)
             }
             tag::OF => Value::Of(self.like_terms(1).next().expect("one term was written")),
-            tag::SUM => {
-                let ([has_grown, has_residue], linear) = (self.input.flags(), self.linear());
-                let residue = has_residue
-                    .then(|| Residue { modulus: self.input.signed(), linear: self.linear() });
-                Value::Sum(Arc::new(Sum { linear, residue, has_grown }))
-            }
+            tag::SUM => Value::Sum(Arc::new(self.sum())),
             how @ (tag::SORTED | tag::DESCENDING | tag::DISTINCT) => {
                 let how = match how {
                     tag::SORTED => Arrangement::Sorted,
@@ -142,6 +138,23 @@ impl Decoding<'_> {
             }
             list => Value::List(self.list(list)),
         }
+    }
+
+    fn lazy_sizes(&mut self) {
+        let stretch = |this: &mut Self| {
+            let cards = this.entries(2);
+            let [marker, like] = [0, 1].map(|at| cards[at].card().expect("cards were written"));
+            Stretch { marker, like, length: this.sum() }
+        };
+        self.pack.stretches = (0..self.input.size()).map(|_| stretch(self)).collect();
+        self.pack.facts = (0..self.input.size()).map(|_| self.sum()).collect();
+    }
+
+    fn sum(&mut self) -> Sum {
+        let ([has_grown, has_residue], linear) = (self.input.flags(), self.linear());
+        let residue =
+            has_residue.then(|| Residue { modulus: self.input.signed(), linear: self.linear() });
+        Sum { linear, residue, has_grown }
     }
 
     fn linear(&mut self) -> Linear {

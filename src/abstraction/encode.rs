@@ -10,12 +10,13 @@ use super::canonical::{Canonical, CanonicalUrn};
 use super::learning::Abstraction;
 use super::projection::{KEY_OF_ROWS, Projection, pile_key};
 use super::unordered::without_orders;
+use crate::base::tuning::Mechanisms;
 use crate::base::varint::Writer;
 use crate::cards::table::{CardId, Pile, Side, Slot, Table};
 use crate::compile::{Pc, Program};
 use crate::machine::{Arrangement, Contents, List};
 use crate::machine::{State, Value};
-use crate::symbolic::{AttributeId, Linear, Loss, Sum, Term};
+use crate::symbolic::{AttributeId, Linear, Loss, Stretch, Sum, Term};
 use crate::symbolic::{Knowledge, Member, Pack};
 
 /// Buffers that serve state after state.
@@ -28,6 +29,7 @@ pub(crate) struct Encoder {
     hidden_sides: Vec<(Slot, usize)>,
     urns: Numbering,
     riffles: Numbering,
+    used: Mechanisms,
 }
 
 /// Numbers pools in the order in which they are met.
@@ -59,6 +61,11 @@ impl Encoder {
         &self.urns.met
     }
 
+    /// The ways of forgetting an order that have come into play.
+    pub(crate) fn reductions_used(&self) -> Mechanisms {
+        self.used
+    }
+
     /// Adds a state to `bytes`.
     pub(crate) fn encode(
         &mut self,
@@ -69,9 +76,9 @@ impl Encoder {
     ) {
         let projection = abstraction.projection_at(state.outermost_pc());
         let without_orders = match &abstraction.bagging {
-            Some(bagging) => bagging.apply(state, program, projection),
+            Some(bagging) => bagging.apply(state, program, projection, &mut self.used),
             None if projection.unordered.is_empty() => None,
-            None => without_orders(state, projection),
+            None => without_orders(state, projection).inspect(|_| self.used |= Mechanisms::BAGS),
         };
         let (table, pack) = without_orders
             .as_ref()
@@ -84,6 +91,7 @@ impl Encoder {
         let mut encoding = Encoding { out, pack, projection, outermost, scratch: self };
         encoding.header(state);
         state.each_live_value(program, |value| encoding.value(value));
+        encoding.lazy_sizes();
         encoding.held_cards();
         encoding.hidden_sides();
         encoding.table(table);
@@ -144,7 +152,10 @@ impl Encoding<'_> {
                 self.out.byte(tag::OF);
                 self.like_terms(&[term]);
             }
-            Value::Sum(ref sum) => self.sum(sum),
+            Value::Sum(ref sum) => {
+                self.out.byte(tag::SUM);
+                self.sum(sum);
+            }
             Value::Arranged(how, ref list) => {
                 self.out.byte(match how {
                     Arrangement::Sorted => tag::SORTED,
@@ -167,8 +178,19 @@ impl Encoding<'_> {
         }
     }
 
+    fn lazy_sizes(&mut self) {
+        let Pack { stretches, facts, .. } = self.pack;
+        self.out.size(stretches.len());
+        for Stretch { marker, length, like } in stretches {
+            self.entries([*marker, *like].map(Value::Card));
+            self.sum(length);
+        }
+        self.out.size(facts.len());
+        facts.iter().for_each(|fact| self.sum(fact));
+    }
+
     fn sum(&mut self, Sum { linear, residue, has_grown }: &Sum) {
-        self.tagged(tag::SUM).flags([*has_grown, residue.is_some()]);
+        self.out.flags([*has_grown, residue.is_some()]);
         self.linear(linear);
         if let Some(residue) = residue {
             self.out.signed(residue.modulus);
@@ -308,7 +330,7 @@ impl Encoding<'_> {
     }
 
     fn held_cards(&mut self) {
-        // A list of shuffled cards is one nature over and over, so each run is written once.
+        // The same is known of each card in a shuffled list, so such a run is written once.
         let held = std::mem::take(&mut self.scratch.held);
         let mut run = None;
         for same in held.chunk_by(PartialEq::eq) {
@@ -427,7 +449,7 @@ impl Encoding<'_> {
         self.tagged(token << Side::BITS | side.bits())
     }
 
-    /// Writes a nature that has been reduced.
+    /// The knowledge must have been reduced.
     #[inline(always)]
     fn knowledge(&mut self, knowledge: Knowledge, side: Side) {
         match knowledge {

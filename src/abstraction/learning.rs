@@ -6,8 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bagging::Bagging;
 use super::projection::{KEYS_OF_A_PILE, Projection};
+use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{Pc, Program};
-use crate::machine::Machine;
+
 use crate::symbolic::{FaceSet, Loss, Refinement};
 
 /// What a proof remembers, at each stage of the routine.
@@ -20,20 +21,11 @@ pub(crate) struct Abstraction {
     restarts: usize,
     /// By horizon, how many restarts have been for the sake of a single face.
     faces_singled_out: FxHashMap<Pc, usize>,
-    /// It doesn't remember which cards have been drawn, and so allows performances that can't
-    /// happen.
-    pub(crate) puts_back: bool,
     /// The heads of the loops at which states are stored, as they are at every fork.
     pub(crate) merges_at: Vec<Pc>,
     /// It forgets some orders for good, and so allows performances that can't happen.
     pub(super) bagging: Option<Bagging>,
 }
-
-/// From then on every face and order is remembered, and no refinement expires.
-const RESTARTS_BEFORE_ALL_FACES: usize = 30;
-const RESTARTS_BEFORE_EVERYTHING: usize = 80;
-/// A loop that has asked for so many faces, one at a time, will likely ask for them all.
-const MOST_FACES_SINGLED_OUT: usize = 5;
 
 impl Abstraction {
     pub(crate) fn blank() -> Self {
@@ -42,47 +34,33 @@ impl Abstraction {
             projections: vec![(Pc::MAX, Projection::of([]))],
             restarts: 0,
             faces_singled_out: FxHashMap::default(),
-            puts_back: false,
+
             merges_at: Vec::new(),
             bagging: None,
         }
     }
 
-    pub(crate) fn with_bags(bagging: Bagging) -> Self {
-        Self { bagging: Some(bagging), ..Self::blank() }
+    /// Remembers only what the tuning doesn't let it forget, and what is `given`.
+    pub(crate) fn initial(tuning: &Tuning, given: &[Refinement]) -> Self {
+        let unless = |mechanism, refinement| (!tuning.allows(mechanism)).then_some(refinement);
+        let kept = (given.iter().cloned())
+            .chain(unless(Mechanisms::FORGETTING, Refinement::Everything))
+            .chain(unless(Mechanisms::BAGS, Refinement::EveryOrder));
+        let refinements: IndexMap<_, _> = kept.map(|it| (it, Pc::MAX)).collect();
+        let projections = vec![(Pc::MAX, Projection::of(refinements.keys()))];
+        Self { refinements, projections, ..Self::blank() }
+    }
+
+    pub(crate) fn with_bags(self, bagging: Bagging) -> Self {
+        Self { bagging: Some(bagging), ..self }
     }
 
     pub(crate) fn has_bags(&self) -> bool {
         self.bagging.is_some()
     }
 
-    /// Makes a machine fit to run on this abstraction's states.
-    pub(crate) fn set_modes(&self, machine: &mut Machine) {
-        if self.has_bags() {
-            machine.take_bags_in_any_order();
-        }
-    }
-
     pub(crate) fn total() -> Self {
-        Self {
-            projections: vec![(Pc::MAX, Projection::of([&Refinement::Everything]))],
-            ..Self::blank()
-        }
-    }
-
-    /// Begins with every pile remembered but for its order. A check of so few cards as a test has
-    /// seldom gets there.
-    #[cfg(test)]
-    pub(crate) fn without_orders(program: &Program) -> Self {
-        let keys =
-            (program.named_piles.len() + 2 + program.own_piles.len()) as u32 * KEYS_OF_A_PILE;
-        let refinements: IndexMap<_, _> =
-            (0..keys).map(|pile| (Refinement::Pile(Loss { pile, at: 0 }), Pc::MAX)).collect();
-        Self {
-            projections: vec![(Pc::MAX, Projection::of(refinements.keys()))],
-            refinements,
-            ..Self::blank()
-        }
+        Self::initial(&Tuning::USUAL, &[Refinement::Everything])
     }
 
     pub(crate) fn is_total(&self) -> bool {
@@ -97,6 +75,7 @@ impl Abstraction {
     pub(crate) fn learn(
         &mut self,
         program: &Program,
+        tuning: &Tuning,
         refinements: impl IntoIterator<Item = (Refinement, Pc)>,
     ) {
         self.restarts += 1;
@@ -117,10 +96,11 @@ impl Abstraction {
                 Refinement::Pile(loss) => {
                     (Refinement::Pile(Loss { at: 0, ..loss }), program.horizon(loss.at))
                 }
-                Refinement::EveryOrder => (refinement, Pc::MAX),
+                Refinement::EveryOrder | Refinement::EveryPile => (refinement, Pc::MAX),
                 other => (other, program.horizon(pc)),
             };
-            let horizon = if self.restarts > RESTARTS_BEFORE_ALL_FACES { Pc::MAX } else { horizon };
+            let horizon =
+                if self.restarts > tuning.restarts_before_all_faces { Pc::MAX } else { horizon };
             if let Refinement::Apart(sets) = &refinement
                 && sets.len() <= 2
                 && sets.iter().any(|set| set.is_single())
@@ -128,17 +108,17 @@ impl Abstraction {
             {
                 let faces = self.faces_singled_out.entry(horizon).or_default();
                 *faces += 1;
-                if *faces > MOST_FACES_SINGLED_OUT {
+                if *faces > tuning.most_faces_singled_out {
                     is_news |= self.remember(every_face(), horizon);
                 }
             }
             is_news |= self.remember(refinement, horizon);
         }
-        if self.restarts > RESTARTS_BEFORE_ALL_FACES {
+        if self.restarts > tuning.restarts_before_all_faces {
             self.refinements.insert(every_face(), Pc::MAX);
             self.refinements.insert(Refinement::EveryOrder, Pc::MAX);
         }
-        if self.restarts > RESTARTS_BEFORE_EVERYTHING || !is_news {
+        if self.restarts > tuning.restarts_before_everything || !is_news {
             self.refinements.insert(Refinement::Everything, Pc::MAX);
         }
         let before_a_start =

@@ -14,8 +14,8 @@ use crate::compile::Program;
 use crate::machine::State;
 use crate::symbolic::{Knowledge, Loss, Pack};
 
-/// No refinement ever names these bags, so a loss is free to say which kind a bag is. An open one
-/// has its pass for `at`.
+/// These orders are never remembered again, so the [`Loss`] of such a bag is put to another use.
+/// Its `pile` says whether the bag is open, and then `at` is the number of the pass that fills it.
 const OPEN: u32 = 0;
 const CLOSED: Loss = Loss { pile: 1, at: u32::MAX };
 
@@ -47,22 +47,22 @@ impl Passed {
         if !state.pack.has_pools() {
             return Vec::new();
         }
-        let mut reader = Reader::of(state, program);
+        let mut current = Pass::of(state, program);
         // A loop within another is a pass of its own if it has read whole piles.
         if program.follows_a_loop(state.pc()) {
-            let pass = reader.pass.take();
+            let pass = current.number.take();
             let is_half_read = |(_, pile): (_, &Pile)| {
-                let has = |status| pile.cards.iter().any(|&slot| reader.status(slot) == status);
+                let has = |status| pile.cards.iter().any(|&slot| current.status(slot) == status);
                 has(Status::Unread) && (has(Status::LeftOpen) || has(Status::Read))
             };
-            reader.pass = pass.filter(|_| state.table.piles().any(is_half_read));
+            current.number = pass.filter(|_| state.table.piles().any(is_half_read));
         }
         let statuses = |(id, pile): (_, &Pile)| {
-            (id, pile.cards.iter().map(|&slot| reader.status(slot)).collect_vec())
+            (id, pile.cards.iter().map(|&slot| current.status(slot)).collect_vec())
         };
         let piles = state.table.piles().map(statuses).collect_vec();
         let goes_on = piles.iter().any(|(_, statuses)| statuses.contains(&Status::Unread));
-        let open = reader.pass.filter(|_| goes_on).map(|at| Loss { pile: OPEN, at });
+        let open = current.number.filter(|_| goes_on).map(|at| Loss { pile: OPEN, at });
 
         let mut runs = Vec::new();
         for &(pile, ref statuses) in &piles {
@@ -91,16 +91,17 @@ impl Passed {
     }
 }
 
-struct Reader<'a> {
+/// The pass through the pack that a state is in.
+struct Pass<'a> {
     pack: &'a Pack,
     /// A number for the outermost loop under way and the calls that lead to it.
-    pass: Option<u32>,
+    number: Option<u32>,
     /// The urns that other urns draw from. A question about a draw makes these.
     inner_urns: FixedBitSet,
     held: FixedBitSet,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Pass<'a> {
     fn of(state: &'a State, program: &Program) -> Self {
         let pack = &state.pack;
         let mut inner_urns = FixedBitSet::with_capacity(pack.urns.len());
@@ -109,15 +110,12 @@ impl<'a> Reader<'a> {
                 inner_urns.insert(urn as usize);
             }
         }
-        let mut held = FixedBitSet::with_capacity(pack.references());
-        state.each_live_value(program, |value| {
-            value.each_card(&mut |card| held.insert(pack.resolve(card).index()));
-        });
+        let held = state.held_cards(program);
         let pass = state.position().enumerate().find_map(|(depth, pc)| {
             let end = program.loops_around(pc).last()?.end;
             Some(state.position().take(depth).fold(end, u32::wrapping_add))
         });
-        Self { pack, pass, inner_urns, held }
+        Self { pack, number: pass, inner_urns, held }
     }
 
     fn status(&self, slot: Slot) -> Status {
@@ -129,12 +127,12 @@ impl<'a> Reader<'a> {
         match self.pack.urns[urn as usize].loss {
             // A variable can have come by a draw only in a new pass of the same loop.
             Some(Loss { pile: OPEN, at })
-                if Some(at) == self.pass && !self.held.contains(slot.card().index()) =>
+                if Some(at) == self.number && !self.held.contains(slot.card().index()) =>
             {
                 Status::InOpenBag
             }
             Some(Loss { pile: OPEN, .. }) => Status::LeftOpen,
-            _ if self.pass.is_none() && self.is_all_alike(urn) => Status::Read,
+            _ if self.number.is_none() && self.is_all_alike(urn) => Status::Read,
             _ => Status::Unread,
         }
     }

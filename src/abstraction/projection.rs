@@ -45,6 +45,7 @@ impl Projection {
                     .for_each(|piles| piles.grow_and_insert(loss.pile as usize)),
                 Refinement::Order(loss) => ordered.push(loss.pile),
                 Refinement::EveryOrder => all_ordered = true,
+                Refinement::EveryPile => projection.piles = None,
                 Refinement::Everything => {
                     FaceSet::playing_faces()
                         .for_each(|face| projection.tell_apart(FaceSet::of([face])));

@@ -5,9 +5,10 @@ mod reuse;
 
 pub(crate) mod budget;
 pub(crate) mod encoding;
+pub(crate) mod fuel;
 pub(crate) mod limits;
 pub(crate) mod line_end;
-pub(crate) mod reductions;
 pub(crate) mod room;
+pub(crate) mod tuning;
 pub(crate) mod varint;
 pub(crate) mod wording;

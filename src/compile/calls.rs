@@ -1,9 +1,10 @@
 //! Calls of functions and moves, and folds of lists.
 
 use super::compiler::{Compiler, LATER};
-use super::instruction::{Instruction, Register, Walking};
-use super::program::Constant;
-use crate::diagnostic::Span;
+use super::frame::Jumps;
+use super::instruction::{Instruction, Pc, Register, Walking};
+use super::program::{Constant, Quantifier};
+use crate::diagnostic::{FileId, Span};
 use crate::outcome::ChoiceKind;
 use crate::resolve::{Builtin, Definition, Feature, Fold, Function, for_each_subexpression};
 use crate::syntax::tree::{Clause, Expr, ExprKind, Name};
@@ -79,17 +80,48 @@ impl<'a> Compiler<'a> {
     /// A list made by `for` is folded as it is made.
     pub(super) fn fold(&mut self, fold: Fold, list: &'a Expr, to: Register) -> Instruction {
         let ExprKind::Comprehension { item, clauses } = &list.kind else {
-            return Instruction::Fold { to, fold, list: self.operand(list) };
+            let operand = self.operand(list);
+            if let Some(start) = self.visit(fold, list) {
+                self.program.quantifiers.push(Quantifier {
+                    span: list.span,
+                    start,
+                    test: start + 1,
+                });
+            }
+            return Instruction::Fold { to, fold, list: operand };
         };
         let total = self.frame.fresh();
         self.set(list.span, total, Constant::Nothing);
         let walking = self.walking(fold, item, clauses).unwrap_or(Walking::InOrder);
-        let settled = self.clauses(clauses, walking, &mut |this| {
+        let settled = self.folding(fold, list, clauses, walking, &mut |this| {
             let entry = this.operand(item);
             vec![this.emit(item.span, Instruction::Feed { total, fold, entry, target: LATER })]
         });
         self.land(settled);
         Instruction::Finish { to, fold, total }
+    }
+
+    /// As [`Self::clauses`], for the loops of a fold of this list.
+    pub(super) fn folding(
+        &mut self,
+        fold: Fold,
+        list: &Expr,
+        clauses: &'a [Clause],
+        walking: Walking,
+        feed: &mut dyn FnMut(&mut Self) -> Jumps,
+    ) -> Jumps {
+        let start = self.visit(fold, list);
+        self.clauses(clauses, walking, &mut |this| {
+            if let Some((start, test)) = start.zip(this.visit(fold, list)) {
+                this.program.quantifiers.push(Quantifier { span: list.span, start, test });
+            }
+            feed(this)
+        })
+    }
+
+    fn visit(&mut self, fold: Fold, list: &Expr) -> Option<Pc> {
+        let is_watched = fold == Fold::All && list.span.file == FileId::SCRIPT;
+        is_watched.then(|| self.emit(list.span, Instruction::Visit))
     }
 
     /// What the outermost loop of `fold(item for entry in …)` needs of its list. It may take the

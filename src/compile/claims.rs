@@ -52,8 +52,8 @@ impl<'a> Compiler<'a> {
         if let Some((Builtin::Fold(Fold::All), list)) = self.builtin_call(condition)
             && let ExprKind::Comprehension { item, clauses } = &list.kind
         {
-            return self
-                .clauses(clauses, Walking::InOrder, &mut |this| this.require(item, refuted));
+            let require = &mut |this: &mut Self| this.require(item, refuted);
+            return self.folding(Fold::All, list, clauses, Walking::InOrder, require);
         }
         self.scoped(|this| {
             this.frame.mentioned.clear();
@@ -133,12 +133,7 @@ impl<'a> Compiler<'a> {
         claim: Option<&OddsClaim>,
     ) {
         let is_of_a_condition = (is_best || claim.is_some()) && statistic == Statistic::Chances;
-        let claim = self.claim(ClaimKind::Odds {
-            statistic,
-            is_best,
-            given: given.map(|given| given.span),
-            claim: claim.cloned(),
-        });
+        let claim = self.claim(ClaimKind::Odds { statistic, is_best, claim: claim.cloned() });
         let skipped = given.map(|given| self.branch(given, false)).unwrap_or_default();
         let operand = self.operand(value);
         if is_of_a_condition {

@@ -65,6 +65,7 @@ impl Instruction {
             | Self::Claim(_)
             | Self::Refute { .. }
             | Self::Reach(_)
+            | Self::Visit
             | Self::Aside { .. }
             | Self::Explain => smallvec![],
         }

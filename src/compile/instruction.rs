@@ -8,6 +8,7 @@ use crate::resolve::{Feature, Fold, Function, RoutineId};
 use crate::syntax::tree::{
     Arithmetic, Comparison, Pickup, Rearrangement, Share, Side, Spot, Weave,
 };
+use itertools::Itertools;
 
 /// An index into the program's code.
 pub(crate) type Pc = u32;
@@ -203,6 +204,8 @@ pub(crate) enum Instruction {
         values: Box<[Operand]>,
     },
     Reach(ClaimId),
+    /// Does nothing but be noted as visited. See [`Quantifier`](super::program::Quantifier).
+    Visit,
 
     /// Begins code that is only for people, which `check` jumps over.
     Aside {
@@ -297,18 +300,37 @@ pub(crate) enum Move {
     RiffleInto { from: Operand, into: Operand },
 }
 
+impl Instruction {
+    /// Whether it leaves a choice to the spectator.
+    pub(crate) fn is_choice(&self) -> bool {
+        match self {
+            Self::Move(action) => matches!(
+                **action,
+                Move::Cut { count: None, .. }
+                    | Move::CutPiles { .. }
+                    | Move::Pickup(Pickup::AnyOrder)
+                    | Move::Put { spot: Spot::Anywhere, .. }
+            ),
+            other => {
+                matches!(other, Self::Choose { .. } | Self::Either { .. } | Self::Again { .. })
+            }
+        }
+    }
+}
+
 impl Move {
-    /// Whether it moves a number of cards to a pile, and that number is no constant.
-    pub(crate) fn has_a_varying_count(&self) -> bool {
-        let (Self::Take { count, .. }
-        | Self::DealTo { share: Share::InAll(count) | Share::Each(count), .. }) = self
-        else {
-            return false;
-        };
-        matches!(count, Operand::Register(_))
+    /// The count, source and destination of a `take`, or of a `deal` with a count and one `to`.
+    pub(crate) fn transfer(&self) -> Option<(Operand, Operand, Operand)> {
+        match *self {
+            Self::Take { count, from, to } => Some((count, from, to)),
+            Self::DealTo {
+                share: Share::InAll(count) | Share::Each(count), from, ref to, ..
+            } => Some((count, from, *to.iter().exactly_one().ok()?)),
+            _ => None,
+        }
     }
 
-    pub(super) fn mixes(&self) -> bool {
+    pub(crate) fn mixes(&self) -> bool {
         matches!(self, Self::Shuffle { .. } | Self::Riffle(_) | Self::RiffleInto { .. })
     }
 }

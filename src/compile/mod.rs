@@ -25,6 +25,7 @@ mod moves;
 mod outline;
 mod program;
 mod routines;
+mod slicing;
 mod statements;
 
 pub(crate) use disassemble::disassemble;

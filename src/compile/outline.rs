@@ -1,5 +1,7 @@
 //! What a performance can come across, read off the program without running it.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -31,17 +33,22 @@ pub(crate) struct Outline {
 
 impl Outline {
     pub(crate) fn of(program: &Program, sources: &Sources, EntryPoint(entry): EntryPoint) -> Self {
+        Self::of_part(program, sources, program.routine(entry).code.clone())
+    }
+
+    /// The same for some instructions of one routine.
+    pub(crate) fn of_part(program: &Program, sources: &Sources, code: Range<Pc>) -> Self {
         let mut outline = Self::default();
-        let mut seen = FxHashSet::from_iter([entry]);
-        let mut pending = vec![(entry, Span::default())];
-        while let Some((routine, caller)) = pending.pop() {
-            for pc in program.routine(routine).code.clone() {
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![(code, Span::default())];
+        while let Some((code, caller)) = pending.pop() {
+            for pc in code {
                 let statement = program.site(pc).statement;
                 let own = if statement.file == FileId::SCRIPT { statement } else { caller };
                 outline.instructions.push((pc, own));
                 match *program.instruction(pc) {
                     Instruction::Call { routine, .. } if seen.insert(routine) => {
-                        pending.push((routine, own))
+                        pending.push((program.routine(routine).code.clone(), own))
                     }
                     Instruction::Claim(claim) if sources[statement.file].role != Role::Library => {
                         outline.claims.insert(claim, (pc, own));
@@ -77,18 +84,23 @@ impl Outline {
 
     /// The first `deck` statement, unless a card may be moved or a claim made before it.
     pub(crate) fn opening_deck(&self, program: &Program) -> Option<Span> {
-        let acts = |pc| {
-            matches!(
-                program.instruction(pc),
-                Instruction::Deck(_)
-                    | Instruction::Move(_)
-                    | Instruction::FindStack(_)
-                    | Instruction::Claim(_)
-                    | Instruction::Call { to: None, .. }
-            )
-        };
-        let &(first, span) = self.instructions.iter().find(|&&(pc, _)| acts(pc))?;
-        matches!(program.instruction(first), Instruction::Deck(_)).then_some(span)
+        let mut routine = program.site(self.instructions.first()?.0).routine;
+        // No chain of calls is longer than this, unless it goes round.
+        for _ in &program.routines {
+            let first = program.routine(routine).code.clone().find(|&pc| acts(program, pc))?;
+            match *program.instruction(first) {
+                Instruction::Call { routine: called, .. } => routine = called,
+                Instruction::Deck(_) => return Some(self.statement_of(first)),
+                _ => break,
+            }
+        }
+        None
+    }
+
+    /// The statement of the script itself that holds an instruction, or first leads to it.
+    pub(crate) fn statement_of(&self, pc: Pc) -> Span {
+        let own = self.instructions.iter().find(|&&(own, _)| own == pc);
+        own.map(|&(_, span)| span).unwrap_or_default()
     }
 
     /// A `deduce` on a new deck holds for a poor reason: the performer knows where every card is.
@@ -148,5 +160,17 @@ impl Outline {
             .iter()
             .find(|&&(pc, _)| wanted(program.instruction(pc)))
             .map(|&(_, span)| span)
+    }
+}
+
+/// Whether an instruction may move a card or make a claim.
+fn acts(program: &Program, pc: Pc) -> bool {
+    match *program.instruction(pc) {
+        Instruction::Call { routine, .. } => program.routine(routine).is_move,
+        Instruction::Deck(_)
+        | Instruction::Move(_)
+        | Instruction::FindStack(_)
+        | Instruction::Claim(_) => true,
+        _ => false,
     }
 }

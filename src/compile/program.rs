@@ -7,7 +7,7 @@ use super::instruction::{Instruction, Operand, Pc, Register, Test};
 use super::liveness::Liveness;
 use crate::cards::{Colour, Face, Suit};
 use crate::diagnostic::Span;
-use crate::resolve::RoutineId;
+use crate::resolve::{Function, RoutineId};
 use crate::syntax::tree::{Comparison, OddsClaim, Statistic};
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,7 @@ pub(crate) struct Program {
     pub(crate) constant_order: Vec<u32>,
     pub(crate) claims: Vec<Claim>,
     pub(crate) loops: Vec<Loop>,
+    pub(crate) quantifiers: Vec<Quantifier>,
     /// `deck`, then the others by name.
     pub(crate) named_piles: Vec<String>,
     /// The names that `pile` statements give.
@@ -52,6 +53,9 @@ pub(crate) struct Routine {
     pub(crate) code: Range<Pc>,
     pub(crate) parameters: Register,
     pub(crate) registers: Register,
+    pub(crate) is_move: bool,
+    /// It, or something that it calls, may read the table.
+    pub(crate) reads_the_table: bool,
     /// A function of one parameter that has no loop, makes no call and never reads the table.
     pub(crate) is_formula: bool,
 }
@@ -100,6 +104,17 @@ pub(crate) struct Loop {
     pub(super) outer: Option<u32>,
 }
 
+/// An `all` in the script itself. One that is begun and never has an entry holds for no good
+/// reason.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quantifier {
+    pub(crate) span: Span,
+    /// The instruction that is visited whenever it is evaluated.
+    pub(crate) start: Pc,
+    /// The one that is visited whenever it has an entry.
+    pub(crate) test: Pc,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Claim {
     pub(crate) span: Span,
@@ -122,7 +137,7 @@ pub(crate) enum ClaimKind {
     Odds {
         statistic: Statistic,
         is_best: bool,
-        given: Option<Span>,
+
         claim: Option<OddsClaim>,
     },
     /// The target, then the clues.
@@ -169,11 +184,6 @@ pub(crate) struct Comparand {
 }
 
 impl Program {
-    /// For a copy whose code has been changed.
-    pub(crate) fn forget_liveness(&mut self) {
-        self.liveness.take();
-    }
-
     #[inline]
     pub(crate) fn instruction(&self, pc: Pc) -> &Instruction {
         &self.code[pc as usize]
@@ -241,6 +251,42 @@ impl Program {
         self.liveness.get_or_init(|| {
             Liveness::of(&self.code, self.routines.iter().map(|it| (it.code.clone(), it.registers)))
         })
+    }
+
+    /// Whether an expression's instruction may read more of the table than the cards that it is
+    /// given.
+    pub(crate) fn reads_the_table(&self, pc: Pc) -> bool {
+        use Function::*;
+        let instruction = self.instruction(pc);
+        let reads_it_unasked = match *instruction {
+            Instruction::NumberedPile { .. } => true,
+            Instruction::Call { routine, .. } => self.routine(routine).reads_the_table,
+            Instruction::Look { feature, .. } => !feature.is_of_the_face(),
+            Instruction::Function { function: Position, ref arguments, .. } => arguments.len() == 1,
+            Instruction::Function { function, .. } => {
+                matches!(function, PileOf | Holder | OnTheTable | Balance | Piles | Product)
+            }
+            _ => false,
+        };
+        reads_it_unasked
+            || instruction
+                .reads()
+                .into_iter()
+                .any(|it| matches!(it, Operand::Constant(index) if self.holds_a_pile(index)))
+    }
+
+    fn holds_a_pile(&self, constant: u32) -> bool {
+        match &self.constants[constant as usize] {
+            Constant::List(items) => items.iter().any(|&item| self.holds_a_pile(item)),
+            other => matches!(other, Constant::Pile(_)),
+        }
+    }
+
+    /// Whether an instruction lies in a `while` of its own routine.
+    pub(crate) fn is_in_a_while(&self, pc: Pc) -> bool {
+        let head = |around: &Loop| self.instruction(around.end).successors(around.end)[0];
+        self.loops_around(pc)
+            .any(|it| matches!(self.instruction(head(it)), Instruction::Round { .. }))
     }
 
     /// Whether a loop ends just before this instruction.

@@ -17,7 +17,25 @@ pub(crate) fn compile(resolution: &Resolution, budget: &Budget) -> Option<Progra
             return None;
         }
     }
-    Some(compiler.finish())
+    let mut program = compiler.finish();
+    mark_readers_of_the_table(&mut program);
+    Some(program)
+}
+
+fn mark_readers_of_the_table(program: &mut Program) {
+    let mut callers = vec![Vec::new(); program.routines.len()];
+    let mut pending = Vec::new();
+    for (instruction, pc) in program.code.iter().zip(0..) {
+        let own = program.site(pc).routine;
+        if let Instruction::Call { routine, .. } = *instruction {
+            callers[routine as usize].push(own);
+        }
+        pending.extend(program.reads_the_table(pc).then_some(own));
+    }
+    while let Some(reader) = pending.pop() {
+        program.routines[reader as usize].reads_the_table = true;
+        pending.append(&mut callers[reader as usize]);
+    }
 }
 
 impl<'a> Compiler<'a> {
@@ -56,6 +74,8 @@ impl<'a> Compiler<'a> {
             code: start..self.here(),
             parameters: parameters.len() as u32,
             registers: self.frame.registers,
+            reads_the_table: false,
+            is_move: matches!(body, Body::Move(_)),
             is_formula,
         });
     }

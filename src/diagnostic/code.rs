@@ -59,16 +59,17 @@ codes! {
     EndlessLoop "endless-loop",
 
     Undecided "undecided",
+    Internal "internal",
 
     // Warnings.
     SimilarPile "similar-pile",
     BackwardRange "backward-range",
     UnevenDeal "uneven-deal",
     OneCard "one-card",
+    WholeDivision "whole-division",
     DeclaredTwice "declared-twice",
     NeverReached "never-reached",
     EmptyAll "empty-all",
-    FailingPatter "failing-patter",
     DoubtfulOdds "doubtful-odds",
     NothingToDeduce "nothing-to-deduce",
     SuspectStack "suspect-stack",
@@ -85,8 +86,10 @@ mod tests {
 
     #[test]
     fn every_code_has_a_snapshot_and_an_entry_in_the_manual() {
-        let names: Vec<&str> = Code::ALL.iter().map(|code| code.name()).collect();
-        assert_eq!(headings(include_str!("../../tests/it/diagnostics/mistakes.txt"), "== "), names);
+        let mut names: Vec<&str> = Code::ALL.iter().map(|code| code.name()).collect();
         assert_eq!(headings(include_str!("../../docs/diagnostics.md"), "### "), names);
+        // No script is known that earns this one.
+        names.retain(|&name| name != Code::Internal.name());
+        assert_eq!(headings(include_str!("../../tests/it/diagnostics/mistakes.txt"), "== "), names);
     }
 }

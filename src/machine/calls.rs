@@ -10,7 +10,7 @@ use super::run::{FormulaMemo, Machine};
 use super::state::Caller;
 use super::value::Value;
 use crate::base::limits;
-use crate::base::reductions::Reductions;
+use crate::base::tuning::Mechanisms;
 use crate::cards::Face;
 use crate::cards::table::{Side, Slot};
 use crate::compile::{EntryPoint, Instruction, Operand, Pc, Register, RoutineId};
@@ -18,6 +18,9 @@ use crate::diagnostic::Code;
 use crate::symbolic::{AttributeId, Lookup, Tabulated};
 
 impl Machine<'_> {
+    /// Only jumps and calls are counted, each for about so many instructions.
+    pub(super) const STEPS_PER_JUMP: usize = 8;
+
     #[inline(always)]
     pub(super) fn call(
         &mut self,
@@ -40,7 +43,7 @@ impl Machine<'_> {
                 return done(self.state.pc + 1);
             }
         }
-        self.context.spend(1)?;
+        self.context.spend(Self::STEPS_PER_JUMP)?;
         let base = self.state.top;
         self.state.make_room(routine.registers);
         // Registers keep what earlier calls left in them, and only a parameter is read before it is
@@ -107,7 +110,7 @@ impl Machine<'_> {
             (&Value::Of(term), _) => (term.slot, term.attribute),
             _ => return Continue(None),
         };
-        if !self.context.inquirer.uses(Reductions::FORMULAS) {
+        if !self.context.inquirer.uses(Mechanisms::FORMULAS) {
             return Continue(None);
         }
         let made = self.formulas.get(formula as usize).into_iter().flat_map(|it| &it.tables);
@@ -126,19 +129,20 @@ impl Machine<'_> {
 
     #[cold]
     fn tabulate(&mut self, formula: RoutineId, input: AttributeId) -> Tabulated {
-        const MOST_ROWS: usize = 256;
-        let (executable, budget) = (self.context.executable, self.context.budget);
+        let (executable, budget) = (self.context.executable, self.fuel().budget());
         let mut machine = Machine::new(executable, EntryPoint(formula), &[], Mode::Plain, budget);
         let opening = machine.state.clone();
         let table = match executable.attributes.get(input).values().len() {
-            ..=MOST_ROWS => executable.attributes.map(input, |argument| {
-                machine.resume_from(&opening);
-                machine.state.registers[0] = argument.into();
-                let result =
-                    matches!(machine.run(), Event::End).then(|| &machine.state.registers[0]);
-                // A face that comes back may stand for the very card that was passed.
-                result.filter(|result| !matches!(result, Value::Face(_)))?.scalar()
-            }),
+            rows if rows <= self.context.inquirer.tuning.largest_table => {
+                executable.attributes.map(input, |argument| {
+                    machine.resume_from(&opening);
+                    machine.state.registers[0] = argument.into();
+                    let result =
+                        matches!(machine.run(), Event::End).then(|| &machine.state.registers[0]);
+                    // A face that comes back may stand for the very card that was passed.
+                    result.filter(|result| !matches!(result, Value::Face(_)))?.scalar()
+                })
+            }
             _ => Tabulated { values: None, gaps: None },
         };
         self.formulas.resize_with(executable.program.routines.len(), FormulaMemo::default);

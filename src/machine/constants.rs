@@ -16,13 +16,6 @@ use crate::symbolic::Attributes;
 pub(crate) type Unworkable = (Option<Box<Fault>>, Vec<Pc>);
 
 impl Executable {
-    pub(crate) fn new(
-        program: Program,
-        budget: &Budget,
-    ) -> Result<Self, (Box<Program>, Unworkable)> {
-        Self::with_known_constants(program, |_| None, budget)
-    }
-
     /// `known` gives the value of a `const` that has been worked out before, by its statement.
     pub(crate) fn with_known_constants(
         program: Program,
@@ -57,6 +50,19 @@ impl Executable {
             }
         }
         Ok(executable)
+    }
+
+    /// The same constants, with a slice of its program.
+    pub(crate) fn with_program(&self, program: Program) -> Self {
+        let attributes = Attributes::default();
+        let standard = attributes.faces(named_stack("standard").unwrap_or_default());
+        Self {
+            program,
+            constants: self.constants.clone(),
+            failing: self.failing,
+            attributes,
+            standard,
+        }
     }
 
     /// The statement of each `const` that has been worked out, and its value.

@@ -9,7 +9,7 @@ use super::fault::{Fallible, exhausted};
 use super::rule::Rule;
 use super::value::Value;
 use crate::base::budget::Budget;
-use crate::base::reductions::Reductions;
+
 use crate::cards::table::{CardId, Place, Side};
 use crate::cards::{Face, Printing};
 use crate::compile::{EntryPoint, Feature, Function, Program};
@@ -43,7 +43,7 @@ pub(super) struct Context<'a> {
     pub(super) executable: &'a Executable,
     pub(super) program: &'a Program,
     pub(super) constants: &'a [Value],
-    pub(super) budget: &'a Budget,
+
     pub(super) mode: Mode,
     pub(super) inquirer: Inquirer<'a>,
     pub(super) rule: &'a Rule,
@@ -110,25 +110,22 @@ impl<'a> Context<'a> {
         mode: Mode,
         budget: &'a Budget,
     ) -> Self {
-        let allowed = if mode == Mode::Plain { Reductions::empty() } else { Reductions::all() };
-        let (last_found, last_laid, tables) = Default::default();
         Self {
             executable,
             program: &executable.program,
             constants: &executable.constants,
-            budget,
             mode,
-            inquirer: Inquirer::new(&executable.attributes, plan, allowed),
+            inquirer: Inquirer::new(&executable.attributes, plan, budget),
             rule: Rule::empty(),
-            last_found,
-            last_laid,
-            tables,
+            last_found: RefCell::default(),
+            last_laid: RefCell::default(),
+            tables: RefCell::default(),
         }
     }
 
     #[inline]
     pub(super) fn spend(&self, work: usize) -> Fallible<()> {
-        self.budget.spend(work).map_or(Ok(()), |_| Err(exhausted()))
+        self.inquirer.fuel.spend(work).map_err(|_| exhausted())
     }
 
     /// A sample lays the same deck over and over, so the last one's table is kept at hand.
@@ -149,7 +146,7 @@ impl<'a> Context<'a> {
         if let Some(&table) = self.tables.borrow().get(&recipe) {
             return table;
         }
-        let table = make();
+        let table = self.inquirer.fuel.uncounted(make);
         let mut tables = self.tables.borrow_mut();
         if tables.len() == MOST_RECIPES {
             tables.clear();

@@ -15,6 +15,11 @@ impl Machine<'_> {
         if !self.may_hold_lazy_values() {
             return done(());
         }
+        if matches!(instruction, Move(action) if self.eval().lazy_transfer(action).is_some()) {
+            return done(());
+        } else if self.state.pack.has_stretches() {
+            ask!(self.mover().expose_operands(instruction)?);
+        }
         let is_arranged = |value: &Value| matches!(value, Value::Arranged(..));
         let (is_forced, spared): (fn(&Value) -> bool, _) = match *instruction {
             Move(_) | Range { .. } | Rounds { .. } | NumberedPile { .. } => (Value::is_lazy, None),

@@ -18,7 +18,7 @@ pub(crate) enum Event {
     Fault(Box<Fault>),
     /// An `assert` is false.
     Refuted,
-    /// The budget is spent.
+    /// The fuel has run out. With more, the instruction can be tried again.
     Exhausted,
 
     // The instruction has changed nothing, and is tried again once the driver has dealt with these.
@@ -35,6 +35,8 @@ pub(crate) enum Event {
     Refine(Refinement),
     /// The plan has no answer for this `find`.
     Find(Box<Wanted>),
+    /// A partial rule has no row for this `decide`.
+    MissingRow,
     /// The script asks about a card of a sought stack that the plan leaves open.
     CaseSplit(Box<CaseSplit>),
 
@@ -81,6 +83,7 @@ impl From<Question> for Event {
             Question::Deferred => Self::Unknown,
             Question::Refine(refinement) => Self::Refine(*refinement),
             Question::CaseSplit(split) => Self::CaseSplit(split),
+            Question::Exhausted => Self::Exhausted,
         }
     }
 }

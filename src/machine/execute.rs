@@ -11,6 +11,7 @@ use super::fault::{Fallible, fault, too_large};
 use super::run::Machine;
 use super::value::{Contents, List, Value};
 use crate::base::limits;
+use crate::base::tuning::Mechanisms;
 use crate::cards::Face;
 use crate::compile::{
     ClaimId, ClaimKind, Feature, Fold, Function, Instruction, Operand, Pc, Register, Test, Walking,
@@ -33,14 +34,10 @@ impl Machine<'_> {
         }
     }
 
-    /// Takes one from `steps` for each instruction that it completes.
     #[inline(never)]
-    pub(super) fn execute_some(&mut self, steps: &mut u64) -> Progress<()> {
-        let (code, mut pc) = (&self.context.program.code[..], self.state.pc);
-        while *steps > 0 {
-            pc = ask!(self.execute(&code[pc as usize], pc + 1)?);
-            (self.state.pc, *steps) = (pc, *steps - 1);
-        }
+    pub(super) fn execute_one(&mut self) -> Progress<()> {
+        self.state.pc =
+            ask!(self.execute(self.program().instruction(self.state.pc), self.state.pc + 1)?);
         done(())
     }
 
@@ -114,7 +111,7 @@ impl Machine<'_> {
                 self.register(total).push(entry)?;
             }
             Instruction::Jump { target } => {
-                self.context.spend(1)?;
+                self.context.spend(Self::STEPS_PER_JUMP)?;
                 // The end of a round does the work of the loop's head, which saves a step.
                 let Instruction::Next { to, walk, target: exit } =
                     *self.program().instruction(target)
@@ -139,7 +136,10 @@ impl Machine<'_> {
                         (left, right) if let Some(truth) = eval.fast_compare(how, left, right) => {
                             truth
                         }
-                        (left, right) => ask!(eval.test(how, left, right)?),
+                        _ => {
+                            ask!(self.force_operands(instruction)?);
+                            ask!(self.eval().test(how, self.read(left), self.read(right))?)
+                        }
                     },
                 };
                 return done(if truth == when { target } else { next });
@@ -151,7 +151,9 @@ impl Machine<'_> {
             Instruction::Next { to, walk, target } => {
                 return done(if self.take_next(to, walk)? { next } else { target });
             }
+            Instruction::Visit => self.visited.insert(self.state.pc as usize),
             Instruction::Move(ref action) => {
+                self.context.spend(4 + self.state.pack.laid / 256)?;
                 ask!(self.force_operands(instruction)?);
                 ask!(self.mover().make(action)?);
             }
@@ -301,7 +303,13 @@ impl Machine<'_> {
                 let rounds = read(count).as_count()?;
                 Value::Walk(List::counting(rounds as i64, -1, rounds), 0)
             }
-            Instruction::Fold { fold, list, .. } => ask!(eval.fold(fold, read(list))?),
+            Instruction::Fold { fold, list, .. } => {
+                let result = ask!(eval.fold(fold, read(list))?);
+                if fold == Fold::All && eval.items(read(list))?.len() > 0 {
+                    self.visited.insert(self.state.pc as usize);
+                }
+                result
+            }
             Instruction::Finish { fold, total, .. } => {
                 ask!(eval.finish(fold, read(Operand::Register(total)))?)
             }
@@ -373,7 +381,9 @@ impl Machine<'_> {
     /// to close its bags before another takes hold of their cards.
     #[inline]
     fn exit(&mut self, exit: Pc, walk: Register) -> Progress<Pc> {
-        if self.context.inquirer.takes_any_order && self.state.pack.has_pools() {
+        if self.context.inquirer.allowed.contains(Mechanisms::ANY_ORDER)
+            && self.state.pack.has_pools()
+        {
             self.state.pc = exit;
             if self.read(Operand::Register(walk)).holds_cards() || !self.is_in_a_loop() {
                 return stop(Event::Round);

@@ -1,6 +1,6 @@
 //! Free choices.
 
-use super::value::nth_order;
+use super::value::{binomial, factorial, nth_combination, nth_order};
 use crate::outcome::ChoiceKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +19,6 @@ pub(crate) enum Ways {
     Interleavings { upper: usize, lower: usize },
     /// A binomial cut of so many cards, and then any interleaving.
     Riffles(usize),
-    /// Only that cut, from 0 cards to all; the interleaving is left unknown.
-    BinomialCut(usize),
     /// The size, from 1, of an overhand shuffle's next packet, where so many cards are left.
     OverhandPacket(usize),
 }
@@ -37,12 +35,14 @@ impl Fork {
     /// How many ways a proof must take. Orders beyond counting are more than any proof gets
     /// through.
     pub(crate) fn listed_ways(self) -> u64 {
-        match self.ways {
-            Ways::Even(ways) => ways,
-            Ways::BinomialCut(cards) => cards as u64 + 1,
-            Ways::OverhandPacket(cards) => cards as u64,
-            Ways::Orders(_) | Ways::Interleavings { .. } | Ways::Riffles(_) => u64::MAX,
-        }
+        let ways = match self.ways {
+            Ways::Even(ways) => return ways,
+            Ways::OverhandPacket(cards) => Some(cards),
+            Ways::Orders(count) => factorial(count),
+            Ways::Interleavings { upper, lower } => binomial(upper + lower, upper),
+            Ways::Riffles(cards) => 1_usize.checked_shl(cards as u32),
+        };
+        ways.map_or(u64::MAX, |ways| ways as u64)
     }
 
     /// How many ways there are, if a spectator picks one by its number.
@@ -54,10 +54,19 @@ impl Fork {
     #[inline]
     pub(crate) fn way(self, way: u64) -> Answer {
         match self.ways {
+            Ways::Even(_) | Ways::OverhandPacket(_) => Answer::Way(way),
             Ways::Orders(count) => {
                 Answer::Order(nth_order(count, way).into_iter().map(|from| from as u32).collect())
             }
-            _ => Answer::Way(way),
+            Ways::Interleavings { upper, lower } => {
+                let (cards, total) = (upper + lower, self.listed_ways() as usize);
+                interleaving(cards, &nth_combination(cards, upper, total, way as usize))
+            }
+            // Each bit says from which part one place is filled.
+            Ways::Riffles(cards) => {
+                let is_upper = |&place: &usize| way.checked_shr(place as u32).unwrap_or(0) & 1 == 0;
+                interleaving(cards, &Vec::from_iter((0..cards).filter(is_upper)))
+            }
         }
     }
 
@@ -93,7 +102,14 @@ impl Fork {
                 is_order_of(cards)
                     && first_of_the_lower.is_none_or(|(&from, _)| interleaves(from as usize))
             }
-            Ways::Even(_) | Ways::BinomialCut(_) | Ways::OverhandPacket(_) => false,
+            Ways::Even(_) | Ways::OverhandPacket(_) => false,
         }
     }
+}
+
+/// The top cards go to these places, and the others to the rest.
+fn interleaving(cards: usize, upper_places: &[usize]) -> Answer {
+    let mut order = Vec::from_iter(upper_places.len() as u32..cards as u32);
+    upper_places.iter().zip(0..).for_each(|(&place, card)| order.insert(place, card));
+    Answer::Order(order)
 }

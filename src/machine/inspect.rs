@@ -28,11 +28,6 @@ impl<'a> Machine<'a> {
         self.program().instruction(self.state.pc)
     }
 
-    /// That one, and those that are written after it.
-    pub(crate) fn instructions_ahead(&self) -> &'a [Instruction] {
-        &self.program().code[self.state.pc as usize..]
-    }
-
     pub(crate) fn table(&self) -> &Table {
         &self.state.table
     }
@@ -319,23 +314,20 @@ impl<'a> Machine<'a> {
             .filter(|value| !matches!(value, Value::Nothing | Value::Walk(..)))
     }
 
-    /// Jumps past the aside that is under way, if there is one and its purpose allows. Gives
-    /// whether it did.
-    pub(crate) fn abandon_aside(&mut self, may: impl Fn(Purpose) -> bool) -> bool {
-        let Some((depth, start)) = self.aside else { return false };
-        let (&Instruction::Aside { purpose, target }, Some(frame)) =
-            (self.program().instruction(start), self.state.frames().nth(depth))
-        else {
-            return false;
+    pub(crate) fn aside_under_way(&self) -> Option<Purpose> {
+        let (depth, start) = self.aside?;
+        let Instruction::Aside { purpose, target } = *self.program().instruction(start) else {
+            return None;
         };
-        let is_abandoned = (start..target).contains(&frame.pc) && may(purpose);
-        if is_abandoned {
-            let size =
-                self.program().routine(self.program().site(start).routine).registers as usize;
-            self.state.callers.truncate(depth);
-            self.state.top = frame.base + size;
-            (self.state.pc, self.state.base) = (target, frame.base);
-        }
-        is_abandoned
+        (start..target).contains(&self.state.frames().nth(depth)?.pc).then_some(purpose)
+    }
+
+    /// Jumps past the aside that is under way.
+    pub(crate) fn abandon_aside(&mut self) {
+        let ((depth, start), program) = (self.aside.expect("one is under way"), self.program());
+        let base = self.state.frames().nth(depth).expect("its routine is under way").base;
+        self.state.callers.truncate(depth);
+        self.state.top = base + program.routine(program.site(start).routine).registers as usize;
+        (self.state.pc, self.state.base) = (program.instruction(start).successors(start)[0], base);
     }
 }

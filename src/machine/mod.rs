@@ -24,7 +24,7 @@ mod execute;
 mod fault;
 mod fork;
 mod inspect;
-mod lazy_sizes;
+
 mod moves;
 #[cfg(test)]
 mod portrait;
@@ -38,7 +38,7 @@ pub(crate) use blame::{blame, halted};
 pub(crate) use context::{Executable, Mode};
 pub(crate) use event::Event;
 pub(crate) use fork::{Answer, Fork, Ways};
-pub(crate) use rule::{Rule, Situation};
+pub(crate) use rule::{Otherwise, Rule, Situation};
 pub(crate) use run::Machine;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use state::{Caller, State};

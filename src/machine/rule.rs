@@ -12,23 +12,38 @@ pub(crate) struct Situation {
     pub(crate) clues: Box<[Plain]>,
 }
 
+/// What a `decide` does where the rule has no row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Otherwise {
+    /// It takes the first entry.
+    #[default]
+    First,
+    /// It stops the machine, since the rule is only partial.
+    Stop,
+    /// It is a fork with a way for each entry, and the rule is *open*. Where there is a row, it is
+    /// a fork with one way.
+    Fork,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rule {
     /// The index in the statement's list, from 0.
     pub(crate) rows: BTreeMap<Situation, usize>,
-    /// It is still being sought, so each `decide` is a fork: one way where the rule has a row, and
-    /// else a way for each entry. A closed rule never forks, and without a row takes the first.
-    pub(crate) is_open: bool,
+    pub(crate) otherwise: Otherwise,
 }
 
 impl Rule {
     pub(crate) fn empty() -> &'static Self {
-        static EMPTY: Rule = Rule { rows: BTreeMap::new(), is_open: false };
+        static EMPTY: Rule = Rule { rows: BTreeMap::new(), otherwise: Otherwise::First };
         &EMPTY
     }
 
-    pub(crate) fn opened(&self) -> Self {
-        Self { rows: self.rows.clone(), is_open: true }
+    pub(crate) fn with(&self, otherwise: Otherwise) -> Self {
+        Self { rows: self.rows.clone(), otherwise }
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.otherwise == Otherwise::Fork
     }
 
     /// The index that a way of a situation's fork stands for. A closed rule's only way is 0.

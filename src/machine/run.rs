@@ -14,7 +14,8 @@ use super::rule::Rule;
 use super::state::State;
 use super::value::Value;
 use crate::base::budget::Budget;
-use crate::base::reductions::Reductions;
+use crate::base::fuel::Fuel;
+use crate::base::tuning::{Mechanisms, Tuning};
 use crate::cards::table::{Packet, PileId};
 use crate::compile::{EntryPoint, Operand, Pc, Program, Purpose, Register};
 use crate::symbolic::{AttributeId, Pick, Tabulated};
@@ -23,7 +24,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) state: State,
     /// The asides up to this purpose are evaluated, and the others jumped over.
     pub(crate) evaluates: Purpose,
-    /// The claims, mixes and `deck` statements that have been run.
+    /// The claims, mixes, `deck` statements and parts of an `all` that have been run.
     pub(crate) visited: FixedBitSet,
     /// The outermost `while` to have begun a round since this was cleared, with its depth of calls.
     pub(crate) outermost_round: Option<(usize, Pc)>,
@@ -85,25 +86,14 @@ impl<'a> Machine<'a> {
         self.context.rule = rule;
     }
 
-    /// Sets which reductions it may use. At first a plain machine has none, and the others all.
-    pub(crate) fn allow(&mut self, reductions: Reductions) {
-        self.context.inquirer.allowed = reductions;
+    /// Sets which reductions it may use. At first it has none.
+    pub(crate) fn allow(&mut self, reductions: Mechanisms, tuning: &'a Tuning) {
+        (self.context.inquirer.allowed, self.context.inquirer.tuning) = (reductions, tuning);
     }
 
-    /// See [`Inquirer::takes_any_order`](crate::symbolic::Inquirer::takes_any_order).
-    pub(crate) fn take_bags_in_any_order(&mut self) {
-        self.context.inquirer.takes_any_order = true;
-    }
-
-    /// See [`Inquirer::entries_bounded`](crate::symbolic::Inquirer::entries_bounded). The count
-    /// begins again.
-    pub(crate) fn take_entries_bounded(&self) -> u64 {
-        self.context.inquirer.entries_bounded.take()
-    }
-
-    /// Those of its reductions that have come into play.
-    pub(crate) fn reductions_used(&self) -> Reductions {
-        self.context.inquirer.used()
+    #[inline]
+    pub(crate) fn fuel(&self) -> &Fuel<'a> {
+        &self.context.inquirer.fuel
     }
 
     /// Runs until the driver is needed. Where it waits, its lazy values are in canonical form.
@@ -111,12 +101,6 @@ impl<'a> Machine<'a> {
         self.context.inquirer.defers = true;
         let event = self.until_needed(Self::execute_all).expect("only an event ends a run");
         self.context.inquirer.defers = false;
-        self.wait_at(event)
-    }
-
-    /// Makes ready to be stored, if the event is one that the machine waits at. `run` does this
-    /// by itself, and `step` doesn't.
-    pub(crate) fn wait_at(&mut self, event: Event) -> Event {
         let event = match event {
             Event::Reveal(_) => Event::Unknown,
             Event::Unknown | Event::Fork(_) | Event::Round | Event::Deduce(_) => event,
@@ -127,12 +111,7 @@ impl<'a> Machine<'a> {
 
     /// Runs one instruction, unless the driver is needed first.
     pub(crate) fn step(&mut self) -> Option<Event> {
-        self.take_steps(&mut 1)
-    }
-
-    /// The same for so many instructions, which it counts down.
-    pub(crate) fn take_steps(&mut self, steps: &mut u64) -> Option<Event> {
-        self.until_needed(|machine| machine.execute_some(steps))
+        self.until_needed(Self::execute_one)
     }
 
     /// Does some work, and takes each reveal that has one way, since no driver could add anything.

@@ -7,6 +7,7 @@ use crate::cards::named_stack;
 use crate::cards::table::Table;
 use crate::compile::{EntryPoint, Pc, Program, Register};
 use crate::symbolic::{AttributeId, Pack, Reveal};
+use fixedbitset::FixedBitSet;
 
 #[derive(Debug, Default)]
 pub(crate) struct State {
@@ -112,6 +113,29 @@ impl State {
         });
     }
 
+    /// The cards that something refers to by more than where they lie. Only the others may be taken
+    /// for one another, so every reduction that does so asks here.
+    pub(crate) fn held_cards(&self, program: &Program) -> FixedBitSet {
+        // Every field is named, so that a new one can't be left out unnoticed.
+        let Self {
+            pack,
+            registers: _,
+            pc: _,
+            base: _,
+            top: _,
+            callers: _,
+            table: _,
+            finds: _,
+            has_chosen: _,
+            is_past_odds: _,
+        } = self;
+        let mut held = FixedBitSet::with_capacity(pack.references());
+        let mut hold = |card| held.insert(pack.resolve(card).index());
+        self.each_live_value(program, |value| value.each_card(&mut hold));
+        pack.each_reference(&mut hold);
+        held
+    }
+
     /// The indexes of the live registers that hold a lazy value.
     pub(super) fn lazy_registers(&self, program: &Program) -> SmallVec<[usize; 8]> {
         let (running, mut lazy) = (Caller { pc: self.pc, base: self.base }, SmallVec::new());
@@ -126,11 +150,6 @@ impl State {
     /// Takes one way of a reveal.
     pub(crate) fn reveal(&mut self, reveal: &Reveal, way: usize) {
         reveal.apply(way, &mut self.pack, &mut self.table);
-    }
-
-    /// See [`Reveal::apply_with_replacement`].
-    pub(crate) fn reveal_and_put_back(&mut self, reveal: &Reveal, way: usize) {
-        reveal.apply_with_replacement(way, &mut self.pack, &mut self.table);
     }
 
     /// Clears what another state has left behind, since a new call must find no cards that aren't

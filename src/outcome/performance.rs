@@ -37,7 +37,7 @@ pub(crate) struct Choice {
     pub(crate) homes: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum ChoiceKind {
     Choose,
     Either,
@@ -131,9 +131,25 @@ pub(crate) struct Round {
     pub(crate) number: u64,
 }
 
+impl Choice {
+    /// Whether it counts when counterexamples are compared, as a mix does not.
+    pub(crate) fn is_free(&self) -> bool {
+        !matches!(self.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle)
+    }
+}
+
 impl Performance {
     pub(crate) fn never_begun(verdict: Verdict, diagnostics: Vec<Diagnostic>) -> Self {
-        let (table, choices, replay, unjudged, solution, rules, variables) = Default::default();
-        Self { verdict, diagnostics, table, choices, replay, unjudged, solution, rules, variables }
+        Self {
+            verdict,
+            diagnostics,
+            table: TableView::default(),
+            choices: Vec::new(),
+            replay: String::new(),
+            unjudged: Vec::new(),
+            solution: None,
+            rules: Vec::new(),
+            variables: Vec::new(),
+        }
     }
 }

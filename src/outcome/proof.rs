@@ -47,6 +47,43 @@ impl Proof {
         }
     }
 
+    /// A refutation with no performance to show.
+    pub(crate) fn refuted(error: Diagnostic) -> Self {
+        Self::refuted_after(error, Vec::new(), None)
+    }
+
+    /// The counterexample counts as the shortest only if it makes no choice.
+    pub(crate) fn refuted_after(
+        error: Diagnostic,
+        choices: Vec<Choice>,
+        replay: Option<String>,
+    ) -> Self {
+        let (span, shortest) =
+            (error.span().unwrap_or_default(), !choices.iter().any(Choice::is_free));
+        let counterexample = Counterexample { span, choices, replay, look_alikes: None, shortest };
+        Self { counterexample: Some(counterexample), ..Self::stopped(Verdict::Refuted, error) }
+    }
+
+    pub(crate) fn stopped(verdict: Verdict, error: Diagnostic) -> Self {
+        Self { diagnostics: vec![error], ..Self::new(verdict) }
+    }
+
+    /// Takes over what has been found out about other claims.
+    pub(crate) fn add_answers(&mut self, other: &Self) {
+        self.diagnostics.extend_from_slice(&other.diagnostics);
+        self.claims.extend_from_slice(&other.claims);
+        self.odds.extend_from_slice(&other.odds);
+        self.cribs.extend_from_slice(&other.cribs);
+        self.witnesses.extend_from_slice(&other.witnesses);
+    }
+
+    /// Keeps its answers, and takes the other's verdict.
+    pub(crate) fn overturned_by(self, refutation: Self) -> Self {
+        let Self { verdict, mut diagnostics, counterexample, .. } = refutation;
+        diagnostics.extend(self.diagnostics);
+        Self { verdict, diagnostics, counterexample, ..self }
+    }
+
     /// Whether the check looked at all that it set out to: it didn't stop at its witnesses or at
     /// enough solutions, take only a sample, or run out of time, memory or work.
     pub(crate) fn is_complete(&self) -> bool {
@@ -84,6 +121,8 @@ pub(crate) enum Scope {
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
     pub(crate) performances: u64,
+    /// The claims that they can't judge, or never came to.
+    pub(crate) unjudged: Vec<Span>,
     pub(crate) odds: Vec<Odds>,
 }
 
@@ -101,10 +140,12 @@ pub(crate) struct Coverage {
     pub(crate) samples: Option<u64>,
     /// The claims that those can't judge, or never came to.
     pub(crate) unjudged: Vec<Span>,
-    /// The script is a search, and `check` looked no further than its witnesses.
+    /// The script is a search, and `check` did not get through all that lies beyond its witnesses.
     pub(crate) stopped_at_witnesses: bool,
     /// The routine is refuted, but the check ended before it had judged the other claims.
     pub(crate) ran_out_of_work: bool,
+    /// The work for `say` and `show` ran out, so they might fail in some performance.
+    pub(crate) patter_was_sampled: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -94,7 +94,10 @@ impl<'a> Performer<'a> {
             diagnostics: error.into_iter().collect(),
             table: self.machine.view(),
             choices: std::mem::take(&mut self.choices),
-            replay: replay::token(&self.answers),
+            replay: replay::token(
+                &self.answers,
+                self.machine.aside_under_way() == Some(Purpose::Audience),
+            ),
             unjudged: self.unjudged(),
             solution: None,
             rules: Vec::new(),
@@ -111,8 +114,8 @@ impl<'a> Performer<'a> {
         &mut self.machine
     }
 
-    pub(crate) fn choices_made(&self) -> usize {
-        self.answers.len()
+    pub(crate) fn answers(&self) -> &[Answer] {
+        &self.answers
     }
 
     /// For each choice, the source of the branch that it took, if it is that of an `either`.
@@ -188,7 +191,7 @@ impl<'a> Performer<'a> {
         spectator: &mut dyn Spectator,
         audience: &mut dyn Audience,
     ) -> Option<Conclusion> {
-        let is_replay = spectator.is_replay();
+        let skips_patter = spectator.skips_failing_patter();
         match event {
             Event::End => return Some((Verdict::Passed, None)),
             Event::Exhausted => {
@@ -201,7 +204,11 @@ impl<'a> Performer<'a> {
             Event::Fault(_)
                 if self
                     .machine
-                    .abandon_aside(|purpose| is_replay || purpose == Purpose::Message) => {}
+                    .aside_under_way()
+                    .is_some_and(|it| skips_patter || it == Purpose::Message) =>
+            {
+                self.machine.abandon_aside()
+            }
             Event::Fault(fault) if fault.is_error() => {
                 return Some((Verdict::Error, Some(self.located((*fault).into(), "here"))));
             }
@@ -248,7 +255,8 @@ impl<'a> Performer<'a> {
             | Event::Reveal(_)
             | Event::Refine(_)
             | Event::Find(_)
-            | Event::CaseSplit(_) => {
+            | Event::CaseSplit(_)
+            | Event::MissingRow => {
                 unreachable!("a performance has a complete plan, and knows every card")
             }
         }

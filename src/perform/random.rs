@@ -48,7 +48,7 @@ impl Random {
             Ways::Interleavings { upper, lower } => {
                 Answer::Order(self.interleaving(upper as u32, (upper + lower) as u32))
             }
-            Ways::BinomialCut(cards) => Answer::Way(self.heads(cards).into()),
+
             Ways::OverhandPacket(cards) => {
                 let is_unbroken = |_: &usize| self.small_below(Probability::GAPS_TO_A_BREAK) > 0;
                 Answer::Way((1..cards).take_while(is_unbroken).count() as u64)

@@ -12,8 +12,10 @@ use crate::machine::Answer;
 
 /// Keeps a token from being empty, or from looking like a flag.
 const PREFIX: char = 'r';
+/// Stands in its place if the performance ended at a `say` or `show` that failed.
+const PATTER_PREFIX: char = 'p';
 
-pub(super) fn token(answers: &[Answer]) -> String {
+pub(super) fn token(answers: &[Answer], ends_in_patter: bool) -> String {
     let mut bytes = Vec::new();
     let mut out = Writer(&mut bytes);
     for answer in answers {
@@ -25,20 +27,30 @@ pub(super) fn token(answers: &[Answer]) -> String {
             }
         }
     }
-    format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(bytes))
+    let prefix = if ends_in_patter { PATTER_PREFIX } else { PREFIX };
+    format!("{prefix}{}", URL_SAFE_NO_PAD.encode(bytes))
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Replay(VecDeque<Answer>);
+pub(crate) struct Replay {
+    answers: VecDeque<Answer>,
+    ends_in_patter: bool,
+}
 
 impl Replay {
     pub(crate) fn from_token(token: &str) -> Result<Self, Diagnostic> {
-        let bytes =
-            token.trim().strip_prefix(PREFIX).and_then(|text| URL_SAFE_NO_PAD.decode(text).ok());
-        bytes.and_then(|bytes| answers(&bytes)).map(Self).ok_or_else(|| {
-            Diagnostic::error(Code::BadOption, "this is no replay token")
-                .help("copy the whole token that `patter check` printed")
-        })
+        let bytes = token
+            .trim()
+            .strip_prefix([PREFIX, PATTER_PREFIX])
+            .and_then(|text| URL_SAFE_NO_PAD.decode(text).ok());
+        let ends_in_patter = token.trim().starts_with(PATTER_PREFIX);
+        bytes
+            .and_then(|bytes| answers(&bytes))
+            .map(|answers| Self { answers, ends_in_patter })
+            .ok_or_else(|| {
+                Diagnostic::error(Code::BadOption, "this is no replay token")
+                    .help("copy the whole token that `patter check` printed")
+            })
     }
 
     /// Leaves the choices after the token's last to another spectator.
@@ -70,7 +82,7 @@ pub(crate) struct Continued<S> {
 
 impl<S: Spectator> Spectator for Continued<S> {
     fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic> {
-        match self.replay.0.pop_front() {
+        match self.replay.answers.pop_front() {
             None => self.next.answer(prompt),
             Some(answer) if prompt.fork.allows(&answer) => Ok(answer),
             Some(_) => {
@@ -84,7 +96,7 @@ impl<S: Spectator> Spectator for Continued<S> {
         }
     }
 
-    fn is_replay(&self) -> bool {
-        true
+    fn skips_failing_patter(&self) -> bool {
+        !self.replay.ends_in_patter
     }
 }

@@ -9,8 +9,9 @@ pub(crate) trait Spectator {
     /// An error ends the performance.
     fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic>;
 
-    /// In a replay a `say` that fails is skipped, as it was by the check that made the token.
-    fn is_replay(&self) -> bool {
+    /// A replay must get to the failure that the check reported, which comes before any of the
+    /// patter.
+    fn skips_failing_patter(&self) -> bool {
         false
     }
 }

@@ -13,26 +13,29 @@
 //!
 //! Each part uses only those before it:
 //!
-//! - `case`, `parallel`: what is being checked, and the threads that may help.
+//! - `query`, `slices`, `parallel`: what is being checked, its pieces, and the threads that help.
 //! - `explore`: the search with its refinement loop, which builds a graph of states.
 //! - `claims`: what a graph shows of each claim.
 //! - `witness`: from a path in the graph to a performance with real cards.
 //! - `sample`: random performances.
-//! - `engines`: the ways of deciding a case, which take turns until one has an answer.
 //! - `game`: the best rule for `decide`, from a graph in which each decision is a fork.
+//! - `engines`: the ways of deciding a query.
+//! - `parts`, `portfolio`: `solve`, in which engines take turns on a query and on its slices.
+//! - `verdict`: `solve` for a routine, and then for its patter or its other claims.
 //! - `synthesis`: `find` and `decide`, as a search around all that, and the entry points.
 
-mod case;
 mod claims;
 mod engines;
 mod explore;
 mod game;
 mod parallel;
+mod parts;
+mod portfolio;
+mod query;
 mod sample;
-pub(crate) mod synthesis;
+mod slices;
+mod synthesis;
+mod verdict;
 mod witness;
 
-pub(crate) use case::Options;
-#[cfg(test)]
-pub(crate) use engines::trials;
-pub(crate) use synthesis::{check, run, sample};
+pub(crate) use synthesis::{Options, check, check_with, run, sample};

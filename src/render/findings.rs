@@ -166,6 +166,13 @@ pub(super) fn solutions(solutions: &Solutions, are_best: bool, style: Style) -> 
     format!("{}\n{body}", style.paint(Ink::Strong, title))
 }
 
+/// Says which of several solutions the odds, cribs, rules and witnesses belong to.
+pub(super) fn first_solution(solution: &Solution, style: Style) -> String {
+    let values = solution.values.iter().map(|(name, text)| format!("{name} = {text}")).join(", ");
+    let values = clipped(&one_line(&values), 200);
+    style.hang("", &format!("What follows is for the first of them, with {values}."))
+}
+
 fn names(solution: &Solution) -> impl Iterator<Item = &str> {
     solution.values.iter().map(|(name, _)| name.as_str())
 }

@@ -54,12 +54,15 @@ pub(crate) fn proof(proof: &Proof, sources: &Sources) -> String {
 pub(crate) fn proof_with_stats(proof: &Proof, sources: &Sources, elapsed: Duration) -> String {
     let (mut object, stats) = (proof_object(proof, sources), &proof.stats);
     object["stats"] = json!({
-        "engine": stats.engine,
+        "engine": stats.engine.names().next(),
         "reductions": Value::from_iter(stats.reductions.names()),
         "states": stats.states,
         "ways": stats.ways,
         "restarts": stats.restarts,
         "samples": stats.samples,
+        "engines": Value::from_iter(stats.by_engine().map(|(name, own)| {
+            json!({"name": name, "steps": own.steps, "stopped": own.reason})
+        })),
         "seconds": elapsed.as_secs_f64(),
     });
     text(&object)

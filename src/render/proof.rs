@@ -28,7 +28,12 @@ pub(crate) fn proof(proof: &Proof, sources: &Sources, style: Style) -> String {
         .solutions
         .iter()
         .map(|solutions| findings::solutions(solutions, proof.is_optimal, style));
+    let mut answers = answers.peekable();
+    let of_several =
+        proof.solutions.as_ref().filter(|it| it.found.len() > 1 && answers.peek().is_some());
+    let lead = of_several.map(|solutions| findings::first_solution(&solutions.found[0], style));
     solutions
+        .chain(lead)
         .chain(answers)
         .chain([verdict(proof, sources, style)])
         .filter(|part| !part.is_empty())

@@ -11,7 +11,7 @@ use crate::outcome::Proof;
 pub(crate) fn stats(Proof { stats, .. }: &Proof, elapsed: Duration) -> String {
     let reductions = stats.reductions.names().join(", ");
     let rows = [
-        ("engine", stats.engine.unwrap_or("none").to_owned()),
+        ("engine", stats.engine.names().next().unwrap_or("none".to_owned())),
         ("reductions", if reductions.is_empty() { "none".to_owned() } else { reductions }),
         ("states", grouped(stats.states)),
         ("ways", grouped(stats.ways)),
@@ -19,5 +19,11 @@ pub(crate) fn stats(Proof { stats, .. }: &Proof, elapsed: Duration) -> String {
         ("samples", grouped(stats.samples)),
         ("time", format!("{:.3} s", elapsed.as_secs_f64())),
     ];
-    format!("\n{}", rows.map(|(name, figure)| format!("{name:<12}{figure}\n")).concat())
+    let engines = stats.by_engine().map(|(name, own)| {
+        let reason =
+            own.reason.map(|reason| format!(", and stopped: {reason}")).unwrap_or_default();
+        format!("{name:<12}{} steps{reason}\n", grouped(own.steps))
+    });
+    let rows = rows.map(|(name, figure)| format!("{name:<12}{figure}\n"));
+    format!("\n{}\n{}", rows.concat(), engines.format(""))
 }

@@ -15,6 +15,8 @@ pub(crate) struct TestResult {
     /// Whether it is meant to be refuted.
     pub(crate) fails: bool,
     pub(crate) verdict: Verdict,
+    /// It is a search, and left some performances untried.
+    pub(crate) stopped_at_witnesses: bool,
     /// Why it did not pass, in a line and in full. Empty if it passed.
     pub(crate) message: String,
     pub(crate) details: Details,
@@ -44,6 +46,7 @@ impl TestResult {
             name: None,
             fails: false,
             verdict,
+            stopped_at_witnesses: false,
             message,
             details,
             time: Duration::ZERO,
@@ -89,12 +92,12 @@ pub(crate) fn test_line(result: &TestResult, style: Style) -> String {
         Verdict::Undecided => "UNDECIDED",
         _ => "FAILED",
     };
-    let as_meant = result.fails && result.passed();
-    let remark = if as_meant {
-        style.paint(Ink::Faint, " (refuted, as it should be)")
-    } else {
-        String::new()
+    let remark = match result.passed() {
+        true if result.fails => " (refuted, as it should be)",
+        true if result.stopped_at_witnesses => " (a search: some performances were not tried)",
+        _ => "",
     };
+    let remark = if remark.is_empty() { String::new() } else { style.paint(Ink::Faint, remark) };
     format!(
         "{} {}{remark}\n",
         style.paint(Ink::of(result.standing()), format_args!("{word:<6}")),

@@ -15,7 +15,11 @@ use crate::syntax::{self, TokenKind};
 /// It opens with the verdict and a colon.
 pub(crate) fn verdict_sentence(proof: &Proof, sources: &Sources) -> String {
     match proof.verdict {
-        Verdict::Proved | Verdict::Passed => format!("Proved: {}.", proved(proof, sources)),
+        Verdict::Proved | Verdict::Passed => {
+            let patter = " Its patter was only sampled, so a `say` or `show` might still fail.";
+            let caveat = if proof.coverage.patter_was_sampled { patter } else { "" };
+            format!("Proved: {}.{caveat}", proved(proof, sources))
+        }
         Verdict::Sampled => sampled(proof, sources),
         Verdict::Refuted | Verdict::Failed => format!("Refuted: {}.", refuted(proof, sources)),
         Verdict::Error => "Error: the script has a mistake, so nothing was settled.".to_owned(),
@@ -62,8 +66,13 @@ fn undecided(proof: &Proof, sources: &Sources) -> String {
     }
     if let Some(sample) = &proof.sample {
         let tried = many(sample.performances, "random performance");
-        text += &doubted(proof, sources)
-            .unwrap_or_else(|| format!(" Nothing went wrong in {tried}, which is no proof."));
+        let unjudged = sample.unjudged.iter().map(|&span| sources.line(span)).collect_vec();
+        text += &doubted(proof, sources).unwrap_or_else(|| match unjudged.is_empty() {
+            true => format!(" Nothing went wrong in {tried}, which is no proof."),
+            false => {
+                format!(" {tried} got to the end. {} not judged by them.", claims_are(&unjudged))
+            }
+        });
     }
     text
 }
@@ -87,7 +96,7 @@ fn proved(proof: &Proof, sources: &Sources) -> String {
     if coverage.stopped_at_witnesses {
         let goals = if proof.witnesses.len() == 1 { "the goal" } else { "each goal" };
         return format!(
-            "{goals} can be reached {start}. This is a search, so it looked no further"
+            "{goals} can be reached {start}. This is a search, so some performances were not tried"
         );
     }
     let given = match (proof.solutions.as_ref().map_or(0, |it| it.found.len()), proof.rules.len()) {

@@ -13,7 +13,7 @@ use super::visit::{for_each_subexpression, starts_with_minus};
 use crate::base::wording::counted;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::manual;
-use crate::syntax::tree::{Clause, Expr, ExprKind, Name};
+use crate::syntax::tree::{Clause, Expr, ExprKind, Name, StatementKind, Statistic};
 
 impl<'a> Resolver<'a> {
     pub(super) fn expression(&mut self, expr: &'a Expr) {
@@ -42,6 +42,13 @@ impl<'a> Resolver<'a> {
             }
             ExprKind::Range { from, to, step: None } => {
                 self.diagnostics.extend(lints::backward_range(expr.span, from, to));
+            }
+            ExprKind::Arithmetic { .. } => {
+                let is_in_an_average = matches!(
+                    self.cursor.statement_kind,
+                    Some(StatementKind::Odds { statistic: Statistic::Mean, .. })
+                );
+                self.diagnostics.extend(lints::uneven_division(expr, is_in_an_average));
             }
             _ => {}
         }

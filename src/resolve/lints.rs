@@ -66,6 +66,31 @@ pub(super) fn dash_as_range(index: &Expr) -> Option<Diagnostic> {
     })
 }
 
+/// `3 / 2`, which in an `average` can only be meant as a fraction.
+pub(super) fn uneven_division(expr: &Expr, is_in_an_average: bool) -> Option<Diagnostic> {
+    let ExprKind::Arithmetic { first, rest } = &expr.kind else { return None };
+    let [(Arithmetic::Divide, second), ..] = &rest[..] else { return None };
+    let (top, bottom) = (written_number(first)?, written_number(second)?);
+    top.checked_rem(bottom).filter(|&remainder| remainder != 0)?;
+    let whole = top / bottom - i64::from((top < 0) != (bottom < 0));
+    let severity = if is_in_an_average { Diagnostic::error } else { Diagnostic::warning };
+    let parts = match bottom.unsigned_abs() {
+        2 => "halves".to_owned(),
+        other => format!("parts of 1/{other}"),
+    };
+    let help = format!(
+        "work in {parts}: write {top} here, and multiply every other amount by {bottom}. \
+         If {whole} is meant, write that"
+    );
+    let span = Span::new(expr.span.file, first.span.bytes().start..second.span.bytes().end);
+    let message = format!("`{top} / {bottom}` comes to {whole}");
+    Some(
+        severity(Code::WholeDivision, message)
+            .label(span, "numbers are whole, so this rounds down")
+            .help(help),
+    )
+}
+
 /// `put chosen on top`.
 pub(super) fn ends_as_piles(mentions: &IndexMap<&str, Mentions>) -> Vec<Diagnostic> {
     let warning = |(end, spot)| {

@@ -1,5 +1,7 @@
 //! Holding every part of a proof against the truth.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::listing::{Pass, Way};
@@ -35,9 +37,7 @@ pub(super) struct Audit<'a> {
 /// Audits the proof of a script without `find`, or of its first solution.
 pub(super) fn audit(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
     let audit = Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth };
-    if proof.coverage.stopped_at_witnesses && proof.verdict == Verdict::Proved {
-        audit.search()
-    } else if truth.failure.is_some() {
+    if truth.failure.is_some() {
         audit.failure()
     } else if !truth.doomed.is_empty() {
         audit.endless_loop()
@@ -46,13 +46,22 @@ pub(super) fn audit(script: &Script, proof: &Proof, truth: &Truth) -> Agreement 
     }
 }
 
-/// Audits the odds, cribs and witnesses of a script that is proved.
-pub(super) fn audit_answers(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
-    Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth }.answers()
+/// Audits a check without the exact search. It may have no answer, or a failure that is not the
+/// first, or doubt that a claim is reached, but it is never wrong.
+pub(super) fn audit_partial(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
+    let audit = Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth };
+    match proof.verdict {
+        Verdict::Proved => {
+            require!(truth.holds(), "it proves what is false");
+            audit.answers().and(audit.warnings())
+        }
+        Verdict::Refuted | Verdict::Error => audit_refutation(script, proof, truth),
+        _ => Ok(()),
+    }
 }
 
 /// Audits a refutation that needn't be the first in the order of counterexamples.
-pub(super) fn audit_refutation(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
+fn audit_refutation(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
     let audit = Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth };
     require!(!truth.holds(), "it refutes what is true");
     require!(proof.verdict != Verdict::Error || truth.meets_an_error(), "there is no error");
@@ -71,17 +80,6 @@ pub(super) fn audit_refutation(script: &Script, proof: &Proof, truth: &Truth) ->
 }
 
 impl Audit<'_> {
-    /// A search may stop short of a failure, but not of one that is nearer than a witness.
-    fn search(&self) -> Agreement {
-        let is_reach = |&claim: &ClaimId| matches!(self.kind(claim), ClaimKind::Reach);
-        require!(self.outline.claims.keys().all(is_reach), "it stopped early, but is no search");
-        require!(self.truth.false_claims.is_empty(), "something is out of reach");
-        let furthest = self.truth.witnesses.values().map(|(choices, _)| choices).max();
-        let failure = self.truth.failure.iter().find(|((choices, _), _)| Some(choices) < furthest);
-        require!(failure.is_none(), "the search passed over {failure:?}");
-        self.witnesses()
-    }
-
     fn failure(&self) -> Agreement {
         let Some(((_, first), ends)) = &self.truth.failure else { return Ok(()) };
         let told = (self.proof.verdict, self.line_of(&self.proof.diagnostics));
@@ -147,16 +145,19 @@ impl Audit<'_> {
         self.odds().and(self.witnesses())
     }
 
+    /// An over-approximation may doubt a claim that is reached.
     fn warnings(&self) -> Agreement {
         let warnings =
             self.proof.diagnostics.iter().filter(|warning| warning.code == Code::NeverReached);
-        let warned = warnings.filter_map(|warning| self.claim_at(warning.span()?)).collect_vec();
+        let warned: HashMap<_, _> = warnings
+            .filter_map(|it| Some((self.claim_at(it.span()?)?, it.message.contains("may"))))
+            .collect();
         for claim in
             self.outline.claims.keys().filter(|&&claim| self.kind(claim).is_of_one_performance())
         {
             let is_reached = self.truth.listing.claims_reached.contains(claim);
             require!(
-                warned.contains(claim) != is_reached,
+                warned.get(claim).map_or(is_reached, |&is_a_doubt| is_a_doubt || !is_reached),
                 "a claim gets a warning just if it is never reached"
             );
         }
@@ -300,6 +301,10 @@ struct RecordingSpectator<S> {
 impl<S: Spectator> Spectator for RecordingSpectator<S> {
     fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic> {
         self.spectator.answer(prompt).inspect(|answer| self.answers.push(answer.clone()))
+    }
+
+    fn skips_failing_patter(&self) -> bool {
+        self.spectator.skips_failing_patter()
     }
 }
 

@@ -12,7 +12,8 @@ use super::oracle::Allowance;
 use crate::base::budget::Budget;
 use crate::compile::{ClaimId, EntryPoint, Instruction};
 use crate::machine::{
-    Answer, Event, Fork, Machine, Mode, Pick, Plain, Rule, Situation, State, Wanted, Ways,
+    Answer, Event, Fork, Machine, Mode, Otherwise, Pick, Plain, Rule, Situation, State, Wanted,
+    Ways,
 };
 use crate::outcome::{ChoiceKind, Verdict};
 use crate::script::Script;
@@ -79,7 +80,7 @@ impl Listing {
         rule: &Rule,
         allowance: &mut Allowance,
     ) -> Result<Self, Unlisted> {
-        let (budget, rule) = (Budget::default(), &rule.opened());
+        let (budget, rule) = (Budget::default(), &rule.with(Otherwise::Fork));
         let mut machine =
             Machine::new(script.executable(), EntryPoint::MAIN, plan, Mode::Plain, &budget);
         machine.follow(rule);
@@ -248,7 +249,6 @@ fn count(ways: Ways) -> usize {
         Ways::Orders(cards) => (1..=cards).product(),
         Ways::Interleavings { upper, lower } => (0..upper + lower).combinations(upper).count(),
         Ways::Riffles(cards) => 1 << cards,
-        Ways::BinomialCut(_) => panic!("a plain riffle is one fork"),
     }
 }
 
@@ -260,7 +260,6 @@ fn answers(ways: Ways) -> Vec<Answer> {
         Ways::Interleavings { upper, lower } => interleavings(upper, upper + lower).collect(),
         // By Gilbert, Shannon and Reeds, each pair of a cut and an interleaving is as likely.
         Ways::Riffles(cards) => (0..=cards).flat_map(|upper| interleavings(upper, cards)).collect(),
-        Ways::BinomialCut(_) => panic!("a plain riffle is one fork"),
     }
 }
 

@@ -1,10 +1,9 @@
 //! Where a search chooses to merge at a loop, and where it doesn't.
 
 use super::loading::{ample_budget, load};
-use crate::base::reductions::Reductions;
+use crate::base::tuning::{Mechanisms, Tuning};
 use crate::outcome::{Proof, Verdict};
-use crate::prove::Options;
-use crate::prove::synthesis::check_with;
+use crate::prove::{Options, check_with};
 
 const HALVING: &str =
     "choose start in 1..1500; let n = start; repeat 40 { n = max([n / 2 + k for k in 0..3]) }";
@@ -12,12 +11,12 @@ const HALVING: &str =
 /// The check of a script, and its check with no merging at loops.
 fn with_and_without(text: &str) -> [Proof; 2] {
     let script = load(&text.replace("; ", "\n"));
-    [Reductions::all(), Reductions::all() - Reductions::LOOP_MERGING]
-        .map(|reductions| check_with(&script, Options::default(), reductions, &ample_budget()))
+    [Tuning::USUAL, Tuning::USUAL.without(Mechanisms::LOOP_MERGING)]
+        .map(|tuning| check_with(&script, Options::default(), &tuning, &ample_budget()))
 }
 
 fn merges(proof: &Proof) -> bool {
-    proof.stats.reductions.contains(Reductions::LOOP_MERGING)
+    proof.stats.reductions.contains(Mechanisms::LOOP_MERGING)
 }
 
 #[test]
@@ -49,12 +48,4 @@ fn performances_that_stay_apart_are_not_stored() {
         "choose start in 1..1500; let n = start; repeat 200 { n = n + 3 }; assert n > 0",
     );
     assert_eq!(with.stats, without.stats);
-}
-
-#[test]
-fn performances_that_only_look_alike_are_not_stored() {
-    let [with, _] = with_and_without(
-        "choose k in 1..1500; cut k mod 52; repeat 200 { cut 1 }; odds color(deck[1])",
-    );
-    assert_eq!((with.verdict, merges(&with)), (Verdict::Proved, false));
 }

@@ -5,6 +5,7 @@
 mod audit;
 mod chances;
 mod claims;
+mod diagram;
 mod engines;
 mod generator;
 mod judge;

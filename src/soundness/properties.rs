@@ -4,33 +4,38 @@ use std::env;
 use std::ops::Range;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::audit::{Agreement, require};
 use super::generator::Generator;
-use super::judge::{Judged, judge};
+use super::judge::{Trial, judge};
 use super::loading::{ample_budget, load, try_to_load};
 use super::oracle::{self, Allowance, Truth};
 use super::rewording::reworded;
+use crate::base::tuning::Mechanisms;
 use crate::outcome::{ChoiceKind, Proof, Verdict};
 use crate::prove::{self, Options};
 
 const SCRIPTS_BY_DEFAULT: u64 = 100;
+const LEAST_SHARE: f64 = 0.005;
 
 #[test]
 fn proofs_agree_with_plain_enumeration() {
-    hold_for_each_seed(|seed| {
-        let (text, truths) = small_script(&mut Generator::seeded(seed));
-        let judged = judge(&load(&text), &truths).map_err(|_| {
-            let text = shrunk(&text);
-            format!("{}\n{text}", examine(&text).unwrap_err())
+    hold_for_each_seed(Mechanisms::all() - Mechanisms::OF_GAMES, |seed| {
+        let mut generator = Generator::seeded(seed);
+        let (text, truths) = small_script(&mut generator);
+        let trials = Trial::some(&mut generator);
+        let proofs = judge(&load(&text), &truths, &trials).map_err(|_| {
+            let text = shrunk(&text, &trials);
+            format!("{}\n{text}", examine(&text, &trials).unwrap_err())
         })?;
-        Ok(topics(&judged, &truths))
+        Ok([topics(&proofs[0], &truths), mechanisms_used(&proofs)].concat())
     });
 }
 
 #[test]
 fn rewording_changes_no_answer() {
-    hold_for_each_seed(|seed| {
+    hold_for_each_seed(Mechanisms::empty(), |seed| {
         let mut generator = Generator::seeded(!seed);
         let (text, _) = small_script(&mut generator);
         let other = reworded(&text, &mut generator);
@@ -42,17 +47,31 @@ fn rewording_changes_no_answer() {
     });
 }
 
-/// A trial gives what it has put to the test, and the share of each such topic is printed.
-pub(super) fn hold_for_each_seed(trial: impl Fn(u64) -> Result<Vec<String>, String>) {
-    let seeds = seeds();
-    let count = seeds.end - seeds.start;
-    let (topics, faults): (Vec<_>, Vec<_>) = seeds
-        .map(|seed| trial(seed).map_err(|fault| format!("seed {seed}: {fault}")))
-        .partition_result();
-    for (scripts, topic) in topics.into_iter().flatten().sorted().dedup_with_count() {
-        println!("{:5.1}% {topic}", 100.0 * scripts as f64 / count as f64);
-    }
+/// A trial gives what it has put to the test, and the share of each such topic is printed. In a run
+/// of thousands, each of the `expected` mechanisms must have had its share.
+pub(super) fn hold_for_each_seed(
+    expected: Mechanisms,
+    trial: impl Fn(u64) -> Result<Vec<String>, String> + Sync,
+) {
+    let seeds = seeds().collect_vec();
+    let results: Vec<_> = (seeds.par_iter())
+        .map(|&seed| trial(seed).map_err(|fault| format!("seed {seed}: {fault}")))
+        .collect();
+    let (topics, faults): (Vec<_>, Vec<_>) = results.into_iter().partition_result();
+    let shares = topics.into_iter().flatten().counts();
+    let share = |topic: &String| *shares.get(topic).unwrap_or(&0) as f64 / seeds.len() as f64;
+    shares.keys().sorted().for_each(|topic| println!("{:5.1}% {topic}", 100.0 * share(topic)));
     assert!(faults.is_empty(), "{} wrong:\n\n{}", faults.len(), faults.iter().take(5).join("\n\n"));
+    let seldom = expected.names().filter(|name| share(name) < LEAST_SHARE).collect_vec();
+    assert!(seeds.len() < 2000 || seldom.is_empty(), "too few scripts use {seldom:?}");
+}
+
+/// The reductions that came into play, and the engines that reached a verdict.
+pub(super) fn mechanisms_used(proofs: &[Proof]) -> Vec<String> {
+    let decided = proofs.iter().filter(|proof| proof.verdict != Verdict::Undecided);
+    let used: Mechanisms =
+        decided.map(|proof| proof.stats.engine | proof.stats.reductions).collect();
+    used.names().collect()
 }
 
 fn seeds() -> Range<u64> {
@@ -104,7 +123,7 @@ fn gist(proof: &Proof) -> String {
 }
 
 /// What a script has put to the test.
-fn topics(Judged { proof, others }: &Judged, truths: &[Truth]) -> Vec<String> {
+fn topics(proof: &Proof, truths: &[Truth]) -> Vec<String> {
     let cause = proof.diagnostics.first().filter(|_| proof.verdict != Verdict::Proved);
     let verdict =
         [proof.verdict.name()].into_iter().chain(cause.map(|error| error.code.name())).join(": ");
@@ -119,37 +138,24 @@ fn topics(Judged { proof, others }: &Judged, truths: &[Truth]) -> Vec<String> {
         ("with claims of several verdicts", !proof.claims.iter().map(|it| it.verdict).all_equal()),
     ];
     let features = features.iter().filter(|(_, is_there)| *is_there).map(|(name, _)| *name);
-    let decided_by = |how: &str, proof: &Proof| {
-        let engine = proof.stats.engine.filter(|_| proof.verdict != Verdict::Undecided)?;
-        Some(format!("engine {engine}, {how}: {}", proof.verdict.name()))
-    };
-    let engines = others.iter().filter_map(|other| decided_by("by itself", other));
-    let reductions =
-        others.iter().fold(proof.stats.reductions, |all, it| all | it.stats.reductions);
-    features
-        .map(str::to_owned)
-        .chain([verdict])
-        .chain(decided_by("in a check", proof))
-        .chain(engines)
-        .chain(reductions.names().map(|name| format!("reduction {name}")))
-        .collect()
+    features.map(str::to_owned).chain([verdict]).collect()
 }
 
 /// Scripts that can't be loaded or listed have no fault to show.
-fn examine(text: &str) -> Agreement {
+fn examine(text: &str, trials: &[Trial]) -> Agreement {
     let Ok(script) = try_to_load(text) else { return Ok(()) };
     oracle::truths(&script, Allowance(100_000))
-        .map_or(Ok(()), |truths| judge(&script, &truths).map(drop))
+        .map_or(Ok(()), |truths| judge(&script, &truths, trials).map(drop))
 }
 
 /// Drops lines for as long as the fault stays.
-fn shrunk(text: &str) -> String {
+fn shrunk(text: &str, trials: &[Trial]) -> String {
     let lines = text.lines().collect_vec();
     let runs = (1..=5).rev().flat_map(|length| {
         (0..lines.len().saturating_sub(length - 1)).map(move |at| at..at + length)
     });
     let mut shorter = runs.map(|run| [&lines[..run.start], &lines[run.end..]].concat().join("\n"));
     shorter
-        .find(|text| text.starts_with("deck") && examine(text).is_err())
-        .map_or(text.to_owned(), |text| shrunk(&text))
+        .find(|text| text.starts_with("deck") && examine(text, trials).is_err())
+        .map_or(text.to_owned(), |text| shrunk(&text, trials))
 }

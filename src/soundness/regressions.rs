@@ -1,23 +1,16 @@
 //! Scripts that a proof once got wrong, or that aim at a corner which random ones seldom reach.
 
-use super::judge::judge;
+use super::judge::{Trial, judge};
 use super::loading::load;
 use super::oracle::{Allowance, truths};
 use crate::base::budget::Budget;
-use crate::outcome::{Proof, Verdict};
-use crate::prove::{self, Options, trials};
-use crate::script::Script;
-
-fn proof_with_replacement(script: &Script) -> Option<Proof> {
-    let proofs = trials::each_auxiliary_engine(script, 20_000, &Budget::default());
-    let own = proofs.into_iter().find(|proof| proof.stats.engine == Some("replacement"));
-    own.filter(|proof| proof.verdict == Verdict::Proved)
-}
+use crate::outcome::Verdict;
+use crate::prove::{self, Options};
 
 fn agrees(text: &str) {
     let script = load(&text.replace("; ", "\n"));
     let truths = truths(&script, Allowance(100_000)).expect("the script is small");
-    assert_eq!(judge(&script, &truths).err(), None);
+    assert_eq!(judge(&script, &truths, &Trial::all()).err(), None);
 }
 
 #[test]
@@ -111,15 +104,10 @@ fn a_card_in_a_pool_lies_as_all_its_draws_do() {
 }
 
 #[test]
-fn drawing_with_replacement_finds_no_way_out_that_needs_a_card_twice() {
-    let text = "deck [AS 2S]; shuffle; let first = value(deck[1]); \
-         while value(deck[2]) != first {; cut 0; }";
-    assert!(proof_with_replacement(&load(text)).is_none());
-    assert!(
-        proof_with_replacement(&load(
-            "deck 9; shuffle; cut value(deck[1]); assert size(deck) == 9"
-        ))
-        .is_some()
+fn no_way_out_of_a_loop_needs_a_card_twice() {
+    agrees(
+        "deck [AS 2S]; shuffle; let first = value(deck[1]); \
+         while value(deck[2]) != first {; cut 0; }",
     );
 }
 

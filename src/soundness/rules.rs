@@ -5,9 +5,11 @@ use itertools::Itertools;
 
 use super::audit::{Agreement, audit, require};
 use super::generator::Generator;
-use super::loading::{ample_budget, limited_budget, load};
+use super::judge::{Trial, judge};
+use super::loading::{limited_budget, load};
 use super::oracle::{self, Allowance, Truth};
-use super::properties::hold_for_each_seed;
+use super::properties::{hold_for_each_seed, mechanisms_used};
+use crate::base::tuning::Mechanisms;
 use crate::compile::EntryPoint;
 use crate::machine::Plain;
 use crate::outcome::{Proof, Verdict};
@@ -16,7 +18,7 @@ use crate::script::Script;
 
 #[test]
 fn rules_agree_with_a_list_of_them_all() {
-    hold_for_each_seed(|seed| {
+    hold_for_each_seed(Mechanisms::OF_GAMES, |seed| {
         let mut generator = Generator::seeded(seed);
         let (text, script, truths) = loop {
             let text = generator.lines_of("$game").join("\n");
@@ -25,10 +27,9 @@ fn rules_agree_with_a_list_of_them_all() {
                 break (text, script, truths);
             }
         };
-        let options = Options { solutions: Some(1000), ..Options::default() };
-        let proof = prove::check(&script, options, &ample_budget());
-        audit_search(&script, &proof, &truths).map_err(|fault| format!("{fault}\n{text}"))?;
-        Ok(topics(&proof, &truths))
+        let proofs = judge(&script, &truths, &Trial::some(&mut generator));
+        let proofs = proofs.map_err(|fault| format!("{fault}\n{text}"))?;
+        Ok([topics(&proofs[0], &truths), mechanisms_used(&proofs)].concat())
     });
 }
 
@@ -43,7 +44,7 @@ fn a_row_that_is_met_again_and_again_is_settled_first() {
     assert_eq!(proof.rules[0].rows.iter().map(|row| row.position).collect_vec(), [2, 1]);
 }
 
-fn audit_search(script: &Script, proof: &Proof, truths: &[Truth]) -> Agreement {
+pub(super) fn audit_search(script: &Script, proof: &Proof, truths: &[Truth]) -> Agreement {
     if proof.verdict == Verdict::Error {
         require!(truths.iter().any(Truth::meets_an_error), "no rule meets an error");
         return Ok(());

@@ -12,11 +12,7 @@ use super::question::{Lookup, Question};
 use super::reveal::{Groups, RevealKind};
 use super::sum::Term;
 use super::whole_pools::{LikeTerms, like_terms};
-use crate::base::reductions::Reductions;
-
-/// Where every value is wanted, one fork may have so many ways. Six cards have 18,395 sets of
-/// values.
-const WAYS_OF_A_CENSUS: usize = 32_768;
+use crate::base::tuning::Mechanisms;
 
 /// An end of the order of values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +41,8 @@ impl<'a> Inquirer<'a> {
         if open.is_empty() {
             return Continue(settled);
         }
-        let strategy = Strategy { fewest: 2, ways: WAYS_OF_A_CENSUS, from: Extreme::Least };
+        let strategy =
+            Strategy { fewest: 2, ways: self.tuning.ways_of_a_census, from: Extreme::Least };
         Break(self.fork_on_most(pack, &open, strategy)?)
     }
 
@@ -84,7 +81,8 @@ impl<'a> Inquirer<'a> {
         if is_found || open.is_empty() {
             return Continue(is_found);
         }
-        // A pair is mostly two neighbours, one of which belongs to the next pair too.
+        // In `1 in value(deck[i..i + 1])` the next round asks of one of these cards again, so two
+        // cards are asked singly.
         Break(self.fork_on_most(
             pack,
             &open,
@@ -104,6 +102,7 @@ impl<'a> Inquirer<'a> {
         pack: &Pack,
         terms: &[Term],
     ) -> Lookup<(Settled<'a>, Vec<Term>)> {
+        self.spend(2 * terms.len())?;
         let (mut settled, mut open) = (Vec::with_capacity(terms.len()), Vec::<Term>::new());
         let likeness = |term: Term| (pack.knowledge(term.card()), term.slot.side(), term.attribute);
         for term in self.through_pools(pack, terms)? {
@@ -131,9 +130,10 @@ impl<'a> Inquirer<'a> {
     fn fork_on(&self, pack: &Pack, group: LikeTerms, strategy: Strategy) -> Lookup<Question> {
         let (first, draws) = (group.terms[0], group.terms.len());
         let urn = match group.pool {
+            // Counting all the draws of an urn would tell nothing.
             Some(Pool::Urn(urn))
-                if draws >= strategy.fewest
-                    && self.uses(Reductions::COUNT_FORKS | Reductions::WHOLE_POOLS) =>
+                if (strategy.fewest..pack.urns[urn as usize].total() as usize).contains(&draws)
+                    && self.uses(Mechanisms::COUNT_FORKS) =>
             {
                 urn
             }

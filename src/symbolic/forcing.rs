@@ -16,10 +16,7 @@ use super::pack::{Pack, Pool};
 use super::question::Lookup;
 use super::sum::{Linear, Residue, Sum, Term};
 use super::whole_pools::{LikeTerms, like_terms};
-use crate::base::reductions::Reductions;
-
-/// Two cards have 91 pairs of values, which are better taken at once than value by value.
-const SUMMING: Strategy = Strategy { fewest: 2, ways: 128, from: Extreme::Least };
+use crate::base::tuning::Mechanisms;
 
 impl Inquirer<'_> {
     pub(crate) fn total(&self, pack: &Pack, sum: &Sum) -> Lookup<i64> {
@@ -48,13 +45,15 @@ impl Inquirer<'_> {
         if terms.is_empty() {
             return Continue(judge(constant..=constant).expect("one value can be judged"));
         }
-        if self.allowed.contains(Reductions::BOUNDS) {
+        if self.allowed.contains(Mechanisms::BOUNDS) {
             let range = self.bounds_of(pack, constant, &terms)?;
-            if let Some(answer) = judge(range).filter(|_| self.uses(Reductions::BOUNDS)) {
+            if let Some(answer) = judge(range).filter(|_| self.uses(Mechanisms::BOUNDS)) {
                 return Continue(answer);
             }
         }
-        Break(self.fork_on_most(pack, &terms, SUMMING)?)
+        let strategy =
+            Strategy { fewest: 2, ways: self.tuning.ways_of_a_sum, from: Extreme::Least };
+        Break(self.fork_on_most(pack, &terms, strategy)?)
     }
 
     /// Holds every value that is still possible.
@@ -123,7 +122,7 @@ impl Inquirer<'_> {
             }
             _ => vec![(self.range(pack, first)?, draws)],
         };
-        self.entries_bounded.update(|so_far| so_far + entries.len() as u64);
+
         let values = self.attributes.get(attribute).values();
         let total = |sorted: &mut dyn Iterator<Item = (u32, usize)>| {
             let each = sorted.flat_map(|(index, count)| std::iter::repeat_n(index, count));

@@ -3,7 +3,7 @@
 //! The card's pool is asked member by member, through any inner pools. If all agree, that is the
 //! answer. If not, the members that answer alike make one way of a fork.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ops::ControlFlow::{Break, Continue};
 
 use indexmap::IndexMap;
@@ -19,7 +19,9 @@ use super::question::{Lookup, Question};
 use super::refinement::Refinement;
 use super::reveal::{Groups, Reveal};
 use super::sum::Term;
-use crate::base::reductions::Reductions;
+use crate::base::budget::Budget;
+use crate::base::fuel::Fuel;
+use crate::base::tuning::{Mechanisms, Tuning};
 use crate::cards::Face;
 use crate::cards::table::{CardId, Side, Slot};
 
@@ -28,16 +30,14 @@ pub(crate) struct Inquirer<'a> {
     pub(crate) attributes: &'a Attributes,
     /// What is decided about each sought stack.
     pub(crate) plan: &'a [Pick],
-    pub(crate) allowed: Reductions,
+    pub(crate) tuning: &'a Tuning,
+    /// Those of the tuning's mechanisms that suit what this machine is for.
+    pub(crate) allowed: Mechanisms,
     /// A search stores a state before it forks there, so at first it needs only to know that there
     /// is a fork. While this is set, [`Question::Deferred`] may stand for one.
     pub(crate) defers: bool,
-    /// A fork may take a bag's cards in any order. The real order is among them, so this allows
-    /// every real performance, and others too.
-    pub(crate) takes_any_order: bool,
-    used: Cell<Reductions>,
-    /// The entries of urns that have been gone through for bounds, which may be most of the work.
-    pub(crate) entries_bounded: Cell<u64>,
+    pub(crate) fuel: Fuel<'a>,
+
     pub(super) derived: RefCell<FxHashMap<Derivation, Option<AttributeId>>>,
 }
 
@@ -49,8 +49,9 @@ pub(super) enum Derivation {
     Added([(AttributeId, Side); 2]),
 }
 
+/// What is asked of a card.
 #[derive(Clone, Copy)]
-enum Query<'a> {
+enum Property<'a> {
     /// Answered by the index of a value.
     Attribute(&'a Attribute),
     HasFace(Face),
@@ -77,23 +78,28 @@ impl Answers {
 }
 
 impl<'a> Inquirer<'a> {
-    pub(crate) fn new(attributes: &'a Attributes, plan: &'a [Pick], allowed: Reductions) -> Self {
-        let (defers, takes_any_order, used, entries_bounded, derived) = Default::default();
-        Self { attributes, plan, allowed, defers, takes_any_order, used, entries_bounded, derived }
-    }
+    /// At first it uses no reduction.
+    pub(crate) fn new(attributes: &'a Attributes, plan: &'a [Pick], budget: &'a Budget) -> Self {
+        Self {
+            attributes,
+            plan,
+            tuning: &Tuning::USUAL,
+            allowed: Mechanisms::empty(),
+            defers: false,
+            fuel: Fuel::new(budget),
 
-    /// Whether a reduction is allowed. If so, it counts as used.
-    #[inline]
-    pub(crate) fn uses(&self, reduction: Reductions) -> bool {
-        let is_allowed = self.allowed.contains(reduction);
-        if is_allowed {
-            self.used.update(|used| used | reduction);
+            derived: RefCell::default(),
         }
-        is_allowed
     }
 
-    pub(crate) fn used(&self) -> Reductions {
-        self.used.get()
+    #[inline]
+    pub(super) fn spend(&self, steps: usize) -> Lookup<()> {
+        self.fuel.spend(steps).map_or(Break(Question::Exhausted), Continue)
+    }
+
+    #[inline]
+    pub(crate) fn uses(&self, reduction: Mechanisms) -> bool {
+        self.fuel.uses(reduction, self.allowed)
     }
 
     /// An attribute of a card as it lies.
@@ -111,7 +117,7 @@ impl<'a> Inquirer<'a> {
 
     pub(crate) fn value(&self, pack: &Pack, term: Term) -> Lookup<&'a Plain> {
         let attribute = self.attributes.get(term.attribute);
-        let index = self.ask(pack, term.slot, Query::Attribute(attribute))?;
+        let index = self.ask(pack, term.slot, Property::Attribute(attribute))?;
         Continue(&attribute.values()[index as usize])
     }
 
@@ -119,7 +125,7 @@ impl<'a> Inquirer<'a> {
     #[inline]
     pub(crate) fn settled(&self, pack: &Pack, term: Term) -> Lookup<Option<&'a Plain>> {
         let attribute = self.attributes.get(term.attribute);
-        let answers = self.inquiry(pack, Query::Attribute(attribute), false).card(term.slot)?;
+        let answers = self.inquiry(pack, Property::Attribute(attribute), false).card(term.slot)?;
         Continue(answers.only().map(|index| &attribute.values()[index as usize]))
     }
 
@@ -132,25 +138,25 @@ impl<'a> Inquirer<'a> {
     }
 
     pub(crate) fn has_face(&self, pack: &Pack, card: CardId, face: Face) -> Lookup<bool> {
-        Continue(self.ask(pack, Slot::new(card, Side::DOWN), Query::HasFace(face))? == 1)
+        Continue(self.ask(pack, Slot::new(card, Side::DOWN), Property::HasFace(face))? == 1)
     }
 
     /// For each entry of an urn, 1 if it has the face and 0 if not. `None` unless all can tell.
     pub(super) fn entries_with_face(&self, pack: &Pack, urn: u32, face: Face) -> Option<Vec<u32>> {
-        let mut inquiry = self.inquiry(pack, Query::HasFace(face), false);
+        let mut inquiry = self.inquiry(pack, Property::HasFace(face), false);
         let answer = |it: &UrnEntry| inquiry.member(it.member, Side::DOWN).continue_value()?.only();
         pack.urns[urn as usize].entries.iter().map(answer).collect()
     }
 
     /// Whether a draw will turn out to be the other card.
     pub(crate) fn is(&self, pack: &Pack, card: CardId, other: CardId) -> Lookup<bool> {
-        Continue(self.ask(pack, Slot::new(card, Side::DOWN), Query::Is(other))? == 1)
+        Continue(self.ask(pack, Slot::new(card, Side::DOWN), Property::Is(other))? == 1)
     }
 
     /// The indexes of the least and the greatest value that a term may have.
     pub(super) fn range(&self, pack: &Pack, term: Term) -> Lookup<Answers> {
-        let query = Query::Attribute(self.attributes.get(term.attribute));
-        self.inquiry(pack, query, true).card(term.slot)
+        let property = Property::Attribute(self.attributes.get(term.attribute));
+        self.inquiry(pack, property, true).card(term.slot)
     }
 
     /// The same for each entry of the urn that the term's card is drawn from.
@@ -160,8 +166,9 @@ impl<'a> Inquirer<'a> {
         urn: u32,
         term: Term,
     ) -> Lookup<SmallVec<[Answers; 16]>> {
-        let query = Query::Attribute(self.attributes.get(term.attribute));
-        let (mut inquiry, mut ranges) = (self.inquiry(pack, query, true), SmallVec::new());
+        let property = Property::Attribute(self.attributes.get(term.attribute));
+        let (mut inquiry, mut ranges) = (self.inquiry(pack, property, true), SmallVec::new());
+        self.spend(4 * pack.urns[urn as usize].entries.len())?;
         for entry in &pack.urns[urn as usize].entries {
             ranges.push(inquiry.member(entry.member, term.slot.side().given(entry.side))?);
         }
@@ -177,19 +184,19 @@ impl<'a> Inquirer<'a> {
     /// A forgotten order is not a matter of chance, so a fork on it asks for it to be remembered.
     pub(super) fn fork(&self, pack: &Pack, reveal: Reveal) -> Question {
         match reveal.urn().and_then(|urn| pack.urns[urn as usize].loss) {
-            Some(loss) if reveal.ways() > 1 && !self.takes_any_order => {
+            Some(loss) if reveal.ways() > 1 && !self.allowed.contains(Mechanisms::ANY_ORDER) => {
                 Refinement::Order(loss).into()
             }
             _ => Question::Reveal(reveal),
         }
     }
 
-    fn ask(&self, pack: &Pack, slot: Slot, query: Query) -> Lookup<u32> {
-        let (slot, mut inquiry) = (pack.follow(slot), self.inquiry(pack, query, false));
+    fn ask(&self, pack: &Pack, slot: Slot, property: Property) -> Lookup<u32> {
+        let (slot, mut inquiry) = (pack.follow(slot), self.inquiry(pack, property, false));
         let (card, side) = (slot.card(), slot.side());
         let knowledge = pack.knowledge(card);
         if let Knowledge::Drawn { urn } = knowledge
-            && !matches!(query, Query::Is(other) if other == card)
+            && !matches!(property, Property::Is(other) if other == card)
         {
             let mut answers = SmallVec::<[Option<u32>; 16]>::new();
             for entry in &pack.urns[urn as usize].entries {
@@ -218,8 +225,20 @@ impl<'a> Inquirer<'a> {
     }
 
     #[inline]
-    fn inquiry<'p>(&'p self, pack: &'p Pack, query: Query<'p>, is_full: bool) -> Inquiry<'p> {
-        Inquiry { pack, plan: self.plan, query, is_full, pools: FxHashMap::default() }
+    fn inquiry<'p>(
+        &'p self,
+        pack: &'p Pack,
+        property: Property<'p>,
+        is_full: bool,
+    ) -> Inquiry<'p, 'a> {
+        Inquiry {
+            inquirer: self,
+            pack,
+            property,
+            is_full,
+            pools: FxHashMap::default(),
+            pools_asked: 0,
+        }
     }
 }
 
@@ -235,18 +254,19 @@ fn of_known(attribute: &Attribute, knowledge: Knowledge, side: Side) -> Option<u
     }
 }
 
-/// One query on its way through the pools.
-struct Inquiry<'a> {
+/// One question on its way through the pools.
+struct Inquiry<'a, 'i> {
+    inquirer: &'a Inquirer<'i>,
     pack: &'a Pack,
-    plan: &'a [Pick],
-    query: Query<'a>,
+    property: Property<'a>,
     /// The whole range of answers is wanted, and not only whether there is more than one.
     is_full: bool,
     /// Pools share their members, so asking each afresh could take exponential time.
     pools: FxHashMap<(Pool, Side), Answers>,
+    pools_asked: usize,
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> Inquiry<'a, '_> {
     #[inline(always)]
     fn member(&mut self, member: Member, side: Side) -> Lookup<Answers> {
         match member {
@@ -258,8 +278,8 @@ impl<'a> Inquiry<'a> {
     #[inline(never)]
     fn card(&mut self, slot: Slot) -> Lookup<Answers> {
         let slot = self.pack.follow(slot);
-        match self.query {
-            Query::Is(other) if other == self.pack.identity(slot.card())? => {
+        match self.property {
+            Property::Is(other) if other == self.pack.identity(slot.card())? => {
                 Continue(Answers::just(true))
             }
             _ => self.knowledge(self.pack.knowledge(slot.card()), slot.side()),
@@ -268,14 +288,18 @@ impl<'a> Inquiry<'a> {
 
     #[inline(always)]
     fn knowledge(&mut self, knowledge: Knowledge, side: Side) -> Lookup<Answers> {
-        let answer = match (knowledge, self.query) {
+        let answer = match (knowledge, self.property) {
             (Knowledge::Forgotten(loss), _) => return Break(Refinement::Pile(loss).into()),
             (Knowledge::Drawn { .. } | Knowledge::Riffled { .. } | Knowledge::Open { .. }, _) => {
                 return self.unknown(knowledge, side);
             }
-            (_, Query::Attribute(attribute)) => of_known(attribute, knowledge, side),
-            (Knowledge::Seen { face, .. }, Query::HasFace(wanted)) => Some((face == wanted).into()),
-            (Knowledge::Class { faces, .. }, Query::HasFace(wanted)) if faces.contains(wanted) => {
+            (_, Property::Attribute(attribute)) => of_known(attribute, knowledge, side),
+            (Knowledge::Seen { face, .. }, Property::HasFace(wanted)) => {
+                Some((face == wanted).into())
+            }
+            (Knowledge::Class { faces, .. }, Property::HasFace(wanted))
+                if faces.contains(wanted) =>
+            {
                 None
             }
             _ => Some(false.into()),
@@ -289,13 +313,13 @@ impl<'a> Inquiry<'a> {
     /// What would have to be remembered of a known card for it to answer.
     #[cold]
     fn refinement(&self, knowledge: Knowledge, side: Side) -> Refinement {
-        match (knowledge, self.query) {
-            (_, Query::Attribute(attribute)) if attribute.reads_homes() => Refinement::Homes,
+        match (knowledge, self.property) {
+            (_, Property::Attribute(attribute)) if attribute.reads_homes() => Refinement::Homes,
             (Knowledge::Class { faces: FaceSet::NUMBERED, .. }, _) => Refinement::Numbers,
-            (Knowledge::Class { faces, .. }, Query::Attribute(attribute)) => {
+            (Knowledge::Class { faces, .. }, Property::Attribute(attribute)) => {
                 Refinement::Apart(attribute.parts_of(faces, side))
             }
-            (_, Query::HasFace(face)) => Refinement::Apart([FaceSet::of([face])].into()),
+            (_, Property::HasFace(face)) => Refinement::Apart([FaceSet::of([face])].into()),
             _ => unreachable!("a card that has been seen answers for its face"),
         }
     }
@@ -308,11 +332,15 @@ impl<'a> Inquiry<'a> {
         }
         let pool = knowledge.pool().expect("any other unknown card is in a pool");
         if let Some(&answers) = self.pools.get(&(pool, side)) {
+            self.pools_asked += 1;
             return Continue(answers);
         }
         let members = self.pack.members_of(pool).map(|(member, side, _)| (member, side));
+        let before = self.pools_asked;
+        self.pools_asked += 1;
         let answers = self.span(members, side)?;
-        if self.pack.depth(knowledge) > 1 {
+        // A pool with no pool inside is as quick to ask again.
+        if self.pools_asked > before + 1 {
             self.pools.insert((pool, side), answers);
         }
         Continue(answers)
@@ -325,6 +353,7 @@ impl<'a> Inquiry<'a> {
     ) -> Lookup<Answers> {
         let mut all = Answers { low: u32::MAX, high: 0 };
         for (member, own_side) in members {
+            self.inquirer.spend(1)?;
             let Answers { low, high } = self.member(member, side.given(own_side))?;
             all = Answers { low: all.low.min(low), high: all.high.max(high) };
             if !self.is_full && all.low != all.high {
@@ -348,7 +377,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn stack(&self, find: u32) -> &'a PartialStack {
-        let Pick::Stack(stack) = &self.plan[find as usize] else {
+        let Pick::Stack(stack) = &self.inquirer.plan[find as usize] else {
             unreachable!("only `find stack` leaves places open")
         };
         stack

@@ -38,7 +38,8 @@ impl Pack {
         self.record_mix(slots, is_traced, |pack, slots| pack.pool(slots, Some(slots.len()), None));
     }
 
-    fn record_mix(
+    /// Notes the order that `mix` makes, if the state is traced.
+    pub(crate) fn record_mix(
         &mut self,
         slots: &mut [Slot],
         is_traced: bool,

@@ -45,7 +45,7 @@ pub(crate) use census::Extreme;
 pub(crate) use classes::Class;
 pub(crate) use face_set::FaceSet;
 pub(crate) use inquirer::Inquirer;
-pub(crate) use pack::{Knowledge, Member, NO_HOME, Pack, Urn, UrnEntry};
+pub(crate) use pack::{Knowledge, Member, NO_HOME, Pack, Stretch, Urn, UrnEntry};
 pub(crate) use plain::Plain;
 pub(crate) use plan::{CaseSplit, PartialStack, Pick, Wanted};
 pub(crate) use probability::Probability;
@@ -53,5 +53,5 @@ pub(crate) use question::{Lookup, Question};
 pub(crate) use refinement::{Loss, Refinement};
 pub(crate) use reveal::Reveal;
 pub(crate) use seeking::Sought;
-pub(crate) use stretches::{Attempt, Obstruction, Sizer, Stretches, required};
+
 pub(crate) use sum::{Linear, Residue, Sum, Term};

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::attribute::AttributeId;
 use super::face_set::FaceSet;
 use super::refinement::Loss;
+use super::sum::Sum;
 use crate::cards::Face;
 use crate::cards::table::{CardId, Side, Slot, Table};
 
@@ -88,11 +89,24 @@ pub(crate) struct Riffle {
     pub(crate) depth: u32,
 }
 
+/// A run of draws that nobody has looked at, in one slot, whose length is lazy.
+#[derive(Clone, Debug)]
+pub(crate) struct Stretch {
+    /// The reference in its slot. That card is forgotten, so nothing can take it for a real one.
+    pub(crate) marker: CardId,
+    pub(crate) length: Sum,
+    /// A card that lies nowhere, of which the same is known as of each card in the run.
+    pub(crate) like: CardId,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Pack {
     pub(crate) cards: Vec<Knowledge>,
     pub(crate) urns: Vec<Urn>,
     pub(crate) riffles: Vec<Riffle>,
+    pub(crate) stretches: Vec<Stretch>,
+    /// The path condition: sums that are assumed not to be negative.
+    pub(crate) facts: Vec<Sum>,
     pub(crate) laid: usize,
     /// Two cards may have the same face.
     pub(crate) has_twins: bool,
@@ -149,6 +163,8 @@ impl Pack {
         self.settle_trace();
         self.urns.clear();
         self.riffles.clear();
+        self.stretches.clear();
+        self.facts.clear();
         self.cards.clear();
         self.cards
             .extend(faces.iter().zip(1..).map(|(&face, home)| Knowledge::Seen { face, home }));
@@ -156,6 +172,26 @@ impl Pack {
         let mut seen = FxHashSet::default();
         self.has_twins =
             !faces.is_sorted_by(|a, b| a < b) && !faces.iter().all(|face| seen.insert(face));
+    }
+
+    /// Visits each card that the pack refers to by more than its place in a pool.
+    pub(crate) fn each_reference(&self, visit: &mut impl FnMut(CardId)) {
+        // Every field is named, so that a new one can't be left out unnoticed.
+        let Self {
+            stretches,
+            facts,
+            cards: _,
+            urns: _,
+            riffles: _,
+            laid: _,
+            has_twins: _,
+            faces: _,
+            trace: _,
+        } = self;
+        for Stretch { length, marker: _, like: _ } in stretches {
+            length.terms().for_each(|term| visit(term.card()));
+        }
+        facts.iter().flat_map(Sum::terms).for_each(|term| visit(term.card()));
     }
 
     #[inline]
@@ -359,4 +395,14 @@ fn follow(cards: &[Knowledge], mut slot: Slot) -> Slot {
 
 clone_reusing_buffers!(Urn { entries, depth, loss });
 clone_reusing_buffers!(Riffle { upper, lower, depth });
-clone_reusing_buffers!(Pack { cards, urns, riffles, laid, has_twins, faces, trace });
+clone_reusing_buffers!(Pack {
+    cards,
+    urns,
+    riffles,
+    stretches,
+    facts,
+    laid,
+    has_twins,
+    faces,
+    trace
+});

@@ -44,6 +44,15 @@ pub(crate) struct CaseSplit {
     pub(crate) branches: Vec<(usize, Members)>,
 }
 
+impl Pick {
+    pub(crate) fn is_complete(&self) -> bool {
+        match self {
+            Self::Entry(_) => true,
+            Self::Stack(stack) => stack.placed.is_full(),
+        }
+    }
+}
+
 impl CaseSplit {
     /// Where a member goes.
     pub(crate) fn placing(member: usize, find: usize, stack: &PartialStack) -> Self {

@@ -22,6 +22,8 @@ pub(crate) enum Question {
     Refine(Box<Refinement>),
     /// The answer depends on how a sought stack is arranged.
     CaseSplit(Box<CaseSplit>),
+    /// The fuel has run out.
+    Exhausted,
 }
 
 impl From<Refinement> for Question {

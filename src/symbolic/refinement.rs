@@ -16,6 +16,7 @@ pub(crate) enum Refinement {
     /// The order of a pile, from where it was lost onwards.
     Order(Loss),
     EveryOrder,
+    EveryPile,
     Everything,
 }
 
@@ -26,4 +27,9 @@ pub(crate) struct Loss {
     pub(crate) pile: u32,
     /// Where the routine's body stood.
     pub(crate) at: u32,
+}
+
+impl Loss {
+    /// Of cards that no refinement can bring back.
+    pub(crate) const FOR_GOOD: Self = Self { pile: u32::MAX, at: 0 };
 }

@@ -9,6 +9,7 @@ use super::count_fork::Counts;
 use super::pack::{Knowledge, Member, Pack, Riffle, Urn, UrnEntry};
 use super::probability::Probability;
 use super::riffle::{Order, Split};
+use super::sum::Sum;
 use crate::cards::table::{CardId, Side, Table};
 
 /// A fork of one pack. It is good only for as long as that pack stays as it is.
@@ -33,6 +34,8 @@ pub(super) enum RevealKind {
     Step { riffle: u32, ways: Vec<(Order, Probability)> },
     /// No fork at all: each card of the urn gets a reference, so that values can speak of it.
     Name { urn: u32 },
+    /// Which of two sums is not negative. Its ways have no chances, and one may be impossible.
+    Fact([Sum; 2]),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -130,6 +133,7 @@ impl Reveal {
             RevealKind::Split { splits, .. } => splits.len(),
             RevealKind::Cut { cards, .. } => cards + 1,
             RevealKind::Step { ways, .. } => ways.len(),
+            RevealKind::Fact(facts) => facts.len(),
             RevealKind::Assumed { .. } | RevealKind::Name { .. } => 1,
         }
     }
@@ -149,7 +153,8 @@ impl Reveal {
             RevealKind::Split { .. }
             | RevealKind::Cut { .. }
             | RevealKind::Step { .. }
-            | RevealKind::Name { .. } => None,
+            | RevealKind::Name { .. }
+            | RevealKind::Fact(_) => None,
         }
     }
 
@@ -165,80 +170,40 @@ impl Reveal {
             RevealKind::Cut { cards, .. } => Probability::of_cut(*cards, way),
             RevealKind::Step { ways, .. } => ways[way].1.clone(),
             RevealKind::Assumed { .. } | RevealKind::Name { .. } => Probability::CERTAIN,
+            RevealKind::Fact(_) => unreachable!("an over-approximation weighs nothing"),
         }
     }
 
     /// Takes one way.
     pub(crate) fn apply(&self, way: usize, pack: &mut Pack, table: &mut Table) {
-        self.apply_to(self.urn(), way, pack, table);
-    }
-
-    /// The same, but an urn of known cards keeps those that are drawn, so any face may come again.
-    /// This allows every real performance, and others too.
-    pub(crate) fn apply_with_replacement(&self, way: usize, pack: &mut Pack, table: &mut Table) {
-        let is_known = |entry: &UrnEntry| {
-            matches!(
-                entry.member,
-                Member::Anonymous(Knowledge::Seen { .. } | Knowledge::Class { .. })
-            )
-        };
-        match &*self.0 {
-            RevealKind::Draw { groups, .. } | RevealKind::Count { groups, .. }
-                if pack.urns[groups.urn as usize].entries.iter().all(is_known) =>
-            {
-                let copy = pack.add_urn(pack.urns[groups.urn as usize].clone());
-                pack.has_twins = true;
-                self.apply_to(Some(copy), way, pack, table);
-                // Nothing draws from the copy, so what is left in it must not be found there.
-                pack.urns[copy as usize].entries.clear();
-            }
-            _ => self.apply(way, pack, table),
-        }
-    }
-
-    fn apply_to(&self, urn: Option<u32>, way: usize, pack: &mut Pack, table: &mut Table) {
         pack.trace.reveals += 1;
-        let has_merged = match (&*self.0, urn) {
-            (RevealKind::Draw { card, groups }, Some(urn)) => {
-                let drawn = pack.take_one_of(urn, groups, way as u32);
-                pack.turn_out(*card, drawn)
+        let mut has_merged = true;
+        match &*self.0 {
+            RevealKind::Draw { card, groups } => {
+                has_merged = pack.draw_from_group(*card, groups, way);
             }
-            (RevealKind::Assumed { card, groups }, Some(urn)) => {
-                let drawn = pack.take_one_of(urn, groups, groups.sizes.len() as u32 - 1);
-                pack.turn_out(*card, drawn)
+            RevealKind::Assumed { card, groups } => {
+                has_merged = pack.draw_from_group(*card, groups, groups.sizes.len() - 1);
             }
-            (RevealKind::Count { cards, groups, counts }, Some(urn)) => {
-                pack.deal_hand(cards, urn, groups, counts.taken(way));
-                false
+            RevealKind::Count { cards, groups, counts } => {
+                pack.deal_hand(cards, groups, counts.taken(way));
+                has_merged = false;
             }
-            (&RevealKind::Seek { urn, entry, ref draws }, _) => {
+            &RevealKind::Seek { urn, entry, ref draws } => {
                 match (pack.take(urn, entry), draws[way].0) {
-                    (found, Draw::Card(card)) => pack.turn_out(card, found),
+                    (found, Draw::Card(card)) => has_merged = pack.turn_out(card, found),
                     (found, Draw::Entry { urn, index }) => {
                         let side = pack.take(urn, index).side.given(found.side);
                         pack.urns[urn as usize].entries.push(UrnEntry { side, ..found });
-                        false
                     }
                 }
             }
-            (RevealKind::Split { riffle, splits }, _) => {
-                pack.split(*riffle, splits[way]);
-                true
-            }
-            (&RevealKind::Cut { riffle, cards }, _) => {
-                pack.cut(riffle, way);
-                way == 0 || way == cards
-            }
-            (RevealKind::Step { riffle, ways }, _) => {
-                pack.settle_riffles(*riffle, &ways[way].0);
-                true
-            }
-            (&RevealKind::Name { urn }, _) => {
-                pack.name_members(urn);
-                false
-            }
-            (_, None) => unreachable!("a draw has its urn"),
-        };
+            RevealKind::Split { riffle, splits } => pack.split(*riffle, splits[way]),
+            RevealKind::Cut { riffle, .. } => pack.cut(*riffle, way),
+            RevealKind::Step { riffle, ways } => pack.settle_riffles(*riffle, &ways[way].0),
+            RevealKind::Name { urn } => pack.name_members(*urn),
+            RevealKind::Fact(facts) => pack.facts.push(facts[way].clone()),
+        }
         if has_merged {
             pack.follow_merges(table);
         }
@@ -247,24 +212,30 @@ impl Reveal {
 }
 
 impl Pack {
-    fn take_one_of(&mut self, urn: u32, groups: &Groups, group: u32) -> UrnEntry {
-        if let Ok(only) = groups.group_of.iter().positions(|&of| of == group).exactly_one() {
-            return self.take(urn, only);
-        }
-        let taken = (0..groups.sizes.len() as u32).map(|other| u32::from(other == group));
-        self.take_from_groups(urn, groups, &taken.collect::<SmallVec<[u32; 16]>>())[0]
+    /// Gives whether two references have merged.
+    fn draw_from_group(&mut self, card: CardId, groups: &Groups, group: usize) -> bool {
+        let drawn = match groups.group_of.iter().positions(|&of| of as usize == group).exactly_one()
+        {
+            Ok(only) => self.take(groups.urn, only),
+            Err(_) => {
+                let taken = (0..groups.sizes.len()).map(|other| u32::from(other == group));
+                self.take_from_groups(groups, &taken.collect::<SmallVec<[u32; 16]>>())[0]
+            }
+        };
+        self.turn_out(card, drawn)
     }
 
     /// Makes these draws those of a new urn, which holds so many cards of each group.
-    fn deal_hand(&mut self, cards: &[CardId], urn: u32, groups: &Groups, taken: &[u32]) {
-        let entries = self.take_from_groups(urn, groups, taken);
-        let Urn { depth, loss, .. } = self.urns[urn as usize];
+    fn deal_hand(&mut self, cards: &[CardId], groups: &Groups, taken: &[u32]) {
+        let entries = self.take_from_groups(groups, taken);
+        let Urn { depth, loss, .. } = self.urns[groups.urn as usize];
         let hand = self.add_urn(Urn { entries, depth, loss });
         cards.iter().for_each(|card| self.cards[card.index()] = Knowledge::Drawn { urn: hand });
     }
 
     /// A group of several entries that is taken only in part first becomes an inner urn.
-    fn take_from_groups(&mut self, urn: u32, groups: &Groups, taken: &[u32]) -> Vec<UrnEntry> {
+    fn take_from_groups(&mut self, groups: &Groups, taken: &[u32]) -> Vec<UrnEntry> {
+        let urn = groups.urn;
         let Urn { ref mut entries, depth, loss } = self.urns[urn as usize];
         let (all, mut hand) = (mem::take(entries), Vec::new());
         let grouped = || all.iter().copied().zip(groups.group_of.iter().map(|&it| it as usize));

@@ -25,17 +25,8 @@ use super::probability::Probability;
 use super::question::{Lookup, Question};
 use super::reveal::RevealKind;
 use super::riffle::Order;
-use crate::base::reductions::Reductions;
+use crate::base::tuning::{Mechanisms, Tuning};
 use crate::cards::table::{Slot, Table};
-
-/// A larger riffle is never taken as a step, since a round costs the cube of its size.
-const MOST_CARDS: usize = 256;
-/// Every order of so few cards is listed. Among more, a step can follow only one card.
-const MOST_LISTED: usize = 10;
-/// The most ways that all the states of one round may have, or else the riffles nest.
-const MOST_WAYS_UNCUT: u64 = 1 << 20;
-/// Where the cut is known there are no cuts to multiply, so nesting stays the cheaper for longer.
-const MOST_WAYS_CUT: u64 = 1 << 18;
 
 /// One of the steps that a proof may have taken. A traced state knows every face, so it can't tell
 /// which cards the proof took to be alike, and has to try them all.
@@ -49,7 +40,7 @@ pub(crate) struct TracedStep {
 impl Inquirer<'_> {
     /// Whether a riffle of so many cards may come to be taken as a step.
     pub(crate) fn may_step(&self, cards: usize) -> bool {
-        self.allowed.contains(Reductions::RIFFLE_STEPS) && cards <= MOST_CARDS
+        self.allowed.contains(Mechanisms::RIFFLE_STEPS) && cards <= self.tuning.cards_in_a_step
     }
 
     /// The fork that settles a pack's only riffle, if that has few enough arrangements. `held` are
@@ -59,13 +50,18 @@ impl Inquirer<'_> {
         let only = unsettled.exactly_one().ok().filter(|(riffle, _)| self.may_step(riffle.len()));
         let Some((riffle, id)) = only else { return Continue(()) };
         let kinds = pack.kinds_in(riffle, held);
-        if !(riffle.has_few_arrangements(&kinds) && self.uses(Reductions::RIFFLE_STEPS)) {
+        if !(riffle.has_few_arrangements(&kinds, self.tuning)
+            && self.uses(Mechanisms::RIFFLE_STEPS))
+        {
             return Continue(());
         }
         if self.defers {
             return Break(Question::Deferred);
         }
-        Break(self.fork(pack, RevealKind::Step { riffle: id, ways: riffle.ways(&kinds) }.into()))
+        Break(self.fork(
+            pack,
+            RevealKind::Step { riffle: id, ways: riffle.ways(&kinds, self.tuning) }.into(),
+        ))
     }
 }
 
@@ -93,19 +89,20 @@ impl Pack {
     }
 
     /// The riffles that these cards are places of, if they are small enough for a step.
-    pub(crate) fn riffles_behind(&self, slots: &[Slot]) -> Vec<u32> {
+    pub(crate) fn riffles_behind(&self, slots: &[Slot], tuning: &Tuning) -> Vec<u32> {
         let riffle_of = |slot: &Slot| match self.knowledge(slot.card()) {
             Knowledge::Riffled { riffle, .. } => Some(riffle),
             _ => None,
         };
-        let is_small = |&riffle: &u32| self.riffles[riffle as usize].len() <= MOST_CARDS;
+        let is_small =
+            |&riffle: &u32| self.riffles[riffle as usize].len() <= tuning.cards_in_a_step;
         slots.iter().filter_map(riffle_of).dedup().unique().filter(is_small).collect()
     }
 
-    pub(crate) fn traced_steps(&self, riffles: &[u32]) -> Vec<TracedStep> {
+    pub(crate) fn traced_steps(&self, riffles: &[u32], tuning: &Tuning) -> Vec<TracedStep> {
         let mut steps = Vec::new();
         for &riffle in riffles {
-            for order in self.riffles[riffle as usize].step_orders() {
+            for order in self.riffles[riffle as usize].step_orders(tuning) {
                 if !self.urns.is_empty() {
                     steps.push(TracedStep { riffle, order: order.clone(), empties_urns: true });
                 }
@@ -126,27 +123,28 @@ impl Pack {
 
 impl Riffle {
     /// More than one, and so few that stepping is cheaper than nesting.
-    fn has_few_arrangements(&self, kinds: &[usize]) -> bool {
-        if self.len() > MOST_LISTED {
+    fn has_few_arrangements(&self, kinds: &[usize], tuning: &Tuning) -> bool {
+        if self.len() > tuning.cards_listed_in_a_step {
             return odd_one(kinds).is_some();
         }
         let factorial = |count: usize| (1..=count as u64).product::<u64>();
         let alike: u64 = kinds.iter().counts().into_values().map(factorial).product();
         let arrangements = factorial(self.len()) / alike;
-        let most = if self.is_uncut() { MOST_WAYS_UNCUT } else { MOST_WAYS_CUT };
+        let most =
+            if self.is_uncut() { tuning.ways_of_uncut_steps } else { tuning.ways_of_cut_steps };
         arrangements > 1 && arrangements << self.len() <= most
     }
 
     /// An order for each arrangement that the riffle can leave, with the arrangement's probability.
-    fn ways(&self, kinds: &[usize]) -> Vec<(Order, Probability)> {
-        let orders = self.step_orders();
+    fn ways(&self, kinds: &[usize], tuning: &Tuning) -> Vec<(Order, Probability)> {
+        let orders = self.step_orders(tuning);
         let all = UBig::from(orders.len());
         let mut by_arrangement = IndexMap::<Vec<usize>, (Order, usize), FxBuildHasher>::default();
         for order in orders {
             let arrangement = order.iter().map(|&member| kinds[member]).collect();
             by_arrangement.entry(arrangement).or_insert((order, 0)).1 += 1;
         }
-        let followed = odd_one(kinds).filter(|_| self.len() > MOST_LISTED);
+        let followed = odd_one(kinds).filter(|_| self.len() > tuning.cards_listed_in_a_step);
         let weighed = |(order, cases): (Order, usize)| {
             let moved = order.iter().enumerate().find(|&(_, &member)| Some(member) == followed);
             let probability = match moved {
@@ -160,9 +158,9 @@ impl Riffle {
 
     /// Of few cards, every equally likely outcome. Of more, those in which one run falls whole
     /// into the other, which are enough to take any one card to any place that it can reach.
-    fn step_orders(&self) -> Vec<Order> {
+    fn step_orders(&self, tuning: &Tuning) -> Vec<Order> {
         let (size, cut) = (self.len(), self.upper.len());
-        match (size <= MOST_LISTED, self.is_uncut()) {
+        match (size <= tuning.cards_listed_in_a_step, self.is_uncut()) {
             (true, true) => (0..=size).flat_map(|cut| interleavings(size, cut)).collect(),
             (true, false) => interleavings(size, cut).collect(),
             (false, true) => {
@@ -199,10 +197,10 @@ mod tests {
     use super::*;
     use crate::cards::table::{CardId, Side};
 
-    /// The generated scripts have too few cards to come to the formulas.
     #[test]
     fn following_one_card_agrees_with_listing_every_interleaving() {
-        let size = MOST_LISTED + 1;
+        let tuning = &Tuning::USUAL;
+        let size = tuning.cards_listed_in_a_step + 1;
         let slots = (0..size).map(|card| Slot::new(CardId::new(card), Side::DOWN)).collect_vec();
         for cut in 1..=size {
             let (upper, lower) = (slots[..cut].to_vec(), slots[cut..].to_vec());
@@ -212,7 +210,7 @@ mod tests {
             for member in 0..size {
                 let place = |order: &Order| order.iter().position(|&it| it == member);
                 let kinds = (0..size).map(|it| usize::from(it == member)).collect_vec();
-                let (ways, listed) = (riffle.ways(&kinds), all.iter().map(place).counts());
+                let (ways, listed) = (riffle.ways(&kinds, tuning), all.iter().map(place).counts());
                 assert_eq!(ways.len(), listed.len());
                 for (order, probability) in ways {
                     assert!(all.contains(&order));

@@ -7,7 +7,7 @@ use super::pack::{Knowledge, Member, Pack, Riffle, UrnEntry};
 use super::question::Question;
 use super::refinement::Refinement;
 use super::reveal::{Draw, Groups, RevealKind};
-use crate::base::reductions::Reductions;
+use crate::base::tuning::Mechanisms;
 use crate::cards::Face;
 use crate::cards::table::{CardId, Slot, Table};
 
@@ -62,7 +62,7 @@ impl Inquirer<'_> {
         let is_whole = pack.loss_behind(knowledge).is_none()
             && (0..pack.urns[urn as usize].total()).all(|_| slots.next().is_some_and(is_loose));
         let answers = is_whole.then(|| self.entries_with_face(pack, urn, face))??;
-        (answers.contains(&1) && self.uses(Reductions::FIRST_TWINS)).then(|| {
+        (answers.contains(&1) && self.uses(Mechanisms::FIRST_TWINS)).then(|| {
             let groups = Groups::of(pack, urn, answers.into_iter().map(Some));
             Question::Reveal(RevealKind::Assumed { card: first.card(), groups }.into())
         })

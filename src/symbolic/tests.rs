@@ -6,7 +6,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use dashu_ratio::RBig;
 
 use super::*;
-use crate::base::reductions::Reductions;
+use crate::base::budget::Budget;
+use crate::base::tuning::Mechanisms;
 use crate::cards::Face;
 use crate::cards::table::{Packet, PileId, Table};
 
@@ -40,6 +41,12 @@ impl Bench {
         slots.map(|&slot| Term { slot, attribute: self.value }).collect()
     }
 
+    fn inquirer<'a>(&'a self, budget: &'a Budget) -> Inquirer<'a> {
+        let mut inquirer = Inquirer::new(&self.attributes, &[], budget);
+        inquirer.allowed = Mechanisms::REDUCTIONS;
+        inquirer
+    }
+
     fn sum_of_top(&self, count: usize) -> Sum {
         Sum { linear: Linear { constant: 0, terms: self.top(count) }, ..Sum::default() }
     }
@@ -49,7 +56,8 @@ impl Bench {
         &self,
         look: impl Fn(&Inquirer, &Pack) -> Lookup<T>,
     ) -> (String, usize) {
-        let inquirer = Inquirer::new(&self.attributes, &[], Reductions::all());
+        let budget = Budget::default();
+        let inquirer = self.inquirer(&budget);
         let (mut odds, mut leaves) = (BTreeMap::<T, RBig>::new(), 0);
         let mut pending = vec![(self.pack.clone(), self.table.clone(), RBig::ONE)];
         while let Some((pack, table, chance)) = pending.pop() {
@@ -145,7 +153,8 @@ fn a_bag_adds_up_but_will_not_say_what_is_on_top() {
     let loss = Loss { pile: 0, at: 7 };
     bench.pack.forget_order(bench.table.named[0].cards.make_contiguous(), loss);
     assert_eq!(bench.odds(|it, pack| it.total(pack, &bench.sum_of_top(3))).0, "6: 1");
-    let inquirer = Inquirer::new(&bench.attributes, &[], Reductions::all());
+    let budget = Budget::default();
+    let inquirer = bench.inquirer(&budget);
     let asked = inquirer.value(&bench.pack, bench.top(1)[0]);
     assert!(matches!(asked, Break(Question::Refine(it)) if *it == Refinement::Order(loss)));
 }

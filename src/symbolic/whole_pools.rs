@@ -14,7 +14,7 @@ use super::pack::{Member, Pack, Pool};
 use super::question::{Lookup, Question};
 use super::reveal::RevealKind;
 use super::sum::Term;
-use crate::base::reductions::Reductions;
+use crate::base::tuning::Mechanisms;
 use crate::cards::table::{CardId, Side, Slot};
 
 /// Terms with one attribute and one side, on different draws of one pool.
@@ -64,7 +64,7 @@ impl Inquirer<'_> {
         while may_be_whole(&terms) {
             let groups = like_terms(pack, &terms);
             if !(groups.iter().any(|it| is_whole(it).is_some())
-                && self.uses(Reductions::WHOLE_POOLS))
+                && self.uses(Mechanisms::WHOLE_POOLS))
             {
                 break;
             }
@@ -101,7 +101,7 @@ impl Inquirer<'_> {
         while let Some((_, pool)) =
             cards.iter().copied().filter_map(pool_of).sorted().dedup_with_count().find(is_whole)
             && cards.iter().all_unique()
-            && self.uses(Reductions::WHOLE_POOLS)
+            && self.uses(Mechanisms::WHOLE_POOLS)
         {
             cards.retain(|&card| pool_of(card) != Some(pool));
             cards.extend(members(pack, pool, Side::DOWN)?.into_iter().map(Slot::card));

@@ -9,6 +9,7 @@
 //! | `fails-at TEXT` | The first diagnostic points at a line that holds the text. |
 //! | `mentions TEXT` | A diagnostic's message or help holds it, in any letter case. |
 //! | `warns-at TEXT`, `no-warning` | A warning points at a line that holds it; there is none. |
+//! | `never-prints TEXT` | What `check` tells people doesn't hold it. |
 //! | `complete false` | The value of `complete`. |
 //! | `claims V…` | The verdicts of the claims, in order. |
 //! | `average MEAN` | What the first `average` gives. |
@@ -131,6 +132,11 @@ impl Case {
             }),
             "warns-at" => warnings.any(points_at_it),
             "no-warning" => warnings.next().is_none(),
+            "never-prints" => !patter(&["check", self.path.to_str().unwrap()])
+                .stdout
+                .split_whitespace()
+                .join(" ")
+                .contains(wanted),
             "complete" => text(&report["complete"]) == wanted,
             "claims" => column(&report["claims"], "verdict").eq(wanted.split_whitespace()),
             "average" => report["averages"][0]["mean"] == wanted,

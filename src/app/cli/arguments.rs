@@ -8,6 +8,8 @@ use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::app::host::Allowance;
+use crate::base::tuning::Mechanisms;
+use itertools::Itertools;
 
 const MOST_THREADS: u64 = 1024;
 
@@ -158,9 +160,12 @@ pub(super) struct CheckCall {
     /// Check again whenever the script or a file that it reads is saved
     #[arg(long, conflicts_with = "text")]
     pub(super) watch: bool,
-    /// Tell how the verdict was reached: the engine, the reductions, states and time
+    /// Tell how the verdict was reached: each engine's work, the reductions, states and time
     #[arg(long)]
     pub(super) stats: bool,
+    /// Switch off an engine or a reduction, as `--stats` names it
+    #[arg(long, value_name = "NAME", hide = true, value_parser = mechanism)]
+    pub(super) without: Vec<Mechanisms>,
     /// Write a page that shows the verdict
     #[arg(long, value_name = "FILE")]
     pub(super) html: Option<PathBuf>,
@@ -257,4 +262,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero())
         .ok_or("write a number of seconds above 0, such as 90 or 0.5")
+}
+
+fn mechanism(name: &str) -> Result<Mechanisms, String> {
+    Mechanisms::named(name)
+        .ok_or_else(|| format!("the names are {}", Mechanisms::all().names().join(", ")))
 }

@@ -9,6 +9,7 @@ use super::load::{rejected, spare_scripts};
 use super::watch::watch;
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::base::budget::Budget;
+use crate::base::tuning::Tuning;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{Performance, Proof, Verdict};
 use crate::perform::{Random, Replay};
@@ -58,7 +59,15 @@ fn check_once(call: &CheckCall, disk: &Disk) -> Verdict {
 fn prove(call: &CheckCall, script: &Script, entry: EntryPoint, budget: &Budget) -> Proof {
     let mut proof = match call.sample {
         Some(samples) => prove::sample(script, entry, samples, call.seed, budget),
-        None => prove::check(script, prove::Options { entry, solutions: call.solutions }, budget),
+        None => {
+            let tuning = Tuning::USUAL.without(call.without.iter().copied().collect());
+            prove::check_with(
+                script,
+                prove::Options { entry, solutions: call.solutions },
+                &tuning,
+                budget,
+            )
+        }
     };
     proof.diagnostics.extend_from_slice(script.warnings());
     proof

@@ -148,6 +148,7 @@ fn result(
         line: block.map_or(1, |block| sources.line(block.span)),
         name: block.map(|block| block.name.clone()),
         fails: block.is_some_and(|block| block.fails),
+        stopped_at_witnesses: proof.coverage.stopped_at_witnesses,
         time,
         ..TestResult::new(sources[FileId::SCRIPT].name.clone(), proof.verdict)
     };

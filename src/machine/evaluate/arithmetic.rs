@@ -63,10 +63,12 @@ impl Evaluator<'_> {
                 return self.arithmetic(how, &ask!(self.forced(left)?), &ask!(self.forced(right)?));
             }
             (Arithmetic::Add, Value::Text(left), Value::Text(right)) => {
+                self.context.spend((left.len() + right.len()) / 8)?;
                 Value::text(format!("{left}{right}"))?
             }
             (Arithmetic::Add, ..) if left.is_list() && right.is_list() => {
                 let (joined, added) = self.to_join(left, right)?;
+                self.context.spend(joined.len() / 8)?;
                 Value::List(joined.followed_by(&added)?)
             }
             (Arithmetic::Subtract, ..) if left.is_list() && right.is_list() => {

@@ -87,6 +87,16 @@ impl Evaluator<'_> {
         };
         let (left, right) =
             (inquirer.without_residue(pack, &left)?, inquirer.without_residue(pack, &right)?);
+        if pack.has_stretches() {
+            let [less, equal, greater] = [-1, 0, 1].map(|sign| compare_numbers(how, sign, 0));
+            return Continue(if less != equal && !inquirer.is_at_least(pack, &left, &right)? {
+                less
+            } else if greater != equal && !inquirer.is_at_least(pack, &right, &left)? {
+                greater
+            } else {
+                equal
+            });
+        }
         let Some(difference) = self.lazy_sum(Arithmetic::Subtract, &left.into(), &right.into())
         else {
             return Continue(None);

@@ -144,6 +144,7 @@ impl<'a> Evaluator<'a> {
                 break;
             }
         }
+        self.context.spend(text.len() / 8)?;
         done(Value::text(text)?)
     }
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use crate::cards::Face;
-use crate::cards::table::CardId;
+use crate::cards::table::{CardId, Pile, PileId};
 use crate::compile::{Function, Operand};
 use crate::machine::value::{Contents, Items, List, Value};
 use crate::syntax::tree::Comparison;
@@ -40,10 +40,16 @@ impl Evaluator<'_> {
         }
     }
 
+    /// A pile, if each of its slots is certain to be one card.
+    #[inline(always)]
+    fn plain_pile(&self, pile: PileId) -> Option<&Pile> {
+        self.state.table.pile(pile).ok().filter(|_| !self.pack().has_stretches())
+    }
+
     #[inline(always)]
     pub(crate) fn fast_card_at(self, pile: Operand, position: Operand) -> Option<CardId> {
         let Value::Pile(pile) = *self.read(pile) else { return None };
-        Some(self.state.table.pile(pile).ok()?.cards.get(self.index_from_top(position)?)?.card())
+        Some(self.plain_pile(pile)?.cards.get(self.index_from_top(position)?)?.card())
     }
 
     #[inline(always)]
@@ -65,7 +71,7 @@ impl Evaluator<'_> {
         };
         match function {
             Function::Size => match *self.read(arguments[0]) {
-                Value::Pile(pile) => Some(self.state.table.pile(pile).ok()?.len() as i64),
+                Value::Pile(pile) => Some(self.plain_pile(pile)?.len() as i64),
                 Value::List(ref list) => Some(list.len() as i64),
                 _ => None,
             },

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use fixedbitset::FixedBitSet;
 
 use super::evaluator::Evaluator;
+use crate::base::tuning::Mechanisms;
 use crate::cards::Face;
 use crate::cards::table::{CardId, PileId, Place, Slot};
 use crate::diagnostic::Code;
@@ -80,7 +81,10 @@ impl Evaluator<'_> {
             for (index, &slot) in cards.iter().enumerate() {
                 let has_face = self.has_face(slot.card(), face);
                 if has_face.is_break() && intent == Intent::Lift {
-                    let (rest, held) = (cards.range(index..).copied(), self.held_cards());
+                    let (rest, mut held) = (cards.range(index..).copied(), self.held_cards());
+                    // The move has taken hold of these already, if only by naming their pile.
+                    let slots = named.iter().filter_map(|&place| self.state.table.slot(place));
+                    held.extend(slots.map(|slot| slot.card().index()));
                     let assumed = self.inquirer().assume_first_twin(self.pack(), rest, face, &held);
                     ask!(assumed.map_or(Continue(()), Break));
                 }
@@ -166,17 +170,12 @@ impl Evaluator<'_> {
 
     /// The question that brings a card a step nearer to the table.
     fn seek(self, sought: Sought, intent: Intent) -> Question {
-        let held = (intent == Intent::Lift).then(|| self.held_cards());
+        let may_merge = intent == Intent::Lift && self.inquirer().uses(Mechanisms::LIKE_DRAWS);
+        let held = may_merge.then(|| self.held_cards());
         self.inquirer().seek(self.pack(), sought, &self.state.table, held.as_ref())
     }
 
-    /// The cards that some variable can still speak of.
     pub(crate) fn held_cards(self) -> FixedBitSet {
-        let pack = &self.state.pack;
-        let mut held = FixedBitSet::with_capacity(pack.references());
-        self.state.each_live_value(self.context.program, |value| {
-            value.each_card(&mut |card| held.insert(pack.resolve(card).index()))
-        });
-        held
+        self.state.held_cards(self.context.program)
     }
 }

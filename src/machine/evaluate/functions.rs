@@ -66,6 +66,12 @@ impl Evaluator<'_> {
             Function::NameIn => {
                 return self.look(Feature::NameIn(tongue(arguments[1])?), arguments[0]);
             }
+            Function::Size
+                if let Value::Pile(pile) = *arguments[0]
+                    && self.has_a_lazy_size(pile) =>
+            {
+                ask!(self.inquirer().size_of(self.pack(), self.pile(pile)?)).into()
+            }
             Function::Size => Value::count(ask!(self.size(arguments[0])?)),
             Function::Distinct => return self.arrange(Arrangement::Distinct, items()?),
             Function::Reversed => Value::list(items()?.iter().rev())?,

@@ -13,7 +13,7 @@ use std::ops::ControlFlow::Continue;
 use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
-use crate::base::reductions::Reductions;
+use crate::base::tuning::Mechanisms;
 use crate::cards::table::{Side, Slot};
 use crate::compile::{Operand, Register};
 use crate::machine::context::{Argument, Operation, Recipe};
@@ -22,9 +22,6 @@ use crate::machine::fault::overflow;
 use crate::machine::value::Value;
 use crate::symbolic::{Lookup, Plain, Sum, Tabulated, Term};
 use crate::syntax::tree::Arithmetic;
-
-/// A table is made only with lists of up to so many entries.
-const LONGEST_ARGUMENT: usize = 256;
 
 type Operands = SmallVec<[Value; 3]>;
 
@@ -181,7 +178,7 @@ impl Evaluator<'_> {
         let term = inquirer.term(slot, values);
         Continue(Some(match inquirer.at_a_glance(pack, term) {
             Some(value) => value.into(),
-            None if inquirer.uses(Reductions::LAZY_VALUES) => Value::Of(term),
+            None if inquirer.uses(Mechanisms::LAZY_VALUES) => Value::Of(term),
             None => inquirer.value(pack, term)?.into(),
         }))
     }
@@ -190,7 +187,8 @@ impl Evaluator<'_> {
     pub(super) fn known(self, value: &Value) -> Option<Plain> {
         match value {
             &Value::Card(card) => self.pack().seen(card).map(Plain::Face),
-            Value::List(list) if list.entries() <= LONGEST_ARGUMENT => (0..list.len())
+            Value::List(list) if list.entries() <= self.inquirer().tuning.largest_table => (0
+                ..list.len())
                 .map(|at| self.known(&list.get(at)))
                 .collect::<Option<_>>()
                 .map(Plain::List),

@@ -12,7 +12,7 @@ use itertools::{Either, Itertools};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::evaluator::Evaluator;
-use crate::base::reductions::Reductions;
+use crate::base::tuning::Mechanisms;
 use crate::cards::Face;
 use crate::cards::table::{CardId, Side, Slot};
 use crate::diagnostic::Code;
@@ -41,7 +41,7 @@ impl Evaluator<'_> {
         let is_put_off = list.holds_cards()
             && items.iter().any(is_unknown)
             && self.are_of_one_kind(items.iter())
-            && self.inquirer().uses(Reductions::LAZY_VALUES);
+            && self.inquirer().uses(Mechanisms::LAZY_VALUES);
         if is_put_off {
             let entries = List::of(items.iter())?;
             return done(Value::Arranged(how, entries));
@@ -136,7 +136,7 @@ impl Evaluator<'_> {
         )
     }
 
-    /// A known value of the kind that this one has or will have. Every card is like the joker.
+    /// A known value of the kind that this one has or will have. The joker stands for any card.
     pub(super) fn of_the_same_kind(self, value: &Value) -> Value {
         match value {
             Value::Of(term) => (&self.inquirer().attributes.get(term.attribute).values()[0]).into(),

@@ -6,7 +6,7 @@ use crate::machine::evaluate::Evaluator;
 use crate::machine::event::{Eval, Event, Progress, done, stop};
 use crate::machine::fault::impossible;
 use crate::machine::fork::{Answer, Fork, Ways};
-use crate::machine::rule::Situation;
+use crate::machine::rule::{Otherwise, Situation};
 use crate::machine::value::Value;
 use crate::outcome::ChoiceKind;
 
@@ -31,7 +31,10 @@ impl Mover<'_> {
         // A decision is no free choice, so a `find` may still follow it.
         let way = match self.answer.take() {
             Some(Answer::Way(way)) => way as usize,
-            _ if rule.is_open => {
+            _ if rule.otherwise == Otherwise::Stop && !rule.rows.contains_key(&situation) => {
+                return stop(Event::MissingRow);
+            }
+            _ if rule.is_open() => {
                 let ways = if rule.rows.contains_key(&situation) { 1 } else { entries as u64 };
                 return stop(Event::Fork(Fork {
                     kind: ChoiceKind::Decide,

@@ -12,7 +12,7 @@ use crate::machine::value::{Value, binomial, nth_cutting};
 use crate::outcome::ChoiceKind;
 use crate::syntax::tree::{self, Rearrangement, Share, Spot, Weave};
 
-pub(crate) fn side(written: Option<tree::Side>) -> Option<Side> {
+pub(super) fn side(written: Option<tree::Side>) -> Option<Side> {
     written.map(|side| Side::known(side == tree::Side::Up))
 }
 
@@ -20,6 +20,9 @@ impl Mover<'_> {
     #[inline(never)]
     pub(crate) fn make(&mut self, action: &Move) -> Progress<()> {
         let eval = self.eval();
+        if let Some(transfer) = eval.lazy_transfer(action) {
+            return self.transfer(action, transfer);
+        }
         let (count, pile) = (|it| eval.read(it).as_count(), |it| eval.read(it).pile());
         match *action {
             Move::Cut { pile: cut, count } => return self.cut(pile(cut)?, count),

@@ -23,9 +23,9 @@ impl Mover<'_> {
             registers.iter_mut().filter(|value| value.holds_cards()).for_each(Value::clear);
         }
         kept.into_iter().for_each(|(index, value)| registers[index] = value);
-        let inquirer = &self.context.inquirer;
+        // A performance that is no part of a check needs a table only for backs.
         let needs_tables = self.context.mode != Mode::Plain
-            || !inquirer.allowed.is_empty()
+            || !self.context.inquirer.allowed.is_empty()
             || cards.iter().any(|card| card.back.is_some());
         table.lay(faces.len());
         pack.lay(&faces, needs_tables.then(|| self.context.table_of_faces(&cards)));

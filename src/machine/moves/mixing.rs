@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use super::mover::Mover;
-use crate::base::reductions::Reductions;
+use crate::base::tuning::Mechanisms;
 use crate::cards::table::{Obstacle, Packet, PileId, Slot};
 use crate::compile::{Cards, Positions};
 use crate::machine::context::Mode;
@@ -15,21 +15,18 @@ use crate::machine::value::Value;
 use crate::outcome::ChoiceKind;
 use crate::symbolic::Pack;
 
-/// How many mixes of unknown cards may lie within one another before the inner ones must be looked
-/// at. A loop without end gets a low figure, so that its states can't go on growing.
-const DEEPEST_IN_A_LOOP: u32 = 2;
-const DEEPEST: u32 = 32;
 /// A traced state is never put in canonical form, so it only needs to be kept from overflowing the
 /// stack.
 const DEEPEST_TRACED: u32 = 2000;
-/// So few cards have fewer orders than a loop can make riffles within riffles of them.
-const FEW_CARDS: usize = 8;
 
 impl Mover<'_> {
     pub(super) fn shuffle(&mut self, cards: &Cards, keeping: &[Positions]) -> Progress<()> {
         let all = ask!(self.eval().packet(cards)?);
+        if all.indexes.is_none() && self.eval().has_a_lazy_size(all.pile) {
+            return self.shuffle_stretches(all.pile);
+        }
         let loose = if keeping.is_empty() { all.clone() } else { self.without(&all, keeping)? };
-        if self.context.mode == Mode::Plain {
+        if !self.context.inquirer.uses(Mechanisms::URNS) {
             let count = self.size_of(&loose)?;
             let answer = ask!(self.fork(ChoiceKind::Shuffle, Ways::Orders(count)));
             *self.last_mixed = all;
@@ -42,24 +39,18 @@ impl Mover<'_> {
             self.state.pack.settle_before_shuffling(&slots, &held, &mut self.state.table);
         }
         ask!(self.ready_to_mix(&loose)?);
-        self.mix_lazily(&loose, Reductions::URNS, |pack, slots, is_traced| {
-            pack.mix(slots, None, is_traced)
-        })
+        self.mix(&loose, |pack, slots, is_traced| pack.mix(slots, None, is_traced))
     }
 
     pub(super) fn riffle(&mut self, pile: PileId) -> Progress<()> {
         let (packet, size) = (Packet::whole(pile), self.eval().pile(pile)?.len());
-        if self.context.mode == Mode::Plain {
+        if !self.context.inquirer.uses(Mechanisms::RIFFLES) {
             let answer = ask!(self.fork(ChoiceKind::Riffle, Ways::Riffles(size)));
             *self.last_mixed = packet.clone();
             return self.put_in_order(&packet, &answer);
         }
         ask!(self.ready_to_riffle(&[pile], true)?);
-        if self.context.inquirer.may_step(size) {
-            return self.mix_lazily(&packet, Reductions::RIFFLES, Pack::riffle_uncut);
-        }
-        let upper = ask!(self.way(ChoiceKind::Riffle, Ways::BinomialCut(size)));
-        self.interleave_lazily(&packet, upper)
+        self.mix(&packet, Pack::riffle_uncut)
     }
 
     pub(super) fn riffle_into(&mut self, from: PileId, into: PileId) -> Progress<()> {
@@ -71,7 +62,7 @@ impl Mover<'_> {
             self.eval().pile(from)?.len(),
             self.state.table.size_of_destination(into),
         );
-        if self.context.mode == Mode::Plain {
+        if !self.context.inquirer.uses(Mechanisms::RIFFLES) {
             let answer = ask!(self.fork(ChoiceKind::Riffle, Ways::Interleavings { upper, lower }));
             self.on_table(|table| table.join(from, into))?;
             *self.last_mixed = packet.clone();
@@ -80,7 +71,7 @@ impl Mover<'_> {
         let both = [from, into];
         ask!(self.ready_to_riffle(if lower > 0 { &both } else { &both[..1] }, false)?);
         self.on_table(|table| table.join(from, into))?;
-        self.interleave_lazily(&packet, upper)
+        self.mix(&packet, |pack, slots, is_traced| pack.mix(slots, Some(upper), is_traced))
     }
 
     fn size_of(&self, packet: &Packet) -> Fallible<usize> {
@@ -104,13 +95,11 @@ impl Mover<'_> {
         let Answer::Order(order) = answer else {
             unreachable!("a driver answers a mix with an order")
         };
-        self.on_table(|table| {
-            table.rearrange(packet, |slots| {
-                let before: SmallVec<[Slot; 64]> = SmallVec::from_slice(slots);
-                slots.iter_mut().zip(order).for_each(|(slot, &from)| *slot = before[from as usize]);
-            })
-        })?;
-        done(())
+        let reorder = |_: &mut Pack, slots: &mut [Slot]| {
+            let before: SmallVec<[Slot; 64]> = SmallVec::from_slice(slots);
+            slots.iter_mut().zip(order).for_each(|(slot, &from)| *slot = before[from as usize]);
+        };
+        self.mix(packet, |pack, slots, is_traced| pack.record_mix(slots, is_traced, reorder))
     }
 
     /// A lazy value would tie its card to the new pool, and be far harder to force later.
@@ -131,14 +120,15 @@ impl Mover<'_> {
         let slots = self.on_table(|table| table.slots(packet))?;
         self.context.spend(slots.len())?;
         let (program, pack) = (self.context.program, &self.state.pack);
+        let tuning = self.context.inquirer.tuning;
         let mut loops = self.state.position().flat_map(|pc| program.loops_around(pc));
         let in_open_loop = loops.any(|around| around.open_ended);
         for card in slots.iter().map(|slot| slot.card()) {
             let deepest = match self.context.mode {
-                _ if in_open_loop && slots.len() <= FEW_CARDS && pack.is_riffled(card) => 0,
-                _ if in_open_loop => DEEPEST_IN_A_LOOP,
+                _ if in_open_loop && slots.len() <= tuning.few_cards && pack.is_riffled(card) => 0,
+                _ if in_open_loop => tuning.deepest_mix_in_a_loop,
                 Mode::Traced => DEEPEST_TRACED,
-                _ => DEEPEST,
+                _ => tuning.deepest_mix,
             };
             ask!(self.context.inquirer.flatten(pack, card, deepest));
         }
@@ -154,8 +144,11 @@ impl Mover<'_> {
             slots.extend(self.on_table(|table| table.slots(&packet))?);
         }
         let (inquirer, pack) = (&self.context.inquirer, &self.state.pack);
-        let earlier =
-            if inquirer.may_step(slots.len()) { pack.riffles_behind(&slots) } else { Vec::new() };
+        let earlier = if inquirer.may_step(slots.len()) {
+            pack.riffles_behind(&slots, inquirer.tuning)
+        } else {
+            Vec::new()
+        };
         let is_traced = self.context.mode == Mode::Traced;
         if !(earlier.is_empty() || is_traced) {
             ask!(inquirer.step(pack, &self.eval().held_cards()));
@@ -172,29 +165,27 @@ impl Mover<'_> {
         }
         // The last way lets the riffles nest. A proof forks even though it has no other, because
         // only a state that has been stored shows which cards are alike.
-        let steps = if is_traced { self.state.pack.traced_steps(&earlier) } else { Vec::new() };
+        let steps = if is_traced {
+            self.state.pack.traced_steps(&earlier, self.context.inquirer.tuning)
+        } else {
+            Vec::new()
+        };
         if let Some(step) = steps.get(ask!(self.one_of(ChoiceKind::Riffle, steps.len() + 1))) {
             self.state.pack.take_traced_step(step, &mut self.state.table);
         }
         done(())
     }
 
-    fn interleave_lazily(&mut self, packet: &Packet, upper: usize) -> Progress<()> {
-        self.mix_lazily(packet, Reductions::RIFFLES, |pack, slots, is_traced| {
-            pack.mix(slots, Some(upper), is_traced)
-        })
-    }
-
     /// `mix` is also told whether the state is traced.
-    fn mix_lazily(
+    fn mix(
         &mut self,
         packet: &Packet,
-        reduction: Reductions,
+
         mix: impl FnOnce(&mut Pack, &mut [Slot], bool),
     ) -> Progress<()> {
         self.state.has_chosen = true;
         self.visited.insert(self.state.pc as usize);
-        self.context.inquirer.uses(reduction);
+
         let (pack, is_traced) = (&mut self.state.pack, self.context.mode == Mode::Traced);
         let mixed = self.state.table.rearrange(packet, |slots| mix(pack, slots, is_traced));
         done(mixed.map_err(|obstacle| self.eval().obstacle(obstacle))?)

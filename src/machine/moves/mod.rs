@@ -7,7 +7,7 @@ mod handling;
 mod laying;
 mod mixing;
 mod mover;
+mod sizes;
 mod stacking;
 
-pub(super) use handling::side;
 pub(super) use mover::Mover;

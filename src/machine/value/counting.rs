@@ -36,7 +36,7 @@ pub(crate) fn nth_order(count: usize, mut rank: u64) -> Indexes {
 }
 
 /// The same for the `total` ways to take `chosen` of `0..count`.
-pub(super) fn nth_combination(count: usize, chosen: usize, total: usize, rank: usize) -> Indexes {
+pub(crate) fn nth_combination(count: usize, chosen: usize, total: usize, rank: usize) -> Indexes {
     let mut taken = Indexes::new();
     let (mut ways, mut rank) = (total, rank);
     for candidate in 0..count {

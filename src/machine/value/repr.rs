@@ -185,7 +185,29 @@ impl Value {
             Self::Card(card) => visit(*card),
             Self::Of(term) => visit(term.card()),
             Self::Sum(sum) => sum.terms().for_each(|term| visit(term.card())),
-            other => other.readable_entries().iter().for_each(|entry| entry.each_card(visit)),
+            Self::List(_) | Self::Walk(..) | Self::Arranged(..) => {
+                self.readable_entries().iter().for_each(|entry| entry.each_card(visit))
+            }
+            // Each is named, so that a new kind of value can't be left out unnoticed.
+            Self::Nothing
+            | Self::Number(_)
+            | Self::Bool(_)
+            | Self::Face(_)
+            | Self::Backed(..)
+            | Self::Suit(_)
+            | Self::Colour(_)
+            | Self::Pile(_)
+            | Self::Text(_) => {}
+        }
+    }
+
+    pub(crate) fn each_pile(&self, visit: &mut impl FnMut(PileId)) {
+        match self {
+            Self::Pile(pile) => visit(*pile),
+            Self::List(list) | Self::Walk(list, _) if list.holds_piles() => {
+                list.underlying(0).iter().for_each(|entry| entry.each_pile(visit))
+            }
+            _ => {}
         }
     }
 

@@ -1,6 +1,5 @@
 //! Reading a graph: the verdict on each claim, and the answer to each question.
 
-use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -9,149 +8,133 @@ use super::crib::{CribTable, RowAnswer};
 use super::deduce::{self, Confusion, Deduction};
 use super::endless::Traps;
 use super::odds::{self, Distribution};
-use crate::compile::{ClaimId, ClaimKind};
-use crate::diagnostic::{Code, Diagnostic, Severity, Span};
+use crate::compile::{ClaimId, ClaimKind, Pc};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::CaseSplit;
-use crate::outcome::{Chance, ClaimVerdict, Crib, CribAnswer, CribRow, Odds, Verdict};
-use crate::prove::case::{Case, Inconclusive};
-use crate::prove::explore::{Exploration, Milestone, NodeId, Termination};
-use crate::syntax::tree::OddsClaim;
+use crate::outcome::{Chance, Crib, CribAnswer, CribRow, Proof, Verdict};
+use crate::prove::explore::{Exploration, Milestone, NodeId, Visits};
+use crate::prove::query::{Attempt, Query};
 
-/// What refutes a routine, in the order in which it is looked for.
+/// What refutes a routine in which no single performance fails, in the order of looking for it.
 pub(in crate::prove) enum Violation {
-    /// A performance fails, or meets an error.
-    Failure,
     Endless(Traps),
     Confused(ClaimId, Confusion),
-    /// A claim that no single performance refutes.
+    /// A false `odds` or `reach`.
     Untrue(Diagnostic),
 }
 
-#[derive(Default)]
 pub(in crate::prove) struct Assessment {
     pub(in crate::prove) violation: Option<Violation>,
-    /// Empty if a performance fails or never ends, since the graph then shows nothing more.
-    pub(in crate::prove) verdicts: Vec<ClaimVerdict>,
+    /// The verdict on each claim, and the odds and cribs. It has none if a loop never ends.
+    pub(in crate::prove) proof: Proof,
     /// A question about a sought stack that a `deduce` depends on.
     pub(in crate::prove) split: Option<CaseSplit>,
-    pub(in crate::prove) odds: Vec<Odds>,
-    pub(in crate::prove) cribs: Vec<Crib>,
     pub(in crate::prove) reached: Vec<(ClaimId, NodeId)>,
-    pub(in crate::prove) warnings: Vec<Diagnostic>,
 }
 
 impl Assessment {
-    pub(in crate::prove) fn of(exploration: &Exploration) -> Result<Self, Inconclusive> {
-        let violated = |violation| Ok(Self { violation: Some(violation), ..Self::default() });
-        match exploration.termination {
-            _ if exploration.failure_depth().is_some() => return violated(Violation::Failure),
-            Termination::Halted | Termination::Failure => return Err(Inconclusive::Halted),
-            Termination::Complete if let Some(traps) = Traps::of(exploration) => {
-                return violated(Violation::Endless(traps));
-            }
-            _ => {}
+    fn new(violation: Option<Violation>) -> Self {
+        Self { violation, proof: Proof::new(Verdict::Proved), split: None, reached: Vec::new() }
+    }
+
+    /// Of a graph with no failure, which is complete or has all its witnesses.
+    pub(in crate::prove) fn of(exploration: &Exploration) -> Attempt<Self> {
+        let Exploration { query, graph, ref visits, .. } = *exploration;
+        if let Some(traps) = Traps::of(exploration) {
+            return Ok(Self::new(Some(Violation::Endless(traps))));
         }
         // While some performances wait for `find`, only a `deduce` can be seen to be false.
         let is_partial = exploration.split.is_some();
         let distributions =
-            if is_partial { Default::default() } else { odds::distributions(exploration)? };
+            if is_partial { FxHashMap::default() } else { odds::distributions(exploration)? };
         let deductions = exploration.deductions.iter().copied().into_group_map();
-        let mut assessment = Self::default();
-        for (&id, &(pc, span)) in &exploration.case.outline.claims {
-            let is_reached = exploration.visited.contains(pc as usize);
-            assessment.verdicts.push(exploration.case.verdict_on(id, Verdict::Proved));
-            match exploration.case.kind_of(id) {
+        let mut own = Self::new(None);
+        for (&id, &(pc, span)) in &query.outline.claims {
+            own.proof.claims.push(query.verdict_on(id, Verdict::Proved));
+            match query.kind_of(id) {
                 ClaimKind::Deduce { values } if let Some(nodes) = deductions.get(&id) => {
                     match deduce::judge(exploration, nodes)? {
-                        Deduction::Holds(table) => {
-                            assessment.cribs.push(crib(table, span, values, exploration.case))
-                        }
-                        Deduction::Confused(confusion) => {
-                            assessment.refute(Violation::Confused(id, confusion))
-                        }
-                        Deduction::Undecided(split) => _ = assessment.split.get_or_insert(split),
+                        Deduction::Holds(it) => own.proof.cribs.push(crib(it, span, values, query)),
+                        Deduction::Confused(pair) => own.refute(Violation::Confused(id, pair)),
+                        Deduction::Undecided(split) => _ = own.split.get_or_insert(split),
                     }
                 }
                 _ if is_partial => {}
-                ClaimKind::Reach => match exploration.graph.milestones.get(&Milestone::Reach(id)) {
-                    Some(&node) => assessment.reached.push((id, node)),
-                    None => assessment.refute(Violation::Untrue(out_of_reach(span, is_reached))),
+                ClaimKind::Reach => match graph.milestones.get(&Milestone::Reach(id)) {
+                    Some(&node) => own.reached.push((id, node)),
+                    None => own.refute(Violation::Untrue(out_of_reach(span, visits.contains(pc)))),
                 },
-                kind => assessment.judge(kind, span, is_reached, distributions.get(&id)),
+                kind => own.judge_odds(kind, (pc, span), visits, distributions.get(&id)),
             }
         }
-        Ok(assessment)
+        Ok(own)
     }
 
     /// Of a routine with only `assert` and `odds`, in which no performance fails.
     pub(in crate::prove) fn of_distributions(
-        case: Case,
-        visited: &FixedBitSet,
+        query: Query,
+        visits: &Visits,
         distributions: &FxHashMap<ClaimId, Distribution>,
-    ) -> Self {
-        let mut assessment = Self::default();
-        for (&id, &(pc, span)) in &case.outline.claims {
-            let is_reached = visited.contains(pc as usize);
-            assessment.verdicts.push(case.verdict_on(id, Verdict::Proved));
-            assessment.judge(case.kind_of(id), span, is_reached, distributions.get(&id));
+    ) -> Proof {
+        let mut own = Self::new(None);
+        for (&id, &site) in &query.outline.claims {
+            own.proof.claims.push(query.verdict_on(id, Verdict::Proved));
+            own.judge_odds(query.kind_of(id), site, visits, distributions.get(&id));
         }
-        assessment
-    }
-
-    fn judge(
-        &mut self,
-        kind: &ClaimKind,
-        span: Span,
-        is_reached: bool,
-        distribution: Option<&Distribution>,
-    ) {
-        match kind {
-            ClaimKind::Odds { claim, given, .. } => {
-                self.odds(kind, span, claim.as_ref(), distribution, given.filter(|_| is_reached))
-            }
-            _ if is_reached => {}
-            _ => self.warnings.push(never_reached(span)),
+        match own.violation {
+            Some(Violation::Untrue(error)) => own.proof.overturned_by(Proof::refuted(error)),
+            _ => own.proof,
         }
     }
 
     /// Refutes the latest claim. The first false one in the script is the one that is told.
     fn refute(&mut self, violation: Violation) {
-        self.verdicts.last_mut().into_iter().for_each(|latest| latest.verdict = Verdict::Refuted);
+        if let Some(latest) = self.proof.claims.last_mut() {
+            latest.verdict = Verdict::Refuted;
+        }
         self.violation.get_or_insert(violation);
     }
 
-    fn odds(
+    fn judge_odds(
         &mut self,
         kind: &ClaimKind,
-        span: Span,
-        claim: Option<&OddsClaim>,
+        (pc, span): (Pc, Span),
+        visits: &Visits,
         distribution: Option<&Distribution>,
-        given: Option<Span>,
     ) {
-        let outcomes = odds::by_text(
-            distribution.into_iter().flatten().map(|(value, chance)| (value, chance.clone())),
-        );
+        let ClaimKind::Odds { claim, .. } = kind else { return };
+        let chances = distribution.into_iter().flatten();
+        let outcomes = odds::by_text(chances.clone().map(|(value, it)| (value, it.clone())));
         let outcomes = outcomes.into_iter().map(|(text, chance)| (text, Chance::Exact(chance)));
-        let values = distribution.into_iter().flatten().map(|(value, _)| value);
-        self.odds.push(averages::answer(kind, span, values, outcomes.collect()));
-        let never = || if given.is_some() { never_given(span) } else { never_reached(span) };
-        let error = match (claim, distribution) {
-            (Some(claim), Some(_)) if kind.is_average() => {
-                self.odds.last().and_then(|answer| averages::judge(claim, answer))
-            }
-            (Some(claim), Some(distribution)) => odds::judge(claim, distribution, span),
-            (Some(_), None) => {
-                Some(Diagnostic { code: Code::WrongOdds, severity: Severity::Error, ..never() })
-            }
-            (None, None) => return self.warnings.push(never()),
-            (None, Some(_)) => None,
+        let answer =
+            averages::answer(kind, span, chances.map(|(value, _)| value), outcomes.collect());
+        let never = |severity: fn(Code, &'static str) -> Diagnostic, code| match visits.contains(pc)
+        {
+            true => severity(code, "what is `given` never holds")
+                .label(span, "so there are no odds")
+                .help("look at the condition after `given`"),
+            false => severity(code, "this claim is never reached")
+                .label(span, "no performance gets here")
+                .help("look at the conditions and loops around it"),
         };
-        error.into_iter().for_each(|error| self.refute(Violation::Untrue(error)));
+        let error = match (claim, distribution) {
+            (Some(claim), Some(_)) if kind.is_average() => averages::judge(claim, &answer),
+            (Some(claim), Some(distribution)) => odds::judge(claim, distribution, span),
+            (Some(_), None) => Some(never(Diagnostic::error, Code::WrongOdds)),
+            (None, _) => None,
+        };
+        if claim.is_none() && distribution.is_none() && visits.contains(pc) {
+            self.proof.diagnostics.push(never(Diagnostic::warning, Code::NeverReached));
+        }
+        self.proof.odds.push(answer);
+        if let Some(error) = error {
+            self.refute(Violation::Untrue(error));
+        }
     }
 }
 
-fn crib(table: CribTable, span: Span, values: &[Span], case: Case) -> Crib {
-    let written = |index: usize| case.script.sources().text(values[index]).to_owned();
+fn crib(table: CribTable, span: Span, values: &[Span], query: Query) -> Crib {
+    let written = |index: usize| query.script.sources().text(values[index]).to_owned();
     let row = |(values, answer): (Vec<_>, RowAnswer)| CribRow {
         values: values.iter().map(ToString::to_string).collect(),
         answer: match answer {
@@ -161,18 +144,6 @@ fn crib(table: CribTable, span: Span, values: &[Span], case: Case) -> Crib {
     };
     let clues = table.clues.iter().map(|clue| written(clue + 1)).collect();
     Crib { span, target: written(0), clues, rows: table.rows.into_iter().map(row).collect() }
-}
-
-fn never_reached(span: Span) -> Diagnostic {
-    Diagnostic::warning(Code::NeverReached, "this claim is never reached")
-        .label(span, "no performance gets here")
-        .help("look at the conditions and loops around it")
-}
-
-fn never_given(span: Span) -> Diagnostic {
-    Diagnostic::warning(Code::NeverReached, "what is `given` never holds")
-        .label(span, "so there are no odds")
-        .help("look at the condition after `given`")
 }
 
 fn out_of_reach(span: Span, is_reached: bool) -> Diagnostic {

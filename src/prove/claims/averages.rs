@@ -2,7 +2,7 @@
 
 use dashu_ratio::RBig;
 
-use super::odds::holds;
+use super::odds::Interval;
 use crate::compile::ClaimKind;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::Plain;
@@ -43,7 +43,7 @@ fn mean(numbers: &[i64], outcomes: &[(String, Chance)]) -> Option<Mean> {
 /// The error, if the claim is false.
 pub(super) fn judge(claim: &OddsClaim, answer: &Odds) -> Option<Diagnostic> {
     let Some(Mean::Exact(mean)) = &answer.mean else { return None };
-    (!holds(claim, mean)).then(|| {
+    (!Interval::of(claim).contains(mean)).then(|| {
         let rounded = format!("{:.4}", mean.to_f64().value());
         let rounded = rounded.trim_end_matches('0').trim_end_matches('.');
         let (message, mended) = match mean.is_int() {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use crate::base::tuning::Tuning;
 use crate::machine::Plain;
 
 /// What one performance shows at a `deduce`. A value with an unknown card in it is `None`.
@@ -28,18 +29,15 @@ pub(super) enum RowAnswer {
     Value(Plain),
 }
 
-/// How many observations may be looked at in trying every set of clues. Past that, clues are
-/// dropped one by one.
-const EFFORT: usize = 2_000_000;
-
-/// `None` if the clues that are always known don't settle the target.
-pub(super) fn shortest(observations: &[Observation]) -> Option<CribTable> {
+/// `None` if the clues that are always known don't settle the target. If there are too many sets of
+/// clues to try, they are dropped one by one.
+pub(super) fn shortest(observations: &[Observation], tuning: &Tuning) -> Option<CribTable> {
     let clues = observations.first()?.clues.len();
     let known: Vec<usize> = (0..clues)
         .filter(|&clue| observations.iter().all(|observation| observation.clues[clue].is_some()))
         .collect();
     let whole = table(observations, known.clone())?;
-    if known.len() < 20 && observations.len() << known.len() <= EFFORT {
+    if known.len() < 20 && observations.len() << known.len() <= tuning.crib_observations {
         let tables = known.into_iter().powerset().filter_map(|clues| table(observations, clues));
         return tables.min_by_key(|table| (table.rows.len(), table.clues.len()));
     }

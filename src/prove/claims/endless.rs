@@ -7,8 +7,8 @@ use fixedbitset::FixedBitSet;
 use crate::abstraction::position_in;
 use crate::compile::Pc;
 use crate::machine::{Event, Machine, Mode};
-use crate::prove::case::Inconclusive;
-use crate::prove::explore::{END, Exploration, NodeId, START, Stepper, Transition};
+use crate::prove::explore::{END, Exploration, NodeId, START, Stepper, Termination, Transition};
+use crate::prove::query::{Attempt, Stop};
 
 /// The sets of states that no performance ever leaves.
 pub(in crate::prove) struct Traps {
@@ -19,9 +19,9 @@ pub(in crate::prove) struct Traps {
 }
 
 impl Traps {
-    /// Of a complete graph in which nothing fails.
-    pub(super) fn of(Exploration { graph, case, .. }: &Exploration) -> Option<Self> {
-        if !case.outline.has_while {
+    /// Of a graph in which nothing fails. Only a complete one shows any.
+    pub(super) fn of(Exploration { graph, query, termination, .. }: &Exploration) -> Option<Self> {
+        if !query.outline.has_while || *termination != Termination::Complete {
             return None;
         }
         let is_state = |node: NodeId| node == START || !graph.key(node).is_empty();
@@ -49,11 +49,11 @@ impl Traps {
     pub(in crate::prove) fn within(
         &self,
         position: &[Pc],
-        Exploration { graph, case, .. }: &Exploration,
+        Exploration { graph, query, .. }: &Exploration,
     ) -> FixedBitSet {
         let (calls, head) = (&position[..position.len() - 1], position[position.len() - 1]);
         let body =
-            head..=case.program().loops_around(head).next().map_or(head, |around| around.end);
+            head..=query.program().loops_around(head).next().map_or(head, |around| around.end);
         let is_within = |&node: &NodeId| {
             let mut own = position_in(graph.key(node));
             own.by_ref().take(calls.len()).eq(calls.iter().copied())
@@ -73,17 +73,19 @@ impl Traps {
         &self,
         node: NodeId,
         exploration: &Exploration,
-    ) -> Result<Vec<Pc>, Inconclusive> {
-        let Exploration { graph, case, abstraction, .. } = exploration;
-        let mut stepper = Stepper::new(*case, Mode::Lazy);
+    ) -> Attempt<Vec<Pc>> {
+        let Exploration { graph, query, abstraction, .. } = exploration;
+        let mut stepper = Stepper::new(*query, Mode::Lazy);
         for &member in
             self.components.iter().find(|component| component.contains(&node)).into_iter().flatten()
         {
             stepper.stand_at(graph.key(member), abstraction);
             stepper.each_way(0..u64::MAX, &mut |_: &Machine, _: &Transition, _: Event| {});
         }
-        let (depth, head) = stepper.machine.outermost_round.ok_or(Inconclusive::Halted)?;
-        Ok(case.program().outermost_endless_loop(
+        stepper.machine.fuel().check()?;
+        let (depth, head) =
+            stepper.machine.outermost_round.ok_or(Stop::Bug("a cycle passes no `while`"))?;
+        Ok(query.program().outermost_endless_loop(
             position_in(graph.key(node)).take(depth).chain([head]).collect(),
         ))
     }

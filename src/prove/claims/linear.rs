@@ -4,8 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_ratio::RBig;
 
-use crate::prove::case::Inconclusive;
+use crate::base::fuel::Fuel;
 use crate::prove::explore::NodeId;
+use crate::prove::query::Attempt;
+
+const STEPS_PER_TERM: usize = 8;
 
 /// For each of some nodes, `x(node) = constant + Σ share · x(other)`.
 pub(in crate::prove) struct LinearSystem(BTreeMap<NodeId, Equation>);
@@ -40,10 +43,7 @@ impl LinearSystem {
         }
     }
 
-    pub(in crate::prove) fn solve(
-        mut self,
-        may_go_on: impl Fn() -> Result<(), Inconclusive>,
-    ) -> Result<BTreeMap<NodeId, RBig>, Inconclusive> {
+    pub(in crate::prove) fn solve(mut self, fuel: &Fuel) -> Attempt<BTreeMap<NodeId, RBig>> {
         let mut eliminated = Vec::new();
         let mut cheapest: BTreeSet<(usize, NodeId)> =
             self.0.iter().map(|(&node, equation)| (equation.cost(), node)).collect();
@@ -53,12 +53,12 @@ impl LinearSystem {
             if now > cost {
                 cheapest.insert((now, node));
             } else if let Some(equation) = self.0.remove(&node) {
-                eliminated.push((node, self.eliminate(node, equation, &may_go_on)?));
+                eliminated.push((node, self.eliminate(node, equation, fuel)?));
             }
         }
         let mut solved = BTreeMap::new();
         for (node, Equation { constant, terms, .. }) in eliminated.into_iter().rev() {
-            may_go_on()?;
+            fuel.spend(STEPS_PER_TERM * (1 + terms.len()))?;
             let value =
                 terms.iter().fold(constant, |sum, (from, share)| sum + share * &solved[from]);
             solved.insert(node, value);
@@ -67,12 +67,7 @@ impl LinearSystem {
     }
 
     /// Solves one equation for its own node, and puts that into the others.
-    fn eliminate(
-        &mut self,
-        node: NodeId,
-        mut own: Equation,
-        may_go_on: impl Fn() -> Result<(), Inconclusive>,
-    ) -> Result<Equation, Inconclusive> {
+    fn eliminate(&mut self, node: NodeId, mut own: Equation, fuel: &Fuel) -> Attempt<Equation> {
         let leaving = RBig::ONE - own.terms.remove(&node).unwrap_or_default();
         own.constant /= &leaving;
         own.terms.values_mut().for_each(|share| *share /= &leaving);
@@ -80,7 +75,7 @@ impl LinearSystem {
             self.0.entry(*from).and_modify(|source| _ = source.used_by.remove(&node));
         }
         for &user in &own.used_by {
-            may_go_on()?;
+            fuel.spend(STEPS_PER_TERM * (1 + own.terms.len()))?;
             let Some(equation) = self.0.get_mut(&user) else { continue };
             let share = equation.terms.remove(&node).unwrap_or_default();
             equation.constant += &share * &own.constant;

@@ -12,16 +12,13 @@ mod deduce;
 mod endless;
 mod linear;
 mod odds;
-mod slice;
-mod vacuity;
+
 mod weights;
 
 pub(super) use assessment::{Assessment, Violation};
 pub(super) use averages::answer;
-pub(super) use coverage::coverage;
+pub(super) use coverage::{coverage, warnings};
 pub(super) use deduce::Confusion;
 pub(super) use endless::Traps;
 pub(super) use linear::LinearSystem;
-pub(super) use odds::{Distribution, by_text, normalise};
-pub(super) use slice::Slice;
-pub(super) use vacuity::{Quantifier, vacuous};
+pub(super) use odds::{Interval, by_text, normalised};

@@ -11,10 +11,12 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::linear::LinearSystem;
-use crate::base::budget::Budget;
+use crate::base::fuel::Fuel;
 use crate::machine::Probability;
-use crate::prove::case::{Inconclusive, STEPS_PER_WORK};
 use crate::prove::explore::{Graph, NodeId, START};
+use crate::prove::query::Attempt;
+
+const STEPS_PER_NODE: usize = 32;
 
 /// A fraction that is never reduced. Zero has no denominator yet.
 #[derive(Clone, Debug, Default)]
@@ -55,12 +57,8 @@ impl From<RBig> for Weight {
 }
 
 /// The expected number of times that a performance passes each of the wanted nodes.
-pub(super) fn passes(
-    graph: &Graph,
-    wanted: &[NodeId],
-    budget: &Budget,
-) -> Result<Vec<RBig>, Inconclusive> {
-    let mut flow = Flow { graph, budget, weights: vec![Weight::default(); graph.len()] };
+pub(super) fn passes(graph: &Graph, wanted: &[NodeId], fuel: &Fuel) -> Attempt<Vec<RBig>> {
+    let mut flow = Flow { graph, fuel, weights: vec![Weight::default(); graph.len()] };
     flow.weights[START as usize] = Weight { cases: UBig::ONE, all: UBig::ONE };
     let waiting = flow.up_to_the_cycles()?;
     let behind_cycles: Vec<NodeId> =
@@ -76,18 +74,14 @@ pub(super) fn passes(
 
 struct Flow<'a> {
     graph: &'a Graph,
-    budget: &'a Budget,
+    fuel: &'a Fuel<'a>,
     weights: Vec<Weight>,
 }
 
 impl Flow<'_> {
-    fn may_go_on(&self) -> Result<(), Inconclusive> {
-        self.budget.spend(STEPS_PER_WORK as usize).map_or(Ok(()), |_| Err(Inconclusive::Halted))
-    }
-
     /// Passes on the weight of every node that no cycle leads to. Gives how many edges each node
     /// still waits for.
-    fn up_to_the_cycles(&mut self) -> Result<Vec<u32>, Inconclusive> {
+    fn up_to_the_cycles(&mut self) -> Attempt<Vec<u32>> {
         let graph = self.graph;
         let mut waiting = vec![0u32; graph.len()];
         graph
@@ -97,7 +91,7 @@ impl Flow<'_> {
         // Going through the nodes in their own order, where possible, keeps memory near at hand.
         let mut late = Vec::new();
         for next in graph.nodes() {
-            self.may_go_on()?;
+            self.fuel.spend(STEPS_PER_NODE)?;
             late.extend((waiting[next as usize] == 0).then_some(next));
             while let Some(node) = late.pop() {
                 self.pass_on(node);
@@ -136,8 +130,8 @@ impl Flow<'_> {
         }
     }
 
-    fn through(&mut self, component: &[NodeId]) -> Result<(), Inconclusive> {
-        self.may_go_on()?;
+    fn through(&mut self, component: &[NodeId]) -> Attempt<()> {
+        self.fuel.spend(STEPS_PER_NODE)?;
         if let [node] = *component
             && !self.graph.successors(node).contains(&node)
         {
@@ -151,7 +145,7 @@ impl Flow<'_> {
     }
 
     /// Solves `passes(v) = inflow(v) + Σ chance(u → v) · passes(u)`.
-    fn solve(&self, component: &[NodeId]) -> Result<BTreeMap<NodeId, RBig>, Inconclusive> {
+    fn solve(&self, component: &[NodeId]) -> Attempt<BTreeMap<NodeId, RBig>> {
         let mut system = LinearSystem::of(component.iter().copied());
         for &from in component {
             system.add_constant(from, self.weights[from as usize].reduced());
@@ -159,6 +153,6 @@ impl Flow<'_> {
                 system.add_term(to, from, chance.fraction());
             }
         }
-        system.solve(|| self.may_go_on())
+        system.solve(self.fuel)
     }
 }

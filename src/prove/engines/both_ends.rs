@@ -1,146 +1,197 @@
 //! A `reach` for one order of the pack, sought from the start and from that order at once.
 //!
-//! `blind_loop` reads the routine as some permutations and a goal, and `meeting` finds the first of
-//! the shortest ways there. That is the witness which the exact search would find, and like any
-//! other it is performed before it is told.
+//! `permutations` reads the routine as a graph. Where several orders come to a choice, its ways are
+//! run again on unknown cards, so that whatever happens without a look at them happens to every
+//! order. A way to another choice must not look. A way to the end may: it must always end well, and
+//! have found out the whole order wherever it meets the `reach`. Those orders are the goals.
+//!
+//! That covers every performance, so no failure lies beyond the witness.
 
-use std::vec;
+use std::ops::ControlFlow::{Break, Continue};
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::blind_loop::{Puzzle, Reader, STOP};
-use super::engine::{Engine, Share, Shared, TurnResult};
-use super::meeting::{Meeting, Status};
-use crate::base::reductions::Reductions;
-use crate::compile::{ClaimId, ClaimKind, Instruction};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::machine::{Answer, Event};
-use crate::outcome::{Coverage, Proof, Stats, Verdict};
-use crate::perform::{Prompt, Spectator};
-use crate::prove::case::{Case, Work};
-use crate::prove::claims::coverage;
-use crate::prove::witness::{perform, witness_of};
+use super::bidirectional::{Bidirectional, Configuration, Edges, Progress, moved};
+use super::engine::{Engine, Step, Turn};
+use super::permutations::{ChoiceNode, Permutation, Sides, Survey, permutation, slots};
+use crate::base::fuel::Fuel;
+use crate::base::tuning::Mechanisms;
+use crate::cards::table::{CardId, Side, Slot};
+use crate::compile::{ClaimId, ClaimKind};
+use crate::machine::{Event, Machine, Mode, State};
+use crate::outcome::{Proof, Stats, Verdict};
+use crate::prove::explore::Readings;
+use crate::prove::query::{Attempt, Goal, Query, Stop, require};
+use crate::prove::witness::{Path, witness};
+use crate::symbolic::{Knowledge, Member, Pack};
 
-/// It gives up with so many orders in memory, or after so much work.
-const MOST_STATES: usize = 2_000_000;
-const MOST_WORK: Work = 20_000_000;
-
-struct BothEnds<'a> {
-    case: Case<'a>,
-    search: Option<Search>,
+pub(super) struct BothEnds<'a> {
+    query: Query<'a>,
+    claim: ClaimId,
+    survey: Survey<'a>,
+    search: Option<Bidirectional>,
+    /// Each with the first option that meets the `reach` from there.
+    goals: FxHashMap<Configuration, u64>,
     stats: Stats,
 }
 
-struct Search {
-    claim: ClaimId,
-    /// For each of `meeting`'s moves, the spectator's answers that make it.
-    rounds: Vec<Vec<Answer>>,
-    meeting: Meeting,
-    coverage: Coverage,
-}
+impl<'a> BothEnds<'a> {
+    pub(super) fn new(query: Query<'a>) -> Attempt<Self> {
+        let claim = query.outline.claims.keys().copied().exactly_one().ok();
+        let claim = claim.filter(|&claim| matches!(query.kind_of(claim), ClaimKind::Reach));
+        let claim = claim.ok_or(Stop::GaveUp("it needs one `reach`, and no other claim"))?;
+        require(!query.outline.mixes, "the cards are mixed")?;
+        let (survey, goals) = (Survey::new(query, Sides::Kept, u64::MAX), FxHashMap::default());
+        Ok(Self { query, claim, survey, search: None, goals, stats: Stats::default() })
+    }
 
-pub(super) fn engine(case: Case<'_>) -> Box<dyn Engine + '_> {
-    Box::new(BothEnds { case, search: None, stats: Stats::default() })
-}
-
-impl BothEnds<'_> {
-    fn begin(&mut self) -> Option<Search> {
-        let case = self.case;
-        let claim = *case.outline.claims.keys().exactly_one().ok()?;
-        let is_open_loop = |it: &Instruction| matches!(it, Instruction::Again { .. });
-        let suits = case.reductions.contains(Reductions::BOTH_ENDS)
-            && matches!(case.kind_of(claim), ClaimKind::Reach)
-            && !case.outline.mixes
-            && case.outline.find(case.program(), is_open_loop).is_some();
-        let mut reader = suits.then(|| Reader::new(case))?;
-        let puzzle = reader.puzzle();
-        self.stats.work = reader.work();
-        let Puzzle { size, rounds, goals } = puzzle?;
-        self.stats.reductions = Reductions::BOTH_ENDS;
-        let priced = |(answers, order): (Vec<_>, _)| ((order, answers.len() as u32), answers);
-        let (moves, rounds) = rounds.into_iter().map(priced).unzip();
-        let coverage = Coverage {
-            stopped_at_witnesses: case.stops_at_witnesses,
-            ..coverage(case, &reader.machine.visited, &reader.forks)
+    fn begin(&mut self, fuel: &Fuel) -> Attempt<Bidirectional> {
+        let nodes = self.survey.nodes.values().collect_vec();
+        require(!nodes.is_empty() && self.survey.is_complete(), "its choices can't all be read")?;
+        let is_in_a_while =
+            |it: &&ChoiceNode| it.state.position().any(|pc| self.query.program().is_in_a_while(pc));
+        require(!nodes.iter().any(is_in_a_while), "a loop might never end")?;
+        require(nodes[0].state.pack.laid <= 256, "there are too many cards")?;
+        let edge = |(to, moved): &(usize, Option<Permutation>)| match moved {
+            Some(moved) => Ok((*to, moved.iter().map(|&(from, _)| from as u8).collect())),
+            None => Err(Stop::GaveUp("another pack is laid")),
         };
-        Some(Search { claim, rounds, meeting: Meeting::new(size, moves, goals), coverage })
+        let of_node = |it: &&ChoiceNode| -> Attempt<Vec<_>> {
+            it.ways.iter().map(|way| way.to.as_ref().map(edge).transpose()).collect()
+        };
+        let edges: Edges = nodes.iter().map(of_node).try_collect()?;
+        let firsts =
+            nodes.iter().map(|it| slots(&it.state.table).map(|it| it.card().index() as u8));
+        let firsts: Vec<Configuration> = firsts.map(Iterator::collect).enumerate().collect();
+
+        let reductions = self.query.reductions - Mechanisms::LIKE_DRAWS - Mechanisms::FIRST_TWINS;
+        let mut machine = Query { reductions, ..self.query }.machine(Mode::Lazy);
+        for (index, has_several) in has_several_orders(&edges, &firsts).into_iter().enumerate() {
+            for (way, passage) in (0..).zip(&nodes[index].ways) {
+                let orders = match has_several {
+                    true => goals_by(nodes[index], way, &mut machine, fuel)?,
+                    false => {
+                        Vec::from_iter(passage.passes_a_reach.then(|| firsts[index].1.clone()))
+                    }
+                };
+                orders.into_iter().for_each(|it| _ = self.goals.entry((index, it)).or_insert(way));
+            }
+        }
+        Ok(Bidirectional::new(edges, firsts[0].clone(), self.goals.keys().cloned().collect()))
+    }
+
+    fn proof(&self, mut options: Vec<u64>, end: &Configuration) -> Attempt<Step> {
+        let (query, claim, mut proof) = (self.query, self.claim, Proof::new(Verdict::Proved));
+        options.push(self.goals[end]);
+        proof.claims.push(query.verdict_on(claim, Verdict::Proved));
+        if query.goal != Goal::Verdict {
+            let path = Path { options: options.into(), ..Path::default() };
+            proof.witnesses.push(witness(query, claim, path)?);
+        }
+        // The survey has run the claim's own code for one order only.
+        let mut visits = self.survey.visits();
+        query
+            .program()
+            .quantifiers
+            .iter()
+            .for_each(|it| visits.instructions.insert(it.test as usize));
+        Ok(Step::decided(proof, visits))
     }
 }
 
 impl Engine for BothEnds<'_> {
-    fn name(&self) -> &'static str {
-        "both-ends"
-    }
-
-    fn advance(&mut self, work: Work, _: &mut Shared) -> TurnResult {
-        let enough = self.stats.work.saturating_add(work);
-        let Some(mut search) = self.search.take().or_else(|| self.begin()) else {
-            return TurnResult::GivesUp;
-        };
-        while self.stats.work < enough {
-            let status = search.meeting.step();
-            let (ways, states) = (search.meeting.ways, search.meeting.states());
-            let made = ways - self.stats.ways;
-            self.stats =
-                Stats { ways, states: states as u64, work: self.stats.work + made, ..self.stats };
-            let may_go_on = states < MOST_STATES
-                && self.stats.work < MOST_WORK
-                && self.case.spend(made as usize).is_ok();
-            match status {
-                Status::Searching if may_go_on => {}
-                Status::Met(cost) => {
-                    return search
-                        .proof(cost, self.case)
-                        .map_or(TurnResult::GivesUp, TurnResult::Holds);
+    fn advance(&mut self, turn: Turn) -> Attempt<Step> {
+        if self.search.is_none() && self.survey.advance(turn)? {
+            let begun = turn.fuel.within(self.query.tuning.survey, |fuel| self.begin(fuel));
+            require(!matches!(begun, Err(Stop::Exhausted)), "its goal is too hard to read")?;
+            self.search = Some(begun?);
+        }
+        while let Some(search) = self.search.as_mut().filter(|_| turn.left() > 0) {
+            self.stats.states = search.states() as u64;
+            match search.step() {
+                Progress::Searching(moves) => {
+                    self.stats.ways += moves as u64;
+                    turn.fuel.spend(1 + 96 * moves)?;
                 }
-                Status::Searching | Status::OutOfReach => return TurnResult::GivesUp,
+                Progress::Met(options, end) => return self.proof(options, &end),
+                Progress::OutOfReach => return Err(Stop::GaveUp("the goal is out of reach")),
             }
         }
-        self.search = Some(search);
-        TurnResult::NeedsMoreWork
+        Ok(Step::Pending)
     }
 
     fn stats(&self) -> Stats {
         self.stats
     }
-
-    fn share(&self) -> Share {
-        Share::most_if(self.search.is_some())
-    }
 }
 
-impl Search {
-    fn proof(self, cost: u32, case: Case) -> Option<Proof> {
-        let Self { claim, rounds, meeting, coverage } = self;
-        let word = meeting.first_word(cost)?;
-        let answers = word.into_iter().flat_map(|round| rounds[round].clone()).chain([STOP]);
-        let mut spectator = Answers(answers.collect_vec().into_iter());
-        let replayed = perform(
-            case,
-            &mut spectator,
-            &|_, event| matches!(*event, Event::Reach(reached) if reached == claim),
-        );
-        if replayed.performance.verdict != Verdict::Passed || spectator.0.len() > 0 {
-            return None;
+/// For each node, whether some performance comes to it with another order than the first did.
+fn has_several_orders(edges: &Edges, firsts: &[Configuration]) -> Vec<bool> {
+    let all = edges
+        .iter()
+        .zip(firsts)
+        .flat_map(|(own, (_, order))| own.iter().flatten().map(move |edge| moved(order, edge)));
+    let mut pending = all.filter(|there| *there != firsts[there.0]).map(|it| it.0).collect_vec();
+    let mut has_several = vec![false; edges.len()];
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut has_several[node], true) {
+            pending.extend(edges[node].iter().flatten().map(|(to, _)| to));
         }
-        Some(Proof {
-            claims: vec![case.verdict_on(claim, Verdict::Proved)],
-            witnesses: vec![witness_of(case, claim, replayed)],
-            coverage,
-            ..Proof::new(Verdict::Proved)
-        })
     }
+    has_several
 }
 
-/// Gives these answers in turn.
-struct Answers(vec::IntoIter<Answer>);
-
-impl Spectator for Answers {
-    fn answer(&mut self, _: &Prompt) -> Result<Answer, Diagnostic> {
-        self.0.next().ok_or_else(|| Diagnostic::error(Code::Undecided, "the witness is too short"))
+/// The orders with which one way of a choice meets the `reach`. It gives up unless that way does to
+/// every order what the survey found.
+fn goals_by(
+    node: &ChoiceNode,
+    way: u64,
+    machine: &mut Machine,
+    fuel: &Fuel,
+) -> Attempt<Vec<Box<[u8]>>> {
+    machine.resume_from(&node.state);
+    let State { table, pack, .. } = &mut machine.state;
+    // Only the faces are shuffled, and each place keeps its side.
+    let places = table.piles_mut().flat_map(|pile| &mut pile.cards).collect_vec();
+    let mut draws = places.iter().map(|slot| slot.laid(Some(Side::DOWN))).collect_vec();
+    pack.mix(&mut draws, None, false);
+    places.into_iter().zip(draws).for_each(|(slot, draw)| *slot = draw.laid(Some(slot.side())));
+    let (before, mut goals) = (slots(table).collect_vec(), Vec::new());
+    machine.answer(node.fork.way(way));
+    let run = |machine: &mut Machine| loop {
+        let state = match machine.step() {
+            None if fuel.spend(1).is_ok() => continue,
+            Some(Event::Round) => continue,
+            Some(Event::Reach(_)) => {
+                let card = |it: &Slot| Some(drawn(it.card(), &machine.state.pack)?.index() as u8);
+                let has_draws = machine.state.pack.has_pools();
+                goals.push(has_draws.then(|| before.iter().map(card).collect()).flatten());
+                continue;
+            }
+            Some(Event::End) => return Continue(None),
+            Some(Event::Fork(_)) => &machine.state,
+            other => return Break(other.unwrap_or(Event::Exhausted)),
+        };
+        let held = state.held_cards(machine.program());
+        let is_blind = !held.ones().any(|card| state.pack.is_pooled(CardId::new(card)))
+            && state.pack.reveals_since_mixing() == 0;
+        return Continue(Some(permutation(&before, &state.table).filter(|_| is_blind)));
+    };
+    let surveyed = node.ways[way as usize].to.as_ref().map(|(_, moved)| moved.clone());
+    for ending in Readings::new(machine, fuel, run) {
+        require(ending? == surveyed, "a round looks at the cards")?;
     }
+    goals.into_iter().collect::<Option<_>>().ok_or(Stop::GaveUp("the goal is not a whole order"))
+}
 
-    fn is_replay(&self) -> bool {
-        true
+/// The card that a draw has turned out to be, or the only one that it still can.
+fn drawn(draw: CardId, pack: &Pack) -> Option<CardId> {
+    let (mut card, mut knowledge) = (Some(pack.resolve(draw)), pack.knowledge(draw));
+    while let Knowledge::Drawn { urn } = knowledge {
+        let member = pack.urns[urn as usize].entries.iter().exactly_one().ok()?.member;
+        card = if let Member::Card(card) = member { Some(pack.resolve(card)) } else { None };
+        knowledge = pack.knowledge_of(member);
     }
+    card
 }

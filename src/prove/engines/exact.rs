@@ -1,80 +1,94 @@
-//! The exact search, which can decide any case if it is given enough work.
+//! The exact search, which can decide any query if it is given enough work.
 
-use std::task::Poll;
-
-use super::engine::{Engine, Shared, TurnResult};
+use super::engine::{Engine, Step, Turn};
 use crate::abstraction::Abstraction;
+use crate::base::fuel::Steps;
 use crate::outcome::{Proof, Stats, Verdict};
-use crate::prove::case::{Case, Inconclusive, Work};
-use crate::prove::explore::{Exploration, Search, Termination};
-use crate::prove::witness::{Refutation, earlier_failure, explain, undecided};
-
-/// Until it has done so much, it pays no heed to a failure that another engine has found. Its own
-/// counterexample is easier to follow, since it disturbs the pack no more than it must.
-const UNAIDED_WORK: Work = 100_000;
+use crate::prove::claims::Assessment;
+use crate::prove::explore::{Exploration, Search, Termination, Visits};
+use crate::prove::game::Reading;
+use crate::prove::query::{Attempt, Goal, Need, Query, Stop};
+use crate::prove::witness::{Refutation, earlier_failure, explain, failure};
 
 pub(super) struct Exact<'a> {
+    query: Query<'a>,
     search: Search<'a>,
-    pub(super) unaided_work: Work,
+    steps: Steps,
 }
 
 impl<'a> Exact<'a> {
-    pub(super) fn new(case: Case<'a>, abstraction: Abstraction) -> Self {
-        Self { search: Search::new(case, abstraction), unaided_work: UNAIDED_WORK }
-    }
-
-    /// The answer when no engine is to go on: the earliest failure known, or else undecided.
-    pub(super) fn last_word(&self, shared: &Shared) -> Proof {
-        let exploration = self.search.abandoned();
-        match &shared.refutation {
-            Some(known) => earlier_failure(&exploration, known)
-                .map_or_else(|_| known.proof.clone(), |first| first.proof),
-            None => undecided(&exploration),
-        }
+    pub(super) fn new(query: Query<'a>, abstraction: Abstraction) -> Self {
+        Self { query, search: Search::new(query, abstraction), steps: 0 }
     }
 }
 
 impl Engine for Exact<'_> {
-    fn name(&self) -> &'static str {
-        "exact"
-    }
-
-    fn advance(&mut self, work: Work, shared: &mut Shared) -> TurnResult {
-        let known = shared.refutation.as_ref().filter(|_| self.stats().work >= self.unaided_work);
-        if let Some(options) = known.and_then(|known| known.options.as_ref()) {
-            self.search.bound_by_failure(options.len() as u32);
-        }
-        let progress = match self.search.advance(work, |exploration| conclude(exploration, known)) {
-            Poll::Pending => TurnResult::NeedsMoreWork,
-            Poll::Ready(progress) => progress.unwrap_or(TurnResult::GivesUp),
-        };
-        shared.reached.union_with(&self.search.visited());
-        progress
+    fn advance(&mut self, Turn { fuel, until, known }: Turn) -> Attempt<Step> {
+        let known = known.filter(|_| self.steps >= self.query.tuning.unaided);
+        let (options, before) = (known.and_then(|it| it.options.as_ref()), fuel.spent());
+        self.search.known_failure = options.map(|options| options.len() as u32);
+        let step = self.search.advance(until, fuel, |exploration| conclude(exploration, known))?;
+        self.steps += fuel.spent() - before;
+        // Once it has handed in its witnesses, it looks for a failure beyond them.
+        self.search.stops_at_witnesses &= step.is_none();
+        Ok(step.unwrap_or(Step::Pending))
     }
 
     fn stats(&self) -> Stats {
         self.search.stats()
     }
+
+    fn confirmed(&self) -> Visits {
+        self.search.visits()
+    }
+
+    fn abstraction(&self) -> Option<&Abstraction> {
+        (self.search.stats().restarts > 0).then_some(&self.search.abstraction)
+    }
+
+    fn annotate(&self, proof: &mut Proof) {
+        if let Some(example) = proof.counterexample.as_mut().filter(|it| it.replay.is_some()) {
+            let choices = example.choices.iter().filter(|choice| choice.is_free()).count();
+            example.shortest |= self.query.goal == Goal::ShortestFailure
+                && choices <= self.search.safe_depth as usize;
+        } else if let (Verdict::Undecided, [error, ..]) =
+            (proof.verdict, &mut proof.diagnostics[..])
+            && error.labels.is_empty()
+            && let Some((span, text)) = self.search.busiest_statement()
+        {
+            *error = error.clone().label(span, text);
+        }
+    }
 }
 
 /// The result of a search that has stopped. `known` is a failure that another engine has found.
-fn conclude(
-    exploration: &Exploration,
-    known: Option<&Refutation>,
-) -> Result<TurnResult, Inconclusive> {
+fn conclude(exploration: &Exploration, known: Option<&Refutation>) -> Attempt<Step> {
+    let Exploration { query, termination, .. } = *exploration;
+    let own = exploration.failure_depth().map(|depth| depth as usize);
     let is_no_longer = |known: &&Refutation| {
-        let length = known.options.as_ref().map(|options| options.len() as u32);
-        length.is_some_and(|length| exploration.failure_depth().is_none_or(|own| length <= own))
+        known.options.as_ref().is_some_and(|options| own.is_none_or(|own| options.len() <= own))
     };
-    match known.filter(is_no_longer) {
-        Some(known)
-            if matches!(exploration.termination, Termination::Failure | Termination::Halted) =>
-        {
-            earlier_failure(exploration, known).map(TurnResult::Fails)
-        }
-        _ => explain(exploration).map(|(proof, options)| match proof.verdict {
-            Verdict::Proved => TurnResult::Holds(proof),
-            _ => TurnResult::Fails(Refutation { proof, options }),
-        }),
+    if let Some(wanted) = exploration.wanted {
+        return Err(Stop::Needs(Need::Find(wanted.clone())));
     }
+    match (termination, known.filter(is_no_longer)) {
+        (Termination::Failure | Termination::Halted, Some(known)) => {
+            return Ok(Step::Fails(earlier_failure(exploration, known)?.into()));
+        }
+        _ if own.is_some() => return Ok(Step::Fails(failure(exploration)?.into())),
+        (Termination::Halted, None) => return Err(Stop::Exhausted),
+        _ => {}
+    }
+    let assessment = Assessment::of(exploration)?;
+    // What a `best` claims is judged of the best candidate alone.
+    let may_hold =
+        assessment.violation.is_none() || query.refutes_only_the_best(&assessment.proof.claims);
+    if may_hold && let Some(split) = assessment.split.as_ref().or(exploration.split) {
+        let reading = query.outline.best.map(|_| Reading::of(exploration)).transpose()?;
+        let ceiling = reading.map(|reading| reading.ceiling(exploration)).transpose()?.flatten();
+        return Err(Stop::Needs(Need::Place { split: split.clone(), ceiling }));
+    }
+    let mut proof = explain(exploration, assessment)?;
+    proof.coverage.stopped_at_witnesses = termination == Termination::Witnessed;
+    Ok(Step::decided(proof, exploration.visits.clone()))
 }

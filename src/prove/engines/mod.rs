@@ -1,31 +1,46 @@
-//! The ways of deciding a case.
+//! The ways of deciding a query.
 //!
 //! No one method suits every routine, and which will work can't be told beforehand. So several
-//! *engines* take turns, each with a share of the work, until one has an answer. All but the exact
-//! search are *auxiliary*. To add one, give it a file that implements `Engine`, and a line in
-//! `auxiliary_engines`.
+//! *engines* take turns. To add one, implement [`Engine`], and give it a switch and a share in
+//! `base::tuning` and a line in [`start`].
 //!
-//! Some files serve an engine and are none themselves: `blind_loop` and `meeting` serve
-//! `both_ends`, and `rounds` and `twist` serve `loop_invariant`.
+//! Some files serve an engine and are none themselves: `permutations` reads what the choices of a
+//! routine do to the cards, `invariants` guesses bags from that, and `bidirectional` searches it.
 
-mod blind_loop;
+mod bidirectional;
 mod both_ends;
-mod claim_by_claim;
 mod diagram;
 mod engine;
 mod exact;
-mod lazy_sizes;
-mod loop_invariant;
-mod meeting;
-mod other_claims;
+mod invariants;
 mod over_approximation;
-mod portfolio;
-mod rounds;
+mod permutations;
 mod sampling;
-mod schedule;
-#[cfg(test)]
-pub(crate) mod trials;
-mod twist;
 
-pub(super) use other_claims::list_every_claim;
-pub(super) use portfolio::decide;
+pub(super) use engine::{Engine, Findings, Step, Turn};
+
+use super::query::{Attempt, Query};
+use crate::abstraction::Abstraction;
+use crate::base::tuning::{Mechanisms, Share};
+
+/// The exact search begins with what has been `learned`. An engine that doesn't suit gives up here.
+pub(super) fn start<'a>(
+    engine: Mechanisms,
+    query: Query<'a>,
+    learned: Option<&Abstraction>,
+) -> Attempt<(Box<dyn Engine + 'a>, Share)> {
+    let tuning = query.tuning;
+    let abstraction = || learned.cloned().unwrap_or_else(|| Abstraction::initial(tuning, &[]));
+    Ok(match engine {
+        Mechanisms::SAMPLING => (Box::new(sampling::Sampling::new(query)), tuning.sampling),
+        Mechanisms::EXACT => (Box::new(exact::Exact::new(query, abstraction())), tuning.exact),
+        Mechanisms::BOTH_ENDS => (Box::new(both_ends::BothEnds::new(query)?), tuning.both_ends),
+        Mechanisms::ANY_ORDER => {
+            (Box::new(over_approximation::any_order(query)?), tuning.any_order)
+        }
+        Mechanisms::LAZY_SIZES => {
+            (Box::new(over_approximation::lazy_sizes(query)?), tuning.lazy_sizes)
+        }
+        _ => (Box::new(diagram::DiagramEngine::new(query)?), tuning.diagram),
+    })
+}

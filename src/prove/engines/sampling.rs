@@ -3,61 +3,88 @@
 //! After seven riffles the top card is the ace of hearts about once in 52 times. A search has
 //! billions of cuts to get through first, where a hundred random performances will do.
 
-use super::engine::{Engine, Share, Shared, TurnResult};
-use crate::outcome::{Proof, Stats, Verdict};
-use crate::prove::case::{Case, Work};
-use crate::prove::sample::Probe;
+use super::engine::{Engine, Step, Turn};
+use crate::outcome::{Proof, Sample, Stats, Verdict};
+use crate::perform::Random;
+use crate::prove::explore::Visits;
+use crate::prove::query::{Attempt, Goal, Query, require};
+use crate::prove::sample::{SampleEnd, Sampler};
+use crate::prove::witness::Refutation;
 
-/// Enough for some 30,000 deals of poker. What survives that is seldom broken by a few more.
-const PROMISING_WORK: Work = 1_500_000;
-/// Most false claims fail within so many performances.
-const URGENT_SAMPLES: u64 = 8000;
+const SEED: u64 = 0;
 
 pub(super) struct Sampling<'a> {
-    case: Case<'a>,
-    probe: Option<Probe<'a>>,
-    is_done: bool,
+    sampler: Sampler<'a>,
+    /// Of the failures so far, the options of the first in the order of counterexamples.
+    first_failure: Option<Vec<u64>>,
+    passed: u64,
 }
 
 impl<'a> Sampling<'a> {
-    pub(super) fn new(case: Case<'a>) -> Self {
-        Self { case, probe: None, is_done: false }
+    pub(super) fn new(query: Query<'a>) -> Self {
+        Self { sampler: Sampler::new(query, Random::seeded(SEED)), first_failure: None, passed: 0 }
+    }
+
+    fn sample(&mut self) -> Attempt<Option<Refutation>> {
+        let query = self.sampler.query;
+        while let Some(end) = self.sampler.perform() {
+            let Sampler { options, began_at, record, .. } = &self.sampler;
+            let is_first = |first: &Vec<u64>| (options.len(), options) < (first.len(), first);
+            match end {
+                SampleEnd::Failed(site) if query.goal == Goal::Verdict => {
+                    return Ok(Some(Refutation::at(query, &site)));
+                }
+                SampleEnd::Failed(_) if self.first_failure.as_ref().is_none_or(is_first) => {
+                    self.first_failure = Some(options.clone());
+                    return Refutation::of(query, Random::seeded(SEED).at(*began_at).into())
+                        .map(Some);
+                }
+                SampleEnd::Passed => self.passed += 1,
+                _ => {}
+            }
+            require(!self.sampler.is_deterministic(), "there is only one performance")?;
+            require(record.len() <= query.tuning.sampled_values, "it has met too many values")?;
+        }
+        Ok(None)
     }
 }
 
 impl Engine for Sampling<'_> {
-    fn name(&self) -> &'static str {
-        "sampling"
-    }
-
-    fn advance(&mut self, work: Work, shared: &mut Shared) -> TurnResult {
-        if self.is_done {
-            return TurnResult::GivesUp;
+    fn advance(&mut self, turn: Turn) -> Attempt<Step> {
+        let before = self.sampler.machine.fuel().spent();
+        self.sampler.machine.fuel().allow(turn.left());
+        let mut found = self.sample();
+        turn.fuel.charge(self.sampler.machine.fuel().spent() - before);
+        let Sampler { query, record, .. } = &self.sampler;
+        // Two performances can be given again only of the script itself, with all of it settled.
+        if !matches!(found, Ok(Some(_)))
+            && turn.known.is_none()
+            && query.goal != Goal::Verdict
+            && let Some(proof) = record.look_alikes(*query, SEED)
+        {
+            found = proof.map(|proof| Some(proof.into()));
         }
-        let probe = self.probe.get_or_insert_with(|| Probe::new(self.case));
-        self.is_done = !probe.advance(work);
-        shared.reached.union_with(probe.visited());
-        probe.refutation().map_or(TurnResult::NeedsMoreWork, TurnResult::Fails)
+        Ok(found?.map_or(Step::Pending, |refutation| Step::Fails(refutation.into())))
     }
 
     fn stats(&self) -> Stats {
-        self.probe.as_ref().map(Probe::stats).unwrap_or_default()
+        self.sampler.stats()
     }
 
-    fn share(&self) -> Share {
-        let mut claims = self.case.outline.claims.keys();
-        let is_promising = self.stats().work < PROMISING_WORK
-            && claims.any(|&claim| self.case.kind_of(claim).is_of_one_performance());
-        match is_promising {
-            true if self.stats().samples < URGENT_SAMPLES => Share::Large,
-            true => Share::Usual,
-            false => Share::Small,
-        }
+    fn confirmed(&self) -> Visits {
+        Visits { instructions: self.sampler.machine.visited.clone(), ..Visits::default() }
     }
 
-    fn add_partial_results(&self, proof: &mut Proof) {
-        if proof.verdict == Verdict::Undecided {
-            proof.sample = self.probe.as_ref().and_then(Probe::summary);
+    fn annotate(&self, proof: &mut Proof) {
+        let Sampler { query, record, machine, .. } = &self.sampler;
+        let all_passed = self.passed > 0 && self.passed == self.stats().samples;
+        if proof.verdict == Verdict::Undecided && all_passed {
+            let unjudged = record.unjudged(*query, &machine.visited);
+            proof.sample = Some(Sample {
+                performances: self.passed,
+                unjudged,
+                odds: record.estimates(*query),
+            });
         }
     }
 }

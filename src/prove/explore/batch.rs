@@ -3,9 +3,11 @@
 use std::mem;
 use std::ops::Range;
 
+use crate::base::fuel::Steps;
+
 use super::graph::{KeyHash, Milestone, NodeId};
 use crate::compile::{ClaimId, Pc};
-use crate::machine::{CaseSplit, Machine, Probability, Refinement, Wanted};
+use crate::machine::{CaseSplit, Fork, Machine, Probability, Refinement, Wanted};
 use crate::outcome::Stats;
 
 /// Some ways of one state.
@@ -25,6 +27,8 @@ pub(super) struct Batch {
     pub(super) keys: Vec<u8>,
     /// About how many the tasks have.
     pub(super) ways: u64,
+    /// The most that they may take.
+    pub(super) allowance: Steps,
     pub(super) successors: Successors,
 }
 
@@ -46,24 +50,20 @@ impl Batch {
 pub(super) struct Successors {
     pub(super) edges: Vec<Edge>,
     pub(super) keys: Vec<u8>,
-    pub(super) tally: Tally,
+    pub(super) sightings: Sightings,
 }
 
 /// What a state is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pause {
-    Choice {
-        ways: u64,
-    },
-    /// A `repeat any` whose round opens with an `either`.
-    RepeatEither,
+    Fork(Fork),
     Deduce(ClaimId),
     Other,
 }
 
 impl Pause {
     pub(super) fn fewest_choices(self) -> u8 {
-        matches!(self, Self::Choice { .. } | Self::RepeatEither).into()
+        matches!(self, Self::Fork(fork) if fork.is_choice()).into()
     }
 }
 
@@ -95,7 +95,7 @@ pub(super) struct Edge {
 #[derive(Debug)]
 pub(in crate::prove) struct FailureSite {
     pub(in crate::prove) is_error: bool,
-    /// Where each routine under way stood, the outermost first.
+
     pub(in crate::prove) position: Vec<Pc>,
 }
 
@@ -107,9 +107,11 @@ impl FailureSite {
 
 /// What has been met, apart from states.
 #[derive(Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct Sightings {
     pub(super) refinements: Vec<(Refinement, Pc)>,
     pub(super) wanted: Option<Wanted>,
+    /// A partial rule has no row for a decision.
+    pub(super) misses_a_row: bool,
     /// The question of the performance that holds the fewest open places, with their number.
     pub(super) split: Option<(usize, CaseSplit)>,
     /// The first failure.
@@ -117,22 +119,27 @@ pub(super) struct Tally {
     /// Where a performance stood when it was halted.
     pub(super) halted_at: Option<Vec<Pc>>,
     pub(super) stats: Stats,
+    pub(super) steps: Steps,
 }
 
-impl Tally {
+impl Sightings {
     /// Takes over what came after.
     pub(super) fn absorb(&mut self, later: &mut Self) {
         self.refinements.append(&mut later.refinements);
         self.wanted = self.wanted.take().or(later.wanted.take());
         self.failure = self.failure.take().or(later.failure.take());
-        self.stats = self.stats + mem::take(&mut later.stats);
+        self.misses_a_row |= mem::take(&mut later.misses_a_row);
+        self.stats += mem::take(&mut later.stats);
+        self.steps += mem::take(&mut later.steps);
         self.halted_at = self.halted_at.take().or(later.halted_at.take());
-        later.split.take().into_iter().for_each(|(open, split)| self.suspend(open, split));
+        if let Some((open, split)) = later.split.take() {
+            self.suspend(open, split);
+        }
     }
 
     /// Going on would be in vain.
     pub(super) fn is_cut_short(&self) -> bool {
-        !self.refinements.is_empty() || self.halted_at.is_some()
+        !self.refinements.is_empty() || self.halted_at.is_some() || self.misses_a_row
     }
 
     pub(super) fn suspend(&mut self, open: usize, split: CaseSplit) {

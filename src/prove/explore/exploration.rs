@@ -1,14 +1,13 @@
 //! A search that has ended, as the readers of its graph see it.
 
-use fixedbitset::FixedBitSet;
-
 use super::batch::FailureSite;
 use super::graph::{FAILURE, Graph, NodeId};
-use super::stepper::Forks;
+use super::visits::Visits;
 use crate::abstraction::Abstraction;
-use crate::compile::{ClaimId, Pc};
+use crate::base::fuel::Fuel;
+use crate::compile::ClaimId;
 use crate::machine::{CaseSplit, Wanted};
-use crate::prove::case::Case;
+use crate::prove::query::Query;
 
 /// Why a search has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,32 +16,27 @@ pub(in crate::prove) enum Termination {
     Complete,
     /// A failure is known. If the shortest is wanted, none has fewer choices.
     Failure,
-    /// The only claims are `reach`, and each has its shortest witness.
+    /// Each `reach` of a search has its shortest witness, or else the end that was the goal.
     Witnessed,
-    /// The budget ran out, or the graph can't be finished.
+    /// The fuel ran out, or the search is not to go on.
     Halted,
 }
 
 pub(in crate::prove) struct Exploration<'a> {
-    pub(in crate::prove) case: Case<'a>,
+    pub(in crate::prove) query: Query<'a>,
+    pub(in crate::prove) fuel: &'a Fuel<'a>,
     pub(in crate::prove) abstraction: &'a Abstraction,
     pub(in crate::prove) graph: &'a Graph,
     pub(in crate::prove) termination: Termination,
-    /// No failure has fewer choices than this.
-    pub(in crate::prove) safe_depth: u32,
     /// The first failure that the search itself met.
     pub(in crate::prove) failure: Option<&'a FailureSite>,
     /// A `find` that the plan has no answer for.
     pub(in crate::prove) wanted: Option<&'a Wanted>,
     /// A question about a sought stack that some performance waits for.
     pub(in crate::prove) split: Option<&'a CaseSplit>,
-    /// Where a performance stood when it was halted.
-    pub(in crate::prove) halted_at: Option<&'a [Pc]>,
     /// The states that stand at a `deduce`.
     pub(in crate::prove) deductions: &'a [(ClaimId, NodeId)],
-    /// The claims, mixes and `deck` statements that were run.
-    pub(in crate::prove) visited: FixedBitSet,
-    pub(in crate::prove) forks: Forks,
+    pub(in crate::prove) visits: Visits,
 }
 
 impl Exploration<'_> {

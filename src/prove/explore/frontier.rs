@@ -5,25 +5,27 @@
 
 use std::collections::VecDeque;
 
-use super::batch::{Batch, Pause, Successors, Tally, Target};
+use super::batch::{Batch, Pause, Sightings, Successors, Target};
 use super::graph::{Graph, NodeId, START};
 use super::queue::{Priority, Queue};
 use super::worker::WorkerPool;
 use crate::abstraction::Abstraction;
+use crate::base::fuel::{Fuel, Steps};
 use crate::compile::ClaimId;
-use crate::prove::case::Work;
+
 use crate::prove::parallel;
 
-/// In one stretch the search grows by an eighth, within these numbers of ways.
-const STRETCH: (u64, u64) = (4096, 1 << 20);
+/// In one expansion the search grows by an eighth, within these numbers of ways.
+const EXPANSION: (u64, u64) = (4096, 1 << 20);
 const WAYS_IN_A_BATCH: (u64, u64) = (64, 1024);
 const BATCHES_UNDER_WAY: usize = 32;
 
 /// A graph, with the states whose ways are yet to be followed.
+#[derive(Default)]
 pub(super) struct Frontier {
     pub(super) graph: Graph,
     pub(super) queue: Queue,
-    pub(super) tally: Tally,
+    pub(super) sightings: Sightings,
     /// The states that stand at a `deduce`.
     pub(super) deductions: Vec<(ClaimId, NodeId)>,
     /// The ways that have been handed out, as the queue estimates them.
@@ -35,44 +37,39 @@ pub(super) struct Frontier {
 
 impl Frontier {
     pub(super) fn new() -> Self {
-        let (mut queue, tally, deductions, spare_batches): (Queue, _, _, _) = Default::default();
-        queue.push(START, 0, Pause::Other);
-        Self {
-            graph: Graph::new(),
-            queue,
-            tally,
-            deductions,
-            ways_taken: 0,
-            ways_added: 0,
-            spare_batches,
-        }
+        let mut frontier = Self { graph: Graph::new(), ..Self::default() };
+        frontier.queue.push(START, 0, Pause::Other);
+        frontier
     }
 
-    /// Follows a stretch of the ways that come first. What a batch finds has no earlier priority,
-    /// so the next batch needn't wait for it. The stretch ends early after about `most` work.
+    /// Follows some of the ways that come first. What a batch finds has no earlier priority,
+    /// so the next batch needn't wait for it. It ends early after about `most` steps.
     pub(super) fn expand(
         &mut self,
         first: Priority,
-        most: Work,
+        most: Steps,
+        fuel: &Fuel,
         pool: &WorkerPool,
         abstraction: &Abstraction,
     ) {
-        let stretch = (self.ways_taken / 8).clamp(STRETCH.0, STRETCH.1);
-        let enough = self.ways_taken + stretch;
-        let batch_size = (stretch / 64).clamp(WAYS_IN_A_BATCH.0, WAYS_IN_A_BATCH.1);
-        let (mut under_way, work_before) = (VecDeque::new(), self.tally.stats.work);
+        let growth = (self.ways_taken / 8).clamp(EXPANSION.0, EXPANSION.1);
+        let enough = self.ways_taken + growth;
+        let batch_size = (growth / 64).clamp(WAYS_IN_A_BATCH.0, WAYS_IN_A_BATCH.1);
+        let (mut under_way, before) = (VecDeque::new(), self.sightings.steps);
         parallel::scope(|spawner| {
             loop {
-                let work = self.tally.stats.work;
-                let expected =
-                    under_way.len() as u64 * batch_size * work.div_ceil(self.ways_added.max(1));
+                let work = self.sightings.steps;
+                let each = work.div_ceil(self.ways_added.max(1));
+                let expected = (under_way.len() as u64 * batch_size).saturating_mul(each);
                 let wants_more = self.ways_taken < enough
-                    && work - work_before + expected < most
+                    && work - before + expected < most
                     && self.queue.first() == Some(first)
-                    && !self.tally.is_cut_short();
+                    && fuel.left() > 0
+                    && !self.sightings.is_cut_short();
                 let mut followed = if wants_more && under_way.len() < BATCHES_UNDER_WAY {
                     let mut batch = self.spare_batches.pop().unwrap_or_default();
-                    self.queue.fill(&mut batch, batch_size, &self.graph);
+                    self.queue.fill(&mut batch, batch_size, &self.graph, pool.query.tuning);
+                    batch.allowance = fuel.left();
                     self.ways_taken += batch.ways;
                     if !under_way.is_empty() || self.queue.first() == Some(first) {
                         under_way.push_back(spawner.spawn(move || pool.follow(batch, abstraction)));
@@ -85,8 +82,9 @@ impl Frontier {
                     return;
                 };
                 let states_before = self.graph.len();
+                fuel.charge(followed.successors.sightings.steps);
                 self.add(&mut followed);
-                pool.case.budget.advance(self.graph.len() - states_before);
+                pool.query.budget.advance(self.graph.len() - states_before);
                 self.spare_batches.push(followed);
             }
         });
@@ -95,13 +93,13 @@ impl Frontier {
     fn add(&mut self, batch: &mut Batch) {
         self.add_edges(&mut batch.successors);
         self.ways_added += batch.ways;
-        if self.tally.halted_at.is_none() {
+        if self.sightings.halted_at.is_none() {
             batch.tasks.iter().for_each(|(task, _)| self.graph.leave(task.node, task.left));
         }
     }
 
-    fn add_edges(&mut self, Successors { edges, keys, tally }: &mut Successors) {
-        self.tally.absorb(tally);
+    fn add_edges(&mut self, Successors { edges, keys, sightings }: &mut Successors) {
+        self.sightings.absorb(sightings);
         let mut unread = keys.as_slice();
         for edges in edges.chunks(Graph::WARMED_AT_ONCE) {
             self.graph.warm(edges.iter().filter_map(|edge| edge.target.hash()));
@@ -116,7 +114,7 @@ impl Frontier {
                             if let Pause::Deduce(claim) = pause {
                                 self.deductions.push((claim, node));
                             }
-                            self.tally.stats.states += 1;
+                            self.sightings.stats.states += 1;
                             node
                         });
                         (node, Some(pause))

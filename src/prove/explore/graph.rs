@@ -273,11 +273,11 @@ impl Graph {
         leading
     }
 
-    pub(in crate::prove) fn has_a_cycle(&self) -> bool {
+    pub(in crate::prove) fn has_a_cycle(&self, among: &FixedBitSet) -> bool {
         let loops_back = |component: &Vec<NodeId>| {
             component.len() > 1 || self.successors(component[0]).contains(&component[0])
         };
-        self.components(&self.set_of(self.nodes())).iter().any(loops_back)
+        self.components(among).iter().any(loops_back)
     }
 
     /// The strongly connected components among some nodes, each before those that it leads to.

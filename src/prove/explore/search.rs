@@ -1,143 +1,153 @@
 //! The search with its refinement loop, which can be paused and resumed.
 //!
-//! It serves the exact check, the over-approximations and the screening of `find`'s candidates.
-//! They differ only in the abstraction that they begin with, and in how they read the graph.
+//! It serves the exact check, the over-approximations and the game of a `decide`. They differ only
+//! in the abstraction that they begin with, and in how they read the graph.
 
 use std::mem;
-use std::task::Poll;
 
-use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 
 use super::exploration::{Exploration, Termination};
 use super::frontier::Frontier;
-use super::graph::{FAILURE, Milestone};
-use super::log::InstructionLog;
-use super::merging::MergeAdvisor;
+use super::graph::{END, FAILURE, Milestone, NodeId};
+use super::profiling::MergeAdvisor;
+use super::visits::Visits;
 use super::worker::WorkerPool;
-use crate::abstraction::Abstraction;
-use crate::compile::ClaimId;
+use crate::abstraction::{Abstraction, position_in};
+use crate::base::fuel::{Fuel, Steps};
+use crate::base::tuning::Mechanisms;
+use crate::compile::{ClaimId, Pc};
+use crate::diagnostic::Span;
+use crate::machine::Refinement;
 use crate::outcome::Stats;
-use crate::prove::case::{Case, Inconclusive, Thoroughness, Work};
-
-/// A choice that is too wide to finish is searched this far for a failure.
-const WAYS_BEFORE_GIVING_UP: u64 = 10_000_000;
-const SHORTEST_STRETCH: Work = 8192;
+use crate::prove::query::{Attempt, Goal, Need, Query, Stop, require};
+use crate::symbolic::Loss;
 
 pub(in crate::prove) struct Search<'a> {
-    case: Case<'a>,
-    abstraction: Abstraction,
+    query: Query<'a>,
+    /// What has been learned, which is a good start for a search of a like query.
+    pub(in crate::prove) abstraction: Abstraction,
+    /// It ends once each `reach` has its witness.
+    pub(in crate::prove) stops_at_witnesses: bool,
+    /// The number of choices of a failure that was found in some other way. The search ends as soon
+    /// as no failure can have fewer.
+    pub(in crate::prove) known_failure: Option<u32>,
+    /// No failure has fewer choices than this. A restart doesn't undo that.
+    pub(in crate::prove) safe_depth: u32,
     pool: WorkerPool<'a>,
     frontier: Frontier,
     advisor: MergeAdvisor,
-    /// How many heads the abstraction merged at when the search began.
-    given_heads: usize,
-    /// The number of choices of a failure that was found in some other way.
-    known_failure: Option<u32>,
-    /// No failure has fewer choices than this. A restart doesn't undo that.
-    safe_depth: u32,
     /// Of the attempts before the last restart.
     earlier: Stats,
 }
 
 impl<'a> Search<'a> {
-    pub(in crate::prove) fn new(case: Case<'a>, abstraction: Abstraction) -> Self {
+    pub(in crate::prove) fn new(query: Query<'a>, abstraction: Abstraction) -> Self {
         Self {
-            case,
-            given_heads: abstraction.merges_at.len(),
+            query,
             abstraction,
-            pool: WorkerPool::new(case),
-            frontier: Frontier::new(),
-            advisor: MergeAdvisor::new(),
+            stops_at_witnesses: query.is_a_search(),
             known_failure: None,
             safe_depth: 0,
+            pool: WorkerPool::new(query),
+            frontier: Frontier::new(),
+            advisor: MergeAdvisor::default(),
             earlier: Stats::default(),
         }
     }
 
-    /// Does about so much work. Once the search has ended, `read` makes the result of its graph.
-    /// Reading may ask for a refinement too, and is then tried again on the next graph. The result
-    /// is `None` if reading was halted.
+    /// Goes on until so much of the fuel is spent. If the search ends before that, `read` makes the
+    /// result of its graph. Reading may ask for a refinement too, and is then tried again on the
+    /// next graph.
     pub(in crate::prove) fn advance<T>(
         &mut self,
-        work: Work,
-        mut read: impl FnMut(&Exploration) -> Result<T, Inconclusive>,
-    ) -> Poll<Option<T>> {
-        let enough = self.stats().work.saturating_add(work);
+        until: Steps,
+        fuel: &Fuel,
+        mut read: impl FnMut(&Exploration) -> Attempt<T>,
+    ) -> Attempt<Option<T>> {
         loop {
-            let refinements = match (self.termination(), self.frontier.queue.first()) {
-                (Some(termination), _) => match read(&self.exploration(termination)) {
-                    Ok(result) => return Poll::Ready(Some(result)),
-                    Err(Inconclusive::Halted) => return Poll::Ready(None),
-                    Err(Inconclusive::Refine(refinements)) => refinements,
+            match (self.termination(fuel)?, self.frontier.queue.first()) {
+                (Some(termination), _) => match read(&self.exploration(termination, fuel)) {
+                    Err(Stop::Refine(refinements)) => self.refine(refinements)?,
+                    result => return result.map(Some),
                 },
-                (None, Some(first)) if self.stats().work < enough => {
-                    if let Some(head) =
-                        self.advisor.advise(self.case, &self.abstraction, &self.frontier)
-                    {
-                        self.abstraction.merges_at.push(head);
+                (None, Some(first)) if fuel.spent() < until => {
+                    let Self { query, abstraction, frontier, .. } = self;
+                    if let Some(head) = self.advisor.advise(*query, abstraction, frontier) {
+                        abstraction.merges_at.push(head);
                         self.restart();
                         continue;
                     }
-                    // The main search goes by its own history, so that no counterexample depends
-                    // on how the work was shared out.
-                    let most = match self.case.thoroughness {
-                        Thoroughness::ShortestFailure => {
-                            SHORTEST_STRETCH.max(self.stats().work / 4)
-                        }
-                        _ => enough - self.stats().work,
-                    };
-                    self.frontier.expand(first, most, &self.pool, &self.abstraction);
-                    mem::take(&mut self.frontier.tally.refinements)
+                    frontier.expand(first, until - fuel.spent(), fuel, &self.pool, abstraction);
+                    match mem::take(&mut frontier.sightings.refinements) {
+                        none if none.is_empty() => self.note_safe_depth(),
+                        refinements => self.refine(refinements)?,
+                    }
                 }
-                (None, _) => return Poll::Pending,
-            };
-            if refinements.is_empty() {
-                self.note_safe_depth();
-            } else if self.abstraction.is_total() {
-                return Poll::Ready(None);
-            } else {
-                self.abstraction.learn(self.case.program(), refinements);
-                // States that were alike may now differ, so the advice is sought again.
-                self.abstraction.merges_at.truncate(self.given_heads);
-                self.restart();
+                (None, _) => return Ok(None),
             }
         }
     }
 
-    /// Lets the search end as soon as no failure can have fewer choices than this one.
-    pub(in crate::prove) fn bound_by_failure(&mut self, choices: u32) {
-        self.known_failure = Some(choices);
+    /// The same, for as long as the fuel lasts.
+    pub(in crate::prove) fn finish<T>(
+        &mut self,
+        fuel: &Fuel,
+        read: impl FnMut(&Exploration) -> Attempt<T>,
+    ) -> Attempt<T> {
+        self.advance(Steps::MAX, fuel, read)?.ok_or(Stop::Exhausted)
     }
 
     pub(in crate::prove) fn stats(&self) -> Stats {
-        self.earlier + self.frontier.tally.stats
+        self.earlier + self.frontier.sightings.stats
     }
 
-    /// The claims, mixes and `deck` statements that have been run since the last restart.
-    pub(in crate::prove) fn visited(&self) -> FixedBitSet {
-        self.pool.visited()
+    /// Since the last restart.
+    pub(in crate::prove) fn visits(&self) -> Visits {
+        self.pool.visits()
     }
 
-    /// Of the time since the last restart. It is empty unless the case is optional.
-    pub(in crate::prove) fn log(&self) -> InstructionLog {
-        self.pool.log()
+    /// The graph as it stands.
+    pub(in crate::prove) fn unfinished<'e>(&'e self, fuel: &'e Fuel) -> Exploration<'e> {
+        self.exploration(Termination::Halted, fuel)
     }
 
-    /// What has been learned, which is a good start for a search of a like case.
-    pub(in crate::prove) fn into_abstraction(self) -> Abstraction {
-        self.abstraction
+    /// The statement where most of the latest states stand, and what to say of it.
+    pub(in crate::prove) fn busiest_statement(&self) -> Option<(Span, &'static str)> {
+        const LATEST: usize = 20_000;
+        const MANY: usize = 100;
+        let (graph, script) = (&self.frontier.graph, self.query.script);
+        let keys = graph.nodes().rev().map(|node| graph.key(node)).filter(|key| !key.is_empty());
+        let counts = keys.take(LATEST).map(|key| script.own_statement(position_in(key))).counts();
+        let busiest = counts.into_iter().max_by_key(|&(span, count)| (count, span));
+        match (busiest, &self.frontier.sightings.halted_at) {
+            (Some((span, count)), _) if count >= MANY || graph.len() < MANY => {
+                Some((span, "the states multiply here"))
+            }
+            (_, Some(at)) => {
+                Some((script.own_statement(at.iter().copied()), "it had got this far"))
+            }
+            (busiest, None) => busiest.map(|(span, _)| (span, "it had got this far")),
+        }
     }
 
-    /// The graph as it stands, for a search that is not to go on.
-    pub(in crate::prove) fn abandoned(&self) -> Exploration<'_> {
-        self.exploration(Termination::Halted)
+    fn refine(&mut self, refinements: Vec<(Refinement, Pc)>) -> Attempt<()> {
+        let is_lost = refinements.iter().any(|(it, _)| *it == Refinement::Pile(Loss::FOR_GOOD));
+        require(!is_lost, "it needs more of a heap than its size")?;
+        require(!self.abstraction.is_total(), "it needs what no state can keep")?;
+        self.abstraction.learn(self.query.program(), self.query.tuning, refinements);
+        // States that were alike may now differ, so the advice is sought again.
+        self.abstraction.merges_at.clear();
+        self.restart();
+        self.earlier.reductions |= Mechanisms::FORGETTING;
+        Ok(())
     }
 
     fn restart(&mut self) {
         self.earlier = self.stats();
         self.earlier.restarts += 1;
-        (self.pool, self.frontier) = (WorkerPool::new(self.case), Frontier::new());
-        self.advisor = MergeAdvisor::new();
+        (self.pool, self.frontier) = (WorkerPool::new(self.query), Frontier::new());
+        self.advisor = MergeAdvisor::default();
     }
 
     /// The fewest choices of anything that is still to be found. `None` if nothing is.
@@ -146,59 +156,61 @@ impl<'a> Search<'a> {
     }
 
     fn note_safe_depth(&mut self) {
-        // A stretch that was halted has dropped ways that the queue no longer holds.
-        if self.frontier.tally.halted_at.is_none() {
+        // An expansion that was halted has dropped ways that the queue no longer holds.
+        if !self.frontier.sightings.is_cut_short() {
             let bounds = [self.floor(), self.frontier.graph.depth(FAILURE)];
             let depth = bounds.into_iter().flatten().min().unwrap_or(u32::MAX);
             self.safe_depth = self.safe_depth.max(depth);
         }
     }
 
-    fn termination(&self) -> Option<Termination> {
-        let (Frontier { graph, queue, tally, ways_taken, .. }, floor) =
-            (&self.frontier, self.floor());
-        if tally.halted_at.is_some()
-            || !graph.has_room()
-            || (*ways_taken > WAYS_BEFORE_GIVING_UP && queue.is_hopeless())
-            || (self.case.budget.exhausted().is_some() && floor.is_some())
-        {
-            return Some(Termination::Halted);
+    fn termination(&self, fuel: &Fuel) -> Attempt<Option<Termination>> {
+        let Frontier { graph, queue, sightings, ways_taken, .. } = &self.frontier;
+        let (Query { tuning, goal, outline, .. }, floor) = (self.query, self.floor());
+        let own_failure = graph.depth(FAILURE);
+        let is_hopeless = !graph.has_room()
+            || *ways_taken > tuning.ways_before_giving_up
+                && queue.next_ways() > tuning.hopeless_ways;
+        if sightings.misses_a_row {
+            return Err(Stop::Needs(Need::Row));
+        } else if is_hopeless {
+            require(own_failure.is_some(), "a choice has too many ways")?;
+        }
+        let is_out_of_fuel = floor.is_some() && (fuel.left() == 0 || fuel.check().is_err());
+        if is_hopeless || is_out_of_fuel || sightings.halted_at.is_some() {
+            return Ok(Some(Termination::Halted));
         }
         let is_shortest = |depth: u32| floor.is_none_or(|floor| depth <= floor);
-        let will_do =
-            |depth| self.case.thoroughness != Thoroughness::ShortestFailure || is_shortest(depth);
-        let is_witnessed = |&claim: &ClaimId| {
-            let witness = graph.milestones.get(&Milestone::Reach(claim));
-            witness.and_then(|&node| graph.depth(node)).is_some_and(is_shortest)
+        let will_do = |depth| goal != Goal::ShortestFailure || is_shortest(depth);
+        let is_met = |node: NodeId| graph.depth(node).is_some_and(is_shortest);
+        let has_a_witness = |&claim: &ClaimId| {
+            graph.milestones.get(&Milestone::Reach(claim)).is_some_and(|&node| is_met(node))
         };
-        let own_failure = graph.depth(FAILURE);
-        if own_failure.into_iter().chain(self.known_failure).any(will_do) {
+        Ok(if own_failure.into_iter().chain(self.known_failure).any(will_do) {
             Some(Termination::Failure)
         } else if floor.is_none() {
             Some(Termination::Complete)
         } else {
-            (own_failure.is_none()
-                && self.case.stops_at_witnesses
-                && self.case.outline.claims.keys().all(is_witnessed))
-            .then_some(Termination::Witnessed)
-        }
+            let is_witnessed = goal == Goal::Ending && is_met(END)
+                || self.stops_at_witnesses && outline.claims.keys().all(has_a_witness);
+            (own_failure.is_none() && is_witnessed).then_some(Termination::Witnessed)
+        })
     }
 
-    fn exploration(&self, termination: Termination) -> Exploration<'_> {
-        let Frontier { graph, tally, deductions, .. } = &self.frontier;
+    fn exploration<'e>(&'e self, termination: Termination, fuel: &'e Fuel) -> Exploration<'e> {
+        let Frontier { graph, sightings, deductions, .. } = &self.frontier;
         Exploration {
-            case: Case { merges_at: &self.abstraction.merges_at, ..self.case },
+            query: Query { merges_at: &self.abstraction.merges_at, ..self.query },
+            fuel,
             abstraction: &self.abstraction,
             graph,
             termination,
-            safe_depth: self.safe_depth,
-            failure: tally.failure.as_ref(),
-            wanted: tally.wanted.as_ref(),
-            split: tally.split.as_ref().map(|(_, split)| split),
-            halted_at: tally.halted_at.as_deref(),
+
+            failure: sightings.failure.as_ref(),
+            wanted: sightings.wanted.as_ref(),
+            split: sightings.split.as_ref().map(|(_, split)| split),
             deductions,
-            visited: self.pool.visited(),
-            forks: self.pool.forks(),
+            visits: self.visits(),
         }
     }
 }

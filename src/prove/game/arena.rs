@@ -5,6 +5,8 @@ use fixedbitset::FixedBitSet;
 use itertools::{Either, Itertools};
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use crate::base::tuning::Tuning;
+
 /// The nodes of a good end, a failure and the start, numbered as in a search's graph.
 pub(super) const END: usize = 0;
 pub(super) const LOST: usize = 1;
@@ -14,7 +16,7 @@ pub(super) const START: usize = 2;
 pub(super) type Strategy = Vec<Option<usize>>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Node {
+pub(super) enum GameNode {
     /// A leaf that records an event: a value of an `odds`, a `reach`, or the end. It has its number
     /// among the marks, and [`END`] is mark 0.
     Mark(usize),
@@ -25,7 +27,7 @@ pub(super) enum Node {
     /// The moves are in the order of their positions. A position that has none loses.
     Decision {
         row: usize,
-        moves: Vec<Move>,
+        moves: Vec<Action>,
     },
 }
 
@@ -56,18 +58,18 @@ impl Way {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Move {
+pub(super) struct Action {
     pub(super) position: usize,
     pub(super) to: usize,
 }
 
 /// The moves that a row's position leaves: all if it is open, and else at most one.
-pub(super) fn allowed(moves: &[Move], position: Option<usize>) -> &[Move] {
+pub(super) fn allowed(moves: &[Action], position: Option<usize>) -> &[Action] {
     let Some(position) = position else { return moves };
     moves.binary_search_by_key(&position, |it| it.position).map_or(&[], |at| &moves[at..=at])
 }
 
-impl Node {
+impl GameNode {
     pub(super) fn successors(&self) -> impl Iterator<Item = usize> {
         self.successors_under(&[])
     }
@@ -96,7 +98,9 @@ impl Node {
 
 #[derive(Clone, Debug)]
 pub(super) struct Game {
-    pub(super) nodes: Vec<Node>,
+    /// Which solvers may be used on it, and for how long.
+    pub(super) tuning: Tuning,
+    pub(super) nodes: Vec<GameNode>,
     /// The nodes of each row.
     pub(super) rows: Vec<Vec<usize>>,
     /// The strongly connected components, each after those that it leads to.
@@ -109,7 +113,7 @@ pub(super) struct Game {
 }
 
 impl Game {
-    pub(super) fn new(nodes: Vec<Node>, rows: usize) -> Self {
+    pub(super) fn new(nodes: Vec<GameNode>, rows: usize, tuning: Tuning) -> Self {
         let components = components(nodes.len(), |node| nodes[node].successors());
         let mut ranks = vec![0; nodes.len()];
         for (rank, component) in components.iter().enumerate() {
@@ -117,7 +121,7 @@ impl Game {
         }
         let size = nodes.iter().map(|node| 1 + node.successors().count()).sum();
         let mut game =
-            Self { nodes, rows: Vec::new(), components, ranks, has_a_cycle: false, size };
+            Self { tuning, nodes, rows: Vec::new(), components, ranks, has_a_cycle: false, size };
         game.has_a_cycle = game.components.iter().any(|component| game.is_cycle(component));
         game.regroup(rows, |row| row);
         game
@@ -127,7 +131,7 @@ impl Game {
     pub(super) fn regroup(&mut self, rows: usize, new_row: impl Fn(usize) -> usize) {
         self.rows = vec![Vec::new(); rows];
         for (index, node) in self.nodes.iter_mut().enumerate() {
-            if let Node::Decision { row, .. } = node {
+            if let GameNode::Decision { row, .. } = node {
                 *row = new_row(*row);
                 self.rows[*row].push(index);
             }
@@ -147,8 +151,8 @@ impl Game {
         self.components.iter().flatten().copied()
     }
 
-    pub(super) fn moves(&self, node: usize) -> &[Move] {
-        if let Node::Decision { moves, .. } = &self.nodes[node] { moves } else { &[] }
+    pub(super) fn moves(&self, node: usize) -> &[Action] {
+        if let GameNode::Decision { moves, .. } = &self.nodes[node] { moves } else { &[] }
     }
 
     /// The positions that some node of a row has a move for, in order.
@@ -176,10 +180,10 @@ impl Game {
     }
 
     /// The nodes from which one that is `wanted` can be reached, under some strategy.
-    pub(super) fn leading_to(&self, wanted: impl Fn(&Node) -> bool) -> FixedBitSet {
+    pub(super) fn leading_to(&self, wanted: impl Fn(&GameNode) -> bool) -> FixedBitSet {
         let mut leading = FixedBitSet::with_capacity(self.nodes.len());
         for component in &self.components {
-            let leads = |node: &Node| wanted(node) || node.successors().any(|to| leading[to]);
+            let leads = |node: &GameNode| wanted(node) || node.successors().any(|to| leading[to]);
             if component.iter().any(|&node| leads(&self.nodes[node])) {
                 leading.extend(component.iter().copied());
             }
@@ -189,7 +193,7 @@ impl Game {
 
     /// The nodes whose outcome still depends on the strategy.
     pub(super) fn unsettled(&self) -> FixedBitSet {
-        self.leading_to(|node| matches!(node, Node::Decision { .. }))
+        self.leading_to(|node| matches!(node, GameNode::Decision { .. }))
     }
 }
 

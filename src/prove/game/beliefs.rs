@@ -14,19 +14,20 @@ use indexmap::IndexSet;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxBuildHasher;
 
-use super::arena::{END, Game, LOST, Move, Node, START, Way, allowed};
-use super::effort::{Effort, Metered};
+use super::arena::{Action, END, Game, GameNode, LOST, START, Way, allowed};
 use super::goals::Rewards;
-use super::values::Values;
+use super::mdp::Values;
+use crate::base::fuel::Fuel;
+use crate::prove::query::Attempt;
 
 /// A piece of a game that shares no row with the others, so that it can be solved by itself.
-pub(super) struct Part {
+pub(super) struct Subgame {
     pub(super) game: Game,
     /// For each of its rows, that of the whole game.
     pub(super) rows: Vec<usize>,
 }
 
-impl Part {
+impl Subgame {
     /// A part's rewards are all in the weights of the ways to its end.
     pub(super) fn rewards() -> Rewards {
         vec![RBig::ONE]
@@ -35,61 +36,65 @@ impl Part {
 
 /// The game of beliefs, split into independent parts. `game` must have no cycle, and `values` are
 /// those of the open strategy.
-pub(super) fn parts(game: &Game, values: &Values, effort: &Effort) -> Metered<Vec<Part>> {
+pub(super) fn parts(game: &Game, values: &Values, fuel: &Fuel) -> Attempt<Vec<Subgame>> {
     let (unsettled, beliefs) = (game.unsettled(), IndexSet::default());
-    let mut builder = Builder { game, values, unsettled, beliefs, effort };
+    let mut builder = BeliefBuilder { game, values, unsettled, beliefs, fuel };
     let start = builder.spread([(START, RBig::ONE)])?;
     // Belief `i` is node `START + 1 + i`, and the chance nodes come after them all.
     let (mut decisions, mut outcomes) = (Vec::new(), Vec::new());
     while let Some(belief) = builder.beliefs.get_index(decisions.len()).cloned() {
-        let Node::Decision { row, moves } = &game.nodes[belief[0].0] else {
+        let GameNode::Decision { row, moves } = &game.nodes[belief[0].0] else {
             unreachable!("a belief is of decisions")
         };
         let mut viable = Vec::new();
-        for &Move { position, .. } in moves {
+        for &Action { position, .. } in moves {
             let after = belief.iter().map(|(node, weight)| {
                 let to = allowed(game.moves(*node), Some(position)).first()?.to;
                 values.at(to).map(|_| (to, weight.clone()))
             });
             if let Some(after) = after.collect::<Option<Vec<_>>>() {
-                viable.push(Move { position, to: outcomes.len() });
-                outcomes.push(Node::Chance(builder.spread(after)?));
+                viable.push(Action { position, to: outcomes.len() });
+                outcomes.push(GameNode::Chance(builder.spread(after)?));
             }
         }
-        decisions.push(Node::Decision { row: *row, moves: viable });
+        decisions.push(GameNode::Decision { row: *row, moves: viable });
     }
     let first_outcome = START + 1 + decisions.len();
     decisions.iter_mut().for_each(|node| node.renumber(|outcome| first_outcome + outcome));
-    let nodes =
-        [Node::Mark(0), Node::Lost, Node::Lost].into_iter().chain(decisions).chain(outcomes);
-    Ok(split(nodes.collect(), start, game.rows.len()))
+    let nodes = [GameNode::Mark(0), GameNode::Lost, GameNode::Lost]
+        .into_iter()
+        .chain(decisions)
+        .chain(outcomes);
+    Ok(split(nodes.collect(), start, game))
 }
 
 /// Nodes of one row, with weights that add up to 1.
 type Belief = Vec<(usize, RBig)>;
 
-struct Builder<'a> {
+struct BeliefBuilder<'a> {
     game: &'a Game,
     values: &'a Values,
     unsettled: FixedBitSet,
     beliefs: IndexSet<Belief, FxBuildHasher>,
-    effort: &'a Effort<'a>,
+    fuel: &'a Fuel<'a>,
 }
 
-impl Builder<'_> {
+impl BeliefBuilder<'_> {
     /// Lets weight flow as far as the next decisions, and gives the ways to their beliefs.
-    fn spread(&mut self, weights: impl IntoIterator<Item = (usize, RBig)>) -> Metered<Vec<Way>> {
+    fn spread(&mut self, weights: impl IntoIterator<Item = (usize, RBig)>) -> Attempt<Vec<Way>> {
         let game = self.game;
         let (mut flowing, mut reward) = (BTreeMap::<usize, RBig>::new(), RBig::ZERO);
         let mut by_row = BTreeMap::<usize, Belief>::new();
         weights.into_iter().for_each(|(to, it)| *flowing.entry(game.ranks[to]).or_default() += it);
         while let Some((rank, weight)) = flowing.pop_last() {
             let node = game.components[rank][0];
-            self.effort.spend(1)?;
+            self.fuel.spend(1)?;
             match &game.nodes[node] {
-                Node::Decision { row, .. } => by_row.entry(*row).or_default().push((node, weight)),
-                Node::Chance(ways) if self.unsettled[node] => {
-                    self.effort.spend(ways.len())?;
+                GameNode::Decision { row, .. } => {
+                    by_row.entry(*row).or_default().push((node, weight))
+                }
+                GameNode::Chance(ways) if self.unsettled[node] => {
+                    self.fuel.spend(ways.len())?;
                     for way in ways {
                         *flowing.entry(game.ranks[way.to]).or_default() += &weight * &way.weight;
                     }
@@ -108,11 +113,11 @@ impl Builder<'_> {
 }
 
 /// The connected components of what comes after the start, where a row connects its nodes.
-fn split(mut nodes: Vec<Node>, start: Vec<Way>, rows: usize) -> Vec<Part> {
-    let mut connected = UnionFind::new(nodes.len() + rows);
+fn split(mut nodes: Vec<GameNode>, start: Vec<Way>, whole: &Game) -> Vec<Subgame> {
+    let mut connected = UnionFind::new(nodes.len() + whole.rows.len());
     for (index, node) in nodes.iter().enumerate() {
         node.successors().filter(|&to| to != END).for_each(|to| _ = connected.union(index, to));
-        if let Node::Decision { row, .. } = node {
+        if let GameNode::Decision { row, .. } = node {
             connected.union(index, nodes.len() + row);
         }
     }
@@ -121,18 +126,18 @@ fn split(mut nodes: Vec<Node>, start: Vec<Way>, rows: usize) -> Vec<Part> {
         starts.entry(connected.find(way.to)).or_default().push(way);
     }
     let part = |ways| {
-        nodes[START] = Node::Chance(ways);
+        nodes[START] = GameNode::Chance(ways);
         let (mut numbers, mut rows) = (IndexSet::from([END, LOST, START]), IndexSet::new());
         let mut own = Vec::new();
         while let Some(&next) = numbers.get_index(own.len()) {
             let mut node = nodes[next].clone();
             node.renumber(|to| numbers.insert_full(to).0);
-            if let Node::Decision { row, .. } = &mut node {
+            if let GameNode::Decision { row, .. } = &mut node {
                 *row = rows.insert_full(*row).0;
             }
             own.push(node);
         }
-        Part { game: Game::new(own, rows.len()), rows: rows.into_iter().collect() }
+        Subgame { game: Game::new(own, rows.len(), whole.tuning), rows: rows.into_iter().collect() }
     };
     starts.into_values().map(part).collect()
 }

@@ -2,9 +2,10 @@
 
 use dashu_ratio::RBig;
 
-use super::arena::{Game, Node, START};
-use super::effort::{Effort, Metered};
-use super::values::Values;
+use super::arena::{Game, GameNode, START};
+use super::mdp::Values;
+use crate::base::fuel::Fuel;
+use crate::prove::query::Attempt;
 
 /// What passing each mark is worth. Marks beyond its end are worth nothing.
 pub(super) type Rewards = Vec<RBig>;
@@ -35,7 +36,7 @@ impl Constraint {
 
 /// A strategy, with the expected sum of some rewards.
 #[derive(Clone, Debug)]
-pub(super) struct Solution {
+pub(super) struct RatedStrategy {
     pub(super) strategy: Vec<Option<usize>>,
     pub(super) value: RBig,
 }
@@ -48,11 +49,11 @@ impl Goals {
         &self,
         game: &Game,
         strategy: &[Option<usize>],
-        effort: &Effort,
-    ) -> Metered<Option<Values>> {
+        fuel: &Fuel,
+    ) -> Attempt<Option<Values>> {
         let mut tightest: Option<Values> = None;
         for constraint in &self.constraints {
-            let values = Values::of(game, strategy, &constraint.rewards, effort)?;
+            let values = Values::of(game, strategy, &constraint.rewards, fuel)?;
             if !values.at(START).is_some_and(|value| constraint.allows(value)) {
                 return Ok(None);
             }
@@ -60,14 +61,14 @@ impl Goals {
         }
         let values = match tightest.filter(|_| self.best.is_none()) {
             Some(values) => values,
-            None => Values::of(game, strategy, self.best.as_deref().unwrap_or_default(), effort)?,
+            None => Values::of(game, strategy, self.best.as_deref().unwrap_or_default(), fuel)?,
         };
         let is_within_reach = self.reaches.is_empty() || {
             let reached = game.reached(START, strategy, |node| values.at(node).is_some());
             let passes = |marks: &Vec<usize>| {
                 reached
                     .ones()
-                    .any(|at| matches!(game.nodes[at], Node::Mark(it) if marks.contains(&it)))
+                    .any(|at| matches!(game.nodes[at], GameNode::Mark(it) if marks.contains(&it)))
             };
             self.reaches.iter().all(passes)
         };
@@ -80,13 +81,13 @@ impl Goals {
         &self,
         game: &Game,
         strategy: &[Option<usize>],
-        effort: &Effort,
-    ) -> Metered<Option<Solution>> {
+        fuel: &Fuel,
+    ) -> Attempt<Option<RatedStrategy>> {
         let strategy: Vec<_> = strategy.iter().map(|position| position.or(Some(0))).collect();
-        let values = self.bounds(game, &strategy, effort)?;
+        let values = self.bounds(game, &strategy, fuel)?;
         Ok(values.map(|values| {
             let value = values.at(START).filter(|_| self.best.is_some());
-            Solution { strategy, value: value.cloned().unwrap_or_default() }
+            RatedStrategy { strategy, value: value.cloned().unwrap_or_default() }
         }))
     }
 }

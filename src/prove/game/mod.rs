@@ -13,34 +13,33 @@
 //! | part | job |
 //! | --- | --- |
 //! | `arena`, `goals`, `reading` | The game and what is asked of it, as read off a search's graph |
-//! | `reducing` | The same game with fewer nodes |
-//! | `values` | What a performer who saw everything could do, which no strategy beats |
-//! | `counting` | A second bound, from how few cases the clues tell apart |
-//! | `clauses` | Whether any strategy always wins, as a question for a SAT solver |
-//! | `beliefs`, `climbing`, `branching` | The best strategy: a tighter bound, local search, proof |
+//! | `hash_consing` | The same game with fewer nodes |
+//! | `mdp` | What a performer who saw everything could do, which no strategy beats |
+//! | `pigeonhole` | A second bound, from how few cases the clues tell apart |
+//! | `sat` | Whether any strategy always wins, as a question for a SAT solver |
+//! | `beliefs`, `local_search`, `branch_and_bound` | The best strategy, and the proof of that |
 //! | `solving`, `simplifying` | Those in order, and then a strategy that is easier to learn |
 //! | `solved` | The entry points, and from a strategy back to a rule |
-//! | `effort` | The limit on a solver's work |
-//! | `obstacle` | A short reason why no strategy wins |
+
+//! | `no_rule_reason` | A short reason why no strategy wins |
 //!
 //! Every value that is compared is an exact fraction. Floating point only says what to try first.
 
 mod arena;
 mod beliefs;
-mod branching;
-mod clauses;
-mod climbing;
-mod counting;
-mod effort;
+mod branch_and_bound;
 mod goals;
-mod obstacle;
+mod hash_consing;
+mod local_search;
+mod mdp;
+mod no_rule_reason;
+mod pigeonhole;
 mod reading;
-mod reducing;
+mod sat;
 mod simplifying;
 mod solved;
 mod solving;
-mod values;
 
-pub(super) use obstacle::Obstacle;
+pub(super) use no_rule_reason::NoRuleReason;
 pub(super) use reading::{Reading, decision_at};
 pub(super) use solved::Solved;

@@ -3,29 +3,23 @@
 //! A `deduce` becomes a decision too: its row is that of its clues, and its only move is to name
 //! the target. So two performances that look alike and have different targets can't both be won.
 
-use std::ops::ControlFlow::{Break, Continue};
-
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::arena::{END, Game, Move, Node, START, Way};
-use super::effort::{Effort, Metered};
-use super::goals::{Constraint, Goals, Solution};
-use super::values::Values;
+use super::arena::{Action, END, Game, GameNode, START, Way};
+
+use super::goals::{Constraint, Goals, RatedStrategy};
+use super::mdp::Values;
 use crate::abstraction::position_in;
 use crate::compile::{ClaimId, ClaimKind, Instruction};
 use crate::machine::{Event, Mode, Plain, Situation};
-use crate::prove::case::{Case, Inconclusive};
-use crate::prove::explore::clues::{self, RevealStack};
-use crate::prove::explore::{Exploration, Milestone, NodeId, Stepper};
-use crate::syntax::tree::{OddsClaim, Relation};
+use crate::prove::query::Attempt;
+use crate::prove::query::{Need, Query, Stop};
 
-/// At most so many of the ways that the unknown cards at one `deduce` can fall become part of the
-/// game. With more, the reading is not exact.
-const MOST_OBSERVATIONS: usize = 256;
+use crate::prove::claims::Interval;
+use crate::prove::explore::{Exploration, Milestone, NodeId, Readings, Stepper, clues};
 
 /// A game and its goals, with what is needed to turn a strategy back into a rule.
 pub(in crate::prove) struct Reading {
@@ -50,7 +44,7 @@ pub(in crate::prove) fn decision_at(
     node: NodeId,
 ) -> Option<(Situation, usize)> {
     let key = Some(exploration.graph.key(node)).filter(|key| !key.is_empty())?;
-    let Instruction::Decide(_) = exploration.case.program().instruction(position_in(key).last()?)
+    let Instruction::Decide(_) = exploration.query.program().instruction(position_in(key).last()?)
     else {
         return None;
     };
@@ -61,20 +55,20 @@ pub(in crate::prove) fn decision_at(
 
 impl Reading {
     /// The game's first nodes are those of the graph. A state that is yet to be explored is lost.
-    pub(in crate::prove) fn of(exploration: &Exploration) -> Metered<Self> {
+    pub(in crate::prove) fn of(exploration: &Exploration) -> Attempt<Self> {
         let graph = exploration.graph;
-        let mut reader = Reader {
+        let mut reader = GameBuilder {
             exploration,
-            stepper: Stepper::new(exploration.case, Mode::Lazy),
-            nodes: vec![Node::Lost; graph.len()],
+            stepper: Stepper::new(exploration.query, Mode::Lazy),
+            nodes: vec![GameNode::Lost; graph.len()],
             situations: IndexSet::default(),
             widths: Vec::new(),
             is_exact: exploration.split.is_none(),
         };
-        reader.nodes[END] = Node::Mark(0);
+        reader.nodes[END] = GameNode::Mark(0);
         for (mark, (milestone, &node)) in (1..).zip(&graph.milestones) {
             if *milestone != Milestone::Failure {
-                reader.nodes[node as usize] = Node::Mark(mark);
+                reader.nodes[node as usize] = GameNode::Mark(mark);
             }
         }
         for node in graph.nodes().filter(|&it| it as usize == START || !graph.key(it).is_empty()) {
@@ -84,14 +78,15 @@ impl Reading {
         for &(_, node) in exploration.deductions {
             reader.deduction(node, &mut targets)?;
         }
-        let Reader { nodes, situations, widths, is_exact, .. } = reader;
-        let (game, goals) = (Game::new(nodes, situations.len()), Goals::default());
+        let GameBuilder { nodes, situations, widths, is_exact, .. } = reader;
+        let (game, goals) =
+            (Game::new(nodes, situations.len(), *exploration.query.tuning), Goals::default());
         let mut reading = Self { game, goals, situations, widths, offset: RBig::ZERO, is_exact };
         // While some performances are suspended at an undecided place of a `find stack`, the graph
         // shows failures but not odds.
         if exploration.split.is_none() {
             exploration
-                .case
+                .query
                 .outline
                 .claims
                 .keys()
@@ -107,7 +102,7 @@ impl Reading {
             rewards.map(Option::unwrap_or_default).collect()
         };
         let marks = outcomes.iter().positions(Option::is_some).collect();
-        match exploration.case.kind_of(id) {
+        match exploration.query.kind_of(id) {
             ClaimKind::Reach => goals.reaches.push(marks),
             ClaimKind::Odds { is_best: true, .. } => {
                 self.offset = outcomes.iter().flatten().min().cloned().unwrap_or_default();
@@ -116,21 +111,26 @@ impl Reading {
             ClaimKind::Odds { claim: Some(claim), .. } => {
                 goals.reaches.push(marks);
                 // A cycle could gather rewards without end.
-                if self.game.has_a_cycle && may_recur(exploration.case, id) {
+                if self.game.has_a_cycle && may_recur(exploration.query, id) {
                     return self.is_exact = false;
                 }
-                let [least, most] = limits(claim);
+                let Interval { least, most, is_open } = Interval::of(claim);
                 goals.constraints.extend(least.map(|least| Constraint {
                     rewards: rewards(&|value| value - &least),
                     is_strict: false,
                 }));
                 goals.constraints.extend(most.map(|most| Constraint {
                     rewards: rewards(&|value| &most - value),
-                    is_strict: claim.relation == Relation::About,
+                    is_strict: is_open,
                 }));
             }
             _ => {}
         }
+    }
+
+    /// How many rules there are, as far as the graph shows.
+    pub(in crate::prove) fn rules(&self) -> usize {
+        self.widths.iter().fold(1, |rules, &width| rules.saturating_mul(width.max(1)))
     }
 
     pub(in crate::prove) fn has_decisions(&self) -> bool {
@@ -138,7 +138,7 @@ impl Reading {
     }
 
     /// The rows of `decide` statements that some performance uses.
-    pub(super) fn used_rows(&self, solution: &Solution) -> Vec<usize> {
+    pub(super) fn used_rows(&self, solution: &RatedStrategy) -> Vec<usize> {
         let reached = self.game.reached(START, &solution.strategy, |_| true);
         let rows = self.game.rows.iter().positions(|row| row.iter().any(|&node| reached[node]));
         rows.filter(|&row| self.widths[row] > 0).collect()
@@ -146,15 +146,15 @@ impl Reading {
 
     /// An upper bound on a `best odds`. It counts only the misses, so it holds even where some
     /// performances are suspended at an undecided place of a `find stack`.
-    pub(in crate::prove) fn ceiling(&self, exploration: &Exploration) -> Metered<Option<RBig>> {
-        let case = exploration.case;
-        let Some(best) = case.outline.best.filter(|&it| !case.kind_of(it).is_average()) else {
+    pub(in crate::prove) fn ceiling(&self, exploration: &Exploration) -> Attempt<Option<RBig>> {
+        let query = exploration.query;
+        let Some(best) = query.outline.best.filter(|&it| !query.kind_of(it).is_average()) else {
             return Ok(None);
         };
         let outcomes = outcomes(exploration, best).into_iter();
         let misses = outcomes.map(|it| it.map_or(RBig::ZERO, |hit| hit - RBig::ONE)).collect_vec();
-        let effort = Effort::unlimited(case.budget);
-        let values = Values::of(&self.game, &self.game.open_strategy(), &misses, &effort)?;
+
+        let values = Values::of(&self.game, &self.game.open_strategy(), &misses, exploration.fuel)?;
         Ok(Some(values.at(START).map_or(RBig::ZERO, |missed| missed + RBig::ONE)))
     }
 
@@ -190,9 +190,9 @@ impl Reading {
 }
 
 /// Whether a performance might pass a claim more than once.
-fn may_recur(case: Case, id: ClaimId) -> bool {
-    let (program, (pc, _)) = (case.program(), case.outline.claims[&id]);
-    program.site(pc).routine != case.entry.0 || program.loops_around(pc).next().is_some()
+fn may_recur(query: Query, id: ClaimId) -> bool {
+    let (program, (pc, _)) = (query.program(), query.outline.claims[&id]);
+    program.site(pc).routine != query.entry.0 || program.loops_around(pc).next().is_some()
 }
 
 /// By mark, the value that it gives this claim, or `None` if it is another's. `true` counts as 1.
@@ -207,29 +207,17 @@ fn outcomes(exploration: &Exploration, id: ClaimId) -> Vec<Option<RBig>> {
     [None].into_iter().chain(exploration.graph.milestones.keys().map(outcome)).collect()
 }
 
-/// The least and the most that a claim allows.
-fn limits(claim: &OddsClaim) -> [Option<RBig>; 2] {
-    let claimed = RBig::from_parts(claim.numerator.clone(), claim.denominator.clone());
-    let half_a_step = RBig::from_parts(1.into(), &claim.denominator * UBig::from(2u8));
-    match claim.relation {
-        Relation::Is => [Some(claimed.clone()), Some(claimed)],
-        Relation::AtLeast => [Some(claimed), None],
-        Relation::AtMost => [None, Some(claimed)],
-        Relation::About => [Some(&claimed - &half_a_step), Some(claimed + half_a_step)],
-    }
-}
-
-struct Reader<'a> {
+struct GameBuilder<'a> {
     exploration: &'a Exploration<'a>,
     stepper: Stepper<'a>,
-    nodes: Vec<Node>,
+    nodes: Vec<GameNode>,
     situations: IndexSet<Situation, FxBuildHasher>,
     widths: Vec<usize>,
     is_exact: bool,
 }
 
-impl Reader<'_> {
-    fn push(&mut self, node: Node) -> usize {
+impl GameBuilder<'_> {
+    fn push(&mut self, node: GameNode) -> usize {
         self.nodes.push(node);
         self.nodes.len() - 1
     }
@@ -241,32 +229,32 @@ impl Reader<'_> {
         row
     }
 
-    fn state(&mut self, node: NodeId) -> Metered<Node> {
-        let Exploration { graph, case, .. } = *self.exploration;
-        case.spend(1 + graph.successors(node).len())?;
+    fn state(&mut self, node: NodeId) -> Attempt<GameNode> {
+        let Exploration { graph, query, fuel, .. } = *self.exploration;
+        fuel.spend(1 + graph.successors(node).len())?;
         if graph.is_open_within(node, u32::MAX) {
-            return Ok(Node::Lost);
+            return Ok(GameNode::Lost);
         }
         let Some((situation, ways)) = decision_at(self.exploration, &mut self.stepper, node) else {
             let ways = graph.ways_on(node).map(|(to, chance)| (to as usize, chance.fraction()));
-            return Ok(Node::Chance(Way::joined(ways)));
+            return Ok(GameNode::Chance(Way::joined(ways)));
         };
         // The edges of each way are the marks that it passes, and then where it ends.
         let (mut moves, mut passed) = (Vec::new(), Vec::new());
         for to in graph.successors(node).iter().map(|&to| to as usize) {
             passed.push(to);
-            if to == END || !matches!(self.nodes[to], Node::Mark(_)) {
+            if to == END || !matches!(self.nodes[to], GameNode::Mark(_)) {
                 let to = match passed.len() {
                     1 => to,
-                    _ => self.push(Node::Chance(
+                    _ => self.push(GameNode::Chance(
                         passed.iter().map(|&to| Way::new(to, RBig::ONE)).collect(),
                     )),
                 };
-                moves.push(Move { position: case.rule.index(&situation, moves.len()), to });
+                moves.push(Action { position: query.rule.index(&situation, moves.len()), to });
                 passed.clear();
             }
         }
-        Ok(Node::Decision { row: self.row(situation, ways), moves })
+        Ok(GameNode::Decision { row: self.row(situation, ways), moves })
     }
 
     /// Models the `deduce` at a node: before its own ways comes a decision for each observation.
@@ -274,7 +262,7 @@ impl Reader<'_> {
         &mut self,
         node: NodeId,
         targets: &mut IndexSet<Plain, FxBuildHasher>,
-    ) -> Metered<()> {
+    ) -> Attempt<()> {
         let observations = self.observations(node)?;
         if observations.is_empty() {
             return Ok(());
@@ -287,37 +275,29 @@ impl Reader<'_> {
             let (position, _) = targets.insert_full(clues.pop().expect("a `deduce` has a target"));
             let row = self.row(Situation { decide, clues: clues.into() }, 0);
             Way::new(
-                self.push(Node::Decision { row, moves: vec![Move { position, to }] }),
+                self.push(GameNode::Decision { row, moves: vec![Action { position, to }] }),
                 share.clone(),
             )
         };
-        self.nodes[node as usize] = Node::Chance(observations.into_iter().map(way).collect());
+        self.nodes[node as usize] = GameNode::Chance(observations.into_iter().map(way).collect());
         Ok(())
     }
 
     /// For each way that the unknown cards can fall, the values of the clues and then the target.
-    fn observations(&mut self, node: NodeId) -> Metered<Vec<Vec<Plain>>> {
-        let Exploration { graph, case, abstraction, .. } = *self.exploration;
+    /// If there are too many, some are left out, and the reading is not exact.
+    fn observations(&mut self, node: NodeId) -> Attempt<Vec<Vec<Plain>>> {
+        let Exploration { graph, query, abstraction, fuel, .. } = *self.exploration;
         self.stepper.stand_at(graph.key(node), abstraction);
-        let (machine, mut ways) = (&mut self.stepper.machine, RevealStack::default());
+        let mut readings =
+            Readings::new(&mut self.stepper.machine, fuel, |it| clues::clues_then_target(it));
         let mut observations = Vec::new();
-        loop {
-            case.spend(machine.laid())?;
-            match clues::clues_then_target(machine) {
-                Continue(values) => observations.push(values),
-                Break(Event::Reveal(reveal)) => ways.push(machine, reveal),
-                Break(Event::Refine(it)) => {
-                    return Err(Inconclusive::Refine(vec![(it, machine.state.outermost_pc())]));
-                }
-                Break(_) => self.is_exact = false,
-            }
-            if !ways.take_next(machine) {
-                return Ok(observations);
-            }
-            if observations.len() == MOST_OBSERVATIONS {
-                self.is_exact = false;
-                return Ok(observations);
+        for reading in readings.by_ref().take(query.tuning.most_observations) {
+            match reading {
+                Err(Stop::Needs(Need::Place { .. })) => self.is_exact = false,
+                values => observations.push(values?),
             }
         }
+        self.is_exact &= readings.next().is_none();
+        Ok(observations)
     }
 }

@@ -4,26 +4,23 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::arena::Game;
-use super::effort::{Effort, Metered};
-use super::goals::Solution;
+use super::goals::RatedStrategy;
 use super::reading::Reading;
 use super::solving::solve_for;
+use crate::base::fuel::Fuel;
 use crate::compile::Pc;
 use crate::machine::Plain;
-
-/// The effort that one try at a simpler strategy may take, and all tries at ignoring a clue.
-const ONE_TRY: usize = 500_000;
-const ALL_TRIES: usize = 1_500_000;
+use crate::prove::query::Attempt;
 
 /// A clue, by its statement and its place among that statement's clues.
-type Clue = (Pc, usize);
+type ClueId = (Pc, usize);
 
 /// First does without as many clues as it can, and then makes rows agree where it can.
 pub(super) fn simplified(
     reading: &Reading,
-    solution: &Solution,
-    effort: &Effort,
-) -> Metered<Solution> {
+    solution: &RatedStrategy,
+    fuel: &Fuel,
+) -> Attempt<RatedStrategy> {
     let mut simplest = Coarsening::new(reading, Vec::new());
     let mut best = solution.clone();
     let clues = reading.used_rows(solution).into_iter().flat_map(|row| {
@@ -31,44 +28,46 @@ pub(super) fn simplified(
         (0..situation.clues.len()).map(|clue| (situation.decide, clue))
     });
     let clues = clues.unique().sorted_by_cached_key(|&clue| rows_without(reading, &[clue]).1);
-    effort.attempt(ALL_TRIES, |effort| {
+    let one_try = reading.game.tuning.simplifying;
+    _ = fuel.within(3 * one_try, |fuel| -> Attempt<()> {
         for clue in clues {
-            effort.spend(reading.game.size)?;
+            fuel.spend(reading.game.size)?;
             let coarser = Coarsening::new(reading, [&simplest.ignored[..], &[clue]].concat());
-            let solve = |effort: &Effort| {
-                solve_for(&coarser.game, &reading.goals, Some(&solution.value), effort)
-            };
-            let found = effort.attempt(ONE_TRY, solve)?.flatten();
+            let solve =
+                |fuel: &Fuel| solve_for(&coarser.game, &reading.goals, Some(&solution.value), fuel);
+            let found = fuel.within(one_try, solve).ok().flatten();
             if let Some(found) = found.filter(|found| found.value == solution.value) {
                 (simplest, best) = (coarser, found);
             }
         }
         Ok(())
-    })?;
-    effort.attempt(ONE_TRY, |effort| simplest.even_out(reading, &mut best, effort))?;
+    });
+    _ = fuel.within(one_try, |fuel| simplest.even_out(reading, &mut best, fuel));
+    // How far it got must not depend on the clock.
+    fuel.check()?;
     let strategy = simplest.rows.iter().map(|&row| best.strategy[row]).collect();
-    Ok(Solution { strategy, value: best.value })
+    Ok(RatedStrategy { strategy, value: best.value })
 }
 
 /// The game of a performer who ignores some clues.
 struct Coarsening {
-    ignored: Vec<Clue>,
+    ignored: Vec<ClueId>,
     game: Game,
     /// For each row of the whole game, its row here.
     rows: Vec<usize>,
 }
 
 impl Coarsening {
-    fn new(reading: &Reading, ignored: Vec<Clue>) -> Self {
+    fn new(reading: &Reading, ignored: Vec<ClueId>) -> Self {
         let ((rows, count), mut game) = (rows_without(reading, &ignored), reading.game.clone());
         game.regroup(count, |row| rows[row]);
         Self { ignored, game, rows }
     }
 
     /// Gives each row the position of the one before it, wherever that is as good.
-    fn even_out(&self, reading: &Reading, best: &mut Solution, effort: &Effort) -> Metered<()> {
+    fn even_out(&self, reading: &Reading, best: &mut RatedStrategy, fuel: &Fuel) -> Attempt<()> {
         let strategy = self.rows.iter().map(|&row| best.strategy[row]).collect();
-        let used = reading.used_rows(&Solution { strategy, value: best.value.clone() });
+        let used = reading.used_rows(&RatedStrategy { strategy, value: best.value.clone() });
         let in_order = used.into_iter().sorted_by_key(|&row| &reading.situations[row]);
         for (before, row) in in_order.unique_by(|&row| self.rows[row]).tuple_windows() {
             let position = best.strategy[self.rows[before]];
@@ -77,7 +76,7 @@ impl Coarsening {
             {
                 let mut strategy = best.strategy.clone();
                 strategy[self.rows[row]] = position;
-                let changed = reading.goals.judge(&self.game, &strategy, effort)?;
+                let changed = reading.goals.judge(&self.game, &strategy, fuel)?;
                 if let Some(changed) = changed.filter(|changed| changed.value == best.value) {
                     *best = changed;
                 }
@@ -88,7 +87,7 @@ impl Coarsening {
 }
 
 /// For each row, its number among those that the other clues tell apart, and how many those are.
-fn rows_without(reading: &Reading, ignored: &[Clue]) -> (Vec<usize>, usize) {
+fn rows_without(reading: &Reading, ignored: &[ClueId]) -> (Vec<usize>, usize) {
     let mut distinct = IndexSet::<(Pc, Vec<&Plain>)>::new();
     let rows = reading.situations.iter().map(|situation| {
         let clues = situation.clues.iter().enumerate();

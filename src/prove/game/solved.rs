@@ -2,17 +2,17 @@
 
 use dashu_ratio::RBig;
 
-use super::effort::{Effort, Metered};
-use super::goals::Solution;
+use super::goals::RatedStrategy;
 use super::reading::Reading;
 use super::simplifying::simplified;
-use super::solving::{allowance, solve_for};
-use crate::base::budget::Budget;
+use super::solving::{attempt, solve_for};
+use crate::base::fuel::Fuel;
 use crate::machine::Rule;
+use crate::prove::query::Attempt;
 
 pub(in crate::prove) struct Solved {
     reading: Reading,
-    solution: Solution,
+    solution: RatedStrategy,
 }
 
 impl Reading {
@@ -21,19 +21,17 @@ impl Reading {
     pub(in crate::prove) fn solve(
         self,
         least: Option<&RBig>,
-        budget: &Budget,
-    ) -> Metered<Option<Solved>> {
+        fuel: &Fuel,
+    ) -> Attempt<Option<Solved>> {
         let least = least.map(|least| least - &self.offset);
-        let solution =
-            solve_for(&self.game, &self.goals, least.as_ref(), &Effort::unlimited(budget))?;
+        let solution = solve_for(&self.game, &self.goals, least.as_ref(), fuel)?;
         Ok(solution.map(|solution| Solved { reading: self, solution }))
     }
 
     /// Gives up after a few passes over the game.
-    pub(in crate::prove) fn solve_quickly(self, budget: &Budget) -> Option<Solved> {
-        let solve = |effort: &Effort| solve_for(&self.game, &self.goals, None, effort);
-        let solution =
-            Effort::unlimited(budget).attempt(allowance(&self.game), solve).ok()???;
+    pub(in crate::prove) fn solve_quickly(self, fuel: &Fuel) -> Option<Solved> {
+        let solve = |fuel: &Fuel| solve_for(&self.game, &self.goals, None, fuel);
+        let solution = attempt(&self.game, 1, fuel, solve).ok().flatten().flatten()?;
         Some(Solved { reading: self, solution })
     }
 }
@@ -45,7 +43,7 @@ impl Solved {
         let row = |row: usize| Some((reading.situations[row].clone(), solution.strategy[row]?));
         Rule {
             rows: reading.used_rows(solution).into_iter().filter_map(row).collect(),
-            is_open: false,
+            ..Rule::default()
         }
     }
 
@@ -60,8 +58,8 @@ impl Solved {
     }
 
     /// With a strategy that is as good, and easier to learn.
-    pub(in crate::prove) fn simplified(self, budget: &Budget) -> Metered<Self> {
-        let solution = simplified(&self.reading, &self.solution, &Effort::unlimited(budget))?;
+    pub(in crate::prove) fn simplified(self, fuel: &Fuel) -> Attempt<Self> {
+        let solution = simplified(&self.reading, &self.solution, fuel)?;
         Ok(Self { solution, ..self })
     }
 }

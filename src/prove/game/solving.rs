@@ -3,19 +3,16 @@
 use dashu_ratio::RBig;
 
 use super::arena::{Game, START, Strategy};
-use super::beliefs::{Part, parts};
-use super::branching::{branch_and_bound, unanimous_strategy};
-use super::clauses::winning_strategy;
-use super::counting::ceiling;
-use super::effort::{Effort, Metered};
-use super::goals::{Goals, Rewards, Solution};
-use super::reducing::Reduced;
-use super::values::Values;
-
-/// The allowance for a step that may be abandoned is so many passes over the game, and a fixed
-/// amount more.
-const PASSES: usize = 16;
-const LEAST_EFFORT: usize = 1_000_000;
+use super::beliefs::{Subgame, parts};
+use super::branch_and_bound::{branch_and_bound, unanimous_strategy};
+use super::goals::{Goals, RatedStrategy, Rewards};
+use super::hash_consing::Reduced;
+use super::mdp::Values;
+use super::pigeonhole::ceiling;
+use super::sat::winning_strategy;
+use crate::base::fuel::Fuel;
+use crate::base::tuning::Mechanisms;
+use crate::prove::query::Attempt;
 
 /// A strategy that meets the goals, and of those the best. Gives up early where it is clear that
 /// none is worth `least`.
@@ -23,12 +20,17 @@ pub(super) fn solve_for(
     game: &Game,
     goals: &Goals,
     least: Option<&RBig>,
-    effort: &Effort,
-) -> Metered<Option<Solution>> {
-    effort.spend(game.size)?;
+    fuel: &Fuel,
+) -> Attempt<Option<RatedStrategy>> {
+    fuel.spend(game.size)?;
+    if !fuel.uses(Mechanisms::HASH_CONSING, game.tuning.mechanisms) {
+        return solve_reduced(game, goals, least, fuel);
+    }
     let reduced = Reduced::of(game);
-    let mut solution = solve_reduced(&reduced.game, goals, least, effort)?;
-    solution.iter_mut().for_each(|solution| reduced.restore(&mut solution.strategy));
+    let mut solution = solve_reduced(&reduced.game, goals, least, fuel)?;
+    if let Some(solution) = &mut solution {
+        reduced.restore(&mut solution.strategy);
+    }
     Ok(solution)
 }
 
@@ -36,75 +38,83 @@ fn solve_reduced(
     game: &Game,
     goals: &Goals,
     least: Option<&RBig>,
-    effort: &Effort,
-) -> Metered<Option<Solution>> {
-    let bounds = goals.bounds(game, &game.open_strategy(), effort)?;
+    fuel: &Fuel,
+) -> Attempt<Option<RatedStrategy>> {
+    let bounds = goals.bounds(game, &game.open_strategy(), fuel)?;
     let Some(bounds) = bounds.filter(|it| goals.best.is_none() || it.at(START) >= least) else {
         return Ok(None);
     };
     if let Some(strategy) = unanimous_strategy(game, &bounds)
-        && let Some(solution) = goals.judge(game, &strategy, effort)?
+        && let Some(solution) = goals.judge(game, &strategy, fuel)?
         && (goals.best.is_none() || bounds.at(START) == Some(&solution.value))
     {
         return Ok(Some(solution));
     }
-    if chance_of_ending(game, effort)?.is_some_and(|most| most < RBig::ONE) {
+    if chance_of_ending(game, fuel)?.is_some_and(|most| most < RBig::ONE) {
         return Ok(None);
     }
-    let Some(safe) = winning_strategy(game, &bounds, &goals.reaches, effort)? else {
+    let Some(safe) = winning_strategy(game, &bounds, &goals.reaches, fuel)? else {
         return Ok(None);
     };
     // The best for one goal alone often meets the others too.
     if let Some(rewards) = &goals.best {
-        if let Some(solution) =
-            goals.judge(game, &optimum(game, rewards, &safe, effort)?, effort)?
-        {
+        if let Some(solution) = goals.judge(game, &optimum(game, rewards, &safe, fuel)?, fuel)? {
             return Ok(Some(solution));
         }
-    } else if let Some(solution) = goals.judge(game, &safe, effort)? {
+    } else if let Some(solution) = goals.judge(game, &safe, fuel)? {
         return Ok(Some(solution));
     }
     for constraint in &goals.constraints {
         let rewards = &constraint.rewards;
-        let attempt = |effort: &Effort| optimum(game, rewards, &safe, effort);
-        let Some(most) = effort.attempt(8 * allowance(game), attempt)? else { continue };
-        let values = Values::of(game, &most, rewards, effort)?;
+        let Some(most) = attempt(game, 8, fuel, |fuel| optimum(game, rewards, &safe, fuel))? else {
+            continue;
+        };
+        let values = Values::of(game, &most, rewards, fuel)?;
         if !values.at(START).is_some_and(|value| constraint.allows(value)) {
             return Ok(None);
         }
-        if let Some(solution) = goals.judge(game, &most, effort)?.filter(|_| goals.best.is_none()) {
+        if let Some(solution) = goals.judge(game, &most, fuel)?.filter(|_| goals.best.is_none()) {
             return Ok(Some(solution));
         }
     }
-    branch_and_bound(game, goals, &safe, effort)
+    branch_and_bound(game, goals, &safe, fuel)
 }
 
 /// A bound on the chance that a performance gets to its end.
-pub(super) fn chance_of_ending(game: &Game, effort: &Effort) -> Metered<Option<RBig>> {
-    ceiling(game, &[RBig::ONE], effort)
+pub(super) fn chance_of_ending(game: &Game, fuel: &Fuel) -> Attempt<Option<RBig>> {
+    ceiling(game, &[RBig::ONE], fuel)
 }
 
-pub(super) fn allowance(game: &Game) -> usize {
-    LEAST_EFFORT + PASSES * game.size
+/// Tries something within a few passes over the game, and gives `None` if it takes more. Only the
+/// count may end it so, since an answer must not depend on the clock.
+pub(super) fn attempt<T>(
+    game: &Game,
+    times: u64,
+    fuel: &Fuel,
+    work: impl FnOnce(&Fuel) -> Attempt<T>,
+) -> Attempt<Option<T>> {
+    let result = fuel.within(times * (game.tuning.game_attempt + 16 * game.size as u64), work);
+    fuel.check()?;
+    Ok(result.ok())
 }
 
 /// Of the strategies that never lose and always end, as `safe` does, a complete one that expects
 /// the most of these rewards.
-fn optimum(game: &Game, rewards: &Rewards, safe: &Strategy, effort: &Effort) -> Metered<Strategy> {
+fn optimum(game: &Game, rewards: &Rewards, safe: &Strategy, fuel: &Fuel) -> Attempt<Strategy> {
     let best_of = |game: &Game, rewards: Rewards, safe: &Strategy| {
         let goals = Goals { best: Some(rewards), ..Goals::default() };
-        let best = branch_and_bound(game, &goals, safe, effort)?;
+        let best = branch_and_bound(game, &goals, safe, fuel)?;
         Ok(best.expect("the safe strategy is one").strategy)
     };
-    let into_parts = |effort: &Effort| {
-        parts(game, &Values::of(game, &game.open_strategy(), rewards, effort)?, effort)
-    };
-    let parts =
-        if game.has_a_cycle { None } else { effort.attempt(allowance(game), into_parts)? };
+    let into_parts =
+        |fuel: &Fuel| parts(game, &Values::of(game, &game.open_strategy(), rewards, fuel)?, fuel);
+    let may_divide = !game.has_a_cycle && fuel.uses(Mechanisms::BELIEFS, game.tuning.mechanisms);
+    let parts = if may_divide { attempt(game, 1, fuel, into_parts)? } else { None };
     let Some(parts) = parts else { return best_of(game, rewards.clone(), safe) };
     let mut strategy = safe.clone();
-    for Part { game, rows } in parts {
-        let best = best_of(&game, Part::rewards(), &rows.iter().map(|&row| safe[row]).collect())?;
+    for Subgame { game, rows } in parts {
+        let best =
+            best_of(&game, Subgame::rewards(), &rows.iter().map(|&row| safe[row]).collect())?;
         rows.into_iter().zip(best).for_each(|(row, position)| strategy[row] = position);
     }
     Ok(strategy)

@@ -5,22 +5,22 @@ use fixedbitset::FixedBitSet;
 use super::estimate::doubts;
 use super::record::SampleRecord;
 use super::sampler::{SampleEnd, Sampler};
-use crate::machine::halted;
-use crate::outcome::{Coverage, Proof, Scope, Stats, Verdict};
+use crate::base::tuning::Mechanisms;
+use crate::outcome::{Coverage, Proof, Stats, Verdict};
 use crate::perform::{Bookmark, Random};
-use crate::prove::case::Case;
 use crate::prove::claims::coverage;
-use crate::prove::explore::Forks;
+use crate::prove::explore::Visits;
 use crate::prove::parallel;
-use crate::prove::witness::{Refutation, perform};
+use crate::prove::query::{Attempt, Query, Stop};
+use crate::prove::witness::Refutation;
 
 /// Each batch has its own stream of random numbers, so no answer depends on the number of threads.
 const BATCH: u64 = 1024;
 const BATCHES_AT_ONCE: u64 = 256;
 
-pub(in crate::prove) fn sample(case: Case, samples: u64, seed: u64) -> Proof {
+pub(in crate::prove) fn sample(query: Query, samples: u64, seed: u64) -> Attempt<Proof> {
     let batch = |index: u64| {
-        let sampler = Sampler::new(case, Random::seeded(seed).stream(index));
+        let sampler = Sampler::new(query, Random::seeded(seed).stream(index));
         Totals::of(sampler, BATCH.min(samples - index * BATCH))
     };
     let (mut totals, batches) = (Totals::default(), samples.div_ceil(BATCH));
@@ -33,8 +33,8 @@ pub(in crate::prove) fn sample(case: Case, samples: u64, seed: u64) -> Proof {
             break;
         }
     }
-    let stats = Stats { engine: Some("sampling"), ..totals.stats };
-    Proof { stats, ..totals.proof(case, samples, seed) }
+    let stats = Stats { engine: Mechanisms::SAMPLING, ..totals.stats };
+    Ok(Proof { stats, ..totals.proof(query, samples, seed)? })
 }
 
 #[derive(Default)]
@@ -49,12 +49,12 @@ struct Totals {
 impl Totals {
     fn of(mut sampler: Sampler, performances: u64) -> Self {
         let mut ends = (0..performances).map(|_| sampler.perform());
-        let end = ends.find(|end| !matches!(end, SampleEnd::Passed));
-        sampler.case.budget.advance(performances as usize);
+        let end = ends.find(|end| !matches!(end, Some(SampleEnd::Passed)));
+        sampler.query.budget.advance(performances as usize);
         Self {
-            failure: matches!(end, Some(SampleEnd::Failed(_) | SampleEnd::Endless))
+            failure: matches!(end, Some(Some(SampleEnd::Failed(_) | SampleEnd::Endless)))
                 .then_some(sampler.began_at),
-            is_halted: matches!(end, Some(SampleEnd::Abandoned)),
+            is_halted: matches!(end, Some(None)),
             stats: sampler.stats(),
             record: sampler.record,
             visited: sampler.machine.visited,
@@ -66,32 +66,28 @@ impl Totals {
         self.failure = self.failure.or(later.failure);
         self.is_halted |= later.is_halted;
         self.visited.union_with(&later.visited);
-        self.stats = self.stats + later.stats;
+        self.stats += later.stats;
     }
 
-    fn proof(&self, case: Case, samples: u64, seed: u64) -> Proof {
-        let failure = self.failure.and_then(|bookmark| {
-            let replayed = perform(case, &mut Random::seeded(seed).at(bookmark), &|_, _| false);
-            Some(Refutation::of(case, replayed, &[])?.proof)
-        });
-        if let Some(proof) = failure.or_else(|| self.record.look_alikes(case, seed)) {
+    fn proof(self, query: Query, samples: u64, seed: u64) -> Attempt<Proof> {
+        if let Some(bookmark) = self.failure {
+            return Ok(Refutation::of(query, Random::seeded(seed).at(bookmark).into())?.proof);
+        } else if let Some(proof) = self.record.look_alikes(query, seed) {
             return proof;
+        } else if self.is_halted {
+            return Err(Stop::Exhausted);
         }
-        if self.is_halted || self.failure.is_some() {
-            let diagnostics = vec![halted(case.budget)];
-            return Proof { diagnostics, ..Proof::new(Verdict::Undecided) };
-        }
-        let unjudged = case.outline.claims.iter().filter(|&(&claim, &(pc, _))| {
-            let is_tested =
-                case.scope_of(claim) == Scope::Always && self.visited.contains(pc as usize);
-            !is_tested && !case.is_question(claim)
-        });
         let coverage = Coverage {
             samples: Some(samples),
-            unjudged: unjudged.map(|(_, &(_, span))| span).collect(),
-            ..coverage(case, &self.visited, &Forks::default())
+            unjudged: self.record.unjudged(query, &self.visited),
+            ..coverage(query, &Visits { instructions: self.visited, ..Visits::default() })
         };
-        let odds = self.record.estimates(case);
-        Proof { diagnostics: doubts(case, &odds), odds, coverage, ..Proof::new(Verdict::Sampled) }
+        let odds = self.record.estimates(query);
+        Ok(Proof {
+            diagnostics: doubts(query, &odds),
+            odds,
+            coverage,
+            ..Proof::new(Verdict::Sampled)
+        })
     }
 }

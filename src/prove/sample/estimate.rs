@@ -11,8 +11,9 @@ use dashu_ratio::RBig;
 use crate::compile::ClaimKind;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::outcome::{Chance, Odds};
-use crate::prove::case::Case;
-use crate::syntax::tree::{OddsClaim, Relation};
+use crate::prove::claims::Interval;
+use crate::prove::query::Query;
+use crate::syntax::tree::OddsClaim;
 
 /// Sums over performances, each of which had some hits among its passes of an `odds`.
 #[derive(Clone, Copy, Default)]
@@ -57,9 +58,9 @@ impl AddAssign for Moments {
 }
 
 /// A warning for each claim of `odds` that its estimate plainly contradicts. There is one estimate
-/// for each `odds` of the case, in their order.
-pub(in crate::prove) fn doubts(case: Case, estimates: &[Odds]) -> Vec<Diagnostic> {
-    let claims = case.outline.claims.keys().filter_map(|&claim| match case.kind_of(claim) {
+/// for each `odds` of the query, in their order.
+pub(in crate::prove) fn doubts(query: Query, estimates: &[Odds]) -> Vec<Diagnostic> {
+    let claims = query.outline.claims.keys().filter_map(|&claim| match query.kind_of(claim) {
         // One rare and huge value can move a mean, so no sample rules one out.
         kind @ ClaimKind::Odds { claim, .. } => Some(claim.as_ref().filter(|_| !kind.is_average())),
         _ => None,
@@ -77,15 +78,9 @@ pub(in crate::prove) fn doubts(case: Case, estimates: &[Odds]) -> Vec<Diagnostic
 
 /// Whether, by Chernoff's bound, a true claim would give such a sample less than once in 10⁹.
 fn is_belied(claim: &OddsClaim, share: f64, trials: u64) -> bool {
-    let over_denominator = |numerator| RBig::from_parts(numerator, claim.denominator.clone());
-    let claimed = over_denominator(claim.numerator.clone()).to_f64().value();
-    let half_a_step = over_denominator(1.into()).to_f64().value() / 2.0;
-    let nearest = match claim.relation {
-        Relation::Is => claimed,
-        Relation::AtLeast => share.max(claimed),
-        Relation::AtMost => share.min(claimed),
-        Relation::About => share.clamp(claimed - half_a_step, claimed + half_a_step),
-    };
+    let Interval { least, most, .. } = Interval::of(claim);
+    let float = |end: Option<RBig>, open: f64| end.map_or(open, |end| end.to_f64().value());
+    let nearest = share.clamp(float(least, 0.0), float(most, 1.0));
     let term = |seen: f64, chance: f64| if seen > 0.0 { seen * (seen / chance).ln() } else { 0.0 };
     trials as f64 * (term(share, nearest) + term(1.0 - share, 1.0 - nearest)) > 1e9f64.ln()
 }

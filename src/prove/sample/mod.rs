@@ -3,10 +3,8 @@
 mod batches;
 mod estimate;
 mod record;
-mod rehearsal;
 mod sampler;
 
 pub(super) use batches::sample;
 pub(super) use estimate::doubts;
-pub(super) use rehearsal::rehearse;
-pub(super) use sampler::Probe;
+pub(super) use sampler::{SampleEnd, Sampler};

@@ -2,27 +2,29 @@
 
 use std::collections::BTreeMap;
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::estimate::Moments;
 use crate::compile::{ClaimId, ClaimKind};
+use crate::diagnostic::Span;
 use crate::machine::Plain;
 use crate::outcome::{Odds, Proof};
 use crate::perform::{Bookmark, Random};
-use crate::prove::case::Case;
 use crate::prove::claims::{answer, by_text};
-use crate::prove::witness::{confusion, perform, stands_at};
+use crate::prove::query::{Attempt, Query};
+use crate::prove::witness::confusion;
 
 /// Past so many different clues, new ones are compared with those that are kept, but not added.
 const MOST_CLUES: usize = 1_000_000;
 
 /// A `deduce`'s target and then its clues, and the performance that showed them.
-type Shown = (Vec<Plain>, Bookmark);
+type Showing = (Vec<Plain>, Bookmark);
 
 #[derive(Default)]
-pub(super) struct SampleRecord {
+pub(in crate::prove) struct SampleRecord {
     /// How often each `odds` has given each value in the performance under way.
     latest: IndexMap<(ClaimId, Plain), u64, FxBuildHasher>,
     /// The same for the performances that have ended, and how often those passed each `odds`.
@@ -30,17 +32,24 @@ pub(super) struct SampleRecord {
     passes: FxHashMap<ClaimId, Moments>,
     /// For each `deduce` and list of clues, the first target that went with them.
     targets: IndexMap<(ClaimId, Vec<Plain>), (Plain, Bookmark), FxBuildHasher>,
-    confusion: Option<(ClaimId, [Shown; 2])>,
+    confusion: Option<(ClaimId, [Showing; 2])>,
+    /// How often a `deduce` has met clues that it had met before, less how often new ones.
+    repeated_clues: FxHashMap<ClaimId, i64>,
+    reached: FxHashSet<ClaimId>,
 }
 
 impl SampleRecord {
     /// How many different values it holds.
-    pub(super) fn len(&self) -> usize {
+    pub(in crate::prove) fn len(&self) -> usize {
         self.latest.len() + self.outcomes.len() + self.targets.len()
     }
 
     pub(super) fn note_outcome(&mut self, claim: ClaimId, value: Plain) {
         *self.latest.entry((claim, value)).or_default() += 1;
+    }
+
+    pub(super) fn note_reached(&mut self, claim: ClaimId) {
+        self.reached.insert(claim);
     }
 
     pub(super) fn end_performance(&mut self) {
@@ -61,7 +70,9 @@ impl SampleRecord {
         clues: (ClaimId, Vec<Plain>),
         (target, bookmark): (Plain, Bookmark),
     ) {
-        match self.targets.get(&clues) {
+        let known = self.targets.get(&clues);
+        *self.repeated_clues.entry(clues.0).or_default() += if known.is_some() { 1 } else { -1 };
+        match known {
             Some((usual, first)) if *usual != target && self.confusion.is_none() => {
                 let values = |target: &Plain| [std::slice::from_ref(target), &clues.1].concat();
                 self.confusion =
@@ -81,32 +92,48 @@ impl SampleRecord {
         for (claim, passes) in later.passes {
             *self.passes.entry(claim).or_default() += passes;
         }
+        // Each of the later clues is about to be noted again, as new or not.
+        for (claim, repeated) in later.repeated_clues {
+            *self.repeated_clues.entry(claim).or_default() += repeated;
+        }
+        for (claim, _) in later.targets.keys() {
+            *self.repeated_clues.entry(*claim).or_default() += 1;
+        }
+        self.reached.extend(later.reached);
         self.confusion = self.confusion.take().or(later.confusion);
         later.targets.into_iter().for_each(|(clues, target)| self.note_target(clues, target));
     }
 
     /// The proof that a `deduce` is false, if two of the performances look alike.
-    pub(super) fn look_alikes(&self, case: Case, seed: u64) -> Option<Proof> {
+    pub(in crate::prove) fn look_alikes(&self, query: Query, seed: u64) -> Option<Attempt<Proof>> {
         let (claim, pair) = self.confusion.as_ref()?;
-        let performances = pair.each_ref().map(|(values, bookmark)| {
-            let spectator = &mut Random::seeded(seed).at(*bookmark);
-            perform(case, spectator, &|performer, at| stands_at(performer, at, *claim, values))
-                .performance
-        });
-        Some(confusion(case, *claim, performances, [&pair[0].0, &pair[1].0]))
+        let paths = pair.each_ref().map(|(_, bookmark)| Random::seeded(seed).at(*bookmark).into());
+        Some(confusion(query, *claim, paths, [&pair[0].0, &pair[1].0]))
     }
 
-    pub(super) fn estimates(&self, case: Case) -> Vec<Odds> {
+    /// The claims that the performances have not put to the test. A `deduce` can only be seen to
+    /// fail where clues come again, so most of them must have.
+    pub(in crate::prove) fn unjudged(&self, query: Query, visited: &FixedBitSet) -> Vec<Span> {
+        let is_tested = |claim: &ClaimId| match query.kind_of(*claim) {
+            ClaimKind::Deduce { .. } => self.repeated_clues.get(claim).is_some_and(|&it| it >= 0),
+            ClaimKind::Reach => self.reached.contains(claim),
+            ClaimKind::Odds { .. } => false,
+            _ => visited.contains(query.outline.claims[claim].0 as usize),
+        };
+        query.claims().filter(|it| !is_tested(it)).map(|it| query.outline.claims[&it].1).collect()
+    }
+
+    pub(in crate::prove) fn estimates(&self, query: Query) -> Vec<Odds> {
         let outcomes: BTreeMap<_, _> = self.outcomes.iter().collect();
-        let claims = case.outline.claims.iter();
+        let claims = query.outline.claims.iter();
         let odds =
-            claims.filter(|(claim, _)| matches!(case.kind_of(**claim), ClaimKind::Odds { .. }));
+            claims.filter(|(claim, _)| matches!(query.kind_of(**claim), ClaimKind::Odds { .. }));
         let estimate = |(&claim, &(_, span))| {
             let own = || outcomes.iter().filter(|((of, _), _)| *of == claim);
             let outcomes = by_text(own().map(|((_, value), hits)| (value, **hits))).into_iter();
             let outcomes = outcomes.map(|(text, hits)| (text, hits.chance(self.passes[&claim])));
             answer(
-                case.kind_of(claim),
+                query.kind_of(claim),
                 span,
                 own().map(|((_, value), _)| value),
                 outcomes.collect(),

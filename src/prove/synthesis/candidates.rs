@@ -7,13 +7,14 @@ use dashu_ratio::RBig;
 
 use super::matching::{self, completed};
 use super::screened::{OpenRow, Screening, Success};
-use super::screening::Screener;
+use super::screening::screen;
 use super::solution::describe;
+use crate::base::fuel::Fuel;
 use crate::compile::Pc;
 use crate::machine::{CaseSplit, Pick, Rule, Wanted};
 use crate::outcome::{Proof, Solution, Verdict};
-use crate::prove::case::Case;
-use crate::prove::engines::decide;
+use crate::prove::portfolio::Solver;
+use crate::prove::query::Query;
 
 pub(super) type Plan = Vec<Pick>;
 
@@ -39,68 +40,65 @@ pub(super) struct Found {
     pub(super) success: Success,
 }
 
-pub(super) struct Candidates {
+pub(super) struct Candidates<'f> {
     /// If there is a `best`, only those that give it its greatest value so far.
     pub(super) found: Vec<Found>,
     /// Of the broken ones, the first with the most places decided and then the latest failure.
     pub(super) furthest: Option<((usize, Pc), Plan)>,
-    /// An error in the script, which ends the search whichever candidate met it.
-    pub(super) error: Option<Proof>,
-    pub(super) screener: Screener,
+    /// Why the search has stopped short: it is undecided, or some candidate has met an error.
+    pub(super) stopped: Option<Proof>,
+    pub(super) solver: Solver,
+    pub(super) fuel: &'f Fuel<'f>,
     pub(super) has_met_a_find: bool,
     /// There may be solutions besides those found.
     pub(super) has_left_some_out: bool,
-    pub(super) is_halted: bool,
+
     /// How many solutions are wanted, if not the default.
     most: Option<usize>,
 }
 
-impl Candidates {
-    pub(super) fn search(case: Case, most: Option<usize>) -> Self {
-        let (found, furthest, error, has_met_a_find, has_left_some_out, is_halted) =
-            Default::default();
+impl<'f> Candidates<'f> {
+    pub(super) fn search(query: Query, most: Option<usize>, fuel: &'f Fuel) -> Self {
         let mut search = Self {
-            found,
-            furthest,
-            error,
-            screener: Screener::new(),
-            has_met_a_find,
-            has_left_some_out,
-            is_halted,
-            most: case.outline.first_find.map_or(Some(1), |_| most),
+            found: Vec::new(),
+            furthest: None,
+            stopped: None,
+            solver: Solver::new(query),
+            fuel,
+            has_met_a_find: false,
+            has_left_some_out: false,
+            most: query.outline.first_find.map_or(Some(1), |_| most),
         };
-        let is_a_chance = case.outline.best.is_some_and(|best| !case.kind_of(best).is_average());
+        let is_a_chance = query.outline.best.is_some_and(|best| !query.kind_of(best).is_average());
         let root = Candidate { ceiling: is_a_chance.then_some(RBig::ONE), ..Candidate::default() };
-        search.go_through(root, case);
-        search.has_left_some_out |= search.is_halted;
-        if let Some(Found { success, .. }) = search.found.first_mut().filter(|_| !search.is_halted)
+        search.go_through(root, query);
+        search.has_left_some_out |= search.stopped.is_some();
+        if let Some(Found { success, .. }) =
+            search.found.first_mut().filter(|_| search.stopped.is_none())
             && let Some(game) = success.game.take()
         {
-            match game.simplified(case.budget) {
+            match game.simplified(fuel) {
                 Ok(simpler) => success.rule = simpler.rule(),
-                Err(_) => search.is_halted = true,
+                Err(stop) => search.stopped = Some(stop.proof(query)),
             }
         }
         search
     }
 
     /// The full check of a candidate, with its open places filled in.
-    pub(super) fn prove(&mut self, case: Case) -> Proof {
-        let Screener { abstraction, stats } = &mut self.screener;
-        let proof = decide(Case { plan: &completed(case.plan), ..case }, abstraction.clone());
-        *stats = *stats + proof.stats;
-        proof
+    pub(super) fn prove(&mut self, query: Query) -> Proof {
+        self.solver.check(Query { plan: &completed(query.plan), ..query }, self.fuel)
     }
 
-    fn go_through(&mut self, root: Candidate, case: Case) {
+    fn go_through(&mut self, root: Candidate, query: Query) {
         let mut levels: Vec<Level> = vec![Box::new(iter::once(root))];
         while let Some(level) = levels.last_mut() {
             let Some(candidate) = level.next() else {
                 levels.pop();
                 continue;
             };
-            let only_ties = case.outline.best.is_none();
-            if self.error.is_some() || self.is_halted || only_ties && self.has_enough() {
+            let only_ties = query.outline.best.is_none();
+            if self.stopped.is_some() || only_ties && self.has_enough() {
                 return self.has_left_some_out = true;
             }
             let at_best =
@@ -108,8 +106,8 @@ impl Candidates {
             match at_best {
                 Some(Ordering::Less) => {}
                 Some(Ordering::Equal) if self.has_enough() => self.has_left_some_out = true,
-                _ if only_ties && self.repeats(&candidate, case) => {}
-                _ => levels.extend(self.try_out(candidate, case)),
+                _ if only_ties && self.repeats(&candidate, query) => {}
+                _ => levels.extend(self.try_out(candidate, query)),
             }
         }
     }
@@ -125,23 +123,20 @@ impl Candidates {
     }
 
     /// Whether its plan is a solution already, under another rule.
-    fn repeats(&self, Candidate { plan, rule, .. }: &Candidate, case: Case) -> bool {
+    fn repeats(&self, Candidate { plan, rule, .. }: &Candidate, query: Query) -> bool {
         !rule.rows.is_empty() && {
-            let solution = describe(Case { plan, rule, ..case });
+            let solution = describe(Query { plan, rule, ..query });
             self.found.iter().any(|found| found.solution == solution)
         }
     }
 
     /// Screens a candidate. If it leaves something open, gives the candidates that extend it.
-    fn try_out(&mut self, mut candidate: Candidate, whole: Case) -> Option<Level> {
-        let case = Case { plan: &candidate.plan, rule: &candidate.rule, ..whole };
+    fn try_out(&mut self, mut candidate: Candidate, whole: Query) -> Option<Level> {
+        let query = Query { plan: &candidate.plan, rule: &candidate.rule, ..whole };
         let least = self.best_value().cloned();
-        match self.screener.screen(case, least.as_ref()) {
+        match screen(&mut self.solver, query, least.as_ref(), self.fuel) {
             Screening::Holds(success) => self.keep(candidate, success, whole),
-            Screening::Halted => self.is_halted = true,
-            Screening::Wrong(error) => {
-                self.error = Some(Proof { diagnostics: vec![error], ..Proof::new(Verdict::Error) })
-            }
+            Screening::Stopped(proof) => self.stopped = Some(*proof),
             Screening::Undecided { split, ceiling } => {
                 candidate.ceiling = ceiling.or(candidate.ceiling);
                 return Some(candidate.with_each_branch(split));
@@ -153,7 +148,8 @@ impl Candidates {
             }
             Screening::Broken { is_error, got_to } => {
                 if is_error {
-                    self.error = Some(self.prove(case)).filter(|it| it.verdict == Verdict::Error);
+                    self.stopped =
+                        Some(self.prove(query)).filter(|it| it.verdict == Verdict::Error);
                 }
                 let progress = (decided_places(&candidate.plan), got_to);
                 if self.furthest.as_ref().is_none_or(|(best, _)| progress > *best) {
@@ -164,17 +160,17 @@ impl Candidates {
         None
     }
 
-    fn keep(&mut self, candidate: Candidate, mut success: Success, case: Case) {
+    fn keep(&mut self, candidate: Candidate, mut success: Success, query: Query) {
         match success.value.as_ref().cmp(&self.best_value()) {
             Ordering::Less => return,
-            Ordering::Equal if self.repeats(&candidate, case) => return,
+            Ordering::Equal if self.repeats(&candidate, query) => return,
             Ordering::Equal if self.has_enough() => return self.has_left_some_out = true,
             Ordering::Equal => {}
             Ordering::Greater => (self.found, self.has_left_some_out) = (Vec::new(), false),
         }
         // Only the first solution's rule is reported.
         success.game.take_if(|_| !self.found.is_empty());
-        let solution = describe(Case { plan: &candidate.plan, rule: &success.rule, ..case });
+        let solution = describe(Query { plan: &candidate.plan, rule: &success.rule, ..query });
         self.found.push(Found { plan: candidate.plan, solution, success });
     }
 }

@@ -1,100 +1,104 @@
 //! The entry points: a check, a run and a sample of a script.
 
+use itertools::Itertools;
+
 use super::candidates::{Candidates, Found};
 use super::matching::completed;
-use super::no_answer::{no_answer, unfinished};
+use super::no_answer::no_answer;
 use super::rule_tables::rule_tables;
-use crate::abstraction::Abstraction;
 use crate::base::budget::Budget;
-use crate::base::reductions::Reductions;
+use crate::base::fuel::Fuel;
+use crate::base::tuning::Tuning;
 use crate::compile::{EntryPoint, Purpose};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::outcome::{Performance, Proof, Solutions, Stats, Verdict};
+use crate::machine::halted;
+use crate::outcome::{Performance, Proof, Solutions, SoughtStack, Verdict};
 use crate::perform::{Audience, Performer, Spectator};
-use crate::prove::case::{Case, Options};
-use crate::prove::engines::{decide, list_every_claim};
-use crate::prove::sample::{doubts, rehearse};
+use crate::prove::portfolio::Solver;
+use crate::prove::query::{Query, Stop};
+use crate::prove::sample::doubts;
+use crate::prove::verdict::list_every_claim;
 use crate::script::Script;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Options {
+    pub(crate) entry: EntryPoint,
+    /// How many solutions of `find` to list at most.
+    pub(crate) solutions: Option<usize>,
+}
 
 /// Every performance of every candidate, until there are enough solutions.
 pub(crate) fn check(script: &Script, options: Options, budget: &Budget) -> Proof {
-    check_with(script, options, Reductions::all(), budget)
+    check_with(script, options, &Tuning::USUAL, budget)
 }
 
-/// The same, with only some of the reductions.
 pub(crate) fn check_with(
     script: &Script,
     options: Options,
-    reductions: Reductions,
+    tuning: &Tuning,
     budget: &Budget,
 ) -> Proof {
-    let outline = script.outline(options.entry);
-    let case = Case { reductions, ..Case::new(script, options.entry, &outline, budget) };
+    let (outline, fuel) = (script.outline(options.entry), Fuel::new(budget));
+    let query = Query::new(script, options.entry, &outline, tuning, budget);
     let proof = match outline.first_sought() {
-        Some(sought) => solve(case, sought, options.solutions),
-        None => with_rehearsal(case, decide(case, Abstraction::blank())),
+        Some(sought) => seek(query, sought, options.solutions, &fuel),
+        None => {
+            let mut solver = Solver::new(query);
+            let proof = solver.check(query, &fuel);
+            Proof { stats: solver.stats, ..proof }
+        }
     };
-    finished(case, proof)
-}
-
-/// Performs a proved case a few times, to warn of what a proof doesn't see: a `say` or `show` that
-/// fails, or an `all` with no entries.
-fn with_rehearsal(case: Case, mut proof: Proof) -> Proof {
-    if proof.verdict == Verdict::Proved {
-        proof.diagnostics.extend(rehearse(case, proof.coverage.stopped_at_witnesses));
-    }
-    proof
+    finished(query, proof)
 }
 
 /// Lists every claim, and warns of those that the verdict might be taken to vouch for.
-fn finished(case: Case, proof: Proof) -> Proof {
-    let mut proof = list_every_claim(case, proof);
+fn finished(query: Query, mut proof: Proof) -> Proof {
+    list_every_claim(query, &mut proof);
     if let Some(sample) = &proof.sample {
-        proof.diagnostics.extend(doubts(case, &sample.odds));
+        proof.diagnostics.extend(doubts(query, &sample.odds));
     }
-    if case.entry == EntryPoint::MAIN && proof.verdict != Verdict::Error {
-        let uncalled = case.outline.uncalled_claims(case.program(), case.script.sources());
+    if query.entry == EntryPoint::MAIN && proof.verdict != Verdict::Error {
+        let uncalled = query.outline.uncalled_claims(query.program(), query.script.sources());
         proof.diagnostics.extend(uncalled);
     }
     proof
 }
 
 /// Checks a script with a `find` or `decide`, the first of which is at `sought`.
-fn solve(case: Case, sought: Span, most: Option<usize>) -> Proof {
-    let mut candidates = Candidates::search(case, most);
-    let found = candidates.found.iter().map(|found| found.solution.clone()).collect();
-    let mut solutions = Some(Solutions { found, complete: !candidates.has_left_some_out });
-    let proof = no_answer(&mut candidates, case, sought).unwrap_or_else(|| {
+fn seek(query: Query, sought: Span, most: Option<usize>, fuel: &Fuel) -> Proof {
+    let mut candidates = Candidates::search(query, most, fuel);
+    let found = candidates.found.iter().map(|found| found.solution.clone()).collect_vec();
+    let is_one_order =
+        |it: &SoughtStack| it.free.iter().map(|place| &it.cards[place - 1]).all_equal();
+    let complete =
+        !candidates.has_left_some_out && found.iter().flat_map(|it| &it.stacks).all(is_one_order);
+    let mut solutions = Some(Solutions { found, complete });
+    let proof = no_answer(&mut candidates, query, sought).unwrap_or_else(|| {
         let Found { plan, success, .. } = candidates.found.swap_remove(0);
         solutions.take_if(|_| plan.is_empty());
-        prove_again(Case { plan: &plan, rule: &success.rule, ..case }, sought, &mut candidates)
+        prove_again(Query { plan: &plan, rule: &success.rule, ..query }, &mut candidates)
     });
     Proof {
         solutions: solutions
-            .filter(|_| proof.verdict != Verdict::Error && case.outline.first_find.is_some()),
-        stats: Stats { engine: proof.stats.engine, ..candidates.screener.stats },
+            .filter(|_| proof.verdict != Verdict::Error && query.outline.first_find.is_some()),
+        stats: candidates.solver.stats,
         ..proof
     }
 }
 
 /// The ordinary check of what has been found, so that no verdict rests on the game solver alone.
-fn prove_again(case: Case, sought: Span, candidates: &mut Candidates) -> Proof {
-    let rules = rule_tables(case, &mut candidates.screener);
-    let mut proof = candidates.prove(case);
-    match proof.verdict {
-        Verdict::Refuted if case.refutes_only_the_best(&proof.claims) => {
-            let first = proof.diagnostics.first_mut().into_iter();
-            first.for_each(|error| error.notes.push("that is the best that can be had".to_owned()));
-        }
-        Verdict::Refuted if !rules.is_empty() => {
-            debug_assert!(false, "a rule that was found is refuted");
-            return unfinished(case, sought);
-        }
-        Verdict::Proved => {}
-        _ => return proof,
+fn prove_again(query: Query, candidates: &mut Candidates) -> Proof {
+    let mut proof = candidates.prove(query);
+    let is_refuted = proof.claims.iter().any(|claim| claim.verdict == Verdict::Refuted);
+    if query.refutes_only_the_best(&proof.claims) {
+        proof.diagnostics[0].notes.push("that is the best that can be had".to_owned());
+    } else if is_refuted && !query.rule.rows.is_empty() {
+        return Stop::Bug("a rule that was found is refuted").proof(query);
+    } else if proof.verdict != Verdict::Proved {
+        return proof;
     }
-    let proof = Proof { rules, is_optimal: case.outline.best.is_some(), ..proof };
-    with_rehearsal(Case { plan: &completed(case.plan), ..case }, proof)
+    let rules = rule_tables(query, &mut candidates.solver, candidates.fuel);
+    Proof { rules, is_optimal: query.outline.best.is_some(), ..proof }
 }
 
 /// One performance, with the first solution of the script's `find` and the rule of its `decide`.
@@ -106,16 +110,17 @@ pub(crate) fn run(
     budget: &Budget,
 ) -> Performance {
     let outline = script.outline(entry);
-    let case = Case::new(script, entry, &outline, budget);
+    let query = Query::new(script, entry, &outline, &Tuning::USUAL, budget);
     let (mut found, mut rules) = (Found::default(), Vec::new());
     if let Some(sought) = outline.first_sought() {
-        let mut candidates = Candidates::search(case, Some(1));
+        let fuel = Fuel::new(budget);
+        let mut candidates = Candidates::search(query, Some(1), &fuel);
         // What goes wrong before anything is sought shows in the performance itself.
         let is_ordinary = |proof: &Proof| match outline.first_decide {
             Some(_) => proof.counterexample.as_ref().is_some_and(|it| it.replay.is_some()),
             None => true,
         };
-        if let Some(Proof { verdict, diagnostics, .. }) = no_answer(&mut candidates, case, sought)
+        if let Some(Proof { verdict, diagnostics, .. }) = no_answer(&mut candidates, query, sought)
             .filter(|proof| candidates.has_met_a_find || !is_ordinary(proof))
         {
             return Performance::never_begun(
@@ -124,8 +129,8 @@ pub(crate) fn run(
             );
         }
         found = candidates.found.pop().unwrap_or_default();
-        let case = Case { plan: &found.plan, rule: &found.success.rule, ..case };
-        rules = rule_tables(case, &mut candidates.screener);
+        let query = Query { plan: &found.plan, rule: &found.success.rule, ..query };
+        rules = rule_tables(query, &mut candidates.solver, &fuel);
     }
     let plan = completed(&found.plan);
     let mut performer = Performer::new(script, entry, &plan, Purpose::Audience, budget);
@@ -142,14 +147,22 @@ pub(crate) fn sample(
     budget: &Budget,
 ) -> Proof {
     let outline = script.outline(entry);
-    let case = Case::new(script, entry, &outline, budget);
+    let query = Query::new(script, entry, &outline, &Tuning::USUAL, budget);
     let (sought, word, help) = match (outline.first_find, outline.first_decide) {
         (Some(find), _) => (find, "find", "put a solution in place of the `find`"),
         (_, Some(decide)) => (decide, "decide", "write the rule out with `let` and `if`"),
-        _ => return finished(case, crate::prove::sample::sample(case, samples, seed)),
+        _ => {
+            return finished(
+                query,
+                match crate::prove::sample::sample(query, samples, seed) {
+                    Err(Stop::Exhausted) => Proof::stopped(Verdict::Undecided, halted(budget)),
+                    sampled => sampled.unwrap_or_else(|bug| bug.proof(query)),
+                },
+            );
+        }
     };
     let error = Diagnostic::error(Code::BadOption, format!("`--sample` can't settle a `{word}`"))
         .label(sought, "this needs a proof of each candidate")
         .help(format!("leave `--sample` out, or {help}"));
-    Proof { diagnostics: vec![error], ..Proof::new(Verdict::Error) }
+    Proof::stopped(Verdict::Error, error)
 }

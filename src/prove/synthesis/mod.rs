@@ -1,7 +1,7 @@
 //! `find`, `decide` and `best`, as a search over candidates that checks each one.
 //!
 //! A *plan* answers each `find` that a performance meets, and a *rule* each `decide`. A *candidate*
-//! is a plan and a rule, as far as they are settled. Each is screened by a search of its own, which
+//! is a plan and a rule, as far as they are settled. Each is screened by `solve`, which
 //! breaks it, completes it, or says what to settle next. The first that holds, or the best, is then
 //! checked in full. A script that seeks nothing has one candidate, the empty one, so every check,
 //! run and sample enters here.
@@ -17,6 +17,4 @@ mod screened;
 mod screening;
 mod solution;
 
-#[cfg(test)]
-pub(crate) use entry::check_with;
-pub(crate) use entry::{check, run, sample};
+pub(crate) use entry::{Options, check, check_with, run, sample};

@@ -6,18 +6,23 @@ use super::candidates::Candidates;
 use super::matching::completed;
 use super::no_rule::no_rule;
 use super::solution::describe;
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::machine::halted;
+use crate::diagnostic::{Code, Diagnostic, Label, Span};
+
 use crate::outcome::{Counterexample, Proof, Verdict};
-use crate::prove::case::Case;
+use crate::prove::query::{Query, Stop};
 
 /// `None` if there is a solution. `sought` is the first `find`, or else the first `decide`.
-pub(super) fn no_answer(candidates: &mut Candidates, case: Case, sought: Span) -> Option<Proof> {
-    if let Some(proof) = candidates.error.take() {
+pub(super) fn no_answer(candidates: &mut Candidates, query: Query, sought: Span) -> Option<Proof> {
+    if let Some(mut proof) = candidates.stopped.take() {
+        if proof.verdict == Verdict::Undecided {
+            let label = match query.outline.first_find {
+                Some(_) => "not every candidate has been tried",
+                None => "the search for a rule hasn't ended",
+            };
+            proof = Stop::Exhausted.proof(query);
+            proof.diagnostics[0].labels.push(Label { span: sought, text: label.to_owned() });
+        }
         return Some(proof);
-    }
-    if candidates.is_halted {
-        return Some(unfinished(case, sought));
     }
     if !candidates.found.is_empty() {
         return None;
@@ -27,13 +32,13 @@ pub(super) fn no_answer(candidates: &mut Candidates, case: Case, sought: Span) -
         .help("widen the search, or ask for less");
     let mut furthest = Proof::new(Verdict::Refuted);
     if let Some((_, plan)) = candidates.furthest.take() {
-        let case = Case { plan: &plan, ..case };
-        furthest = why_broken(candidates, case);
+        let query = Query { plan: &plan, ..query };
+        furthest = why_broken(candidates, query);
         // Screening stops at any failure, so only now can it show that an error comes first.
         if !candidates.has_met_a_find || furthest.verdict == Verdict::Error {
             return Some(furthest);
         }
-        let values = describe(case).values.into_iter();
+        let values = describe(query).values.into_iter();
         let values = values.map(|(name, value)| format!("{name} = {value}")).join(", ");
         error = error
             .note(format!("the candidate that got furthest is {values}; what broke it follows"));
@@ -43,7 +48,7 @@ pub(super) fn no_answer(candidates: &mut Candidates, case: Case, sought: Span) -
         .map_or((Vec::new(), true), |example| (example.choices, example.shortest));
     // The claims can't all hold, but of several each might with a candidate of its own.
     let mut claims = furthest.claims;
-    claims.retain(|claim| case.only_claim().is_some() && claim.verdict == Verdict::Refuted);
+    claims.retain(|claim| query.only_claim().is_some() && claim.verdict == Verdict::Refuted);
     Some(Proof {
         diagnostics: [error].into_iter().chain(furthest.diagnostics.into_iter().take(1)).collect(),
         counterexample: Some(Counterexample {
@@ -54,24 +59,15 @@ pub(super) fn no_answer(candidates: &mut Candidates, case: Case, sought: Span) -
             shortest,
         }),
         claims,
-        stats: furthest.stats,
+
         ..Proof::new(Verdict::Refuted)
     })
 }
 
-pub(super) fn unfinished(case: Case, sought: Span) -> Proof {
-    let label = match case.outline.first_find {
-        Some(_) => "not every candidate has been tried",
-        None => "the search for a rule hasn't ended",
-    };
-    let error = halted(case.budget).label(sought, label);
-    Proof { diagnostics: vec![error], ..Proof::new(Verdict::Undecided) }
-}
-
-fn why_broken(candidates: &mut Candidates, case: Case) -> Proof {
-    let complete = Case { plan: &completed(case.plan), ..case };
-    let decide = case.outline.first_decide;
+fn why_broken(candidates: &mut Candidates, query: Query) -> Proof {
+    let complete = Query { plan: &completed(query.plan), ..query };
+    let decide = query.outline.first_decide;
     decide
-        .and_then(|decide| no_rule(complete, decide, &mut candidates.screener))
-        .unwrap_or_else(|| candidates.prove(case))
+        .and_then(|decide| no_rule(complete, decide, &mut candidates.solver, candidates.fuel))
+        .unwrap_or_else(|| candidates.prove(query))
 }

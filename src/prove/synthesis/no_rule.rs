@@ -1,39 +1,44 @@
 //! Why there is no rule, in a performer's terms, where a short search can tell.
 
-use std::task::Poll;
-
 use itertools::Itertools;
 
-use super::screening::Screener;
+use crate::base::fuel::Fuel;
 use crate::base::wording::{listed, ordinal};
 use crate::compile::Instruction;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::machine::{Mode, Situation};
+use crate::machine::{Mode, Otherwise, Situation};
 use crate::outcome::{ChoiceKind, LookAlike, LookAlikes, Performance, Proof, Verdict};
 use crate::perform::choice_name;
-use crate::prove::case::{Case, Inconclusive, Thoroughness, Work};
 use crate::prove::explore::{Exploration, NodeId, Search, Stepper, Termination};
-use crate::prove::game::{Obstacle, Reading};
-use crate::prove::witness::{failure_within, performance_to, refuted};
-
-const MOST_WORK: Work = 400_000;
+use crate::prove::game::{NoRuleReason, Reading};
+use crate::prove::portfolio::Solver;
+use crate::prove::query::{Attempt, Goal, Query, Stop};
+use crate::prove::witness::{failure_within, performance_to};
 
 const MORE_FREEDOM: &str =
     "give the performer more to decide among, or let a clue show the cards that matter";
 
 /// The refutation of a case whose plan is complete. `None` if no performance comes to a `decide`,
 /// so that an ordinary check tells more.
-pub(super) fn no_rule(case: Case, decide: Span, screener: &mut Screener) -> Option<Proof> {
-    let case = Case { rule: &case.rule.opened(), thoroughness: Thoroughness::Verdict, ..case };
-    let mut search = Search::new(case, screener.abstraction.clone());
-    let explained = search.advance(MOST_WORK, |exploration| explain(exploration, decide));
-    screener.stats = screener.stats + search.stats();
+pub(super) fn no_rule(
+    query: Query,
+    decide: Span,
+    solver: &mut Solver,
+    fuel: &Fuel,
+) -> Option<Proof> {
+    let query = Query { rule: &query.rule.with(Otherwise::Fork), goal: Goal::Verdict, ..query };
+    let mut search = Search::new(query, solver.abstraction.clone());
+    let explained =
+        fuel.within(query.tuning.explaining, |fuel| search.finish(fuel, |it| explain(it, decide)));
+    solver.stats += search.stats();
     let mut proof = match explained {
-        Poll::Ready(Some(proof)) => proof?,
-        _ => unexplained(case, decide),
+        Ok(proof) => proof?,
+        _ => unexplained(query, decide),
     };
     // No failure is the shortest, as each rule has its own.
-    proof.counterexample.iter_mut().for_each(|example| example.shortest = true);
+    if let Some(example) = &mut proof.counterexample {
+        example.shortest = true;
+    }
     Some(proof)
 }
 
@@ -42,64 +47,66 @@ fn error(decide: Span, label: &str) -> Diagnostic {
 }
 
 /// A refutation with no performance to show.
-fn bare(case: Case, error: Diagnostic) -> Proof {
-    let mut proof = refuted(error, Vec::new(), None);
-    proof.claims.extend(case.only_claim().map(|claim| case.verdict_on(claim, Verdict::Refuted)));
+fn bare(query: Query, error: Diagnostic) -> Proof {
+    let mut proof = Proof::refuted(error);
+    proof.claims.extend(query.only_claim().map(|claim| query.verdict_on(claim, Verdict::Refuted)));
     proof
 }
 
-fn unexplained(case: Case, decide: Span) -> Proof {
+fn unexplained(query: Query, decide: Span) -> Proof {
     let help = "give the performer another clue or more to decide among, or ask `best odds` how \
                 near a rule can come";
-    bare(case, error(decide, "every way of deciding has been ruled out").help(help))
+    bare(query, error(decide, "every way of deciding has been ruled out").help(help))
 }
 
-fn explain(exploration: &Exploration, decide: Span) -> Result<Option<Proof>, Inconclusive> {
-    let Exploration { case, termination: Termination::Complete, wanted: None, .. } = *exploration
+fn explain(exploration: &Exploration, decide: Span) -> Attempt<Option<Proof>> {
+    let Exploration { query, termination: Termination::Complete, wanted: None, .. } = *exploration
     else {
-        return Err(Inconclusive::Halted);
+        return Err(Stop::Exhausted);
     };
     let reading = Reading::of(exploration)?;
     if !reading.has_decisions() {
         return Ok(None);
     }
-    Ok(Some(match reading.obstacle(case.budget)? {
-        Some(Obstacle::Hopeless(states)) => match failure_within(exploration, states) {
-            Err(Inconclusive::Halted) => {
+    Ok(Some(match reading.why_no_rule(exploration.fuel)? {
+        Some(NoRuleReason::Hopeless(states)) => match failure_within(exploration, states) {
+            Err(Stop::Exhausted | Stop::GaveUp(_)) => {
                 let label = "whatever is decided, some performance fails or never ends";
-                bare(case, error(decide, label).help(MORE_FREEDOM))
+                bare(query, error(decide, label).help(MORE_FREEDOM))
             }
-            failure => hopeless(case, decide, failure?),
+            failure => hopeless(query, decide, failure?),
         },
-        Some(Obstacle::LookAlikes(situation, pair)) => look_alikes(exploration, &situation, pair)?,
-        Some(Obstacle::TooFewCases(share)) => {
+        Some(NoRuleReason::LookAlikes(situation, pair)) => {
+            look_alikes(exploration, &situation, pair)?
+        }
+        Some(NoRuleReason::TooFewCases(share)) => {
             let error = error(decide, "the clues tell too few cases apart")
                 .note(format!("under any rule, at most {share} of the performances go well"))
                 .help("give the performer more to see, or the spectator less freedom");
-            bare(case, error)
+            bare(query, error)
         }
-        None => unexplained(case, decide),
+        None => unexplained(query, decide),
     }))
 }
 
 fn hopeless(
-    case: Case,
+    query: Query,
     decide: Span,
     Performance { diagnostics, choices, .. }: Performance,
 ) -> Proof {
     let error = error(decide, "whatever is decided, some performance goes wrong")
         .note("one such performance follows")
         .help(MORE_FREEDOM);
-    let mut proof = refuted(error, choices, None);
+    let mut proof = Proof::refuted_after(error, choices, None);
     let is_at_fault = |claim: &_| {
         let (statement, place) =
-            (case.outline.claims[claim].1, diagnostics.first().and_then(Diagnostic::span));
+            (query.outline.claims[claim].1, diagnostics.first().and_then(Diagnostic::span));
         place.is_some_and(|it| {
             it.file == statement.file && statement.bytes().contains(&it.bytes().start)
         })
     };
-    let claim = case.only_claim().filter(is_at_fault);
-    proof.claims.extend(claim.map(|claim| case.verdict_on(claim, Verdict::Refuted)));
+    let claim = query.only_claim().filter(is_at_fault);
+    proof.claims.extend(claim.map(|claim| query.verdict_on(claim, Verdict::Refuted)));
     // The usual help is to `run` it, which can't be done without a rule.
     proof.diagnostics.extend(diagnostics.into_iter().map(|it| Diagnostic { help: None, ..it }));
     proof
@@ -110,27 +117,27 @@ fn look_alikes(
     exploration: &Exploration,
     Situation { decide: pc, clues }: &Situation,
     pair: [(NodeId, Vec<usize>); 2],
-) -> Result<Proof, Inconclusive> {
-    let case = exploration.case;
-    let Instruction::Decide(decision) = case.program().instruction(*pc) else {
+) -> Attempt<Proof> {
+    let query = exploration.query;
+    let Instruction::Decide(decision) = query.program().instruction(*pc) else {
         unreachable!("look-alikes stand at a `decide`")
     };
-    let look_alike = |(node, positions): &(NodeId, Vec<usize>)| {
+    let look_alike = |(node, positions): &(NodeId, Vec<usize>)| -> Attempt<_> {
         let Performance { choices, table, .. } = performance_to(exploration, *node)?;
         let target = entries_in_words(exploration, *node, positions);
         Ok(LookAlike { choices, replay: None, target, table })
     };
     let pair = [look_alike(&pair[0])?, look_alike(&pair[1])?];
-    let words = decision.words.iter().map(|&span| case.script.sources().text(span).to_owned());
+    let words = decision.words.iter().map(|&span| query.script.sources().text(span).to_owned());
     let clues = words.zip(clues.iter().map(ToString::to_string)).collect_vec();
     let help = match clues.is_empty() {
         true => "say what the performer can see, with `from` and a clue that tells the two apart",
         false => "add a clue that tells the two apart, or give the spectator less freedom",
     };
     let label = "two performances look alike here, and need different decisions";
-    let mut proof = bare(case, error(case.own_statement(*pc), label).help(help));
+    let mut proof = bare(query, error(query.outline.statement_of(*pc), label).help(help));
     if let Some(example) = &mut proof.counterexample {
-        let target = format!("the right {}", choice_name(ChoiceKind::Decide, *pc, case.script));
+        let target = format!("the right {}", choice_name(ChoiceKind::Decide, *pc, query.script));
         example.choices.clone_from(&pair[0].choices);
         example.look_alikes = Some(LookAlikes { target, clues, pair }.into());
     }
@@ -140,7 +147,7 @@ fn look_alikes(
 /// "red", "2 or 3", or of cards that the search hasn't looked at, "the 2nd in the list".
 fn entries_in_words(exploration: &Exploration, node: NodeId, positions: &[usize]) -> String {
     const MOST_TOLD: usize = 4;
-    let mut stepper = Stepper::new(exploration.case, Mode::Lazy);
+    let mut stepper = Stepper::new(exploration.query, Mode::Lazy);
     stepper.stand_at(exploration.graph.key(node), exploration.abstraction);
     let machine = &stepper.machine;
     let words = |&position: &usize| {

@@ -6,12 +6,15 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use super::screened::{OpenRow, Screening, Success};
-use crate::machine::Mode;
-use crate::outcome::ChoiceKind;
-use crate::prove::case::Inconclusive;
-use crate::prove::explore::{Exploration, FAILURE, START, Stepper, Termination};
+use crate::base::fuel::Fuel;
+use crate::base::tuning::Mechanisms;
+use crate::machine::{Mode, Otherwise};
+use crate::outcome::{Proof, Stats, Verdict};
+use crate::prove::explore::{Exploration, FAILURE, START, Search, Stepper, Termination};
 use crate::prove::game::{Reading, Solved, decision_at};
-use crate::prove::witness::performance_with_error;
+use crate::prove::portfolio::Solver;
+use crate::prove::query::{Attempt, Query, Stop};
+use crate::prove::witness::{performance_with_error, way_there};
 
 pub(super) enum Proposal {
     Final(Screening),
@@ -20,11 +23,33 @@ pub(super) enum Proposal {
     Unchecked(Success, Option<OpenRow>),
 }
 
-/// What a finished search shows. A rule whose `best` is below `least` may count as broken.
-pub(super) fn read(
-    exploration: &Exploration,
+/// Searches in rounds that grow, and tries a short cut after each.
+pub(super) fn search(
+    solver: &mut Solver,
+    query: Query,
     least: Option<&RBig>,
-) -> Result<Proposal, Inconclusive> {
+    fuel: &Fuel,
+) -> Proposal {
+    let query = Query { rule: &query.rule.with(Otherwise::Fork), ..query };
+    let (mut search, began) = (Search::new(query, solver.abstraction.clone()), fuel.spent());
+    let mut round = query.tuning.first_game_search;
+    let proposal = loop {
+        match search.advance(fuel.spent().saturating_add(round), fuel, |it| read(it, least)) {
+            Ok(None) if let Some(proposal) = glance(&search.unfinished(fuel)) => break proposal,
+            // Reading a graph costs about as much as making it.
+            Ok(None) => round = round.saturating_mul(4),
+            Ok(Some(proposal)) => break proposal,
+            Err(stop) => break Proposal::Final(Screening::Stopped(stop.proof(query).into())),
+        }
+    };
+    solver.stats += Stats { reductions: fuel.used(), ..Stats::default() } + search.stats();
+    solver.stats.of_engine(Mechanisms::EXACT).steps += fuel.spent() - began;
+    solver.abstraction = search.abstraction;
+    proposal
+}
+
+/// What a finished search shows. A rule whose `best` is below `least` may count as broken.
+fn read(exploration: &Exploration, least: Option<&RBig>) -> Attempt<Proposal> {
     let branches = || first_rows(exploration).into_iter().next().map(Screening::Branches);
     if let Some(wanted) = exploration.wanted {
         // What there is to find may depend on the decisions before it.
@@ -35,12 +60,11 @@ pub(super) fn read(
         return screening.map_or_else(|| wrong(exploration), Ok).map(Proposal::Final);
     }
     if exploration.termination != Termination::Complete {
-        return Err(Inconclusive::Halted);
+        return Err(Stop::Exhausted);
     }
     let reading = Reading::of(exploration)?;
     let ceiling = exploration.split.map(|_| reading.ceiling(exploration)).transpose()?.flatten();
-    let solved =
-        reading.solve(least.filter(|_| exploration.split.is_none()), exploration.case.budget)?;
+    let solved = reading.solve(least.filter(|_| exploration.split.is_none()), exploration.fuel)?;
     Ok(match (solved, exploration.split.cloned()) {
         (None, _) => Proposal::Final(Screening::BROKEN),
         (_, Some(split)) => Proposal::Final(Screening::Undecided { split, ceiling }),
@@ -49,15 +73,18 @@ pub(super) fn read(
 }
 
 /// What an unfinished search already shows: a row to branch on, or a rule. `None` to go on.
-pub(super) fn glance(exploration: &Exploration) -> Option<Proposal> {
+fn glance(exploration: &Exploration) -> Option<Proposal> {
     let reading = exploration.wanted.is_none().then(|| Reading::of(exploration))?.ok()?;
-    let is_any_enough = exploration.case.outline.best.is_none() && exploration.split.is_none();
+    let is_any_enough = exploration.query.outline.best.is_none() && exploration.split.is_none();
     let rows = first_rows(exploration);
-    if let Some(row) = reading.bottleneck(rows.iter().map(|row| &row.situation), is_any_enough) {
+    // A complete candidate has all the engines, and a game only the exact search.
+    let are_few = !rows.is_empty() && reading.rules() <= exploration.query.tuning.few_rules;
+    let bottleneck = reading.bottleneck(rows.iter().map(|row| &row.situation), is_any_enough);
+    if let Some(row) = bottleneck.or(are_few.then_some(0)) {
         return Some(Proposal::Final(Screening::Branches(rows[row].clone())));
     }
     // A rule may stay within what has been explored.
-    let solved = is_any_enough.then(|| reading.solve_quickly(exploration.case.budget))??;
+    let solved = is_any_enough.then(|| reading.solve_quickly(exploration.fuel))??;
     Some(proposal(solved, exploration))
 }
 
@@ -72,7 +99,7 @@ fn proposal(solved: Solved, exploration: &Exploration) -> Proposal {
 /// The open rows that performances come to before any other. No rule avoids them, so none works
 /// with a position beyond their lists.
 fn first_rows(exploration: &Exploration) -> Vec<OpenRow> {
-    let (graph, mut stepper) = (exploration.graph, Stepper::new(exploration.case, Mode::Lazy));
+    let (graph, mut stepper) = (exploration.graph, Stepper::new(exploration.query, Mode::Lazy));
     let (mut rows, mut is_met) = (Vec::new(), graph.set_of([START]));
     let mut pending = VecDeque::from([START]);
     while let Some(node) = pending.pop_front() {
@@ -87,23 +114,16 @@ fn first_rows(exploration: &Exploration) -> Vec<OpenRow> {
 
 /// Whether the way to the error may decide one thing in two ways, as no rule does.
 fn meets_a_row_twice(exploration: &Exploration) -> bool {
-    let mut stepper = Stepper::new(exploration.case, Mode::Lazy);
+    let mut stepper = Stepper::new(exploration.query, Mode::Lazy);
     let nodes = exploration.graph.lineage(FAILURE);
     let situations = nodes.filter_map(|node| Some(decision_at(exploration, &mut stepper, node)?.0));
-    !situations.filter(|it| !exploration.case.rule.rows.contains_key(it)).all_unique()
+    !situations.filter(|it| !exploration.query.rule.rows.contains_key(it)).all_unique()
 }
 
 /// The error that the search met, with a note of the choices and decisions that lead to it.
-fn wrong(exploration: &Exploration) -> Result<Screening, Inconclusive> {
-    const MOST_TOLD: usize = 20;
+fn wrong(exploration: &Exploration) -> Attempt<Screening> {
     let mut performance = performance_with_error(exploration)?;
-    let error = performance.diagnostics.pop().ok_or(Inconclusive::Halted)?;
-    let choices = performance.choices.iter();
-    let told = choices.filter(|it| !matches!(it.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle));
-    let told = told.take(MOST_TOLD).map(|it| format!("{} = {}", it.name, it.value)).join(", ");
-    Ok(Screening::Wrong(if told.is_empty() {
-        error
-    } else {
-        error.note(format!("this comes after {told}"))
-    }))
+    let mut error = performance.diagnostics.pop().expect("an error says what it is");
+    error.notes.extend(way_there(&performance.choices).map(|it| format!("this comes after {it}")));
+    Ok(Screening::Stopped(Proof::stopped(Verdict::Error, error).into()))
 }

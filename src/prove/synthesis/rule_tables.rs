@@ -1,47 +1,45 @@
 //! A rule in the script's own words.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow::{self, Break, Continue};
-use std::task::Poll;
+use std::ops::ControlFlow::{self, Continue};
 
 use itertools::Itertools;
 
 use super::matching::completed;
-use super::screening::Screener;
+use crate::base::fuel::Fuel;
 use crate::compile::Instruction;
-use crate::machine::{Event, Machine, Mode, Situation, Value};
+use crate::machine::{Event, Machine, Mode, Otherwise, Situation, Value};
 use crate::outcome::{ChoiceKind, Clue, RuleRow, RuleTable};
 use crate::perform::choice_name;
-use crate::prove::case::{Case, Inconclusive, Thoroughness, Work};
-use crate::prove::explore::clues::RevealStack;
-use crate::prove::explore::{Exploration, Search, Stepper, Termination};
+use crate::prove::portfolio::Solver;
+use crate::prove::query::{Attempt, Goal, Query, Stop};
+
+use crate::prove::explore::{Exploration, Readings, Search, Stepper, Termination};
 use crate::prove::game::decision_at;
 
-/// The work that may go into naming entries that the proof never looked at.
-const NAMING_WORK: Work = 200_000;
-
 /// What a row's position stands for, as far as its performances have been seen.
-enum Entry {
+enum RowEntry {
     Always(String),
     Varies,
 }
 
-type Entries = BTreeMap<Situation, Entry>;
+type Entries = BTreeMap<Situation, RowEntry>;
 
 /// One for each `decide` that a performance reaches, in the script's order.
-pub(super) fn rule_tables(case: Case, screener: &mut Screener) -> Vec<RuleTable> {
-    if case.rule.rows.is_empty() {
+pub(super) fn rule_tables(query: Query, solver: &mut Solver, fuel: &Fuel) -> Vec<RuleTable> {
+    if query.rule.rows.is_empty() {
         return Vec::new();
     }
-    let entries = entries(Case { plan: &completed(case.plan), ..case }, screener);
-    let statements = case.rule.rows.iter().chunk_by(|(situation, _)| situation.decide);
-    let tables = statements.into_iter().map(|(_, rows)| table(&rows.collect_vec(), &entries, case));
+    let entries = entries(Query { plan: &completed(query.plan), ..query }, solver, fuel);
+    let statements = query.rule.rows.iter().chunk_by(|(situation, _)| situation.decide);
+    let tables =
+        statements.into_iter().map(|(_, rows)| table(&rows.collect_vec(), &entries, query));
     tables.sorted_by_key(|table| table.span).collect()
 }
 
-fn table(rows: &[(&Situation, &usize)], entries: &Entries, case: Case) -> RuleTable {
+fn table(rows: &[(&Situation, &usize)], entries: &Entries, query: Query) -> RuleTable {
     let pc = rows[0].0.decide;
-    let Instruction::Decide(decision) = case.program().instruction(pc) else {
+    let Instruction::Decide(decision) = query.program().instruction(pc) else {
         unreachable!("a rule's rows are of `decide` statements")
     };
     let values_of = |clue: usize| rows.iter().map(move |(it, _)| &it.clues[clue]).sorted().dedup();
@@ -52,84 +50,76 @@ fn table(rows: &[(&Situation, &usize)], entries: &Entries, case: Case) -> RuleTa
             .collect(),
         position: index + 1,
         entry: match entries.get(situation) {
-            Some(Entry::Always(text)) => Some(text.clone()),
+            Some(RowEntry::Always(text)) => Some(text.clone()),
             _ => None,
         },
     };
     let clues = decision.words.iter().zip(&values).map(|(&words, values)| Clue {
-        words: case.script.sources().text(words).to_owned(),
+        words: query.script.sources().text(words).to_owned(),
         values: values.iter().map(ToString::to_string).collect(),
     });
     RuleTable {
-        span: case.own_statement(pc),
-        name: choice_name(ChoiceKind::Decide, pc, case.script),
+        span: query.outline.statement_of(pc),
+        name: choice_name(ChoiceKind::Decide, pc, query.script),
         clues: clues.collect(),
         rows: rows.iter().map(row).collect(),
     }
 }
 
 /// Searches under the rule, with a stop at each decision. Where that has forgotten the cards that
-/// are decided on, it gets a little work in which to remember them.
-fn entries(case: Case, screener: &mut Screener) -> Entries {
-    let rule = &case.rule.opened();
-    let case = Case { rule, thoroughness: Thoroughness::Verdict, ..case };
-    let mut search = Search::new(case, screener.abstraction.clone());
-    let mut entries = match search.advance(Work::MAX, read) {
-        Poll::Ready(Some((entries, _))) => entries,
-        _ => Entries::new(),
+/// are decided on, it gets a little work in which to remember them. If the exact search can't get
+/// through the routine, the rule is told by its positions alone.
+fn entries(query: Query, solver: &mut Solver, fuel: &Fuel) -> Entries {
+    let query = Query { rule: &query.rule.with(Otherwise::Fork), goal: Goal::Verdict, ..query };
+    let (mut search, explaining) =
+        (Search::new(query, solver.abstraction.clone()), query.tuning.explaining);
+    let mut within = |steps, may_refine| {
+        fuel.within(steps, |fuel| search.finish(fuel, |it| read(it, may_refine))).ok()
     };
-    let in_full = |exploration: &Exploration| match read(exploration)? {
-        (entries, None) => Ok(entries),
-        (_, Some(refine)) => Err(refine),
-    };
-    if entries.values().any(|entry| matches!(entry, Entry::Varies))
-        && let Poll::Ready(Some(named)) = search.advance(NAMING_WORK, in_full)
-    {
-        entries = named;
-    }
-    screener.stats = screener.stats + search.stats();
+    let entries = within(explaining + fuel.spent() / 2, false).unwrap_or_default();
+    let varies = entries.values().any(|entry| matches!(entry, RowEntry::Varies));
+    let entries = varies.then(|| within(explaining / 2, true)).flatten().unwrap_or(entries);
+    solver.stats += search.stats();
     entries
 }
 
-/// The entry that each row picks from its list. One that the abstraction has forgotten counts as
-/// varying, and comes with the refinement that would keep it.
-fn read(exploration: &Exploration) -> Result<(Entries, Option<Inconclusive>), Inconclusive> {
-    let Exploration { case, graph, termination: Termination::Complete, .. } = *exploration else {
-        return Err(Inconclusive::Halted);
+/// The entry that each row picks from its list. Unless it `may_refine`, one that the abstraction
+/// has forgotten counts as varying.
+fn read(exploration: &Exploration, may_refine: bool) -> Attempt<Entries> {
+    let Exploration { query, graph, fuel, termination: Termination::Complete, .. } = *exploration
+    else {
+        return Err(Stop::Exhausted);
     };
-    let (mut entries, mut refine) = (Entries::new(), None);
-    let mut stepper = Stepper::new(case, Mode::Lazy);
+    let (mut entries, mut stepper) = (Entries::new(), Stepper::new(query, Mode::Lazy));
     for node in graph.nodes() {
         let Some((situation, _)) = decision_at(exploration, &mut stepper, node) else { continue };
-        let (machine, mut ways) = (&mut stepper.machine, RevealStack::default());
         let mut entry = entries.remove(&situation);
-        while !matches!(entry, Some(Entry::Varies)) {
-            case.spend(machine.laid())?;
-            match (decided(machine), &entry) {
-                (Continue(text), None) => entry = Some(Entry::Always(text)),
-                (Continue(text), Some(Entry::Always(usual))) if text == *usual => {}
-                (Break(Some(Event::Reveal(reveal))), _) => ways.push(machine, reveal),
-                (Break(Some(Event::Refine(it))), _) => {
-                    refine = Some(Inconclusive::Refine(vec![(it, machine.state.outermost_pc())]));
-                    entry = Some(Entry::Varies);
+        let mut readings = Readings::new(&mut stepper.machine, fuel, |it| decided(it));
+        while !matches!(entry, Some(RowEntry::Varies))
+            && let Some(reading) = readings.next()
+        {
+            entry = Some(match (reading, entry) {
+                (Err(stop @ Stop::Refine(_)), _) if may_refine => return Err(stop),
+                (Err(Stop::Exhausted), _) => return Err(Stop::Exhausted),
+                (Ok(Some(text)), None) => RowEntry::Always(text),
+                (Ok(Some(text)), Some(RowEntry::Always(usual))) if text == usual => {
+                    RowEntry::Always(text)
                 }
-                _ => entry = Some(Entry::Varies),
-            }
-            if !ways.take_next(machine) {
-                break;
-            }
+                _ => RowEntry::Varies,
+            });
         }
         entries.extend(entry.map(|entry| (situation, entry)));
     }
-    Ok((entries, refine))
+    Ok(entries)
 }
 
-fn decided(machine: &Machine) -> ControlFlow<Option<Event>, String> {
-    match machine.decided(0) {
-        Some(pile @ Value::Pile(_)) => Continue(machine.describe(&pile)),
+fn decided(machine: &Machine) -> ControlFlow<Event, Option<String>> {
+    Continue(match machine.decided(0) {
+        Some(pile @ Value::Pile(_)) => Some(machine.describe(&pile)),
         // A face alone would not say which of two packs is meant, so the rule gives its position.
-        Some(value) if value.holds_cards() && machine.has_backs() => Break(None),
-        Some(value) => machine.settled(&value).map_break(Some).map_continue(|it| it.to_string()),
-        None => Break(None),
-    }
+        Some(value) if !(value.holds_cards() && machine.has_backs()) => {
+            Some(machine.settled(&value)?.to_string())
+        }
+        _ => None,
+    })
 }

@@ -3,8 +3,8 @@
 use dashu_ratio::RBig;
 
 use crate::compile::Pc;
-use crate::diagnostic::Diagnostic;
 use crate::machine::{CaseSplit, Rule, Situation, Wanted};
+use crate::outcome::Proof;
 use crate::prove::game::Solved;
 
 pub(super) enum Screening {
@@ -14,8 +14,6 @@ pub(super) enum Screening {
         is_error: bool,
         got_to: Pc,
     },
-    /// Some decisions lead to this error.
-    Wrong(Diagnostic),
     /// The plan has no answer for a `find`.
     Wants(Wanted),
     /// It depends on a place of a stack that the plan leaves open. No way of settling that gives a
@@ -26,7 +24,8 @@ pub(super) enum Screening {
     },
     /// Each position of this row is to be tried in a candidate of its own.
     Branches(OpenRow),
-    Halted,
+    /// The search can't go on: it is undecided, or has met an error.
+    Stopped(Box<Proof>),
 }
 
 /// A row of the rule that has no position yet, and that some performance reaches under every rule.

@@ -8,13 +8,13 @@ use crate::compile::{Instruction, Operand};
 use crate::machine::{Event, Mode, Pick};
 use crate::outcome::{ChoiceKind, Solution, SoughtStack};
 use crate::perform::choice_name;
-use crate::prove::case::Case;
+use crate::prove::query::Query;
 
 /// Runs the routine as far as its last `find`, before which there is no fork, to see what each
 /// stood for.
-pub(super) fn describe(case: Case) -> Solution {
-    let (plan, complete, budget) = (case.plan, completed(case.plan), Budget::default());
-    let mut machine = Case { plan: &complete, budget: &budget, ..case }.machine(Mode::Plain);
+pub(super) fn describe(query: Query) -> Solution {
+    let (plan, complete, budget) = (query.plan, completed(query.plan), Budget::default());
+    let mut machine = Query { plan: &complete, budget: &budget, ..query }.machine(Mode::Plain);
     let (mut solution, mut picks) = (Solution::default(), plan.iter().peekable());
     while let Some(&pick) = picks.peek() {
         let (pc, instruction) = (machine.state.pc(), machine.instruction());
@@ -22,7 +22,7 @@ pub(super) fn describe(case: Case) -> Solution {
             (None, &Instruction::Find { to, .. }, _) => {
                 let value = machine.describe(machine.read(Operand::Register(to)));
                 solution.values.push((
-                    unused(&choice_name(ChoiceKind::Choose, pc, case.script), &solution),
+                    unused(&choice_name(ChoiceKind::Choose, pc, query.script), &solution),
                     value,
                 ));
                 picks.next();

@@ -4,30 +4,26 @@
 //! if it encodes to one of the route's own, and such states are tried first.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::ControlFlow::{Break, Continue};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::route::Route;
 use crate::abstraction::{Abstraction, Encoder};
 use crate::base::budget::Budget;
+use crate::base::fuel::Fuel;
 use crate::compile::ClaimId;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::machine::{Answer, Event, Machine, Mode, Plain, State};
-use crate::perform::{Prompt, Spectator};
-use crate::prove::case::Case;
-use crate::prove::explore::clues::{self, RevealStack};
-use crate::prove::explore::{Stepper, Transition, is_pause};
+use crate::machine::{Answer, Event, Machine, Mode, Plain, Refinement, State};
+use crate::perform::{Prompt, Random, Spectator};
+use crate::prove::explore::{Exploration, Readings, Stepper, Transition, clues, is_pause};
+use crate::prove::query::{Attempt, Query, Stop};
 
-/// How many states off the route are tried before giving up.
-const MOST_DETOURS: usize = 200_000;
-/// A route is followed even when the budget is spent, if that handles no more than so many cards.
-const CARDS_ON_CREDIT: usize = 200_000;
-
+/// Where a path is to lead.
 pub(super) enum Destination<'a> {
     /// Or an error.
     Failure,
     Error,
+    End,
     Reach(ClaimId),
     /// The route's last state.
     LastState,
@@ -35,88 +31,104 @@ pub(super) enum Destination<'a> {
     Deduce(ClaimId, &'a [Plain]),
 }
 
-/// A spectator who takes a route's options, and mixes as it needs.
-pub(super) struct RouteSpectator {
-    options: VecDeque<u64>,
-    orders: VecDeque<Vec<u32>>,
+/// A spectator who takes these options, and mixes into these orders.
+#[derive(Default)]
+pub(in crate::prove) struct Path {
+    pub(in crate::prove) options: VecDeque<u64>,
+    pub(in crate::prove) orders: VecDeque<Vec<u32>>,
+    /// Makes any further choices. Without it there are none, and further mixes move no card.
+    pub(in crate::prove) rest: Option<Random>,
 }
 
-impl RouteSpectator {
-    pub(super) fn answers(&self) -> usize {
-        self.options.len() + self.orders.len()
+impl From<Random> for Path {
+    fn from(random: Random) -> Self {
+        Self { rest: Some(random), ..Self::default() }
     }
 }
 
-impl Spectator for RouteSpectator {
-    fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic> {
-        let answer = match prompt.fork.is_choice() {
-            true => self.options.pop_front().map(|option| prompt.fork.way(option)),
+impl Spectator for Path {
+    fn answer(&mut self, Prompt { fork, .. }: &Prompt) -> Result<Answer, Diagnostic> {
+        let answer = match fork.is_choice() {
+            true => self.options.pop_front().map(|option| fork.way(option)),
             false => self.orders.pop_front().map(Answer::Order),
         };
+        let answer = answer.or_else(|| match &mut self.rest {
+            Some(random) => Some(random.pick(fork.ways)),
+            None => (!fork.is_choice()).then(|| fork.way(0)),
+        });
         answer
-            .filter(|answer| prompt.fork.allows(answer))
-            .ok_or_else(|| Diagnostic::error(Code::Undecided, "the route ends here"))
+            .filter(|answer| fork.allows(answer))
+            .ok_or_else(|| Diagnostic::error(Code::Undecided, "the path ends here"))
     }
 }
 
-pub(super) fn route_spectator(
-    case: Case,
-    abstraction: &Abstraction,
+pub(super) fn path_along(
+    exploration: &Exploration,
     route: &Route,
     destination: &Destination,
-) -> Option<RouteSpectator> {
-    let orders = if case.outline.mixes {
-        mix_orders(case, abstraction, route, destination)?
-    } else {
-        Vec::new()
-    };
-    Some(RouteSpectator { options: route.options.iter().copied().collect(), orders: orders.into() })
+) -> Attempt<Path> {
+    let Exploration { query, abstraction, .. } = *exploration;
+    let orders =
+        match query.outline.mixes.then(|| mix_orders(query, abstraction, route, destination)) {
+            // A route through piles whose order is forgotten may be too hard to follow with real
+            // cards.
+            Some(Err(Stop::GaveUp(_) | Stop::Bug(_))) if abstraction.forgets_an_order() => {
+                Err(Stop::Refine(vec![(Refinement::EveryOrder, 0)]))
+            }
+            orders => orders.unwrap_or(Ok(Vec::new())),
+        };
+    Ok(Path {
+        options: route.options.iter().copied().collect(),
+        orders: orders?.into(),
+        rest: None,
+    })
 }
 
 fn mix_orders(
-    case: Case,
+    query: Query,
     abstraction: &Abstraction,
     route: &Route,
     destination: &Destination,
-) -> Option<Vec<Vec<u32>>> {
-    let (budget, outer, mut work) = (Budget::default(), case.budget, 0);
-    let case = Case { budget: &budget, ..case };
+) -> Attempt<Vec<Vec<u32>>> {
+    let (budget, outer, mut work) = (Budget::default(), query.budget, 0);
+    let query = Query { budget: &budget, ..query };
     let stages = route.keys.iter().zip(1..).map(|(key, stage)| (&**key, stage)).collect();
-    let (encoder, seen, waiting) = Default::default();
+
     let mut walk = RouteWalk {
-        case,
+        query,
         abstraction,
         route,
         destination,
         stages,
         total: &Abstraction::total(),
-        encoder,
-        seen,
-        waiting,
+        encoder: Encoder::default(),
+        seen: FxHashSet::default(),
+        waiting: BTreeMap::new(),
         arrived: None,
     };
-    let mut stepper = Stepper::new(case, Mode::Traced);
+    let mut stepper = Stepper::new(query, Mode::Traced);
     stepper.begin(&mut |machine: &Machine, _: &Transition, event| walk.note(machine, &event, 0, 0));
-    for _ in 0..MOST_DETOURS + route.keys.len() {
+    for _ in 0..query.tuning.most_detours + route.keys.len() {
         if let Some(state) = walk.arrived {
-            return Some(state.pack.into_mix_orders());
+            return Ok(state.pack.into_mix_orders());
         }
-        let (stage, choices, mut state) = walk.furthest()?;
-        work += state.references();
-        if outer.spend(state.references()).is_some() && work > CARDS_ON_CREDIT {
-            return None;
+        let (stage, choices, mut state) =
+            walk.furthest().ok_or(Stop::Bug("no real cards fit a route"))?;
+        work += 32 * state.references() as u64;
+        if outer.spend(state.references()).is_some() && work > query.tuning.overdraft {
+            return Err(Stop::Exhausted);
         }
         stepper.machine.resume_by_taking(&mut state);
         let option = route.options.get(choices).map_or(0..0, |&option| option..option + 1);
         stepper.each_way(option, &mut |machine: &Machine, transition: &Transition, event| {
-            walk.note(machine, &event, stage, choices + transition.choices as usize);
+            walk.note(machine, &event, stage, choices + usize::from(transition.is_choice));
         });
     }
-    None
+    Err(Stop::GaveUp("real cards for its route are too hard to find"))
 }
 
 struct RouteWalk<'a> {
-    case: Case<'a>,
+    query: Query<'a>,
     abstraction: &'a Abstraction,
     total: &'a Abstraction,
     route: &'a Route,
@@ -150,9 +162,8 @@ impl RouteWalk<'_> {
         let own_stage = key.as_deref().and_then(|key| self.stages.get(key).copied());
         if choices == self.route.options.len() {
             self.arrived = match (self.destination, event) {
-                (Destination::Failure, Event::Fault(_) | Event::Refuted) => {
-                    Some(machine.state.clone())
-                }
+                (Destination::Failure, Event::Fault(_) | Event::Refuted)
+                | (Destination::End, Event::End) => Some(machine.state.clone()),
                 (Destination::Error, Event::Fault(fault)) if fault.is_error() => {
                     Some(machine.state.clone())
                 }
@@ -185,23 +196,15 @@ impl RouteWalk<'_> {
 
     fn key(&mut self, machine: &Machine, abstraction: &Abstraction) -> Vec<u8> {
         let mut key = Vec::new();
-        self.encoder.encode(&machine.state, self.case.program(), abstraction, &mut key);
+        self.encoder.encode(&machine.state, self.query.program(), abstraction, &mut key);
         key
     }
 
     /// The state at a `deduce`, with its unknown cards decided so that it shows these values.
     fn showing(&self, state: &State, values: &[Plain]) -> Option<State> {
-        let (mut machine, mut ways) = (self.case.machine(Mode::Traced), RevealStack::default());
+        let (mut machine, fuel) = (self.query.machine(Mode::Traced), Fuel::new(self.query.budget));
         machine.resume_from(state);
-        loop {
-            match clues::are(&machine, values) {
-                Continue(true) => return Some(machine.state),
-                Break(Event::Reveal(reveal)) => ways.push(&machine, reveal),
-                Continue(false) | Break(_) => {}
-            }
-            if !ways.take_next(&mut machine) {
-                return None;
-            }
-        }
+        let mut readings = Readings::new(&mut machine, &fuel, |it| clues::are(it, values));
+        readings.any(|it| matches!(it, Ok(true))).then_some(machine.state)
     }
 }

@@ -1,60 +1,68 @@
-//! From an assessment of a graph to a proof that people can read.
+//! From a graph to a proof that people can read.
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::concrete::{Destination, route_spectator};
-use super::replay::{Refutation, Replayed, confusion, perform, refuted, stands_at};
-use super::route::{Route, earliest_route, known_route, route_to};
-use crate::abstraction::position_in;
+use super::concrete::{Destination, Path, path_along};
+use super::replay::{Refutation, Replayed, confusion, replay};
+use super::route::{Route, earliest_route, known_route, route_to, route_within};
 use crate::compile::ClaimId;
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::machine::{Event, Plain, Refinement, halted};
-use crate::outcome::{ChoiceKind, Coverage, Performance, Proof, Verdict, Witness};
+use crate::machine::Plain;
+use crate::outcome::{ChoiceKind, Performance, Proof, Verdict, Witness};
 use crate::perform::endless_loop;
-use crate::prove::case::{Case, Inconclusive, Thoroughness};
-use crate::prove::claims::{Assessment, Confusion, Traps, Violation, coverage};
-use crate::prove::explore::{Exploration, FAILURE, KeyHash, NodeId, Termination};
+use crate::prove::claims::{Assessment, Confusion, Traps, Violation};
+use crate::prove::explore::{Exploration, FAILURE, KeyHash, Milestone, NodeId, Termination};
+use crate::prove::query::{Attempt, Goal, Query, Stop};
 
 /// So many witnesses are worked out even when the budget is spent.
 const WITNESSES_ON_CREDIT: usize = 4;
 
-/// The proof, and the options of its counterexample if a single performance fails.
+/// Adds the performances that an assessment speaks of.
 pub(in crate::prove) fn explain(
     exploration: &Exploration,
-) -> Result<(Proof, Option<Vec<u64>>), Inconclusive> {
-    let Exploration { case, graph, .. } = *exploration;
-    let Assessment { violation, verdicts, odds, cribs, reached, warnings, .. } =
-        Assessment::of(exploration)?;
-    let mut proof = match violation {
-        None => Proof::new(Verdict::Proved),
-        Some(Violation::Failure) => {
-            let route = match case.thoroughness {
-                Thoroughness::ShortestFailure => route_to(exploration, &graph.set_of([FAILURE])),
-                _ => known_route(exploration, FAILURE),
-            };
-            let Refutation { proof, options } = failure(exploration, &route?)?;
-            return Ok((Proof { coverage: covered(exploration), ..proof }, options));
-        }
-        Some(Violation::Endless(traps)) => endless(exploration, &traps)?,
-        Some(Violation::Untrue(error)) => refuted(error, Vec::new(), None),
-        Some(Violation::Confused(claim, Confusion([one, other]))) => {
-            let look_alike = |(node, values): &(NodeId, Vec<Plain>)| {
-                let route = route_to(exploration, &graph.set_of([*node]))?;
-                Ok(replay(exploration, &route, &Destination::Deduce(claim, values))?.performance)
-            };
-            confusion(case, claim, [look_alike(&one)?, look_alike(&other)?], [&one.1, &other.1])
-        }
-    };
-    // The graph is complete, and no performance in it fails.
-    proof.counterexample.iter_mut().for_each(|example| example.shortest = true);
+    assessment: Assessment,
+) -> Attempt<Proof> {
+    let Exploration { query, graph, fuel, .. } = *exploration;
+    let Assessment { violation, mut proof, reached, .. } = assessment;
+    if query.goal == Goal::Verdict {
+        return Ok(Proof {
+            verdict: violation.map_or(Verdict::Proved, |_| Verdict::Refuted),
+            ..proof
+        });
+    }
     for (claim, node) in reached {
         if proof.witnesses.len() >= WITNESSES_ON_CREDIT {
-            case.spend(graph.len() + case.program().code.len())?;
+            fuel.spend(graph.len() + query.program().code.len())?;
         }
-        proof.witnesses.push(witness(exploration, claim, node)?);
+        let path = path_to(exploration, node, &Destination::Reach(claim))?;
+        proof.witnesses.push(witness(query, claim, path)?);
     }
-    proof.diagnostics.extend(warnings);
-    Ok((Proof { coverage: covered(exploration), claims: verdicts, odds, cribs, ..proof }, None))
+    let mut refutation = match violation {
+        None => return Ok(proof),
+        Some(Violation::Endless(traps)) => endless(exploration, &traps)?,
+        Some(Violation::Untrue(error)) => Proof::refuted(error),
+        Some(Violation::Confused(claim, Confusion([one, other]))) => {
+            let path = |(node, values): &(NodeId, Vec<Plain>)| {
+                path_to(exploration, *node, &Destination::Deduce(claim, values))
+            };
+            confusion(query, claim, [path(&one)?, path(&other)?], [&one.1, &other.1])?
+        }
+    };
+    if let Some(example) = &mut refutation.counterexample {
+        // No performance in the graph fails, though one of the routine may if this is a slice.
+        example.shortest |= query.goal == Goal::ShortestFailure;
+    }
+    Ok(proof.overturned_by(refutation))
+}
+
+/// Of a graph that has one.
+pub(in crate::prove) fn failure(exploration: &Exploration) -> Attempt<Refutation> {
+    let route = match (exploration.query.goal, exploration.failure) {
+        (Goal::Verdict, Some(site)) => return Ok(Refutation::at(exploration.query, site)),
+        (Goal::ShortestFailure, _) => route_to(exploration, &exploration.graph.set_of([FAILURE])),
+        _ => known_route(exploration, FAILURE),
+    };
+    failure_along(exploration, &route?)
 }
 
 /// The first failure in the order of counterexamples, as far as a search that was bounded by a
@@ -62,111 +70,42 @@ pub(in crate::prove) fn explain(
 pub(in crate::prove) fn earlier_failure(
     exploration: &Exploration,
     known: &Refutation,
-) -> Result<Refutation, Inconclusive> {
-    let mut first = known.clone();
-    if let Some(options) = &known.options {
-        let (goals, length) = (exploration.graph.set_of([FAILURE]), options.len() as u32);
-        let route = match exploration.termination {
-            Termination::Failure => earliest_route(exploration, &goals, length, Some(options))?,
-            _ => None,
-        };
-        match route.map(|route| failure(exploration, &route)) {
-            Some(Ok(earlier)) => first = earlier,
-            Some(Err(refine @ Inconclusive::Refine(_))) => return Err(refine),
-            Some(Err(Inconclusive::Halted)) | None => mark_if_shortest(&mut first, exploration),
-        }
-    }
-    first.proof.coverage = covered(exploration);
-    Ok(first)
-}
-
-/// The proof of a check that has no answer, which points at where the search had got to.
-pub(in crate::prove) fn undecided(exploration: &Exploration) -> Proof {
-    let budget = exploration.case.budget;
-    let mut error = match budget.exhausted() {
-        Some(_) => halted(budget),
-        None => Diagnostic::error(Code::Undecided, "this routine is beyond what Patter can decide")
-            .help("try it on a smaller pack"),
+) -> Attempt<Refutation> {
+    let (Some(options), Termination::Failure) = (&known.options, exploration.termination) else {
+        return Ok(known.clone());
     };
-    error.help = error.help.map(|help| {
-        format!("{help}; `--sample 1000000` tries random performances instead, which is no proof")
-    });
-    if let Some((span, text)) = busiest_statement(exploration) {
-        error = error.label(span, text);
-    }
-    let coverage = covered(exploration);
-    Proof { diagnostics: vec![error], coverage, ..Proof::new(Verdict::Undecided) }
-}
-
-/// The statement where most of the latest states stand, and what to say of it.
-fn busiest_statement(exploration: &Exploration) -> Option<(Span, &'static str)> {
-    const LATEST: usize = 20_000;
-    const MANY: usize = 100;
-    let Exploration { case, graph, halted_at, .. } = *exploration;
-    let keys = graph.nodes().rev().map(|node| graph.key(node)).filter(|key| !key.is_empty());
-    let counts = keys.take(LATEST).map(|key| case.script.own_statement(position_in(key))).counts();
-    match (counts.into_iter().max_by_key(|&(span, count)| (count, span)), halted_at) {
-        (Some((span, count)), _) if count >= MANY || graph.len() < MANY => {
-            Some((span, "the states multiply here"))
-        }
-        (_, Some(position)) => {
-            Some((case.script.own_statement(position.iter().copied()), "it had got this far"))
-        }
-        (busiest, None) => busiest.map(|(span, _)| (span, "it had got this far")),
+    let goals = exploration.graph.set_of([FAILURE]);
+    let route = earliest_route(exploration, &goals, options.len() as u32, Some(options))?;
+    match route.map(|route| failure_along(exploration, &route)) {
+        Some(Err(Stop::Exhausted | Stop::GaveUp(_))) | None => Ok(known.clone()),
+        Some(earlier) => earlier,
     }
 }
 
-fn covered(exploration: &Exploration) -> Coverage {
-    Coverage {
-        stopped_at_witnesses: exploration.termination == Termination::Witnessed,
-        ..coverage(exploration.case, &exploration.visited, &exploration.forks)
-    }
+fn failure_along(exploration: &Exploration, route: &Route) -> Attempt<Refutation> {
+    Refutation::of(exploration.query, path_along(exploration, route, &Destination::Failure)?)
 }
 
-fn failure(exploration: &Exploration, route: &Route) -> Result<Refutation, Inconclusive> {
-    let replayed = replay(exploration, route, &Destination::Failure)?;
-    let mut refutation =
-        Refutation::of(exploration.case, replayed, &route.options).ok_or(Inconclusive::Halted)?;
-    mark_if_shortest(&mut refutation, exploration);
-    Ok(refutation)
-}
-
-fn mark_if_shortest(Refutation { proof, options }: &mut Refutation, exploration: &Exploration) {
-    if let (Some(example), Some(options)) = (&mut proof.counterexample, options) {
-        example.shortest = options.len() <= exploration.safe_depth as usize;
-    }
-}
-
-fn endless(exploration: &Exploration, traps: &Traps) -> Result<Proof, Inconclusive> {
+fn endless(exploration: &Exploration, traps: &Traps) -> Attempt<Proof> {
     let route = route_to(exploration, &traps.nodes)?;
     let node = route.keys.last().and_then(|key| exploration.graph.find(key, KeyHash::of(key)));
-    let position = traps.outermost_loop(node.ok_or(Inconclusive::Halted)?, exploration)?;
-    let route = route_to(exploration, &traps.within(&position, exploration))?;
+    let head = traps.outermost_loop(node.expect("a route ends at its goal"), exploration)?;
+    let route = route_to(exploration, &traps.within(&head, exploration))?;
     // No performance can show that a loop never ends, so the verdict doesn't wait for one.
-    let replayed = replay(exploration, &route, &Destination::LastState);
-    let choices = replayed.map(|replayed| replayed.performance.choices).unwrap_or_default();
-    Ok(refuted(endless_loop(&position, exploration.case.script), choices, None))
+    let choices = performance(exploration, &route, &Destination::LastState).map(|it| it.choices);
+    let error = endless_loop(&head, exploration.query.script);
+    Ok(Proof::refuted_after(error, choices.unwrap_or_default(), None))
 }
 
-fn witness(
-    exploration: &Exploration,
-    claim: ClaimId,
-    node: NodeId,
-) -> Result<Witness, Inconclusive> {
-    let Exploration { case, graph, .. } = *exploration;
-    let route = route_to(exploration, &graph.set_of([node]))?;
-    let replayed = replay(exploration, &route, &Destination::Reach(claim))?;
-    Ok(witness_of(case, claim, replayed))
-}
-
-/// A performance that has got to a `reach`, in the script's own words.
-pub(in crate::prove) fn witness_of(case: Case, claim: ClaimId, replayed: Replayed) -> Witness {
-    let Replayed { performance: Performance { choices, replay, .. }, branches, .. } = replayed;
+/// A performance that gets to a `reach`, in the script's own words.
+pub(in crate::prove) fn witness(query: Query, claim: ClaimId, path: Path) -> Attempt<Witness> {
+    let Replayed { performance: Performance { choices, replay, .. }, branches, .. } =
+        replay(query, path, &Destination::Reach(claim))?;
     let told = choices.iter().zip(branches).filter_map(|(choice, branch)| {
         Some(match (choice.kind, branch) {
             (ChoiceKind::Repeat, _) => return None,
             (ChoiceKind::Either, Some(branch)) => {
-                case.script.sources().text(branch).lines().map(str::trim).join("; ")
+                query.script.sources().text(branch).lines().map(str::trim).join("; ")
             }
             (ChoiceKind::Either, None) => "nothing".to_owned(),
             (ChoiceKind::Choose, _) => format!("{} = {}", choice.name, choice.value),
@@ -174,41 +113,42 @@ pub(in crate::prove) fn witness_of(case: Case, claim: ClaimId, replayed: Replaye
             _ => format!("{} {}", choice.name, choice.value),
         })
     });
-    Witness { span: case.outline.claims[&claim].1, words: told.collect(), choices, replay }
+    Ok(Witness { span: query.outline.claims[&claim].1, words: told.collect(), choices, replay })
 }
 
-/// Performs a route on the plain machine. One that doesn't get to its destination proves nothing.
-pub(super) fn replay(
+/// As far as a state. Where the rule is open, as here and below, decisions are among the choices.
+pub(in crate::prove) fn performance_to(
+    exploration: &Exploration,
+    node: NodeId,
+) -> Attempt<Performance> {
+    let route = route_to(exploration, &exploration.graph.set_of([node]))?;
+    performance(exploration, &route, &Destination::LastState)
+}
+
+/// One that fails, and passes only these states.
+pub(in crate::prove) fn failure_within(
+    exploration: &Exploration,
+    states: FixedBitSet,
+) -> Attempt<Performance> {
+    let goal = exploration.graph.milestones.get(&Milestone::Failure);
+    let route = route_within(exploration, states, *goal.ok_or(Stop::GaveUp("nothing fails"))?)?;
+    performance(exploration, &route, &Destination::Failure)
+}
+
+/// The one by which the search came to an error.
+pub(in crate::prove) fn performance_with_error(exploration: &Exploration) -> Attempt<Performance> {
+    performance(exploration, &known_route(exploration, FAILURE)?, &Destination::Error)
+}
+
+fn path_to(exploration: &Exploration, node: NodeId, destination: &Destination) -> Attempt<Path> {
+    path_along(exploration, &route_to(exploration, &exploration.graph.set_of([node]))?, destination)
+}
+
+fn performance(
     exploration: &Exploration,
     route: &Route,
     destination: &Destination,
-) -> Result<Replayed, Inconclusive> {
-    let Exploration { case, abstraction, .. } = *exploration;
-    let Some(mut spectator) = route_spectator(case, abstraction, route, destination) else {
-        // A route through piles whose order is forgotten may be too hard to follow with real cards.
-        return Err(match abstraction.forgets_an_order() && case.budget.exhausted().is_none() {
-            true => Inconclusive::Refine(vec![(Refinement::EveryOrder, 0)]),
-            false => Inconclusive::Halted,
-        });
-    };
-    let answers = spectator.answers();
-    let replayed = perform(case, &mut spectator, &|performer, event| {
-        performer.choices_made() == answers
-            && match (destination, event) {
-                (Destination::Reach(wanted), Event::Reach(claim)) => wanted == claim,
-                (&Destination::Deduce(claim, values), _) => {
-                    stands_at(performer, event, claim, values)
-                }
-                (Destination::LastState, Event::Fork(_) | Event::Round) => true,
-                _ => false,
-            }
-    });
-    let Performance { verdict, choices, .. } = &replayed.performance;
-    let has_arrived = match destination {
-        // The route of a slice may fail sooner, at a claim that the slice leaves out.
-        Destination::Failure => matches!(verdict, Verdict::Failed | Verdict::Error),
-        Destination::Error => *verdict == Verdict::Error,
-        _ => *verdict == Verdict::Passed && choices.len() == answers,
-    };
-    has_arrived.then_some(replayed).ok_or(Inconclusive::Halted)
+) -> Attempt<Performance> {
+    let path = path_along(exploration, route, destination)?;
+    Ok(replay(exploration.query, path, destination)?.performance)
 }

@@ -10,15 +10,14 @@ use rustc_hash::FxBuildHasher;
 
 use crate::abstraction::Encoder;
 use crate::base::budget::Budget;
+use crate::base::fuel::Steps;
 use crate::machine::{Event, Machine, Mode};
-use crate::prove::case::{Case, Inconclusive, Work};
 use crate::prove::explore::{
-    Exploration, FAILURE, KeyHash, Milestone, NodeId, Stepper, Transition, is_pause, work_of,
+    END, Exploration, FAILURE, KeyHash, Milestone, NodeId, Stepper, Transition, is_pause,
 };
+use crate::prove::query::{Attempt, Query, Stop};
 
-/// A known route is retraced even when the budget is spent, if that handles no more than so many
-/// cards.
-const CARDS_ON_CREDIT: usize = 10_000_000;
+const NO_ROUTE: &str = "no route leads there";
 
 #[derive(Debug, Default)]
 pub(super) struct Route {
@@ -34,7 +33,7 @@ pub(super) fn earliest_route(
     goals: &FixedBitSet,
     length: u32,
     bound: Option<&[u64]>,
-) -> Result<Option<Route>, Inconclusive> {
+) -> Attempt<Option<Route>> {
     let graph = exploration.graph;
     let near = goals
         .ones()
@@ -43,27 +42,27 @@ pub(super) fn earliest_route(
     let open = graph.nodes().filter(|&node| graph.is_open_within(node, length));
     let leading =
         graph.leading_to(near.chain(open), |from, to| graph.depth(from) <= graph.depth(to));
-    match RouteSearch::new(exploration, exploration.case, goals, length, leading, true)
+    match RouteSearch::new(exploration, exploration.query, goals, length, leading, true)
         .search(bound)
     {
-        Err(Inconclusive::Halted) => Ok(None),
+        Err(Stop::Exhausted) => Ok(None),
         outcome => outcome,
     }
 }
 
 /// The route by which a node was first found. It seldom takes long, so it may overdraw the budget.
-pub(super) fn known_route(exploration: &Exploration, goal: NodeId) -> Result<Route, Inconclusive> {
+pub(super) fn known_route(exploration: &Exploration, goal: NodeId) -> Attempt<Route> {
     let (graph, budget) = (exploration.graph, Budget::default());
     let (goals, length) = (graph.set_of([goal]), graph.depth(goal).unwrap_or(0));
     let search = RouteSearch::new(
         exploration,
-        Case { budget: &budget, ..exploration.case },
+        Query { budget: &budget, ..exploration.query },
         &goals,
         length,
         graph.set_of(graph.lineage(goal)),
         false,
     );
-    search.search(None)?.ok_or(Inconclusive::Halted)
+    search.search(None)?.ok_or(Stop::Bug("a state is not where the search found it"))
 }
 
 /// The earliest route to a milestone that passes only these states.
@@ -71,21 +70,18 @@ pub(super) fn route_within(
     exploration: &Exploration,
     states: FixedBitSet,
     goal: NodeId,
-) -> Result<Route, Inconclusive> {
+) -> Attempt<Route> {
     let goals = exploration.graph.set_of([goal]);
-    let search = RouteSearch::new(exploration, exploration.case, &goals, u32::MAX, states, false);
-    search.search(None)?.ok_or(Inconclusive::Halted)
+    let search = RouteSearch::new(exploration, exploration.query, &goals, u32::MAX, states, false);
+    search.search(None)?.ok_or(Stop::GaveUp(NO_ROUTE))
 }
 
 /// The earliest route to a node of the graph if there is time to find it, or else one as short.
-pub(super) fn route_to(
-    exploration: &Exploration,
-    goals: &FixedBitSet,
-) -> Result<Route, Inconclusive> {
+pub(super) fn route_to(exploration: &Exploration, goals: &FixedBitSet) -> Attempt<Route> {
     let reached = goals
         .ones()
         .filter_map(|node| Some((exploration.graph.depth(node as NodeId)?, node as NodeId)));
-    let (length, nearest) = reached.min().ok_or(Inconclusive::Halted)?;
+    let (length, nearest) = reached.min().ok_or(Stop::GaveUp(NO_ROUTE))?;
     earliest_route(exploration, goals, length, None)?
         .map_or_else(|| known_route(exploration, nearest), Ok)
 }
@@ -110,11 +106,10 @@ struct RouteTree<'a> {
     pending: Vec<usize>,
     /// The last state before a goal, or the goal itself if it is a state.
     arrived: Option<Option<usize>>,
-    inconclusive: Option<Inconclusive>,
-    work: Work,
+    stop: Option<Stop>,
+    work: Steps,
     /// The budget that the stepper heeds, which may be other than the check's own.
     budget: &'a Budget,
-    cards_handled: usize,
 }
 
 /// The states that the options so far lead to and that stand at a choice, with their ways.
@@ -126,32 +121,30 @@ struct ChoicePoint {
 impl<'a> RouteSearch<'a> {
     fn new(
         exploration: &'a Exploration,
-        case: Case<'a>,
+        query: Query<'a>,
         goals: &'a FixedBitSet,
         length: u32,
         leading: FixedBitSet,
         ventures: bool,
     ) -> Self {
-        let (encoder, met, pending) = Default::default();
         let tree = RouteTree {
             exploration,
             goals,
             length,
             leading,
             ventures,
-            encoder,
-            met,
-            pending,
+            encoder: Encoder::default(),
+            met: IndexMap::default(),
+            pending: Vec::new(),
             arrived: None,
-            inconclusive: None,
+            stop: None,
             work: 0,
-            budget: case.budget,
-            cards_handled: 0,
+            budget: query.budget,
         };
-        Self { stepper: Stepper::new(case, Mode::Lazy), tree }
+        Self { stepper: Stepper::new(query, Mode::Lazy), tree }
     }
 
-    fn search(mut self, bound: Option<&[u64]>) -> Result<Option<Route>, Inconclusive> {
+    fn search(mut self, bound: Option<&[u64]>) -> Attempt<Option<Route>> {
         let (mut options, mut levels) = (Vec::new(), Vec::<ChoicePoint>::new());
         self.stepper.begin(&mut |machine: &Machine, _: &Transition, event| {
             self.tree.note(machine, event, None, 0)
@@ -165,7 +158,7 @@ impl<'a> RouteSearch<'a> {
                 // Giving real cards to a route takes every way of its forks again. If that was
                 // cut short here, it would run far over the budget there.
                 if self.tree.budget.exhausted().is_some() {
-                    return Err(Inconclusive::Halted);
+                    return Err(Stop::Exhausted);
                 }
                 return Ok(Some(Route { options, keys: self.tree.keys_up_to(last) }));
             }
@@ -186,10 +179,10 @@ impl<'a> RouteSearch<'a> {
     }
 
     /// Follows every way that is no choice, and gives the choices that this leads to.
-    fn spread(&mut self, choices: u32) -> Result<Vec<(usize, u64)>, Inconclusive> {
+    fn spread(&mut self, choices: u32) -> Attempt<Vec<(usize, u64)>> {
         let mut forks = Vec::new();
         while self.tree.arrived.is_none()
-            && self.tree.inconclusive.is_none()
+            && self.tree.stop.is_none()
             && let Some(state) = self.tree.pending.pop()
         {
             let earlier = self.tree.pending.len();
@@ -200,7 +193,7 @@ impl<'a> RouteSearch<'a> {
             );
             self.tree.pending[earlier..].reverse();
         }
-        self.tree.inconclusive.take().map_or(Ok(forks), Err)
+        self.tree.stop.take().map_or(Ok(forks), Err)
     }
 
     fn take(&mut self, state: usize, ways: std::ops::Range<u64>, choices: u32) -> Option<u64> {
@@ -215,28 +208,26 @@ impl<'a> RouteSearch<'a> {
 impl RouteTree<'_> {
     fn note(&mut self, machine: &Machine, event: Event, from: Option<usize>, choices: u32) {
         let graph = self.exploration.graph;
-        self.work += 1;
-        self.cards_handled += machine.state.references();
-        if self.cards_handled > CARDS_ON_CREDIT
-            && let Some(reason) = self.exploration.case.budget.exhausted()
+        self.work += 32 + machine.state.references() as Steps;
+        if self.work > self.exploration.query.tuning.overdraft
+            && let Some(reason) = self.exploration.query.budget.exhausted()
         {
             self.budget.exhaust(reason);
         }
         let node = match event {
             _ if self.arrived.is_some() => return,
-            _ if self.ventures && self.work > self.exploration.case.shortening_work() => {
-                return self.inconclusive = Some(Inconclusive::Halted);
+            _ if self.ventures && self.work > self.exploration.query.shortening() => {
+                return self.stop = Some(Stop::Exhausted);
             }
-            _ if self.exploration.case.goes_past(&event) => {
+            _ if self.exploration.query.goes_past(&event) => {
                 graph.milestones.get(&Milestone::Failure).copied()
             }
             Event::Fault(_) | Event::Refuted => Some(FAILURE),
+            Event::End => Some(END),
             Event::Reach(claim) => graph.milestones.get(&Milestone::Reach(claim)).copied(),
-            Event::Refine(refinement) => {
-                return self.inconclusive =
-                    Some(Inconclusive::Refine(vec![(refinement, machine.state.outermost_pc())]));
+            Event::Refine(_) | Event::Exhausted => {
+                return self.stop = Some(Stop::at(event, machine));
             }
-            Event::Exhausted => return self.inconclusive = Some(Inconclusive::Halted),
             _ if is_pause(&event) => {
                 return self.meet(
                     machine,
@@ -253,10 +244,10 @@ impl RouteTree<'_> {
     }
 
     fn meet(&mut self, machine: &Machine, is_choice: bool, from: Option<usize>, choices: u32) {
-        let Exploration { graph, case, abstraction, .. } = self.exploration;
+        let Exploration { graph, query, abstraction, .. } = self.exploration;
         let mut key = Vec::new();
-        self.encoder.encode(&machine.state, case.program(), abstraction, &mut key);
-        self.work += work_of(&key);
+        self.encoder.encode(&machine.state, query.program(), abstraction, &mut key);
+        self.work += key.len() as Steps;
         let node = graph.find(&key, KeyHash::of(&key));
         let is_goal = node.is_some_and(|node| self.goals.contains(node as usize));
         let is_worth_following = match node {

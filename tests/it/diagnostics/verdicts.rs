@@ -72,19 +72,17 @@ fn a_move_is_uncalled_unless_the_routine_or_a_test_comes_to_it() {
 }
 
 #[test]
-fn failing_patter_comes_with_a_seed_that_shows_it() {
+fn failing_patter_refutes_with_a_token_that_shows_it() {
     for script in [
         "shuffle; choose n in 1..2; show deck[30 * n]",
         "find k in 1..2; assert k == 2; say 1 / (k - 2)",
         "say deck[53]; choose n in 1..2; reach n == 1; cut anywhere",
     ] {
-        assert_eq!(warnings(&[], script), ["failing-patter"], "{script}");
-        let warning = patter(&["check", "-e", script]).stderr;
-        let seed = &warning.split_once("--seed ").unwrap().1[..1];
-        assert_eq!(
-            patter(&["run", "--json", "--seed", seed, "-e", script]).json()["verdict"],
-            "failed"
-        );
+        let report = report(&[], script);
+        assert_eq!(report["verdict"], "refuted", "{script}");
+        let token = report["counterexample"]["replay"].as_str().unwrap();
+        let replayed = patter(&["run", "--json", "--replay", token, "-e", script]).json();
+        assert_eq!(replayed["diagnostics"][0]["code"], report["diagnostics"][0]["code"]);
     }
 }
 

@@ -7,10 +7,11 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use crate::prove::case::{STEPS_PER_WORK, Work};
+use crate::base::fuel::Fuel;
+use crate::prove::query::Attempt;
 
 /// A node by its index in its layer, or below the last layer an outcome.
-pub(super) type Node = u32;
+pub(super) type Vertex = u32;
 
 pub(super) type Interner<T> = IndexSet<T, FxBuildHasher>;
 
@@ -19,7 +20,7 @@ pub(super) struct Mdd {
     /// For each urn, the size of each class.
     pub(super) urns: Vec<Vec<u32>>,
     pub(super) layers: Vec<Layer>,
-    pub(super) root: Node,
+    pub(super) root: Vertex,
     pub(super) outcomes: usize,
 }
 
@@ -27,30 +28,8 @@ pub(super) struct Mdd {
 pub(super) struct Layer {
     pub(super) urn: usize,
     pub(super) classes: usize,
-    /// Node after node, the child for each class.
-    pub(super) edges: Vec<Node>,
-}
-
-/// Counts steps, each about as long as an instruction, against an allowance.
-pub(super) struct Meter {
-    steps: u64,
-    allowed: u64,
-}
-
-impl Meter {
-    pub(super) fn allowing(work: Work) -> Self {
-        Self { steps: 0, allowed: work.saturating_mul(STEPS_PER_WORK) }
-    }
-
-    /// `None` once the allowance is spent.
-    pub(super) fn spend(&mut self, steps: usize) -> Option<()> {
-        self.steps += steps as u64;
-        (self.steps <= self.allowed).then_some(())
-    }
-
-    pub(super) fn work(&self) -> Work {
-        self.steps.div_ceil(STEPS_PER_WORK)
-    }
+    /// Vertex after node, the child for each class.
+    pub(super) edges: Vec<Vertex>,
 }
 
 impl Layer {
@@ -58,15 +37,15 @@ impl Layer {
         self.edges.len() / self.classes
     }
 
-    pub(super) fn children(&self, node: Node) -> &[Node] {
+    pub(super) fn children(&self, node: Vertex) -> &[Vertex] {
         &self.edges[node as usize * self.classes..][..self.classes]
     }
 
-    pub(super) fn rows(&self) -> impl Iterator<Item = &[Node]> {
+    pub(super) fn all_children(&self) -> impl Iterator<Item = &[Vertex]> {
         self.edges.chunks(self.classes)
     }
 
-    fn redirect(&mut self, renamed: &[Node]) {
+    fn redirect(&mut self, renamed: &[Vertex]) {
         self.edges.iter_mut().for_each(|child| *child = renamed[*child as usize]);
     }
 }
@@ -82,14 +61,14 @@ impl Mdd {
         for layer in &mut self.layers {
             let children = reached.iter().flat_map(|&node| layer.children(node)).copied();
             let mut next = Interner::default();
-            layer.edges = children.map(|child| next.insert_full(child).0 as Node).collect();
+            layer.edges = children.map(|child| next.insert_full(child).0 as Vertex).collect();
             reached = next;
         }
         let mut renamed = Vec::from_iter(reached);
         for layer in self.layers.iter_mut().rev() {
             layer.redirect(&renamed);
             let mut rows = Interner::default();
-            renamed = layer.rows().map(|row| rows.insert_full(row).0 as Node).collect();
+            renamed = layer.all_children().map(|row| rows.insert_full(row).0 as Vertex).collect();
             layer.edges = rows.into_iter().flatten().copied().collect();
         }
         self.root = renamed[0];
@@ -98,8 +77,9 @@ impl Mdd {
     /// Drops each draw that nothing depends on, which doesn't change the chances of the others.
     pub(super) fn drop_idle_layers(&mut self) {
         for at in (0..self.layers.len()).rev() {
-            if self.layers[at].rows().all(|row| row.iter().all_equal()) {
-                let children = self.layers.remove(at).rows().map(|row| row[0]).collect_vec();
+            if self.layers[at].all_children().all(|row| row.iter().all_equal()) {
+                let children =
+                    self.layers.remove(at).all_children().map(|row| row[0]).collect_vec();
                 match at.checked_sub(1) {
                     Some(above) => self.layers[above].redirect(&children),
                     None => self.root = children[self.root as usize],
@@ -109,36 +89,36 @@ impl Mdd {
     }
 
     /// Makes the draw after this one come before it. A reduced diagram stays so.
-    pub(super) fn swap(&mut self, at: usize, meter: &mut Meter) -> Option<()> {
+    pub(super) fn swap(&mut self, at: usize, fuel: &Fuel) -> Attempt<()> {
         let (upper, lower) = (&self.layers[at], &self.layers[at + 1]);
-        meter.spend(upper.width() * lower.classes * (16 + 2 * upper.classes))?;
+        fuel.spend(upper.width() * lower.classes * (16 + 2 * upper.classes))?;
         let (mut rows, mut edges) = (Interner::default(), Vec::new());
-        for (row, class) in upper.rows().cartesian_product(0..lower.classes) {
+        for (row, class) in upper.all_children().cartesian_product(0..lower.classes) {
             let grandchildren = row.iter().map(|&child| lower.children(child)[class]).collect_vec();
-            edges.push(rows.insert_full(grandchildren).0 as Node);
+            edges.push(rows.insert_full(grandchildren).0 as Vertex);
         }
         (self.layers[at], self.layers[at + 1]) = (
             Layer { edges, ..*lower },
             Layer { edges: rows.into_iter().flatten().collect(), ..*upper },
         );
-        Some(())
+        Ok(())
     }
 
     /// Whether the block of so many draws from `start` on can trade its cards with the block after
     /// it, whatever they are, and the outcome stays the same. The diagram must be reduced.
-    pub(super) fn commutes(&self, start: usize, size: usize, meter: &mut Meter) -> Option<bool> {
-        let Some(both) = self.layers.get(start..start + 2 * size) else { return Some(false) };
+    pub(super) fn commutes(&self, start: usize, size: usize, fuel: &Fuel) -> Attempt<bool> {
+        let Some(both) = self.layers.get(start..start + 2 * size) else { return Ok(false) };
         let (first, second) = both.split_at(size);
         if first.iter().zip(second).any(|(one, other)| one.urn != other.urn) {
-            return Some(false);
+            return Ok(false);
         }
         // For each way to fill a block, where it takes every node as the first and as the second.
-        let every_node = |layer: &Layer| (0..layer.width() as Node).collect_vec();
+        let every_node = |layer: &Layer| (0..layer.width() as Vertex).collect_vec();
         let mut effects = Interner::from_iter([(every_node(&first[0]), every_node(&second[0]))]);
         let nodes = first[0].width() + second[0].width();
         for (one, other) in first.iter().zip(second) {
-            meter.spend(effects.len() * one.classes * (16 + nodes))?;
-            let after = |layer: &Layer, nodes: &[Node], class: usize| {
+            fuel.spend(effects.len() * one.classes * (16 + nodes))?;
+            let after = |layer: &Layer, nodes: &[Vertex], class: usize| {
                 nodes.iter().map(|&node| layer.children(node)[class]).collect_vec()
             };
             effects = (effects.iter().cartesian_product(0..one.classes))
@@ -146,16 +126,16 @@ impl Mdd {
                 .collect();
         }
         for (index, (early, late)) in effects.iter().enumerate() {
-            meter.spend(index * first[0].width())?;
-            let agrees = |(other_early, other_late): &(Vec<Node>, Vec<Node>)| {
+            fuel.spend(index * first[0].width())?;
+            let agrees = |(other_early, other_late): &(Vec<Vertex>, Vec<Vertex>)| {
                 let mut middles = early.iter().zip(other_early);
                 middles.all(|(&one, &other)| other_late[one as usize] == late[other as usize])
             };
             if !effects.iter().take(index).all(agrees) {
-                return Some(false);
+                return Ok(false);
             }
         }
-        Some(true)
+        Ok(true)
     }
 }
 

@@ -1,4 +1,5 @@
-//! Passes through a shuffled pack, counted on a multi-valued decision diagram.
+//! Passes through a shuffled pack, counted on a multi-valued decision diagram (Srinivasan and
+//! others, 1990).
 //!
 //! A loop that goes through the pack with a small running state has few states of its own, but the
 //! exact search must also remember which cards are left. This engine takes the two apart. First it
@@ -17,26 +18,18 @@
 //! | --- | --- |
 //! | `mdd` | The diagram, and what can be done to it without changing what it says |
 //! | `unfolding` | From the script to a diagram |
-//! | `ordering`, `counting`, `remainder` | The exact chance of each outcome |
-//! | `verdict` | From those chances to a proof |
-//! | `hunt`, `realizing` | A rare failure, and a real shuffle that shows it |
-//! | `stages` | The engine, which goes through these in turn |
+//! | `ordering`, `model_counting`, `remainder` | The exact chance of each outcome |
 
-mod counting;
-mod hunt;
+//! | `importance_sampling`, `realizing` | A rare failure, and a real shuffle that shows it |
+//! | `engine` | The engine, which goes through these in turn |
+
+mod engine;
+mod importance_sampling;
 mod mdd;
+mod model_counting;
 mod ordering;
 mod realizing;
 mod remainder;
-mod stages;
-#[cfg(test)]
-mod tests;
 mod unfolding;
-mod verdict;
 
-use super::engine::Engine;
-use crate::prove::case::Case;
-
-pub(super) fn engine(case: Case<'_>) -> Box<dyn Engine + '_> {
-    Box::new(stages::DiagramEngine::new(case))
-}
+pub(super) use engine::DiagramEngine;

@@ -6,54 +6,50 @@
 //! keep. Whatever else a machine may ask, such as where in an urn a card lies, ends the attempt.
 
 use std::mem;
-use std::task::Poll;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+
 use smallvec::SmallVec;
 
-use super::mdd::{Interner, Layer, Mdd, Node};
+use super::mdd::{Interner, Layer, Mdd, Vertex};
 use crate::abstraction::{Abstraction, Encoder};
-use crate::base::reductions::Reductions;
+use crate::base::fuel::Fuel;
+use crate::base::tuning::Mechanisms;
 use crate::cards::table::CardId;
 use crate::compile::{ClaimId, Instruction, Pc};
 use crate::machine::{Answer, Event, Fork, Machine, Mode, Plain, Refinement, State, Ways};
 use crate::outcome::{ChoiceKind, Stats};
-use crate::prove::case::{Case, Inconclusive, Work};
-use crate::prove::explore::work_of;
+use crate::prove::engines::engine::Turn;
+use crate::prove::explore::run_to_a_fork;
+use crate::prove::query::{Attempt, Query, Stop, require};
 use crate::symbolic::Class;
 
-/// The most nodes in a layer, which is enough for every subset of 13 values.
-const WIDEST: usize = 20_000;
-/// The most classes in all urns and choices together. This also ends a loop that goes on choosing
-/// or shuffling.
-const MOST_CLASSES: usize = 400;
-/// How often a `while` may report a round between two draws, before it is taken to be endless.
-pub(super) const MOST_ROUNDS: usize = 64;
+const STEPS_PER_EDGE: usize = 32;
+const NO_DRAW: Stop = Stop::GaveUp("it needs more than the next draw of a shuffle");
 
 /// The outcome of all the performances that fail or meet an error.
-pub(super) const FAILURE: Node = 0;
+pub(super) const FAILURE: Vertex = 0;
 
 /// Something that a performance has passed, and that the proof must tell of.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Mark {
     /// A claim, a mix or a `deck` statement.
     Visited(Pc),
-    /// A choice, with its number of ways.
-    Chose(Pc, u64),
+    /// A choice, with its kind and its number of ways.
+    Chose(Pc, ChoiceKind, u64),
     Odds(ClaimId, Plain),
 }
 
 /// What a performance gets from one layer.
 #[derive(Clone, Copy)]
-pub(super) enum Pick {
+pub(super) enum Drawn {
     Way(u64),
     Card(Class),
 }
 
 /// What an urn of the diagram stands for.
 #[derive(Clone, PartialEq)]
-enum Source {
+enum UrnOrigin {
     Choice(u64),
     /// A shuffle's urn, by how many others the performance drew from before it, with its classes
     /// and their sizes.
@@ -66,20 +62,20 @@ pub(super) struct Unfolded {
     pub(super) mdd: Mdd,
     /// For each outcome, its marks in order. That of [`FAILURE`] means nothing.
     pub(super) histories: Interner<Vec<Mark>>,
-    pub(super) choice_kinds: FxHashMap<Pc, ChoiceKind>,
-    sources: Vec<Source>,
+
+    sources: Vec<UrnOrigin>,
     /// By layer and node, whether it takes the layer's draw. The others wait for a later layer.
     takes: Vec<Vec<bool>>,
 }
 
 impl Unfolded {
     /// The choices and cards of the performance that takes these classes, one from each layer.
-    pub(super) fn picks(&self, classes: &[usize]) -> Vec<Pick> {
+    pub(super) fn picks(&self, classes: &[usize]) -> Vec<Drawn> {
         let (mut node, mut picks) = (self.mdd.root, Vec::new());
         for (layer, takes, &class) in itertools::izip!(&self.mdd.layers, &self.takes, classes) {
             picks.extend(takes[node as usize].then(|| match &self.sources[layer.urn] {
-                Source::Choice(_) => Pick::Way(class as u64),
-                Source::Shuffle(_, classes) => Pick::Card(classes[class].0),
+                UrnOrigin::Choice(_) => Drawn::Way(class as u64),
+                UrnOrigin::Shuffle(_, classes) => Drawn::Card(classes[class].0),
             }));
             node = layer.children(node)[class];
         }
@@ -91,7 +87,7 @@ impl Unfolded {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Point {
     Waiting { key: Vec<u8>, past: Past, is_choice: bool },
-    Ended(Node),
+    Ended(Vertex),
 }
 
 /// What a node knows beyond its state.
@@ -107,7 +103,7 @@ struct Past {
 
 /// What a machine needs in order to go on.
 #[derive(Clone, Copy)]
-enum Need {
+enum Input {
     Choice(u64),
     /// A card for this draw, from this urn of the diagram.
     Draw(CardId, usize),
@@ -116,7 +112,7 @@ enum Need {
 }
 
 pub(super) struct Unfolding<'a> {
-    case: Case<'a>,
+    query: Query<'a>,
     abstraction: Abstraction,
     machine: Machine<'a>,
     encoder: Encoder,
@@ -128,51 +124,62 @@ pub(super) struct Unfolding<'a> {
     pub(super) stats: Stats,
 }
 
-/// The machine that unfolds a case, or that follows one path of it again.
-pub(super) fn machine(case: Case<'_>, mode: Mode) -> Machine<'_> {
-    let reductions = case.reductions & (Reductions::URNS | Reductions::FORMULAS);
-    Case { reductions, ..case }.machine(mode)
+/// The machine that unfolds a query, or that follows one path of it again.
+pub(super) fn machine(query: Query<'_>, mode: Mode) -> Machine<'_> {
+    let reductions = query.reductions & (Mechanisms::URNS | Mechanisms::FORMULAS);
+    Query { reductions, ..query }.machine(mode)
 }
 
 impl<'a> Unfolding<'a> {
-    pub(super) fn new(case: Case<'a>) -> Self {
-        let mut abstraction = Abstraction::blank();
-        abstraction.learn(case.program(), [(Refinement::EveryOrder, 0)]);
-        Self::with(case, abstraction, Stats::default())
+    pub(super) fn new(query: Query<'a>) -> Self {
+        Self::with(query, Abstraction::initial(query.tuning, &[Refinement::EveryOrder]))
     }
 
-    fn with(case: Case<'a>, abstraction: Abstraction, stats: Stats) -> Self {
-        let (encoder, saved, unfolded, nodes, children) = Default::default();
-        let machine = machine(case, Mode::Lazy);
-        Self { case, abstraction, machine, encoder, saved, unfolded, nodes, children, stats }
+    fn with(query: Query<'a>, abstraction: Abstraction) -> Self {
+        Self {
+            query,
+            abstraction,
+            machine: machine(query, Mode::Lazy),
+            encoder: Encoder::default(),
+            saved: State::default(),
+            unfolded: Unfolded::default(),
+            nodes: Interner::default(),
+            children: Interner::default(),
+            stats: Stats::default(),
+        }
     }
 
-    /// Does about so much work. The result is `None` if the script doesn't suit.
-    pub(super) fn advance(&mut self, work: Work) -> Poll<Option<Unfolded>> {
-        let enough = self.stats.work.saturating_add(work);
-        while self.stats.work <= enough {
-            match self.step() {
-                Ok(Poll::Pending) => {}
-                Ok(Poll::Ready(())) => return Poll::Ready(Some(mem::take(&mut self.unfolded))),
-                Err(Inconclusive::Halted) => return Poll::Ready(None),
-                Err(Inconclusive::Refine(refinements)) => {
-                    self.abstraction.learn(self.case.program(), refinements);
-                    if self.abstraction.is_total() {
-                        return Poll::Ready(None);
-                    }
-                    self.stats.restarts += 1;
-                    *self = Self::with(self.case, self.abstraction.clone(), self.stats);
+    /// Gives the diagram once it is whole.
+    pub(super) fn advance(&mut self, turn: Turn) -> Attempt<Option<Unfolded>> {
+        let Query { tuning, .. } = self.query;
+        while turn.left() > 0 {
+            let before = self.fuel().spent();
+            self.fuel().allow(turn.fuel.left());
+            let is_whole = self.step();
+            turn.fuel.charge(self.fuel().spent() - before);
+            match is_whole {
+                Ok(true) => return Ok(Some(mem::take(&mut self.unfolded))),
+                Err(Stop::Refine(refinements)) => {
+                    self.abstraction.learn(self.query.program(), tuning, refinements);
+                    require(!self.abstraction.is_total(), "it needs all of the state")?;
+                    let stats = Stats { restarts: self.stats.restarts + 1, ..self.stats };
+                    *self = Self { stats, ..Self::with(self.query, self.abstraction.clone()) };
                 }
+                other => _ = other?,
             }
         }
-        Poll::Pending
+        Ok(None)
     }
 
-    fn step(&mut self) -> Result<Poll<()>, Inconclusive> {
+    fn fuel(&self) -> &Fuel<'a> {
+        self.machine.fuel()
+    }
+
+    fn step(&mut self) -> Attempt<bool> {
         let done = self.unfolded.takes.last().map_or(0, Vec::len);
         if self.unfolded.histories.is_empty() {
             // No performance has this history, so its index is free for the failures.
-            self.unfolded.histories.insert(vec![Mark::Chose(0, 0)]);
+            self.unfolded.histories.insert(vec![Mark::Visited(Pc::MAX)]);
             let history = self.unfolded.histories.insert_full(Vec::new()).0;
             self.follow(&Past { history, ..Past::default() })?;
         } else if done < self.nodes.len() {
@@ -180,11 +187,11 @@ impl<'a> Unfolding<'a> {
         } else {
             return self.begin_layer();
         }
-        Ok(Poll::Pending)
+        Ok(false)
     }
 
     /// Choices go first, since a node that waits through a draw uses up a card of the urn.
-    fn begin_layer(&mut self) -> Result<Poll<()>, Inconclusive> {
+    fn begin_layer(&mut self) -> Attempt<bool> {
         self.nodes = mem::take(&mut self.children);
         self.stats.states += self.nodes.len() as u64;
         let is_choice = |point: &&Point| matches!(point, Point::Waiting { is_choice: true, .. });
@@ -192,24 +199,27 @@ impl<'a> Unfolding<'a> {
         let Some(Point::Waiting { key, mut past, .. }) =
             waiting.min_by_key(|point| !is_choice(point)).cloned()
         else {
-            return self.finish().map(Poll::Ready);
+            return self.finish().map(|()| true);
         };
         let urn = match self.stand_at(&key, &mut past)? {
-            Need::Draw(_, urn) => urn,
-            Need::Choice(ways) => self.add_urn(Source::Choice(ways))?,
-            Need::Nothing => self.add_urn(Source::Choice(1))?,
+            Input::Draw(_, urn) => urn,
+            Input::Choice(ways) => self.add_urn(UrnOrigin::Choice(ways))?,
+            Input::Nothing => self.add_urn(UrnOrigin::Choice(1))?,
         };
         let Unfolded { mdd, takes, .. } = &mut self.unfolded;
         let drawn = mdd.layers.iter().filter(|layer| layer.urn == urn).count();
-        require(drawn < mdd.urns[urn].iter().sum::<u32>() as usize)?;
+        require(
+            drawn < mdd.urns[urn].iter().sum::<u32>() as usize,
+            "performances draw out of step",
+        )?;
         mdd.layers.push(Layer { urn, classes: mdd.urns[urn].len(), edges: Vec::new() });
         takes.push(Vec::new());
-        Ok(Poll::Pending)
+        Ok(false)
     }
 
-    fn finish(&mut self) -> Result<(), Inconclusive> {
+    fn finish(&mut self) -> Attempt<()> {
         let Unfolded { mdd, histories, .. } = &mut self.unfolded;
-        let last = mdd.layers.last_mut().ok_or(Inconclusive::Halted)?;
+        let last = mdd.layers.last_mut().ok_or(Stop::GaveUp("no card is looked at"))?;
         for child in &mut last.edges {
             if let Point::Ended(outcome) = self.nodes[*child as usize] {
                 *child = outcome;
@@ -220,7 +230,7 @@ impl<'a> Unfolding<'a> {
     }
 
     /// Gives a node of the last layer its edges.
-    fn expand(&mut self, node: usize) -> Result<(), Inconclusive> {
+    fn expand(&mut self, node: usize) -> Attempt<()> {
         let at = self.unfolded.mdd.layers.len() - 1;
         let Layer { urn, classes, .. } = self.unfolded.mdd.layers[at];
         let (point, source) = (self.nodes[node].clone(), self.unfolded.sources[urn].clone());
@@ -233,113 +243,113 @@ impl<'a> Unfolding<'a> {
                 self.machine.resume_proof_from(&self.saved);
                 let State { pack, table, .. } = &mut self.machine.state;
                 match (need, &source) {
-                    (Need::Draw(card, own), Source::Shuffle(_, classes)) if own == urn => {
+                    (Input::Draw(card, own), UrnOrigin::Shuffle(_, classes)) if own == urn => {
                         pack.draw_a_copy(card, classes[class].0, table)
                     }
-                    (Need::Choice(own), &Source::Choice(ways)) if own == ways => {
+                    (Input::Choice(own), &UrnOrigin::Choice(ways)) if own == ways => {
                         self.machine.answer(Answer::Way(class as u64))
                     }
-                    (Need::Nothing, _) => self.abstraction.decode(key, &mut self.machine),
+                    (Input::Nothing, _) => self.abstraction.decode(key, &mut self.machine),
                     _ => break,
                 }
                 children.push(self.follow(&past)?);
-                takes = !matches!(need, Need::Nothing);
+                takes = !matches!(need, Input::Nothing);
             }
         }
         if children.is_empty() {
-            children = vec![self.children.insert_full(point).0 as Node; classes];
+            children = vec![self.children.insert_full(point).0 as Vertex; classes];
         }
-        self.stats.work += 1;
+        self.fuel().spend(STEPS_PER_EDGE)?;
         self.unfolded.mdd.layers[at].edges.extend(children);
         self.unfolded.takes[at].push(takes);
-        require(self.children.len() <= WIDEST)
+        require(self.children.len() <= self.query.tuning.widest_layer, "a layer is too wide")
     }
 
-    fn stand_at(&mut self, key: &[u8], past: &mut Past) -> Result<Need, Inconclusive> {
+    fn stand_at(&mut self, key: &[u8], past: &mut Past) -> Attempt<Input> {
         self.abstraction.decode(key, &mut self.machine);
-        self.stats.work += work_of(key);
+        self.fuel().spend(key.len())?;
         match self.machine.step() {
             Some(Event::Reveal(reveal)) => {
-                let card = reveal.draw().ok_or(Inconclusive::Halted)?;
-                Ok(Need::Draw(card, self.urn_of(card, past)?))
+                let card = reveal.draw().ok_or(NO_DRAW)?;
+                Ok(Input::Draw(card, self.urn_of(card, past)?))
             }
             Some(Event::Fork(fork @ Fork { kind, ways: Ways::Even(ways) })) => {
-                require(fork.is_choice() && kind != ChoiceKind::Repeat)?;
-                let pc = self.machine.state.pc();
-                self.unfolded.choice_kinds.insert(pc, kind);
-                past.history = self.marked(past.history, vec![Mark::Chose(pc, ways)]);
-                Ok(Need::Choice(ways))
+                require(fork.is_choice() && kind != ChoiceKind::Repeat, "a fork has no chances")?;
+                past.history = self
+                    .marked(past.history, vec![Mark::Chose(self.machine.state.pc(), kind, ways)])?;
+                Ok(Input::Choice(ways))
             }
-            Some(Event::Fork(_)) => Err(Inconclusive::Halted),
-            Some(Event::Refine(refinement)) => Err(self.refine(refinement)),
-            _ => Ok(Need::Nothing),
+            Some(event @ (Event::Fork(_) | Event::Refine(_) | Event::Exhausted)) => {
+                Err(Stop::at(event, &self.machine))
+            }
+            _ => Ok(Input::Nothing),
         }
     }
 
     /// The diagram's urn for a draw. It keeps the classes that it had at its first draw, since an
     /// abstraction only ever forgets more as the script goes on.
-    fn urn_of(&mut self, card: CardId, past: &mut Past) -> Result<usize, Inconclusive> {
+    fn urn_of(&mut self, card: CardId, past: &mut Past) -> Attempt<usize> {
         let pack = &self.machine.state.pack;
-        let own = pack.urn_of(card).ok_or(Inconclusive::Halted)?;
+        let own = pack.urn_of(card).ok_or(NO_DRAW)?;
         past.urns.resize(pack.urns.len(), None);
         if let Some(urn) = past.urns[own as usize] {
             let size: u32 = self.unfolded.mdd.urns[urn].iter().sum();
-            return require(pack.urns[own as usize].total() == size).map(|()| urn);
+            return require(
+                pack.urns[own as usize].total() == size,
+                "a card is taken out of its urn",
+            )
+            .map(|()| urn);
         }
-        let source =
-            Source::Shuffle(past.opened, pack.classes_in(own).ok_or(Inconclusive::Halted)?);
+        let source = UrnOrigin::Shuffle(past.opened, pack.classes_in(own).ok_or(NO_DRAW)?);
         let known = self.unfolded.sources.iter().position(|other| *other == source);
         let urn = known.map_or_else(|| self.add_urn(source), Ok)?;
         (past.urns[own as usize], past.opened) = (Some(urn), past.opened + 1);
         Ok(urn)
     }
 
-    fn add_urn(&mut self, source: Source) -> Result<usize, Inconclusive> {
-        let Unfolded { mdd, sources, .. } = &mut self.unfolded;
+    fn add_urn(&mut self, source: UrnOrigin) -> Attempt<usize> {
+        let (Unfolded { mdd, sources, .. }, most) =
+            (&mut self.unfolded, self.query.tuning.most_classes);
         mdd.urns.push(match &source {
-            Source::Choice(ways) => vec![1; (*ways).min(MOST_CLASSES as u64 + 1) as usize],
-            Source::Shuffle(_, classes) => classes.iter().map(|&(_, size)| size).collect(),
+            UrnOrigin::Choice(ways) => vec![1; (*ways).min(most as u64 + 1) as usize],
+            UrnOrigin::Shuffle(_, classes) => classes.iter().map(|&(_, size)| size).collect(),
         });
         sources.push(source);
-        require(mdd.urns.iter().map(Vec::len).sum::<usize>() <= MOST_CLASSES)?;
+        require(
+            mdd.urns.iter().map(Vec::len).sum::<usize>() <= most,
+            "there are too many kinds of card and choice",
+        )?;
         Ok(sources.len() - 1)
     }
 
     /// Runs the machine until it needs something or ends, and gives that node of the next layer.
-    fn follow(&mut self, past: &Past) -> Result<Node, Inconclusive> {
-        self.case.spend(self.machine.laid())?;
+    fn follow(&mut self, past: &Past) -> Attempt<Vertex> {
+        self.fuel().spend(STEPS_PER_EDGE + self.machine.laid() / 2)?;
         self.stats.ways += 1;
-        self.stats.work += 1;
         self.machine.visited.clear();
-        let (mut marks, mut rounds) = (Vec::new(), 0);
-        let event = loop {
-            match self.machine.run() {
-                Event::Odds(claim, value) if marks.len() < WIDEST => {
-                    marks.push(Mark::Odds(claim, value))
-                }
-                Event::Round if rounds < MOST_ROUNDS => rounds += 1,
-                other => break other,
+        let mut marks = Vec::new();
+        let event = run_to_a_fork(&mut self.machine, |_, passed| {
+            if let Event::Odds(claim, value) = passed {
+                marks.push(Mark::Odds(claim, value));
             }
-        };
-        self.stats.work += (marks.len() + rounds * self.machine.laid()) as Work;
+        });
         marks.extend(self.machine.visited.ones().map(|pc| Mark::Visited(pc as Pc)));
         let point = match event {
             Event::Fault(_) | Event::Refuted => Point::Ended(FAILURE),
-            Event::End => Point::Ended(self.marked(past.history, marks) as Node),
+            Event::End => Point::Ended(self.marked(past.history, marks)? as Vertex),
             Event::Unknown | Event::Fork(_) => {
-                let history = self.marked(past.history, marks);
-                self.waiting(Past { history, ..past.clone() }, matches!(event, Event::Fork(_)))
+                let history = self.marked(past.history, marks)?;
+                self.waiting(Past { history, ..past.clone() }, matches!(event, Event::Fork(_)))?
             }
-            Event::Refine(refinement) => return Err(self.refine(refinement)),
-            _ => return Err(Inconclusive::Halted),
+            other => return Err(Stop::at(other, &self.machine)),
         };
-        Ok(self.children.insert_full(point).0 as Node)
+        Ok(self.children.insert_full(point).0 as Vertex)
     }
 
-    fn waiting(&mut self, mut past: Past, is_choice: bool) -> Point {
-        let (program, mut key) = (self.case.program(), Vec::with_capacity(256));
+    fn waiting(&mut self, mut past: Past, is_choice: bool) -> Attempt<Point> {
+        let (program, mut key) = (self.query.program(), Vec::with_capacity(256));
         self.encoder.encode(&self.machine.state, program, &self.abstraction, &mut key);
-        self.stats.work += work_of(&key);
+        self.fuel().spend(key.len())?;
         // A `deck` statement does away with all urns, and new ones take their indexes.
         let lays = |pc| matches!(program.instruction(pc as Pc), Instruction::Deck(_));
         if self.machine.visited.ones().any(lays) {
@@ -347,27 +357,19 @@ impl<'a> Unfolding<'a> {
         }
         let carried = |&urn: &u32| past.urns.get(urn as usize).copied().flatten();
         let urns = self.encoder.urns_met().iter().map(carried).collect();
-        Point::Waiting { key, past: Past { urns, ..past }, is_choice }
+        Ok(Point::Waiting { key, past: Past { urns, ..past }, is_choice })
     }
 
     /// The history with these marks added. An `odds` counts each time that it is passed, and any
     /// other mark once.
-    fn marked(&mut self, history: usize, mut marks: Vec<Mark>) -> usize {
+    fn marked(&mut self, history: usize, mut marks: Vec<Mark>) -> Attempt<usize> {
         let histories = &mut self.unfolded.histories;
         marks.retain(|mark| matches!(mark, Mark::Odds(..)) || !histories[history].contains(mark));
         if marks.is_empty() {
-            return history;
+            return Ok(history);
         }
         let all = histories[history].iter().cloned().chain(marks).sorted().collect_vec();
-        self.stats.work += all.len() as Work;
-        histories.insert_full(all).0
+        self.machine.fuel().spend(STEPS_PER_EDGE * all.len())?;
+        Ok(histories.insert_full(all).0)
     }
-
-    fn refine(&self, refinement: Refinement) -> Inconclusive {
-        Inconclusive::Refine(vec![(refinement, self.machine.state.outermost_pc())])
-    }
-}
-
-fn require(condition: bool) -> Result<(), Inconclusive> {
-    condition.then_some(()).ok_or(Inconclusive::Halted)
 }
