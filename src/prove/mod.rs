@@ -39,3 +39,6 @@ mod verdict;
 mod witness;
 
 pub(crate) use synthesis::{Options, check, check_with, run, sample};
+
+#[cfg(test)]
+pub(crate) use synthesis::run_with;

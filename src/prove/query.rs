@@ -13,6 +13,7 @@ use crate::machine::{
 };
 use crate::outcome::{ClaimVerdict, Proof, Scope, Verdict};
 use crate::script::Script;
+use crate::syntax::tree::OddsClaim;
 
 /// How much of an answer is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,8 @@ pub(super) struct Query<'a> {
     pub(super) starts_at: Option<Pc>,
     /// It is a slice in which `say` and `show` are evaluated.
     pub(super) covers_patter: bool,
+    /// What a `best` claims is left aside, since that is asked of the best candidate alone.
+    pub(super) is_screening: bool,
     pub(super) plan: &'a [Pick],
     pub(super) rule: &'a Rule,
     pub(super) goal: Goal,
@@ -68,6 +71,7 @@ impl<'a> Query<'a> {
             entry,
             starts_at: None,
             covers_patter: false,
+            is_screening: false,
             plan: &[],
             rule: Rule::empty(),
             goal: Goal::ShortestFailure,
@@ -143,9 +147,19 @@ impl<'a> Query<'a> {
         }
     }
 
+    /// What an `odds` or `average` claims.
+    pub(super) fn odds_claim(self, claim: ClaimId) -> Option<&'a OddsClaim> {
+        match self.kind_of(claim) {
+            ClaimKind::Odds { claim, is_best, .. } if !(*is_best && self.is_screening) => {
+                claim.as_ref()
+            }
+            _ => None,
+        }
+    }
+
     /// An `odds` that claims nothing is only a question, and has no verdict.
     pub(super) fn is_question(self, claim: ClaimId) -> bool {
-        matches!(self.kind_of(claim), ClaimKind::Odds { claim: None, .. })
+        self.scope_of(claim) == Scope::Overall && self.odds_claim(claim).is_none()
     }
 
     /// Its claims, without the questions.
@@ -155,11 +169,6 @@ impl<'a> Query<'a> {
 
     pub(super) fn only_claim(self) -> Option<ClaimId> {
         self.claims().exactly_one().ok()
-    }
-
-    pub(super) fn refutes_only_the_best(self, verdicts: &[ClaimVerdict]) -> bool {
-        let refuted = verdicts.iter().filter(|it| it.verdict == Verdict::Refuted);
-        self.outline.best.is_some() && refuted.map(|it| it.claim).eq(self.outline.best)
     }
 
     /// A claim that a slice leaves out has no statement, until the whole script's are listed.

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::listing::{Pass, Way};
 use super::oracle::Truth;
 use crate::base::budget::Budget;
+use crate::base::tuning::Tuning;
 use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::{Answer, Plain};
@@ -27,7 +28,16 @@ macro_rules! require {
 }
 pub(super) use require;
 
-pub(super) struct Audit<'a> {
+/// A proof, and what it is of.
+#[derive(Clone, Copy)]
+pub(super) struct Checked<'a> {
+    pub(super) script: &'a Script,
+    pub(super) tuning: &'a Tuning,
+    pub(super) proof: &'a Proof,
+}
+
+struct Audit<'a> {
+    tuning: &'a Tuning,
     script: &'a Script,
     outline: Outline,
     proof: &'a Proof,
@@ -35,8 +45,8 @@ pub(super) struct Audit<'a> {
 }
 
 /// Audits the proof of a script without `find`, or of its first solution.
-pub(super) fn audit(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
-    let audit = Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth };
+pub(super) fn audit(checked: Checked, truth: &Truth) -> Agreement {
+    let audit = Audit::of(checked, truth);
     if truth.failure.is_some() {
         audit.failure()
     } else if !truth.doomed.is_empty() {
@@ -48,21 +58,22 @@ pub(super) fn audit(script: &Script, proof: &Proof, truth: &Truth) -> Agreement 
 
 /// Audits a check without the exact search. It may have no answer, or a failure that is not the
 /// first, or doubt that a claim is reached, but it is never wrong.
-pub(super) fn audit_partial(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
-    let audit = Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth };
-    match proof.verdict {
+pub(super) fn audit_partial(checked: Checked, truth: &Truth) -> Agreement {
+    let audit = Audit::of(checked, truth);
+    match checked.proof.verdict {
         Verdict::Proved => {
             require!(truth.holds(), "it proves what is false");
             audit.answers().and(audit.warnings())
         }
-        Verdict::Refuted | Verdict::Error => audit_refutation(script, proof, truth),
+        Verdict::Refuted | Verdict::Error => audit_refutation(checked, truth),
         _ => Ok(()),
     }
 }
 
 /// Audits a refutation that needn't be the first in the order of counterexamples.
-fn audit_refutation(script: &Script, proof: &Proof, truth: &Truth) -> Agreement {
-    let audit = Audit { script, outline: script.outline(EntryPoint::MAIN), proof, truth };
+fn audit_refutation(checked: Checked, truth: &Truth) -> Agreement {
+    let audit = Audit::of(checked, truth);
+    let proof = checked.proof;
     require!(!truth.holds(), "it refutes what is true");
     require!(proof.verdict != Verdict::Error || truth.meets_an_error(), "there is no error");
     let Some(example) = &proof.counterexample else { return Ok(()) };
@@ -79,7 +90,11 @@ fn audit_refutation(script: &Script, proof: &Proof, truth: &Truth) -> Agreement 
     Ok(())
 }
 
-impl Audit<'_> {
+impl<'a> Audit<'a> {
+    fn of(Checked { script, tuning, proof }: Checked<'a>, truth: &'a Truth) -> Self {
+        Self { script, tuning, outline: script.outline(EntryPoint::MAIN), proof, truth }
+    }
+
     fn failure(&self) -> Agreement {
         let Some(((_, first), ends)) = &self.truth.failure else { return Ok(()) };
         let told = (self.proof.verdict, self.line_of(&self.proof.diagnostics));
@@ -259,11 +274,12 @@ impl Audit<'_> {
         let replay = Replay::from_token(token).map_err(|error| error.message)?;
         let mut recorder =
             RecordingSpectator { spectator: replay.then(Silence), answers: Vec::new() };
-        let performance = prove::run(
+        let performance = prove::run_with(
             self.script,
             EntryPoint::MAIN,
             &mut recorder,
             &mut Nobody,
+            self.tuning,
             &Budget::default(),
         );
         let (options, last) =

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use itertools::Itertools;
 
-use super::audit::{Agreement, audit, audit_partial, require};
+use super::audit::{Agreement, Checked, audit, audit_partial, require};
 use super::claims::ClaimTruths;
 use super::generator::Generator;
 use super::loading::{ample_budget, try_to_load};
@@ -78,21 +78,22 @@ pub(super) fn judge(
     let audited = |trial: &Trial| {
         let proof = trial.check(script);
         // The exact search decides whatever can be listed. The other engines need not.
+        let checked = Checked { script, tuning: &trial.tuning, proof: &proof };
         let must_decide = trial.tuning.allows(Mechanisms::EXACT);
         let agreement = match &plain {
             Some((claims, patter)) => {
                 let truth = patter.as_ref().unwrap_or(&truths[0]);
                 match must_decide {
-                    true => audit(script, &proof, truth).and(claims.audit_whole(&proof)),
+                    true => audit(checked, truth).and(claims.audit_whole(&proof)),
                     false if proof.coverage.patter_was_sampled => {
-                        audit_partial(script, &proof, &truths[0])
+                        audit_partial(checked, &truths[0])
                     }
-                    false => audit_partial(script, &proof, truth).and(claims.audit(&proof)),
+                    false => audit_partial(checked, truth).and(claims.audit(&proof)),
                 }
             }
             None if !must_decide && proof.verdict == Verdict::Undecided => Ok(()),
-            None if is_a_game => audit_search(script, &proof, truths),
-            None => audit_solutions(script, &proof, truths),
+            None if is_a_game => audit_search(checked, truths),
+            None => audit_solutions(checked, truths),
         };
         told(&proof, is_no_bug(&proof).and(agreement)).map(|()| proof)
     };

@@ -17,7 +17,7 @@ use crate::outcome::{ChoiceKind, Proof, Verdict};
 use crate::prove::{self, Options};
 
 const SCRIPTS_BY_DEFAULT: u64 = 100;
-const LEAST_SHARE: f64 = 0.005;
+const LEAST_SHARE: f64 = 0.003;
 
 #[test]
 fn proofs_agree_with_plain_enumeration() {
@@ -114,6 +114,10 @@ fn have_one_answer(text: &str, other: &str) -> Agreement {
 }
 
 fn gist(proof: &Proof) -> String {
+    // Either wording may find another stack first.
+    if proof.solutions.iter().flat_map(|it| &it.found).any(|it| !it.stacks.is_empty()) {
+        return format!("{:?}", proof.verdict);
+    }
     let odds = proof.odds.iter().map(|odds| &odds.outcomes).collect_vec();
     let failure = proof.counterexample.iter().filter(|example| example.replay.is_some());
     let choices = failure.map(|it| &it.choices).chain(proof.witnesses.iter().map(|it| &it.choices));

@@ -183,3 +183,16 @@ fn a_path_through_a_diagram_may_shuffle_again() {
          assert face_up(deck) != [true, true, false]",
     );
 }
+
+#[test]
+fn a_sample_gives_up_at_a_clue_in_an_open_place() {
+    agrees("deck 4; find stack deck[-3..-1]; deduce deck from deck[2]");
+}
+
+#[test]
+fn a_false_claim_of_the_best_hides_no_other() {
+    agrees(
+        "deck [AH KD AH]; let b = deck[-1]; riffle; decide d in deck[1..2] from value(deck[-1]); \
+         choose k in 1..2; deduce k from if k == 1 then d else b; best average position(d) is 7",
+    );
+}

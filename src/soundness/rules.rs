@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::audit::{Agreement, audit, require};
+use super::audit::{Agreement, Checked, audit, require};
 use super::generator::Generator;
 use super::judge::{Trial, judge};
 use super::loading::{limited_budget, load};
@@ -14,7 +14,6 @@ use crate::compile::EntryPoint;
 use crate::machine::Plain;
 use crate::outcome::{Proof, Verdict};
 use crate::prove::{self, Options};
-use crate::script::Script;
 
 #[test]
 fn rules_agree_with_a_list_of_them_all() {
@@ -44,7 +43,8 @@ fn a_row_that_is_met_again_and_again_is_settled_first() {
     assert_eq!(proof.rules[0].rows.iter().map(|row| row.position).collect_vec(), [2, 1]);
 }
 
-pub(super) fn audit_search(script: &Script, proof: &Proof, truths: &[Truth]) -> Agreement {
+pub(super) fn audit_search(checked: Checked, truths: &[Truth]) -> Agreement {
+    let Checked { script, proof, .. } = checked;
     if proof.verdict == Verdict::Error {
         require!(truths.iter().any(Truth::meets_an_error), "no rule meets an error");
         return Ok(());
@@ -76,7 +76,7 @@ pub(super) fn audit_search(script: &Script, proof: &Proof, truths: &[Truth]) -> 
     let is_told = |truth: &&&Truth| {
         truth.found == found.first().cloned().unwrap_or_default() && tells_the_rule(proof, truth)
     };
-    let audits = winners.iter().filter(is_told).map(|truth| audit(script, proof, truth));
+    let audits = winners.iter().filter(is_told).map(|truth| audit(checked, truth));
     audits.reduce(Result::or).unwrap_or_else(|| {
         Err(format!(
             "{:?} is worth {:?}, but it tells {:?}: {:?}",

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::audit::{Agreement, audit, require};
+use super::audit::{Agreement, Checked, audit, require};
 use super::oracle::Truth;
-use crate::outcome::{Proof, Solution, Verdict};
-use crate::script::Script;
+use crate::outcome::{Solution, Verdict};
 
-pub(super) fn audit_solutions(script: &Script, proof: &Proof, truths: &[Truth]) -> Agreement {
+pub(super) fn audit_solutions(checked: Checked, truths: &[Truth]) -> Agreement {
+    let proof = checked.proof;
     if proof.verdict == Verdict::Error {
         require!(truths.iter().any(Truth::meets_an_error), "no candidate meets an error");
         return Ok(());
@@ -32,10 +32,8 @@ pub(super) fn audit_solutions(script: &Script, proof: &Proof, truths: &[Truth]) 
     }
     // Twins that lie differently make several candidates of one text. The proof may be of any.
     let Some(first) = found.first().map(texts) else { return Ok(()) };
-    let audits = working
-        .iter()
-        .filter(|truth| truth.found == first)
-        .map(|truth| audit(script, proof, truth));
+    let audits =
+        working.iter().filter(|truth| truth.found == first).map(|truth| audit(checked, truth));
     audits.reduce(Result::or).unwrap_or(Ok(()))
 }
 

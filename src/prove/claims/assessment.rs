@@ -64,7 +64,7 @@ impl Assessment {
                     Some(&node) => own.reached.push((id, node)),
                     None => own.refute(Violation::Untrue(out_of_reach(span, visits.contains(pc)))),
                 },
-                kind => own.judge_odds(kind, (pc, span), visits, distributions.get(&id)),
+                _ => own.judge_odds(query, id, (pc, span), visits, distributions.get(&id)),
             }
         }
         Ok(own)
@@ -79,7 +79,7 @@ impl Assessment {
         let mut own = Self::new(None);
         for (&id, &site) in &query.outline.claims {
             own.proof.claims.push(query.verdict_on(id, Verdict::Proved));
-            own.judge_odds(query.kind_of(id), site, visits, distributions.get(&id));
+            own.judge_odds(query, id, site, visits, distributions.get(&id));
         }
         match own.violation {
             Some(Violation::Untrue(error)) => own.proof.overturned_by(Proof::refuted(error)),
@@ -97,12 +97,13 @@ impl Assessment {
 
     fn judge_odds(
         &mut self,
-        kind: &ClaimKind,
+        query: Query,
+        id: ClaimId,
         (pc, span): (Pc, Span),
         visits: &Visits,
         distribution: Option<&Distribution>,
     ) {
-        let ClaimKind::Odds { claim, .. } = kind else { return };
+        let kind @ ClaimKind::Odds { .. } = query.kind_of(id) else { return };
         let chances = distribution.into_iter().flatten();
         let outcomes = odds::by_text(chances.clone().map(|(value, it)| (value, it.clone())));
         let outcomes = outcomes.into_iter().map(|(text, chance)| (text, Chance::Exact(chance)));
@@ -117,13 +118,13 @@ impl Assessment {
                 .label(span, "no performance gets here")
                 .help("look at the conditions and loops around it"),
         };
-        let error = match (claim, distribution) {
+        let error = match (query.odds_claim(id), distribution) {
             (Some(claim), Some(_)) if kind.is_average() => averages::judge(claim, &answer),
             (Some(claim), Some(distribution)) => odds::judge(claim, distribution, span),
             (Some(_), None) => Some(never(Diagnostic::error, Code::WrongOdds)),
             (None, _) => None,
         };
-        if claim.is_none() && distribution.is_none() && visits.contains(pc) {
+        if query.is_question(id) && distribution.is_none() && visits.contains(pc) {
             self.proof.diagnostics.push(never(Diagnostic::warning, Code::NeverReached));
         }
         self.proof.odds.push(answer);

@@ -80,10 +80,9 @@ fn conclude(exploration: &Exploration, known: Option<&Refutation>) -> Attempt<St
         _ => {}
     }
     let assessment = Assessment::of(exploration)?;
-    // What a `best` claims is judged of the best candidate alone.
-    let may_hold =
-        assessment.violation.is_none() || query.refutes_only_the_best(&assessment.proof.claims);
-    if may_hold && let Some(split) = assessment.split.as_ref().or(exploration.split) {
+    if assessment.violation.is_none()
+        && let Some(split) = assessment.split.as_ref().or(exploration.split)
+    {
         let reading = query.outline.best.map(|_| Reading::of(exploration)).transpose()?;
         let ceiling = reading.map(|reading| reading.ceiling(exploration)).transpose()?.flatten();
         return Err(Stop::Needs(Need::Place { split: split.clone(), ceiling }));

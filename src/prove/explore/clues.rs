@@ -6,9 +6,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::machine::{Event, Machine, Plain, Refinement};
 
-/// On a plain machine, where every card is known.
-pub(in crate::prove) fn plain(machine: &Machine) -> Vec<Plain> {
-    machine.deduced_values().filter_map(|value| machine.settled(value).continue_value()).collect()
+/// On a plain machine. `None` if a value is at an open place of a sought stack.
+pub(in crate::prove) fn plain(machine: &Machine) -> Option<Vec<Plain>> {
+    machine.deduced_values().map(|value| machine.settled(value).continue_value()).collect()
 }
 
 /// What the abstraction would have to keep for the values to be read.

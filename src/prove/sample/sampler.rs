@@ -82,7 +82,7 @@ impl<'a> Sampler<'a> {
                 Event::Odds(claim, value) => self.record.note_outcome(claim, value),
                 Event::Reach(claim) => self.record.note_reached(claim),
                 Event::Deduce(claim) => {
-                    let mut clues = clues::plain(machine);
+                    let Some(mut clues) = clues::plain(machine) else { break SampleEnd::Abandoned };
                     let target = clues.remove(0);
                     self.record.note_target((claim, clues), (target, self.began_at));
                     machine.pass();

@@ -89,10 +89,11 @@ fn seek(query: Query, sought: Span, most: Option<usize>, fuel: &Fuel) -> Proof {
 /// The ordinary check of what has been found, so that no verdict rests on the game solver alone.
 fn prove_again(query: Query, candidates: &mut Candidates) -> Proof {
     let mut proof = candidates.prove(query);
-    let is_refuted = proof.claims.iter().any(|claim| claim.verdict == Verdict::Refuted);
-    if query.refutes_only_the_best(&proof.claims) {
+    let refuted = proof.claims.iter().filter(|it| it.verdict == Verdict::Refuted);
+    let refuted = refuted.map(|it| it.claim).collect_vec();
+    if query.outline.best.is_some_and(|best| refuted == [best]) {
         proof.diagnostics[0].notes.push("that is the best that can be had".to_owned());
-    } else if is_refuted && !query.rule.rows.is_empty() {
+    } else if !refuted.is_empty() && !query.rule.rows.is_empty() {
         return Stop::Bug("a rule that was found is refuted").proof(query);
     } else if proof.verdict != Verdict::Proved {
         return proof;
@@ -109,8 +110,19 @@ pub(crate) fn run(
     audience: &mut dyn Audience,
     budget: &Budget,
 ) -> Performance {
+    run_with(script, entry, spectator, audience, &Tuning::USUAL, budget)
+}
+
+pub(crate) fn run_with(
+    script: &Script,
+    entry: EntryPoint,
+    spectator: &mut dyn Spectator,
+    audience: &mut dyn Audience,
+    tuning: &Tuning,
+    budget: &Budget,
+) -> Performance {
     let outline = script.outline(entry);
-    let query = Query::new(script, entry, &outline, &Tuning::USUAL, budget);
+    let query = Query::new(script, entry, &outline, tuning, budget);
     let (mut found, mut rules) = (Found::default(), Vec::new());
     if let Some(sought) = outline.first_sought() {
         let fuel = Fuel::new(budget);

@@ -18,3 +18,6 @@ mod screening;
 mod solution;
 
 pub(crate) use entry::{Options, check, check_with, run, sample};
+
+#[cfg(test)]
+pub(crate) use entry::run_with;

@@ -19,7 +19,7 @@ pub(super) fn screen(
     least: Option<&RBig>,
     fuel: &Fuel,
 ) -> Screening {
-    let query = Query { goal: Goal::Verdict, ..query };
+    let query = Query { goal: Goal::Verdict, is_screening: true, ..query };
     match under(&query.rule.with(Otherwise::Stop), solver, query, fuel) {
         // The game tells of an error with the decisions that lead to it.
         Some(Screening::Broken { is_error: true, .. }) if !query.rule.rows.is_empty() => {}
@@ -57,17 +57,11 @@ fn under(rule: &Rule, solver: &mut Solver, query: Query, fuel: &Fuel) -> Option<
         .and_then(|best| proof.odds.iter().rfind(|it| it.span == query.outline.claims[&best].1));
     Some(match (proof.verdict, failed_at) {
         (Verdict::Undecided, _) | (Verdict::Error, None) => Screening::Stopped(proof.into()),
-        // What a `best` claims is judged of the best candidate alone.
-        (verdict, None)
-            if verdict == Verdict::Proved
-                || best.is_some() && query.refutes_only_the_best(&proof.claims) =>
-        {
-            Screening::Holds(Success {
-                rule: rule.with(Otherwise::First),
-                value: best.map(value_of),
-                game: None,
-            })
-        }
+        (Verdict::Proved, _) => Screening::Holds(Success {
+            rule: rule.with(Otherwise::First),
+            value: best.map(value_of),
+            game: None,
+        }),
         (verdict, _) => Screening::Broken {
             is_error: verdict == Verdict::Error,
             got_to: failed_at.unwrap_or(Pc::MAX),

@@ -41,7 +41,8 @@ pub(super) fn replay(query: Query, mut path: Path, destination: &Destination) ->
             && match (destination, event) {
                 (Destination::Reach(wanted), Event::Reach(claim)) => wanted == claim,
                 (Destination::Deduce(wanted, values), Event::Deduce(claim)) => {
-                    wanted == claim && clues::plain(performer.machine()) == *values
+                    wanted == claim
+                        && clues::plain(performer.machine()).is_some_and(|it| it == *values)
                 }
                 (Destination::LastState, Event::Fork(_) | Event::Round) => true,
                 _ => false,
