@@ -145,11 +145,11 @@ numbers! {
     /// A search that has grown large is less likely to finish than an engine that suits.
     exact: Share = share(256, 3 * MILLION, 32, Steps::MAX);
     /// Most false claims fail within a few thousand performances, or else very seldom.
-    sampling: Share = share(48, 4 * MILLION, 2, Steps::MAX);
+    sampling: Share = share(48, 8 * MILLION, 2, Steps::MAX);
     both_ends: Share = share(2048, Steps::MAX, 2048, 600 * MILLION);
     /// Bags leave few states if they help at all.
-    any_order: Share = share(256, 12 * MILLION, 16, 200 * MILLION);
-    lazy_sizes: Share = share(512, Steps::MAX, 512, 400 * MILLION);
+    any_order: Share = share(256, 12 * MILLION, 8, 200 * MILLION);
+    lazy_sizes: Share = share(512, Steps::MAX, 8, 400 * MILLION);
     /// It has limits of its own, since a count that is under way should not be dropped.
     diagram: Share = share(256, Steps::MAX, 256, Steps::MAX);
     /// An engine's shortest turn. The exact search decides most routines in its first.

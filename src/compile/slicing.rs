@@ -32,7 +32,7 @@ impl Program {
         }
     }
 
-    /// Leaves a routine only these instructions, which lie between two [`Self::fresh_starts`].
+    /// Leaves a routine only these instructions, which begin at a fresh start or at its own.
     pub(crate) fn confine(&mut self, EntryPoint(routine): EntryPoint, kept: Range<Pc>) {
         let Range { start, end } = self.routine(routine).code;
         let skip = Instruction::Jump { target: kept.start };
@@ -70,9 +70,8 @@ impl Program {
         }
     }
 
-    /// Where a routine lays a new deck in every performance, and goes on with no variable or card
-    /// from before.
-    pub(crate) fn fresh_starts(&self, EntryPoint(routine): EntryPoint) -> Vec<Pc> {
+    /// Where the statements begin that every performance of a routine passes once, or ends before.
+    pub(crate) fn outermost_statements(&self, EntryPoint(routine): EntryPoint) -> Vec<Pc> {
         let (code, mut starts, mut furthest) = (self.routine(routine).code.clone(), Vec::new(), 0);
         // For each instruction, the earliest statement that it or a later one belongs to.
         let mut earliest: Vec<_> = code.clone().map(|pc| self.site(pc).statement).collect();
@@ -80,18 +79,24 @@ impl Program {
         (1..earliest.len())
             .rev()
             .for_each(|at| earliest[at - 1] = earliest[at - 1].min(earliest[at]));
-        for (pc, earliest) in code.zip(earliest) {
-            if let Instruction::Deck(_) = self.instruction(pc) {
-                let start = self.statement_around(pc).start;
-                let is_fresh = furthest <= pc
-                    && earliest == self.site(pc).statement
-                    && self.live_before(start).next().is_none()
-                    && !(start..=pc).any(|pc| self.reads_the_table(pc));
-                starts.extend(is_fresh.then_some(start));
-            }
+        for (pc, earliest) in code.clone().zip(earliest) {
+            let own = self.site(pc).statement;
+            let is_first = pc == code.start || self.site(pc - 1).statement != own;
+            starts.extend((is_first && furthest <= pc && earliest == own).then_some(pc));
             furthest = self.instruction(pc).successors(pc).into_iter().fold(furthest, Pc::max);
         }
         starts
+    }
+
+    /// Those of them that lay a new deck, and go on with no variable or card from before.
+    pub(crate) fn fresh_starts(&self, entry: EntryPoint) -> Vec<Pc> {
+        let is_fresh = |&start: &Pc| {
+            let mut own = self.statement_around(start);
+            own.clone().any(|pc| matches!(self.instruction(pc), Instruction::Deck(_)))
+                && self.live_before(start).next().is_none()
+                && !own.any(|pc| self.reads_the_table(pc))
+        };
+        self.outermost_statements(entry).into_iter().filter(is_fresh).collect()
     }
 
     fn statement_around(&self, pc: Pc) -> Range<Pc> {

@@ -4,7 +4,7 @@
 //! billions of cuts to get through first, where a hundred random performances will do.
 
 use super::engine::{Engine, Step, Turn};
-use crate::outcome::{Proof, Sample, Stats, Verdict};
+use crate::outcome::{Proof, Sample, Scope, Stats, Verdict};
 use crate::perform::Random;
 use crate::prove::explore::Visits;
 use crate::prove::query::{Attempt, Goal, Query, require};
@@ -69,6 +69,13 @@ impl Engine for Sampling<'_> {
 
     fn stats(&self) -> Stats {
         self.sampler.stats()
+    }
+
+    fn is_promising(&self) -> bool {
+        // Mistakes in moves mostly show at once, and no sample settles an `odds` or a `reach`.
+        let query = self.sampler.query;
+        self.sampler.stats().samples < 256
+            || query.claims().any(|it| query.scope_of(it) == Scope::Always)
     }
 
     fn confirmed(&self) -> Visits {
