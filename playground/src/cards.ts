@@ -31,6 +31,10 @@ export class Cards {
     this.#redraw();
   }
 
+  clear(): void {
+    this.show({ piles: [], marked: [], chosen: false, undrawn: 0 });
+  }
+
   #press(event: KeyboardEvent): void {
     const offset = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     const cards = [...this.felt.cards.values()];

@@ -1,18 +1,25 @@
 // What is drawn over the script's text.
 
 import type { Diagnostic } from "@codemirror/lint";
-import { type EditorState, type Range, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import { type EditorState, type Range, StateEffect, StateField, type Transaction } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
-import { html, parent, troubleInWords } from "./dom";
-import type { Analysis, Judgement, Mistake } from "./protocol";
+import { parent, troubleInWords } from "./dom";
+import type { Analysis, Mistake } from "./protocol";
 
 /** Decorations that are set all at once, and move with the text until they are set again. */
-function layer<Item>(draw: (item: Item, state: EditorState) => Range<Decoration>[]) {
+function layer<Item>(
+  draw: (item: Item, state: EditorState) => Range<Decoration>[],
+  outlasts: (edit: Transaction, at: number) => boolean = () => true,
+) {
   const effect = StateEffect.define<DecorationSet>();
   const field = StateField.define({
     create: () => Decoration.none,
-    update: (old, { effects, changes }) => effects.find((one) => one.is(effect))?.value ?? old.map(changes),
+    update(old, transaction) {
+      const { effects, changes, docChanged } = transaction;
+      const left = docChanged ? old.update({ filter: (at) => outlasts(transaction, at) }).map(changes) : old;
+      return effects.find((one) => one.is(effect))?.value ?? left;
+    },
     provide: (field) => EditorView.decorations.from(field),
   });
   const set = (items: Item[], state: EditorState): StateEffect<unknown> => {
@@ -22,27 +29,23 @@ function layer<Item>(draw: (item: Item, state: EditorState) => Range<Decoration>
   return { field, set };
 }
 
-class Remark extends WidgetType {
-  constructor(readonly words: string) {
-    super();
-  }
-
-  override eq(other: Remark): boolean {
-    return other.words === this.words;
-  }
-
-  toDOM(): HTMLElement {
-    return html("span", `remark ${{ "✓": "good", "✗": "bad" }[this.words[0]] ?? ""}`, this.words);
-  }
-}
-
 export const colours = layer(([[from, to], kind]: Analysis["tokens"][number]) =>
   from < to ? [Decoration.mark({ class: `token-${kind}` }).range(from, to)] : [],
 );
 
-export const remarks = layer(([at, words]: Judgement["remarks"][number], { doc }) => [
-  Decoration.widget({ widget: new Remark(words), side: 1 }).range(doc.lineAt(at).to),
-]);
+/**
+ * The style writes them from an attribute. Were they elements, a browser could copy their words into the script when
+ * a selection is typed over. Those of a line go as soon as it is edited.
+ */
+export const remarks = layer(
+  ([number, words]: [line: number, words: string[]], { doc }) => {
+    const signs = words.map((remark) => remark[0]);
+    const tone = signs.includes("✗") ? "bad" : signs.every((sign) => sign === "✓") ? "good" : "";
+    const attributes = { "data-remark": words.join(" · "), "data-tone": tone };
+    return [Decoration.line({ attributes }).range(doc.line(number).from)];
+  },
+  ({ changes, startState }, at) => !changes.touchesRange(at, startState.doc.lineAt(at).to),
+);
 
 export const statement = layer(([number, start, end]: [line: number, from: number, to: number], { doc }) => {
   const line = doc.line(Math.min(number, doc.lines));

@@ -45,6 +45,9 @@ export function keepDraft(routine: Routine, earlier?: Draft): Draft {
   return { key, routine: asRoutine(routine), time };
 }
 
-export function discardDraft({ key }: Draft): void {
+/** Gives the way to bring it back, under the key by which the browser's history knows it. */
+export function discardDraft({ key }: Draft): () => void {
+  const stored = localStorage.getItem(key);
   localStorage.removeItem(key);
+  return () => stored && localStorage.setItem(key, stored);
 }

@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension, type Line, type StateCommand } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { EditorState, type Extension, type Line, MapMode, type StateCommand } from "@codemirror/state";
+import { EditorView, type ViewUpdate, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 
 import { colours, diagnostic, remarks, statement } from "./decorations";
 import type { Analysis, Judgement, Mistake } from "./protocol";
@@ -29,13 +29,29 @@ function indentOf(line: string): string {
   return line.slice(0, line.length - line.trimStart().length);
 }
 
+/** Gives the number that a line has after an edit. */
+export type Renumbering = (line: number) => number;
+
+/** A line that is replaced with all around it, as by Format, keeps its number. */
+function renumbering({ changes, startState, state }: ViewUpdate): Renumbering {
+  return (line) => {
+    const { from } = startState.doc.line(line);
+    const { number } = state.doc.lineAt(changes.mapPos(from, 1));
+    return changes.mapPos(from, 1, MapMode.TrackAfter) === null ? Math.min(line, number) : number;
+  };
+}
+
 /** The script's text, and the marks on it. */
 export class Editor {
   readonly #view: EditorView;
   readonly #extensions: Extension;
   #mistakes: Mistake[] = [];
 
-  constructor(parent: HTMLElement, extension: Extension, listener: { onEdit(): void; onMove(): void }) {
+  constructor(
+    parent: HTMLElement,
+    extension: Extension,
+    listener: { onEdit(lines: Renumbering): void; onMove(): void },
+  ) {
     this.#extensions = [
       extension,
       [lineNumbers(), highlightActiveLine(), history(), closingBrace, EditorView.lineWrapping],
@@ -44,9 +60,9 @@ export class Editor {
       keymap.of([{ key: "Enter", run: newLine }, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
       EditorView.contentAttributes.of({ "aria-label": "The script" }),
-      EditorView.updateListener.of(({ docChanged, selectionSet }) => {
-        if (docChanged) listener.onEdit();
-        if (docChanged || selectionSet) listener.onMove();
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) listener.onEdit(renumbering(update));
+        if (update.docChanged || update.selectionSet) listener.onMove();
       }),
     ];
     this.#view = new EditorView({ parent });

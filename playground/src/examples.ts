@@ -1,7 +1,7 @@
 // The dialog that lists the visitor's own scripts, and the examples by kind.
 
 import { button, element, html, onClick, parent, select, sentence } from "./dom";
-import { type Draft, discardDraft, drafts, keepDraft } from "./drafts";
+import { type Draft, discardDraft, drafts } from "./drafts";
 import { routineOf } from "./link";
 import type { Navigation } from "./navigation";
 import type { Example, Routine } from "./protocol";
@@ -22,10 +22,9 @@ export function offerExamples(examples: Example[], navigation: Navigation): void
 
   const ownTile = (draft: Draft) => {
     const changed = new Date(draft.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const restore = () => item.replaceWith(ownTile(keepDraft(draft.routine)));
     const discard = () => {
-      const undo = button("link", "Bring it back", restore);
-      discardDraft(draft);
+      const restore = discardDraft(draft);
+      const undo = button("link", "Bring it back", () => (restore(), item.replaceWith(ownTile(draft))));
       item.replaceChildren(parent("p", "quiet", `${draft.routine.name} is deleted.`, undo));
       undo.focus();
     };

@@ -1,27 +1,40 @@
 // Opening and saving: the File dialog, files that are dropped on the page, and the list of those beside the script.
 
-import { button, element, notify, onClick, parent, select } from "./dom";
-import { Halt } from "./engine";
+import { button, element, notify, onClick, parent, select, sentence } from "./dom";
+import { Engine, Halt } from "./engine";
 import { MOST_BYTES, toBase64 } from "./link";
 import type { Navigation } from "./navigation";
-import type { Report } from "./protocol";
-import type { Mode, ReportView } from "./report-view";
+import type { Report, Trouble } from "./protocol";
+import type { ReportView } from "./report-view";
 import type { Workbench } from "./workbench";
 
+const SECONDS_TO_PERFORM = 60;
 const NEW_SCRIPT = "# My routine.\n\nshuffle\ndeal 5 to hand face up\n";
 
 export function offerFiles(bench: Workbench, reports: ReportView, navigation: Navigation): void {
   const picker = select("#picker", HTMLInputElement);
   const stem = () => bench.routine.name.replace(/\.trick$/i, "");
   const save = () => download(`${stem()}.trick`, bench.routine.text);
-  const withReport = (mode: Mode, use: (report: Report) => void) => async () => {
-    const report = await reports.report(mode);
-    if (!(report instanceof Halt)) use(report);
+  // With an engine of their own, so that a check goes on meanwhile.
+  const errands = new Engine();
+  const performance = () => ({ routine: bench.routine, seed: bench.seed, seconds: SECONDS_TO_PERFORM });
+
+  const saveDeck = async () => {
+    const [name, deck] = [`${stem()}-deck`, await errands.ask("deck", performance())];
+    if (deck instanceof Halt) return deck.reason && notify(deck.reason);
+    if ("refusal" in deck) return notify(`The deck isn’t saved. ${inOneBreath(deck.refusal)}`);
+    download(`${name}.${deck.ending}`, deck.text);
+    if (deck.warning) notify(inOneBreath(deck.warning));
+  };
+  /** A page is of a test only while that test is in sight. */
+  const savePage = (ending: string, ask: (test?: string) => Promise<Report | Halt>) => async () => {
+    const test = reports.testInSight;
+    const [name, report] = [test === undefined ? stem() : `${stem()}-test`, await ask(test)];
+    if (!(report instanceof Halt)) download(name + ending, report.page);
     else if (report.reason) notify(report.reason);
   };
-  const saveDeck = ({ deck = { refusal: "the script has a mistake" } }: Report) =>
-    "text" in deck ? download(`${stem()}-deck.txt`, deck.text) : notify(`The deck isn’t saved: ${deck.refusal}.`);
-  const savePage = (mode: Mode, ending: string) => withReport(mode, ({ page }) => download(stem() + ending, page));
+  const saveWalkthrough = savePage(".html", (test) => errands.ask("perform", { ...performance(), test }));
+  const saveVerdict = savePage("-verdict.html", (test) => reports.report("check", test));
 
   onClick("open-file", () => select("#file", HTMLDialogElement).showModal());
   onClick("new", () =>
@@ -29,9 +42,9 @@ export function offerFiles(bench: Workbench, reports: ReportView, navigation: Na
   );
   onClick("open", () => picker.click());
   onClick("save", save);
-  onClick("save-deck", withReport("perform", saveDeck));
-  onClick("save-walkthrough", savePage("perform", ".html"));
-  onClick("save-verdict", savePage("check", "-verdict.html"));
+  onClick("save-deck", saveDeck);
+  onClick("save-walkthrough", saveWalkthrough);
+  onClick("save-verdict", saveVerdict);
   addEventListener("keydown", (event) => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -108,6 +121,10 @@ function listFiles(bench: Workbench): void {
     notify(`${name} is removed.`, { words: "Bring it back", action });
   };
   element("beside").replaceChildren(...Object.entries(files).map(chip));
+}
+
+function inOneBreath({ message, notes }: Trouble): string {
+  return [message, ...notes].map((part) => `${sentence(part)}.`).join(" ");
 }
 
 function download(name: string, text: string): void {

@@ -1,4 +1,4 @@
-import { notify } from "./dom";
+import { afterPause, notify } from "./dom";
 import { type Draft, drafts, keepDraft, readDraft } from "./drafts";
 import { readLink, routineOf } from "./link";
 import type { Example, Routine } from "./protocol";
@@ -7,7 +7,10 @@ import type { Workbench } from "./workbench";
 
 const OPENING_EXAMPLE = "twenty-one";
 
-/** What an entry of the browser's history holds. `draft` is the key under which the routine is kept, once edited. */
+/**
+ * What an entry of the browser's history holds. `draft` is the key under which the routine is kept, once edited, and
+ * `routine` then serves only if that draft is gone.
+ */
 interface Entry {
   routine: Routine;
   draft?: string;
@@ -19,6 +22,8 @@ export class Navigation {
   readonly #bench: Workbench;
   readonly #views: Views;
   readonly #examples: Example[];
+  /** Browsers ration changes to the history, so there is none for each key. */
+  readonly #noteSoon = afterPause(500, () => this.#note(location.href));
   #draft?: Draft;
   #isUnkept = false;
 
@@ -45,8 +50,7 @@ export class Navigation {
   }
 
   open(entry: Entry): void {
-    // What could not be stored is kept in the history.
-    if (this.#isUnkept) this.#note(location.href);
+    this.#note(location.href);
     history.pushState(null, "", bareAddress());
     this.#enter(entry);
   }
@@ -74,8 +78,8 @@ export class Navigation {
       if (!this.#isUnkept) notify("This browser can’t keep your script. Save it from the File menu before you leave.");
       [this.#draft, this.#isUnkept] = [undefined, true];
     }
-    // Browsers ration changes to the history, so there is none for each key.
-    if (this.#draft?.key !== key) this.#note(bareAddress());
+    if (this.#draft?.key === key) this.#noteSoon();
+    else this.#note(bareAddress());
   }
 
   #note(address: string): void {

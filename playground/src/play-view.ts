@@ -48,6 +48,7 @@ export class PlayView {
     [this.#seed, this.#answers, this.#step, this.#peeking] = [freshSeed(), [], undefined, false];
     element("spoken").textContent = element("deed").textContent = "";
     element("held").hidden = true;
+    this.#cards.clear();
     return this.#perform();
   }
 

@@ -47,9 +47,12 @@ export interface Analysis {
 }
 
 export interface Judgement {
+  /** The worst of the body and the tests. */
   verdict: Verdict;
   meaning: string;
-  remarks: [at: number, words: string][];
+  /** The test that it speaks of, if not the body. */
+  test?: string | null;
+  remarks: [line: number, words: string[]][];
   mistakes: Mistake[];
   tests: string[];
 }
@@ -74,8 +77,9 @@ export interface Report {
   page: string;
   /** What `--json` prints. */
   outcome: string;
-  deck?: { text: string } | { refusal: string };
 }
+
+export type SavedDeck = { text: string; ending: string; warning: Trouble | null } | { refusal: Trouble };
 
 /** A way by its number or its words, or null to leave it to chance. */
 export type Answer = number | string | null;
@@ -126,6 +130,7 @@ export interface Tasks {
   table: [Subject & { line: number; tried: string[]; seed: number }, TableAfter | { trouble: Trouble }];
   check: [Subject & { test?: string; samples?: number }, Report];
   perform: [Subject & { test?: string; seed: number }, Report];
+  deck: [Subject & { seed: number }, SavedDeck];
   play: [Subject & { seed: number; answers: Answer[] }, Progress];
 }
 

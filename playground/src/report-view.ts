@@ -45,10 +45,19 @@ export class ReportView {
     addEventListener("resize", () => element("report-view").hidden || drawStills(this.#report));
   }
 
+  get testInSight(): string | undefined {
+    return element("report-view").hidden ? undefined : this.#test;
+  }
+
+  /** Picks a test in the menu, or else the routine. */
+  pick(test?: string): void {
+    this.#part.selectedIndex = [...this.#part.options].findLastIndex(({ value }, at) => at === 0 || value === test);
+  }
+
   /** The report on the routine as it is, which is worked out unless it is at hand. */
-  async report(mode: Mode, samples?: number): Promise<Report | Halt> {
-    const [{ routine }, options] = [this.#bench, this.#options(mode)];
-    const kept = this.#atHand(mode);
+  async report(mode: Mode, test?: string, samples?: number): Promise<Report | Halt> {
+    const [{ routine }, options] = [this.#bench, this.#options(mode, test)];
+    const kept = this.#atHand(mode, test);
     if (kept) return kept;
     const report = await work(mode, { ...options, routine, samples, seconds: Number(this.#time.value) });
     if (!(report instanceof Halt)) this.#kept.set(mode, { routine, options: JSON.stringify(options), report });
@@ -69,10 +78,10 @@ export class ReportView {
     this.#time.hidden = mode === "perform";
     this.#seed.valueAsNumber = this.#bench.seed;
     this.#report.classList.remove("outdated");
-    if (this.#shown && this.#shown === this.#atHand(mode)) return;
+    if (this.#shown && this.#shown === this.#atHand(mode, this.#test)) return;
 
     this.#clear();
-    const report = await this.report(mode, samples);
+    const report = await this.report(mode, this.#test, samples);
     if (report instanceof Halt && !report.reason) return;
     this.#clear();
     element("sample").hidden = mode !== "check" || !(report instanceof Halt || report.verdict === "undecided");
@@ -82,14 +91,17 @@ export class ReportView {
     } else if (!element("report-view").hidden) this.#draw(report, routine);
   }
 
-  #options(mode: Mode): { test?: string; seed: number } {
-    const test = this.#part.selectedIndex > 0 ? this.#part.value : undefined;
+  get #test(): string | undefined {
+    return this.#part.selectedIndex > 0 ? this.#part.value : undefined;
+  }
+
+  #options(mode: Mode, test?: string): { test?: string; seed: number } {
     return { test, seed: mode === "perform" ? this.#bench.seed : 0 };
   }
 
-  #atHand(mode: Mode): Report | undefined {
+  #atHand(mode: Mode, test?: string): Report | undefined {
     const kept = this.#kept.get(mode);
-    const fits = kept?.routine === this.#bench.routine && kept.options === JSON.stringify(this.#options(mode));
+    const fits = kept?.routine === this.#bench.routine && kept.options === JSON.stringify(this.#options(mode, test));
     return fits ? kept.report : undefined;
   }
 
@@ -116,7 +128,7 @@ export class ReportView {
   }
 
   #listTests(): void {
-    const [{ tests }, chosen] = [this.#bench, this.#options("check").test];
+    const [tests, chosen] = [this.#bench.judgement?.tests ?? [], this.#test];
     const options = tests.map((name) => new Option(`Test: ${name}`, name, false, name === chosen));
     this.#part.replaceChildren(new Option("Routine"), ...options);
     this.#part.hidden = tests.length === 0;

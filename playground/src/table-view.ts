@@ -1,6 +1,7 @@
 import { clamp } from "../../src/render/page/script/layout.js";
 import { Cards } from "./cards";
-import { afterPause, element, html, onClick, parent, select, troubleInWords } from "./dom";
+import { afterPause, button, element, html, onClick, parent, select, troubleInWords } from "./dom";
+import type { Renumbering } from "./editor";
 import { Engine, Halt } from "./engine";
 import type { TableAfter, Trouble } from "./protocol";
 import type { Workbench } from "./workbench";
@@ -21,16 +22,18 @@ export class TableView {
   readonly #trials = new Engine();
   readonly #cards = new Cards(element("line-table"), () => clamp(innerHeight - 480, 250, 520));
   readonly #input = select("#entry", HTMLInputElement);
-  /** By the line that they were tried under, until the script changes. */
-  readonly #entriesByLine = new Map<number, Entry[]>();
   readonly #typed: string[] = [];
+  /** By the line that they were tried under. */
+  #entriesByLine = new Map<number, Entry[]>();
+  #refreshes = 0;
   #recalled = 0;
   #shownLine = 1;
 
   constructor(bench: Workbench) {
     this.#bench = bench;
     const refreshSoon = afterPause(90, () => this.refresh());
-    bench.on(["open", "edit"], () => this.#entriesByLine.clear());
+    bench.on(["open"], () => (this.#entriesByLine.clear(), this.#cards.clear()));
+    bench.onRenumber = (lines) => this.#renumber(lines);
     bench.on(["open", "edit", "move"], refreshSoon);
     onClick("line-up", () => this.#step(-1));
     onClick("line-down", () => this.#step(1));
@@ -43,11 +46,30 @@ export class TableView {
 
   async refresh(): Promise<void> {
     if (element("table-view").hidden) return;
-    const reply = await this.#ask(this.#engine, this.#moves);
+    const [refresh, entries] = [++this.#refreshes, [...this.#entries]];
+    const reply = await this.#ask(this.#engine, movesOf(entries));
     if (!reply) return;
     showTrouble("table-trouble", reply.trouble);
     showTrouble("try-trouble", null);
+    for (const entry of entries) entry.output &&= "…";
     this.#show(reply);
+
+    // Each is asked alone, so that a value that has no answer in this performance spoils no other.
+    for (const [at, entry] of entries.entries()) {
+      if (!entry.output || refresh !== this.#refreshes) continue;
+      const answer = await this.#ask(this.#engine, [...movesOf(entries.slice(0, at)), entry.text]);
+      if (!answer || refresh !== this.#refreshes) return;
+      entry.output = outputOf(answer);
+      this.#listEntries();
+    }
+  }
+
+  #renumber(lines: Renumbering): void {
+    const before = [...this.#entriesByLine].sort(([one], [other]) => one - other);
+    this.#entriesByLine = new Map();
+    for (const [line, entries] of before.filter(([, entries]) => entries.length > 0)) {
+      this.#entriesByLine.set(lines(line), [...(this.#entriesByLine.get(lines(line)) ?? []), ...entries]);
+    }
   }
 
   get #entries(): Entry[] {
@@ -55,10 +77,6 @@ export class TableView {
     const entries = this.#entriesByLine.get(number) ?? [];
     this.#entriesByLine.set(number, entries);
     return entries;
-  }
-
-  get #moves(): string[] {
-    return this.#entries.filter(({ onlyLooks }) => !onlyLooks).map(({ text }) => text);
   }
 
   /** Gives nothing if the script or the cursor's line has changed meanwhile. */
@@ -75,12 +93,11 @@ export class TableView {
     const text = this.#input.value.trim();
     if (!text) return;
     this.#recalled = this.#typed.push(text);
-    const reply = await this.#ask(this.#trials, [...this.#moves, text]);
+    const reply = await this.#ask(this.#trials, [...movesOf(this.#entries), text]);
     if (!reply) return;
     showTrouble("try-trouble", reply.trouble);
     if (reply.trouble || !("picture" in reply)) return;
-    const output = reply.needsCheck ? "This asks about every performance. Keep it, and Check answers." : reply.output;
-    this.#entries.push({ text, onlyLooks: reply.statements.at(-1) !== text, output });
+    this.#entries.push({ text, onlyLooks: reply.statements.at(-1) !== text, output: outputOf(reply) });
     if (this.#input.value.trim() === text) this.#input.value = "";
     this.#show(reply);
     element("tried-tools").scrollIntoView({ block: "nearest" });
@@ -89,7 +106,7 @@ export class TableView {
   #show(reply: TableAfter | { trouble: Trouble }): void {
     const table = "picture" in reply ? reply : undefined;
     const line = this.#bench.editor.line(table?.line);
-    const moves = this.#moves.length;
+    const moves = movesOf(this.#entries).length;
     const tried = moves > 0 ? `, and ${moves === 1 ? "your move" : `your ${moves} moves`}` : "";
     this.#shownLine = line.number;
     element("line-number").textContent = `${reply.trouble ? "At" : "After"} line ${line.number}${tried}`;
@@ -98,12 +115,20 @@ export class TableView {
     element("line-choices").textContent = table?.choices ? `In this performance: ${table.choices}.` : "";
     element("reshuffle").hidden = !table?.choices;
     if (table) this.#cards.show(table.picture);
+    this.#listEntries();
+  }
 
+  #listEntries(): void {
     const row = ({ text, output }: Entry) => parent("li", "", html("code", "", text), html("pre", "", output));
     element("tried").replaceChildren(...this.#entries.map(row));
     element("tried").scrollTop = element("tried").scrollHeight;
     element("tried-tools").hidden = this.#entries.length === 0;
-    element("keep").hidden = moves === 0;
+    element("keep").hidden = movesOf(this.#entries).length === 0;
+
+    const { editor } = this.#bench;
+    const others = [...this.#entriesByLine].filter(([line, all]) => line !== editor.line().number && movesOf(all)[0]);
+    const wayBack = (line: number) => button("link", `Back to your moves under line ${line}`, () => editor.goTo(line));
+    element("tried-elsewhere").replaceChildren(...others.map(([line]) => wayBack(line)));
   }
 
   /** To the nearest line that is neither blank nor a comment. */
@@ -115,7 +140,7 @@ export class TableView {
   }
 
   #keep(): void {
-    const moves = this.#moves;
+    const moves = movesOf(this.#entries.splice(0));
     this.#bench.editor.insertUnder(this.#shownLine, moves);
     this.#input.focus();
   }
@@ -127,6 +152,15 @@ export class TableView {
     this.#input.value = this.#typed[this.#recalled] ?? "";
     event.preventDefault();
   }
+}
+
+function movesOf(entries: Entry[]): string[] {
+  return entries.filter(({ onlyLooks }) => !onlyLooks).map(({ text }) => text);
+}
+
+function outputOf(reply: TableAfter | { trouble: Trouble }): string {
+  if (reply.trouble || !("picture" in reply)) return `No answer now: ${reply.trouble?.message}`;
+  return reply.needsCheck ? "This asks about every performance. Keep it, and Check answers." : reply.output;
 }
 
 function showTrouble(id: string, trouble: Trouble | null): void {

@@ -28,7 +28,10 @@ export class Views {
     this.#table = new TableView(bench);
     this.#play = new PlayView(bench, () => this.show("perform"));
     for (const tab of this.#tabs) tab.addEventListener("click", () => this.show(tab.dataset.view as View));
-    onClick("status", () => this.show("check"));
+    onClick("status", () => {
+      if (bench.judgement?.test) this.reports.pick(bench.judgement.test);
+      this.show("check");
+    });
     addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.show("check");
     });

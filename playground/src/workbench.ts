@@ -3,9 +3,9 @@ import { keymap } from "@codemirror/view";
 
 import { SECONDS_A_KEY, assistance } from "./assistance";
 import { afterPause, element, html, notify, onClick, parent, prose, select, sentence, troubleInWords } from "./dom";
-import { Editor } from "./editor";
+import { Editor, type Renumbering } from "./editor";
 import { Engine, Halt } from "./engine";
-import type { Mistake, Routine } from "./protocol";
+import type { Judgement, Mistake, Routine } from "./protocol";
 
 /** For the check that follows every edit. */
 const SECONDS_TO_JUDGE = 5;
@@ -20,7 +20,9 @@ export class Workbench {
   routine: Routine = { name: "", text: "", files: {} };
   /** Table and Perform show the same performance. */
   seed = 1;
-  tests: string[] = [];
+  /** The latest, which is of an earlier text until the typing has paused. */
+  judgement?: Judgement;
+  onRenumber: (lines: Renumbering) => void = () => {};
 
   readonly #judge = new Engine();
   readonly #name = select("#script-name", HTMLInputElement);
@@ -37,7 +39,7 @@ export class Workbench {
       { key: "Mod-Enter", run: () => true },
     ]);
     this.editor = new Editor(element("editor"), [assistance(this.engine, () => this.routine), Prec.high(keys)], {
-      onEdit: () => this.change({ text: this.editor.text }),
+      onEdit: (lines) => (this.onRenumber(lines), this.change({ text: this.editor.text })),
       onMove: () => (this.#helpSoon(), this.#announce("move")),
     });
     this.#name.addEventListener("change", () => {
@@ -57,7 +59,7 @@ export class Workbench {
     this.editor.open(routine.text, lines.findIndex((line) => /^\s*(show|assert)\b/.test(line)) + 1 || lines.length);
     this.routine = { ...routine, text: this.editor.text };
     this.#name.value = routine.name;
-    this.tests = [];
+    this.judgement = undefined;
     void this.#analyse();
     void this.#pronounce();
     this.#announce("open");
@@ -103,10 +105,9 @@ export class Workbench {
       if (judgement.reason) showStatus("undecided", judgement.reason);
       return;
     }
-    const { verdict, meaning, tests } = judgement;
+    this.judgement = judgement;
     this.editor.showJudgement(judgement);
-    showStatus(verdict, verdict === "undecided" ? "There is no quick answer. Check gives it more time." : meaning);
-    this.tests = tests;
+    showStatus(judgement.verdict, judgement.meaning);
     this.#announce("judge");
   }
 

@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { PHONE, browserTest, example, newFolder, patter, text } from "./support.js";
+import { PHONE, browserTest, draws, example, newFolder, patter, text } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -148,6 +148,7 @@ pageTest("on paper, the set-up and each move have a diagram", { script: ROUTINE,
   await page.emulateMedia({ media: "print" });
   await page.locator(".set-up .diagram").waitFor();
   assert.equal(await page.locator(".diagram .card:visible").count(), 4 * 4);
+  await draws(page, '[data-number="2"] .diagram', ["2H", "3C", "4D", "AS"]);
   assert.equal(await page.locator("#player").isVisible(), false);
 });
 
@@ -200,6 +201,32 @@ pageTest("a card is listed once, and followed from deck to deck", decks, async (
   await page.getByLabel("Follow a card").selectOption("Ace of Spades");
   await page.getByRole("button", { name: "Last step" }).click();
   assert.equal(await text(page, "#whereabouts"), "Ace of Spades: position 3 of 3 in deck");
+});
+
+const eitherDeck = { script: "either { deck [AS 2S] } or { deck [KH QH] }\ndeduce deck[1] from size(deck)\n" };
+
+pageTest("each of two performances is drawn with its own cards", { ...eitherDeck, command: "check" }, async (page) => {
+  await draws(page, "#table", ["AS", "2S"]);
+  await page.locator("#performances").getByText("Its look-alike").click();
+  await draws(page, "#table", ["KH", "QH"]);
+  await draws(page, ".twins figure:first-child", ["AS", "2S"]);
+  await draws(page, ".twins figure:last-child", ["KH", "QH"]);
+});
+
+const laidTwice = { script: 'deck [AS 2S]\ncut 1\ndeck ["star", backed(KH, "red")]\nfind stack\nassert deck[1] == KH' };
+
+pageTest("each step is drawn with its own cards, forwards and back", laidTwice, async (page) => {
+  const tables = [
+    ["AS", "2S"],
+    ["2S", "AS"],
+    ["star", "KH/red"],
+    ["KH/red", "star"],
+  ];
+  for (const step of [0, 1, 2, 3, 1]) {
+    await page.getByRole("slider").fill(String(step));
+    await draws(page, "#table", tables[step]);
+  }
+  await draws(page, ".stack", tables[3]);
 });
 
 const wordy = { script: `deck 4\nsay "${"And now, a long story. ".repeat(20)}"`, ...PHONE };

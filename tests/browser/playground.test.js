@@ -1,78 +1,13 @@
-// Drives the playground as `npm --prefix playground run build` left it.
+// The playground's editor and views.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { deflateSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 
-import { PHONE, PROJECT, browserTest, example, newFolder, patter, text } from "./support.js";
-
-/** @typedef {import("playwright-core").Page} Page */
-
-const DIST = join(PROJECT, "playground/dist");
-const TYPES = { html: "text/html", js: "text/javascript", css: "text/css" };
-const site = new Map(readdirSync(join(DIST, "site")).map((name) => [name, readFileSync(join(DIST, "site", name))]));
-
-/** The meanest of hosts: it serves from a subfolder, and doesn't know the type of WebAssembly. */
-let served = 0;
-const server = createServer(({ url = "" }, response) => {
-  const name = url.replace("/magic/", "") || "index.html";
-  const type = Object.entries(TYPES).find(([ending]) => name.endsWith(ending))?.[1] ?? "application/octet-stream";
-  served += 1;
-  response.writeHead(site.has(name) ? 200 : 404, { "content-type": type }).end(site.get(name));
-});
-await once(server.listen(0, "127.0.0.1"), "listening");
-after(() => server.close().closeAllConnections());
-const HOME = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/magic/`;
-
-/** @param {string} text */
-const link = (text, name = "shared.trick") =>
-  `script=${deflateSync(JSON.stringify({ name, text, files: {} })).toString("base64url")}`;
-
-/**
- * @param {string} name
- * @param {{fragment?: string} & import("./support.js").Setting} setting
- * @param {(page: Page) => Promise<void>} body
- */
-const playgroundTest = (name, { fragment, ...setting }, body) =>
-  browserTest(name, setting, async (page) => {
-    await page.goto(fragment ? `${HOME}#${fragment}` : HOME);
-    await page.locator("#loading").waitFor({ state: "detached" });
-    await body(page);
-  });
-
-/** @param {Page} page @param {string} selector @param {string | RegExp} hasText */
-const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-/** @param {Page} page @param {string | RegExp} name */
-const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
-/** @param {Page} page @param {string} name */
-const card = (page, name) => page.getByRole("button", { name }).waitFor();
-
-/**
- * Replaces the script, as pasting does.
- * @param {Page} page
- * @param {string} script
- */
-async function write(page, script) {
-  await page.locator(".cm-content").focus();
-  await page.keyboard.press("ControlOrMeta+a");
-  await page.evaluate((script) => document.execCommand("insertText", false, script), script);
-}
-
-/**
- * Goes on until the visitor has a choice, or the trick is over.
- * @param {Page} page
- */
-async function watch(page) {
-  await page.waitForFunction(() => {
-    if (document.querySelector(".asking")) return true;
-    /** @type {HTMLElement | null} */ (document.querySelector("#turn button"))?.click();
-  });
-}
+import { DIST, card, link, playgroundTest, press, remarks, served, shows, site, tryOut, watch, write } from "./site.js";
+import { PHONE, browserTest, draws, text } from "./support.js";
 
 test("the site is under 2 MB gzipped", () => {
   assert([...site.values()].reduce((bytes, file) => bytes + gzipSync(file).length, 0) < 2_000_000);
@@ -83,7 +18,7 @@ playgroundTest("it opens on a proved trick, and then asks the network for nothin
   await shows(page, "#status", /^proved The claim holds for every shuffle/);
   await card(page, "position 7 of 7 in pile 3");
   await page.locator(".cm-scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
-  await shows(page, ".remark", "fails, as it should");
+  await remarks(page, "fails, as it should");
   await press(page, "Perform");
   await shows(page, "#count", "Set-up");
   await page.keyboard.press("ArrowRight");
@@ -226,62 +161,6 @@ playgroundTest("a shared script stays text", { fragment: `play&${link(hostile, H
   assert.equal(await page.locator("img:not(.cm-widgetBuffer)").count(), 0);
 });
 
-playgroundTest("a draft survives a reload, a link, Back and a damaged link", {}, async (page) => {
-  await write(page, "# My own.\ncut 7");
-  await shows(page, "#introduction", "My own.");
-  await press(page, "Share");
-  await page.locator("#share[open]").waitFor();
-  const own = await page.locator("#script-link").inputValue();
-  await page.reload();
-  await shows(page, ".cm-content", "cut 7");
-
-  await page.evaluate((fragment) => (location.hash = fragment), link("cut 1"));
-  await shows(page, ".cm-content", "cut 1");
-  await write(page, "cut 2");
-  await page.evaluate(() => history.back());
-  await shows(page, ".cm-content", "cut 7");
-  await page.evaluate((address) => (location.href = address), own.slice(0, -9));
-  await shows(page, "#notice", "cut short");
-  await shows(page, ".cm-content", "cut 2");
-  await page.evaluate((address) => (location.href = address), own);
-  await shows(page, ".cm-content", "cut 7");
-  await press(page, "Examples");
-  assert.equal(await page.getByRole("button", { name: "Delete" }).count(), 2);
-});
-
-playgroundTest(
-  "files are opened and saved, and the walkthrough is the command's",
-  { only: "Chromium" },
-  async (page) => {
-    const folder = newFolder();
-    const script = 'deck from "stacks/mine.csv"\nshuffle deck[1..2]\nsay "Voilà"\n';
-    writeFileSync(join(folder, "act.trick"), Buffer.from(`\ufeff${script.replaceAll("\n", "\r\n")}`, "utf16le"));
-    writeFileSync(join(folder, "mine.csv"), "Position,Card\r\n1,AS\r\n2,AS\r\n3,QH\r\n");
-    await page.locator("#picker").setInputFiles(join(folder, "act.trick"));
-    await shows(page, "#status", "can't be read");
-    await page.locator("#picker").setInputFiles(join(folder, "mine.csv"));
-    await card(page, "Queen of Hearts, face down, position 3 of 3");
-
-    /** @param {RegExp} name */
-    const saved = async (name) => {
-      await press(page, "File");
-      const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-      return readFileSync(await download.path(), "utf8");
-    };
-    assert.equal(await saved(/^Save the script/), script);
-    assert.equal(await saved(/^Save the deck/), "AS\nAS\nQH\n");
-
-    writeFileSync(join(folder, "clock.trick"), example("forces/clock"));
-    await page.locator("#picker").setInputFiles(join(folder, "clock.trick"));
-    await shows(page, "#title", "Clock");
-    patter(["run", "clock.trick", "--seed", "1", "--html", "clock.html"], { cwd: folder });
-    assert(
-      (await saved(/^Download the walkthrough/)) === readFileSync(join(folder, "clock.html"), "utf8"),
-      "the pages differ",
-    );
-  },
-);
-
 playgroundTest("every view fits a phone", PHONE, async (page) => {
   const views = {
     Script: ".cm-line",
@@ -297,4 +176,101 @@ playgroundTest("every view fits a phone", PHONE, async (page) => {
     const parts = page.locator("html, #bar, #stage");
     assert(await parts.evaluateAll((all) => all.every((part) => part.scrollWidth <= part.clientWidth)), tab);
   }
+});
+
+playgroundTest("every view draws the cards of the script that is open", {}, async (page) => {
+  const decks = {
+    "[KS QD 7C]": ["KS", "QD", "7C"],
+    3: ["1", "2", "3"],
+    '["star", joker, backed(AS, KH)]': ["star", "joker", "AS/KH"],
+    '[backed("star", "red"), joker, backed(AS, 2C)]': ["star/red", "joker", "AS/2C"],
+  };
+  for (const [deck, cards] of Object.entries(decks)) {
+    await press(page, "Table");
+    await write(page, `deck ${deck}; flip each deck; assert false`);
+    await draws(page, "#line-table", cards);
+    for (const view of ["Check", "Perform", "Play"]) {
+      await press(page, view);
+      if (view === "Play") await watch(page);
+      await draws(page, view === "Play" ? "#play-table" : "#table", cards);
+    }
+  }
+  await page.evaluate((fragment) => (location.hash = fragment), `play&${link("shufle")}`);
+  await shows(page, ".ending", "mistake");
+  await draws(page, "#play-table", []);
+  await press(page, "Table");
+  await draws(page, "#line-table", []);
+});
+
+playgroundTest("a table looks the same after another script as after a reload", {}, async (page) => {
+  const picture = async () => {
+    await shows(page, "#line-text", "si_stebbins");
+    await shows(page, "#status", "si_stebbins");
+    return page.locator("#line-table").screenshot();
+  };
+  await card(page, "position 7 of 7 in pile 3");
+  await write(page, "deck si_stebbins");
+  const edited = await picture();
+  await page.reload();
+  assert(edited.equals(await picture()), "the pictures differ");
+});
+
+const twoDecks = { fragment: link("deck [AS 2S]\ndeck [KH QH]\ndeck [KH QH]; cut 1") };
+
+playgroundTest("the table draws the deck of the cursor's line", twoDecks, async (page) => {
+  await draws(page, "#line-table", ["QH", "KH"]);
+  await press(page, "The line before");
+  await draws(page, "#line-table", ["KH", "QH"]);
+  await press(page, "The line before");
+  await draws(page, "#line-table", ["AS", "2S"]);
+  await tryOut(page, "deck [7D]");
+  await draws(page, "#line-table", ["7D"]);
+});
+
+const claimed = { fragment: link("deck 3\nassert size(deck) == 3") };
+
+playgroundTest("a verdict is no part of the script, however slow the computer", claimed, async (page) => {
+  await remarks(page, "✓ proved");
+  // CodeMirror undoes a browser's copying of what it has drawn only if it hears of it within 50 ms.
+  await page.evaluate(() =>
+    addEventListener("beforeinput", () => {
+      for (const until = Date.now() + 80; Date.now() < until;);
+    }),
+  );
+  await page.locator(".cm-line").first().click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("d");
+  assert.equal(await text(page, ".cm-content"), "d");
+  assert.equal(await page.locator("[data-remark]").count(), 0);
+});
+
+const tested = { fragment: link('deck 3\ntest "sound" { cut 1 }\ntest "broken" { assert false }') };
+
+playgroundTest("the status is that of the worst test, and opens it", tested, async (page) => {
+  await shows(page, "#status", /^refuted In the test “broken”, the routine goes wrong at line 3/);
+  await page.locator("#status").click();
+  await shows(page, "#report .verdict", "Refuted");
+  await write(page, 'test "sound" fails { cut 1 }');
+  await shows(page, "#status", /^refuted In the test “sound”, nothing goes wrong/);
+  await write(page, 'test "broken" fails { assert false }');
+  await shows(page, "#status", /^proved/);
+});
+
+const shuffled = { fragment: link("deck 40\nshuffle\nlet low = value(deck[1])") };
+
+playgroundTest("tried values are answered again when the performance or the script changes", shuffled, async (page) => {
+  const answerIsOnTop = () =>
+    page.waitForFunction(() => {
+      const top = document.querySelector('#line-table [aria-label*="position 1 of"] .figure');
+      return document.querySelector("#tried li:last-child pre")?.textContent?.trim() === top?.textContent;
+    });
+  for (const entry of ["low", "cut 1", "value(deck[1])"]) await tryOut(page, entry);
+  const before = await text(page, "#tried li:last-child pre");
+  await page.evaluate(() => (Math.random = () => 0.5));
+  await press(page, "Another performance");
+  await page.locator("#tried li:last-child pre", { hasNotText: before.trim() }).waitFor();
+  await answerIsOnTop();
+  await write(page, "deck 40\nshuffle\ncut 2");
+  await shows(page, "#tried li:first-child", "No answer now");
+  await answerIsOnTop();
 });

@@ -6,6 +6,8 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 
 import { chromium, firefox } from "playwright-core";
 
@@ -20,6 +22,7 @@ function program(name) {
   return process.env[name] ?? assert.fail(`Run .ci/browser, or set ${name}`);
 }
 
+const PATIENCE = 120_000;
 const scratch = mkdtempSync(join(tmpdir(), "patter-browser-"));
 const launchers = {
   Chromium: () => chromium.launch({ executablePath: program("CHROMIUM") }),
@@ -59,7 +62,8 @@ export function patter(call, options = {}) {
 }
 
 /**
- * Tests a new page in each browser. An error in the page or in its console fails the test, and so does a dialog.
+ * Tests a new page in each browser. An error in the page or in its console fails the test, and so does a dialog,
+ * or a card that is left drawn as another than it is called.
  * @param {string} name
  * @param {Setting} setting `only` is for what Firefox can't be made to emulate.
  * @param {(page: Page) => Promise<void>} body
@@ -70,7 +74,7 @@ export function browserTest(name, { only, ...options }, body) {
       const browser = browsers.get(kind) ?? (await launch());
       browsers.set(kind, browser);
       const context = await browser.newContext({ reducedMotion: "reduce", ...options });
-      context.setDefaultTimeout(120_000);
+      context.setDefaultTimeout(PATIENCE);
       const page = await context.newPage();
       /** @type {string[]} */
       const complaints = [];
@@ -79,6 +83,7 @@ export function browserTest(name, { only, ...options }, body) {
       page.on("dialog", (dialog) => (complaints.push(dialog.message()), dialog.dismiss()));
       try {
         await body(page);
+        assert.deepEqual(await page.evaluate(misdrawnCards), []);
       } finally {
         await context.close();
       }
@@ -92,3 +97,45 @@ export function browserTest(name, { only, ...options }, body) {
  * @param {string} selector
  */
 export const text = (page, selector) => page.locator(selector).innerText();
+
+/** Runs in the page. */
+function misdrawnCards() {
+  return [...document.querySelectorAll(".card[aria-label]")].flatMap(({ ariaLabel, firstElementChild: picture }) => {
+    const face = picture?.firstElementChild;
+    const design = document.querySelector(face?.getAttribute("href") ?? "none");
+    const name = design?.getAttribute("data-name") ?? face?.querySelector("text")?.textContent;
+    const isTrue = ["A face-down card", name, `Card ${name}`, `“${name}”`].some(
+      (it) => it && ariaLabel?.startsWith(it),
+    );
+    return isTrue ? [] : `${name} for ${ariaLabel}`;
+  });
+}
+
+/**
+ * Runs in the page. Reads a table's cards from their artwork and not their labels, row by row, as "AS" or "AS/red".
+ * @param {string} table
+ */
+function cardsDrawn(table) {
+  const read = (/** @type {Element} */ side) =>
+    side.querySelector(":scope > text")?.textContent ?? side.getAttribute("href")?.replace("#face-", "");
+  const cards = [...document.querySelectorAll(`${table} .card`)].map((card) => {
+    const { x, y } = new DOMMatrix(getComputedStyle(card).transform).transformPoint();
+    const [face, hint] = card.querySelectorAll("svg > :not(.back)");
+    const back = hint?.lastElementChild ? read(hint.lastElementChild) : hint?.getAttribute("stroke")?.split(" ")[2];
+    return { x, y, sides: [read(face), back].filter(Boolean).join("/") };
+  });
+  return cards.sort((one, other) => one.y - other.y || one.x - other.x).map(({ sides }) => sides);
+}
+
+/**
+ * Waits until a table has these cards drawn on it.
+ * @param {Page} page
+ * @param {string} table
+ * @param {string[]} cards
+ */
+export async function draws(page, table, cards) {
+  for (const until = Date.now() + PATIENCE; Date.now() < until; await sleep(20)) {
+    if (isDeepStrictEqual(await page.evaluate(cardsDrawn, table), cards)) return;
+  }
+  assert.deepEqual(await page.evaluate(cardsDrawn, table), cards);
+}

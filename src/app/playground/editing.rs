@@ -5,13 +5,11 @@ use serde_json::{Value, json};
 
 use super::offsets::Offsets;
 use super::routine::{Routine, adapt};
-use crate::assist::{self, Analysis, Completions, Highlight, Kind, Paragraph, Verdicts};
+use crate::assist::{Analysis, Completions, Highlight, Kind, Paragraph};
 use crate::base::budget::Budget;
 use crate::cards::Colour;
 use crate::diagnostic::{Diagnostic, FileId, Sources};
-use crate::outcome::Verdict;
-use crate::prove::{self, Options};
-use crate::render::{self, page};
+use crate::render::page;
 use crate::syntax;
 
 /// More mistakes than this help nobody, and make the editor slow.
@@ -59,7 +57,11 @@ fn kind_name(kind: Kind) -> &'static str {
 }
 
 /// One that lies in another file stands at the script's start, under that file's name.
-fn mistakes(mut diagnostics: Vec<Diagnostic>, sources: &Sources, offsets: &Offsets) -> Vec<Value> {
+pub(super) fn mistakes(
+    mut diagnostics: Vec<Diagnostic>,
+    sources: &Sources,
+    offsets: &Offsets,
+) -> Vec<Value> {
     diagnostics.truncate(MOST_DIAGNOSTICS);
     adapt(&mut diagnostics);
     let mistake = |it: &Diagnostic| {
@@ -123,40 +125,4 @@ fn paragraphs(paragraphs: Vec<Paragraph>) -> Vec<Value> {
 /// Null if the script has a mistake.
 pub(super) fn format(routine: &Routine) -> Value {
     json!(syntax::format(&routine.source()).ok())
-}
-
-/// The verdict on the body, and what stands beside each claim and test.
-pub(super) fn judge(routine: &Routine, budget: &Budget) -> Value {
-    let script = match routine.load(budget) {
-        Ok(script) => script,
-        Err(rejected) => {
-            let error = rejected.diagnostics.iter().find(|it| it.is_error());
-            return json!({
-                "verdict": rejected.verdict.name(),
-                "meaning": error.map_or("", |error| &error.message),
-                "remarks": [], "mistakes": [], "tests": [],
-            });
-        }
-    };
-    let (sources, offsets) = (script.sources(), Offsets::of(&routine.text));
-    let proof = prove::check(&script, Options::default(), budget);
-    let sentence = render::verdict_sentence(&proof, sources);
-    let meaning = match (proof.verdict, proof.diagnostics.first()) {
-        (Verdict::Error, Some(error)) => error.message.clone(),
-        _ => sentence.split_once(": ").map_or(&*sentence, |(_, rest)| rest).to_owned(),
-    };
-    let verdict = proof.verdict.name();
-    let mut verdicts = Verdicts::of(&script, None, proof);
-    for test in script.tests() {
-        verdicts.merge(assist::judge(&script, Some(test), budget));
-    }
-    let remarks = verdicts.remarks.iter();
-    let remarks = remarks.map(|(span, it)| (offsets.unit(span.bytes().start), &it.words));
-    json!({
-        "verdict": verdict,
-        "meaning": meaning,
-        "remarks": remarks.collect_vec(),
-        "mistakes": mistakes(verdicts.diagnostics, sources, &offsets),
-        "tests": script.distinct_test_names().into_iter().collect_vec(),
-    })
 }

@@ -3,7 +3,9 @@
 //!
 //! `playground/src/protocol.ts` has the same requests and their replies as types.
 
+mod deck;
 mod editing;
+mod judgement;
 mod offsets;
 mod play;
 mod report;
@@ -53,6 +55,7 @@ enum Task {
     Table(table::Order),
     Check(report::Check),
     Perform(report::Perform),
+    Deck { seed: u64 },
     Play(play::Order),
 }
 
@@ -83,10 +86,11 @@ fn answer(Request { routine, seconds, task }: Request, gauge: Gauge) -> Value {
         Task::Signature { cursor } => editing::signature(&routine, cursor, budget),
         Task::Hover { cursor } => editing::hover(&routine, cursor, budget),
         Task::Format => editing::format(&routine),
-        Task::Judge => editing::judge(&routine, budget),
+        Task::Judge => judgement::judge(&routine, budget),
         Task::Table(order) => table::table(&routine, &order, budget),
         Task::Check(order) => report::check(&routine, &order, budget, &new_budget),
         Task::Perform(order) => report::perform(&routine, &order, budget),
+        Task::Deck { seed } => deck::save(&routine, seed, budget),
         Task::Play(order) => play::play(&routine, &order, budget),
     }
 }

@@ -14,7 +14,6 @@ use crate::prove::{self, Options};
 use crate::render::json as as_json;
 use crate::render::page::{self, Document, Recorder};
 use crate::script::{EntryPoint, Rejected, Script};
-use crate::stack_file::{self, Format};
 
 #[derive(Deserialize)]
 pub(super) struct Check {
@@ -72,16 +71,7 @@ pub(super) fn perform(routine: &Routine, order: &Perform, budget: &Budget) -> Va
     let outcome = as_json::performance(&performance, &[], Some(order.seed), sources);
     adapt(&mut performance.diagnostics);
     let document = page::walkthrough(sources, recorder, &performance);
-    let mut reply = of_document(&document, performance.verdict, &outcome);
-    let faces: Vec<_> = performance.table.deck().iter().map(|card| card.face).collect();
-    reply["deck"] = match stack_file::write(&faces, Format::Text) {
-        _ if performance.verdict != Verdict::Passed => {
-            json!({ "refusal": "the performance doesn't get to its end" })
-        }
-        Ok(text) => json!({ "text": text }),
-        Err(error) => json!({ "refusal": error.message }),
-    };
-    reply
+    of_document(&document, performance.verdict, &outcome)
 }
 
 fn of_rejected(Rejected { verdict, sources, diagnostics }: Rejected) -> Value {

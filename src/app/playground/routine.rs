@@ -5,6 +5,7 @@ use std::io;
 
 use itertools::Itertools;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use crate::base::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Role, Source};
@@ -40,6 +41,12 @@ impl Files for Routine {
         let text = self.files.get(name).ok_or(io::ErrorKind::NotFound)?;
         Ok(File { name: name.to_owned(), identity: name.into(), bytes: text.clone().into() })
     }
+}
+
+/// A diagnostic in brief, for where there is no script to point into.
+pub(super) fn trouble(mut diagnostic: Diagnostic) -> Value {
+    adapt(std::slice::from_mut(&mut diagnostic));
+    json!({ "message": diagnostic.message, "notes": Vec::from_iter(diagnostic.help) })
 }
 
 /// Leaves out the advice that only the command line can follow.

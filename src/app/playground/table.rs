@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::routine::{Routine, adapt};
+use super::routine::{Routine, trouble};
 use crate::app::classify::{declared_moves, is_value};
 use crate::assist::{Preview, preview};
 use crate::base::budget::Budget;
@@ -43,7 +43,7 @@ pub(super) fn table(routine: &Routine, order: &Order, budget: &Budget) -> Value 
                 let typed = [&tried[..tried.len() - 1], &order.tried[tried.len() - 1..]].concat();
                 with_insertion(routine, order.line, &typed, budget).err().filter(has_fix)
             });
-            return json!({ "trouble": trouble(as_move.flatten().unwrap_or(rejected).diagnostics) });
+            return json!({ "trouble": first_error(as_move.flatten().unwrap_or(rejected).diagnostics) });
         }
     };
     let Some(Preview { performance, is_reached, output, .. }) =
@@ -53,7 +53,7 @@ pub(super) fn table(routine: &Routine, order: &Order, budget: &Budget) -> Value 
             Some(_) => "the performance takes too long to show the table here",
             None => "no performance that was tried gets here",
         };
-        return json!({ "trouble": trouble(vec![Diagnostic::error(Code::Undecided, why)]) });
+        return json!({ "trouble": trouble(Diagnostic::error(Code::Undecided, why)) });
     };
     let error = performance.diagnostics.first();
     let scene = error.and_then(|error| error.scene.as_deref());
@@ -80,7 +80,7 @@ pub(super) fn table(routine: &Routine, order: &Order, budget: &Budget) -> Value 
         "statements": tried,
         "output": output.join(""),
         "needsCheck": has_question,
-        "trouble": trouble(performance.diagnostics),
+        "trouble": first_error(performance.diagnostics),
     })
 }
 
@@ -117,12 +117,6 @@ fn with_insertion(
     insert(at, statements).map(|(script, inserted)| (line, script, inserted))
 }
 
-/// The first error, or null.
-fn trouble(mut diagnostics: Vec<Diagnostic>) -> Value {
-    adapt(&mut diagnostics);
-    json!(
-        diagnostics.into_iter().find(Diagnostic::is_error).map(|error| {
-            json!({ "message": error.message, "notes": Vec::from_iter(error.help) })
-        })
-    )
+fn first_error(diagnostics: Vec<Diagnostic>) -> Option<Value> {
+    diagnostics.into_iter().find(Diagnostic::is_error).map(trouble)
 }

@@ -23,6 +23,8 @@ export class Felt {
   #surface = html("div", "surface");
   #writing = html("div", "writing");
   #note = html("p", "undrawn");
+  /** What is printed on each card's two sides. @type {WeakMap<HTMLElement, string>} */
+  #printings = new WeakMap();
   #live;
 
   /**
@@ -63,7 +65,7 @@ export class Felt {
     for (const { pile, spots, cardWidth, x, y } of shapes) {
       for (const [at, [place, home, face, up, back]] of pile.cards.entries()) {
         const key = cardKey(deck, home);
-        const card = before.get(key) ?? this.#newCard(key, face, back);
+        const card = this.#card(key, face, back, before.get(key));
         const [hidden, marked] = [audience && !up, picture.marked.includes(home)];
         const covered = at > 0 && spots[at].y === spots[at - 1].y && spots[at].x - spots[at - 1].x < cardWidth;
         const [known, side] = [cardName(face) + backName(back), up ? "up" : "down"];
@@ -78,16 +80,21 @@ export class Felt {
         this.cards.set(key, card);
       }
     }
-    for (const [key, card] of before) if (!this.cards.has(key)) card.remove();
+    for (const [key, card] of before) if (this.cards.get(key) !== card) card.remove();
   }
 
   /**
+   * A key is a place in a deck, and in another performance that may hold another card.
    * @param {string} key
    * @param {string} face
    * @param {string | undefined} back
+   * @param {HTMLElement | undefined} earlier The element that had this key.
    */
-  #newCard(key, face, back) {
+  #card(key, face, back, earlier) {
+    const printing = JSON.stringify([face, back]);
+    if (earlier && this.#printings.get(earlier) === printing) return earlier;
     const card = html(this.#live ? "button" : "span", "card");
+    this.#printings.set(card, printing);
     if (!this.#live) card.role = "img";
     card.dataset.card = key;
     card.append(drawCard(face, back, this.#live));
