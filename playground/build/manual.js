@@ -6,13 +6,20 @@ import { Marked, Renderer } from "marked";
 
 /** Those that make sense without a terminal. */
 const PAGES = ["tutorial", "playground", "language", "library", "conventions", "proofs", "inventing", "stack-files"];
-const ONE_LINE_SCRIPT = /^\$ patter (run|check) -e '([^']*)'$/m;
+/** A command that a button can stand for, and what it prints. */
+const COMMAND = /^\$ patter (run|check|test) (?:-e '([^']*)'|(\S+\.trick))(?: --seed (\d+))?(?:\n([^]*))?$/;
+/** A passage for a terminal, and a comment with what the playground says in its place. */
+const TWO_WAYS = /^<!-- terminal -->\n[^]*?^<!-- playground\n([^]*?)^-->$/gm;
 
 /** @returns {import("../src/protocol").ManualPage[]} */
 export function manual() {
   return PAGES.map((name) => {
     const text = readFileSync(`../docs/${name}.md`, "utf8");
-    return { name, title: text.slice("# ".length, text.indexOf("\n")), html: toHtml(name, text) };
+    return {
+      name,
+      title: text.slice("# ".length, text.indexOf("\n")),
+      html: toHtml(name, text.replace(TWO_WAYS, "$1")),
+    };
   });
 }
 
@@ -23,19 +30,32 @@ export function manual() {
 function toHtml(page, markdown) {
   /** The files that the page has shown so far, which its later scripts may read. @type {Record<string, string>} */
   const files = {};
+  /** @param {string} words @param {string} view @param {{name?: string, text: string, seed?: number}} script */
+  const button = (words, view, { name = `${page}.trick`, text, seed }) => {
+    const read = Object.entries(files).filter(([file]) => text.includes(`"${file}"`));
+    const trial = JSON.stringify({ routine: { name, text, files: Object.fromEntries(read) }, view, seed });
+    return `<button class="pill" data-trial="${encodeURIComponent(trial)}">${words}</button>`;
+  };
   /** @type {import("marked").RendererObject} */
   const renderer = {
     code(token) {
-      const block = Renderer.prototype.code.call(this, token);
-      const [language, name] = token.lang?.split(" ") ?? [];
-      const [, command, line] = (language === "console" && token.text.match(ONE_LINE_SCRIPT)) || [];
-      const text = `${language === "patter" ? token.text : line}\n`;
-      if (name) files[name] = `${token.text}\n`;
-      if (language !== "patter" && !line) return block;
-      const read = Object.entries(files).filter(([file]) => text.includes(`"${file}"`));
-      const routine = { name: name ?? `${page}.trick`, text, files: Object.fromEntries(read) };
-      const trial = encodeURIComponent(JSON.stringify({ routine, view: command === "run" ? "table" : "check" }));
-      return `<div class="trial">${block}<button class="pill" data-trial="${trial}">Try it</button></div>`;
+      const block = (/** @type {string} */ text) => Renderer.prototype.code.call(this, { ...token, text });
+      const trial = (/** @type {string[]} */ ...parts) => `<div class="trial">${parts.join("")}</div>`;
+      const [[language, name], text] = [token.lang?.split(" ") ?? [], `${token.text}\n`];
+      if (name) files[name] = text;
+      if (language === "patter") {
+        return trial(
+          block(text),
+          name ? button("Open it", "script", { name, text }) : button("Try it", "check", { text }),
+        );
+      }
+      const [, command, line, file, seed, output = ""] = (language === "console" && token.text.match(COMMAND)) || [];
+      if (!line && !files[file]) return block(text);
+      const script = { name: file, text: line ? `${line}\n` : files[file], seed: seed ? Number(seed) : undefined };
+      const [words, view] =
+        command !== "run" ? ["Check it", "check"] : line ? ["Try it", "table"] : ["Perform it", "perform"];
+      const shown = [line, output.replace(/(^|\n)\.{3}$/, "")].filter(Boolean).join("\n\n");
+      return trial(shown && block(shown), button(words, view, script));
     },
     heading({ tokens, depth, text }) {
       const anchor = text

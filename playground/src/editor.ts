@@ -1,9 +1,10 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { forEachDiagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, type Line, MapMode, type StateCommand } from "@codemirror/state";
 import { EditorView, type ViewUpdate, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 
 import { colours, diagnostic, remarks, statement } from "./decorations";
+import { button } from "./dom";
 import type { Analysis, Judgement, Mistake } from "./protocol";
 
 const INDENT = "  ";
@@ -125,6 +126,26 @@ export class Editor {
     const isNew = (found: Mistake) => !this.#mistakes.some(({ message }) => message === found.message);
     const underlines = judgement && this.#underline([...this.#mistakes, ...judgement.mistakes.filter(isNew)]);
     this.#view.dispatch({ effects: remarks.set(judgement?.remarks ?? [], this.#view.state) }, underlines ?? {});
+  }
+
+  /** The first on the cursor's line, in words, with a button for each of its fixes. */
+  mistakeOnTheLine(): Node[] | undefined {
+    const [view, line] = [this.#view, this.line()];
+    let nodes: Node[] | undefined;
+    forEachDiagnostic(view.state, ({ renderMessage, actions = [] }, from, to) => {
+      if (nodes || !renderMessage || from > line.to || to < line.from) return;
+      const { doc } = view.state;
+      const offer = ({ name, apply }: (typeof actions)[number]) =>
+        button("pill strong", name, () => view.state.doc === doc && (apply(view, from, to), view.focus()));
+      nodes = [...actions.map(offer), renderMessage(view)];
+    });
+    return nodes;
+  }
+
+  /** For when so many pixels at the editor's foot have just been taken away. */
+  uncoverCursor(pixels: number): void {
+    const [cursor, { bottom }] = [this.#view.coordsAtPos(this.cursor), this.#view.dom.getBoundingClientRect()];
+    if (cursor && cursor.bottom > bottom && cursor.top < bottom + pixels) this.#view.dispatch({ scrollIntoView: true });
   }
 
   /** Marks the statement that a performance has come to, or none. */

@@ -63,7 +63,7 @@ export function offerFiles(bench: Workbench, reports: ReportView, navigation: Na
     void open([...event.dataTransfer.files], bench, navigation);
   };
   addEventListener("drop", drop, { capture: true });
-  bench.on(["open", "edit"], () => listFiles(bench));
+  bench.on(["open", "edit"], () => listFiles(bench, navigation));
 }
 
 /** A script takes the editor, unless another one names it. Every other file is put beside the script. */
@@ -77,7 +77,7 @@ async function open(files: File[], bench: Workbench, navigation: Navigation): Pr
   const isNamed = (name: string, text: string) => [`"${name}"`, `/${name}"`].some((path) => text.includes(path));
   const isUsed = (name: string) =>
     [bench.routine.text, ...texts.values()].some((text) => text !== texts.get(name) && isNamed(name, text));
-  const script = [...texts].find(([name]) => /\.trick$/i.test(name) && !isUsed(name));
+  const script = [...texts].find(([name]) => isScript(name) && !isUsed(name));
   if (script) {
     const [name, text] = script;
     texts.delete(name);
@@ -87,6 +87,10 @@ async function open(files: File[], bench: Workbench, navigation: Navigation): Pr
   const [name] = texts.keys();
   if (name === undefined) return;
   bench.change({ files: { ...bench.routine.files, ...Object.fromEntries(texts) } });
+  if (isScript(name)) {
+    const action = () => navigation.turnTo(name);
+    return notify(`${name} lies beside the script that uses it now.`, { words: "Open it", action });
+  }
   if (isUsed(name)) return;
   const statement = `deck from "${name.replace(/["\\{}]/g, "\\$&")}"`;
   const routine = {
@@ -100,6 +104,10 @@ async function open(files: File[], bench: Workbench, navigation: Navigation): Pr
   });
 }
 
+function isScript(name: string): boolean {
+  return /\.trick$/i.test(name);
+}
+
 /** In whichever encoding it was saved. */
 async function read(file: File, { engine }: Workbench): Promise<string> {
   if (file.size > MOST_BYTES) throw new Error(`The playground takes files of up to ${MOST_BYTES >> 20} MiB.`);
@@ -108,12 +116,13 @@ async function read(file: File, { engine }: Workbench): Promise<string> {
   return text;
 }
 
-function listFiles(bench: Workbench): void {
+function listFiles(bench: Workbench, navigation: Navigation): void {
   const { files } = bench.routine;
   const chip = ([name, text]: [string, string]) => {
-    const [save, remove] = [button("", name, () => download(name, text)), button("", "×", () => takeAway(name))];
-    [save.title, remove.ariaLabel] = [`Save ${name}`, `Remove ${name}`];
-    return parent("li", "", save, remove);
+    const use = button("", name, () => (isScript(name) ? navigation.turnTo(name) : download(name, text)));
+    const remove = button("", "×", () => takeAway(name));
+    [use.title, remove.ariaLabel] = [`${isScript(name) ? "Open" : "Save"} ${name}`, `Remove ${name}`];
+    return parent("li", "", use, remove);
   };
   const takeAway = (name: string) => {
     bench.change({ files: Object.fromEntries(Object.entries(files).filter(([other]) => other !== name)) });

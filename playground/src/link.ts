@@ -6,6 +6,9 @@ import type { Example, Routine } from "./protocol";
 /** Of a routine with its files. A short link could otherwise unpack into gigabytes. */
 export const MOST_BYTES = 2 << 20;
 
+/** Of a sentence around a link, which mail and chat programs may take for its end. */
+const PUNCTUATION = /(%[0-9A-F]{2}|[^\w-]){1,20}$/i;
+
 export async function linkTo(routine: Routine, examples: Example[], playing: boolean): Promise<string> {
   const example = examples.find((one) => JSON.stringify(routineOf(one)) === JSON.stringify(routine));
   const subject = example ? `example=${example.name}` : `script=${await pack(routine)}`;
@@ -14,7 +17,7 @@ export async function linkTo(routine: Routine, examples: Example[], playing: boo
 
 /** Gives nothing if the fragment names no routine, and throws if it names one that can't be had. */
 export async function readLink(examples: Example[]): Promise<{ routine: Routine; playing: boolean } | undefined> {
-  const fields = new URLSearchParams(location.hash.slice(1));
+  const fields = new URLSearchParams(location.hash.slice(1).replace(PUNCTUATION, ""));
   const [script, name, playing] = [fields.get("script"), fields.get("example"), fields.has("play")];
   if (script !== null) return { routine: asRoutine(await unpack(script)), playing };
   if (name === null) return undefined;

@@ -18,7 +18,7 @@ try {
   const views = new Views(bench);
   const navigation = new Navigation(bench, views, catalogue.examples);
   offerExamples(catalogue.examples, navigation);
-  offerManual(navigation);
+  offerManual(bench, navigation);
   offerFiles(bench, views.reports, navigation);
   offerSharing(bench, catalogue.examples);
   await navigation.arrive();

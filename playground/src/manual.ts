@@ -3,8 +3,9 @@
 import { selectAll } from "../../src/render/page/script/dom.js";
 import { element, onClick, select } from "./dom";
 import type { Navigation } from "./navigation";
+import type { Workbench } from "./workbench";
 
-export function offerManual(navigation: Navigation): void {
+export function offerManual(bench: Workbench, navigation: Navigation): void {
   const [dialog, menu] = [select("#manual", HTMLDialogElement), select("#manual-page", HTMLSelectElement)];
   const article = element("manual-text");
   let scrolled = 0;
@@ -29,7 +30,9 @@ export function offerManual(navigation: Navigation): void {
     if (page) turnTo(page, to);
     if (!trial) return;
     dialog.close();
-    navigation.open(JSON.parse(decodeURIComponent(trial)));
+    const { seed, ...visit } = JSON.parse(decodeURIComponent(trial));
+    bench.seed = seed ?? bench.seed;
+    navigation.open(visit);
   });
   onClick("open-manual", () => {
     if (!article.hasChildNodes()) turnTo(menu.value);

@@ -11,7 +11,7 @@ const OPENING_EXAMPLE = "twenty-one";
  * What an entry of the browser's history holds. `draft` is the key under which the routine is kept, once edited, and
  * `routine` then serves only if that draft is gone.
  */
-interface Entry {
+interface Visit {
   routine: Routine;
   draft?: string;
   view?: View;
@@ -37,7 +37,7 @@ export class Navigation {
 
   /** Opens what the history or the address names, or else the latest draft, or else a working trick. */
   async arrive(): Promise<void> {
-    const entry: Entry | null = history.state;
+    const entry: Visit | null = history.state;
     if (entry) return this.#enter(entry);
     const link = await readLink(this.#examples).catch(() => {
       history.replaceState(null, "", bareAddress());
@@ -49,7 +49,7 @@ export class Navigation {
     this.#enter({ routine: latest?.routine ?? routineOf(example), draft: latest?.key });
   }
 
-  open(entry: Entry): void {
+  open(entry: Visit): void {
     this.#note(location.href);
     history.pushState(null, "", bareAddress());
     this.#enter(entry);
@@ -62,7 +62,21 @@ export class Navigation {
     this.#keep();
   }
 
-  #enter({ routine, draft, view = "table" }: Entry): void {
+  /** Opens a script that lies beside the open one, which takes its place there. Both stay in the one draft. */
+  turnTo(name: string): void {
+    const { routine } = this.#bench;
+    const files = new Map(Object.entries(routine.files));
+    const text = files.get(name);
+    if (text === undefined) return;
+    files.delete(name);
+    let own = routine.name;
+    while (files.has(own)) own = `my-${own}`;
+    this.#bench.open({ name, text, files: Object.fromEntries(files.set(own, routine.text)) });
+    if (this.#draft) this.#keep();
+    this.#views.show("script");
+  }
+
+  #enter({ routine, draft, view = "table" }: Visit): void {
     this.#draft = draft === undefined ? undefined : readDraft(draft);
     this.#isUnkept = false;
     this.#bench.open(this.#draft?.routine ?? routine);
@@ -83,7 +97,7 @@ export class Navigation {
   }
 
   #note(address: string): void {
-    const entry: Entry = { routine: this.#bench.routine, draft: this.#draft?.key, view: this.#views.current };
+    const entry: Visit = { routine: this.#bench.routine, draft: this.#draft?.key, view: this.#views.current };
     history.replaceState(entry, "", address);
   }
 }

@@ -55,6 +55,21 @@ export interface Judgement {
   remarks: [line: number, words: string[]][];
   mistakes: Mistake[];
   tests: string[];
+  counterexamples: Counterexample[];
+}
+
+/** A performance that refutes the body or a test. */
+export interface Counterexample {
+  test: number | null;
+  replay: string;
+}
+
+/** A move or a value that was tried on the table. */
+export interface Entry {
+  text: string;
+  /** It asked for a value, and so is no part of the routine. */
+  onlyLooks: boolean;
+  output: string;
 }
 
 export interface TableAfter {
@@ -62,11 +77,9 @@ export interface TableAfter {
   line: number;
   picture: Picture;
   choices: string;
-  /** The tried entries, with `show` before each value. */
-  statements: string[];
-  /** Of the last of them. */
-  output: string;
-  needsCheck: boolean;
+  isCounterexample: boolean;
+  /** Those that the last of the tried texts holds. */
+  latest: Entry[];
   trouble: Trouble | null;
 }
 
@@ -126,8 +139,12 @@ export interface Tasks {
   signature: [Place, { forms: string[]; summary: string } | null];
   hover: [Place, { range: Range; help: Paragraph[] } | null];
   format: [Subject, string | null];
+  files: [Subject, string[]];
   judge: [Subject, Judgement];
-  table: [Subject & { line: number; tried: string[]; seed: number }, TableAfter | { trouble: Trouble }];
+  table: [
+    Subject & { line: number; tried: string[]; seed: number; counterexamples: Counterexample[] },
+    TableAfter | { trouble: Trouble },
+  ];
   check: [Subject & { test?: string; samples?: number }, Report];
   perform: [Subject & { test?: string; seed: number }, Report];
   deck: [Subject & { seed: number }, SavedDeck];

@@ -11,6 +11,12 @@ const SAMPLES = 100_000;
 
 export type Mode = "check" | "perform";
 
+interface Order {
+  routine: Routine;
+  options: string;
+  reply: Promise<Report | Halt>;
+}
+
 /** Check and Perform, which both show the body of a walkthrough page. */
 export class ReportView {
   readonly #bench: Workbench;
@@ -18,10 +24,11 @@ export class ReportView {
   readonly #part = select("#part", HTMLSelectElement);
   readonly #time = select("#time", HTMLSelectElement);
   readonly #seed = select("#seed", HTMLInputElement);
-  /** The latest of each mode, and what it was asked of. */
-  readonly #kept = new Map<Mode, { routine: Routine; options: string; report: Report }>();
+  /** The latest of each mode, from when it is asked for. */
+  readonly #orders = new Map<Mode, Order>();
   #mode: Mode = "check";
-  #shown?: Report;
+  /** The one that is in sight, or awaited. */
+  #shown?: Order;
   #leaving = new AbortController();
 
   constructor(bench: Workbench) {
@@ -54,18 +61,13 @@ export class ReportView {
     this.#part.selectedIndex = [...this.#part.options].findLastIndex(({ value }, at) => at === 0 || value === test);
   }
 
-  /** The report on the routine as it is, which is worked out unless it is at hand. */
-  async report(mode: Mode, test?: string, samples?: number): Promise<Report | Halt> {
-    const [{ routine }, options] = [this.#bench, this.#options(mode, test)];
-    const kept = this.#atHand(mode, test);
-    if (kept) return kept;
-    const report = await work(mode, { ...options, routine, samples, seconds: Number(this.#time.value) });
-    if (!(report instanceof Halt)) this.#kept.set(mode, { routine, options: JSON.stringify(options), report });
-    return report;
+  /** The report on the routine as it is, which is worked out unless it is at hand or under way. */
+  report(mode: Mode, test?: string): Promise<Report | Halt> {
+    return this.#order(mode, test).reply;
   }
 
   redo(mode: Mode, samples?: number): Promise<void> {
-    this.#kept.delete(mode);
+    this.#orders.delete(mode);
     return this.show(mode, samples);
   }
 
@@ -78,31 +80,35 @@ export class ReportView {
     this.#time.hidden = mode === "perform";
     this.#seed.valueAsNumber = this.#bench.seed;
     this.#report.classList.remove("outdated");
-    if (this.#shown && this.#shown === this.#atHand(mode, this.#test)) return;
+    const order = this.#order(mode, this.#test, samples);
+    if (order === this.#shown) return;
 
     this.#clear();
-    const report = await this.report(mode, this.#test, samples);
-    if (report instanceof Halt && !report.reason) return;
-    this.#clear();
+    this.#shown = order;
+    const report = await order.reply;
+    if (order !== this.#shown) return;
+    if (element("report-view").hidden || (report instanceof Halt && !report.reason)) return this.#clear();
     element("sample").hidden = mode !== "check" || !(report instanceof Halt || report.verdict === "undecided");
     if (report instanceof Halt) {
       const verdict = [html("strong", "undecided", "Undecided"), " ", html("span", "", report.reason)];
       this.#report.append(parent("section", "outcome", parent("p", "verdict", ...verdict)));
-    } else if (!element("report-view").hidden) this.#draw(report, routine);
+    } else this.#draw(report, routine);
   }
 
   get #test(): string | undefined {
     return this.#part.selectedIndex > 0 ? this.#part.value : undefined;
   }
 
-  #options(mode: Mode, test?: string): { test?: string; seed: number } {
-    return { test, seed: mode === "perform" ? this.#bench.seed : 0 };
-  }
+  #order(mode: Mode, test?: string, samples?: number): Order {
+    const [{ routine }, options] = [this.#bench, { test, seed: mode === "perform" ? this.#bench.seed : 0 }];
+    const known = this.#orders.get(mode);
+    if (known?.routine === routine && known.options === JSON.stringify(options)) return known;
 
-  #atHand(mode: Mode, test?: string): Report | undefined {
-    const kept = this.#kept.get(mode);
-    const fits = kept?.routine === this.#bench.routine && kept.options === JSON.stringify(this.#options(mode, test));
-    return fits ? kept.report : undefined;
+    const reply = work(mode, { ...options, routine, samples, seconds: Number(this.#time.value) });
+    const order = { routine, options: JSON.stringify(options), reply };
+    this.#orders.set(mode, order);
+    void reply.then((end) => end instanceof Halt && this.#orders.get(mode) === order && this.#orders.delete(mode));
+    return order;
   }
 
   #clear(): void {
@@ -115,7 +121,6 @@ export class ReportView {
   }
 
   #draw(report: Report, routine: Routine): void {
-    this.#shown = report;
     this.#report.innerHTML = report.report;
     cutCribs(this.#report);
     drawStills(this.#report);

@@ -1,5 +1,7 @@
 import { selectAll } from "../../src/render/page/script/dom.js";
-import { element, onClick, select } from "./dom";
+import { SECONDS_A_KEY } from "./assistance";
+import { element, notify, onClick, select } from "./dom";
+import { Halt } from "./engine";
 import { linkTo } from "./link";
 import type { Example } from "./protocol";
 import type { Workbench } from "./workbench";
@@ -24,8 +26,15 @@ export function offerSharing(bench: Workbench, examples: Example[]): void {
   }
 
   onClick("open-share", async () => {
-    play.value = await linkTo(bench.routine, examples, true);
-    script.value = await linkTo(bench.routine, examples, false);
+    const whole = bench.routine;
+    const reply = await bench.engine.ask("files", { routine: whole, seconds: SECONDS_A_KEY });
+    if (reply instanceof Halt) return reply.reason && notify(reply.reason);
+    const routine = { ...whole, files: Object.fromEntries(reply.map((name) => [name, whole.files[name]])) };
+    const spare = Object.keys(whole.files).filter((name) => !reply.includes(name));
+    const list = (lead: string, names: string[]) => (names.length > 0 ? `${lead} ${names.join(", ")}. ` : "");
+    element("share-files").textContent = list("With it:", reply) + list("Left out, as it doesn’t read them:", spare);
+    play.value = await linkTo(routine, examples, true);
+    script.value = await linkTo(routine, examples, false);
     const isLocal = location.protocol === "file:" || ["localhost", "127.0.0.1"].includes(location.hostname);
     const caveats = [
       isLocal && "These links work only on this computer. For a friend’s, put the playground on a web host.",

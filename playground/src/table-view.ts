@@ -3,17 +3,10 @@ import { Cards } from "./cards";
 import { afterPause, button, element, html, onClick, parent, select, troubleInWords } from "./dom";
 import type { Renumbering } from "./editor";
 import { Engine, Halt } from "./engine";
-import type { TableAfter, Trouble } from "./protocol";
+import type { Counterexample, Entry, TableAfter, Trouble } from "./protocol";
 import type { Workbench } from "./workbench";
 
 const SECONDS = 5;
-
-interface Entry {
-  text: string;
-  /** It asked for a value, and so is no part of the routine. */
-  onlyLooks: boolean;
-  output: string;
-}
 
 /** The table after the line under the cursor, and the moves that are tried on it. */
 export class TableView {
@@ -25,6 +18,8 @@ export class TableView {
   readonly #typed: string[] = [];
   /** By the line that they were tried under. */
   #entriesByLine = new Map<number, Entry[]>();
+  /** The table follows these performances, until another is asked for. */
+  #counterexamples: Counterexample[] = [];
   #refreshes = 0;
   #recalled = 0;
   #shownLine = 1;
@@ -34,10 +29,11 @@ export class TableView {
     const refreshSoon = afterPause(90, () => this.refresh());
     bench.on(["open"], () => (this.#entriesByLine.clear(), this.#cards.clear()));
     bench.onRenumber = (lines) => this.#renumber(lines);
+    bench.on(["open", "judge"], () => this.#follow(bench.judgement?.counterexamples ?? []) && refreshSoon());
     bench.on(["open", "edit", "move"], refreshSoon);
     onClick("line-up", () => this.#step(-1));
     onClick("line-down", () => this.#step(1));
-    onClick("reshuffle", () => (bench.reshuffle(), this.refresh()));
+    onClick("reshuffle", () => (bench.reshuffle(), this.#follow([]), this.refresh()));
     onClick("take-back", () => (this.#entries.pop(), this.#input.focus(), this.refresh()));
     onClick("keep", () => this.#keep());
     element("try").addEventListener("submit", (event) => (event.preventDefault(), this.#try()));
@@ -48,7 +44,7 @@ export class TableView {
     if (element("table-view").hidden) return;
     const [refresh, entries] = [++this.#refreshes, [...this.#entries]];
     const reply = await this.#ask(this.#engine, movesOf(entries));
-    if (!reply) return;
+    if (!reply || refresh !== this.#refreshes) return;
     showTrouble("table-trouble", reply.trouble);
     showTrouble("try-trouble", null);
     for (const entry of entries) entry.output &&= "…";
@@ -62,6 +58,11 @@ export class TableView {
       entry.output = outputOf(answer);
       this.#listEntries();
     }
+  }
+
+  /** Whether that is a change. */
+  #follow(counterexamples: Counterexample[]): boolean {
+    return JSON.stringify(this.#counterexamples) !== JSON.stringify((this.#counterexamples = counterexamples));
   }
 
   #renumber(lines: Renumbering): void {
@@ -83,7 +84,8 @@ export class TableView {
   async #ask(engine: Engine, tried: string[]): Promise<TableAfter | { trouble: Trouble } | undefined> {
     const { routine, seed, editor } = this.#bench;
     const line = editor.line().number;
-    const reply = await engine.ask("table", { routine, line, tried, seed, seconds: SECONDS });
+    const counterexamples = this.#counterexamples;
+    const reply = await engine.ask("table", { routine, line, tried, seed, counterexamples, seconds: SECONDS });
     if (routine !== this.#bench.routine || line !== editor.line().number) return undefined;
     if (!(reply instanceof Halt)) return reply;
     return reply.reason ? { trouble: { message: reply.reason, notes: [] } } : undefined;
@@ -97,7 +99,7 @@ export class TableView {
     if (!reply) return;
     showTrouble("try-trouble", reply.trouble);
     if (reply.trouble || !("picture" in reply)) return;
-    this.#entries.push({ text, onlyLooks: reply.statements.at(-1) !== text, output: outputOf(reply) });
+    this.#entries.push(...reply.latest);
     if (this.#input.value.trim() === text) this.#input.value = "";
     this.#show(reply);
     element("tried-tools").scrollIntoView({ block: "nearest" });
@@ -112,7 +114,8 @@ export class TableView {
     element("line-number").textContent = `${reply.trouble ? "At" : "After"} line ${line.number}${tried}`;
     element("line-text").textContent = line.text.trim();
     element("line-table").classList.toggle("outdated", !table);
-    element("line-choices").textContent = table?.choices ? `In this performance: ${table.choices}.` : "";
+    const which = table?.isCounterexample ? "the performance that goes wrong" : "this performance";
+    element("line-choices").textContent = table?.choices ? `In ${which}: ${table.choices}.` : "";
     element("reshuffle").hidden = !table?.choices;
     if (table) this.#cards.show(table.picture);
     this.#listEntries();
@@ -160,7 +163,7 @@ function movesOf(entries: Entry[]): string[] {
 
 function outputOf(reply: TableAfter | { trouble: Trouble }): string {
   if (reply.trouble || !("picture" in reply)) return `No answer now: ${reply.trouble?.message}`;
-  return reply.needsCheck ? "This asks about every performance. Keep it, and Check answers." : reply.output;
+  return reply.latest[0].output;
 }
 
 function showTrouble(id: string, trouble: Trouble | null): void {

@@ -28,6 +28,7 @@ export class Views {
     this.#table = new TableView(bench);
     this.#play = new PlayView(bench, () => this.show("perform"));
     for (const tab of this.#tabs) tab.addEventListener("click", () => this.show(tab.dataset.view as View));
+    bench.on(["open"], dropWork);
     onClick("status", () => {
       if (bench.judgement?.test) this.reports.pick(bench.judgement.test);
       this.show("check");
@@ -41,6 +42,8 @@ export class Views {
   show(wanted: View): void {
     const view = wanted === "script" && wide.matches ? "table" : wanted;
     const isReport = view === "check" || view === "perform";
+    // A check that is under way goes on, however often it is asked for.
+    if (!isReport || this.current === "play") dropWork();
     document.body.dataset.view = this.current = view;
     for (const tab of this.#tabs) tab.ariaCurrent = String(tab.dataset.view === view);
     element("table-view").hidden = view !== "table";
@@ -48,7 +51,6 @@ export class Views {
     element("play-view").hidden = view !== "play";
     element("stage").scrollTop = 0;
 
-    dropWork();
     this.#play.pause();
     if (isReport) void this.reports.show(view);
     else if (view === "play") void this.#play.begin();

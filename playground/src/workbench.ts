@@ -2,10 +2,10 @@ import { Prec } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 
 import { SECONDS_A_KEY, assistance } from "./assistance";
-import { afterPause, element, html, notify, onClick, parent, prose, select, sentence, troubleInWords } from "./dom";
+import { afterPause, element, html, notify, onClick, parent, prose, select, sentence } from "./dom";
 import { Editor, type Renumbering } from "./editor";
 import { Engine, Halt } from "./engine";
-import type { Judgement, Mistake, Routine } from "./protocol";
+import type { Judgement, Routine } from "./protocol";
 
 /** For the check that follows every edit. */
 const SECONDS_TO_JUDGE = 5;
@@ -30,7 +30,6 @@ export class Workbench {
   readonly #analyseSoon = afterPause(40, () => this.#analyse());
   readonly #judgeSoon = afterPause(400, () => this.#pronounce());
   readonly #helpSoon = afterPause(80, () => this.#help());
-  #mistakes: Mistake[] = [];
 
   constructor() {
     const keys = keymap.of([
@@ -87,7 +86,6 @@ export class Workbench {
     const analysis = await this.engine.ask("analyse", { routine, seconds: SECONDS_A_KEY });
     if (analysis instanceof Halt || routine !== this.routine) return;
     this.editor.showAnalysis(analysis);
-    this.#mistakes = analysis.mistakes;
     element("title").textContent = analysis.title;
     element("introduction").textContent = analysis.introduction;
     document.title = `${analysis.title} · Patter`;
@@ -108,17 +106,19 @@ export class Workbench {
     this.judgement = judgement;
     this.editor.showJudgement(judgement);
     showStatus(judgement.verdict, judgement.meaning);
+    this.#helpSoon();
     this.#announce("judge");
   }
 
   /** Under the editor, where a finger can get it too: the mistake on the cursor's line, or the statement's forms. */
   async #help(): Promise<void> {
-    const [{ from, to }, { routine }, { cursor }] = [this.editor.line(), this, this.editor];
-    const mistake = this.#mistakes.find(({ range }) => range[0] <= to && range[1] >= from);
+    const [{ routine }, { cursor }] = [this, this.editor];
     const help = await this.engine.ask("signature", { routine, cursor, seconds: SECONDS_A_KEY });
     if (help instanceof Halt) return;
     const forms = help ? [html("code", "form", help.forms[0]), parent("span", "", ...prose(help.summary))] : [];
-    element("signature").replaceChildren(...(mistake ? troubleInWords(mistake) : forms));
+    const [strip, height] = [element("signature"), element("signature").offsetHeight];
+    strip.replaceChildren(...(this.editor.mistakeOnTheLine() ?? forms));
+    this.editor.uncoverCursor(strip.offsetHeight - height);
   }
 
   async #format(): Promise<void> {

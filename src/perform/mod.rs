@@ -15,6 +15,8 @@ mod spectator;
 
 pub(crate) use audience::{Audience, Nobody};
 pub(crate) use loop_watch::{LoopWatch, endless_loop};
+#[cfg(any(feature = "cli", feature = "playground"))]
+pub(crate) use narration::which_of_like_cards;
 pub(crate) use performer::Performer;
 pub(crate) use prompt::{Prompt, choice_name};
 pub(crate) use random::{Bookmark, Random};

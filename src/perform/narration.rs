@@ -1,10 +1,12 @@
 //! Each move in words that a reader can follow with real cards.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::prompt::cut_of_riffle;
 use crate::base::wording::{counted, listed, ordinal};
 use crate::cards::table::{PileId, Table};
+use crate::cards::{CardView, PileView, TableView};
 use crate::compile::{Cards, Instruction, Move, Operand};
 use crate::diagnostic::{Role, Sources, Span};
 use crate::machine::{Answer, Machine, Value};
@@ -302,19 +304,47 @@ impl Narrator<'_> {
             _ if self.is_public && handled.iter().any(|card| !card.face_up) => {
                 if handled.len() > 1 { counted(handled.len(), "card") } else { "a card".to_owned() }
             }
-            _ if handled.iter().any(|card| card.face.is_word()) => {
-                format!("the {}", few(handled.iter().map(|card| card.face.as_entry())))
+            _ => {
+                let homes = handled.iter().map(|card| card.home).collect_vec();
+                faces(&handled) + &which_of_like_cards(&self.machine.view(), &homes)
             }
-            _ if handled[0].face.is_numbered() => {
-                format!(
-                    "the card{} numbered {}",
-                    if handled.len() > 1 { "s" } else { "" },
-                    few(handled.iter().map(|card| card.face))
-                )
-            }
-            _ => format!("the {}", few(handled.iter().map(|card| card.face.with_symbol()))),
         }
     }
+}
+
+fn faces(cards: &[CardView]) -> String {
+    let faces = cards.iter().map(|card| card.face);
+    if faces.clone().any(|face| face.is_word()) {
+        format!("the {}", few(faces.map(|face| face.as_entry())))
+    } else if cards[0].face.is_numbered() {
+        format!("the card{} numbered {}", if cards.len() > 1 { "s" } else { "" }, few(faces))
+    } else {
+        format!("the {}", few(faces.map(|face| face.with_symbol())))
+    }
+}
+
+/// " (card 3 of the deck)" for the cards with these homes, or nothing if no other card on the
+/// table has the face of any.
+pub(crate) fn which_of_like_cards(table: &TableView, homes: &[usize]) -> String {
+    let cards = || {
+        let piles = table.piles.iter();
+        piles.flat_map(|pile| (0..).zip(&pile.cards).map(move |(index, card)| (pile, index, card)))
+    };
+    let by_home: FxHashMap<_, _> = cards().map(|found| (found.2.home, found)).collect();
+    let meant = homes.iter().filter_map(|home| by_home.get(home)).collect_vec();
+    let copies = cards().counts_by(|(.., card)| card.face);
+    if meant.iter().all(|(.., card)| copies[&card.face] == 1) {
+        return String::new();
+    }
+    let runs = meant.chunk_by(|one, next| one.0.name == next.0.name).map(|run| {
+        let pile = match run[0].0 {
+            PileView { number: Some(number), .. } => format!("pile {number}"),
+            PileView { name, .. } if name == "deck" => "the deck".to_owned(),
+            PileView { name, .. } => format!("“{name}”"),
+        };
+        format!("{} of {pile}", places(run.iter().map(|(_, index, _)| *index)))
+    });
+    format!(" ({})", few(runs.collect_vec().into_iter()))
 }
 
 /// "card 3", "cards 1 to 9 and 33".

@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inflateSync } from "node:zlib";
 
-import { card, link, playgroundTest, press, shows, tryOut, write } from "./site.js";
-import { draws, example, newFolder, patter } from "./support.js";
+import { card, link, playgroundTest, press, shows, tryOut, watch, write } from "./site.js";
+import { PROJECT, draws, example, newFolder, patter } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -69,9 +70,9 @@ playgroundTest(
   { fragment: link("deck   4\nflip") },
   async (page) => {
     await tryOut(page, "cut 1");
-    await page.getByLabel("The script’s name").fill("other");
-    await page.keyboard.press("Enter");
-    await shows(page, "#title", "Other");
+    await page.getByLabel("The script’s name").pressSequentially("x");
+    await page.keyboard.press("Tab");
+    await shows(page, "#title", /x/i);
     await press(page, "Format");
     await page.locator(".cm-content").press("ControlOrMeta+Home");
     await page.keyboard.type("# Four.\n");
@@ -134,3 +135,91 @@ playgroundTest("the saved deck is the routine's, with its words and a warning of
   await press(page, "Start a script with it");
   await draws(page, "#line-table", ["star", "AS"]);
 });
+
+/** @param {Page} page @param {string} fragment */
+const visit = (page, fragment) => page.evaluate((fragment) => (location.hash = fragment), fragment);
+
+const files = {
+  "moves.trick": 'use "deep.trick"\nmove bury { sink }',
+  "deep.trick": "move sink { cut 1 }",
+  "secret.txt": "AS",
+};
+const using = { fragment: link('use "moves.trick"\n# deck from "secret.txt"\ndeck 3\nbury', "act.trick", files) };
+
+playgroundTest("a used script can be opened and changed, and the change counts", using, async (page) => {
+  await draws(page, "#line-table", ["2", "3", "1"]);
+  await press(page, "deep.trick");
+  await shows(page, ".cm-content", "move sink");
+  await write(page, "move sink { cut 2 }");
+  await press(page, "act.trick");
+  await draws(page, "#line-table", ["3", "1", "2"]);
+  await page.reload();
+  await draws(page, "#line-table", ["3", "1", "2"]);
+  assert.equal(await page.evaluate(() => localStorage.length), 1);
+});
+
+playgroundTest("a link holds only the files that are read, and opens at the end of a sentence", using, async (page) => {
+  await press(page, "Share");
+  await shows(page, "#share[open]", /Left out.*secret\.txt/);
+  const [, packed] = (await page.locator("#script-link").inputValue()).split("#script=");
+  const { files } = JSON.parse(String(inflateSync(Buffer.from(packed, "base64url"))));
+  assert.deepEqual(Object.keys(files), ["deep.trick", "moves.trick"]);
+  await press(page, "Close");
+  for (const ending of [".", ").", "”,", ">"]) {
+    await visit(page, `example=clock${ending}`);
+    await shows(page, "#title", "Clock");
+    await visit(page, `script=${packed}${ending}`);
+    await draws(page, "#line-table", ["2", "3", "1"]);
+  }
+});
+
+/** @param {string} name */
+const stored = (name) => readFileSync(join(PROJECT, "tests/stored/145349c", name), "utf8");
+
+/** @param {Page} page */
+async function hasTheStoredRoutine(page) {
+  await shows(page, "#introduction", "Voilà: ♠ and 🂡.");
+  await draws(page, "#line-table", ["QD", "7C", "KS"]);
+  assert.equal(await page.getByLabel("The script’s name").inputValue(), "tour de force.trick");
+  assert.deepEqual(await page.locator("#beside :first-child:is(button)").allTextContents(), [
+    "moves.trick",
+    "stack.csv",
+    "spare.txt",
+  ]);
+}
+
+playgroundTest("the stored links open whole", { fragment: link("") }, async (page) => {
+  const [example, playedExample, script, playedScript] = stored("links.txt").split("\n");
+  await visit(page, example);
+  await shows(page, "#table-view:visible #line-text", /./);
+  await shows(page, "#title", "Clock");
+  await visit(page, script);
+  await hasTheStoredRoutine(page);
+  await visit(page, playedExample);
+  await shows(page, '[data-view="play"] #title', "Clock");
+  await visit(page, playedScript);
+  await shows(page, "#spoken", "Watch");
+  await watch(page);
+  await draws(page, "#play-table", ["QD", "7C", "KS"]);
+});
+
+playgroundTest(
+  "the stored drafts open whole, from a tab's history and on a new visit",
+  { fragment: link("") },
+  async (page) => {
+    await page.evaluate(
+      ({ localStorage: drafts, historyState }) => {
+        Object.assign(localStorage, drafts);
+        history.replaceState(historyState, "");
+      },
+      JSON.parse(stored("drafts.json")),
+    );
+    await page.reload();
+    await hasTheStoredRoutine(page);
+    await press(page, "Examples");
+    await press(page, /^Clock Changed/);
+    await draws(page, "#line-table", ["2", "3", "1"]);
+    await page.goto(`${page.url()}index.html`);
+    await hasTheStoredRoutine(page);
+  },
+);

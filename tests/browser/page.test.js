@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { PHONE, browserTest, draws, example, newFolder, patter, text } from "./support.js";
+import { PHONE, browserTest, draws, example, newFolder, patter, text, turnAround } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -228,6 +228,75 @@ pageTest("each step is drawn with its own cards, forwards and back", laidTwice, 
   }
   await draws(page, ".stack", tables[3]);
 });
+
+const turning = { script: "flip", ...PHONE, isMobile: true };
+
+pageTest(
+  "a phone that is turned back shows the page at full size",
+  { ...turning, reducedMotion: "no-preference", only: "Chromium" },
+  async (page) => {
+    const sizes = () => page.evaluate(() => [visualViewport?.scale, document.querySelector("#table")?.clientHeight]);
+    const before = await sizes();
+    await turnAround(page);
+    assert.deepEqual(await sizes(), before);
+  },
+);
+
+const odd = '["star", "elephant", backed(QH, "blue"), backed(AS, KH), backed("hare", 2C), 2S]';
+
+for (const [way, script] of Object.entries({
+  column: `deck ${odd}; deal 1 piles face up`,
+  spread: `deck ${odd}; cut -1`,
+})) {
+  pageTest(
+    `a covered card in a ${way} shows its word or symbol, its back's colour and a gaff's other side`,
+    { script },
+    async (page) => {
+      await page.keyboard.press("End");
+      await page.locator("#table").scrollIntoViewIfNeeded();
+      if (way === "column") await draws(page, "#table", ["star", "elephant", "QH/blue", "AS/KH", "hare/2C", "2S"]);
+      const marks = { star: ".corner", elephant: ".word", "Queen of": ".band", "Ace of": ".gaff", hare: ".gaff" };
+      for (const [name, mark] of Object.entries(marks)) {
+        const [own, marked] = [card(page, name), card(page, name).locator(`svg > ${mark}, svg > :first-child ${mark}`)];
+        const clip = (await own.boundingBox()) ?? assert.fail();
+        const before = await page.screenshot({ clip });
+        await marked.evaluateAll((parts) => parts.forEach((part) => (part.style.opacity = "0")));
+        assert(!before.equals(await page.screenshot({ clip })), `nothing of ${name}'s ${mark} shows`);
+      }
+    },
+  );
+}
+
+const suits = { script: "deck [AS AH AC AD]\ncut anywhere\ndeduce deck[1] from deck[-1]", command: "check" };
+
+pageTest("a crib prints only hearts and diamonds in red", suits, async (page) => {
+  const inRed = await page.locator(".crib td, .crib td *").evaluateAll((parts) => {
+    const isRed = (/** @type {Element} */ part) => Number(getComputedStyle(part).color.match(/\d+/)) > 150;
+    return parts.filter(isRed).map((part) => part.textContent);
+  });
+  assert.deepEqual(inRed.sort(), ["A♥", "A♥", "A♦"]);
+});
+
+for (const [answers, most] of Object.entries({ "1..13": 1, "[card(v, hearts) for v in 1..13]": 2 })) {
+  const claim = `assert n == (${answers})[(first + second) mod 13 + 1]`;
+  const script = `choose first in 1..13; choose second in 1..13\ndecide n in ${answers} from first, second\n${claim}`;
+
+  pageTest(`a 13 by 13 rule for ${answers} fits on ${most}`, { script, command: "check" }, async (page) => {
+    const cribs = page.locator(".crib");
+    assert((await cribs.count()) <= most);
+    assert(await cribs.evaluateAll((all) => all.every((crib) => crib.scrollWidth <= crib.clientWidth)));
+    const cells = await cribs.locator("td.answer").evaluateAll((all) =>
+      all.map((cell) => {
+        const [row, { cellIndex }] = [cell.closest("tr"), /** @type {HTMLTableCellElement} */ (cell)];
+        const parts = [row?.cells[0], cell.closest("table")?.rows[0].cells[cellIndex], cell];
+        return parts.map((part) => part?.textContent ?? "");
+      }),
+    );
+    assert.equal(cells.length, 169);
+    const value = (/** @type {string} */ sign) => parseInt(sign) || { A: 1, J: 11, Q: 12, K: 13 }[sign[0]];
+    for (const [first, second, n] of cells) assert.equal(value(n), ((Number(first) + Number(second)) % 13) + 1);
+  });
+}
 
 const wordy = { script: `deck 4\nsay "${"And now, a long story. ".repeat(20)}"`, ...PHONE };
 

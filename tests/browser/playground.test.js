@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
 import { DIST, card, link, playgroundTest, press, remarks, served, shows, site, tryOut, watch, write } from "./site.js";
-import { PHONE, browserTest, draws, text } from "./support.js";
+import { PHONE, browserTest, draws, text, turnAround } from "./support.js";
 
 test("the site is under 2 MB gzipped", () => {
   assert([...site.values()].reduce((bytes, file) => bytes + gzipSync(file).length, 0) < 2_000_000);
@@ -28,7 +28,7 @@ playgroundTest("it opens on a proved trick, and then asks the network for nothin
   await press(page, "Check");
   await shows(page, ".crib", "eighth");
   await press(page, "Tutorial");
-  await page.locator(".trial", { hasText: "repeat 2" }).first().getByRole("button").click();
+  await press(page, "Check it");
   await shows(page, "#report .verdict", "Refuted");
   await card(page, "Card 1, face down, position 10 of 21 in deck, marked");
   assert.equal(served, loaded);
@@ -209,7 +209,7 @@ playgroundTest("a table looks the same after another script as after a reload", 
     return page.locator("#line-table").screenshot();
   };
   await card(page, "position 7 of 7 in pile 3");
-  await write(page, "deck si_stebbins");
+  await write(page, "deck si_stebbins # A stack");
   const edited = await picture();
   await page.reload();
   assert(edited.equals(await picture()), "the pictures differ");
@@ -266,11 +266,164 @@ playgroundTest("tried values are answered again when the performance or the scri
     });
   for (const entry of ["low", "cut 1", "value(deck[1])"]) await tryOut(page, entry);
   const before = await text(page, "#tried li:last-child pre");
-  await page.evaluate(() => (Math.random = () => 0.5));
-  await press(page, "Another performance");
-  await page.locator("#tried li:last-child pre", { hasNotText: before.trim() }).waitFor();
+  await page.waitForFunction(
+    (before) => {
+      const answer = document.querySelector("#tried li:last-child pre")?.textContent?.trim();
+      // Another performance may have the same card on top.
+      if (answer === before.trim()) document.getElementById("reshuffle")?.click();
+      return answer !== before.trim() && answer !== "…";
+    },
+    before,
+    { polling: 100 },
+  );
   await answerIsOnTop();
   await write(page, "deck 40\nshuffle\ncut 2");
   await shows(page, "#tried li:first-child", "No answer now");
   await answerIsOnTop();
 });
+
+playgroundTest("each step of the tutorial works as it is written", { fragment: link("") }, async (page) => {
+  const outcomes = [
+    async () => draws(page, "#line-table", ["4", "5", "6", "7", "8", "9", "10", "1", "2", "3"]),
+    async () => {
+      await card(page, "Ace of Hearts, face up, position 4 of 4 in pile 1");
+      await tryOut(page, "pickup");
+      await press(page, "Take back");
+      await card(page, "position 4 of 4 in pile 1");
+    },
+    () => shows(page, "#status", /^proved/),
+    async () => {
+      await shows(page, "#report .patter", /You thought of (\d+), and the eleventh card is \1\./);
+      assert.equal(await page.locator("#report .problem").count(), 0);
+    },
+    () => remarks(page, "✗ refuted: thought = 1"),
+    () => shows(page, "#report .verdict", "Refuted"),
+    () => remarks(page, "✓ proved"),
+    () => shows(page, "#report .verdict", "Proved"),
+    () => shows(page, "#title", "Interrupted"),
+    () => shows(page, ".chart", "3/7"),
+    () => remarks(page, "✓ fails, as it should"),
+  ];
+  await press(page, "Perform");
+  await press(page, "Another");
+  for (const [at, outcome] of outcomes.entries()) {
+    await press(page, "Tutorial");
+    await page.locator(".trial button").nth(at).click();
+    await outcome();
+  }
+  await press(page, "Tutorial");
+  assert.equal(await page.locator(".trial button").count(), outcomes.length);
+  assert.doesNotMatch(
+    await text(page, "#manual-text"),
+    /--[a-z]|:undo|:help|terminal|patter (run|check|test|examples)/,
+  );
+});
+
+playgroundTest(
+  "a test that fails as it should looks like no failure",
+  { fragment: "example=magicians-choice" },
+  async (page) => {
+    await shows(page, "#status", /^proved/);
+    await page.locator(".cm-content").press("ControlOrMeta+End");
+    await remarks(page, "✓ fails, as a test expects");
+    await page.locator(".cm-line", { hasText: "assert (pointed" }).click();
+    await shows(page, "#table-trouble", "As this test expects");
+    assert.equal(await page.locator('[data-tone="bad"]').count(), 0);
+    await press(page, "Check");
+    const inRed = () =>
+      page.locator("#report *").evaluateAll((parts) => {
+        const red = getComputedStyle(/** @type {Element} */ (document.querySelector(".token-red-card"))).color;
+        const colours = (/** @type {CSSStyleDeclaration} */ style) => [style.color, style.borderLeftColor];
+        return parts.filter((part) => colours(getComputedStyle(part)).includes(red)).map((part) => part.textContent);
+      });
+    await shows(page, ".crib", "keep");
+    assert.deepEqual(await inRed(), []);
+    await page.getByLabel("Part of the script").selectOption({ index: 1 });
+    await shows(page, "#report .verdict", /Passed\s+This test is marked fails, and it does/);
+    assert.deepEqual(await inRed(), []);
+  },
+);
+
+const rare = {
+  fragment: link("deck 3\nchoose n in 1..3000\ncut (if n == 2999 then 2 else 0)\nassert value(deck[1]) == 1\nflip"),
+};
+
+playgroundTest("the table follows the performance that refutes a claim", rare, async (page) => {
+  await shows(page, "#line-choices", "goes wrong: n = 2999");
+  await shows(page, "#table-trouble", "false");
+  await draws(page, "#line-table", ["3", "1", "2"]);
+  await press(page, "The line before");
+  await shows(page, "#line-number", "After line 3");
+  await tryOut(page, "choose m in [1]; cut m; n");
+  await shows(page, "#tried pre", "2999");
+  await draws(page, "#line-table", ["1", "2", "3"]);
+  await press(page, "Another performance");
+  await shows(page, "#line-choices", "In this performance");
+  await write(page, 'move m { choose n in 1..3000; assert n != 7 }\ntest "t" { m }');
+  await shows(page, "#line-choices", "goes wrong: n = 7");
+  await write(page, 'test "t" fails {\n  choose n in 1..3000\n  assert n != 8\n}');
+  await page.locator(".cm-line").nth(1).click();
+  await shows(page, "#line-choices", "goes wrong: n = 8");
+});
+
+playgroundTest("a value among tried moves is shown, and is not kept", { fragment: link("deck 7") }, async (page) => {
+  await tryOut(page, "cut 5; deck[1]");
+  await draws(page, "#line-table", ["6", "7", "1", "2", "3", "4", "5"]);
+  await shows(page, "#tried li:last-child pre", "6");
+  await press(page, "Keep in the script");
+  await shows(page, ".cm-content", /^deck 7cut 5$/);
+});
+
+playgroundTest(
+  "a running check goes on when it is asked for again, and a sample has intervals",
+  { fragment: link("") },
+  async (page) => {
+    await page.evaluate(() => {
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function (/** @type {{request: string}} */ message) {
+        if (JSON.parse(message.request).task === "check") document.body.dataset.checks += "+";
+        postMessage.call(this, message);
+      };
+      document.body.dataset.checks = "";
+    });
+    await write(page, "shuffle\nlet n = 1\nwhile n <= 42 { n = n + value(deck[n]) }\nodds n > 47");
+    await press(page, "Check");
+    await page.locator("#status").click();
+    await press(page, "Check");
+    await page.keyboard.press("ControlOrMeta+Enter");
+    await press(page, "Stop");
+    assert.equal(await page.locator("body").getAttribute("data-checks"), "+");
+    await press(page, "Estimate by sampling");
+    await shows(page, ".chart", /of 100,000 \(95% interval: [\d.]+% to [\d.]+%\)/);
+  },
+);
+
+playgroundTest(
+  "a phone has a button for a fix, and the whole of the help",
+  { fragment: link("shufle"), ...PHONE },
+  async (page) => {
+    await press(page, "Script");
+    await press(page, "Write shuffle");
+    await shows(page, ".cm-content", /^shuffle$/);
+    await write(page, "deck 3");
+    await shows(page, "#signature", "Clears the table");
+    assert(await page.locator("#signature").evaluate((help) => help.scrollHeight <= help.clientHeight));
+  },
+);
+
+const turning = { fragment: link("flip"), ...PHONE, isMobile: true };
+
+playgroundTest(
+  "a phone that is turned back shows each view as before",
+  { ...turning, reducedMotion: "no-preference", only: "Chromium" },
+  async (page) => {
+    for (const [view, table] of Object.entries({ Table: "#line-table", Perform: "#table" })) {
+      await press(page, view);
+      await page.locator(`${table} .card`).first().waitFor();
+      const sizes = () => page.locator(table).evaluate((felt) => [visualViewport?.scale, felt.clientHeight]);
+      const before = await sizes();
+      await turnAround(page);
+      assert.deepEqual(await sizes(), before);
+    }
+  },
+);

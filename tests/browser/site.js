@@ -81,8 +81,9 @@ export async function watch(page) {
  */
 export const remarks = (page, words) =>
   page.waitForFunction((words) => {
-    const lines = [...document.querySelectorAll(".cm-line")];
-    return lines.some((line) => getComputedStyle(line, "::after").content.includes(words));
+    const isDrawn = (/** @type {Element} */ line) => getComputedStyle(line, "::after").content !== "none";
+    const lines = [...document.querySelectorAll(".cm-line")].filter(isDrawn);
+    return lines.some((line) => line.getAttribute("data-remark")?.includes(words));
   }, words);
 
 /**

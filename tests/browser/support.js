@@ -139,3 +139,18 @@ export async function draws(page, table, cards) {
   }
   assert.deepEqual(await page.evaluate(cardsDrawn, table), cards);
 }
+
+/**
+ * Turns a phone sideways and back.
+ * @param {Page} page
+ */
+export async function turnAround(page) {
+  const { width, height } = PHONE.viewport;
+  for (const size of [{ width: height, height: width }, PHONE.viewport]) {
+    await page.setViewportSize(size);
+    await page.evaluate(async () => {
+      for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+      await Promise.allSettled(document.getAnimations().map(({ finished }) => finished));
+    });
+  }
+}

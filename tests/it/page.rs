@@ -140,3 +140,20 @@ fn a_deck_that_a_move_lays_first_is_the_set_up() {
     assert_eq!(steps(&page)[..2], ["Set up the deck, face down", "Hello"]);
     assert_eq!(steps(&page).len(), 3);
 }
+
+#[test]
+fn the_words_say_which_of_two_like_cards_is_meant() {
+    let script = "deck [AS QH 2C QH]\nchoose c in [deck[4]]\nput [c, 2C] on hand\nput AS on hand";
+    let expected = [
+        "A free choice: c is Q♥ (card 4 of the deck)",
+        "Put the Q♥ and 2♣ (cards 4 and 3 of the deck) on “hand”",
+        "Put the A♠ on “hand”",
+    ];
+    assert_eq!(steps(&page("run", script, 0))[1..], expected);
+}
+
+#[test]
+fn a_long_fraction_is_given_in_full() {
+    let page = page("check", "deck standard[1..25]\nshuffle\nodds deck == standard[1..25]", 0);
+    assert!(texts(&page, "class=\"in-full\">").contains(&"1/15511210043330985984000000"));
+}

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::counterexample::Counterexample;
 use super::editing::mistakes;
 use super::offsets::Offsets;
 use super::routine::Routine;
@@ -32,7 +33,7 @@ pub(super) fn judge(routine: &Routine, budget: &Budget) -> Value {
             return json!({
                 "verdict": rejected.verdict.name(),
                 "meaning": error.map_or("", |error| &error.message),
-                "remarks": [], "mistakes": [], "tests": [],
+                "remarks": [], "mistakes": [], "tests": [], "counterexamples": [],
             });
         }
     };
@@ -41,11 +42,18 @@ pub(super) fn judge(routine: &Routine, budget: &Budget) -> Value {
 
     let proof = check(EntryPoint::MAIN);
     let mut worst = Status::of_body(&proof, sources);
+    let mut counterexamples = Vec::from_iter(Counterexample::of(&proof, None));
     let mut verdicts = Verdicts::of(&script, None, proof);
-    for (test, name) in script.tests().iter().zip(&names) {
+    for (index, (test, name)) in script.tests().iter().zip(&names).enumerate() {
         let proof = check(test.entry);
         let status = Status::of_test(&proof, test, name, sources);
-        verdicts.merge(Verdicts::of(&script, Some(test), proof));
+        counterexamples.extend(Counterexample::of(&proof, Some(index)));
+        let mut own = Verdicts::of(&script, Some(test), proof);
+        if test.fails && status.verdict == Verdict::Proved {
+            // The test has passed, so nothing in it is a failure.
+            own.remarks.retain(|_, remark| !remark.words.starts_with(['✗', '?']));
+        }
+        verdicts.merge(own);
         if status.rank() > worst.rank() {
             worst = status;
         }
@@ -57,6 +65,7 @@ pub(super) fn judge(routine: &Routine, budget: &Budget) -> Value {
         "test": worst.test,
         "remarks": lines.into_group_map().into_iter().collect_vec(),
         "mistakes": mistakes(verdicts.diagnostics, sources, &Offsets::of(&routine.text)),
+        "counterexamples": counterexamples,
         "tests": names.iter().collect_vec(),
     })
 }

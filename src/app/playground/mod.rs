@@ -3,14 +3,17 @@
 //!
 //! `playground/src/protocol.ts` has the same requests and their replies as types.
 
+mod counterexample;
 mod deck;
 mod editing;
+mod insertion;
 mod judgement;
 mod offsets;
 mod play;
 mod report;
 mod routine;
 mod table;
+mod tried;
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -51,6 +54,7 @@ enum Task {
     Signature { cursor: usize },
     Hover { cursor: usize },
     Format,
+    Files,
     Judge,
     Table(table::Order),
     Check(report::Check),
@@ -86,6 +90,7 @@ fn answer(Request { routine, seconds, task }: Request, gauge: Gauge) -> Value {
         Task::Signature { cursor } => editing::signature(&routine, cursor, budget),
         Task::Hover { cursor } => editing::hover(&routine, cursor, budget),
         Task::Format => editing::format(&routine),
+        Task::Files => json!(routine.files_in_use(budget)),
         Task::Judge => judgement::judge(&routine, budget),
         Task::Table(order) => table::table(&routine, &order, budget),
         Task::Check(order) => report::check(&routine, &order, budget, &new_budget),

@@ -28,10 +28,11 @@ pub(super) struct Perform {
     seed: u64,
 }
 
-/// The test of that name, or else the body.
-fn entry(script: &Script, test: Option<&str>) -> EntryPoint {
+/// The test of that name, or else the body, and whether it is meant to fail.
+fn entry(script: &Script, test: Option<&str>) -> (EntryPoint, bool) {
     let index = test.and_then(|name| script.distinct_test_names().get_index_of(name));
-    index.map_or(EntryPoint::MAIN, |index| script.tests()[index].entry)
+    let test = index.map(|index| &script.tests()[index]);
+    test.map_or((EntryPoint::MAIN, false), |test| (test.entry, test.fails))
 }
 
 /// Walkthroughs get a budget of their own, since the check may have spent all of its.
@@ -45,18 +46,20 @@ pub(super) fn check(
         Ok(script) => script,
         Err(rejected) => return of_rejected(rejected),
     };
-    let entry = entry(&script, test.as_deref());
+    let (entry, must_fail) = entry(&script, test.as_deref());
     let mut proof = match *samples {
         Some(samples) => prove::sample(&script, entry, samples, 0, budget),
         None => prove::check(&script, Options { entry, solutions: None }, budget),
     };
     proof.diagnostics.extend_from_slice(script.warnings());
     let budget = new_budget();
-    of_proof(proof, script.sources(), |token, recorder| match Replay::from_token(token) {
-        Ok(replay) => {
-            prove::run(&script, entry, &mut replay.then(Random::seeded(0)), recorder, &budget)
+    of_proof(proof, must_fail, script.sources(), |token, recorder| {
+        match Replay::from_token(token) {
+            Ok(replay) => {
+                prove::run(&script, entry, &mut replay.then(Random::seeded(0)), recorder, &budget)
+            }
+            Err(error) => Performance::never_begun(Verdict::Error, vec![error]),
         }
-        Err(error) => Performance::never_begun(Verdict::Error, vec![error]),
     })
 }
 
@@ -66,31 +69,36 @@ pub(super) fn perform(routine: &Routine, order: &Perform, budget: &Budget) -> Va
         Err(rejected) => return of_rejected(rejected),
     };
     let (sources, mut recorder) = (script.sources(), Recorder::default());
-    let (entry, mut random) = (entry(&script, order.test.as_deref()), Random::seeded(order.seed));
+    let (entry, must_fail) = entry(&script, order.test.as_deref());
+    let mut random = Random::seeded(order.seed);
     let mut performance = prove::run(&script, entry, &mut random, &mut recorder, budget);
     let outcome = as_json::performance(&performance, &[], Some(order.seed), sources);
     adapt(&mut performance.diagnostics);
     let document = page::walkthrough(sources, recorder, &performance);
-    of_document(&document, performance.verdict, &outcome)
+    of_document(document, performance.verdict, must_fail, &outcome)
 }
 
 fn of_rejected(Rejected { verdict, sources, diagnostics }: Rejected) -> Value {
     let proof = Proof { diagnostics, ..Proof::new(verdict) };
-    of_proof(proof, &sources, |_, _| Performance::never_begun(verdict, Vec::new()))
+    of_proof(proof, false, &sources, |_, _| Performance::never_begun(verdict, Vec::new()))
 }
 
 fn of_proof(
     mut proof: Proof,
+    must_fail: bool,
     sources: &Sources,
     replay: impl FnMut(&str, &mut Recorder) -> Performance,
 ) -> Value {
     let outcome = as_json::proof(&proof, sources);
     adapt(&mut proof.diagnostics);
-    of_document(&page::verdict(sources, &proof, replay), proof.verdict, &outcome)
+    of_document(page::verdict(sources, &proof, replay), proof.verdict, must_fail, &outcome)
 }
 
 /// `outcome` is what `--json` prints. CI holds it to the command's.
-fn of_document(document: &Document, verdict: Verdict, outcome: &str) -> Value {
+fn of_document(mut document: Document, verdict: Verdict, must_fail: bool, outcome: &str) -> Value {
+    if must_fail {
+        document.expect_failure(verdict);
+    }
     json!({
         "verdict": verdict.name(),
         "report": document.as_report().to_string(),

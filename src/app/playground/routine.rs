@@ -1,6 +1,7 @@
 //! A script with the files that lie beside it, all in memory.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use itertools::Itertools;
@@ -17,6 +18,9 @@ pub(super) struct Routine {
     pub(super) text: String,
     /// Each text by its file's name.
     pub(super) files: BTreeMap<String, String>,
+    /// The names of those that have been read.
+    #[serde(skip)]
+    read: RefCell<BTreeSet<String>>,
 }
 
 impl Routine {
@@ -26,6 +30,12 @@ impl Routine {
 
     pub(super) fn load(&self, budget: &Budget) -> Result<Script, Rejected> {
         self.load_as(&self.text, budget)
+    }
+
+    /// Those that loading reads, however far it gets.
+    pub(super) fn files_in_use(&self, budget: &Budget) -> BTreeSet<String> {
+        _ = self.load(budget);
+        self.read.take()
     }
 
     /// With another text in place of the script's.
@@ -39,6 +49,7 @@ impl Files for Routine {
     fn read(&self, _: &str, path: &str) -> io::Result<File> {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
         let text = self.files.get(name).ok_or(io::ErrorKind::NotFound)?;
+        self.read.borrow_mut().insert(name.to_owned());
         Ok(File { name: name.to_owned(), identity: name.into(), bytes: text.clone().into() })
     }
 }
@@ -53,6 +64,7 @@ pub(super) fn trouble(mut diagnostic: Diagnostic) -> Value {
 pub(super) fn adapt(diagnostics: &mut [Diagnostic]) {
     let is_usable = |advice: &str| !advice.contains("`--") && !advice.contains("`patter ");
     for diagnostic in diagnostics {
+        diagnostic.message = diagnostic.message.replace("`--sample`", "a sample");
         diagnostic.notes.retain(|note| !note.starts_with("`--"));
         diagnostic.help = match diagnostic.code {
             Code::UnreadableFile => {

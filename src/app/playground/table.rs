@@ -1,28 +1,22 @@
 //! The table after a line, and after the moves that are tried there.
-//!
-//! The tried moves are put into the script under that line, so they see its names and its cards.
-//! A `show` follows them, so that there is a statement to stop at even under a comment.
-
-use std::ops::Range;
 
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::counterexample::{Counterexample, Stop, start_of};
+use super::insertion::Insertion;
 use super::routine::{Routine, trouble};
-use crate::app::classify::{declared_moves, is_value};
+use super::tried::Tried;
 use crate::assist::{Preview, preview};
 use crate::base::budget::Budget;
 use crate::cards::TableView;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::outcome::Happening;
+use crate::diagnostic::{Code, Diagnostic, FileId};
+use crate::outcome::Verdict;
 use crate::render::{self, Style, page};
-use crate::script::{Rejected, Script};
+use crate::script::Rejected;
 
 const STYLE: Style = Style { colour: false, width: 60 };
-const STOP: &str = "show";
-/// How far down a place is sought where a statement may stand.
-const MOST_LINES_PASSED: usize = 60;
 
 #[derive(Deserialize)]
 pub(super) struct Order {
@@ -30,93 +24,107 @@ pub(super) struct Order {
     line: usize,
     tried: Vec<String>,
     seed: u64,
+    counterexamples: Vec<Counterexample>,
 }
 
 pub(super) fn table(routine: &Routine, order: &Order, budget: &Budget) -> Value {
-    let tried = statements(routine, &order.tried);
-    let (line, script, inserted) = match with_insertion(routine, order.line, &tried, budget) {
-        Ok(found) => found,
-        Err(rejected) => {
-            // An unknown word may be a misspelt move as well as a misspelt name.
-            let has_fix = |it: &Rejected| it.diagnostics.iter().any(|error| error.fix.is_some());
-            let as_move = (!has_fix(&rejected) && tried.last() != order.tried.last()).then(|| {
-                let typed = [&tried[..tried.len() - 1], &order.tried[tried.len() - 1..]].concat();
-                with_insertion(routine, order.line, &typed, budget).err().filter(has_fix)
-            });
-            return json!({ "trouble": first_error(as_move.flatten().unwrap_or(rejected).diagnostics) });
-        }
+    table_after(routine, order, budget)
+        .unwrap_or_else(|error| json!({ "trouble": error.map(trouble) }))
+}
+
+fn table_after(
+    routine: &Routine,
+    order: &Order,
+    budget: &Budget,
+) -> Result<Value, Option<Diagnostic>> {
+    let entries = Tried::of(&order.tried, routine);
+    let tried = entries.concat();
+    let script = routine.load(budget).map_err(first_error)?;
+    let bare = Insertion::under(order.line, routine, budget).map_err(first_error)?;
+    let insertion = with_tried(&bare, &tried, routine, budget).map_err(first_error)?;
+
+    let follow = |it: &Counterexample| {
+        it.follow(&script, order.line..=bare.line, [&bare, &insertion], budget)
     };
-    let Some(Preview { performance, is_reached, output, .. }) =
-        preview(&script, &inserted, order.seed, budget)
-    else {
-        let why = match budget.exhausted() {
-            Some(_) => "the performance takes too long to show the table here",
-            None => "no performance that was tried gets here",
-        };
-        return json!({ "trouble": trouble(Diagnostic::error(Code::Undecided, why)) });
-    };
-    let error = performance.diagnostics.first();
+    let refuting = order.counterexamples.iter().find_map(follow);
+    let is_counterexample = refuting.is_some();
+    let stop = refuting.map_or_else(|| by_chance(&insertion, order.seed, budget), Ok)?;
+
+    let Stop { performance, is_reached, .. } = &stop;
+    let error = performance.diagnostics.iter().find(|it| it.is_error());
     let scene = error.and_then(|error| error.scene.as_deref());
     let (table, marked): (&TableView, &[usize]) =
         scene.map_or((&performance.table, &[]), |scene| (&scene.table, &scene.marked));
-    let failed_at = error.and_then(Diagnostic::span).filter(|_| !is_reached);
-
-    let latest = inserted.end - STOP.len() - tried.last().map_or(0, |last| last.len() + 1);
-    let is_latest = |happening: &&Happening| match happening {
-        Happening::Said { span, .. }
-        | Happening::Shown { span, .. }
-        | Happening::Explained { span, .. } => {
-            (latest..inserted.end - STOP.len()).contains(&span.bytes().start)
-        }
-        _ => false,
+    let mut spans = error.iter().flat_map(|error| &error.labels).map(|label| label.span);
+    let line = match spans.find(|span| span.file == FileId::SCRIPT).filter(|_| !is_reached) {
+        Some(span) if is_counterexample => script.sources().line(span),
+        Some(span) => insertion.line_as_written(span),
+        None => bare.line,
     };
-    let output = output.iter().filter(is_latest);
-    let mut output = output.map(|it| render::happening(it, script.sources(), &[], STYLE));
-    let has_question = performance.unjudged.iter().any(|it| it.bytes().start == latest);
-    json!({
-        "line": failed_at.map_or(line, |span| script.sources().line(span)),
+    let is_expected =
+        performance.verdict == Verdict::Failed && tried.is_empty() && bare.is_meant_to_fail();
+    let error = error.cloned().map(|error| match error {
+        _ if is_expected => {
+            Diagnostic::error(error.code, format!("as this test expects, {}", error.message))
+        }
+        _ if is_counterexample && !is_reached && !tried.is_empty() => {
+            error.help("the performance ends here, so try your move on an earlier line")
+        }
+        _ => error,
+    });
+    let latest = tried.len() - entries.last().map_or(0, Vec::len)..tried.len();
+    Ok(json!({
+        "line": line,
         "picture": page::picture(table, marked),
         "choices": page::as_in_a_book(&render::brief::choices(&performance.choices)),
-        "statements": tried,
-        "output": output.join(""),
-        "needsCheck": has_question,
-        "trouble": first_error(performance.diagnostics),
+        "isCounterexample": is_counterexample,
+        "latest": latest.map(|at| answer(&tried[at], at, &insertion, &stop)).collect_vec(),
+        "trouble": error.map(trouble),
+    }))
+}
+
+/// An unknown word may be a misspelt move as well as a misspelt name.
+fn with_tried(
+    bare: &Insertion,
+    tried: &[Tried],
+    routine: &Routine,
+    budget: &Budget,
+) -> Result<Insertion, Rejected> {
+    let has_fix = |it: &Rejected| it.diagnostics.iter().any(|error| error.fix.is_some());
+    bare.with(tried, routine, budget).map_err(|rejected| {
+        let moves = tried.iter().map(|it| Tried { only_looks: false, ..it.clone() }).collect_vec();
+        let as_moves = || bare.with(&moves, routine, budget).err().filter(has_fix);
+        (!has_fix(&rejected)).then(as_moves).flatten().unwrap_or(rejected)
     })
 }
 
-/// A value is shown, as at the REPL.
-fn statements(routine: &Routine, entries: &[String]) -> Vec<String> {
-    let texts = routine.files.values().chain([&routine.text]).chain(entries);
-    let moves = texts.flat_map(|text| declared_moves(text)).collect_vec();
-    let statement = |entry: &String| match is_value(entry, &moves) {
-        true => format!("show {entry}"),
-        false => entry.clone(),
+fn by_chance(insertion: &Insertion, seed: u64, budget: &Budget) -> Result<Stop, Diagnostic> {
+    let why = match preview(&insertion.script, &insertion.bytes(), seed, budget) {
+        Some(Preview { performance, is_reached, output, .. }) => {
+            return Ok(Stop { performance, is_reached, output });
+        }
+        None if budget.exhausted().is_some() => {
+            "the performance takes too long to show the table here"
+        }
+        None => "no performance that was tried gets here",
     };
-    entries.iter().map(statement).collect()
+    Err(Diagnostic::error(Code::Undecided, why))
 }
 
-/// Gives the line that they stand under and their bytes. That is a later line than the one asked
-/// for if no statement can stand there, as in the middle of a list.
-fn with_insertion(
-    routine: &Routine,
-    line: usize,
-    statements: &[String],
-    budget: &Budget,
-) -> Result<(usize, Script, Range<usize>), Rejected> {
-    routine.load(budget)?;
-    let text = &routine.text;
-    let insert = |at: usize, statements: &[String]| {
-        let insertion = statements.iter().map(|it| format!("\n{it}")).join("") + "\n" + STOP;
-        let script = routine.load_as(&[&text[..at], &insertion, &text[at..]].concat(), budget)?;
-        Ok((script, at + 1..at + insertion.len()))
+/// What came of the statement with this index.
+fn answer(tried: &Tried, index: usize, insertion: &Insertion, stop: &Stop) -> Value {
+    let bytes = insertion.starts[index]..insertion.starts[index + 1];
+    let own = stop.output.iter().filter(|it| start_of(it).is_some_and(|at| bytes.contains(&at)));
+    let output = match stop.performance.unjudged.iter().any(|it| bytes.contains(&it.bytes().start))
+    {
+        true => "This asks about every performance. Keep it, and Check answers.".to_owned(),
+        false => {
+            own.map(|it| render::happening(it, insertion.script.sources(), &[], STYLE)).join("")
+        }
     };
-    let ends = (1..).zip(text.match_indices('\n').map(|(at, _)| at).chain([text.len()]));
-    let last = ends.clone().last().unwrap_or_default();
-    let mut near = ends.skip(line.saturating_sub(1)).take(MOST_LINES_PASSED);
-    let (line, at) = near.find(|&(_, at)| insert(at, &[]).is_ok()).unwrap_or(last);
-    insert(at, statements).map(|(script, inserted)| (line, script, inserted))
+    json!({ "text": tried.text, "onlyLooks": tried.only_looks, "output": output })
 }
 
-fn first_error(diagnostics: Vec<Diagnostic>) -> Option<Value> {
-    diagnostics.into_iter().find(Diagnostic::is_error).map(trouble)
+fn first_error(rejected: Rejected) -> Option<Diagnostic> {
+    rejected.diagnostics.into_iter().find(Diagnostic::is_error)
 }

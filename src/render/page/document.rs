@@ -99,6 +99,21 @@ impl Document {
             listing,
         }
     }
+
+    /// Tells the verdict on a test that is marked `fails`, in place of that on its routine.
+    #[cfg(feature = "playground")]
+    pub(crate) fn expect_failure(&mut self, verdict: crate::outcome::Verdict) {
+        use crate::outcome::Verdict::{Failed, Passed, Proved, Refuted};
+
+        let (verdict, how) = match verdict {
+            Refuted | Failed => (Passed, "and it does"),
+            Proved => (Failed, "but nothing in it goes wrong"),
+            _ => return,
+        };
+        let meaning = self.verdict.take().map(|(_, meaning)| meaning).unwrap_or_default();
+        let meaning = format!("This test is marked `fails`, {how}. {meaning}");
+        self.verdict = Some((verdict.name(), meaning));
+    }
 }
 
 /// The modules as one, in which they share a scope and so need no imports.

@@ -9,15 +9,16 @@ use crate::outcome::{
     Chance, Choice, ChoiceKind, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, RuleTable,
     Solution, SoughtStack, Verdict, Witness,
 };
+use crate::render::chance::interval;
 use crate::render::choices::mix_in_words;
 use crate::render::mean::mean_in_words;
 use crate::render::rule_card::RuleCard;
-use crate::render::{decimal, in_words, percentage};
+use crate::render::{decimal, grouped, in_words, percentage};
 
-/// A fraction that is longer tells a reader nothing.
-const LONGEST_FRACTION: usize = 24;
-/// The characters that fit across a card.
-const WIDEST_GRID: usize = 60;
+/// A figure that is longer gets a line of its own, under its bar.
+const LONGEST_FIGURE: usize = 24;
+/// In characters. The page's script deals a grid's columns onto a few cards if one is too narrow.
+const WIDEST_GRID: usize = 200;
 
 pub(super) struct Results {
     pub(super) problems: Truncated<Problem>,
@@ -51,7 +52,8 @@ pub(super) struct Bar {
     /// As a percentage of the chart's longest.
     pub(super) length: f64,
     pub(super) percentage: String,
-    pub(super) exactly: String,
+    /// A fraction, or a sample's count and interval.
+    pub(super) figure: String,
 }
 
 pub(super) struct PocketCard {
@@ -98,6 +100,7 @@ impl Results {
         let found = proof.solutions.as_ref().map_or(&[][..], |solutions| &solutions.found);
         let choices =
             counterexample.filter(|_| look_alikes.is_none()).map_or(&[][..], |one| &one.choices);
+        let odds = proof.odds.iter().chain(proof.sample.iter().flat_map(|sample| &sample.odds));
         let mut performances = Quota(FINDING_BYTES);
         Self {
             problems: problems(&proof.diagnostics, !has_steps, sources),
@@ -108,7 +111,7 @@ impl Results {
                 WitnessSection::new(quota, witness, sources)
             }),
             charts: Quota(FINDING_BYTES)
-                .fit(&proof.odds, |quota, odds| Chart::new(quota, odds, sources)),
+                .fit(&odds.collect::<Vec<_>>(), |quota, odds| Chart::new(quota, odds, sources)),
             cribs: pocket_cards(&proof.cribs, &proof.rules),
             solutions: Quota(FINDING_BYTES).fit(found, SolutionSection::new),
             maybe_more: proof.solutions.as_ref().is_some_and(|solutions| !solutions.complete),
@@ -157,15 +160,28 @@ impl Chart {
             value: quota.text(value),
             length: 100.0 * decimal(chance) / greatest,
             percentage: percentage(chance),
-            exactly: match chance {
-                Chance::Exact(fraction) => Some(fraction.to_string())
-                    .filter(|text| text.len() <= LONGEST_FRACTION)
-                    .unwrap_or_default(),
-                Chance::Sampled { hits, passes, .. } => format!("{hits} of {passes}"),
-            },
+            figure: quota.text(&figure(chance)),
         });
         let mean = odds.mean.as_ref().map(|mean| quota.text(&mean_in_words(mean)));
         Self { statement, bars, mean: mean.unwrap_or_default() }
+    }
+}
+
+impl Bar {
+    pub(super) fn has_long_figure(&self) -> bool {
+        self.figure.len() > LONGEST_FIGURE
+    }
+}
+
+fn figure(chance: &Chance) -> String {
+    match *chance {
+        Chance::Exact(ref fraction) => fraction.to_string(),
+        Chance::Sampled { hits, passes, trials } => {
+            let [low, high] = interval(hits, passes, trials).map(|end| end * 10_000.0);
+            let (low, high) = (low.floor() / 100.0, high.ceil() / 100.0);
+            let (hits, passes) = (grouped(hits), grouped(passes));
+            format!("{hits} of {passes} (95% interval: {low:.2}% to {high:.2}%)")
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::cards::TableView;
 use crate::cards::order;
 use crate::diagnostic::Span;
 use crate::outcome::{Choice, ChoiceKind, Decided, Happening, Round, Shown, Step};
-use crate::perform::Audience;
+use crate::perform::{Audience, which_of_like_cards};
 use crate::render::choices::grounds;
 
 /// Loops that lie deeper count as part of the one around them.
@@ -81,7 +81,13 @@ impl Recorder {
     /// A choice that moves cards gets no step of its own, since the move has one.
     fn choice(&mut self, Choice { span, kind, name, value, homes, .. }: &Choice) {
         let words = match kind {
-            ChoiceKind::Choose => format!("A free choice: {name} is {}", as_in_a_book(value)),
+            ChoiceKind::Choose if homes.is_empty() => {
+                format!("A free choice: {name} is {}", as_in_a_book(value))
+            }
+            ChoiceKind::Choose => {
+                let which = which_of_like_cards(&self.table, homes);
+                format!("A free choice: {name} is {}{which}", as_in_a_book(value))
+            }
             ChoiceKind::Either => format!("A free choice: way {value}"),
             ChoiceKind::Repeat => format!("A free choice: {value}"),
             _ => return,

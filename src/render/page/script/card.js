@@ -54,9 +54,9 @@ function drawBack(back) {
  */
 function drawHint(back) {
   const word = wordOn(back);
-  if (word !== undefined) return svg("path", { d: "M4 136.5H96", class: "band", stroke: colourOf(word) });
+  if (word !== undefined) return svg("path", { d: "M4 2.5H96M4 137.5H96", class: "band", stroke: colourOf(word) });
   const blank = svg("rect", { class: "inset", width: 100, height: 140, rx: 7 });
-  return svg("g", { transform: "translate(74 52) scale(.25)" }, blank, drawFace(back));
+  return svg("g", { class: "gaff" }, blank, drawFace(back));
 }
 
 /**
@@ -80,15 +80,23 @@ function squeezed(text, fitting, textLength) {
 }
 
 /**
- * The word runs along the edges, so that it can be read in a spread.
+ * In a spread the word can be read along an edge, and in a column along the top. A symbol serves as an index too.
  * @param {string} word
  */
 function wordedFace(word) {
-  const edges = [90, 270].map((turn) =>
-    svg("text", { class: "word", x: 50, y: 112, transform: `rotate(${turn} 50 70)`, ...squeezed(word, 12, 120) }, word),
+  const edges = [90, 270].map((turn) => {
+    const place = { x: 50, y: 112, transform: `rotate(${turn} 50 70)` };
+    return svg("text", { class: "word edge", ...place, ...squeezed(word, 12, 120) }, word);
+  });
+  const href = `#symbol-${word}`;
+  if (!document.getElementById(href.slice(1))) {
+    const heading = svg("text", { class: "word heading", x: 50, y: 32, ...squeezed(word, 8, 88) }, word);
+    return svg("g", { class: "black" }, ...edges, heading);
+  }
+  const indices = Object.entries({ corner: 14, "corner spare": 87 }).map(([name, x]) =>
+    svg("use", { class: name, href, transform: `translate(${x} 22) scale(.46) translate(-50 -70)` }),
   );
-  const symbol = document.getElementById(`symbol-${word}`) ? [svg("use", { href: `#symbol-${word}` })] : [];
-  return svg("g", { class: "black" }, ...edges, ...symbol);
+  return svg("g", { class: "black" }, ...edges, svg("use", { href }), ...indices);
 }
 
 /** @param {string} number */

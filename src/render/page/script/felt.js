@@ -68,11 +68,12 @@ export class Felt {
         const card = this.#card(key, face, back, before.get(key));
         const [hidden, marked] = [audience && !up, picture.marked.includes(home)];
         const covered = at > 0 && spots[at].y === spots[at - 1].y && spots[at].x - spots[at - 1].x < cardWidth;
+        const overlaid = at > 0 && spots[at].y < spots[at - 1].y;
         const [known, side] = [cardName(face) + backName(back), up ? "up" : "down"];
         const seen = hidden ? `A face-down card${backName(back)}` : `${known}, face ${side}`;
         card.ariaLabel = `${seen}, position ${place} of ${pile.size} in ${pileName(pile)}${marked ? mark : ""}`;
         card.title = hidden ? "" : known;
-        for (const [name, on] of Object.entries({ down: !up, hidden, marked, covered }))
+        for (const [name, on] of Object.entries({ down: !up, hidden, marked, covered, overlaid }))
           card.classList.toggle(name, on);
         card.style.transform = `translate(${x + spots[at].x}px, ${y + spots[at].y}px) scale(${cardWidth / ARTWORK_WIDTH})`;
         card.style.zIndex = String(pile.cards.length - at);
