@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { PHONE, browserTest, draws, example, newFolder, patter, text, turnAround } from "./support.js";
+import { PHONE, browserTest, draws, example, lookAlike, newFolder, patter, text, turnAround } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -261,7 +261,7 @@ for (const [way, script] of Object.entries({
         const clip = (await own.boundingBox()) ?? assert.fail();
         const before = await page.screenshot({ clip });
         await marked.evaluateAll((parts) => parts.forEach((part) => (part.style.opacity = "0")));
-        assert(!before.equals(await page.screenshot({ clip })), `nothing of ${name}'s ${mark} shows`);
+        assert(!(await lookAlike(page, before, await page.screenshot({ clip }))), `nothing of ${name}'s ${mark} shows`);
       }
     },
   );

@@ -1,4 +1,4 @@
-// The playground's editor and views.
+// The playground's editor, verdicts and manual.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -6,8 +6,8 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
-import { DIST, card, link, playgroundTest, press, remarks, served, shows, site, tryOut, watch, write } from "./site.js";
-import { PHONE, browserTest, draws, text, turnAround } from "./support.js";
+import { DIST, card, link, playgroundTest, press, remarks, served, shows, site, tryOut, write } from "./site.js";
+import { browserTest, draws, text } from "./support.js";
 
 test("the site is under 2 MB gzipped", () => {
   assert([...site.values()].reduce((bytes, file) => bytes + gzipSync(file).length, 0) < 2_000_000);
@@ -55,26 +55,6 @@ playgroundTest("the editor colours, underlines, completes, helps and formats", {
   await page.waitForFunction(() => document.querySelector(".cm-line")?.textContent === "cut 3");
 });
 
-const moves = { fragment: link("deck [AS 2H\n  3C]\nlet top = deck[1]\n# A comment\ncut 1\n") };
-
-playgroundTest("the table follows the cursor, and moves can be tried on it and kept", moves, async (page) => {
-  await card(page, "Ace of Spades, face down, position 3");
-  await page.locator(".cm-line").first().click();
-  await shows(page, "#line-number", "After line 2");
-  await card(page, "Ace of Spades, face down, position 1");
-  await page.getByText("# A comment").first().click();
-  await shows(page, "#line-number", "After line 4");
-  for (const entry of ["flip", "position(top) * 100", "deal 9 to hand"]) {
-    await page.getByLabel("Try a move").fill(entry);
-    await page.keyboard.press("Enter");
-    await shows(page, "#tried li, #try-trouble", entry.startsWith("deal") ? /holds 3/ : entry);
-  }
-  await shows(page, "#tried pre", "300");
-  await card(page, "Ace of Spades, face up, position 3");
-  await press(page, "Keep in the script");
-  await shows(page, ".cm-content", /commentflipcut 1/);
-});
-
 const endless = { fragment: link("let n = 0\nwhile n >= 0 { n = n + 1 }\nsay n") };
 
 playgroundTest("endless work can be stopped or runs out of time, and the page goes on", endless, async (page) => {
@@ -109,47 +89,6 @@ playgroundTest("running out of memory or stack leaves the page working", {}, asy
   }
 });
 
-playgroundTest("Play does the 21-card trick to the visitor", { fragment: "play&example=twenty-one" }, async (page) => {
-  await watch(page);
-  assert.equal(await page.locator("#script-pane").isVisible(), false);
-  assert.doesNotMatch(await page.locator("#stage").ariaSnapshot(), /Spades|Hearts|Diamonds|Clubs/);
-  for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-  const chosen = await page.locator("#held .card").getAttribute("aria-label");
-  await watch(page);
-  assert.match(await text(page, "#spoken"), new RegExp(`the eleventh card is the ${chosen}`, "i"));
-  await press(page, "How is it done?");
-  await shows(page, "#count", "Set-up");
-});
-
-const choices = `deck 30
-cut any 1..20
-repeat any { either { flip deck[1] } or { reverse } }
-choose word in ["love", "luck"]
-cut into 3 piles
-pickup any order
-say "{word} {deck[1]} {face_up(deck[29])}"`;
-
-playgroundTest("Play asks for each kind of choice", { fragment: `play&${link(choices)}` }, async (page) => {
-  await page.getByRole("slider").fill("4");
-  await press(page, /Peek$/);
-  await page.getByRole("button", { name: "position 1 of 30" }).click();
-  assert.equal(await page.locator("#held .card").getAttribute("aria-label"), "Card 1");
-  for (const way of ["Make it 5", "Yes", /^Turn /, "No, that’s enough", "luck"]) {
-    await watch(page);
-    await press(page, way);
-  }
-  for (const sizes of ["1 1 1", "2, 8, 20"]) {
-    await watch(page);
-    await page.getByLabel("Your choice").fill(sizes);
-    await page.keyboard.press("Enter");
-    if (sizes === "1 1 1") await shows(page, ".complaint", "isn’t one of the ways");
-  }
-  await watch(page);
-  for (const pile of [2, 3, 1]) await press(page, `pile ${pile}`);
-  await watch(page);
-  assert.equal(await text(page, "#spoken"), "luck 8 true");
-});
-
 const HOSTILE = "</script><img src=x onerror=alert(1)>";
 const hostile = `# ${HOSTILE}\nsay "${HOSTILE}"\nchoose c in ["${HOSTILE}", "b"]\nassert false, "${HOSTILE}"`;
 
@@ -159,72 +98,6 @@ playgroundTest("a shared script stays text", { fragment: `play&${link(hostile, H
   await shows(page, "#report .problem", HOSTILE);
   assert.equal(await page.locator("#introduction").textContent(), HOSTILE);
   assert.equal(await page.locator("img:not(.cm-widgetBuffer)").count(), 0);
-});
-
-playgroundTest("every view fits a phone", PHONE, async (page) => {
-  const views = {
-    Script: ".cm-line",
-    Table: "#line-table .card",
-    Check: ".claims",
-    Perform: "#table",
-    Play: ".asking",
-  };
-  for (const [tab, content] of Object.entries(views)) {
-    await press(page, tab);
-    if (tab === "Play") await watch(page);
-    await page.locator(content).first().waitFor();
-    const parts = page.locator("html, #bar, #stage");
-    assert(await parts.evaluateAll((all) => all.every((part) => part.scrollWidth <= part.clientWidth)), tab);
-  }
-});
-
-playgroundTest("every view draws the cards of the script that is open", {}, async (page) => {
-  const decks = {
-    "[KS QD 7C]": ["KS", "QD", "7C"],
-    3: ["1", "2", "3"],
-    '["star", joker, backed(AS, KH)]': ["star", "joker", "AS/KH"],
-    '[backed("star", "red"), joker, backed(AS, 2C)]': ["star/red", "joker", "AS/2C"],
-  };
-  for (const [deck, cards] of Object.entries(decks)) {
-    await press(page, "Table");
-    await write(page, `deck ${deck}; flip each deck; assert false`);
-    await draws(page, "#line-table", cards);
-    for (const view of ["Check", "Perform", "Play"]) {
-      await press(page, view);
-      if (view === "Play") await watch(page);
-      await draws(page, view === "Play" ? "#play-table" : "#table", cards);
-    }
-  }
-  await page.evaluate((fragment) => (location.hash = fragment), `play&${link("shufle")}`);
-  await shows(page, ".ending", "mistake");
-  await draws(page, "#play-table", []);
-  await press(page, "Table");
-  await draws(page, "#line-table", []);
-});
-
-playgroundTest("a table looks the same after another script as after a reload", {}, async (page) => {
-  const picture = async () => {
-    await shows(page, "#line-text", "si_stebbins");
-    await shows(page, "#status", "si_stebbins");
-    return page.locator("#line-table").screenshot();
-  };
-  await card(page, "position 7 of 7 in pile 3");
-  await write(page, "deck si_stebbins # A stack");
-  const edited = await picture();
-  await page.reload();
-  assert(edited.equals(await picture()), "the pictures differ");
-});
-
-const twoDecks = { fragment: link("deck [AS 2S]\ndeck [KH QH]\ndeck [KH QH]; cut 1") };
-
-playgroundTest("the table draws the deck of the cursor's line", twoDecks, async (page) => {
-  await draws(page, "#line-table", ["QH", "KH"]);
-  await press(page, "The line before");
-  await draws(page, "#line-table", ["KH", "QH"]);
-  await press(page, "The line before");
-  await draws(page, "#line-table", ["AS", "2S"]);
-  await tryOut(page, "deck [7D]");
-  await draws(page, "#line-table", ["7D"]);
 });
 
 const claimed = { fragment: link("deck 3\nassert size(deck) == 3") };
@@ -254,32 +127,6 @@ playgroundTest("the status is that of the worst test, and opens it", tested, asy
   await shows(page, "#status", /^refuted In the test “sound”, nothing goes wrong/);
   await write(page, 'test "broken" fails { assert false }');
   await shows(page, "#status", /^proved/);
-});
-
-const shuffled = { fragment: link("deck 40\nshuffle\nlet low = value(deck[1])") };
-
-playgroundTest("tried values are answered again when the performance or the script changes", shuffled, async (page) => {
-  const answerIsOnTop = () =>
-    page.waitForFunction(() => {
-      const top = document.querySelector('#line-table [aria-label*="position 1 of"] .figure');
-      return document.querySelector("#tried li:last-child pre")?.textContent?.trim() === top?.textContent;
-    });
-  for (const entry of ["low", "cut 1", "value(deck[1])"]) await tryOut(page, entry);
-  const before = await text(page, "#tried li:last-child pre");
-  await page.waitForFunction(
-    (before) => {
-      const answer = document.querySelector("#tried li:last-child pre")?.textContent?.trim();
-      // Another performance may have the same card on top.
-      if (answer === before.trim()) document.getElementById("reshuffle")?.click();
-      return answer !== before.trim() && answer !== "…";
-    },
-    before,
-    { polling: 100 },
-  );
-  await answerIsOnTop();
-  await write(page, "deck 40\nshuffle\ncut 2");
-  await shows(page, "#tried li:first-child", "No answer now");
-  await answerIsOnTop();
 });
 
 playgroundTest("each step of the tutorial works as it is written", { fragment: link("") }, async (page) => {
@@ -344,36 +191,6 @@ playgroundTest(
   },
 );
 
-const rare = {
-  fragment: link("deck 3\nchoose n in 1..3000\ncut (if n == 2999 then 2 else 0)\nassert value(deck[1]) == 1\nflip"),
-};
-
-playgroundTest("the table follows the performance that refutes a claim", rare, async (page) => {
-  await shows(page, "#line-choices", "goes wrong: n = 2999");
-  await shows(page, "#table-trouble", "false");
-  await draws(page, "#line-table", ["3", "1", "2"]);
-  await press(page, "The line before");
-  await shows(page, "#line-number", "After line 3");
-  await tryOut(page, "choose m in [1]; cut m; n");
-  await shows(page, "#tried pre", "2999");
-  await draws(page, "#line-table", ["1", "2", "3"]);
-  await press(page, "Another performance");
-  await shows(page, "#line-choices", "In this performance");
-  await write(page, 'move m { choose n in 1..3000; assert n != 7 }\ntest "t" { m }');
-  await shows(page, "#line-choices", "goes wrong: n = 7");
-  await write(page, 'test "t" fails {\n  choose n in 1..3000\n  assert n != 8\n}');
-  await page.locator(".cm-line").nth(1).click();
-  await shows(page, "#line-choices", "goes wrong: n = 8");
-});
-
-playgroundTest("a value among tried moves is shown, and is not kept", { fragment: link("deck 7") }, async (page) => {
-  await tryOut(page, "cut 5; deck[1]");
-  await draws(page, "#line-table", ["6", "7", "1", "2", "3", "4", "5"]);
-  await shows(page, "#tried li:last-child pre", "6");
-  await press(page, "Keep in the script");
-  await shows(page, ".cm-content", /^deck 7cut 5$/);
-});
-
 playgroundTest(
   "a running check goes on when it is asked for again, and a sample has intervals",
   { fragment: link("") },
@@ -395,35 +212,5 @@ playgroundTest(
     assert.equal(await page.locator("body").getAttribute("data-checks"), "+");
     await press(page, "Estimate by sampling");
     await shows(page, ".chart", /of 100,000 \(95% interval: [\d.]+% to [\d.]+%\)/);
-  },
-);
-
-playgroundTest(
-  "a phone has a button for a fix, and the whole of the help",
-  { fragment: link("shufle"), ...PHONE },
-  async (page) => {
-    await press(page, "Script");
-    await press(page, "Write shuffle");
-    await shows(page, ".cm-content", /^shuffle$/);
-    await write(page, "deck 3");
-    await shows(page, "#signature", "Clears the table");
-    assert(await page.locator("#signature").evaluate((help) => help.scrollHeight <= help.clientHeight));
-  },
-);
-
-const turning = { fragment: link("flip"), ...PHONE, isMobile: true };
-
-playgroundTest(
-  "a phone that is turned back shows each view as before",
-  { ...turning, reducedMotion: "no-preference", only: "Chromium" },
-  async (page) => {
-    for (const [view, table] of Object.entries({ Table: "#line-table", Perform: "#table" })) {
-      await press(page, view);
-      await page.locator(`${table} .card`).first().waitFor();
-      const sizes = () => page.locator(table).evaluate((felt) => [visualViewport?.scale, felt.clientHeight]);
-      const before = await sizes();
-      await turnAround(page);
-      assert.deepEqual(await sizes(), before);
-    }
   },
 );

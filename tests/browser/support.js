@@ -31,8 +31,8 @@ const launchers = {
     firefox.launch({
       executablePath: program("FIREFOX"),
       channel: "moz-firefox",
-      // Playwright doesn't notice a page that comes back from the cache.
-      firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0 },
+      // Playwright doesn't notice a page that comes back from the cache, and can't ask for less motion.
+      firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0, "ui.prefersReducedMotion": 1 },
     }),
 };
 /** @type {Map<string, import("playwright-core").Browser>} */
@@ -154,3 +154,25 @@ export async function turnAround(page) {
     });
   }
 }
+
+/**
+ * Whether two screenshots differ by no more than a browser's rounding of colours.
+ * @param {Page} page
+ * @param {Buffer[]} pictures
+ */
+export const lookAlike = (page, ...pictures) =>
+  page.evaluate(
+    async (pictures) => {
+      const pixels = async (/** @type {string} */ base64) => {
+        const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (sign) => sign.charCodeAt(0))]));
+        const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (
+          new OffscreenCanvas(image.width, image.height).getContext("2d")
+        );
+        canvas.drawImage(image, 0, 0);
+        return canvas.getImageData(0, 0, image.width, image.height).data;
+      };
+      const [one, other] = await Promise.all(pictures.map(pixels));
+      return one.length === other.length && one.every((value, at) => Math.abs(value - other[at]) < 32);
+    },
+    pictures.map((picture) => picture.toString("base64")),
+  );
