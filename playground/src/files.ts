@@ -4,7 +4,7 @@ import { button, element, notify, onClick, parent, select, sentence } from "./do
 import { Engine, Halt } from "./engine";
 import { MOST_BYTES, toBase64 } from "./link";
 import type { Navigation } from "./navigation";
-import type { Report, Trouble } from "./protocol";
+import type { Reply, Report, Trouble } from "./protocol";
 import type { ReportView } from "./report-view";
 import type { Workbench } from "./workbench";
 
@@ -66,14 +66,21 @@ export function offerFiles(bench: Workbench, reports: ReportView, navigation: Na
   bench.on(["open", "edit"], () => listFiles(bench, navigation));
 }
 
-/** A script takes the editor, unless another one names it. Every other file is put beside the script. */
 async function open(files: File[], bench: Workbench, navigation: Navigation): Promise<void> {
-  const texts = new Map<string, string>();
+  const [texts, warnings] = [new Map<string, string>(), new Array<string>()];
   for (const file of files) {
-    const text = await read(file, bench).catch((error: Error) => notify(`${file.name} isn’t opened. ${error.message}`));
-    if (text === undefined) return;
-    texts.set(file.name, text);
+    const got = await read(file, bench).catch((error: Error) => notify(`${file.name} isn’t opened. ${error.message}`));
+    if (!got) return;
+    texts.set(file.name, got.text);
+    if (got.warning) warnings.push(`${got.warning}.`);
   }
+  place(texts, bench, navigation);
+  if (warnings.length > 0)
+    notify(`${warnings.join(" ")} If a letter is wrong, save the file as UTF-8 and open it again.`);
+}
+
+/** A script takes the editor, unless another one names it. Every other file is put beside the script. */
+function place(texts: Map<string, string>, bench: Workbench, navigation: Navigation): void {
   const isNamed = (name: string, text: string) => [`"${name}"`, `/${name}"`].some((path) => text.includes(path));
   const isUsed = (name: string) =>
     [bench.routine.text, ...texts.values()].some((text) => text !== texts.get(name) && isNamed(name, text));
@@ -109,11 +116,15 @@ function isScript(name: string): boolean {
 }
 
 /** In whichever encoding it was saved. */
-async function read(file: File, { engine }: Workbench): Promise<string> {
+async function read(file: File, { engine }: Workbench): Promise<Reply<"decode">> {
   if (file.size > MOST_BYTES) throw new Error(`The playground takes files of up to ${MOST_BYTES >> 20} MiB.`);
-  const text = await engine.ask("decode", { base64: toBase64(await file.arrayBuffer()), seconds: 10 });
-  if (text instanceof Halt) throw new Error(text.reason);
-  return text;
+  const reply = await engine.ask("decode", {
+    name: file.name,
+    base64: toBase64(await file.arrayBuffer()),
+    seconds: 10,
+  });
+  if (reply instanceof Halt) throw new Error(reply.reason);
+  return reply;
 }
 
 function listFiles(bench: Workbench, navigation: Navigation): void {

@@ -133,7 +133,7 @@ interface Place extends Subject {
 
 export interface Tasks {
   catalogue: [object, { artwork: string; examples: Example[] }];
-  decode: [{ base64: string }, string];
+  decode: [{ name: string; base64: string }, { text: string; warning: string | null }];
   analyse: [Subject, Analysis];
   complete: [Place, { from: number; options: { name: string; kind: string; help: Paragraph[] }[] }];
   signature: [Place, { forms: string[]; summary: string } | null];

@@ -27,7 +27,7 @@ function routineAt(path) {
   const files = {};
   /** @param {string} file @returns {string} */
   const read = (file) => {
-    const text = ask({ task: "decode", base64: readFileSync(file).toString("base64") });
+    const { text } = ask({ task: "decode", name: file, base64: readFileSync(file).toString("base64") });
     for (const [, name] of text.matchAll(/(?:use|from) "(.+?)"/g)) {
       const named = join(dirname(file), name);
       if (existsSync(named) && statSync(named).isFile()) files[basename(name)] ??= read(named);

@@ -114,6 +114,17 @@ playgroundTest(
   },
 );
 
+playgroundTest(
+  "a file that is not Unicode opens, and says how it was read",
+  { fragment: link(""), only: "Chromium" },
+  async (page) => {
+    const buffer = Buffer.from('deck 3\r\nsay "Bêche"', "latin1");
+    await page.locator("#picker").setInputFiles({ name: "old.trick", mimeType: "text/plain", buffer });
+    await shows(page, "#notice", "old.trick was read as windows-1252, since line 2");
+    await shows(page, ".cm-content", "Bêche");
+  },
+);
+
 const withTest = {
   fragment: link('deck [AS 2S]\ntest "other" { deck [KH] }'),
   only: /** @type {const} */ ("Chromium"),

@@ -24,7 +24,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::base::budget::{Budget, Reason};
-use crate::base::encoding;
+use crate::base::encoding::Decoded;
+use crate::diagnostic::{Role, Source};
 use crate::manual;
 use crate::render::page;
 use routine::Routine;
@@ -48,7 +49,7 @@ struct Request {
 #[serde(tag = "task", rename_all = "lowercase")]
 enum Task {
     Catalogue,
-    Decode { base64: String },
+    Decode { name: String, base64: String },
     Analyse,
     Complete { cursor: usize },
     Signature { cursor: usize },
@@ -82,8 +83,12 @@ fn answer(Request { routine, seconds, task }: Request, gauge: Gauge) -> Value {
             });
             json!({ "artwork": page::artwork(), "examples": examples.collect_vec() })
         }
-        Task::Decode { base64 } => {
-            json!(encoding::decode(&BASE64_STANDARD.decode(base64).unwrap_or_default()))
+        Task::Decode { name, base64 } => {
+            let Decoded { text, not_unicode } =
+                Decoded::of(&BASE64_STANDARD.decode(base64).unwrap_or_default());
+            let line = |at| Source::new("", Role::Script, &text[..at]).line(at);
+            let warning = not_unicode.map(|it| it.in_words(&name, line(it.at)));
+            json!({ "text": text, "warning": warning })
         }
         Task::Analyse => editing::analyse(&routine, budget),
         Task::Complete { cursor } => editing::complete(&routine, cursor, budget),
