@@ -125,9 +125,13 @@ impl Canonical {
         }
         self.gather_like_entries(&mut entries);
         // An entry that holds all the draws of an inner urn holds just that urn's cards. But within
-        // a forgotten order, a real shuffle is worth keeping: its draws may be all that is left.
+        // a forgotten order, a real shuffle is worth keeping: its draws may be all that is left,
+        // unless a pass has left them behind.
         let mut loss = urn.loss;
-        let may_open = |inner: &CanonicalUrn| urn.loss.is_none() || inner.loss.is_some();
+        let is_passed =
+            urn.loss.is_some_and(|it| it.pile > Loss::KEYS && it.pile % Loss::KEYS == 1);
+        let may_open =
+            |inner: &CanonicalUrn| urn.loss.is_none() || inner.loss.is_some() || is_passed;
         while let Some((index, inner)) = entries
             .iter()
             .enumerate()
@@ -140,9 +144,7 @@ impl Canonical {
                     .map(|&entry| UrnEntry { side: side.given(entry.side), ..entry }),
             );
             self.gather_like_entries(&mut entries);
-            loss = loss
-                .zip(inner.loss)
-                .map(|(outer, inner)| Loss { at: outer.at.min(inner.at), ..outer });
+            loss = loss.map(|it| Loss { at: it.at.min(inner.loss.unwrap_or(it).at), ..it });
         }
         let deepest = entries
             .iter()

@@ -4,11 +4,12 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::{iter, mem};
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::bytes::{pile_from, tag, token};
 use super::learning::Abstraction;
-use super::projection::{Projection, pile_key};
+use super::projection::{Projection, key_of_place, pile_key};
 use crate::base::varint::Reader;
 use crate::cards::table::{CardId, Deal, Pile, PileId, Side, Slot, Table};
 use crate::cards::{Colour, Face, Suit};
@@ -17,7 +18,7 @@ use crate::machine::Arrangement;
 use crate::machine::Caller;
 use crate::machine::List;
 use crate::machine::{Machine, State, Value};
-use crate::symbolic::{AttributeId, Linear, Loss, Residue, Stretch, Sum, Term};
+use crate::symbolic::{AttributeId, Joint, Linear, Loss, Residue, Stretch, Sum, Term};
 use crate::symbolic::{Knowledge, Member, NO_HOME, Pack, UrnEntry};
 
 /// Where each routine under way stands in an encoded state, the outermost first.
@@ -125,7 +126,8 @@ impl Decoding<'_> {
                 let (taken, tag) = (self.input.index(), self.input.byte());
                 Value::Walk(self.list(tag), taken)
             }
-            tag::OF => Value::Of(self.like_terms(1).next().expect("one term was written")),
+            tag::OF => Value::Of(self.term()),
+            tag::SELECTED => Value::Selected(self.term()),
             tag::SUM => Value::Sum(Arc::new(self.sum())),
             how @ (tag::SORTED | tag::DESCENDING | tag::DISTINCT) => {
                 let how = match how {
@@ -157,14 +159,23 @@ impl Decoding<'_> {
         Sum { linear, residue, has_grown }
     }
 
+    fn term(&mut self) -> Term {
+        self.like_terms(1).next().expect("one term was written")
+    }
+
     fn linear(&mut self) -> Linear {
+        let joint = |this: &mut Self| Joint {
+            factor: this.input.signed(),
+            terms: (0..this.input.size()).map(|_| this.term()).collect(),
+        };
+        let joints = (0..self.input.size()).map(|_| joint(self)).collect();
         let (constant, size) = (self.input.signed(), self.input.size());
         let mut terms = Vec::with_capacity(size);
         while terms.len() < size {
             let like = self.input.size();
             terms.extend(self.like_terms(like));
         }
-        Linear { constant, terms }
+        Linear { constant, terms, joints }
     }
 
     fn like_terms(&mut self, count: usize) -> impl Iterator<Item = Term> + use<> {
@@ -231,21 +242,27 @@ impl Decoding<'_> {
         let header = self.input.size();
         let size = header >> 2;
         pile.width = if header & 1 == 1 { NonZeroUsize::new(self.input.size()) } else { None };
-        let (key, forgotten) = match self.projection.keeps(key) {
-            false => (key, size),
-            true if header & 2 == 0 => (key, 0),
-            true => {
-                (self.projection.looks_back(key).map_or(key, |(key, _)| key), self.input.size())
-            }
-        };
+        let (projection, passed) =
+            (self.projection, if header & 2 == 0 { 0 } else { self.input.size() });
+        let (top, bottom) = projection.ends(key, size);
         pile.refill(|cards| {
-            if forgotten > 0 {
-                let card =
-                    self.pack.add(Knowledge::Forgotten(Loss { pile: key, at: self.outermost }));
-                cards.resize(forgotten, Slot::new(card, Side::HIDDEN));
-            }
+            self.forgotten(
+                (0..passed).map(|_| projection.looks_back(key).map_or(key, |it| it.0)),
+                cards,
+            );
+            self.slots(top, cards);
+            self.forgotten((top..size - bottom).map(|index| key_of_place(key, index, size)), cards);
             self.slots(size, cards);
         });
+    }
+
+    /// Adds a slot for each key. Those with one key share a card.
+    #[inline]
+    fn forgotten(&mut self, keys: impl Iterator<Item = u32>, slots: &mut Vec<Slot>) {
+        for (count, pile) in keys.dedup_with_count() {
+            let card = self.pack.add(Knowledge::Forgotten(Loss { pile, at: self.outermost }));
+            slots.extend(iter::repeat_n(Slot::new(card, Side::HIDDEN), count));
+        }
     }
 
     /// Reads cards until there are `size`.

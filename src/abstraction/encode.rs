@@ -8,7 +8,7 @@ use std::borrow::Borrow;
 use super::bytes::{pile_code, tag, token};
 use super::canonical::{Canonical, CanonicalUrn};
 use super::learning::Abstraction;
-use super::projection::{KEY_OF_ROWS, Projection, pile_key};
+use super::projection::{KEY_OF_ROWS, Projection, leading_known, pile_key};
 use super::unordered::without_orders;
 use crate::base::tuning::Mechanisms;
 use crate::base::varint::Writer;
@@ -16,7 +16,7 @@ use crate::cards::table::{CardId, Pile, Side, Slot, Table};
 use crate::compile::{Pc, Program};
 use crate::machine::{Arrangement, Contents, List};
 use crate::machine::{State, Value};
-use crate::symbolic::{AttributeId, Linear, Loss, Stretch, Sum, Term};
+use crate::symbolic::{AttributeId, Joint, Linear, Loss, Stretch, Sum, Term};
 use crate::symbolic::{Knowledge, Member, Pack};
 
 /// Buffers that serve state after state.
@@ -148,8 +148,8 @@ impl Encoding<'_> {
             }
             Value::List(ref list) if list.is_a_row(self.pack.laid) => self.row(list.underlying(0)),
             Value::List(ref list) => self.list(list, 0),
-            Value::Of(term) => {
-                self.out.byte(tag::OF);
+            Value::Of(term) | Value::Selected(term) => {
+                self.out.byte(if let Value::Of(_) = value { tag::OF } else { tag::SELECTED });
                 self.like_terms(&[term]);
             }
             Value::Sum(ref sum) => {
@@ -198,7 +198,13 @@ impl Encoding<'_> {
         }
     }
 
-    fn linear(&mut self, Linear { constant, terms }: &Linear) {
+    fn linear(&mut self, Linear { constant, terms, joints }: &Linear) {
+        self.out.size(joints.len());
+        for Joint { factor, terms } in joints {
+            self.out.signed(*factor);
+            self.out.size(terms.len());
+            terms.chunks(1).for_each(|term| self.like_terms(term));
+        }
         self.out.signed(*constant);
         self.out.size(terms.len());
         let pack = self.pack;
@@ -355,18 +361,22 @@ impl Encoding<'_> {
     fn table(&mut self, table: &Table) {
         table.piles().for_each(|(id, pile)| {
             let key = pile_key(table, id);
-            let passed = if self.projection.keeps(key) { self.passed_cards(pile, key) } else { 0 };
-            self.out.size(
-                pile.len() << 2 | usize::from(passed > 0) << 1 | usize::from(pile.width.is_some()),
-            );
+            let (size, (top, bottom)) = (pile.len(), self.projection.ends(key, pile.len()));
+            let passed = if top > 0 { self.passed_cards(pile, key).min(top) } else { 0 };
+            self.out
+                .size(size << 2 | usize::from(passed > 0) << 1 | usize::from(pile.width.is_some()));
             pile.width.iter().for_each(|width| self.out.size(width.get()));
             if passed > 0 {
                 self.out.size(passed);
             }
-            if self.projection.keeps(key) {
+            if top == size {
                 let (upper, lower) = pile.cards.as_slices();
                 self.slots(&upper[passed.min(upper.len())..]);
                 self.slots(&lower[passed.saturating_sub(upper.len())..]);
+            } else if top + bottom > 0 {
+                self.scratch.used |= Mechanisms::PILE_ENDS;
+                let ends = pile.cards.range(passed..top).chain(pile.cards.range(size - bottom..));
+                ends.for_each(|&slot| self.slot(slot));
             }
         });
     }
@@ -439,6 +449,10 @@ impl Encoding<'_> {
             self.scratch.canonical.reduce(self.pack.cards[card], self.pack, self.projection);
         let side = slot.side().given(found);
         match self.scratch.canonical.held[card] {
+            // Where it lay before would only tell states apart.
+            0 if let Knowledge::Forgotten(loss) = knowledge => {
+                self.knowledge(Knowledge::Forgotten(loss.whole()), side)
+            }
             0 => self.knowledge(knowledge, side),
             number => self.token(token::HELD, side).number(number - 1),
         }
@@ -522,17 +536,4 @@ impl Encoding<'_> {
             self.out.number(entry.count);
         }
     }
-}
-
-/// How many cards come before the first that has not been looked at, or 0 if there is none. A draw
-/// from another urn than the last card's has mostly been looked at, if only in part.
-#[inline]
-fn leading_known(mut cards: impl DoubleEndedIterator<Item = Knowledge>) -> usize {
-    let last = cards.next_back();
-    let last_draw = last.filter(|last| matches!(last, Knowledge::Drawn { .. }));
-    let is_unknown = |knowledge| match knowledge {
-        Knowledge::Drawn { .. } => last_draw.is_none_or(|last| last == knowledge),
-        other => matches!(other, Knowledge::Riffled { .. }),
-    };
-    cards.chain(last).position(is_unknown).unwrap_or(0)
 }

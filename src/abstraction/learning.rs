@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bagging::Bagging;
-use super::projection::{KEYS_OF_A_PILE, Projection};
+use super::projection::Projection;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{Pc, Program};
 
@@ -67,6 +67,12 @@ impl Abstraction {
         self.refinements.contains_key(&Refinement::Everything)
     }
 
+    pub(crate) fn lists_pickups(&self) -> bool {
+        let asks =
+            [Refinement::Order(Loss::OF_A_PICKUP), Refinement::EveryOrder, Refinement::Everything];
+        asks.iter().any(|it| self.refinements.contains_key(it))
+    }
+
     pub(crate) fn forgets_an_order(&self) -> bool {
         self.projections.iter().any(|(_, projection)| !projection.unordered.is_empty())
     }
@@ -84,9 +90,12 @@ impl Abstraction {
         let refinements = refinements.into_iter().flat_map(|(refinement, pc)| match refinement {
             // A bag of a pile's passed cards costs less than a few of them in order.
             Refinement::Pile(loss) if keeps_whole_piles => {
-                let first = loss.pile - loss.pile % KEYS_OF_A_PILE;
-                let keys = first..first + KEYS_OF_A_PILE;
+                let first = loss.pile - loss.pile % Loss::KEYS;
+                let keys = first..first + Loss::KEYS;
                 keys.map(|pile| (Refinement::Pile(Loss { pile, ..loss }), pc)).collect()
+            }
+            Refinement::Pile(loss) if !tuning.allows(Mechanisms::PILE_ENDS) => {
+                vec![(Refinement::Pile(loss.whole()), pc)]
             }
             other => vec![(other, pc)],
         });

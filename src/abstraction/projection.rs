@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use crate::cards::Face;
 use crate::cards::table::{PileId, Table};
 use crate::symbolic::Refinement;
-use crate::symbolic::{FaceSet, Knowledge, NO_HOME};
+use crate::symbolic::{FaceSet, Knowledge, Loss, NO_HOME};
 
 #[derive(Clone, Debug)]
 pub(super) struct Projection {
@@ -18,7 +18,8 @@ pub(super) struct Projection {
     pub(super) homes: bool,
     /// `None` for all.
     piles: Option<FixedBitSet>,
-    /// The keys of the piles of which every card is remembered, but not the order.
+    /// The keys of the piles of which every card is remembered, but not the order. The key after
+    /// a pile's own stands for the order of only the cards that a pass has left behind.
     pub(super) unordered: Vec<u32>,
 }
 
@@ -56,8 +57,9 @@ impl Projection {
         projection.firsts = projection.classes.map(|class| class.first() as u8);
         let kept = projection.piles.iter().flat_map(FixedBitSet::ones).map(|key| key as u32);
         let whole =
-            kept.filter(|&key| key % KEYS_OF_A_PILE == 0 && projection.looks_back(key).is_none());
-        projection.unordered = whole.filter(|key| !all_ordered && !ordered.contains(key)).collect();
+            kept.filter(|&key| key % Loss::KEYS == 0 && projection.looks_back(key).is_none());
+        let bag = |key| [key, key + 1].into_iter().find(|it| !all_ordered && !ordered.contains(it));
+        projection.unordered = whole.filter_map(bag).collect();
         projection
     }
 
@@ -84,7 +86,20 @@ impl Projection {
         self.piles.as_ref().is_none_or(|piles| piles.contains(pile as usize))
     }
 
-    /// For a pile that is kept, the key under which its leading known cards are forgotten, and how
+    /// How many cards are kept at the top of a pile, and how many others at the bottom.
+    #[inline]
+    pub(super) fn ends(&self, pile: u32, size: usize) -> (usize, usize) {
+        if size == 0 || self.keeps(pile) {
+            return (size, 0);
+        }
+        let [top, bottom] = [Loss::TOP, Loss::BOTTOM].map(|end| {
+            let kept = (pile + end..).zip(Loss::DEPTHS).filter(|&(key, _)| self.keeps(key));
+            kept.last().map_or(0, |(_, depth)| depth.min(size))
+        });
+        (top, bottom.min(size - top))
+    }
+
+    /// The key under which a pile's leading known cards are forgotten, and how
     /// many stay.
     pub(super) fn looks_back(&self, pile: u32) -> Option<(u32, usize)> {
         (pile + 1..).zip(LOOKS_BACK).find(|&(key, _)| !self.keeps(key))
@@ -129,14 +144,12 @@ impl Projection {
 /// first unseen one, so many are remembered: at first none, then more each time that proves too
 /// few, and at last all.
 const LOOKS_BACK: [usize; 3] = [0, 1, 4];
-pub(super) const KEYS_OF_A_PILE: u32 = 1 + LOOKS_BACK.len() as u32;
 
 /// The entries at the start of a row are forgotten as the cards at the top of a pile are, under the
 /// keys after this one. See [`List::is_a_row`](crate::machine::List::is_a_row).
 pub(super) const KEY_OF_ROWS: u32 = 0;
 
-/// The key under which a whole pile is forgotten. The keys after it are those of the steps of
-/// [`LOOKS_BACK`].
+/// The key under which a whole pile is forgotten.
 ///
 /// Each named pile is remembered or forgotten by itself, the numbered ones together, and own piles
 /// by their name.
@@ -146,5 +159,29 @@ pub(super) fn pile_key(table: &Table, pile: PileId) -> u32 {
         PileId::Numbered(_) => table.named.len() as u32,
         PileId::Own(index) => table.named.len() as u32 + 1 + table.own[index as usize].0,
     };
-    (1 + group) * KEYS_OF_A_PILE
+    (1 + group) * Loss::KEYS
+}
+
+/// The key under which one card of a pile that is not kept is forgotten. It is that of the nearer
+/// end, though a pile that grows is mostly read from the top.
+pub(super) fn key_of_place(pile: u32, index: usize, size: usize) -> u32 {
+    let (end, depth) = match size - 1 - index {
+        height if 2 * height + 2 < index => (Loss::BOTTOM, height),
+        _ => (Loss::TOP, index),
+    };
+    let step = Loss::DEPTHS.iter().position(|&kept| depth < kept);
+    pile + step.map_or(0, |step| end + step as u32)
+}
+
+/// How many cards come before the first that has not been looked at, or 0 if there is none. A draw
+/// from another urn than the last card's has mostly been looked at, if only in part.
+#[inline]
+pub(super) fn leading_known(mut cards: impl DoubleEndedIterator<Item = Knowledge>) -> usize {
+    let last = cards.next_back();
+    let last_draw = last.filter(|last| matches!(last, Knowledge::Drawn { .. }));
+    let is_unknown = |knowledge| match knowledge {
+        Knowledge::Drawn { .. } => last_draw.is_none_or(|last| last == knowledge),
+        other => matches!(other, Knowledge::Riffled { .. }),
+    };
+    cards.chain(last).position(is_unknown).unwrap_or(0)
 }

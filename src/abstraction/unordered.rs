@@ -4,8 +4,8 @@
 
 use itertools::Itertools;
 
-use super::projection::{Projection, pile_key};
-use crate::cards::table::{CardId, Pile, Table};
+use super::projection::{Projection, leading_known, pile_key};
+use crate::cards::table::{CardId, Table};
 use crate::machine::State;
 use crate::symbolic::Loss;
 use crate::symbolic::{Knowledge, Pack};
@@ -17,28 +17,28 @@ const DEEPEST: u32 = 3;
 /// A state's table and pack without those orders, or `None` if they are as they were.
 #[cold]
 pub(super) fn without_orders(state: &State, projection: &Projection) -> Option<(Table, Pack)> {
-    let keyed = state.table.piles().map(|(id, pile)| (id, pile_key(&state.table, id), pile));
     let mut without_orders = None;
-    for (id, key, _) in keyed.filter(|(_, key, pile)| {
-        projection.unordered.contains(key) && has_an_order(pile, &state.pack)
-    }) {
-        let (table, pack) =
-            without_orders.get_or_insert_with(|| (state.table.clone(), state.pack.clone()));
-        pack.forget_order(
-            table.pile_mut(id).cards.make_contiguous(),
-            Loss { pile: key, at: state.outermost_pc() },
-        );
+    for (id, pile) in state.table.piles() {
+        let (key, pack) = (pile_key(&state.table, id), &state.pack);
+        let knowledge = pile.cards.iter().map(|slot| pack.knowledge(slot.card()));
+        let (key, size) = match projection.unordered.iter().find(|&&it| it / 2 == key / 2) {
+            Some(&whole) if whole == key => (whole, pile.len()),
+            Some(&passed) => (passed, leading_known(knowledge.clone())),
+            None => continue,
+        };
+        let is_a_bag =
+            knowledge.take(size).all_equal_value().is_ok_and(|it| pack.loss_behind(it).is_some());
+        if size > 1
+            && !is_a_bag
+            && pile.cards.range(..size).all(|it| may_be_pooled(it.card(), pack))
+        {
+            let (table, pack) =
+                without_orders.get_or_insert_with(|| (state.table.clone(), pack.clone()));
+            let cards = &mut table.pile_mut(id).cards.make_contiguous()[..size];
+            pack.forget_order(cards, Loss { pile: key, at: state.outermost_pc() });
+        }
     }
     without_orders
-}
-
-fn has_an_order(pile: &Pile, pack: &Pack) -> bool {
-    let knowledge = || pile.cards.iter().map(|slot| pack.knowledge(slot.card()));
-    let is_unordered =
-        knowledge().all_equal_value().is_ok_and(|knowledge| pack.loss_behind(knowledge).is_some());
-    pile.len() > 1
-        && !is_unordered
-        && pile.cards.iter().all(|slot| may_be_pooled(slot.card(), pack))
 }
 
 pub(super) fn may_be_pooled(card: CardId, pack: &Pack) -> bool {

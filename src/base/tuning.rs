@@ -8,7 +8,7 @@ use super::fuel::Steps;
 bitflags::bitflags! {
     /// A set of engines and reductions. `docs/proofs.md` says why each is sound.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Mechanisms: u32 {
+    pub(crate) struct Mechanisms: u64 {
         /// The search through every state.
         const EXACT = 1 << 0;
         /// Random performances.
@@ -58,15 +58,29 @@ bitflags::bitflags! {
         const COUNT_FORKS = 1 << 21;
         /// A comparison that a sum's bounds settle needs no fork.
         const BOUNDS = 1 << 22;
+        /// A pure expression of one unknown card is a table, by case analysis.
+        const TABLES = 1 << 23;
+        /// So is a summand that depends on two or three.
+        const JOINT_TABLES = 1 << 24;
+        /// Selecting by a face splits a shuffle into two that are riffled together.
+        const SELECTIONS = 1 << 25;
+        /// A block of a riffle is found by how many cards of each run lie above its ends.
+        const RIFFLE_BLOCKS = 1 << 26;
+        /// A state may keep only the few cards at the ends of a pile.
+        const PILE_ENDS = 1 << 27;
+        /// A `pickup any order` is one way that leaves a bag, until the order is asked for.
+        const PICKUP_BAGS = 1 << 28;
+        /// `lazy-sizes` does a loop that deals one card a round as one deal.
+        const COUNTED_DEALS = 1 << 29;
 
         /// A game is solved on beliefs, in independent parts.
-        const BELIEFS = 1 << 23;
+        const BELIEFS = 1 << 30;
         /// A game's nodes that have the same outcome are one.
-        const HASH_CONSING = 1 << 24;
+        const HASH_CONSING = 1 << 31;
         /// A game's value is bounded by how few cases the clues tell apart.
-        const PIGEONHOLE = 1 << 25;
+        const PIGEONHOLE = 1 << 32;
         /// Branch and bound begins with a strategy from local search.
-        const LOCAL_SEARCH = 1 << 26;
+        const LOCAL_SEARCH = 1 << 33;
     }
 }
 
@@ -81,7 +95,7 @@ impl Mechanisms {
         Self::DIAGRAM,
     ];
 
-    pub(crate) const REDUCTIONS: Self = Self::from_bits_truncate(u32::MAX << Self::ENGINES.len());
+    pub(crate) const REDUCTIONS: Self = Self::from_bits_truncate(u64::MAX << Self::ENGINES.len());
 
     #[cfg(test)]
     pub(crate) const OF_GAMES: Self = Self::from_bits_truncate(!(Self::BELIEFS.bits() - 1));
@@ -143,13 +157,13 @@ numbers! {
     // Sharing the work.
 
     /// A search that has grown large is less likely to finish than an engine that suits.
-    exact: Share = share(256, 3 * MILLION, 32, Steps::MAX);
+    exact: Share = share(256, 3 * MILLION, 48, Steps::MAX);
     /// Most false claims fail within a few thousand performances, or else very seldom.
-    sampling: Share = share(48, 8 * MILLION, 2, Steps::MAX);
+    sampling: Share = share(48, 4 * MILLION, 3, Steps::MAX);
     both_ends: Share = share(2048, Steps::MAX, 2048, 600 * MILLION);
     /// Bags leave few states if they help at all.
-    any_order: Share = share(256, 12 * MILLION, 8, 200 * MILLION);
-    lazy_sizes: Share = share(512, Steps::MAX, 8, 400 * MILLION);
+    any_order: Share = share(256, 8 * MILLION, 4, 200 * MILLION);
+    lazy_sizes: Share = share(512, Steps::MAX, 2, 400 * MILLION);
     /// It has limits of its own, since a count that is under way should not be dropped.
     diagram: Share = share(256, Steps::MAX, 256, Steps::MAX);
     /// An engine's shortest turn. The exact search decides most routines in its first.
@@ -227,6 +241,10 @@ numbers! {
     ways_of_cut_steps: u64 = 1 << 18, or 64;
     /// The values of a table's argument, and the entries of a list that a table is made with.
     largest_table: usize = 256, or 3;
+    /// The cases of a table of two or three cards. Three suits have 64, and two values 169.
+    largest_joint_table: usize = 64, or 4;
+    /// Every order of so few piles is listed for a `pickup any order`.
+    piles_listed: usize = 5, or 1;
 
     // Loops that only move cards about.
 

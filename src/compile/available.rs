@@ -32,12 +32,13 @@ impl<'a> Compiler<'a> {
     }
 
     /// It may miss that two expressions are the same.
-    fn is_same(&self, one: &Expr, other: &Expr) -> bool {
+    pub(super) fn is_same(&self, one: &Expr, other: &Expr) -> bool {
         use ExprKind::*;
         match (&one.kind, &other.kind) {
             _ if std::ptr::eq(one, other) => true,
             (Number(one), Number(other)) => one == other,
             (Deck, Deck) => true,
+            (NumberedPile(one), NumberedPile(other)) => self.is_same(one, other),
             (Name(one), Name(other)) => self.definition(one) == self.definition(other),
             (Index { list, index }, Index { list: other_list, index: other_index }) => {
                 self.is_same(list, other_list) && self.is_same(index, other_index)

@@ -3,7 +3,7 @@
 use super::compiler::{Compiler, LATER};
 use super::frame::Jumps;
 use super::instruction::{Instruction, Pc, Register, Walking};
-use super::program::{Constant, Quantifier};
+use super::program::{Constant, Quantifier, RegionKind};
 use crate::diagnostic::{FileId, Span};
 use crate::outcome::ChoiceKind;
 use crate::resolve::{Builtin, Definition, Feature, Fold, Function, for_each_subexpression};
@@ -91,12 +91,37 @@ impl<'a> Compiler<'a> {
             return Instruction::Fold { to, fold, list: operand };
         };
         let total = self.frame.fresh();
+        let filters = clauses.iter().rev().take_while(|it| matches!(it, Clause::If(_))).count();
+        let (outer, filters) = clauses.split_at(clauses.len() - filters);
+        let kind = match (fold, outer) {
+            (Fold::Count | Fold::Sum, _) => Some(RegionKind::Summand),
+            (Fold::List | Fold::Sort, [.., Clause::For { name, .. }])
+                if self.is_variable(item, name.span) =>
+            {
+                Some(RegionKind::Filter)
+            }
+            _ => None,
+        };
         self.set(list.span, total, Constant::Nothing);
         let walking = self.walking(fold, item, clauses).unwrap_or(Walking::InOrder);
-        let settled = self.folding(fold, list, clauses, walking, &mut |this| {
-            let entry = this.operand(item);
-            vec![this.emit(item.span, Instruction::Feed { total, fold, entry, target: LATER })]
-        });
+        let settled =
+            self.folding(
+                fold,
+                list,
+                if kind.is_some() { outer } else { clauses },
+                walking,
+                &mut |this| {
+                    let start = this.here();
+                    this.clauses(if kind.is_some() { filters } else { &[] }, walking, &mut |this| {
+                        let entry = this.operand(item);
+                        kind.into_iter().for_each(|kind| this.mark_region(start, kind, total));
+                        vec![this.emit(
+                            item.span,
+                            Instruction::Feed { total, fold, entry, target: LATER },
+                        )]
+                    })
+                },
+            );
         self.land(settled);
         Instruction::Finish { to, fold, total }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::frame::Frame;
 use super::instruction::{ClaimId, Instruction, Operand, Pc, Register};
-use super::program::{Claim, ClaimKind, Constant, Program, Site};
+use super::program::{Claim, ClaimKind, Constant, Program, Region, RegionKind, Site};
 use crate::base::budget::Budget;
 use crate::diagnostic::Span;
 use crate::resolve::{Definition, Resolution};
@@ -73,8 +73,14 @@ impl<'a> Compiler<'a> {
         instruction: Instruction,
     ) -> Pc {
         let (Frame { statement, routine, .. }, innermost_loop) = (&self.frame, self.innermost_loop);
-        let site =
-            Site { span, statement: *statement, routine: *routine, innermost_loop, declares };
+        let site = Site {
+            span,
+            statement: *statement,
+            routine: *routine,
+            innermost_loop,
+            declares,
+            region: None,
+        };
         self.program.sites.push(site);
         self.program.code.push(instruction);
         self.here() - 1
@@ -82,6 +88,17 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn jump(&mut self, span: Span) -> Pc {
         self.emit(span, Instruction::Jump { target: LATER })
+    }
+
+    /// Makes a region of the code from `start` to here, apart from any loops in it. A summand or a
+    /// filter takes in the regions within it.
+    pub(super) fn mark_region(&mut self, start: Pc, kind: RegionKind, to: Register) {
+        let region = Region { kind, end: self.here(), to };
+        let sites = self.program.sites[start as usize..].iter_mut();
+        for site in sites.filter(|site| site.innermost_loop == self.innermost_loop) {
+            site.region.take_if(|_| matches!(kind, RegionKind::Summand | RegionKind::Filter));
+            site.region.get_or_insert(region);
+        }
     }
 
     /// Makes these jumps go to the next instruction.

@@ -26,7 +26,7 @@ impl Listing<'_> {
             span if name.is_empty() => self.sources.text(span),
             _ => name,
         };
-        let formula = if routine.is_formula { ", a formula" } else { "" };
+        let formula = if routine.is_formula() { ", a formula" } else { "" };
         let mut text =
             format!("{name} (parameters {parameters}, registers {registers}{formula})\n");
         let statement_at = |&pc: &Pc| self.program.site(pc).statement;

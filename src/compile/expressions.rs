@@ -2,7 +2,7 @@
 
 use super::compiler::Compiler;
 use super::instruction::{End, Instruction, Operand, Positions, Register};
-use super::program::Constant;
+use super::program::{Constant, RegionKind};
 use crate::cards::ZENER_WORDS;
 use crate::resolve::{
     BuiltinValue, Definition, Feature, Fold, Function, starts_with_minus, written_number,
@@ -31,8 +31,14 @@ impl<'a> Compiler<'a> {
     /// Emits code that leaves the value in `to`, which it writes only when it has read all else.
     pub(super) fn evaluate(&mut self, expr: &'a Expr, to: Register) {
         self.scoped(|this| {
-            if let Some(last) = this.last_instruction(expr, to) {
-                this.emit(expr.span, last);
+            let start = this.here();
+            match this.last_instruction(expr, to) {
+                Some(last @ (Instruction::Compare { .. } | Instruction::Function { .. })) => {
+                    let operation = this.emit(expr.span, last);
+                    this.mark_region(operation, RegionKind::Operation, to);
+                }
+                Some(last) => _ = this.emit(expr.span, last),
+                None => this.mark_region(start, RegionKind::Conditional, to),
             }
         });
     }
@@ -123,10 +129,17 @@ impl<'a> Compiler<'a> {
                 last: self.operand(last),
                 step: self.optional(step.as_deref()),
             },
-            ExprKind::Index { list, index } => match (self.operand(list), self.positions(index)) {
-                (list, Positions::Listed(index)) => Instruction::Index { to, list, index },
-                (list, range) => Instruction::Slice { to, list, positions: Box::new(range) },
-            },
+            // One card is asked for its starting place, and not the whole pack.
+            ExprKind::Index { list, index } if list.kind == ExprKind::Order => {
+                let (cards, deck) = (self.frame.fresh(), self.deck());
+                let index = self.index(deck, index, cards);
+                self.emit(expr.span, index);
+                Instruction::Look { to, feature: Feature::Home, of: Operand::Register(cards) }
+            }
+            ExprKind::Index { list, index } => {
+                let list = self.operand(list);
+                self.index(list, index, to)
+            }
             ExprKind::Arithmetic { first, rest } => return self.arithmetic(first, rest, to),
             ExprKind::Call { name, arguments } => self.call(name, arguments, Some(to)),
             ExprKind::Comprehension { .. } => self.fold(Fold::List, expr, to),
@@ -152,6 +165,13 @@ impl<'a> Compiler<'a> {
                 return None;
             }
         })
+    }
+
+    fn index(&mut self, list: Operand, index: &'a Expr, to: Register) -> Instruction {
+        match self.positions(index) {
+            Positions::Listed(index) => Instruction::Index { to, list, index },
+            range => Instruction::Slice { to, list, positions: Box::new(range) },
+        }
     }
 
     fn either_way(&mut self, condition: &'a Expr, mut way: impl FnMut(&mut Self, bool)) {

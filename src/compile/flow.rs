@@ -66,6 +66,7 @@ impl Instruction {
             | Self::Refute { .. }
             | Self::Reach(_)
             | Self::Visit
+            | Self::Accelerated { .. }
             | Self::Aside { .. }
             | Self::Explain => smallvec![],
         }
@@ -109,6 +110,7 @@ impl Instruction {
             Self::Either { ref branches, .. } => branches[..].into(),
             Self::Branch { target, .. }
             | Self::Given { target, .. }
+            | Self::Accelerated { target }
             | Self::Next { target, .. }
             | Self::Feed { target, .. }
             | Self::Again { target, .. } => smallvec![pc + 1, target],
@@ -122,6 +124,7 @@ impl Instruction {
             | Self::Aside { target, .. }
             | Self::Branch { target, .. }
             | Self::Given { target, .. }
+            | Self::Accelerated { target }
             | Self::Next { target, .. }
             | Self::Feed { target, .. }
             | Self::Again { target, .. } => Some(target),

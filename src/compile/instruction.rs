@@ -113,6 +113,10 @@ pub(crate) enum Instruction {
         parameter: Register,
         target: Pc,
     },
+    /// Jumps to a loop, over code that does all its rounds at once for the sake of `lazy-sizes`.
+    Accelerated {
+        target: Pc,
+    },
     Return(Option<Operand>),
     End,
 

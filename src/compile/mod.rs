@@ -9,6 +9,7 @@
 //! Cut deck, r0
 //! ```
 
+mod acceleration;
 mod available;
 mod calls;
 mod claims;
@@ -35,7 +36,8 @@ pub(crate) use instruction::{
 };
 pub(crate) use outline::Outline;
 pub(crate) use program::{
-    ClaimKind, Comparand, Compared, Constant, EntryPoint, Evidence, Program, TestBlock,
+    ClaimKind, Comparand, Compared, Constant, EntryPoint, Evidence, Program, Region, RegionKind,
+    TestBlock,
 };
 pub(crate) use routines::compile;
 

@@ -43,6 +43,29 @@ pub(crate) struct Site {
     pub(super) innermost_loop: Option<u32>,
     /// The name that a `choose`, `find` or `decide` declares.
     pub(crate) declares: Option<Span>,
+    pub(crate) region: Option<Region>,
+}
+
+/// The code of an expression that a proof may make a table of, in place of forking in it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Region {
+    pub(crate) kind: RegionKind,
+    /// The instruction that uses its value.
+    pub(crate) end: Pc,
+    /// Where the value goes, unless that instruction is a `Feed`.
+    pub(crate) to: Register,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RegionKind {
+    /// One comparison, or one call of a built-in function.
+    Operation,
+    /// An `if`, `and` or `or`.
+    Conditional,
+    /// The last filters and the item of a `count` or `sum`. What they leave out counts as 0.
+    Summand,
+    /// The filters of a list whose entries are those of another.
+    Filter,
 }
 
 /// A function, a move, a constant's value, a test, or the script's body.
@@ -56,8 +79,13 @@ pub(crate) struct Routine {
     pub(crate) is_move: bool,
     /// It, or something that it calls, may read the table.
     pub(crate) reads_the_table: bool,
-    /// A function of one parameter that has no loop, makes no call and never reads the table.
-    pub(crate) is_formula: bool,
+}
+
+impl Routine {
+    /// Whether it is a pure function of one value.
+    pub(crate) fn is_formula(&self) -> bool {
+        self.parameters == 1 && !self.is_move && !self.reads_the_table
+    }
 }
 
 /// Where a performance starts.

@@ -2,10 +2,10 @@
 
 use super::compiler::{Compiler, LATER};
 use super::frame::Frame;
-use super::instruction::Instruction;
-use super::program::{Constant, EntryPoint, Program, Routine, TestBlock};
+use super::instruction::{Instruction, Operand};
+use super::program::{Constant, EntryPoint, Program, RegionKind, Routine, TestBlock};
 use crate::base::budget::Budget;
-use crate::resolve::{self, Body, Function, Resolution, RoutineId, is_declaration};
+use crate::resolve::{self, Body, Resolution, RoutineId, is_declaration};
 use crate::syntax::tree::{Block, Expr, ExprKind, Parameter};
 
 /// The resolution must have had no error. Gives `None` if the budget runs out.
@@ -40,7 +40,7 @@ fn mark_readers_of_the_table(program: &mut Program) {
 
 impl<'a> Compiler<'a> {
     fn routine(&mut self, id: RoutineId, routine: &resolve::Routine<'a>) {
-        let resolve::Routine { name, span, parameters, body, table_read, .. } = *routine;
+        let resolve::Routine { name, span, parameters, body, .. } = *routine;
         self.frame = Frame::new(id, span);
         let start = self.here();
         self.parameters(parameters);
@@ -60,14 +60,20 @@ impl<'a> Compiler<'a> {
                 let value = self.constant(Constant::Text(words.to_owned()));
                 self.emit(span, Instruction::Return(Some(value)));
             }
-            Body::Function(value) => self.result(value),
+            Body::Function(value) => {
+                let (body, to) = (self.here(), self.frame.fresh());
+                self.result(value);
+                // A table of the function's `if` is returned from here.
+                if let ExprKind::If { .. } = value.kind {
+                    self.mark_region(body, RegionKind::Conditional, to);
+                    self.emit(span, Instruction::Return(Some(Operand::Register(to))));
+                }
+            }
             Body::Move(block) => {
                 self.block(block);
                 self.emit(span, Instruction::Return(None));
             }
         }
-        let is_formula = matches!((body, parameters, table_read), (Body::Function(_), [_], None))
-            && self.program.code[start as usize..].iter().all(fits_a_formula);
         self.program.routines.push(Routine {
             name: name.map(|name| name.text.clone()).unwrap_or_default(),
             span,
@@ -76,7 +82,6 @@ impl<'a> Compiler<'a> {
             registers: self.frame.registers,
             reads_the_table: false,
             is_move: matches!(body, Body::Move(_)),
-            is_formula,
         });
     }
 
@@ -119,23 +124,5 @@ impl<'a> Compiler<'a> {
         }
         let operand = self.scoped(|this| this.operand(value));
         self.emit(value.span, Instruction::Return(Some(operand)));
-    }
-}
-
-/// No loop, no call, and nothing that could tell a card from another with the same face.
-fn fits_a_formula(instruction: &Instruction) -> bool {
-    use Function::{Abs, Gcd, Letters, Max, Min, NameIn, Position, RankName, Size};
-    use Instruction as I;
-    match *instruction {
-        I::Function { function, .. } => {
-            matches!(
-                function,
-                Min | Max | Abs | Gcd | Size | Position | Letters | NameIn | RankName
-            )
-        }
-        I::Jump { .. } | I::Branch { .. } | I::Return(_) | I::Copy { .. } => true,
-        I::Arithmetic { .. } | I::Negate { .. } | I::Compare { .. } | I::Not { .. } => true,
-        I::List { .. } | I::Range { .. } | I::Index { .. } | I::Look { .. } => true,
-        _ => false,
     }
 }

@@ -43,7 +43,11 @@ impl<'a> Compiler<'a> {
                 });
                 self.frame.own_piles.push(span);
             }
-            other => self.scoped(|this| this.plain_statement(other, span)),
+            other => {
+                let past = self.scoped(|this| this.accelerate(other));
+                self.scoped(|this| this.plain_statement(other, span));
+                self.land(past);
+            }
         }
         self.frame.statement = outer;
     }

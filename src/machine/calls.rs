@@ -32,7 +32,7 @@ impl Machine<'_> {
             return Err(too_deep());
         }
         let routine = self.program().routine(id);
-        if routine.is_formula
+        if routine.is_formula()
             && let (Some(to), &[argument]) = (to, arguments)
         {
             if let Some(number) = self.recall(id, argument) {
@@ -76,6 +76,7 @@ impl Machine<'_> {
         ] = self.program().code[caller.pc as usize..]
             && to == from
             && value.is_some()
+            && !self.context.inquirer.is_analysing()
             && let Some(outer) = self.state.callers.pop()
         {
             (top, caller) = (caller.base, outer);
@@ -129,6 +130,8 @@ impl Machine<'_> {
 
     #[cold]
     fn tabulate(&mut self, formula: RoutineId, input: AttributeId) -> Tabulated {
+        /// For one argument. Past that, the function is run when it is needed.
+        const MOST_STEPS: u64 = 2000;
         let (executable, budget) = (self.context.executable, self.fuel().budget());
         let mut machine = Machine::new(executable, EntryPoint(formula), &[], Mode::Plain, budget);
         let opening = machine.state.clone();
@@ -137,6 +140,7 @@ impl Machine<'_> {
                 executable.attributes.map(input, |argument| {
                     machine.resume_from(&opening);
                     machine.state.registers[0] = argument.into();
+                    machine.fuel().allow(MOST_STEPS);
                     let result =
                         matches!(machine.run(), Event::End).then(|| &machine.state.registers[0]);
                     // A face that comes back may stand for the very card that was passed.

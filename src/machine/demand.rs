@@ -36,6 +36,9 @@ impl Machine<'_> {
             }
             // The cards are about to leave the table.
             Deck(_) => return self.mover().force_variables(|_, _| true),
+            Finish { total, .. } if self.read(Operand::Register(total)).is_lazy() => {
+                return self.settle_selection(total);
+            }
             Round { .. } | Again { .. } => return self.force_growing_sums(),
             _ => return done(()),
         };

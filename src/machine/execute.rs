@@ -174,6 +174,13 @@ impl Machine<'_> {
                     target
                 });
             }
+            Instruction::Accelerated { target }
+                if !eval.inquirer().allowed.contains(Mechanisms::LAZY_SIZES)
+                    || !eval.inquirer().uses(Mechanisms::COUNTED_DEALS) =>
+            {
+                return done(target);
+            }
+            Instruction::Accelerated { .. } => {}
             Instruction::End => return stop(Event::End),
             Instruction::Round { counter } => ask!(self.begin_round(counter)?),
             Instruction::Feed { total, fold, entry, target } => {
@@ -283,6 +290,20 @@ impl Machine<'_> {
             Instruction::Look { feature, of, .. } => ask!(eval.look(feature, read(of))?),
             Instruction::Function { function: Function::WithEntry, ref arguments, .. } => {
                 ask!(eval.with_entry(read(arguments[0]), &arguments[2..], read(arguments[1]))?)
+            }
+            Instruction::Function {
+                function: function @ Function::Position,
+                ref arguments,
+                ..
+            } if let [card, list @ Operand::Constant(_)] = arguments[..]
+                && let Some(face) =
+                    read(card).card().and_then(|it| eval.lazy_face(it, read(list))) =>
+            {
+                ask!(eval.apply(
+                    Operation::Function(function),
+                    &[&face, read(list)],
+                    Steadiness::Steady
+                )?)
             }
             Instruction::Function { function, ref arguments, .. } => {
                 ask!(apply(Operation::Function(function), arguments)?)

@@ -5,7 +5,7 @@
 //! | `value`, `state` | What a performance holds at one moment |
 //! | `evaluate` | What expressions mean. It only reads the state. |
 //! | `moves` | What moves do to the table |
-//! | `run`, `execute`, `calls`, `demand` | The step loop, which stops with an [`Event`] |
+//! | `run`, `execute`, `calls`, `demand`, `tabulating` | The step loop, which stops with an [`Event`] |
 //! | `inspect` | What a driver may read of a machine that has stopped |
 //!
 //! An instruction writes its result last. One that meets a question or a fork has changed nothing
@@ -32,6 +32,7 @@ mod rule;
 mod run;
 mod snapshot;
 mod state;
+mod tabulating;
 mod value;
 
 pub(crate) use blame::{blame, halted};

@@ -16,9 +16,9 @@ use super::value::Value;
 use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
 use crate::base::tuning::{Mechanisms, Tuning};
-use crate::cards::table::{Packet, PileId};
+use crate::cards::table::{CardId, Packet, PileId};
 use crate::compile::{EntryPoint, Operand, Pc, Program, Purpose, Register};
-use crate::symbolic::{AttributeId, Pick, Tabulated};
+use crate::symbolic::{AttributeId, Knowledge, Loss, Pick, Refinement, Tabulated};
 
 pub(crate) struct Machine<'a> {
     pub(crate) state: State,
@@ -122,6 +122,16 @@ impl<'a> Machine<'a> {
                 Ok(Break(event)) => *event,
                 Err(fault) => fault.into(),
             };
+            let is_a_fork = matches!(&event, Event::Reveal(it) if it.ways() > 1)
+                || matches!(event, Event::Unknown);
+            let event = match is_a_fork.then(|| self.tabulate_region()) {
+                Some(Ok(Continue(true))) => continue,
+                Some(Ok(Break(other))) => *other,
+                _ => event,
+            };
+            if let Event::Refine(Refinement::Pile(loss)) = event {
+                return Some(Event::Refine(Refinement::Pile(self.widened(loss))));
+            }
             match &event {
                 Event::Reveal(reveal) if reveal.ways() == 1 => {
                     self.state.reveal(reveal, 0);
@@ -137,6 +147,20 @@ impl<'a> Machine<'a> {
             }
             return Some(event);
         }
+    }
+
+    /// A question about one of the cards at the end of a pile will be followed by others, about the
+    /// rest of the pile or of the cards that have been taken from it.
+    fn widened(&self, loss: Loss) -> Loss {
+        let (instruction, pack) = (self.instruction(), &self.state.pack);
+        if instruction.reads().into_iter().any(|it| self.read(it).holds_piles()) {
+            return loss.whole();
+        }
+        let held = self.eval().held_cards();
+        held.ones().map(|card| pack.knowledge(CardId::new(card))).fold(loss, |loss, it| match it {
+            Knowledge::Forgotten(other) => loss.widened_by(other),
+            _ => loss,
+        })
     }
 
     /// Answers the fork that the machine stands at.

@@ -6,7 +6,7 @@
 //! of a move, which all slices share. After `shuffle`, a claim about the total of the pack needs
 //! nothing remembered, and one about its order needs everything; only apart is the first proved.
 //!
-//! Only the slice with the last claim must go on to the end. The others stop after their own.
+//! Where the slice of an `assert` goes on to the end, those of other claims stop after their own.
 //!
 //! **By act.** An *act* runs from one `deck` statement to the next, where no variable or card is
 //! carried over. Every performance of it begins in the same state, so it can be checked alone.
@@ -108,11 +108,6 @@ pub(super) fn obligations(query: Query) -> (Vec<Obligation>, Vec<Range<usize>>) 
             }));
             runs.push(first..obligations.len());
         }
-        if let Some(last) =
-            obligations[first..].iter_mut().max_by_key(|it: &&mut Obligation| it.end)
-        {
-            last.end = act.end;
-        }
         runs.push(first..obligations.len());
     }
     runs.extend((0..obligations.len()).map(|at| at..at + 1));
@@ -123,7 +118,11 @@ pub(super) fn obligations(query: Query) -> (Vec<Obligation>, Vec<Range<usize>>) 
 /// The first statement of an act from which on none of these claims is reached.
 fn end_of(query: Query, act: &Range<Pc>, claims: &[ClaimId]) -> Pc {
     // A `find` or `decide` may be an error because of an `odds` before it.
-    let may_end = |pc: &Pc| act.contains(pc) && query.outline.first_sought().is_none();
+    let is_assert = |&claim: &ClaimId| query.kind_of(claim).is_of_one_performance();
+    let is_covered = !claims.iter().any(is_assert)
+        && outline_of(query, act.clone()).claims.keys().any(is_assert);
+    let may_end =
+        |pc: &Pc| is_covered && act.contains(pc) && query.outline.first_sought().is_none();
     let starts =
         query.program().outermost_statements(query.entry).into_iter().filter(may_end).collect_vec();
     let is_too_soon =

@@ -4,6 +4,8 @@
 //! small to overflow whatever the cards are. Past that these functions give `None`, and the
 //! caller forces the operands.
 
+use std::ops::ControlFlow::Continue;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -11,14 +13,38 @@ use super::attribute::{AttributeId, Tabulated};
 use super::inquirer::{Derivation, Inquirer};
 use super::pack::Pack;
 use super::plain::Plain;
-use super::sum::{Linear, Residue, Sum, Term};
+use super::question::Lookup;
+use super::sum::{Joint, Linear, Residue, Sum, Term};
 use crate::cards::table::{Side, Slot};
 
 const LARGEST_TERM: u64 = 1 << 31;
 const MOST_TERMS: usize = 1 << 24;
 const LARGEST_CONSTANT: u64 = 1 << 60;
 
+impl Joint {
+    /// Of its factor, and of the numbers in its table.
+    pub(crate) const LARGEST: u64 = 1 << 15;
+}
+
 impl Inquirer<'_> {
+    /// Puts in the values of a joint's first terms, as far as they are settled. Gives its own value
+    /// if they all are.
+    pub(super) fn narrow(&self, pack: &Pack, joint: &mut Joint) -> Lookup<Option<i64>> {
+        while let Some(value) = self.settled(pack, joint.terms[0])? {
+            let Plain::List(row) = value else {
+                return Continue(value.number().map(|it| it * joint.factor));
+            };
+            let (rows, next) = (joint.terms.remove(0).attribute, joint.terms[0]);
+            let index = self.attributes.get(rows).values().partition_point(|it| it < value);
+            let entry = |at: &Plain| row.get(at.number()? as usize).cloned();
+            let make = || Some(self.attributes.map(next.attribute, entry));
+            let attribute = self.derive(Derivation::Row(rows, index, next.attribute), make);
+            joint.terms[0] =
+                self.term(next.slot, attribute.expect("a row has an entry for each class"));
+        }
+        Continue(None)
+    }
+
     /// A sum of just this term, if its values are small numbers.
     pub(crate) fn sum_of(&self, term: Term) -> Option<Sum> {
         let is_small =
@@ -29,7 +55,7 @@ impl Inquirer<'_> {
 
     pub(crate) fn can_add(&self, sum: &Sum, added: &Sum) -> bool {
         let fits = |it: &Sum| it.linear.constant.unsigned_abs() <= LARGEST_CONSTANT;
-        let terms = sum.linear.terms.len() + added.linear.terms.len();
+        let terms = sum.linear.terms.len() + sum.linear.joints.len() + added.terms().count();
         fits(sum)
             && fits(added)
             && terms <= MOST_TERMS
@@ -40,6 +66,7 @@ impl Inquirer<'_> {
     pub(crate) fn add(&self, pack: &Pack, sum: &mut Sum, added: &Sum) {
         sum.linear.constant += added.linear.constant;
         sum.linear.terms.extend_from_slice(&added.linear.terms);
+        sum.linear.joints.extend_from_slice(&added.linear.joints);
         sum.residue = sum.residue.take().or_else(|| added.residue.clone());
         sum.has_grown |= added.has_grown;
         if sum.linear.terms.len() > 2 * pack.references() {
@@ -54,15 +81,21 @@ impl Inquirer<'_> {
             self.derived_term(*term, derivation, |number| number.checked_mul(factor))
         };
         let terms = sum.linear.terms.iter().map(scaled).collect::<Option<_>>()?;
+        let joint = |it: &Joint| {
+            let factor =
+                it.factor.checked_mul(factor).filter(|it| it.unsigned_abs() <= Joint::LARGEST)?;
+            Some(Joint { factor, terms: it.terms.clone() })
+        };
+        let joints = sum.linear.joints.iter().map(joint).collect::<Option<_>>()?;
         (constant.unsigned_abs() <= LARGEST_CONSTANT).then_some(Sum {
-            linear: Linear { constant, terms },
+            linear: Linear { constant, terms, joints },
             residue: None,
             ..*sum
         })
     }
 
     pub(crate) fn modulo(&self, sum: &Sum, modulus: i64) -> Option<Sum> {
-        small(modulus).filter(|&modulus| modulus > 0)?;
+        small(modulus).filter(|&modulus| modulus > 0 && sum.linear.joints.is_empty())?;
         let mut linear = match &sum.residue {
             Some(inner) => Some(inner).filter(|inner| inner.modulus == modulus)?.linear.clone(),
             None => Linear::default(),

@@ -4,7 +4,6 @@
 //! operation on it makes a new table, by running the ordinary operation on each value. Equal
 //! tables get one [`AttributeId`], so states that hold them can merge.
 
-use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use indexmap::IndexSet;
@@ -43,7 +42,7 @@ pub(crate) struct Attribute {
     /// For each side, the value that all the numbered cards give, if they agree.
     of_numbered: [Option<u32>; 2],
     pub(super) reads_side: bool,
-    /// Orders tables alike on every run.
+    /// Orders tables alike on every run and every machine: an FNV hash.
     pub(super) fingerprint: u64,
     /// In the table of a pack's faces, its cards by their homes, if any has a back of its own.
     /// Otherwise empty.
@@ -73,13 +72,15 @@ impl Attribute {
             *set = set.or(FaceSet::of([face]));
         }
         let numbered = &rows[playing.len()..];
+        let numbers = values.iter().filter_map(Plain::number).map(i64::cast_unsigned);
+        let parts = rows.as_flattened().iter().map(|&index| 1 + u64::from(index)).chain(numbers);
         Self {
             playing: FaceSet::of(playing.iter().copied()),
             giving: giving.into(),
             of_numbered: [0, 1]
                 .map(|side| numbered.iter().map(|row| row[side]).all_equal_value().ok()),
             reads_side: rows.iter().any(|[down, up]| down != up),
-            fingerprint: FxBuildHasher.hash_one((&values, &rows)),
+            fingerprint: parts.fold(0, |hash, part| (hash ^ part).wrapping_mul(0x100_0000_01b3)),
             printings: Box::default(),
             domain,
             values,
@@ -93,6 +94,16 @@ impl Attribute {
 
     pub(crate) fn shares_domain_with(&self, other: &Self) -> bool {
         self.domain == other.domain
+    }
+
+    /// A *cell* is a row with one side: the face or the home of a card, and which way up it lies.
+    pub(super) fn cells(&self) -> usize {
+        2 * self.rows.len()
+    }
+
+    /// The index of the value for a card of this cell, which is read with this side.
+    pub(super) fn of_cell(&self, cell: usize, side: Side) -> u32 {
+        self.rows[cell / 2][column(side.given(Side::known(cell % 2 == 1)))]
     }
 
     pub(super) fn reads_homes(&self) -> bool {
@@ -196,23 +207,30 @@ impl Attributes {
         self.partial(&source.domain, cells)
     }
 
-    /// Combines two tables of one card and one domain, each read with its own side. The result is
-    /// to be read with the card's hidden side.
+    /// Combines two tables of one card and one domain, each read with its own side.
     pub(crate) fn zip(
         &self,
         operands: [(AttributeId, Side); 2],
         function: impl Fn(&Plain, &Plain) -> Option<Plain>,
     ) -> Tabulated {
-        let cell = |row: usize, up| {
+        self.by_cell(operands[0].0, |cell| {
             let [left, right] = operands.map(|(id, side)| {
                 let source = self.get(id);
-                &source.values[source.rows[row][column(side.given(Side::known(up)))] as usize]
+                &source.values[source.of_cell(cell, side) as usize]
             });
             function(left, right)
-        };
-        let Attribute { domain, rows, .. } = self.get(operands[0].0);
-        let cells = (0..rows.len()).map(|row| [cell(row, false), cell(row, true)]).collect_vec();
-        self.partial(domain, cells.iter().map(|row| row.each_ref().map(Option::as_ref)))
+        })
+    }
+
+    /// A table with the domain of another, which is to be read with a card's hidden side.
+    pub(super) fn by_cell(
+        &self,
+        like: AttributeId,
+        function: impl Fn(usize) -> Option<Plain>,
+    ) -> Tabulated {
+        let like = self.get(like);
+        let cells = (0..like.cells()).map(function).collect_vec();
+        self.partial(&like.domain, cells.chunks(2).map(|row| [row[0].as_ref(), row[1].as_ref()]))
     }
 
     /// A value of another kind than the first counts as a gap, so that a table has one kind.

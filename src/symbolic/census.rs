@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::count_fork::Counts;
 use super::inquirer::{Answers, Inquirer};
-use super::pack::{Pack, Pool};
+use super::pack::{Knowledge, Pack, Pool};
 use super::plain::Plain;
 use super::question::{Lookup, Question};
 use super::reveal::{Groups, RevealKind};
@@ -137,6 +137,16 @@ impl<'a> Inquirer<'a> {
             {
                 urn
             }
+            Some(Pool::Riffle(id))
+                if draws >= strategy.fewest
+                    && let Some(gap) = gap_beside_a_block(pack, id, &group.terms)
+                    && self.uses(Mechanisms::RIFFLE_BLOCKS) =>
+            {
+                return Continue(self.fork(
+                    pack,
+                    RevealKind::of_riffle(pack, id, |it| it.splits_above(gap)).into(),
+                ));
+            }
             _ => {
                 self.value(pack, first)?;
                 unreachable!("an open term has no value yet")
@@ -165,4 +175,17 @@ impl<'a> Inquirer<'a> {
         let cards = group.terms.iter().map(|term| term.card()).collect_vec();
         Continue(self.fork(pack, RevealKind::Count { cards, groups, counts }.into()))
     }
+}
+
+/// Where some of a riffle's places begin or end, if they lie in a few blocks. Once the riffle is
+/// split at each such gap, each block is a whole riffle.
+fn gap_beside_a_block(pack: &Pack, id: u32, terms: &[Term]) -> Option<usize> {
+    let mut is_asked = vec![false; pack.riffles[id as usize].len()];
+    for term in terms {
+        if let Knowledge::Riffled { place, .. } = pack.knowledge(term.card()) {
+            is_asked[place as usize] = true;
+        }
+    }
+    let gaps = (1..is_asked.len()).filter(|&gap| is_asked[gap - 1] != is_asked[gap]).collect_vec();
+    gaps.first().copied().filter(|_| gaps.len() <= terms.len())
 }

@@ -41,8 +41,12 @@ impl Inquirer<'_> {
         linear: &Linear,
         judge: impl Fn(RangeInclusive<i64>) -> Option<T>,
     ) -> Lookup<T> {
-        let (Linear { constant, terms }, _) = self.simplified_linear(pack, linear)?;
-        if terms.is_empty() {
+        let (Linear { constant, terms, joints }, _) = self.simplified_linear(pack, linear)?;
+        // The cards are taken in order, so that performances merge on the running total.
+        if let Some(first) = joints.first() {
+            self.value(pack, first.terms[0])?;
+            unreachable!("a joint that is left has an open term")
+        } else if terms.is_empty() {
             return Continue(judge(constant..=constant).expect("one value can be judged"));
         }
         if self.allowed.contains(Mechanisms::BOUNDS) {
@@ -56,9 +60,9 @@ impl Inquirer<'_> {
         Break(self.fork_on_most(pack, &terms, strategy)?)
     }
 
-    /// Holds every value that is still possible.
+    /// Holds every value that is still possible. There must be no joints.
     pub(super) fn range_of(&self, pack: &Pack, linear: &Linear) -> Lookup<RangeInclusive<i64>> {
-        let (Linear { constant, terms }, _) = self.simplified_linear(pack, linear)?;
+        let (Linear { constant, terms, .. }, _) = self.simplified_linear(pack, linear)?;
         self.bounds_of(pack, constant, &terms)
     }
 
@@ -109,7 +113,15 @@ impl Inquirer<'_> {
             let face = pool.map(|it| *first_faces.entry(it).or_insert_with(|| pack.first_face(it)));
             (self.attributes.get(term.attribute).fingerprint, term.slot.side(), face)
         });
-        Continue((Linear { constant, terms }, has_merged))
+        let mut joints = Vec::with_capacity(linear.joints.len());
+        for mut joint in linear.joints.iter().cloned() {
+            match self.narrow(pack, &mut joint)? {
+                Some(value) => constant += value,
+                None => joints.push(joint),
+            }
+        }
+        joints.sort_by_key(|joint| joint.terms.iter().map(|it| pack.resolve(it.card())).max());
+        Continue((Linear { constant, terms, joints }, has_merged))
     }
 
     /// Like terms add up to no less than their urn's lowest entries, and no more than its highest.

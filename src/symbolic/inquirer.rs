@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::attribute::{Attribute, AttributeId, Attributes};
+use super::cases::CaseAnalysis;
 use super::face_set::FaceSet;
 use super::pack::{Knowledge, Member, NO_HOME, Pack, Pool, UrnEntry};
 use super::plain::Plain;
@@ -38,6 +39,7 @@ pub(crate) struct Inquirer<'a> {
     pub(crate) defers: bool,
     pub(crate) fuel: Fuel<'a>,
 
+    pub(crate) analysis: RefCell<Option<CaseAnalysis>>,
     pub(super) derived: RefCell<FxHashMap<Derivation, Option<AttributeId>>>,
 }
 
@@ -47,6 +49,8 @@ pub(super) enum Derivation {
     Scaled(AttributeId, i64),
     Modulo(AttributeId, i64),
     Added([(AttributeId, Side); 2]),
+    /// The entries of one of the first table's lists, at the positions that the second gives.
+    Row(AttributeId, usize, AttributeId),
 }
 
 /// What is asked of a card.
@@ -88,6 +92,7 @@ impl<'a> Inquirer<'a> {
             defers: false,
             fuel: Fuel::new(budget),
 
+            analysis: RefCell::default(),
             derived: RefCell::default(),
         }
     }
@@ -116,6 +121,11 @@ impl<'a> Inquirer<'a> {
     }
 
     pub(crate) fn value(&self, pack: &Pack, term: Term) -> Lookup<&'a Plain> {
+        if self.is_analysing()
+            && let Some(value) = self.settled(pack, term)?
+        {
+            return Continue(value);
+        }
         let attribute = self.attributes.get(term.attribute);
         let index = self.ask(pack, term.slot, Property::Attribute(attribute))?;
         Continue(&attribute.values()[index as usize])
@@ -126,7 +136,10 @@ impl<'a> Inquirer<'a> {
     pub(crate) fn settled(&self, pack: &Pack, term: Term) -> Lookup<Option<&'a Plain>> {
         let attribute = self.attributes.get(term.attribute);
         let answers = self.inquiry(pack, Property::Attribute(attribute), false).card(term.slot)?;
-        Continue(answers.only().map(|index| &attribute.values()[index as usize]))
+        match answers.only() {
+            None if self.is_analysing() => self.assumed(pack, term).map_continue(Some),
+            only => Continue(only.map(|index| &attribute.values()[index as usize])),
+        }
     }
 
     /// The value of a term whose card is in no pool, if enough is remembered of it.

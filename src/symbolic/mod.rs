@@ -15,6 +15,7 @@
 
 mod algebra;
 mod attribute;
+mod cases;
 mod census;
 mod classes;
 mod count_fork;
@@ -33,6 +34,7 @@ mod reveal;
 mod riffle;
 mod riffle_step;
 mod seeking;
+mod selection;
 mod sides;
 mod stretches;
 mod sum;
@@ -41,6 +43,7 @@ mod tests;
 mod whole_pools;
 
 pub(crate) use attribute::{AttributeId, Attributes, Tabulated};
+pub(crate) use cases::{CaseAnalysis, Table};
 pub(crate) use census::Extreme;
 pub(crate) use classes::Class;
 pub(crate) use face_set::FaceSet;
@@ -54,4 +57,4 @@ pub(crate) use refinement::{Loss, Refinement};
 pub(crate) use reveal::Reveal;
 pub(crate) use seeking::Sought;
 
-pub(crate) use sum::{Linear, Residue, Sum, Term};
+pub(crate) use sum::{Joint, Linear, Residue, Sum, Term};

@@ -20,10 +20,10 @@ pub(crate) enum Refinement {
     Everything,
 }
 
-/// The site at which the cards of a pile, or their order, were left out of a state. Only the
-/// abstraction reads the two numbers.
+/// The site at which the cards of a pile, or their order, were left out of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Loss {
+    /// A key for the pile, or for a part of it.
     pub(crate) pile: u32,
     /// Where the routine's body stood.
     pub(crate) at: u32,
@@ -32,4 +32,28 @@ pub(crate) struct Loss {
 impl Loss {
     /// Of cards that no refinement can bring back.
     pub(crate) const FOR_GOOD: Self = Self { pile: u32::MAX, at: 0 };
+    /// Of the order in which piles were picked up.
+    pub(crate) const OF_A_PICKUP: Self = Self { pile: u32::MAX - 1, at: 0 };
+
+    /// A pile has so many keys. The first stands for all of it, and the next three for the cards
+    /// that a pass has left behind. Those from `TOP` and `BOTTOM` on stand for the cards at that
+    /// end, down to each of `DEPTHS`.
+    pub(crate) const KEYS: u32 = 12;
+    pub(crate) const TOP: u32 = 4;
+    pub(crate) const BOTTOM: u32 = 8;
+    pub(crate) const DEPTHS: [usize; 4] = [1, 2, 4, 8];
+
+    /// Of the whole pile, if this is of one end.
+    pub(crate) fn whole(self) -> Self {
+        let part = self.pile % Self::KEYS;
+        let is_an_end = part >= Self::TOP && self.pile < Self::OF_A_PICKUP.pile;
+        Self { pile: self.pile - if is_an_end { part } else { 0 }, ..self }
+    }
+
+    /// The other, if it is of more of the same end, or of the whole pile.
+    pub(crate) fn widened_by(self, other: Self) -> Self {
+        let is_wider = other.pile == self.whole().pile
+            || self != self.whole() && other.pile / 4 == self.pile / 4 && other.pile > self.pile;
+        if is_wider { Self { pile: other.pile, ..self } } else { self }
+    }
 }

@@ -26,12 +26,16 @@ pub(super) enum RevealKind {
     Count { cards: Vec<CardId>, groups: Groups, counts: Counts },
     /// Which draw an entry is. Each way stands for so many draws.
     Seek { urn: u32, entry: usize, draws: Vec<(Draw, u32)> },
-    /// What lies at one place of a riffle.
+    /// What lies at one place of a riffle, or above one gap.
     Split { riffle: u32, splits: Vec<Split> },
     /// Where an uncut riffle was cut, from no cards to all.
     Cut { riffle: u32, cards: usize },
     /// What lies at every place of the only riffle.
     Step { riffle: u32, ways: Vec<(Order, Probability)> },
+    /// No fork at all: all the draws of an urn become a riffle of its two groups.
+    Unmix { cards: Vec<CardId>, groups: Groups },
+    /// No fork at all: a riffle whose interleaving is about to be undone is given one.
+    Unriffle { riffle: u32 },
     /// No fork at all: each card of the urn gets a reference, so that values can speak of it.
     Name { urn: u32 },
     /// Which of two sums is not negative. Its ways have no chances, and one may be impossible.
@@ -51,9 +55,9 @@ pub(super) enum Draw {
 /// The entries of an urn, grouped by their answer to a question.
 #[derive(Clone, Debug)]
 pub(super) struct Groups {
-    urn: u32,
+    pub(super) urn: u32,
     /// For each entry.
-    group_of: SmallVec<[u32; 16]>,
+    pub(super) group_of: SmallVec<[u32; 16]>,
     /// How many cards each group has.
     pub(super) sizes: SmallVec<[u32; 16]>,
 }
@@ -134,7 +138,7 @@ impl Reveal {
             RevealKind::Cut { cards, .. } => cards + 1,
             RevealKind::Step { ways, .. } => ways.len(),
             RevealKind::Fact(facts) => facts.len(),
-            RevealKind::Assumed { .. } | RevealKind::Name { .. } => 1,
+            _ => 1,
         }
     }
 
@@ -150,11 +154,7 @@ impl Reveal {
             | RevealKind::Assumed { groups, .. }
             | RevealKind::Count { groups, .. } => Some(groups.urn),
             RevealKind::Seek { urn, .. } => Some(*urn),
-            RevealKind::Split { .. }
-            | RevealKind::Cut { .. }
-            | RevealKind::Step { .. }
-            | RevealKind::Name { .. }
-            | RevealKind::Fact(_) => None,
+            _ => None,
         }
     }
 
@@ -169,8 +169,9 @@ impl Reveal {
             }
             RevealKind::Cut { cards, .. } => Probability::of_cut(*cards, way),
             RevealKind::Step { ways, .. } => ways[way].1.clone(),
-            RevealKind::Assumed { .. } | RevealKind::Name { .. } => Probability::CERTAIN,
+
             RevealKind::Fact(_) => unreachable!("an over-approximation weighs nothing"),
+            _ => Probability::CERTAIN,
         }
     }
 
@@ -201,6 +202,8 @@ impl Reveal {
             RevealKind::Split { riffle, splits } => pack.split(*riffle, splits[way]),
             RevealKind::Cut { riffle, .. } => pack.cut(*riffle, way),
             RevealKind::Step { riffle, ways } => pack.settle_riffles(*riffle, &ways[way].0),
+            RevealKind::Unmix { cards, groups } => pack.unmix(cards, groups),
+            RevealKind::Unriffle { riffle } => pack.unriffle(*riffle),
             RevealKind::Name { urn } => pack.name_members(*urn),
             RevealKind::Fact(facts) => pack.facts.push(facts[way].clone()),
         }

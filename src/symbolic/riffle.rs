@@ -17,18 +17,20 @@ use super::probability::{Probability, binomial};
 /// For each place of a riffle, the member that lies there.
 pub(super) type Order = Vec<usize>;
 
-/// Above the place lie so many cards of each run, and the place holds the next of one of them.
+/// Above a gap lie so many cards of each run. The place below it may be split off too, and then
+/// holds the next card of one run.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Split {
     upper: usize,
     lower: usize,
-    takes_upper: bool,
+    takes_upper: Option<bool>,
 }
 
 impl Split {
     /// Of each run, down to and including the place.
     fn used(self) -> (usize, usize) {
-        (self.upper + usize::from(self.takes_upper), self.lower + usize::from(!self.takes_upper))
+        let takes = |is_upper| usize::from(self.takes_upper == Some(is_upper));
+        (self.upper + takes(true), self.lower + takes(false))
     }
 }
 
@@ -40,16 +42,26 @@ impl Riffle {
     /// The ways in which a place can be filled.
     pub(super) fn splits_at(&self, place: usize) -> Vec<Split> {
         let both = |upper| {
-            [true, false].map(|takes_upper| Split { upper, lower: place - upper, takes_upper })
+            [Some(true), Some(false)].map(|takes_upper| Split {
+                upper,
+                lower: place - upper,
+                takes_upper,
+            })
         };
         (0..=place).flat_map(both).filter(|&split| self.fits(split)).collect()
+    }
+
+    /// The ways in which the places above this one can be shared between the runs.
+    pub(super) fn splits_above(&self, place: usize) -> Vec<Split> {
+        let split = |upper| Split { upper, lower: place - upper, takes_upper: None };
+        (0..=place).map(split).filter(|&split| self.fits(split)).collect()
     }
 
     /// The places to which one of its members can go.
     pub(super) fn splits_of(&self, member: usize) -> Vec<Split> {
         let split = |others: usize| match member.checked_sub(self.upper.len()) {
-            None => Split { upper: member, lower: others, takes_upper: true },
-            Some(index) => Split { upper: others, lower: index, takes_upper: false },
+            None => Split { upper: member, lower: others, takes_upper: Some(true) },
+            Some(index) => Split { upper: others, lower: index, takes_upper: Some(false) },
         };
         (0..=self.len()).map(split).filter(|&split| self.fits(split)).collect()
     }
@@ -119,6 +131,14 @@ impl Pack {
         riffle.drop_if_settled();
     }
 
+    /// Lets the upper run lie above the lower.
+    pub(super) fn unriffle(&mut self, id: u32) {
+        let Riffle { upper, lower, .. } = &mut self.riffles[id as usize];
+        upper.append(lower);
+        let size = upper.len();
+        self.cut(id, size);
+    }
+
     /// Gives one riffle this order, and leaves the cards of any other as they were before it.
     pub(super) fn settle_riffles(&mut self, id: u32, order: &Order) {
         let mut riffles = mem::take(&mut self.riffles);
@@ -132,7 +152,7 @@ impl Pack {
         }
     }
 
-    /// Divides a riffle into the one above a place, the card there, and the one below.
+    /// Divides a riffle into the one above a place, any card that is split off, and the one below.
     pub(super) fn split(&mut self, id: u32, split: Split) {
         let below = &mut self.riffles[id as usize];
         let mut above = Riffle {
@@ -140,16 +160,19 @@ impl Pack {
             lower: below.lower.drain(..split.used().1).collect(),
             depth: below.depth,
         };
-        let there = if split.takes_upper { above.upper.pop() } else { above.lower.pop() };
+        let there = split
+            .takes_upper
+            .and_then(|is_upper| if is_upper { above.upper.pop() } else { above.lower.pop() });
         let (here, above_id) = ((split.upper + split.lower) as u32, self.riffles.len() as u32);
+        let below = here + u32::from(there.is_some());
         self.riffles.push(above);
         for knowledge in &mut self.cards {
             *knowledge = match *knowledge {
                 Knowledge::Riffled { riffle, place } if riffle == id && place < here => {
                     self.riffles[above_id as usize].place(above_id, place)
                 }
-                Knowledge::Riffled { riffle, place } if riffle == id && place > here => {
-                    self.riffles[id as usize].place(id, place - here - 1)
+                Knowledge::Riffled { riffle, place } if riffle == id && place >= below => {
+                    self.riffles[id as usize].place(id, place - below)
                 }
                 Knowledge::Riffled { riffle, .. }
                     if riffle == id

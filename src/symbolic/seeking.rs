@@ -115,8 +115,9 @@ impl Pack {
 
     fn something_forgotten(&self) -> Refinement {
         let like = self.entries().map(|(.., entry)| self.knowledge_of(entry.member));
-        let forgotten =
-            |knowledge| if let Knowledge::Forgotten(loss) = knowledge { Some(loss) } else { None };
+        let forgotten = |knowledge| {
+            if let Knowledge::Forgotten(loss) = knowledge { Some(loss.whole()) } else { None }
+        };
         self.cards
             .iter()
             .copied()

@@ -2,6 +2,8 @@
 //!
 //! A face never changes, so asking later gives the same answer with the same probability.
 
+use smallvec::SmallVec;
+
 use super::attribute::AttributeId;
 use crate::cards::table::{CardId, Slot};
 
@@ -18,9 +20,18 @@ pub(crate) struct Term {
 pub(crate) struct Linear {
     pub(crate) constant: i64,
     pub(crate) terms: Vec<Term>,
+    pub(crate) joints: Vec<Joint>,
 }
 
-/// `linear mod modulus`, for a positive modulus.
+/// A number that depends on a few cards, times a factor. The first term gives lists within lists,
+/// and each of the others a position in them.
+#[derive(Clone, Debug)]
+pub(crate) struct Joint {
+    pub(crate) factor: i64,
+    pub(crate) terms: SmallVec<[Term; 3]>,
+}
+
+/// `linear mod modulus`, for a positive modulus. It has no joints.
 #[derive(Clone, Debug)]
 pub(crate) struct Residue {
     pub(crate) linear: Linear,
@@ -45,23 +56,34 @@ impl Term {
 
 impl Sum {
     pub(crate) fn terms(&self) -> impl Iterator<Item = &Term> {
-        self.linear.terms.iter().chain(self.residue.iter().flat_map(|part| &part.linear.terms))
+        let joint = self.linear.joints.iter().flat_map(|joint| &joint.terms);
+        self.linear
+            .terms
+            .iter()
+            .chain(joint)
+            .chain(self.residue.iter().flat_map(|part| &part.linear.terms))
     }
 
     /// Its value, if it has no lazy part.
     pub(crate) fn constant(&self) -> Option<i64> {
-        (self.linear.terms.is_empty() && self.residue.is_none()).then_some(self.linear.constant)
+        self.terms().next().is_none().then_some(self.linear.constant)
     }
 }
 
 impl From<i64> for Sum {
     fn from(constant: i64) -> Self {
-        Self { linear: Linear { constant, terms: Vec::new() }, ..Self::default() }
+        Self { linear: Linear { constant, ..Linear::default() }, ..Self::default() }
     }
 }
 
 impl From<Term> for Sum {
     fn from(term: Term) -> Self {
-        Self { linear: Linear { constant: 0, terms: vec![term] }, ..Self::default() }
+        Self { linear: Linear { terms: vec![term], ..Linear::default() }, ..Self::default() }
+    }
+}
+
+impl From<Joint> for Sum {
+    fn from(joint: Joint) -> Self {
+        Self { linear: Linear { joints: vec![joint], ..Linear::default() }, ..Self::default() }
     }
 }

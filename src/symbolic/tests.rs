@@ -48,7 +48,7 @@ impl Bench {
     }
 
     fn sum_of_top(&self, count: usize) -> Sum {
-        Sum { linear: Linear { constant: 0, terms: self.top(count) }, ..Sum::default() }
+        Sum { linear: Linear { terms: self.top(count), ..Linear::default() }, ..Sum::default() }
     }
 
     /// Takes every way of every reveal. Gives the odds of each answer, and the number of leaves.

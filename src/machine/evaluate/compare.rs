@@ -1,6 +1,6 @@
 //! Comparisons, which ask of an unknown card no more than they must.
 
-use std::ops::ControlFlow::Continue;
+use std::ops::ControlFlow::{Break, Continue};
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use super::fast_paths::compare_numbers;
+use super::finding::Intent;
 use super::lifting::Steadiness;
 use crate::cards::Face;
 use crate::cards::table::{CardId, Side, Slot};
@@ -16,7 +17,7 @@ use crate::machine::context::Operation;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::{Fault, fault};
 use crate::machine::value::{Arrangement, Contents, Items, List, Value};
-use crate::symbolic::Lookup;
+use crate::symbolic::{Lookup, Question, Sought};
 use crate::syntax::tree::{Arithmetic, Comparison};
 
 impl Evaluator<'_> {
@@ -31,6 +32,9 @@ impl Evaluator<'_> {
                     Some(truth) => done(Value::Bool(truth)),
                     None => self.apply(operation, &[left, right], Steadiness::Shifting),
                 }
+            }
+            (Value::Of(_), Value::Of(_)) if self.inquirer().is_analysing() => {
+                self.apply(operation, &[left, right], Steadiness::Shifting)
             }
             (Value::Of(_), Value::Of(other)) => {
                 match ask!(self.tabulated(operation, &[left, right])) {
@@ -67,7 +71,7 @@ impl Evaluator<'_> {
     }
 
     /// An unknown card's face as a lazy value, if what it is compared with is known.
-    fn lazy_face(self, card: CardId, other: &Value) -> Option<Value> {
+    pub(crate) fn lazy_face(self, card: CardId, other: &Value) -> Option<Value> {
         let faces = self
             .pack()
             .faces
@@ -239,6 +243,9 @@ impl Evaluator<'_> {
     pub(super) fn has_face(self, card: CardId, face: Face) -> Lookup<bool> {
         match self.pack().seen(card) {
             Some(seen) => Continue(seen == face),
+            None if self.inquirer().is_analysing() && self.pack().is_pooled(card) => {
+                Continue(self.face(card)? == face)
+            }
             None => self.inquirer().has_face(self.pack(), card, face),
         }
     }
@@ -251,7 +258,14 @@ impl Evaluator<'_> {
             (Some(left), Some(right)) => Continue(left == right),
             // Without twins, two cards look alike only if one turns out to be the other.
             _ if !pack.has_twins => {
-                Continue(inquirer.is(pack, left, right)? || inquirer.is(pack, right, left)?)
+                let is = |one, other| match inquirer.is(pack, one, other) {
+                    // Once it is known where the other lies, a pass through the pool asks no more.
+                    Break(Question::Reveal(_)) if inquirer.is_analysing() => {
+                        Break(self.seek(Sought::Card(other), Intent::Look))
+                    }
+                    answer => answer,
+                };
+                Continue(is(left, right)? || is(right, left)?)
             }
             (_, Some(face)) => self.has_face(left, face),
             (None, _) if self.is_held_longer(right, left) => self.has_face(left, self.face(right)?),

@@ -7,6 +7,7 @@ use super::backs::side_seen;
 use super::evaluator::Evaluator;
 use super::finding::Intent;
 use super::lifting::Steadiness;
+use crate::base::tuning::Mechanisms;
 use crate::cards::table::{CardId, Side, Slot};
 use crate::cards::{CardView, Colour, Face};
 use crate::compile::{Feature, Operand};
@@ -127,6 +128,13 @@ impl Evaluator<'_> {
                 Items::Pile(slots) if feature.depends_on_side() && feature != Feature::Worth => {
                     self.each_of(slots, |&slot| self.look_at(feature, slot))?
                 }
+                // The diagram wants no lazy value, but for a list that it will read entry by entry.
+                Items::Pile(slots)
+                    if self.inquirer().allowed.contains(Mechanisms::DIAGRAM)
+                        && let Some(row) = self.row(feature, slots) =>
+                {
+                    Continue(row)
+                }
                 // A search for an order does this in every state.
                 Items::Pile(slots)
                     if feature == Feature::Home
@@ -138,6 +146,18 @@ impl Evaluator<'_> {
             },
         };
         done(Value::List(List::from_vec(ask!(features))?))
+    }
+
+    fn row(self, feature: Feature, slots: &VecDeque<Slot>) -> Option<Vec<Value>> {
+        let is_a_row = 2 * slots.len() >= self.pack().laid && self.pack().has_pools();
+        let Tabulated { values, gaps: None } = is_a_row.then(|| self.table_of(feature))? else {
+            return None;
+        };
+        let term = |slot: &Slot| {
+            self.pack().identity(slot.card()).continue_value()?;
+            Some(Value::Of(self.inquirer().term(*slot, values?)))
+        };
+        slots.iter().map(term).collect()
     }
 
     fn known_homes(self, slots: &VecDeque<Slot>) -> Option<Vec<Value>> {

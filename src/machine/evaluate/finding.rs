@@ -169,10 +169,25 @@ impl Evaluator<'_> {
     }
 
     /// The question that brings a card a step nearer to the table.
-    fn seek(self, sought: Sought, intent: Intent) -> Question {
+    pub(super) fn seek(self, sought: Sought, intent: Intent) -> Question {
         let may_merge = intent == Intent::Lift && self.inquirer().uses(Mechanisms::LIKE_DRAWS);
         let held = may_merge.then(|| self.held_cards());
         self.inquirer().seek(self.pack(), sought, &self.state.table, held.as_ref())
+    }
+
+    /// Spares seeking each card of a list that is about to be lifted out of a riffle.
+    pub(crate) fn strip_out(self, cards: &Value) -> Lookup<()> {
+        let Value::List(list) = cards else { return Continue(()) };
+        let index = |it: &Value| Some(self.pack().resolve(it.card()?).index());
+        match list.underlying(0).iter().map(index).collect() {
+            Some(lifted) if list.is_built() => self.inquirer().strip_out(
+                self.pack(),
+                &self.state.table,
+                &lifted,
+                &self.held_cards(),
+            ),
+            _ => Continue(()),
+        }
     }
 
     pub(crate) fn held_cards(self) -> FixedBitSet {

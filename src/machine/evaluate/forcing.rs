@@ -38,7 +38,7 @@ impl Evaluator<'_> {
                     *how,
                     ask!(self.map_list(list, |entry| self.simplified(entry))?),
                 ),
-                _ => unreachable!("no other value is lazy"),
+                other => other.clone(),
             })
         })
     }

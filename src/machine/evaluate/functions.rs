@@ -49,6 +49,12 @@ impl Evaluator<'_> {
         };
         done(match function {
             Function::Position if arguments.len() == 1 => Value::count(ask!(place()?).index + 1),
+            Function::Position
+                if let &Value::Card(card) = arguments[0]
+                    && self.inquirer().is_analysing() =>
+            {
+                position(ask!(self.place_in(&Value::Face(ask!(self.face(card))), arguments[1])?))?
+            }
             Function::Position => position(ask!(self.place_in(arguments[0], arguments[1])?))?,
             Function::PileOf => self.number_of(ask!(place()?).pile)?,
             Function::Holder => Value::Pile(ask!(place()?).pile),

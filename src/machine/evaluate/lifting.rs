@@ -72,6 +72,7 @@ impl Evaluator<'_> {
             return done(lazy);
         }
         if let (Operation::Arithmetic(how), &[left, right]) = (operation, operands)
+            && self.inquirer().allowed.contains(Mechanisms::LAZY_VALUES)
             && let Some(sum) = self.lazy_sum(how, left, right)
         {
             return done(sum.into());

@@ -218,7 +218,10 @@ impl Evaluator<'_> {
         entries.iter().find(|entry| matches!(entry, Value::Sum(_)))?;
         let (mut terms, mut sums) = (IndexSet::<Term, FxBuildHasher>::default(), Vec::new());
         for entry in entries {
-            let (sum, mut set) = (self.as_sum(entry).filter(|sum| sum.residue.is_none())?, 0u64);
+            let (sum, mut set) = (
+                self.as_sum(entry).filter(|it| it.terms().count() == it.linear.terms.len())?,
+                0u64,
+            );
             for &term in &sum.linear.terms {
                 let bit = 1u64.checked_shl(terms.insert_full(term).0 as u32)?;
                 set |= Some(bit).filter(|bit| set & bit == 0)?;

@@ -3,16 +3,20 @@
 use smallvec::SmallVec;
 
 use super::mover::Mover;
+use crate::base::tuning::Mechanisms;
 use crate::base::wording::counted;
-use crate::cards::table::{Packet, PileId, Table, flip};
+use crate::cards::table::{Packet, Pile, PileId, Table, flip};
 use crate::compile::Operand;
 use crate::diagnostic::Code;
+use crate::machine::context::Mode;
 use crate::machine::evaluate::Evaluator;
 use crate::machine::event::{Eval, Progress, done};
 use crate::machine::fault::{Fallible, Fault, fault, no_such_place};
 use crate::machine::fork::{Answer, Ways};
+use crate::machine::state::State;
 use crate::machine::value::{Value, factorial, nth_order, wrong_kind};
 use crate::outcome::ChoiceKind;
+use crate::symbolic::Loss;
 use crate::syntax::tree::Pickup;
 
 /// Numbers of piles, from the top down.
@@ -38,8 +42,18 @@ impl Mover<'_> {
             _ => {}
         }
         let to_turn = ask!(self.eval().piles_to_turn_over()?);
+        let inquirer = &self.context.inquirer;
+        let is_a_bag = matches!(how, Pickup::AnyOrder)
+            && piles > inquirer.tuning.piles_listed
+            && self.context.mode == Mode::Lazy
+            && !self.is_in_an_open_loop()
+            && inquirer.uses(Mechanisms::PICKUP_BAGS);
+        let gathered = self.state.table.numbered.iter().map(Pile::len).sum();
         let order = match self.eval().order_of_pickup(how)? {
             Some(order) => order,
+            None if is_a_bag => {
+                ask!(self.fork(ChoiceKind::Pickup, Ways::Even(1))).order_of_piles(piles)
+            }
             None => {
                 let ways =
                     factorial(piles).map_or(Ways::Orders(piles), |ways| Ways::Even(ways as u64));
@@ -52,6 +66,11 @@ impl Mover<'_> {
             table.gather(&order);
             Ok(())
         })?;
+        if is_a_bag && gathered > 1 {
+            let State { table, pack, .. } = &mut *self.state;
+            let cards = table.pile_mut(table.gathering_place()).cards.make_contiguous();
+            pack.forget_order(&mut cards[..gathered], Loss::OF_A_PICKUP);
+        }
         done(())
     }
 }

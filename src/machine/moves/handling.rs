@@ -108,6 +108,9 @@ impl Mover<'_> {
     }
 
     fn put(&mut self, cards: &Cards, pile: Operand, spot: Spot<Operand>) -> Progress<()> {
+        if !self.state.pack.riffles.is_empty() && cards.positions.is_none() {
+            ask!(self.eval().strip_out(self.read(cards.list)));
+        }
         let (places, pile) =
             (ask!(self.eval().places(cards, Intent::Lift)?), self.read(pile).pile()?);
         let staying = self.state.table.size_of_destination(pile)

@@ -97,7 +97,7 @@ impl Value {
             Self::Nothing => "nothing",
             Self::Number(_) | Self::Sum(_) => "a number",
             Self::Bool(_) => "true or false",
-            Self::Face(_) | Self::Backed(..) | Self::Card(_) => "a card",
+            Self::Face(_) | Self::Backed(..) | Self::Card(_) | Self::Selected(_) => "a card",
             Self::Suit(_) => "a suit",
             Self::Colour(_) => "a colour",
             Self::Pile(_) => "a pile",

@@ -20,7 +20,9 @@ impl Bulk {
         match item {
             Value::Card(_) => self.cards = true,
             Value::Pile(_) => self.piles = true,
-            Value::Of(_) | Value::Sum(_) => (self.cards, self.lazy) = (true, true),
+            Value::Of(_) | Value::Sum(_) | Value::Selected(_) => {
+                (self.cards, self.lazy) = (true, true)
+            }
             Value::Text(text) => {
                 self.entries = self.entries.saturating_add(text.len().saturating_sub(1))
             }

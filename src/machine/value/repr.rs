@@ -35,6 +35,9 @@ pub(crate) enum Value {
     /// An attribute of a card that has not been asked for it.
     Of(Term),
     Sum(Arc<Sum>),
+    /// The term's card, if the term is true. It is only ever an entry of a list that a `for` with
+    /// an `if` is making.
+    Selected(Term),
     /// `sort` or `distinct` of single values of one kind. It is never an entry of a list.
     Arranged(Arrangement, List),
 }
@@ -168,13 +171,15 @@ impl Value {
     pub(crate) fn is_lazy(&self) -> bool {
         match self {
             Self::List(list) | Self::Walk(list, _) => list.is_lazy(),
-            other => matches!(other, Self::Of(_) | Self::Sum(_) | Self::Arranged(..)),
+            other => {
+                matches!(other, Self::Of(_) | Self::Sum(_) | Self::Selected(_) | Self::Arranged(..))
+            }
         }
     }
 
     pub(crate) fn holds_a_grown_sum(&self) -> bool {
         match self {
-            Self::Sum(sum) => sum.has_grown,
+            Self::Sum(sum) => sum.has_grown || !sum.linear.joints.is_empty(),
             other => other.readable_entries().iter().any(Self::holds_a_grown_sum),
         }
     }
@@ -183,7 +188,7 @@ impl Value {
     pub(crate) fn each_card(&self, visit: &mut impl FnMut(CardId)) {
         match self {
             Self::Card(card) => visit(*card),
-            Self::Of(term) => visit(term.card()),
+            Self::Of(term) | Self::Selected(term) => visit(term.card()),
             Self::Sum(sum) => sum.terms().for_each(|term| visit(term.card())),
             Self::List(_) | Self::Walk(..) | Self::Arranged(..) => {
                 self.readable_entries().iter().for_each(|entry| entry.each_card(visit))

@@ -61,8 +61,10 @@ pub(super) fn lazy_sizes(query: Query) -> Attempt<OverApproximation> {
     };
     let suits = query.outline.shuffles && query.outline.find(query.program(), varies).is_some();
     require(suits, "no count can depend on a shuffled card")?;
-    // That reduction counts slots, and a stretch is one slot for many draws.
-    let query = Query { reductions: query.reductions - Mechanisms::FIRST_TWINS, ..query };
+    // These count slots, of which a stretch is one for many draws, or make sums that have no
+    // bounds.
+    let unsuited = Mechanisms::FIRST_TWINS | Mechanisms::PICKUP_BAGS | Mechanisms::JOINT_TABLES;
+    let query = Query { reductions: query.reductions - unsuited, ..query };
     let mut engine = OverApproximation::new(query, Mechanisms::LAZY_SIZES)?;
     engine.untried.push(Abstraction::initial(query.tuning, &[Refinement::EveryPile]));
     Ok(engine)
@@ -71,7 +73,9 @@ pub(super) fn lazy_sizes(query: Query) -> Attempt<OverApproximation> {
 impl<'a> OverApproximation<'a> {
     fn new(query: Query<'a>, own: Mechanisms) -> Attempt<Self> {
         require(query.claims_are(ClaimKind::is_of_one_performance), "it can judge only `assert`")?;
-        let query = Query { goal: Goal::Verdict, reductions: query.reductions | own, ..query };
+        // Their own abstractions are made for passes that look at one card after another.
+        let reductions = (query.reductions | own) - Mechanisms::SELECTIONS;
+        let query = Query { goal: Goal::Verdict, reductions, ..query };
         Ok(Self {
             query,
             survey: None,

@@ -29,6 +29,8 @@ pub(super) struct Batch {
     pub(super) ways: u64,
     /// The most that they may take.
     pub(super) allowance: Steps,
+    /// How many of the tasks have been done. The others go back into the queue.
+    pub(super) done: usize,
     pub(super) successors: Successors,
 }
 
@@ -36,7 +38,7 @@ impl Batch {
     pub(super) fn clear(&mut self) {
         self.tasks.clear();
         self.keys.clear();
-        self.ways = 0;
+        (self.ways, self.done) = (0, 0);
     }
 
     pub(super) fn push(&mut self, task: Task, key: &[u8]) {

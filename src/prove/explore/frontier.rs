@@ -56,6 +56,8 @@ impl Frontier {
         let enough = self.ways_taken + growth;
         let batch_size = (growth / 64).clamp(WAYS_IN_A_BATCH.0, WAYS_IN_A_BATCH.1);
         let (mut under_way, before) = (VecDeque::new(), self.sightings.steps);
+        // It starts slowly, since the ways that come next may be far costlier than those so far.
+        let mut room = 2;
         parallel::scope(|spawner| {
             loop {
                 let work = self.sightings.steps;
@@ -66,7 +68,7 @@ impl Frontier {
                     && self.queue.first() == Some(first)
                     && fuel.left() > 0
                     && !self.sightings.is_cut_short();
-                let mut followed = if wants_more && under_way.len() < BATCHES_UNDER_WAY {
+                let mut followed = if wants_more && under_way.len() < room {
                     let mut batch = self.spare_batches.pop().unwrap_or_default();
                     self.queue.fill(&mut batch, batch_size, &self.graph, pool.query.tuning);
                     batch.allowance = fuel.left();
@@ -83,9 +85,11 @@ impl Frontier {
                 };
                 let states_before = self.graph.len();
                 fuel.charge(followed.successors.sightings.steps);
+                self.queue.take_back(&mut followed, first);
                 self.add(&mut followed);
                 pool.query.budget.advance(self.graph.len() - states_before);
                 self.spare_batches.push(followed);
+                room = BATCHES_UNDER_WAY.min(room + 1);
             }
         });
     }

@@ -7,8 +7,8 @@
 //! loops no two performances meet, and it would fill the memory for nothing.
 //!
 //! So as the search grows, a few of the ways that wait are profiled with a stop at every head. For
-//! each head this counts the steps that follow a state met before, less the cost of the
-//! stops up to there.
+//! each head this counts the steps of the ways that come to a state met before, less the cost of
+//! the stops up to there. That is hopeful, since among all the ways they would meet much sooner.
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
@@ -156,15 +156,17 @@ impl<'a> Profile<'a> {
 
     /// Goes from stop to stop as far as the next state that the search would store.
     fn follow(&mut self, first: HeadState) {
+        let began = self.cost;
         let limit = self.cost + self.overhead + self.longest_way();
-        // For each head passed, the cost so far when it first showed a state met before.
+        // For each head passed, the cost so far at its first stop, if it has shown a state met
+        // before.
         let mut merged = BTreeMap::<Pc, Option<u64>>::new();
         let (mut next, mut lacks_something) = (Some(first), false);
         while let Some(stop) = next.filter(|_| self.cost + self.overhead < limit) {
             let is_new = self.seen.insert(FxBuildHasher.hash_one(&stop.key));
             if let since @ None = merged.entry(stop.head).or_default() {
                 self.accounts.entry(stop.head).or_default().spent += stop.cost();
-                *since = (!is_new).then_some(self.cost);
+                *since = (!is_new).then_some(began);
             }
             self.overhead += stop.cost();
             let (mut stops, asks_to_refine) = self.run(&stop.key, 0..0);

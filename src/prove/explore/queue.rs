@@ -65,6 +65,14 @@ impl Queue {
         self.0.entry(priority).or_default().push_back(Waiting { node, ways });
     }
 
+    /// Puts the tasks that a batch has left undone at the front again.
+    pub(super) fn take_back(&mut self, batch: &mut Batch, priority: Priority) {
+        for (Task { node, ways, .. }, _) in batch.tasks.drain(batch.done..).rev() {
+            let ways = Some(ways).filter(|ways| *ways != (0..u64::MAX));
+            self.0.entry(priority).or_default().push_front(Waiting { node, ways });
+        }
+    }
+
     /// Moves about so many ways of the first priority into a batch.
     pub(super) fn fill(&mut self, batch: &mut Batch, wanted: u64, graph: &Graph, tuning: &Tuning) {
         batch.clear();

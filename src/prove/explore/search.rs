@@ -43,6 +43,7 @@ pub(in crate::prove) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(in crate::prove) fn new(query: Query<'a>, abstraction: Abstraction) -> Self {
+        let query = under(&abstraction, query);
         Self {
             query,
             abstraction,
@@ -144,7 +145,7 @@ impl<'a> Search<'a> {
     }
 
     fn restart(&mut self) {
-        self.earlier = self.stats();
+        (self.earlier, self.query) = (self.stats(), under(&self.abstraction, self.query));
         self.earlier.restarts += 1;
         (self.pool, self.frontier) = (WorkerPool::new(self.query), Frontier::new());
         self.advisor = MergeAdvisor::default();
@@ -213,4 +214,12 @@ impl<'a> Search<'a> {
             visits: self.visits(),
         }
     }
+}
+
+/// The query without the reduction that the abstraction has learned to do without.
+fn under<'a>(abstraction: &Abstraction, mut query: Query<'a>) -> Query<'a> {
+    if abstraction.lists_pickups() {
+        query.reductions -= Mechanisms::PICKUP_BAGS;
+    }
+    query
 }

@@ -17,6 +17,9 @@ use crate::prove::query::{Goal, Query};
 /// A pool takes few bytes of a key, but much work to put in canonical form.
 const STEPS_PER_POOL: usize = 96;
 
+/// Of one batch.
+const MOST_WAYS: u64 = 4096;
+
 /// The workers that are idle. One is made whenever a thread finds none.
 pub(super) struct WorkerPool<'a> {
     pub(super) query: Query<'a>,
@@ -68,6 +71,11 @@ impl<'a> Worker<'a> {
         let (ways_before, steps_before) = (stepper.ways_taken, stepper.machine.fuel().spent());
         stepper.machine.fuel().allow(batch.allowance);
         for (task, key) in &batch.tasks {
+            // A reveal may have thousands of ways, which nobody knew when the batch was filled.
+            if stepper.ways_taken - ways_before > MOST_WAYS {
+                break;
+            }
+            batch.done += 1;
             let visit = &mut |machine: &Machine, transition: &Transition, event| {
                 collector.note(task, machine, transition, event)
             };

@@ -127,7 +127,7 @@ pub(super) struct Unfolding<'a> {
 /// The machine that unfolds a query, or that follows one path of it again.
 pub(super) fn machine(query: Query<'_>, mode: Mode) -> Machine<'_> {
     let reductions = query.reductions & (Mechanisms::URNS | Mechanisms::FORMULAS);
-    Query { reductions, ..query }.machine(mode)
+    Query { reductions: reductions | Mechanisms::DIAGRAM, ..query }.machine(mode)
 }
 
 impl<'a> Unfolding<'a> {

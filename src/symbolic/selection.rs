@@ -1,0 +1,147 @@
+//! Selecting cards by their faces commutes with mixing them.
+//!
+//! A shuffle of reds and blacks is a shuffle of the reds, riffled into a shuffle of the blacks. So
+//! the red cards of a shuffled pack are one run of a riffle, and no card need be looked at. To lift
+//! that run out leaves the other in its order, however the two were interleaved.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
+use super::census::{Extreme, Strategy};
+use super::inquirer::Inquirer;
+use super::pack::{Knowledge, Pack, Riffle, Urn};
+use super::plain::Plain;
+use super::question::{Lookup, Question};
+use super::reveal::{Groups, RevealKind};
+use super::sum::Term;
+use crate::base::tuning::Mechanisms;
+use crate::cards::table::{CardId, Side, Slot, Table};
+
+impl Inquirer<'_> {
+    /// Whether [`Self::select`] may do better than to ask this truth of its card.
+    pub(crate) fn can_select(&self, pack: &Pack, truth: Term) -> bool {
+        match pack.knowledge(truth.card()) {
+            Knowledge::Drawn { urn } => pack.urns[urn as usize].loss.is_none(),
+            Knowledge::Riffled { riffle, .. } => self.true_run(pack, riffle, truth).is_some(),
+            _ => false,
+        }
+    }
+
+    /// Deals with so many of the first truths, and gives the cards of those that hold, in order.
+    pub(crate) fn select(&self, pack: &Pack, truths: &[Term]) -> Lookup<(usize, Vec<CardId>)> {
+        let first = self.followed(pack, truths[0]);
+        let likeness = |it: &Term| (pack.knowledge(it.card()).pool(), it.slot.side(), it.attribute);
+        let like = truths.iter().map(|&it| self.followed(pack, it));
+        let like = like.take_while(|it| likeness(it) == likeness(&first)).collect_vec();
+        let cards = like.iter().map(|it| it.card()).collect_vec();
+        match pack.knowledge(first.card()) {
+            _ if self.settled(pack, first)?.is_some() => {}
+            Knowledge::Riffled { riffle, .. }
+                if let Some(is_reversed) = pack.direction(riffle, &cards)
+                    && let Some(run) = self.true_run(pack, riffle, first) =>
+            {
+                let mut run = run.iter().map(|slot| slot.card()).collect_vec();
+                is_reversed.then(|| run.reverse());
+                self.uses(Mechanisms::SELECTIONS);
+                return Continue((like.len(), run));
+            }
+            Knowledge::Drawn { urn } if like.len() > 1 && cards.iter().all_unique() => {
+                let answers = self.ranges_in(pack, urn, first)?.into_iter().map(|it| it.only());
+                let answers = answers.collect_vec();
+                if like.len() < pack.urns[urn as usize].total() as usize {
+                    let strategy =
+                        Strategy { fewest: 2, ways: like.len() + 1, from: Extreme::Least };
+                    return Break(self.fork_on_most(pack, &like, strategy)?);
+                } else if answers.iter().all(Option::is_some)
+                    && pack.urns[urn as usize].loss.is_none()
+                {
+                    let groups = Groups::of(pack, urn, answers);
+                    return Break(Question::Reveal(RevealKind::Unmix { cards, groups }.into()));
+                }
+            }
+            _ => {}
+        }
+        let holds = *self.value(pack, first)? == Plain::Bool(true);
+        Continue((1, Vec::from_iter(holds.then_some(first.card()))))
+    }
+
+    /// The run of which a truth holds, if it is false of all the other.
+    fn true_run<'p>(&self, pack: &'p Pack, riffle: u32, truth: Term) -> Option<&'p [Slot]> {
+        let Riffle { upper, lower, .. } = &pack.riffles[riffle as usize];
+        let holds = |member: &Slot| {
+            let slot = Slot::new(member.card(), truth.slot.side().given(member.side()));
+            let value = self.settled(pack, Term { slot, ..truth }).continue_value()??;
+            Some(*value == Plain::Bool(true))
+        };
+        match [upper, lower].map(|run| run.iter().map(holds).all_equal_value().ok().flatten()) {
+            [Some(true), Some(false)] => Some(upper),
+            [Some(false), Some(true)] => Some(lower),
+            _ => None,
+        }
+    }
+
+    /// These cards are about to be lifted out. If they include a whole run of a riffle whose places
+    /// lie together and alike, and no variable holds a place, then any interleaving will do.
+    pub(crate) fn strip_out(
+        &self,
+        pack: &Pack,
+        table: &Table,
+        lifted: &FixedBitSet,
+        held: &FixedBitSet,
+    ) -> Lookup<()> {
+        let is_lifted = |run: &[Slot]| run.iter().all(|it| lifted.contains(it.card().index()));
+        for (_, pile) in table.piles() {
+            let key = |slot: &&Slot| match pack.knowledge(slot.card()) {
+                Knowledge::Riffled { riffle, .. } if !held.contains(slot.card().index()) => {
+                    Some((riffle, slot.side()))
+                }
+                _ => None,
+            };
+            for (key, places) in &pile.cards.iter().chunk_by(key) {
+                let Some((id, _)) = key else { continue };
+                let (riffle, places) = (&pack.riffles[id as usize], places.map(|it| it.card()));
+                if !riffle.is_uncut()
+                    && (is_lifted(&riffle.upper) || is_lifted(&riffle.lower))
+                    && pack.direction(id, &places.collect_vec()).is_some()
+                    && self.uses(Mechanisms::SELECTIONS)
+                {
+                    return Break(Question::Reveal(RevealKind::Unriffle { riffle: id }.into()));
+                }
+            }
+        }
+        Continue(())
+    }
+}
+
+impl Pack {
+    /// Whether these are all the places of a riffle backwards, or in order. `None` if neither.
+    fn direction(&self, id: u32, cards: &[CardId]) -> Option<bool> {
+        let size = self.riffles[id as usize].len() as u32;
+        let all = (0..size).map(|place| Knowledge::Riffled { riffle: id, place });
+        let own = cards.iter().map(|&card| self.knowledge(card));
+        (own.clone().eq(all.clone()).then_some(false)).or_else(|| own.eq(all.rev()).then_some(true))
+    }
+
+    /// Makes all the draws of an urn the places of a riffle, of a shuffle of each of two groups.
+    pub(super) fn unmix(&mut self, cards: &[CardId], groups: &Groups) {
+        let (depth, riffle) = (self.urns[groups.urn as usize].depth, self.riffles.len() as u32);
+        let all = std::mem::take(&mut self.urns[groups.urn as usize].entries);
+        let [upper, lower] = [0, 1].map(|group| {
+            let own = all.iter().zip(&groups.group_of).filter(|&(_, &of)| of as usize == group);
+            let urn = self.add_urn(Urn {
+                entries: own.map(|(&entry, _)| entry).collect(),
+                depth,
+                loss: None,
+            });
+            let draw = |_| Slot::new(self.add(Knowledge::Drawn { urn }), Side::HIDDEN);
+            (0..groups.sizes[group]).map(draw).collect()
+        });
+
+        self.riffles.push(Riffle { upper, lower, depth: depth + 1 });
+        for (card, place) in cards.iter().zip(0..) {
+            self.cards[card.index()] = Knowledge::Riffled { riffle, place };
+        }
+    }
+}
