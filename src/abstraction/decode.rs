@@ -395,7 +395,8 @@ impl Decoding<'_> {
 
     fn riffle(&mut self, index: usize) {
         let mut riffle = reused(&mut self.pack.riffles, index);
-        riffle.depth = self.input.index();
+        let header = self.input.index();
+        (riffle.depth, riffle.is_virtual) = (header >> 1, header & 1 == 1);
         for run in [&mut riffle.upper, &mut riffle.lower] {
             let size = self.input.size();
             run.clear();

@@ -509,7 +509,7 @@ impl Encoding<'_> {
                 urns += 1;
             } else if let Some(&riffle) = self.scratch.riffles.met.get(riffles) {
                 let riffle = &self.pack.riffles[riffle as usize];
-                self.out.number(riffle.depth);
+                self.out.number(riffle.depth << 1 | u32::from(riffle.is_virtual));
                 for run in [&riffle.upper, &riffle.lower] {
                     self.out.size(run.len());
                     self.slots(run);

@@ -8,6 +8,7 @@ use super::bagging::Bagging;
 use super::projection::Projection;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{Pc, Program};
+use crate::machine::PickupEnds;
 
 use crate::symbolic::{FaceSet, Loss, Refinement};
 
@@ -19,6 +20,8 @@ pub(crate) struct Abstraction {
     /// By rising horizon, what is remembered up to it.
     projections: Vec<(Pc, Projection)>,
     restarts: usize,
+    /// How many of them have been for the order of a `pickup`.
+    pickups_refined: usize,
     /// By horizon, how many restarts have been for the sake of a single face.
     faces_singled_out: FxHashMap<Pc, usize>,
     /// The heads of the loops at which states are stored, as they are at every fork.
@@ -33,6 +36,7 @@ impl Abstraction {
             refinements: IndexMap::new(),
             projections: vec![(Pc::MAX, Projection::of([]))],
             restarts: 0,
+            pickups_refined: 0,
             faces_singled_out: FxHashMap::default(),
 
             merges_at: Vec::new(),
@@ -67,10 +71,10 @@ impl Abstraction {
         self.refinements.contains_key(&Refinement::Everything)
     }
 
-    pub(crate) fn lists_pickups(&self) -> bool {
-        let asks =
-            [Refinement::Order(Loss::OF_A_PICKUP), Refinement::EveryOrder, Refinement::Everything];
-        asks.iter().any(|it| self.refinements.contains_key(it))
+    pub(crate) fn pickup_ends(&self) -> Option<PickupEnds> {
+        let keeps_orders =
+            self.is_total() || self.refinements.contains_key(&Refinement::EveryOrder);
+        PickupEnds::after(self.pickups_refined).filter(|_| !keeps_orders)
     }
 
     pub(crate) fn forgets_an_order(&self) -> bool {
@@ -99,8 +103,9 @@ impl Abstraction {
             }
             other => vec![(other, pc)],
         });
-        let mut singling_out = FxHashSet::default();
+        let (mut asks_of_a_pickup, mut singling_out) = (false, FxHashSet::default());
         for (refinement, pc) in refinements {
+            asks_of_a_pickup |= refinement == Refinement::Order(Loss::OF_A_PICKUP);
             let (refinement, horizon) = match refinement {
                 Refinement::Pile(loss) => {
                     (Refinement::Pile(Loss { at: 0, ..loss }), program.horizon(loss.at))
@@ -123,11 +128,12 @@ impl Abstraction {
             }
             is_news |= self.remember(refinement, horizon);
         }
+        self.pickups_refined += usize::from(asks_of_a_pickup);
         if self.restarts > tuning.restarts_before_all_faces {
             self.refinements.insert(every_face(), Pc::MAX);
             self.refinements.insert(Refinement::EveryOrder, Pc::MAX);
         }
-        if self.restarts > tuning.restarts_before_everything || !is_news {
+        if self.restarts > tuning.restarts_before_everything || !(is_news || asks_of_a_pickup) {
             self.refinements.insert(Refinement::Everything, Pc::MAX);
         }
         let before_a_start =

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fault::{Fallible, exhausted};
+use super::pickup_ends::PickupEnds;
 use super::rule::Rule;
 use super::value::Value;
 use crate::base::budget::Budget;
@@ -47,6 +48,7 @@ pub(super) struct Context<'a> {
     pub(super) mode: Mode,
     pub(super) inquirer: Inquirer<'a>,
     pub(super) rule: &'a Rule,
+    pub(super) pickup_ends: Option<PickupEnds>,
     pub(super) last_found: RefCell<LastFound>,
     last_laid: RefCell<Option<(Vec<Printing>, AttributeId)>>,
     tables: RefCell<FxHashMap<Recipe, Tabulated>>,
@@ -117,6 +119,7 @@ impl<'a> Context<'a> {
             mode,
             inquirer: Inquirer::new(&executable.attributes, plan, budget),
             rule: Rule::empty(),
+            pickup_ends: None,
             last_found: RefCell::default(),
             last_laid: RefCell::default(),
             tables: RefCell::default(),

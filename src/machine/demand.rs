@@ -4,6 +4,7 @@ use super::context::Mode;
 use super::event::{Progress, done};
 use super::run::Machine;
 use super::value::Value;
+use crate::base::tuning::Mechanisms;
 use crate::compile::{Instruction, Operand, Register, Walking};
 
 impl Machine<'_> {
@@ -73,6 +74,12 @@ impl Machine<'_> {
 
     /// Replaces each lazy value that is settled by what it is, so that it lets go of its card.
     pub(super) fn simplify(&mut self) -> Progress<()> {
+        if !(self.state.pack.riffles.is_empty() || self.state.pack.urns.is_empty())
+            && self.context.inquirer.allowed.contains(Mechanisms::SELECTIONS)
+        {
+            let held = self.eval().held_cards();
+            self.state.pack.remix(&held);
+        }
         if self.may_hold_lazy_values() {
             for index in self.state.lazy_registers(self.context.program) {
                 if self.is_only_tested(index) {

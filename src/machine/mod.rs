@@ -5,7 +5,8 @@
 //! | `value`, `state` | What a performance holds at one moment |
 //! | `evaluate` | What expressions mean. It only reads the state. |
 //! | `moves` | What moves do to the table |
-//! | `run`, `execute`, `calls`, `demand`, `tabulating` | The step loop, which stops with an [`Event`] |
+//! | `run`, `execute`, `calls`, `demand` | The step loop, which stops with an [`Event`] |
+//! | `tabulating` | Tables of whole expressions, in place of forks |
 //! | `inspect` | What a driver may read of a machine that has stopped |
 //!
 //! An instruction writes its result last. One that meets a question or a fork has changed nothing
@@ -26,6 +27,7 @@ mod fork;
 mod inspect;
 
 mod moves;
+mod pickup_ends;
 #[cfg(test)]
 mod portrait;
 mod rule;
@@ -39,6 +41,7 @@ pub(crate) use blame::{blame, halted};
 pub(crate) use context::{Executable, Mode};
 pub(crate) use event::Event;
 pub(crate) use fork::{Answer, Fork, Ways};
+pub(crate) use pickup_ends::PickupEnds;
 pub(crate) use rule::{Otherwise, Rule, Situation};
 pub(crate) use run::Machine;
 pub(crate) use snapshot::Snapshot;

@@ -10,6 +10,7 @@ use super::evaluate::Evaluator;
 use super::event::{Event, Progress};
 use super::fork::Answer;
 use super::moves::Mover;
+use super::pickup_ends::PickupEnds;
 use super::rule::Rule;
 use super::state::State;
 use super::value::Value;
@@ -84,6 +85,10 @@ impl<'a> Machine<'a> {
     /// Sets what answers the `decide` statements.
     pub(crate) fn follow(&mut self, rule: &'a Rule) {
         self.context.rule = rule;
+    }
+
+    pub(crate) fn tell_pickups_by(&mut self, ends: Option<PickupEnds>) {
+        self.context.pickup_ends = ends;
     }
 
     /// Sets which reductions it may use. At first it has none.

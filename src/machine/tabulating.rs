@@ -13,7 +13,7 @@ use super::run::Machine;
 use super::value::Value;
 use crate::base::tuning::Mechanisms;
 use crate::compile::{Fold, Instruction, Operand, Region, RegionKind};
-use crate::symbolic::{CaseAnalysis, Joint, Plain, Question, Sum, Table};
+use crate::symbolic::{CaseAnalysis, CaseTable, Joint, Plain, Question, Sum};
 
 /// Of one run. Longer work is better shared, as it is by the states after a fork.
 const MOST_INSTRUCTIONS: usize = 100;
@@ -33,22 +33,25 @@ impl Machine<'_> {
         let table = ask!(has_run?).then(|| self.context.inquirer.table(&analysis));
         let (eval, inquirer) = (self.eval(), &self.context.inquirer);
         let (result, mechanism) = match table.flatten() {
-            Some(Table::OfOne(slot, table)) => match eval.attribute_of(slot, table) {
+            Some(CaseTable::OfOne(slot, table)) => match eval.attribute_of(slot, table) {
                 Continue(Some(result)) => (result, Mechanisms::TABLES),
                 _ => return done(false),
             },
-            Some(Table::Joint(joint)) => (Sum::from(joint).into(), Mechanisms::JOINT_TABLES),
+            Some(CaseTable::Joint(joint)) => (Sum::from(joint).into(), Mechanisms::JOINT_TABLES),
             None => return done(false),
         };
         inquirer.uses(mechanism);
         self.leave_region(region, result)
     }
 
-    /// An operation on a lazy value has had its own chance to make a table.
+    /// An operation on an attribute, or a comparison of sums, has had its own chance to be lazy.
     fn region(&self) -> Option<Region> {
         let region = self.program().site(self.state.pc).region?;
         let inquirer = &self.context.inquirer;
-        let is_lazy = |it: &Operand| matches!(self.read(*it), Value::Of(_) | Value::Sum(_));
+        let is_lazy = |it: &Operand| match self.read(*it) {
+            Value::Sum(_) => matches!(self.instruction(), Instruction::Compare { .. }),
+            other => matches!(other, Value::Of(_)),
+        };
         let suits = match region.kind {
             RegionKind::Operation => !self.instruction().reads().iter().any(is_lazy),
             RegionKind::Filter => inquirer.allowed.contains(Mechanisms::SELECTIONS),

@@ -9,7 +9,7 @@ use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline, Pc, Program};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::{
-    CaseSplit, Event, Executable, Machine, Mode, Pick, Refinement, Rule, Wanted, halted,
+    CaseSplit, Event, Executable, Machine, Mode, Pick, PickupEnds, Refinement, Rule, Wanted, halted,
 };
 use crate::outcome::{ClaimVerdict, Proof, Scope, Verdict};
 use crate::script::Script;
@@ -53,6 +53,8 @@ pub(super) struct Query<'a> {
     /// The heads of the loops at which its machines stop. Whoever reads a graph must stop where the
     /// search did, so the query of an exploration has those of its abstraction.
     pub(super) merges_at: &'a [Pc],
+    /// The same goes for how it tells the orders of a `pickup` apart.
+    pub(super) pickup_ends: Option<PickupEnds>,
     pub(super) budget: &'a Budget,
 }
 
@@ -78,6 +80,7 @@ impl<'a> Query<'a> {
             tuning,
             reductions: tuning.mechanisms & Mechanisms::REDUCTIONS,
             merges_at: &[],
+            pickup_ends: None,
             budget,
         }
     }
@@ -100,6 +103,7 @@ impl<'a> Query<'a> {
         };
         machine.allow(reductions, self.tuning);
         machine.follow(self.rule);
+        machine.tell_pickups_by(self.pickup_ends);
         machine.stops_at = self.merges_at.iter().map(|&head| head as usize).collect();
         machine
     }

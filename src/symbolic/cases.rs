@@ -5,39 +5,25 @@
 //! next run takes another, depth first. `if color(c) == red then value(c) else 0` takes 14 runs,
 //! which together say what it gives for every face.
 
-use std::ops::ControlFlow::{Break, Continue};
-
-use itertools::Itertools;
-
-use super::attribute::{AttributeId, Tabulated};
-use super::inquirer::Inquirer;
-use super::pack::Pack;
+use super::attribute::AttributeId;
 use super::plain::Plain;
-use super::question::{Lookup, Question};
-use super::sum::{Joint, Term};
-use crate::cards::table::{CardId, Side, Slot};
+use crate::cards::table::CardId;
 
 /// For each card, the cells of its tables that it is assumed to be in.
 type Case = Vec<Vec<usize>>;
 
 #[derive(Default)]
 pub(crate) struct CaseAnalysis {
-    most_cards: usize,
+    pub(super) most_cards: usize,
     /// Each with a table that has its domain.
-    cards: Vec<(CardId, AttributeId)>,
-    case: Case,
+    pub(super) cards: Vec<(CardId, AttributeId)>,
+    pub(super) case: Case,
     /// For each split on the way to this case, the part that is taken and how many there are.
-    path: Vec<(usize, usize)>,
+    pub(super) path: Vec<(usize, usize)>,
     /// How much of the path this run has followed.
-    depth: usize,
+    pub(super) depth: usize,
     /// `None` where the expression fails.
-    results: Vec<(Case, Option<Plain>)>,
-}
-
-/// What an analysis comes to.
-pub(crate) enum Table {
-    OfOne(Slot, Tabulated),
-    Joint(Joint),
+    pub(super) results: Vec<(Case, Option<Plain>)>,
 }
 
 impl CaseAnalysis {
@@ -54,99 +40,19 @@ impl CaseAnalysis {
     }
 
     /// A card that a run has not asked about may be anything.
-    fn result_at(&self, cells: &[usize]) -> Option<&Plain> {
+    pub(super) fn result_at(&self, cells: &[usize]) -> Option<&Plain> {
         let holds = |case: &Case| case.iter().zip(cells).all(|(own, it)| includes(own, *it));
         self.results.iter().find(|(case, _)| holds(case))?.1.as_ref()
     }
 
     /// The results for each class of the cards after these, as lists within lists.
-    fn rows(&self, cells: &[usize], classes: &[Vec<usize>]) -> Option<Plain> {
+    pub(super) fn rows(&self, cells: &[usize], classes: &[Vec<usize>]) -> Option<Plain> {
         let Some(next) = classes.get(cells.len()) else { return self.result_at(cells).cloned() };
         let row = |&cell: &usize| self.rows(&[cells, &[cell]].concat(), classes);
         next.iter().map(row).collect::<Option<_>>().map(Plain::List)
     }
 }
 
-fn includes(cells: &[usize], cell: usize) -> bool {
+pub(super) fn includes(cells: &[usize], cell: usize) -> bool {
     cells.is_empty() || cells.binary_search(&cell).is_ok()
-}
-
-impl<'a> Inquirer<'a> {
-    #[inline]
-    pub(crate) fn is_analysing(&self) -> bool {
-        self.analysis.borrow().is_some()
-    }
-
-    /// What the case at hand assumes of a term. It breaks off if there would be too many cases.
-    #[cold]
-    pub(super) fn assumed(&self, pack: &Pack, term: Term) -> Lookup<&'a Plain> {
-        let (term, mut analysis) = (self.followed(pack, term), self.analysis.borrow_mut());
-        let CaseAnalysis { most_cards, cards, case, path, depth, results } =
-            analysis.as_mut().expect("an analysis is under way");
-        let attribute = self.attributes.get(term.attribute);
-        let at = cards.iter().position(|&(card, _)| card == term.card()).unwrap_or_else(|| {
-            cards.push((term.card(), term.attribute));
-            cards.len() - 1
-        });
-        let most = match cards.len() {
-            1 => self.tuning.largest_table,
-            _ => self.tuning.largest_joint_table,
-        };
-        if cards.len() > *most_cards
-            || attribute.cells() > 2 * self.tuning.largest_table
-            || !attribute.shares_domain_with(self.attributes.get(cards[at].1))
-        {
-            return Break(Question::Deferred);
-        }
-        case.resize(cards.len(), Vec::new());
-        if case[at].is_empty() {
-            case[at].extend(0..attribute.cells());
-        }
-        let answer = |&cell: &usize| attribute.of_cell(cell, term.slot.side());
-        let parts = case[at].iter().map(answer).sorted_unstable().dedup().collect_vec();
-        if *depth == path.len() {
-            path.push((0, parts.len()));
-        }
-        let taken = parts[path[*depth].0];
-        case[at].retain(|cell| answer(cell) == taken);
-        *depth += 1;
-        self.spend(attribute.cells() / 4)?;
-        let ahead = path.iter().map(|&(part, parts)| parts - part).fold(1, usize::saturating_mul);
-        if results.len() + if cards.len() > 1 { ahead } else { 1 } > most {
-            return Break(Question::Deferred);
-        }
-        Continue(&attribute.values()[taken as usize])
-    }
-
-    /// Of an analysis that has had all its runs. One of several cards must never fail.
-    pub(crate) fn table(&self, analysis: &CaseAnalysis) -> Option<Table> {
-        let slot = |card| Slot::new(card, Side::HIDDEN);
-        if let [(card, like)] = analysis.cards[..] {
-            let table = self.attributes.by_cell(like, |cell| analysis.result_at(&[cell]).cloned());
-            return Some(Table::OfOne(slot(card), table));
-        }
-        // Cells that every case treats alike are one class, for which the first stands.
-        let (mut classes, mut class_of) = (Vec::new(), Vec::new());
-        for (at, &(_, like)) in analysis.cards.iter().enumerate() {
-            let cases = || analysis.results.iter().filter_map(|(case, _)| case.get(at));
-            let key = |cell| cases().map(|cells| includes(cells, cell)).collect_vec();
-            let keys = (0..self.attributes.get(like).cells()).map(key).collect_vec();
-            let firsts = (0..keys.len()).unique_by(|&cell| &keys[cell]).collect_vec();
-            let class = |key: &Vec<bool>| firsts.iter().position(|&first| keys[first] == *key);
-            class_of.push(keys.iter().map(class).collect::<Option<Vec<_>>>()?);
-            classes.push(firsts);
-        }
-        let rows = classes.first()?.iter().map(|&cell| analysis.rows(&[cell], &classes));
-        let rows: Vec<Plain> = rows.collect::<Option<_>>()?;
-        let term = |(at, &(card, like)): (usize, &(CardId, AttributeId))| {
-            let value = |class: usize| match at {
-                0 => rows[class].clone(),
-                _ => Plain::Number(class as i64),
-            };
-            let table = self.attributes.by_cell(like, |cell| Some(value(class_of[at][cell])));
-            Some(self.term(slot(card), table.values?))
-        };
-        let terms = analysis.cards.iter().enumerate().map(term).collect::<Option<_>>()?;
-        Some(Table::Joint(Joint { factor: 1, terms }))
-    }
 }

@@ -77,6 +77,7 @@ impl Pack {
                     upper: members[..upper].to_vec(),
                     lower: members[upper..].to_vec(),
                     depth,
+                    is_virtual: false,
                 });
             }
             None => {

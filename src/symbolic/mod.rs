@@ -15,6 +15,7 @@
 
 mod algebra;
 mod attribute;
+mod case_tables;
 mod cases;
 mod census;
 mod classes;
@@ -43,7 +44,8 @@ mod tests;
 mod whole_pools;
 
 pub(crate) use attribute::{AttributeId, Attributes, Tabulated};
-pub(crate) use cases::{CaseAnalysis, Table};
+pub(crate) use case_tables::CaseTable;
+pub(crate) use cases::CaseAnalysis;
 pub(crate) use census::Extreme;
 pub(crate) use classes::Class;
 pub(crate) use face_set::FaceSet;

@@ -87,6 +87,8 @@ pub(crate) struct Riffle {
     pub(crate) upper: Vec<Slot>,
     pub(crate) lower: Vec<Slot>,
     pub(crate) depth: u32,
+    /// Nobody riffled these cards: a selection has split a shuffle into the two runs.
+    pub(crate) is_virtual: bool,
 }
 
 /// A run of draws that nobody has looked at, in one slot, whose length is lazy.
@@ -394,7 +396,7 @@ fn follow(cards: &[Knowledge], mut slot: Slot) -> Slot {
 }
 
 clone_reusing_buffers!(Urn { entries, depth, loss });
-clone_reusing_buffers!(Riffle { upper, lower, depth });
+clone_reusing_buffers!(Riffle { upper, lower, depth, is_virtual });
 clone_reusing_buffers!(Pack {
     cards,
     urns,

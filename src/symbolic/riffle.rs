@@ -158,7 +158,7 @@ impl Pack {
         let mut above = Riffle {
             upper: below.upper.drain(..split.used().0).collect(),
             lower: below.lower.drain(..split.used().1).collect(),
-            depth: below.depth,
+            ..*below
         };
         let there = split
             .takes_upper

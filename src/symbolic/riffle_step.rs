@@ -204,7 +204,7 @@ mod tests {
         let slots = (0..size).map(|card| Slot::new(CardId::new(card), Side::DOWN)).collect_vec();
         for cut in 1..=size {
             let (upper, lower) = (slots[..cut].to_vec(), slots[cut..].to_vec());
-            let riffle = Riffle { upper, lower, depth: 1 };
+            let riffle = Riffle { upper, lower, ..Riffle::default() };
             let cuts = if riffle.is_uncut() { 0..=size } else { cut..=cut };
             let all = cuts.flat_map(|cut| interleavings(size, cut)).collect_vec();
             for member in 0..size {

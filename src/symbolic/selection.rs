@@ -11,13 +11,13 @@ use itertools::Itertools;
 
 use super::census::{Extreme, Strategy};
 use super::inquirer::Inquirer;
-use super::pack::{Knowledge, Pack, Riffle, Urn};
+use super::pack::{Knowledge, Member, Pack, Pool, Riffle, Urn, UrnEntry};
 use super::plain::Plain;
 use super::question::{Lookup, Question};
 use super::reveal::{Groups, RevealKind};
 use super::sum::Term;
 use crate::base::tuning::Mechanisms;
-use crate::cards::table::{CardId, Side, Slot, Table};
+use crate::cards::table::{CardId, Pile, PileId, Side, Slot, Table};
 
 impl Inquirer<'_> {
     /// Whether [`Self::select`] may do better than to ask this truth of its card.
@@ -91,7 +91,6 @@ impl Inquirer<'_> {
         lifted: &FixedBitSet,
         held: &FixedBitSet,
     ) -> Lookup<()> {
-        let is_lifted = |run: &[Slot]| run.iter().all(|it| lifted.contains(it.card().index()));
         for (_, pile) in table.piles() {
             let key = |slot: &&Slot| match pack.knowledge(slot.card()) {
                 Knowledge::Riffled { riffle, .. } if !held.contains(slot.card().index()) => {
@@ -102,12 +101,27 @@ impl Inquirer<'_> {
             for (key, places) in &pile.cards.iter().chunk_by(key) {
                 let Some((id, _)) = key else { continue };
                 let (riffle, places) = (&pack.riffles[id as usize], places.map(|it| it.card()));
-                if !riffle.is_uncut()
-                    && (is_lifted(&riffle.upper) || is_lifted(&riffle.lower))
-                    && pack.direction(id, &places.collect_vec()).is_some()
-                    && self.uses(Mechanisms::SELECTIONS)
-                {
-                    return Break(Question::Reveal(RevealKind::Unriffle { riffle: id }.into()));
+                if riffle.is_uncut() || pack.direction(id, &places.collect_vec()).is_none() {
+                    continue;
+                }
+                let are_lifted =
+                    riffle.members().map(|it| lifted.contains(it.card().index())).collect_vec();
+                let (upper, lower) = are_lifted.split_at(riffle.upper.len());
+                let is_an_end =
+                    |at: &usize| at + 1 != upper.len() && are_lifted[*at] != are_lifted[at + 1];
+                let reveal = match (0..riffle.len() - 1).find(is_an_end) {
+                    _ if !(upper.contains(&false) && lower.contains(&false)) => {
+                        RevealKind::Unriffle { riffle: id }
+                    }
+                    // Where only a part of a run is lifted, the riffle is split at the end of that.
+                    Some(at) => RevealKind::Split {
+                        riffle: id,
+                        splits: riffle.splits_of(at + usize::from(!are_lifted[at])),
+                    },
+                    None => continue,
+                };
+                if self.uses(Mechanisms::SELECTIONS) {
+                    return Break(Question::Reveal(reveal.into()));
                 }
             }
         }
@@ -116,6 +130,86 @@ impl Inquirer<'_> {
 }
 
 impl Pack {
+    /// The riffle that a card is in, if the card can be turned over without being found: all the
+    /// places are on the table, no variable holds one, and either all or none hide their sides.
+    pub(crate) fn turnable_in(
+        &self,
+        card: CardId,
+        table: &Table,
+        held: &FixedBitSet,
+    ) -> Option<u32> {
+        let id =
+            self.riffles.iter().position(|it| it.members().any(|it| it.card() == card))? as u32;
+        // Turning a card over would also disturb a deal or a grid, if it lay in one.
+        let is_plain = |&(id, pile): &(PileId, &Pile)| {
+            pile.width.is_none() && !matches!(id, PileId::Numbered(_))
+        };
+        let places = table
+            .piles()
+            .filter(is_plain)
+            .flat_map(|(_, pile)| &pile.cards)
+            .filter(|it| self.is_a_place_of(id, it.card()));
+        let loose = places.filter(|it| !held.contains(it.card().index())).collect_vec();
+        let is_whole = loose.len() == self.riffles[id as usize].len();
+        (is_whole && loose.iter().map(|it| it.side().is_hidden()).all_equal()).then_some(id)
+    }
+
+    /// From then on each member carries its own side, and a place only whether it has been turned.
+    pub(crate) fn turn_over_in(&mut self, id: u32, card: CardId, table: &mut Table) {
+        let (places, mut side) = (table.piles_mut().flat_map(|pile| &mut pile.cards), None);
+        for place in places.filter(|it| self.is_a_place_of(id, it.card()) && !it.side().is_hidden())
+        {
+            let hidden = Slot::new(place.card(), Side::HIDDEN);
+            (*place, side) = (
+                if place.side().is_turned() { hidden.turned_over() } else { hidden },
+                Some(Side::DOWN),
+            );
+        }
+        let Riffle { upper, lower, .. } = &mut self.riffles[id as usize];
+        for member in upper.iter_mut().chain(lower) {
+            *member = if member.card() == card {
+                member.laid(side).turned_over()
+            } else {
+                member.laid(side)
+            };
+        }
+    }
+
+    /// The law from right to left: a riffle of two runs of like draws is a shuffle of them all. A
+    /// real riffle stays, since a counterexample must tell how it fell.
+    pub(crate) fn remix(&mut self, held: &FixedBitSet) {
+        for id in 0..self.riffles.len() {
+            let riffle = &self.riffles[id];
+            let loose = |it: &Slot| {
+                self.urn_of(it.card())
+                    .filter(|_| !held.contains(it.card().index()))
+                    .zip(Some(it.side()))
+            };
+            let is_alike = |run: &Vec<Slot>| matches!(run.iter().map(loose).all_equal_value(), Ok(Some((urn, _))) if self.urns[urn as usize].loss.is_none());
+            if riffle.is_virtual && is_alike(&riffle.upper) && is_alike(&riffle.lower) {
+                let entry = |it: Slot| UrnEntry {
+                    member: Member::Card(it.card()),
+                    side: it.side(),
+                    count: 1,
+                };
+                let urn = Urn {
+                    entries: riffle.members().map(entry).collect(),
+                    depth: riffle.depth,
+                    loss: None,
+                };
+                let urn = self.add_urn(urn);
+                self.riffles[id] = Riffle::default();
+                let places =
+                    self.cards.iter_mut().filter(|it| it.pool() == Some(Pool::Riffle(id as u32)));
+                places.for_each(|place| *place = Knowledge::Drawn { urn });
+            }
+        }
+    }
+
+    fn is_a_place_of(&self, id: u32, card: CardId) -> bool {
+        self.knowledge(card).pool() == Some(Pool::Riffle(id))
+    }
+
     /// Whether these are all the places of a riffle backwards, or in order. `None` if neither.
     fn direction(&self, id: u32, cards: &[CardId]) -> Option<bool> {
         let size = self.riffles[id as usize].len() as u32;
@@ -139,7 +233,7 @@ impl Pack {
             (0..groups.sizes[group]).map(draw).collect()
         });
 
-        self.riffles.push(Riffle { upper, lower, depth: depth + 1 });
+        self.riffles.push(Riffle { upper, lower, depth: depth + 1, is_virtual: true });
         for (card, place) in cards.iter().zip(0..) {
             self.cards[card.index()] = Knowledge::Riffled { riffle, place };
         }

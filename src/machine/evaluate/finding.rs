@@ -3,15 +3,17 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 
 use super::evaluator::Evaluator;
 use crate::base::tuning::Mechanisms;
 use crate::cards::Face;
 use crate::cards::table::{CardId, PileId, Place, Slot};
+use crate::compile::Cards;
 use crate::diagnostic::Code;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::fault;
-use crate::machine::value::{Value, wrong_kind};
+use crate::machine::value::{Items, Value, wrong_kind};
 use crate::symbolic::{Lookup, Question, Sought};
 
 /// What a card is wanted for.
@@ -176,17 +178,35 @@ impl Evaluator<'_> {
     }
 
     /// Spares seeking each card of a list that is about to be lifted out of a riffle.
-    pub(crate) fn strip_out(self, cards: &Value) -> Lookup<()> {
-        let Value::List(list) = cards else { return Continue(()) };
-        let index = |it: &Value| Some(self.pack().resolve(it.card()?).index());
-        match list.underlying(0).iter().map(index).collect() {
-            Some(lifted) if list.is_built() => self.inquirer().strip_out(
-                self.pack(),
-                &self.state.table,
-                &lifted,
-                &self.held_cards(),
-            ),
-            _ => Continue(()),
+    pub(crate) fn strip_out(self, cards: &Cards) -> Lookup<()> {
+        let Some(lifted) = self.cards_beside_riffles(cards) else { return Continue(()) };
+        let lifted = lifted.into_iter().map(CardId::index).collect();
+        self.inquirer().strip_out(self.pack(), &self.state.table, &lifted, &self.held_cards())
+    }
+
+    /// Each card with its riffle, if all can be turned over where they are.
+    pub(crate) fn turnable_in_riffles(self, cards: &Cards) -> Option<Vec<(u32, CardId)>> {
+        let (cards, held) = (self.cards_beside_riffles(cards)?, self.held_cards());
+        let own =
+            |&card: &CardId| Some((self.pack().turnable_in(card, &self.state.table, &held)?, card));
+        let turnable = cards.iter().map(own).collect::<Option<_>>()?;
+        (cards.iter().all_unique() && self.inquirer().uses(Mechanisms::SELECTIONS))
+            .then_some(turnable)
+    }
+
+    /// The cards of a move, if there is a riffle that they may be in.
+    #[inline]
+    fn cards_beside_riffles(self, Cards { list, positions }: &Cards) -> Option<Vec<CardId>> {
+        let list = Some(self.read(*list))
+            .filter(|it| !self.pack().riffles.is_empty() && !it.holds_piles())?;
+        let cards = match positions {
+            Some(positions) => self.slice(list, positions).ok()?.continue_value()?,
+            None => list.clone(),
+        };
+        let own = |it: Value| Some(self.pack().resolve(it.card()?));
+        match self.items(&cards).and_then(Items::bounded) {
+            Ok(items) => items.iter().map(own).collect(),
+            Err(_) => Some(vec![own(cards)?]),
         }
     }
 

@@ -23,6 +23,17 @@ use crate::syntax::tree::Pickup;
 pub(crate) type PileOrder = SmallVec<[usize; 16]>;
 
 impl Answer {
+    /// The answer to a `pickup any order` that gathers in this order, from 0.
+    pub(crate) fn gathering(order: &[usize]) -> Self {
+        let rank = |at: usize| order[at..].iter().filter(|&&later| later < order[at]).count();
+        match factorial(order.len()) {
+            Some(_) => Self::Way(
+                (0..order.len()).fold(0, |way, at| way * (order.len() - at) + rank(at)) as u64,
+            ),
+            None => Self::Order(order.iter().map(|&index| index as u32).collect()),
+        }
+    }
+
     /// As the answer to a `pickup any order`.
     pub(crate) fn order_of_piles(&self, piles: usize) -> PileOrder {
         match self {
@@ -43,16 +54,20 @@ impl Mover<'_> {
         }
         let to_turn = ask!(self.eval().piles_to_turn_over()?);
         let inquirer = &self.context.inquirer;
-        let is_a_bag = matches!(how, Pickup::AnyOrder)
-            && piles > inquirer.tuning.piles_listed
-            && self.context.mode == Mode::Lazy
-            && !self.is_in_an_open_loop()
-            && inquirer.uses(Mechanisms::PICKUP_BAGS);
-        let gathered = self.state.table.numbered.iter().map(Pile::len).sum();
+        let ends = self
+            .context
+            .pickup_ends
+            .filter(|_| matches!(how, Pickup::AnyOrder) && piles > inquirer.tuning.piles_listed);
+        let ends = ends.and_then(|ends| Some((ends, ends.ways(piles)?)));
         let order = match self.eval().order_of_pickup(how)? {
             Some(order) => order,
-            None if is_a_bag => {
-                ask!(self.fork(ChoiceKind::Pickup, Ways::Even(1))).order_of_piles(piles)
+            None if let Some((ends, ways)) = ends => {
+                inquirer.uses(Mechanisms::PICKUP_BAGS);
+                for number in 1..=piles as u32 {
+                    ask!(self.limit_nesting(&Packet::whole(PileId::Numbered(number)))?);
+                }
+                let way = ask!(self.one_of(ChoiceKind::Pickup, ways));
+                ends.order(piles, way).into_iter().flatten().map(|index| index + 1).collect()
             }
             None => {
                 let ways =
@@ -60,16 +75,21 @@ impl Mover<'_> {
                 ask!(self.fork(ChoiceKind::Pickup, ways)).order_of_piles(piles)
             }
         };
+        let sizes =
+            Vec::from_iter(ends.iter().flat_map(|_| &self.state.table.numbered).map(Pile::len));
         self.on_table(|table| {
             table.can_gather(&order)?;
             to_turn.into_iter().try_for_each(|pile| table.rearrange(&Packet::whole(pile), flip))?;
             table.gather(&order);
             Ok(())
         })?;
-        if is_a_bag && gathered > 1 {
+        if let Some((ends, _)) = ends.filter(|_| self.context.mode == Mode::Lazy) {
+            let depth = |piles| order[..piles].iter().map(|number| sizes[number - 1]).sum();
             let State { table, pack, .. } = &mut *self.state;
             let cards = table.pile_mut(table.gathering_place()).cards.make_contiguous();
-            pack.forget_order(&mut cards[..gathered], Loss::OF_A_PICKUP);
+            if let between @ [_, _, ..] = &mut cards[depth(ends.top)..depth(piles - ends.bottom)] {
+                pack.forget_order(between, Loss::OF_A_PICKUP);
+            }
         }
         done(())
     }

@@ -8,6 +8,7 @@ use crate::diagnostic::Code;
 use crate::machine::evaluate::Intent;
 use crate::machine::event::{Progress, done};
 use crate::machine::fault::{Fallible, fault, no_such_place, too_large};
+use crate::machine::state::State;
 use crate::machine::value::{Value, binomial, nth_cutting};
 use crate::outcome::ChoiceKind;
 use crate::syntax::tree::{self, Rearrangement, Share, Spot, Weave};
@@ -49,6 +50,12 @@ impl Mover<'_> {
             Move::Rearrange { how, ref cards } => {
                 let packet = ask!(eval.packet(cards)?);
                 self.on_table(|table| table.rearrange(&packet, |slots| rearrange(how, slots)))?;
+            }
+            Move::FlipEach(ref cards) if let Some(turned) = eval.turnable_in_riffles(cards) => {
+                let State { pack, table, .. } = &mut *self.state;
+                turned
+                    .into_iter()
+                    .for_each(|(riffle, card)| pack.turn_over_in(riffle, card, table));
             }
             Move::FlipEach(ref cards) => {
                 let places = ask!(eval.places(cards, Intent::Look)?);
@@ -108,9 +115,7 @@ impl Mover<'_> {
     }
 
     fn put(&mut self, cards: &Cards, pile: Operand, spot: Spot<Operand>) -> Progress<()> {
-        if !self.state.pack.riffles.is_empty() && cards.positions.is_none() {
-            ask!(self.eval().strip_out(self.read(cards.list)));
-        }
+        ask!(self.eval().strip_out(cards));
         let (places, pile) =
             (ask!(self.eval().places(cards, Intent::Lift)?), self.read(pile).pile()?);
         let staying = self.state.table.size_of_destination(pile)

@@ -74,12 +74,6 @@ impl Mover<'_> {
         self.mix(&packet, |pack, slots, is_traced| pack.mix(slots, Some(upper), is_traced))
     }
 
-    /// There, pools must not nest without end.
-    pub(super) fn is_in_an_open_loop(&self) -> bool {
-        let mut loops = self.state.position().flat_map(|pc| self.context.program.loops_around(pc));
-        loops.any(|around| around.open_ended)
-    }
-
     fn size_of(&self, packet: &Packet) -> Fallible<usize> {
         Ok(packet.indexes.as_ref().map_or(self.eval().pile(packet.pile)?.len(), SmallVec::len))
     }
@@ -123,10 +117,16 @@ impl Mover<'_> {
     /// Asks what must be known before these cards go into a new pool.
     fn ready_to_mix(&mut self, packet: &Packet) -> Progress<()> {
         ask!(self.force_before_mixing(packet)?);
+        self.limit_nesting(packet)
+    }
+
+    /// Keeps pools from lying too deep within one another.
+    pub(super) fn limit_nesting(&mut self, packet: &Packet) -> Progress<()> {
         let slots = self.on_table(|table| table.slots(packet))?;
         self.context.spend(slots.len())?;
         let (pack, tuning) = (&self.state.pack, self.context.inquirer.tuning);
-        let in_open_loop = self.is_in_an_open_loop();
+        let mut loops = self.state.position().flat_map(|pc| self.context.program.loops_around(pc));
+        let in_open_loop = loops.any(|around| around.open_ended);
         for card in slots.iter().map(|slot| slot.card()) {
             let deepest = match self.context.mode {
                 _ if in_open_loop && slots.len() <= tuning.few_cards && pack.is_riffled(card) => 0,

@@ -7,6 +7,7 @@ mod handling;
 mod laying;
 mod mixing;
 mod mover;
+
 mod sizes;
 mod stacking;
 

@@ -216,10 +216,8 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The query without the reduction that the abstraction has learned to do without.
-fn under<'a>(abstraction: &Abstraction, mut query: Query<'a>) -> Query<'a> {
-    if abstraction.lists_pickups() {
-        query.reductions -= Mechanisms::PICKUP_BAGS;
-    }
-    query
+/// The query, with the abstraction's way of telling pickups apart.
+fn under<'a>(abstraction: &Abstraction, query: Query<'a>) -> Query<'a> {
+    let is_allowed = query.reductions.contains(Mechanisms::PICKUP_BAGS);
+    Query { pickup_ends: abstraction.pickup_ends().filter(|_| is_allowed), ..query }
 }

@@ -13,7 +13,8 @@ use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
 use crate::compile::ClaimId;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::machine::{Answer, Event, Machine, Mode, Plain, Refinement, State};
+use crate::machine::{Answer, Event, Machine, Mode, PickupEnds, Plain, Refinement, State};
+
 use crate::perform::{Prompt, Random, Spectator};
 use crate::prove::explore::{Exploration, Readings, Stepper, Transition, clues, is_pause};
 use crate::prove::query::{Attempt, Query, Stop};
@@ -38,6 +39,8 @@ pub(in crate::prove) struct Path {
     pub(in crate::prove) orders: VecDeque<Vec<u32>>,
     /// Makes any further choices. Without it there are none, and further mixes move no card.
     pub(in crate::prove) rest: Option<Random>,
+    /// How the options of a `pickup` of more than so many piles are numbered, if not as usual.
+    pub(in crate::prove) pickups: Option<(PickupEnds, usize)>,
 }
 
 impl From<Random> for Path {
@@ -48,8 +51,15 @@ impl From<Random> for Path {
 
 impl Spectator for Path {
     fn answer(&mut self, Prompt { fork, .. }: &Prompt) -> Result<Answer, Diagnostic> {
+        let piles = fork.piles().unwrap_or(0);
+        let pickups = self.pickups.filter(|&(_, listed)| piles > listed);
+        let way =
+            |option: u64| match pickups.and_then(|(ends, _)| ends.order(piles, option as usize)) {
+                Some(order) => Answer::gathering(&order),
+                None => fork.way(option),
+            };
         let answer = match fork.is_choice() {
-            true => self.options.pop_front().map(|option| fork.way(option)),
+            true => self.options.pop_front().map(way),
             false => self.orders.pop_front().map(Answer::Order),
         };
         let answer = answer.or_else(|| match &mut self.rest {
@@ -81,6 +91,7 @@ pub(super) fn path_along(
         options: route.options.iter().copied().collect(),
         orders: orders?.into(),
         rest: None,
+        pickups: query.pickup_ends.zip(Some(query.tuning.piles_listed)),
     })
 }
 

@@ -13,7 +13,7 @@ use crate::prove::witness::Path;
 pub(super) fn path(query: Query, picks: &[Drawn]) -> Option<Path> {
     let way = |pick: &Drawn| if let Drawn::Way(way) = *pick { Some(way) } else { None };
     let options = picks.iter().filter_map(way).collect();
-    Some(Path { options, orders: mix_orders(query, picks)?.into(), rest: None })
+    Some(Path { options, orders: mix_orders(query, picks)?.into(), ..Path::default() })
 }
 
 /// The order of each shuffle that comes before the first draw.
