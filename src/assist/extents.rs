@@ -15,7 +15,7 @@ pub(super) struct Extent {
     pub(super) head: Span,
     /// With its blocks.
     pub(super) whole: Range<usize>,
-    /// Where the block that it stands in ends.
+    /// Where the scope that it stands in ends.
     pub(super) block_end: usize,
     parent: Option<usize>,
     pub(super) part: Part,
@@ -88,7 +88,12 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn statement(&mut self, statement: &Statement, parent: Option<usize>) {
-        let (index, head, blocks) = (self.extents.len(), statement.span, blocks(&statement.kind));
+        let (index, head) = (self.extents.len(), statement.span);
+        let statement = match &statement.kind {
+            StatementKind::Staged { body, has_braces: false, .. } => &body[0],
+            _ => statement,
+        };
+        let blocks = blocks(&statement.kind);
         let part = part(statement, !blocks.is_empty());
         let block_end = self.text.len();
         self.extents.push(Extent { head, whole: head.bytes(), block_end, parent, part });
@@ -98,8 +103,10 @@ impl Walk<'_> {
             let first = self.extents.len();
             block.iter().for_each(|inner| self.statement(inner, Some(index)));
             let end = self.closing_brace();
-            let own = self.extents[first..].iter_mut().filter(|it| it.parent == Some(index));
-            own.for_each(|inner| inner.block_end = end);
+            if !matches!(statement.kind, StatementKind::Staged { .. }) {
+                let own = self.extents[first..].iter_mut().filter(|it| it.block_end == block_end);
+                own.for_each(|inner| inner.block_end = end);
+            }
         }
         self.extents[index].whole.end = self.at;
     }
@@ -133,6 +140,7 @@ fn part(statement: &Statement, has_block: bool) -> Part {
         _ if is_declaration(statement) => Part::Declaration,
         _ if has_block => Part::Control,
         S::Let { name, .. }
+        | S::Learn { name, .. }
         | S::Choose { name, .. }
         | S::Find { name, .. }
         | S::Decide { name, .. } => Part::Binding(name.span, Kind::Variable),
@@ -158,6 +166,7 @@ fn blocks(kind: &StatementKind) -> Vec<(Span, &Block)> {
         | S::Repeat { body, .. }
         | S::While { body, .. }
         | S::For { body, .. }
+        | S::Staged { body, .. }
         | S::RepeatAny(body) => vec![plain(body)],
         _ => Vec::new(),
     }

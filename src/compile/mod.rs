@@ -15,6 +15,7 @@ mod calls;
 mod claims;
 mod compiler;
 mod conditions;
+mod directions;
 mod disassemble;
 mod expressions;
 mod flow;
@@ -27,8 +28,10 @@ mod outline;
 mod program;
 mod routines;
 mod slicing;
+mod staging;
 mod statements;
 
+pub(crate) use directions::Cue;
 pub(crate) use disassemble::disassemble;
 pub(crate) use instruction::{
     Cards, ClaimId, Decision, End, Instruction, Move, Operand, Pc, Positions, Purpose, Register,

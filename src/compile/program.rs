@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::directions::Directions;
 use super::instruction::{Instruction, Operand, Pc, Register, Test};
 use super::liveness::Liveness;
 use crate::cards::{Colour, Face, Suit};
@@ -30,6 +31,7 @@ pub(crate) struct Program {
     pub(crate) tests: Vec<TestBlock>,
     /// The variables in scope at the end of the script's body.
     pub(crate) variables: Vec<(String, Register)>,
+    pub(crate) directions: Directions,
     pub(super) liveness: OnceLock<Liveness>,
 }
 

@@ -25,6 +25,13 @@ impl<'a> Compiler<'a> {
             StatementKind::Let { name, value } => {
                 self.declaring(name, |this, to| this.assign(value, to))
             }
+            StatementKind::Learn { how, name, value } => {
+                self.declaring(name, |this, to| this.assign(value, to));
+                self.learn(*how, name);
+            }
+            StatementKind::Staged { actor, cover, body, .. } => {
+                self.staged(*actor, cover.as_ref(), body)
+            }
             StatementKind::Choose { name, list } => self.picking(name, list, |to, list| {
                 Instruction::Choose { to, kind: ChoiceKind::Choose, list }
             }),
@@ -115,6 +122,8 @@ impl<'a> Compiler<'a> {
             }
             StatementKind::Reach(condition) => self.reach(condition),
 
+            StatementKind::Display(cards) => self.display(cards),
+            StatementKind::Title(_) => {}
             StatementKind::Say(text) => {
                 self.aside(Purpose::Audience, |this| this.with_operand(text, Instruction::Say))
             }

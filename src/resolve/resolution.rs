@@ -53,6 +53,8 @@ pub(crate) struct Routine<'a> {
     pub(crate) table_read: Option<Span>,
     /// The value of each `deck` statement in it.
     pub(crate) decks: Vec<&'a Expr>,
+    /// It has a `spectator` statement of its own.
+    pub(crate) has_spectator: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,8 +116,8 @@ impl<'a> Routine<'a> {
         parameters: &'a [Parameter],
         body: Body<'a>,
     ) -> Self {
-        let (references, table_read, decks) = Default::default();
-        Self { name, span, parameters, body, references, table_read, decks }
+        let (references, table_read, decks, has_spectator) = Default::default();
+        Self { name, span, parameters, body, references, table_read, decks, has_spectator }
     }
 
     pub(crate) fn definition(&self, name: &Name) -> Option<Definition> {

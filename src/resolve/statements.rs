@@ -35,7 +35,7 @@ impl<'a> Resolver<'a> {
         self.cursor.statement_kind = Some(kind);
         match kind {
             // A name is declared after its value, so `let size = size + 1` reads the old one.
-            S::Let { name, value } => {
+            S::Let { name, value } | S::Learn { name, value, .. } => {
                 self.assigned_value(value);
                 self.declare(name, VariableKind::Local);
             }
@@ -90,9 +90,14 @@ impl<'a> Resolver<'a> {
                 self.resolution.routines[self.cursor.routine as usize].decks.push(value);
                 self.expression(value);
             }
-            S::Reach(value) | S::Say(value) => self.expression(value),
+            S::Reach(value) | S::Say(value) | S::Display(value) => self.expression(value),
             S::FindStack(value) | S::Show(value) => self.expressions(value),
-            S::Explain => {}
+            S::Explain | S::Title(_) => {}
+            S::Staged { actor, cover, body, .. } => {
+                self.routine().has_spectator |= actor.is_spectator;
+                self.expressions(cover);
+                body.iter().for_each(|statement| self.statement(statement));
+            }
             S::Odds { is_best: true, value, given, .. } => {
                 self.expressions([value].into_iter().chain(given));
                 self.best(given.is_some());

@@ -7,7 +7,7 @@ use super::segmenter::Segmenter;
 
 #[derive(Debug)]
 pub(crate) struct Ending {
-    /// Where the last statement begins.
+    /// Where the last statement begins, after the words that say who does it.
     pub(crate) statement: usize,
     /// The text ends in a comment, or among the words of a string.
     pub(crate) is_prose: bool,
@@ -38,8 +38,12 @@ pub(crate) fn ending(text: &str) -> Ending {
         }
         last = Some(token);
     }
+    let is_between_words = last.is_some_and(|last| last.end() < text.len());
     Ending {
-        statement,
+        statement: match segmenter.first {
+            Some(_) if segmenter.awaits_statement && is_between_words => text.len(),
+            first => first.map_or(statement, |first| first.start),
+        },
         is_prose: last.is_some_and(|last| last.kind == TokenKind::Comment)
             || open.last().is_some_and(|innermost| innermost.bracket == Bracket::Quote),
         call: open.into_iter().rev().find_map(|it| Some((it.callee?, it.commas))),

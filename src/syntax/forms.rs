@@ -34,7 +34,7 @@ impl Form {
     }
 
     pub(super) fn has_block(&self) -> bool {
-        self.forms[0].contains('{')
+        self.forms.iter().any(|form| form.contains('{'))
     }
 }
 
@@ -88,6 +88,12 @@ pub(crate) fn forms() -> &'static [Form] {
         "return": "return ⟨VALUE⟩";
         "use": "use \"FILE\"";
         "test": "test \"NAME\" ⟨fails⟩ { … }";
+        "spectator": "spectator ⟨secretly⟩ STATEMENT", "spectator ⟨secretly⟩ { … }";
+        "secretly": "secretly ⟨\"COVER\"⟩ STATEMENT", "secretly ⟨\"COVER\"⟩ { … }";
+        "note": "note NAME = VALUE";
+        "ask": "ask NAME = VALUE";
+        "display": "display CARDS";
+        "title": "title \"TEXT\"";
         "say": "say VALUE";
         "show": "show ⟨VALUE⟩";
         "explain": "explain";

@@ -6,6 +6,7 @@ use super::forms::form_of;
 use super::lexer::{Bracket, Effect, Lexer, Token, TokenKind};
 
 /// Cuts tokens into segments. A segment is a simple statement, or a block's head with its `{`.
+/// It begins afresh at the statement that follows a `spectator` or a `secretly`.
 #[derive(Default)]
 pub(super) struct Segmenter<'a> {
     pub(super) blocks: usize,
@@ -13,6 +14,8 @@ pub(super) struct Segmenter<'a> {
     pub(super) brackets: usize,
     /// The first token of the segment that is being read.
     pub(super) first: Option<Token<'a>>,
+    /// So far it only says who acts.
+    pub(super) awaits_statement: bool,
     length: usize,
     wants_value: bool,
 }
@@ -42,10 +45,24 @@ impl<'a> Segmenter<'a> {
             Effect::Closes(_) => self.brackets = self.brackets.saturating_sub(1),
             _ => {}
         }
+        if self.begins_afresh_at(token) {
+            (self.first, self.length) = (None, 0);
+        }
         self.length += 1;
         let first = self.first.get_or_insert(token);
+        self.awaits_statement = match token.effect {
+            Effect::Closes(Bracket::Quote) => first.is("secretly") && self.brackets == 0,
+            _ => self.length == 1 && token.is_any(&["spectator", "secretly"]),
+        };
         self.wants_value =
             token.is_joint && !(self.length == 2 && first.is("faro") && token.is("in"));
+    }
+
+    fn begins_afresh_at(&self, token: Token) -> bool {
+        let is_word = matches!(token.kind, TokenKind::Name | TokenKind::Keyword) && !token.is_joint;
+        let is_out_of_turn = token.is("spectator")
+            || token.is("secretly") && self.first.is_some_and(|first| first.is("secretly"));
+        self.awaits_statement && is_word && !is_out_of_turn
     }
 
     fn goes_on(&self) -> bool {

@@ -1,6 +1,6 @@
 //! A script as it was written, before any name is looked up.
 
-use crate::cards::Face;
+use crate::cards::{Actor, Face};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// All that could be read of a file. Each list is in the order of the text.
@@ -30,7 +30,7 @@ pub(crate) struct Name {
     pub(crate) span: Span,
 }
 
-/// A string without `{…}` in it: a file's path or a test's name.
+/// A string without `{…}` in it: a file's path, a test's name or a title.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Quoted {
     pub(crate) text: String,
@@ -150,9 +150,31 @@ pub(crate) enum StatementKind {
     },
     Reach(Expr),
 
+    /// `spectator …` or `secretly …`. Its body opens no scope.
+    Staged {
+        actor: Actor,
+        cover: Option<Expr>,
+        body: Block,
+        has_braces: bool,
+    },
+    /// A `let` by which somebody comes to know the value.
+    Learn {
+        how: Learning,
+        name: Name,
+        value: Expr,
+    },
+    Display(Expr),
+    Title(Quoted),
+
     Say(Expr),
     Show(Option<Expr>),
     Explain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Learning {
+    Note,
+    Ask,
 }
 
 #[derive(Clone, Debug, PartialEq)]

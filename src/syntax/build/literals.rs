@@ -56,7 +56,7 @@ impl Builder {
         {
             return Err(Diagnostic::error(
                 Code::Syntax,
-                "the name of a file or a test can't hold a value",
+                "the name of a file, a test or a trick can't hold a value",
             )
             .label(self.span(&inserted), "the name is needed before anything is worked out")
             .help("write the name out in full; for a real brace, write `\\{` or `\\}`")

@@ -3,8 +3,9 @@
 use pest::Parser;
 
 use super::{Builder, Built, Parts};
+use crate::cards::Actor;
 use crate::syntax::grammar::{Grammar, Pair, Rule};
-use crate::syntax::tree::{Block, Parameter, StackFile, Statement, StatementKind};
+use crate::syntax::tree::{Block, Expr, ExprKind, Learning, Parameter, StackFile, Statement, StatementKind};
 
 impl Builder {
     pub(in crate::syntax) fn statement(&mut self, pair: Pair) -> Built<Statement> {
@@ -17,6 +18,7 @@ impl Builder {
             Rule::repeat_loop | Rule::while_loop | Rule::for_loop => Self::looping,
             Rule::move_declaration => Self::move_declaration,
             Rule::test => Self::test,
+            Rule::staged => Self::staged,
             _ => Self::simple,
         };
         build(self, pair).map(|kind| Statement { kind, span })
@@ -111,6 +113,20 @@ impl Builder {
         self.block(parts.required()).map(|body| StatementKind::Test { name, fails, body })
     }
 
+    fn staged(&mut self, pair: Pair) -> Built<StatementKind> {
+        let mut parts = Parts::of(pair);
+        let is_spectator = parts.accept(Rule::SPECTATOR);
+        let actor = Actor { is_spectator, is_secret: parts.accept(Rule::SECRETLY) };
+        let cover = parts.optional(Rule::string).map(|string| {
+            let span = self.span(&string);
+            self.text(string).map(|text| Expr { kind: ExprKind::Text(text), span })
+        });
+        let (cover, body) = (cover.transpose()?, parts.required());
+        let has_braces = body.as_rule() == Rule::block;
+        let body = if has_braces { self.block(body)? } else { vec![self.statement(body)?] };
+        Ok(StatementKind::Staged { actor, cover, body, has_braces })
+    }
+
     fn parameters(&mut self, parts: &mut Parts) -> Built<Vec<Parameter>> {
         let parameters =
             parts.optional(Rule::parameters).into_iter().flat_map(Parts::of).map(Parts::of);
@@ -158,6 +174,12 @@ impl Builder {
             Rule::deduce => self.deduce(parts),
             Rule::best => self.odds(parts.required(), true),
             Rule::reach => self.value(parts).map(Kind::Reach),
+            Rule::note | Rule::ask => {
+                let how = if rule == Rule::note { Learning::Note } else { Learning::Ask };
+                self.binding(parts).map(|(name, value)| Kind::Learn { how, name, value })
+            }
+            Rule::display => self.value(parts).map(Kind::Display),
+            Rule::title => self.quoted(parts.required()).map(Kind::Title),
             Rule::say => self.value(parts).map(Kind::Say),
             Rule::show => self.optional_value(parts).map(Kind::Show),
             Rule::explain => Ok(Kind::Explain),

@@ -70,7 +70,7 @@ impl PartialTree {
     }
 
     fn attach(&mut self, head: Head, block: Block) -> Option<()> {
-        use StatementKind::{Either, For, If, MoveDeclaration, Repeat, RepeatAny, Test, While};
+        use StatementKind::*;
         match head {
             Head::Unreadable => return None,
             Head::Statement(mut statement) => {
@@ -82,6 +82,7 @@ impl PartialTree {
                     | Repeat { body, .. }
                     | While { body, .. }
                     | For { body, .. }
+                    | Staged { body, .. }
                     | RepeatAny(body) => *body = block,
                     _ => return None,
                 }

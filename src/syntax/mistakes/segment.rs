@@ -57,6 +57,10 @@ impl<'a> Segment<'a> {
                 is_new_line = true;
                 continue;
             }
+            // Who acts has no bearing on a mistake in what they do.
+            if segment.link.is_none() && segmenter.first.is_some_and(|it| it.start == token.start) {
+                segment.first = None;
+            }
             if !ends || token.effect == Effect::Opens(Bracket::Block) {
                 segment.add(token, std::mem::take(&mut is_new_line));
             }

@@ -23,6 +23,7 @@ pub(super) fn makes_sense(statement: &StatementKind) -> bool {
         StatementKind::While { condition, body } => {
             may_be(Type::Bool, [condition]) && body.iter().all(|inner| makes_sense(&inner.kind))
         }
+        StatementKind::Staged { body, .. } => body.iter().all(|inner| makes_sense(&inner.kind)),
         StatementKind::Assign { indexes, .. } => may_be(Type::Number, indexes),
         StatementKind::Odds { statistic: Statistic::Mean, value, .. } => {
             may_be(Type::Number, [value])

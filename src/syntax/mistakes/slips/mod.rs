@@ -22,8 +22,12 @@ use std::sync::LazyLock;
 use super::failure::{Failure, StartSymbol};
 use crate::syntax::lexer::{Token, TokenKind};
 
-const TABLES: [&str; 3] =
-    [include_str!("moves.txt"), include_str!("claims.txt"), include_str!("habits.txt")];
+const TABLES: [&str; 4] = [
+    include_str!("staging.txt"),
+    include_str!("moves.txt"),
+    include_str!("claims.txt"),
+    include_str!("habits.txt"),
+];
 
 static SLIPS: LazyLock<Vec<Slip>> =
     LazyLock::new(|| TABLES.iter().flat_map(|table| read_table(table)).collect());
