@@ -54,6 +54,7 @@ mod script;
 #[cfg(feature = "cli")]
 mod soundness;
 mod stack_file;
+mod staging;
 mod symbolic;
 mod syntax;
 

@@ -75,7 +75,7 @@ impl Verdicts {
 pub(crate) fn judge(script: &Script, test: Option<&TestBlock>, budget: &Budget) -> Verdicts {
     let entry = test.map_or(EntryPoint::MAIN, |test| test.entry);
     let proof = prove::check(script, Options { entry, solutions: None }, budget);
-    Verdicts::of(script, test, proof)
+    Verdicts::of(script, test, script.with_staging(entry, proof))
 }
 
 fn diagnostics(mut proof: Proof, test: Option<&TestBlock>) -> Vec<Diagnostic> {

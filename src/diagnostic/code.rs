@@ -39,6 +39,7 @@ codes! {
     TooLarge "too-large",
     NoOdds "no-odds",
     LateFind "late-find",
+    NotKnown "not-known",
 
     // A claim is false.
     FalseClaim "false-claim",

@@ -3,16 +3,18 @@
 mod performance;
 mod proof;
 mod solution;
+mod staging;
 mod stats;
 
 pub(crate) use performance::{
-    Choice, ChoiceKind, Decided, Happening, Performance, Round, Shown, Step,
+    Choice, ChoiceKind, Decided, Happening, Performance, Round, Shown, Sight, SightKind, Step,
 };
 pub(crate) use proof::{
     Chance, ClaimVerdict, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike,
     LookAlikes, Mean, Odds, Proof, Sample, Scope, Witness,
 };
 pub(crate) use solution::{Clue, RuleRow, RuleTable, Solution, Solutions, SoughtStack};
+pub(crate) use staging::Staging;
 pub(crate) use stats::Stats;
 
 /// How a run or a check ended.

@@ -1,6 +1,6 @@
 use dashu_ratio::RBig;
 
-use super::{Choice, ChoiceKind, RuleTable, Solutions, Stats, Verdict};
+use super::{Choice, ChoiceKind, RuleTable, Solutions, Staging, Stats, Verdict};
 use crate::cards::TableView;
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -26,6 +26,8 @@ pub(crate) struct Proof {
     /// Of an undecided check.
     pub(crate) sample: Option<Sample>,
     pub(crate) stats: Stats,
+    /// Of a staged routine. The prover leaves it to its caller.
+    pub(crate) staging: Option<Staging>,
 }
 
 impl Proof {
@@ -44,6 +46,7 @@ impl Proof {
             claims: Vec::new(),
             sample: None,
             stats: Stats::default(),
+            staging: None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::builtins::{Builtin, BuiltinValue};
 use crate::cards::Face;
@@ -34,6 +34,8 @@ pub(crate) struct Resolution<'a> {
     pub(crate) stacks: FxHashMap<Span, Vec<Face>>,
     /// The constants, functions and moves of the user's files.
     pub(crate) declared_names: IndexSet<&'a str>,
+    /// The first that the script gives outside its tests.
+    pub(crate) title: Option<&'a str>,
     /// The `--set` names that no constant has.
     pub(crate) unused_settings: Vec<&'a str>,
 }
@@ -88,6 +90,19 @@ pub(crate) enum Definition {
 }
 
 impl Resolution<'_> {
+    /// The functions and moves that a routine calls, however indirectly.
+    pub(crate) fn needed_by(&self, routine: RoutineId) -> FxHashSet<RoutineId> {
+        let (mut needed, mut pending) = (FxHashSet::default(), vec![routine]);
+        while let Some(caller) = pending.pop() {
+            for definition in self.routines[caller as usize].references.values() {
+                if let Definition::Function(id) | Definition::Move(id) = *definition {
+                    pending.extend(needed.insert(id).then_some(id));
+                }
+            }
+        }
+        needed
+    }
+
     /// Whether two cards on the table could have one face, as far as the text shows.
     pub(crate) fn may_have_twins(&self) -> bool {
         let has_no_twins = |routine: &Routine, deck: &Expr| match &deck.kind {

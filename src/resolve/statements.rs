@@ -92,7 +92,9 @@ impl<'a> Resolver<'a> {
             }
             S::Reach(value) | S::Say(value) | S::Display(value) => self.expression(value),
             S::FindStack(value) | S::Show(value) => self.expressions(value),
-            S::Explain | S::Title(_) => {}
+            S::Explain => {}
+            S::Title(_) if matches!(self.routine().body, Body::Test { .. }) => {}
+            S::Title(title) => _ = self.resolution.title.get_or_insert(&title.text),
             S::Staged { actor, cover, body, .. } => {
                 self.routine().has_spectator |= actor.is_spectator;
                 self.expressions(cover);

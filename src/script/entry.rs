@@ -29,10 +29,11 @@ use crate::syntax::{self, fold_name};
 
 pub(crate) struct Entry {
     pub(crate) script: Script,
-    /// It does nothing but `say`, `show` or `explain`.
+    /// It does nothing but `show`, `explain` or, unless the routine is staged, `say`.
     pub(crate) only_looks: bool,
     /// It can't go on from the prelude: it may change what an earlier entry means, or which
-    /// solution of `find` or rule of `decide` comes first.
+    /// solution of `find` or rule of `decide` comes first. Or the routine is staged, and only the
+    /// whole tells what the performer knows.
     pub(crate) needs_the_whole: bool,
     start: Pc,
     /// The variables that it takes over, each with the register of its stub.
@@ -98,6 +99,7 @@ impl Entry {
     ) -> Result<Self, Rejected> {
         let Reading { mut prelude, only_looks, changes_the_past, stubs, variables, open_piles } =
             reading;
+        prelude.is_staged |= compiled.staged.contains_key(&EntryPoint::MAIN.0);
         let program = &mut compiled.program;
         // The script has not ended, so its piles stay open.
         for pc in program.routine(EntryPoint::MAIN.0).code.clone() {
@@ -126,7 +128,7 @@ impl Entry {
         let values = script.executable().constant_values();
         let standing = values.filter(|(span, _)| !is_within(*span, start));
         prelude.constants.borrow_mut().extend(standing.map(|(span, value)| (span, value.clone())));
-        let needs_the_whole = changes_the_past || prelude.has_find && !only_looks;
+        let needs_the_whole = changes_the_past || (prelude.has_find || prelude.is_staged) && !only_looks;
         let start = carried.len() as Pc;
         Ok(Self { script, only_looks, needs_the_whole, start, carried, left, prelude })
     }
@@ -172,7 +174,7 @@ fn read(
         let (earlier, entry) = all.split_at(all.partition_point(|it| !is_within(it.span, start)));
         let mut prelude = before.clone();
         prelude.declare(entry, resolution, sources);
-        let own_piles: FxHashMap<Span, Span> = all.iter().filter_map(own_pile).collect();
+        let own_piles: FxHashMap<Span, Span> = all.iter().flat_map(own_piles).collect();
         let variables = resolution.final_variables.iter().map(|&name| {
             let is_own_pile = own_piles.contains_key(&name.span);
             (name.text.clone(), Variable { name: name.clone(), is_own_pile })
@@ -185,7 +187,7 @@ fn read(
         });
         Reading {
             prelude,
-            only_looks: entry.iter().all(|it| only_looks(&it.kind, resolution)),
+            only_looks: entry.iter().all(|it| only_looks(&it.kind, before, resolution)),
             changes_the_past: start > 0 && before.is_changed_by(entry, resolution),
             stubs: stubs.collect(),
             variables: variables.collect(),
@@ -199,17 +201,21 @@ fn is_within(span: Span, entry_start: usize) -> bool {
     span.file == FileId::SCRIPT && span.bytes().start >= entry_start
 }
 
-/// The spans of a `pile` statement's name and of all of it.
-fn own_pile(statement: &Statement) -> Option<(Span, Span)> {
-    let StatementKind::OwnPile(name) = &statement.kind else { return None };
-    Some((name.span, statement.span))
+/// The spans of the name and of the whole of each `pile` statement that outlasts this one.
+fn own_piles(statement: &Statement) -> Vec<(Span, Span)> {
+    match &statement.kind {
+        StatementKind::OwnPile(name) => vec![(name.span, statement.span)],
+        StatementKind::Staged { body, .. } => body.iter().flat_map(own_piles).collect(),
+        _ => Vec::new(),
+    }
 }
 
-fn only_looks(statement: &StatementKind, resolution: &Resolution) -> bool {
+fn only_looks(statement: &StatementKind, before: &Prelude, resolution: &Resolution) -> bool {
     match statement {
-        StatementKind::Say(_) | StatementKind::Show(_) | StatementKind::Explain => true,
+        StatementKind::Say(_) => !before.is_staged,
+        StatementKind::Show(_) | StatementKind::Explain => true,
         StatementKind::Call { name, otherwise: Some(built_in), .. } => {
-            resolution.routines[0].definition(name).is_none() && only_looks(built_in, resolution)
+            resolution.routines[0].definition(name).is_none() && only_looks(built_in, before, resolution)
         }
         _ => false,
     }

@@ -10,11 +10,12 @@ use super::library::LIBRARY;
 use super::loaded::{Rejected, Script};
 use super::units;
 use crate::base::budget::Budget;
-use crate::compile::{self, EntryPoint, Outline, Program};
+use crate::compile::{self, EntryPoint, Outline, Program, RoutineId};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Sources, Span};
 use crate::machine::{Executable, Value, blame, halted};
-use crate::outcome::Verdict;
+use crate::outcome::{Staging, Verdict};
 use crate::resolve::{self, Input, Resolution, Setting};
+use crate::staging;
 use crate::syntax::tree::Tree;
 use crate::syntax::{self, fold_name};
 
@@ -43,6 +44,8 @@ pub(super) struct Compiled {
     pub(super) sources: Sources,
     pub(super) program: Program,
     pub(super) warnings: Vec<Diagnostic>,
+    pub(super) staged: FxHashMap<RoutineId, Staging>,
+    title: Option<String>,
     declared_names: Vec<String>,
     unused_settings: Vec<String>,
 }
@@ -72,7 +75,7 @@ pub(crate) fn examine<'a>(
     }
 }
 
-/// Parses, resolves and compiles. `inspect` may look at the script's tree and its resolution.
+/// Parses, resolves, checks the staging and compiles. `inspect` may look at the script's tree and its resolution.
 pub(super) fn translate<T>(
     source: Arc<Source>,
     Given { tree, piles, observer }: Given,
@@ -116,8 +119,13 @@ pub(super) fn translate<T>(
     } else if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(mistaken(sources, diagnostics, encodings));
     }
+    let staged = staging::check(&resolution, &sources, budget);
     let Some(program) = compile::compile(&resolution, budget) else {
         return Err(unfinished(sources));
+    };
+    let staged = match staged {
+        Ok(staged) => staged,
+        Err(errors) => return Err(mistaken(sources, [errors, diagnostics].concat(), encodings)),
     };
     diagnostics.extend(encodings.into_iter().chain(stacks.warnings));
     diagnostics.extend(Outline::of(&program, &sources, EntryPoint::MAIN).needless_deduce(&program));
@@ -127,6 +135,8 @@ pub(super) fn translate<T>(
         sources,
         program,
         warnings: diagnostics,
+        staged,
+        title: resolution.title.map(str::to_owned),
         declared_names: resolution.declared_names.iter().copied().map(str::to_owned).collect(),
         unused_settings: resolution.unused_settings.iter().copied().map(str::to_owned).collect(),
     };
@@ -140,10 +150,10 @@ impl Compiled {
         known: impl Fn(Span) -> Option<Value>,
         budget: &Budget,
     ) -> Result<Script, Rejected> {
-        let Self { sources, program, warnings, declared_names, unused_settings } = self;
+        let Self { sources, program, warnings, staged, title, declared_names, unused_settings } = self;
         match Executable::with_known_constants(program, known, budget) {
             Ok(executable) => {
-                Ok(Script { sources, executable, warnings, declared_names, unused_settings })
+                Ok(Script { sources, executable, warnings, staged, title, declared_names, unused_settings })
             }
             Err((program, (fault, position))) => {
                 let (verdict, error) = match fault {

@@ -1,12 +1,12 @@
 //! What loading a text ends in.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::compile::{self, EntryPoint, Outline, Pc, Program, TestBlock};
+use crate::compile::{self, EntryPoint, Outline, Pc, Program, RoutineId, TestBlock};
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 use crate::machine::Executable;
-use crate::outcome::Verdict;
+use crate::outcome::{Proof, Staging, Verdict};
 
 /// A script that is ready to perform.
 #[derive(Debug)]
@@ -14,6 +14,8 @@ pub(crate) struct Script {
     pub(super) sources: Sources,
     pub(super) executable: Executable,
     pub(super) warnings: Vec<Diagnostic>,
+    pub(super) staged: FxHashMap<RoutineId, Staging>,
+    pub(super) title: Option<String>,
     pub(super) declared_names: Vec<String>,
     pub(super) unused_settings: Vec<String>,
 }
@@ -33,6 +35,21 @@ impl Script {
 
     pub(crate) fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// `None` for a body or test that has no spectator.
+    pub(crate) fn staging(&self, entry: EntryPoint) -> Option<&Staging> {
+        self.staged.get(&entry.0)
+    }
+
+    /// The proof of an entry, with what that asks of the performer.
+    pub(crate) fn with_staging(&self, entry: EntryPoint, proof: Proof) -> Proof {
+        Proof { staging: self.staging(entry).cloned(), ..proof }
+    }
+
+    /// The name that the audience is given.
+    pub(crate) fn title(&self) -> Option<&str> {
+        self.title.as_deref()
     }
 
     pub(crate) fn tests(&self) -> &[TestBlock] {

@@ -32,6 +32,7 @@ pub(crate) struct Prelude {
     /// The pack may have been shuffled or stacked.
     pub(super) is_arranged: bool,
     pub(super) has_find: bool,
+    pub(super) is_staged: bool,
 }
 
 struct Declaration {

@@ -154,6 +154,7 @@ fn prove(script: &Script, draft: &Draft) -> Proof {
         return Proof { diagnostics: vec![error], ..Proof::new(Verdict::Undecided) };
     }
     host::supervise(Allowance::CHECK, Some("states"), |budget| {
-        prove::check(script, prove::Options::default(), budget)
+        let proof = prove::check(script, prove::Options::default(), budget);
+        script.with_staging(EntryPoint::MAIN, proof)
     })
 }

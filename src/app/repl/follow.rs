@@ -24,17 +24,17 @@ impl Repl<'_> {
             let error = bad_command(format!("`{cards}` is no card on the table"));
             repl.screen.refuse(error.help("name one, as in `:follow QH` or `:follow deck[1]`"))
         };
-        let compiled = self.compile(&format!("say {cards}")).map_err(|_| no_card(self))?;
-        let mut said = LastSaid::default();
+        let compiled = self.compile(&format!("show {cards}")).map_err(|_| no_card(self))?;
+        let mut shown = LastShown::default();
         self.may_perform(&compiled)?;
-        self.passed(perform(self.timeline.now(), &compiled, &mut said).0, compiled.script())?;
+        self.passed(perform(self.timeline.now(), &compiled, &mut shown).0, compiled.script())?;
         let table = &self.timeline.now().table;
         let with_face =
             table.piles.iter().flat_map(|pile| &pile.cards).into_group_map_by(|it| it.face);
-        let faces = said.faces.filter(|faces| faces.iter().any(|it| with_face.contains_key(it)));
+        let faces = shown.faces.filter(|faces| faces.iter().any(|it| with_face.contains_key(it)));
         for face in faces.ok_or_else(|| no_card(self))? {
             let twins = with_face.get(&face).filter(|cards| cards.len() > 1).into_iter().flatten();
-            let homes = twins.map(|card| card.home).filter(|home| said.homes.contains(home));
+            let homes = twins.map(|card| card.home).filter(|home| shown.homes.contains(home));
             self.screen.followed.push(Followed { face, homes: homes.collect() });
         }
         self.screen.draw(table);
@@ -42,16 +42,16 @@ impl Repl<'_> {
     }
 }
 
-/// The cards in the value of the last `say`.
+/// The cards in the value of the last `show`.
 #[derive(Default)]
-struct LastSaid {
+struct LastShown {
     /// `None` if the value holds something that is no card.
     faces: Option<Vec<Face>>,
     /// Of those that were read from the table.
     homes: Vec<usize>,
 }
 
-impl Audience for LastSaid {
+impl Audience for LastShown {
     fn wants_steps(&self) -> bool {
         false
     }
@@ -63,8 +63,8 @@ impl Audience for LastSaid {
     }
 
     fn has_seen_enough(&mut self, machine: &Machine) -> bool {
-        if let &Instruction::Say(said) = machine.instruction()
-            && let Some(value) = machine.cards_of(machine.read(said))
+        if let &Instruction::Show(Some(shown)) = machine.instruction()
+            && let Some(value) = machine.cards_of(machine.read(shown))
         {
             self.faces = machine.settled(&value).continue_value().as_ref().and_then(faces_in);
             self.homes = machine.homes_in(&value);

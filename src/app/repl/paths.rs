@@ -80,6 +80,7 @@ fn named_in(block: &Block) -> Vec<&Quoted> {
             | Repeat { body, .. }
             | While { body, .. }
             | For { body, .. }
+            | Staged { body, .. }
             | RepeatAny(body) => paths.extend(named_in(body)),
             If { branches, otherwise } => {
                 paths.extend(
