@@ -189,7 +189,9 @@ impl<'a> Checker<'a> {
     pub(super) fn require(&mut self, used: &Expr, secret: Option<Secret>) {
         let Some(secret) = secret else { return };
         let (culprit, secret) = match self.secret_variable(used) {
-            Some((name, defined, own)) => (Culprit::Variable { used: used.span, name, defined }, own),
+            Some((name, defined, own)) => {
+                (Culprit::Variable { used: used.span, name, defined }, own)
+            }
             None => (Culprit::Value(used.span), secret),
         };
         self.refuse(culprit, secret);

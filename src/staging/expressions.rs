@@ -126,7 +126,9 @@ impl<'a> Checker<'a> {
         let (list, places) = (self.value(list), self.read(index));
         let selected = match &index.kind {
             // `2..-1` has as many entries as the list allows.
-            ExprKind::Range { from, to, .. } if starts_with_minus(from) != starts_with_minus(to) => {
+            ExprKind::Range { from, to, .. }
+                if starts_with_minus(from) != starts_with_minus(to) =>
+            {
                 self.rearranged(&list)
             }
             ExprKind::Range { .. } | ExprKind::List(_) => list.entry().listed(),
@@ -166,9 +168,9 @@ impl<'a> Checker<'a> {
             }
             Builtin::Function(Reversed) => self.rearranged(&first),
             Builtin::Function(Flatten) => self.snapshot(first),
-            Builtin::Function(Chunks | Combinations | Permutations | Rows | Columns | Diagonals) => {
-                self.rearranged(&first).listed()
-            }
+            Builtin::Function(
+                Chunks | Combinations | Permutations | Rows | Columns | Diagonals,
+            ) => self.rearranged(&first).listed(),
             Builtin::Fold(Fold::Sort) | Builtin::Function(Distinct | Backed) => {
                 self.rearranged(&first).tainted(read)
             }

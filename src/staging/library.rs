@@ -16,7 +16,8 @@ impl<'a> Checker<'a> {
             unreachable!("a move has a name and a body")
         };
         let name = name.text.as_str();
-        let mut handling = Handling { mixes: matches!(name, "overhand" | "hindu"), ..<_>::default() };
+        let mut handling =
+            Handling { mixes: matches!(name, "overhand" | "hindu"), ..<_>::default() };
         let mut secret = None;
         for (place, parameter) in parameters.iter().enumerate() {
             let (value, touched) = self.handled(arguments.get(place), place);

@@ -106,7 +106,9 @@ impl<'a> Checker<'a> {
     /// Cards or a pile, which are `deck` if left out, and the piles that they surely lie in. If
     /// they are known cards, the performer has to look for what the statement has in this place.
     pub(super) fn handled(&mut self, cards: Option<&'a Expr>, place: usize) -> (Knowledge, Piles) {
-        let Some(cards) = cards else { return (Knowledge::pile([Pile::DECK]), [Pile::DECK].into()) };
+        let Some(cards) = cards else {
+            return (Knowledge::pile([Pile::DECK]), [Pile::DECK].into());
+        };
         let value = self.operand(cards);
         if value == Knowledge::default() {
             self.staging.named_cards.insert((self.frame.statement, place));

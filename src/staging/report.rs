@@ -12,7 +12,11 @@ pub(super) enum Culprit {
     Condition,
     Value(Span),
     /// A name within a value that is used.
-    Variable { used: Span, name: Span, defined: Span },
+    Variable {
+        used: Span,
+        name: Span,
+        defined: Span,
+    },
 }
 
 /// One for each statement, in the order in which they are found.
@@ -69,8 +73,10 @@ pub(super) fn not_known(
         FileId::SCRIPT => format!(" at line {}", sources.line(secret.span)),
         file => format!(" at line {} of {}", sources.line(secret.span), sources[file].name),
     };
-    let message = format!("you can't know {what}: {}{place}", why(secret.cause, is_the_secret_itself));
-    let mut error = Diagnostic::error(Code::NotKnown, message).label(at, "the performer needs this");
+    let message =
+        format!("you can't know {what}: {}{place}", why(secret.cause, is_the_secret_itself));
+    let mut error =
+        Diagnostic::error(Code::NotKnown, message).label(at, "the performer needs this");
     let labels = [
         (secret.condition, "this depends on the secret"),
         (Some(secret.span), origin(secret.cause)),

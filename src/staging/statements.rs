@@ -6,8 +6,8 @@ use super::checker::{Checker, Deed};
 use super::knowledge::{Cause, Knowledge, Pile, Secret};
 use super::state::State;
 use crate::cards::Actor;
-use crate::resolve::{Definition, written_number};
-use crate::syntax::tree::{Block, Expr, ExprKind, Learning, Name, StatementKind, TextPart};
+use crate::resolve::{Definition, for_each_subexpression, written_number};
+use crate::syntax::tree::{Block, Expr, ExprKind, Learning, Name, StatementKind};
 
 impl<'a> Checker<'a> {
     pub(super) fn block(&mut self, block: &'a Block) {
@@ -47,7 +47,9 @@ impl<'a> Checker<'a> {
             S::OwnPile(name) => self.own_pile(name),
 
             S::Call { name, arguments, otherwise } => match (self.definition(name), otherwise) {
-                (Some(Definition::Move(id)), _) => _ = self.call(self.frame.statement, id, arguments),
+                (Some(Definition::Move(id)), _) => {
+                    _ = self.call(self.frame.statement, id, arguments)
+                }
                 (_, built_in) => built_in.iter().for_each(|it| self.statement(it)),
             },
             S::Staged { actor, cover, body, .. } => self.staged(*actor, cover.as_ref(), body),
@@ -70,7 +72,7 @@ impl<'a> Checker<'a> {
             S::Deck(cards) => self.new_deck(Some(cards)),
             S::DeckFrom(_) => self.new_deck(None),
             S::FindStack(cards) => self.find_stack(cards.as_ref()),
-            S::Say(text) => self.tell([text]),
+            S::Say(text) => self.tell(text),
             S::Display(cards) => {
                 self.require_known_condition();
                 self.operand(cards);
@@ -145,23 +147,18 @@ impl<'a> Checker<'a> {
     }
 
     /// For what the performer must be able to say, or to reason from.
-    fn tell(&mut self, values: impl IntoIterator<Item = &'a Expr>) {
+    fn tell(&mut self, value: &'a Expr) {
         self.require_known_condition();
-        for value in values {
-            if let ExprKind::Text(parts) = &value.kind {
-                self.tell(parts.iter().filter_map(|part| match part {
-                    TextPart::Value(inserted) => Some(inserted),
-                    TextPart::Words(_) => None,
-                }));
-            } else {
-                let secret = self.read(value);
-                self.require(value, secret);
-            }
+        if let ExprKind::Text(_) = value.kind {
+            return for_each_subexpression(value, |inserted| self.tell(inserted));
         }
+        let secret = self.read(value);
+        self.require(value, secret);
     }
 
     fn decide(&mut self, name: &Name, list: &'a Expr, clues: &'a [Expr]) {
-        self.tell(clues);
+        self.require_known_condition();
+        clues.iter().for_each(|clue| self.tell(clue));
         let mut decided = self.value(list).entry();
         let face = std::mem::take(&mut decided.has_cards).then(|| Cause::Face.at(list.span));
         self.require(list, decided.secret.take().or(face));
@@ -169,7 +166,7 @@ impl<'a> Checker<'a> {
     }
 
     fn deduce(&mut self, target: &Expr, clues: &'a [Expr]) {
-        self.tell(clues);
+        clues.iter().for_each(|clue| self.tell(clue));
         if let ExprKind::Name(name) = &target.kind
             && let Some(Definition::Variable(defined)) = self.definition(name)
             && let Some(known) = self.state.variables.get_mut(&defined)
@@ -190,7 +187,7 @@ impl<'a> Checker<'a> {
     }
 
     fn staged(&mut self, inner: Actor, cover: Option<&'a Expr>, body: &'a Block) {
-        cover.into_iter().for_each(|cover| self.tell([cover]));
+        cover.into_iter().for_each(|cover| self.tell(cover));
         let outer = self.frame.actor;
         if !outer.is_hidden_from_the_performer() {
             self.state.table.unseen = None;
