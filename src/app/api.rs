@@ -75,8 +75,10 @@ impl Script {
 
     /// Covers every performance, as `patter check` does.
     pub fn check(&self, limits: Limits) -> Report {
-        let outcome =
-            limits.apply(|budget| prove::check(&self.0, prove::Options::default(), budget));
+        let outcome = limits.apply(|budget| {
+            let proof = prove::check(&self.0, prove::Options::default(), budget);
+            self.0.with_staging(EntryPoint::MAIN, proof)
+        });
         outcome.map_or_else(std::convert::identity, |mut proof| {
             proof.diagnostics.extend_from_slice(self.0.warnings());
             Report::of_proof(&proof, self.0.sources())

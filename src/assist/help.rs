@@ -116,6 +116,7 @@ impl Help {
             TopicKind::Function => Kind::Function,
             TopicKind::Move => Kind::Move,
             TopicKind::Stack => Kind::Stack,
+            TopicKind::Constant => Kind::Constant,
         };
         Self {
             forms: topic.forms.iter().map(|&form| form.to_owned()).collect(),

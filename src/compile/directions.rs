@@ -32,7 +32,11 @@ pub(super) struct Stage {
 pub(crate) enum Cue {
     /// What is said is the cover of the stage that follows.
     Cover,
-    Learn { how: Learning, name: Span, value: Operand },
+    Learn {
+        how: Learning,
+        name: Span,
+        value: Operand,
+    },
     Display(Operand),
 }
 

@@ -28,20 +28,23 @@ impl<'a> Compiler<'a> {
         self.cue(|_| (Instruction::Show(None), Cue::Learn { how, name: name.span, value }));
     }
 
+    /// A name is read as after a `note`, which spares the proof a pass over the patter.
     pub(super) fn display(&mut self, cards: &'a Expr) {
-        let is_a_pile = match &cards.kind {
-            ExprKind::Name(name) => matches!(self.definition(name), Some(Definition::Pile(_))),
+        let is_at_hand = match &cards.kind {
+            ExprKind::Name(name) => {
+                matches!(self.definition(name), Some(Definition::Variable(_) | Definition::Pile(_)))
+            }
             other => *other == ExprKind::Deck,
         };
         self.cue(|this| {
             let mut shown = this.operand(cards);
-            if !is_a_pile {
+            if !is_at_hand {
                 let (to, function) = (this.frame.fresh(), Function::OnTheTable);
                 let arguments = [shown].into();
                 this.emit(cards.span, Instruction::Function { to, function, arguments });
                 shown = Operand::Register(to);
             }
-            (Instruction::Show(Some(shown)), Cue::Display(shown))
+            (Instruction::Show(None), Cue::Display(shown))
         });
     }
 

@@ -13,10 +13,11 @@ by `PATTER_REWRITE_DOCS=1 cargo test`. -->
 # The library
 
 Every script can use these names, and `:help NAME` shows each in the REPL. \
-A name of your own hides one of these.
+A name of your own hides one of these, and so does a pile.
 The statements are in [The language](language.md).
 
-The [moves](#moves) and [library functions](#library-functions) are written in Patter, in
+The [moves](#moves), [library functions](#library-functions) and [sets of cards](#sets-of-cards) \
+are written in Patter, in
 [scripts/library](../scripts/library). A move's `p = deck` means that it works on \
 `deck` unless you give it another
 pile: `milk`, or `milk(packet)`. Then come the \
@@ -46,6 +47,7 @@ fn the_reference_is_up_to_date() {
         INTRODUCTION,
         &section("Moves", TopicKind::Move, true),
         &section("Library functions", TopicKind::Function, true),
+        &section("Sets of cards", TopicKind::Constant, true),
         &section("Built-in functions", TopicKind::Function, false),
         &section("Stacks", TopicKind::Stack, false),
     ]

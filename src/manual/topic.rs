@@ -10,6 +10,7 @@ use crate::syntax;
 
 const CATALOGUE: &str = include_str!("catalogue.txt");
 const DOC_MARK: &str = "## ";
+const STEP_MARK: &str = "> ";
 const EXAMPLE_INDENT: &str = "    ";
 
 static LIBRARY: LazyLock<Vec<Topic>> =
@@ -23,6 +24,7 @@ pub(crate) enum TopicKind {
     Function,
     Move,
     Stack,
+    Constant,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +37,15 @@ pub(crate) struct Topic {
     pub(crate) summary: String,
     /// A whole script that `check` proves.
     pub(crate) example: String,
+    /// Of a move: the words of its step, with a field in braces for each argument.
+    pub(crate) step: &'static str,
+}
+
+impl Topic {
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = &'static str> {
+        let declared = self.forms[0].split(['(', ',', ')']).skip(1);
+        declared.filter_map(|parameter| parameter.split_whitespace().next())
+    }
 }
 
 /// Every statement, function, named stack and library move.
@@ -65,6 +76,8 @@ fn read(text: &'static str) -> impl Iterator<Item = Topic> {
             .peeking_take_while(|line| heading(line).is_some())
             .filter_map(heading)
             .collect_vec();
+        let is_prose =
+            |line: &str| !line.starts_with(EXAMPLE_INDENT) && !line.starts_with(STEP_MARK);
         let &(kind, first) = headings.first()?;
         Some(Topic {
             name: name_in(first),
@@ -73,7 +86,8 @@ fn read(text: &'static str) -> impl Iterator<Item = Topic> {
                 TopicKind::Statement => statement_forms(first),
                 _ => headings.iter().map(|&(_, form)| form).collect(),
             },
-            summary: comment.iter().filter(|line| !line.starts_with(EXAMPLE_INDENT)).join(" "),
+            summary: comment.iter().filter(|line| is_prose(line)).join(" "),
+            step: comment.iter().find_map(|line| line.strip_prefix(STEP_MARK)).unwrap_or_default(),
             example: comment.iter().filter_map(|line| line.strip_prefix(EXAMPLE_INDENT)).join("\n"),
         })
     })
@@ -87,6 +101,7 @@ fn heading(line: &'static str) -> Option<(TopicKind, &'static str)> {
         "function" => TopicKind::Function,
         "move" => TopicKind::Move,
         "stack" => TopicKind::Stack,
+        "const" => return Some((TopicKind::Constant, rest.split(' ').next()?)),
         _ => return None,
     };
     Some((kind, rest.split_inclusive(')').next()?))
@@ -125,7 +140,8 @@ mod tests {
             assert!(
                 !listed.summary.is_empty()
                     && !listed.example.is_empty()
-                    && !listed.forms.is_empty(),
+                    && !listed.forms.is_empty()
+                    && listed.step.contains("{s}") == (listed.kind == TopicKind::Move),
                 "{listed:?}"
             );
             assert!(

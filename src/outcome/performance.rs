@@ -1,5 +1,5 @@
-use super::{RuleTable, Solution, Verdict};
-use crate::cards::{PileView, TableView};
+use super::{RuleTable, Solution, Staging, Verdict};
+use crate::cards::{Actor, PileView, TableView};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// The end of one performance.
@@ -20,6 +20,7 @@ pub(crate) struct Performance {
     pub(crate) rules: Vec<RuleTable>,
     /// The variables of the script's top level, each with its last value as text.
     pub(crate) variables: Vec<(String, String)>,
+    pub(crate) staging: Option<Staging>,
 }
 
 /// A free choice, as it was made.
@@ -28,6 +29,7 @@ pub(crate) struct Choice {
     /// In the script itself: for a choice inside a library move or a used file, the call.
     pub(crate) span: Span,
     pub(crate) kind: ChoiceKind,
+    pub(crate) actor: Actor,
     /// `choose`'s variable, or else the statement's first word.
     pub(crate) name: String,
     pub(crate) value: String,
@@ -104,14 +106,19 @@ pub(crate) enum Shown {
 /// One thing done, told so that a reader can follow it with real cards.
 ///
 /// The first step of a performance is the opening table. Peirce's pickup is a step for each pile
-/// moved.
-#[derive(Clone, Debug)]
+/// moved. A library move is one step, and so is a `note`, an `ask` or a `display`.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Step {
     /// The statement, or the script's call of the library move or used file that holds it.
     pub(crate) span: Span,
-    /// "Deal 12 piles face up".
+    /// A sleight is secret, whoever calls it.
+    pub(crate) actor: Actor,
+    /// What the audience is told of a secret. Of several steps under one cover, the first has it.
+    pub(crate) cover: Option<String>,
+    pub(crate) sight: Option<Box<Sight>>,
+    /// "Deal 12 piles face up", "The spectator shuffles the deck".
     pub(crate) words: String,
-    /// The same for spectators: it names no face-down card, false shuffle or sleight.
+    /// The same for spectators: it names no face-down card, false shuffle or secret move.
     pub(crate) public_words: String,
     /// Whether spectators lose track of the cards, as in a shuffle or a sleight.
     pub(crate) is_untraceable: bool,
@@ -121,6 +128,25 @@ pub(crate) struct Step {
     pub(crate) new_deck: bool,
     /// The loops that it lies in, the outermost first.
     pub(crate) rounds: Vec<Round>,
+}
+
+/// What somebody comes to know in a step.
+#[derive(Clone, Debug)]
+pub(crate) struct Sight {
+    pub(crate) kind: SightKind,
+    pub(crate) value: String,
+    /// Those of the table that the value holds, as they lie. A whole pile keeps its name and width.
+    pub(crate) cards: PileView,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SightKind {
+    /// By the step's actor alone.
+    Noted,
+    /// By the spectator, aloud.
+    Told,
+    /// To the audience.
+    Displayed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,6 +164,22 @@ impl Choice {
     }
 }
 
+impl Sight {
+    /// What it adds to the patter, for an audience that isn't told the steps.
+    pub(crate) fn in_public(&self, span: Span) -> Option<Happening> {
+        let shown = match self.kind {
+            SightKind::Noted => return None,
+            SightKind::Told => Shown::Value(format!("The spectator answers: {}", self.value)),
+            SightKind::Displayed => {
+                let mut pile = self.cards.clone();
+                pile.cards.iter_mut().for_each(|card| card.face_up = true);
+                Shown::Pile(pile)
+            }
+        };
+        Some(Happening::Shown { span, shown })
+    }
+}
+
 impl Performance {
     pub(crate) fn never_begun(verdict: Verdict, diagnostics: Vec<Diagnostic>) -> Self {
         Self {
@@ -150,6 +192,7 @@ impl Performance {
             solution: None,
             rules: Vec::new(),
             variables: Vec::new(),
+            staging: None,
         }
     }
 }

@@ -86,6 +86,7 @@ impl EvidenceReader<'_> {
         {
             error.labels.insert(labels, Label { span: condition, text: "false".to_owned() });
         }
+        error.notes.extend(self.break_in_a_cut(condition));
         let is_a_side = |name: &str| {
             evidence
                 .comparison
@@ -99,6 +100,48 @@ impl EvidenceReader<'_> {
             error = error.note(format!("{name} is {}", self.machine.summary(value)));
         }
         error
+    }
+
+    /// Where the order breaks, if the condition is a call of the library's `is_cut_of`.
+    fn break_in_a_cut(&mut self, condition: Span) -> Option<String> {
+        let program = self.script.program();
+        let call =
+            (0..self.machine.state.pc()).rev().find_map(|pc| match program.instruction(pc) {
+                Instruction::Call { routine, arguments, .. }
+                    if program.site(pc).span == condition =>
+                {
+                    Some((program.routine(*routine), arguments))
+                }
+                _ => None,
+            });
+        let (_, arguments) = call.filter(|(callee, _)| {
+            callee.name == "is_cut_of"
+                && self.script.sources()[callee.span.file].role == Role::Library
+        })?;
+        let [Continue(Plain::List(cards)), Continue(Plain::List(stack))] =
+            [0, 1].map(|at| self.machine.settled(self.machine.read(arguments[at])))
+        else {
+            return None;
+        };
+        if cards.len() != stack.len() {
+            return Some(format!("they differ in size: {} against {}", cards.len(), stack.len()));
+        }
+        let from = |cut: usize| stack.iter().cycle().skip(cut);
+        let agreeing = |cut| cards.iter().zip(from(cut)).take_while(|(a, b)| a == b).count();
+        let (index, cut) = (0..stack.len()).map(|cut| (agreeing(cut), cut)).max()?;
+        let held = self.machine.cards_of(self.machine.read(arguments[0]))?;
+        let beside =
+            (index.saturating_sub(1)..=index).filter_map(|at| self.machine.entry(&held, at));
+        self.marked.extend(beside.flat_map(|card| self.machine.homes_in(&card)));
+        let (found, wanted) = (cards.get(index)?, from(cut).nth(index)?);
+        Some(match index.checked_sub(1) {
+            None => format!("the order breaks at place 1: {found} is not in the stack"),
+            Some(before) => format!(
+                "the order breaks at place {}: {} is followed by {found}, not {wanted}",
+                index + 1,
+                cards[before]
+            ),
+        })
     }
 
     fn both_sides(&mut self, mut error: Diagnostic, compared: &Compared) -> Diagnostic {

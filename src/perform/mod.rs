@@ -11,7 +11,9 @@ mod prompt;
 mod random;
 mod replay;
 mod scripted;
+mod sights;
 mod spectator;
+mod steps;
 
 pub(crate) use audience::{Audience, Nobody};
 pub(crate) use loop_watch::{LoopWatch, endless_loop};

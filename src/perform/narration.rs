@@ -5,118 +5,84 @@ use rustc_hash::FxHashMap;
 
 use super::prompt::cut_of_riffle;
 use crate::base::wording::{counted, listed, ordinal};
-use crate::cards::table::{PileId, Table};
-use crate::cards::{CardView, PileView, TableView};
+use crate::cards::table::PileId;
+use crate::cards::{Actor, CardView, PileView, TableView};
 use crate::compile::{Cards, Instruction, Move, Operand};
-use crate::diagnostic::{Role, Sources, Span};
-use crate::machine::{Answer, Machine, Value};
-use crate::outcome::Step;
+use crate::machine::{Answer, Machine, Plain, Value};
+use crate::manual::Topic;
 use crate::syntax::tree::{Pickup, Rearrangement, Share, Side, Spot, Weave};
 
-/// The file of the library whose moves are done in secret.
-const SLEIGHTS: &str = "sleights.trick";
-
-/// What will be told of an instruction once it is done.
-pub(super) struct Narration {
-    words: String,
-    public_words: String,
-    is_untraceable: bool,
-    new_deck: bool,
-    /// For Peirce's pickup, the table before it and the piles to be moved.
-    stacking: Option<(Table, Vec<(usize, usize)>)>,
-}
-
-impl Narration {
-    /// For a script that lays no deck of its own.
-    pub(super) fn of_new_deck() -> Self {
-        let words = "Start with a new deck, face down".to_owned();
-        let public_words = words.clone();
-        Self { words, public_words, is_untraceable: false, new_deck: true, stacking: None }
-    }
-
-    pub(super) fn steps<'a>(
-        self,
-        machine: &'a Machine,
-        span: Span,
-    ) -> impl Iterator<Item = Step> + 'a {
-        let Self { words, public_words, is_untraceable, new_deck, stacking } = self;
-        let step = move |words, public_words, table| {
-            let rounds = machine.rounds();
-            Step { span, words, public_words, is_untraceable, table, new_deck, rounds }
-        };
-        let (mut table, moves) = stacking.unwrap_or_default();
-        let stacking = moves.into_iter().map(move |(upper, lower)| {
-            table.stack(upper, lower);
-            let words = format!("Move pile {upper} onto pile {lower}");
-            step(words.clone(), words, machine.view_of(&table))
-        });
-        stacking.chain(std::iter::once_with(move || step(words, public_words, machine.view())))
-    }
-}
-
-/// `None` if the instruction at hand moves no card. `answer` is that of its own choice.
-pub(super) fn narrate(
-    machine: &Machine,
-    answer: Option<&Answer>,
-    sources: &Sources,
-) -> Option<Narration> {
-    let words = Narrator { machine, answer, is_public: false }.instruction()?;
-    let is_sleight = machine.state.position().any(|pc| {
-        let source = &sources[machine.program().site(pc).statement.file];
-        source.role == Role::Library && source.name.ends_with(SLEIGHTS)
-    });
-    let public_words = if is_sleight {
-        "The performer handles the cards".to_owned()
-    } else {
-        Narrator { machine, answer, is_public: true }.instruction()?
-    };
-    let action = if let Instruction::Move(it) = machine.instruction() { Some(&**it) } else { None };
-    let is_peirce = matches!(action, Some(Move::Pickup(Pickup::Peirce)));
-    let moves = is_peirce.then(|| machine.table().peirce_steps().ok()).flatten();
-    Some(Narration {
-        words,
-        public_words,
-        is_untraceable: is_sleight || matches!(action, None | Some(Move::Shuffle { .. })),
-        new_deck: matches!(machine.instruction(), Instruction::Deck(_)),
-        stacking: moves.map(|moves| (machine.table().clone(), moves)),
-    })
-}
-
-struct Narrator<'a> {
-    machine: &'a Machine<'a>,
-    answer: Option<&'a Answer>,
+/// Tells of the instruction that the machine is about to run. Its phrases begin with a verb, in
+/// lower case, which agrees with the actor.
+#[derive(Clone, Copy)]
+pub(super) struct Narrator<'a> {
+    pub(super) machine: &'a Machine<'a>,
+    /// To the instruction's own choice.
+    pub(super) answer: Option<&'a Answer>,
+    pub(super) actor: Actor,
     /// Whether to tell only what spectators can see.
-    is_public: bool,
+    pub(super) is_public: bool,
 }
 
 impl Narrator<'_> {
-    fn instruction(&self) -> Option<String> {
+    /// `None` if the instruction moves no card.
+    pub(super) fn instruction(&self) -> Option<String> {
+        let s = verb_ending(self.actor);
         Some(match self.machine.instruction() {
-            Instruction::Deck(_) => "Set up the deck, face down".to_owned(),
+            Instruction::Deck(_) => format!("set{s} up the deck, face down"),
             Instruction::FindStack(cards) if self.is_public => {
-                format!("Square up {}", self.cards(cards))
+                format!("square{s} up {}", self.cards(cards))
             }
             Instruction::FindStack(cards) => {
-                format!("Arrange {} in the order that was found", self.cards(cards))
+                format!("arrange{s} {} in the order that was found", self.cards(cards))
             }
             Instruction::Move(action) => self.words(action),
             _ => return None,
         })
     }
 
+    /// Fills in the phrase that the library has for a move. `{s}` ends a verb, `{p}` is the
+    /// argument of that name, and `{n cards}` counts cards.
+    pub(super) fn library_move(&self, topic: &Topic, arguments: &[Operand]) -> String {
+        let argument = |name: &str| {
+            let place = topic.parameters().position(|parameter| parameter == name)?;
+            arguments.get(place).copied()
+        };
+        let filled = |field: &str| match (field, argument(field.trim_end_matches(" cards"))) {
+            ("s", _) => verb_ending(self.actor).to_owned(),
+            // Only a pile is ever left out.
+            (_, None) => self.name(PileId::DECK),
+            ("p" | "onto", Some(pile)) => self.pile(pile),
+            ("n", Some(number)) => self.number(number).to_string(),
+            ("n cards", Some(number)) => counted(self.number(number), "card"),
+            ("word", Some(word)) => format!("“{}”", self.spelled(word)),
+            (_, Some(list)) => self.cards(&Cards { list, positions: None }),
+        };
+        let pieces = topic.step.split(['{', '}']).enumerate();
+        pieces.map(|(at, it)| if at % 2 == 0 { it.to_owned() } else { filled(it) }).collect()
+    }
+
+    fn spelled(&self, word: Operand) -> String {
+        match self.machine.settled(self.machine.read(word)).continue_value() {
+            Some(Plain::Face(face)) => face.name(),
+            other => other.map(|word| word.to_string()).unwrap_or_default(),
+        }
+    }
+
     fn words(&self, action: &Move) -> String {
+        let s = verb_ending(self.actor);
         match *action {
             Move::Cut { pile, count } => self.cut(pile, count),
             Move::CutPiles { pile, .. } => {
                 let sizes = self.answer.and_then(|_| self.machine.packets_cut(self.way() as u64));
                 let sizes = few(sizes.unwrap_or_default().into_iter());
-                format!("Cut {} into piles of {sizes}, from the top down", self.pile(pile))
+                format!("cut{s} {} into piles of {sizes}, from the top down", self.pile(pile))
             }
             Move::DealPiles { piles, each, from, side } => {
                 let each =
                     each.map(|each| format!(" of {}", self.number(each))).unwrap_or_default();
                 format!(
-                    "Deal {}{each}{}{}",
+                    "deal{s} {}{each}{}{}",
                     counted(self.number(piles), "pile"),
                     self.from(from),
                     facing(side)
@@ -131,7 +97,7 @@ impl Narrator<'_> {
                 let piles = self.machine.dealt_onto(to).into_iter().map(|pile| self.name(pile));
                 let in_turn = if piles.len() > 1 { " in turn" } else { "" };
                 format!(
-                    "Deal {cards}{} onto {}{in_turn}{}",
+                    "deal{s} {cards}{} onto {}{in_turn}{}",
                     self.from(from),
                     few(piles),
                     facing(side)
@@ -140,7 +106,7 @@ impl Narrator<'_> {
             Move::Pickup(ref how) => self.pickup(how),
             Move::Take { count, from, to } => {
                 format!(
-                    "Take {}{} as a block onto {}",
+                    "take{s} {}{} as a block onto {}",
                     counted(self.number(count), "card"),
                     self.from(from),
                     self.pile(to)
@@ -150,20 +116,20 @@ impl Narrator<'_> {
                 self.put(&self.cards(cards), &self.pile(pile), spot)
             }
             Move::Rearrange { how: Rearrangement::Flip, ref cards } => {
-                format!("Turn {} over as a block", self.cards(cards))
+                format!("turn{s} {} over as a block", self.cards(cards))
             }
             Move::Rearrange { how: Rearrangement::Reverse, ref cards } => {
-                format!("Reverse the order of {}", self.cards(cards))
+                format!("reverse{s} the order of {}", self.cards(cards))
             }
             Move::Rearrange { how: Rearrangement::Faro(weave), ref cards } => {
-                format!("Give {} an {}", self.cards(cards), faro(weave))
+                format!("give{s} {} an {}", self.cards(cards), faro(weave))
             }
             Move::FlipEach(ref cards) => {
-                format!("Turn over {}, each card in its place", self.cards(cards))
+                format!("turn{s} over {}, each card in its place", self.cards(cards))
             }
             Move::FaroInto { weave, from, into } => {
                 format!(
-                    "Weave {} into {} with an {}",
+                    "weave{s} {} into {} with an {}",
                     self.pile(from),
                     self.pile(into),
                     faro(weave)
@@ -171,7 +137,7 @@ impl Narrator<'_> {
             }
             Move::Layout { rows, columns, from, side, .. } => {
                 format!(
-                    "Lay out {} of {}{}{}",
+                    "lay{s} out {} of {}{}{}",
                     counted(self.number(rows), "row"),
                     self.number(columns),
                     self.from(from),
@@ -179,40 +145,41 @@ impl Narrator<'_> {
                 )
             }
             Move::Shuffle { ref cards, ref keeping } if keeping.is_empty() || self.is_public => {
-                format!("Shuffle {}", self.cards(cards))
+                format!("shuffle{s} {}", self.cards(cards))
             }
             Move::Shuffle { ref cards, .. } => {
                 let is_loose = self.machine.about_to_mix().unwrap_or_default().1;
                 format!(
-                    "False-shuffle {}, keeping {}",
+                    "false-shuffle{s} {}, keeping {}",
                     self.cards(cards),
                     places(is_loose.iter().positions(|loose| !loose))
                 )
             }
             Move::Riffle(pile) => match self.answer.map_or(0, cut_of_riffle) {
-                0 => format!("Riffle {} so that no card changes its place", self.pile(pile)),
+                0 => format!("riffle{s} {} so that no card changes its place", self.pile(pile)),
                 cut => format!(
-                    "Cut {} off the top of {} and riffle the parts together",
+                    "cut{s} {} off the top of {} and riffle{s} the parts together",
                     counted(i64::from(cut), "card"),
                     self.pile(pile)
                 ),
             },
             Move::RiffleInto { from, into } => {
-                format!("Riffle {} into {}", self.pile(from), self.pile(into))
+                format!("riffle{s} {} into {}", self.pile(from), self.pile(into))
             }
         }
     }
 
     fn cut(&self, pile: Operand, count: Option<Operand>) -> String {
+        let s = verb_ending(self.actor);
         let can_be_cut = self.machine.entry(self.machine.read(pile), 1).is_some();
         match count.map_or_else(|| self.way() + i64::from(can_be_cut), |count| self.number(count)) {
             count @ ..0 => format!(
-                "Cut {} from the bottom of {} to the top",
+                "cut{s} {} from the bottom of {} to the top",
                 counted(count.unsigned_abs(), "card"),
                 self.pile(pile)
             ),
             count => format!(
-                "Cut {} from the top of {} to the bottom",
+                "cut{s} {} from the top of {} to the bottom",
                 counted(count, "card"),
                 self.pile(pile)
             ),
@@ -220,30 +187,31 @@ impl Narrator<'_> {
     }
 
     fn put(&self, cards: &str, pile: &str, spot: Spot<Operand>) -> String {
+        let s = verb_ending(self.actor);
         let position = match spot {
-            Spot::On => return format!("Put {cards} on {pile}"),
-            Spot::Under => return format!("Put {cards} under {pile}"),
+            Spot::On => return format!("put{s} {cards} on {pile}"),
+            Spot::Under => return format!("put{s} {cards} under {pile}"),
             Spot::At(position) => self.number(position),
             Spot::Anywhere => self.way() + 1,
         };
         let end = if position < 0 { "bottom" } else { "top" };
         format!(
-            "Put {cards} into {pile}, {} from the {end}",
+            "put{s} {cards} into {pile}, {} from the {end}",
             ordinal(position.unsigned_abs() as usize)
         )
     }
 
     fn pickup(&self, how: &Pickup<Operand>) -> String {
-        let table = self.machine.table();
+        let (table, s) = (self.machine.table(), verb_ending(self.actor));
         let (is_face_up, place) =
             (table.deal.is_some_and(|deal| deal.face_up), self.name(table.gathering_place()));
         let chosen =
             self.answer.map(|answer| answer.order_of_piles(table.numbered.len()).into_vec());
         match self.machine.gathering_order(how).or(chosen) {
-            _ if table.numbered.is_empty() => "There are no piles to gather".to_owned(),
+            _ if table.numbered.is_empty() => format!("find{s} no piles to gather"),
             Some(order) => {
-                let gather =
-                    if is_face_up { "Turn each face-up pile over, and gather" } else { "Gather" };
+                let turn = is_face_up.then(|| format!("turn{s} each face-up pile over, and "));
+                let gather = turn.unwrap_or_default() + "gather" + s;
                 let is_bare = table.size_of_destination(table.gathering_place()) == 0;
                 let onto = if is_bare && table.gathering_place() == PileId::DECK {
                     String::new()
@@ -252,10 +220,12 @@ impl Narrator<'_> {
                 };
                 format!("{gather} the piles{onto} from the top down: {}", few(order.iter()))
             }
-            None if is_face_up => format!("Turn the one pile that is left face down, as {place}"),
+            None if is_face_up => {
+                format!("turn{s} the one pile that is left face down, as {place}")
+            }
             None => format!(
-                "Count through the one pile that is left, to undo the face-down deal's \
-                 reversal, and make it {place}"
+                "count{s} through the one pile that is left, to undo the face-down deal's \
+                 reversal, and make{s} it {place}"
             ),
         }
     }
@@ -312,7 +282,7 @@ impl Narrator<'_> {
     }
 }
 
-fn faces(cards: &[CardView]) -> String {
+pub(super) fn faces(cards: &[CardView]) -> String {
     let faces = cards.iter().map(|card| card.face);
     if faces.clone().any(|face| face.is_word()) {
         format!("the {}", few(faces.map(|face| face.as_entry())))
@@ -337,14 +307,34 @@ pub(crate) fn which_of_like_cards(table: &TableView, homes: &[usize]) -> String 
         return String::new();
     }
     let runs = meant.chunk_by(|one, next| one.0.name == next.0.name).map(|run| {
-        let pile = match run[0].0 {
-            PileView { number: Some(number), .. } => format!("pile {number}"),
-            PileView { name, .. } if name == "deck" => "the deck".to_owned(),
-            PileView { name, .. } => format!("“{name}”"),
-        };
+        let pile = pile_in_words(run[0].0);
         format!("{} of {pile}", places(run.iter().map(|(_, index, _)| *index)))
     });
     format!(" ({})", few(runs.collect_vec().into_iter()))
+}
+
+pub(super) fn pile_in_words(pile: &PileView) -> String {
+    match pile {
+        PileView { number: Some(number), .. } => format!("pile {number}"),
+        PileView { name, .. } if name == "deck" => "the deck".to_owned(),
+        PileView { name, .. } => format!("“{name}”"),
+    }
+}
+
+/// The performer is told what to do, and what the spectator does.
+pub(super) fn verb_ending(actor: Actor) -> &'static str {
+    if actor.is_spectator { "s" } else { "" }
+}
+
+/// "Cut …", "Secretly cut …", "The spectator cuts …".
+pub(super) fn sentence(actor: Actor, phrase: &str) -> String {
+    let subject = match (actor.is_spectator, actor.is_secret) {
+        (false, false) => return phrase[..1].to_uppercase() + &phrase[1..],
+        (false, true) => "Secretly",
+        (true, false) => "The spectator",
+        (true, true) => "The spectator secretly",
+    };
+    format!("{subject} {phrase}")
 }
 
 /// "card 3", "cards 1 to 9 and 33".

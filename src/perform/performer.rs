@@ -3,14 +3,15 @@
 use indexmap::IndexSet;
 
 use super::decision::decided;
-use super::narration::{Narration, narrate};
-use super::{Audience, LoopWatch, Prompt, Spectator, endless_loop, evidence, replay};
+use super::steps::Draft;
+use super::{Audience, LoopWatch, Prompt, Spectator, endless_loop, evidence, replay, sights};
 use crate::base::budget::Budget;
+use crate::cards::Actor;
 use crate::cards::table::PileId;
-use crate::compile::{EntryPoint, Instruction, Pc, Purpose};
+use crate::compile::{Cue, EntryPoint, Instruction, Pc, Purpose};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Scene, Span};
 use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, blame, halted};
-use crate::outcome::{Choice, Happening, Performance, Verdict};
+use crate::outcome::{Choice, Happening, Performance, Round, Verdict};
 use crate::script::Script;
 
 /// Gives a performance on the plain machine, where every card is known.
@@ -28,6 +29,10 @@ pub(crate) struct Performer<'a> {
     pending: Option<(Fork, Choice)>,
     /// The audience is told of each decision, which the machine makes without stopping.
     tells_decisions: bool,
+    /// The step of the library move that is under way.
+    library_move: Option<Draft>,
+    /// What the audience is to be told of the next secret step.
+    cover: Option<String>,
 }
 
 /// How a performance has ended.
@@ -57,6 +62,8 @@ impl<'a> Performer<'a> {
             pending: None,
             tells_decisions: evaluates == Purpose::Audience
                 && script.outline(entry).first_decide.is_some(),
+            library_move: None,
+            cover: None,
         }
     }
 
@@ -76,7 +83,7 @@ impl<'a> Performer<'a> {
         is_far_enough: &dyn Fn(&Self, &Event) -> bool,
     ) -> Performance {
         if audience.wants_steps() && !self.opens_with_a_deck() {
-            self.tell(Narration::of_new_deck(), Span::default(), audience);
+            self.tell(Draft::of_new_deck(), audience);
         }
         let (verdict, error) = loop {
             let ending = match self.advance(audience) {
@@ -102,6 +109,7 @@ impl<'a> Performer<'a> {
             solution: None,
             rules: Vec::new(),
             variables: self.variables(),
+            staging: self.script.staging(self.entry).cloned(),
         }
     }
 
@@ -142,13 +150,13 @@ impl<'a> Performer<'a> {
         );
         let decided = self.tells_decisions.then(|| decided(&self.machine, self.script)).flatten();
         if wants_steps && (is_output || self.pending.is_some() || decided.is_some()) {
-            audience.notice(Happening::Within(self.machine.rounds()));
+            audience.notice(Happening::Within(self.own_rounds().collect()));
         }
         let answer = self.pending.as_ref().and(self.answers.last());
-        let narration = wants_steps
-            .then(|| narrate(&self.machine, answer, self.script.sources()))
-            .flatten()
-            .map(|narration| (self.here(), narration));
+        let staging = self.script.staging(self.entry);
+        let draft = (wants_steps && self.library_move.is_none())
+            .then(|| Draft::of_move(&self.machine, answer, self.script, staging))
+            .flatten();
         if let Some(event) = self.machine.step() {
             return Some(event);
         }
@@ -160,13 +168,15 @@ impl<'a> Performer<'a> {
             audience.notice(Happening::Chose(choice.clone()));
             self.choices.push(choice);
         }
-        let (span, narration) = narration?;
-        self.tell(narration, span, audience);
+        match draft.or(self.library_move.take())? {
+            draft if draft.goes_on(&self.machine) => self.library_move = Some(draft),
+            draft => self.tell(draft, audience),
+        }
         None
     }
 
-    fn tell(&self, narration: Narration, span: Span, audience: &mut dyn Audience) {
-        for step in narration.steps(&self.machine, span) {
+    fn tell(&mut self, draft: Draft, audience: &mut dyn Audience) {
+        for step in draft.finish(self.cover.take(), &self.machine) {
             if !audience.wants_steps() || self.budget.exhausted().is_some() {
                 break;
             }
@@ -178,11 +188,53 @@ impl<'a> Performer<'a> {
         self.script.own_statement(self.machine.state.position())
     }
 
-    /// The statement of the instruction that has just been completed.
-    fn just_done(&self) -> Span {
+    /// The calls under way, and the instruction that has just been completed.
+    fn last_position(&self) -> impl Iterator<Item = Pc> {
         let mut position: Vec<Pc> = self.machine.state.position().collect();
         position.last_mut().into_iter().for_each(|pc| *pc -= 1);
-        self.script.own_statement(position.into_iter())
+        position.into_iter()
+    }
+
+    fn just_done(&self) -> Span {
+        self.script.own_statement(self.last_position())
+    }
+
+    fn last_actor(&self) -> Actor {
+        self.script.program().directions.actor(self.last_position())
+    }
+
+    fn last_cue(&self) -> Option<Cue> {
+        self.script.program().directions.cue(self.machine.state.pc() - 1)
+    }
+
+    fn own_rounds(&self) -> impl Iterator<Item = Round> {
+        let is_own = |round: &Round| self.script.sources()[round.span.file].role != Role::Library;
+        self.machine.rounds().into_iter().filter(is_own)
+    }
+
+    /// Within a secret, the outer cover stands, or the silence.
+    fn begin_secret(&mut self, cover: String) {
+        self.library_move.iter_mut().for_each(Draft::make_secret);
+        if !self.last_actor().is_hidden_from_the_audience() {
+            self.cover = Some(cover);
+        }
+    }
+
+    fn let_see(&mut self, cue: Cue, audience: &mut dyn Audience) {
+        let statement = self.script.program().site(self.machine.state.pc() - 1).statement;
+        let is_in_the_library = self.script.sources()[statement.file].role == Role::Library;
+        if is_in_the_library && self.script.staging(self.entry).is_none() {
+            return;
+        }
+        let by = (self.just_done(), self.last_actor());
+        let seen = sights::seen(cue, by, &self.machine, self.script);
+        match &mut self.library_move {
+            Some(draft) => draft.add(seen),
+            None if audience.wants_steps() => {
+                self.tell(Draft::of_sight(seen, &self.machine), audience)
+            }
+            None => seen.sight.in_public(seen.span).into_iter().for_each(|it| audience.notice(it)),
+        }
     }
 
     fn handle(
@@ -239,6 +291,8 @@ impl<'a> Performer<'a> {
                 audience.notice(Happening::Reached(self.just_done()))
             }
             Event::Odds(..) | Event::Reach(_) => {}
+            Event::Say(cover) if self.last_cue().is_some() => self.begin_secret(cover),
+            Event::Show(_) if let Some(cue) = self.last_cue() => self.let_see(cue, audience),
             Event::Say(text) => audience.notice(Happening::Said { span: self.just_done(), text }),
             Event::Show(shown) => {
                 audience.notice(Happening::Shown { span: self.just_done(), shown: *shown })
@@ -291,12 +345,7 @@ impl<'a> Performer<'a> {
         let (position, sources): (Vec<Pc>, _) =
             (self.machine.state.position().collect(), self.script.sources());
         let error = blame(error, here, &position, self.script.program(), sources);
-        let own = self
-            .machine
-            .rounds()
-            .into_iter()
-            .filter(|round| sources[round.span.file].role != Role::Library);
-        own.take(MOST_LOOPS).fold(error, |error, round| {
+        self.own_rounds().take(MOST_LOOPS).fold(error, |error, round| {
             let file = round.span.file;
             let of_file = if file == FileId::SCRIPT {
                 String::new()

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::base::budget::Budget;
-use crate::cards::Face;
+use crate::cards::{Actor, Face};
 use crate::compile::{Instruction, Move, Pc};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::machine::{Answer, Fork, Machine, Ways, halted};
@@ -18,6 +18,7 @@ pub(crate) struct Prompt<'a> {
     /// The statement of the script itself, even if the choice is made in a library move.
     pub(crate) span: Span,
     pub(crate) kind: ChoiceKind,
+    pub(crate) actor: Actor,
     pub(crate) name: String,
     pub(crate) fork: Fork,
     machine: &'a Machine<'a>,
@@ -60,7 +61,8 @@ impl<'a> Prompt<'a> {
             script.own_statement(machine.state.position()),
             choice_name(fork.kind, machine.state.pc(), script),
         );
-        Self { span, kind: fork.kind, name, fork, machine, budget }
+        let actor = script.program().directions.actor(machine.state.position());
+        Self { span, kind: fork.kind, actor, name, fork, machine, budget }
     }
 
     /// `None` where they can't be listed.
@@ -196,6 +198,7 @@ impl<'a> Prompt<'a> {
             cut,
             span: self.span,
             kind: self.kind,
+            actor: self.actor,
             name: self.name,
         }
     }

@@ -25,6 +25,13 @@ pub(crate) fn in_words(choice: &Choice) -> String {
     }
 }
 
+/// "The spectator secretly chooses", for a choice of theirs that has no move to tell of it.
+pub(super) fn chooser(Choice { kind, actor, .. }: &Choice) -> Option<&'static str> {
+    let is_told = matches!(kind, ChoiceKind::Choose | ChoiceKind::Either | ChoiceKind::Repeat);
+    let who = ["The spectator chooses", "The spectator secretly chooses"];
+    (is_told && actor.is_spectator).then_some(who[usize::from(actor.is_secret)])
+}
+
 /// ", since n is 5 and round is 1", or nothing if the decision had no clue.
 pub(super) fn grounds(Decided { clues, .. }: &Decided) -> String {
     let clues =

@@ -12,7 +12,8 @@ use super::text::is_command;
 use crate::cards::PileView;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{
-    Chance, Choice, Counterexample, Crib, CribAnswer, Odds, Performance, Proof, RuleTable, Verdict,
+    Chance, Choice, Counterexample, Crib, CribAnswer, Odds, Performance, Proof, RuleTable, Staging,
+    Verdict,
 };
 
 /// For a call that never got as far as a script.
@@ -43,6 +44,7 @@ pub(crate) fn performance(
         "face_up": of_each_pile(face_up),
         "seed": seed,
         "replay": performance.replay,
+        "staging": performance.staging.as_ref().map(staging),
     }))
 }
 
@@ -98,7 +100,12 @@ fn proof_object(proof: &Proof, sources: &Sources) -> Value {
         "solutions": Value::from_iter(solutions),
         "claims": Value::from_iter(claims),
         "complete": proof.is_complete(),
+        "staging": proof.staging.as_ref().map(staging),
     })
+}
+
+fn staging(Staging { looks, questions, secret_moves, .. }: &Staging) -> Value {
+    json!({ "looks": looks, "questions": questions, "secret_moves": secret_moves })
 }
 
 /// `errors` are those of the call as a whole.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::choices::{choices, grounds, in_words};
+use super::choices::{choices, chooser, grounds, in_words};
 use super::findings::solution;
 use super::{Ink, Style, draw_pile, draw_table, one_line, printable};
 use crate::base::wording::listed;
@@ -27,7 +27,10 @@ pub(crate) fn happening(
             .iter()
             .map(|line| style.hang("", &printable(line)))
             .collect(),
-        Happening::Chose(choice) => style.hang(&style.paint(Ink::Accent, "? "), &in_words(choice)),
+        Happening::Chose(choice) => {
+            let words = chooser(choice).map(|who| format!("{who} ")).unwrap_or_default();
+            style.hang(&style.paint(Ink::Accent, "? "), &(words + &in_words(choice)))
+        }
         Happening::Decided(decided @ Decided { name, value, .. }) => {
             let (name, value, why) = (one_line(name), one_line(value), grounds(decided));
             style.hang(
@@ -48,8 +51,13 @@ fn step(step: &Step, sources: &Sources, marked: &[usize], style: Style) -> Strin
     if !place.is_empty() {
         title += &style.paint(Ink::Faint, format_args!(" ({place})"));
     }
-    let table = textwrap::indent(&draw_table(&step.table, marked, style.narrowed(2)), "  ");
-    format!("{}{table}\n", style.hang(&style.paint(Ink::Accent, "» "), &title))
+    let told =
+        step.cover.as_ref().map(|cover| format!("The audience is told: {}", one_line(cover)));
+    let told = told.map(|it| style.hang("  ", &style.paint(Ink::Faint, it))).unwrap_or_default();
+    let seen = step.sight.iter().flat_map(|sight| &sight.cards.cards).map(|card| card.home);
+    let marked = marked.iter().copied().chain(seen).collect_vec();
+    let table = textwrap::indent(&draw_table(&step.table, &marked, style.narrowed(2)), "  ");
+    format!("{}{told}{table}\n", style.hang(&style.paint(Ink::Accent, "» "), &title))
 }
 
 /// What is left to say when a performance is over: what `find` stood for, the way to a failure, the

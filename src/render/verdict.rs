@@ -9,7 +9,7 @@ use super::text::{grouped, many};
 use crate::base::wording::listed;
 use crate::cards::named_stack;
 use crate::diagnostic::{Code, Sources};
-use crate::outcome::{ChoiceKind, Coverage, Covered, Proof, Scope, Verdict};
+use crate::outcome::{ChoiceKind, Coverage, Covered, Proof, Scope, Staging, Verdict};
 use crate::syntax::{self, TokenKind};
 
 /// It opens with the verdict and a colon.
@@ -18,12 +18,33 @@ pub(crate) fn verdict_sentence(proof: &Proof, sources: &Sources) -> String {
         Verdict::Proved | Verdict::Passed => {
             let patter = " Its patter was only sampled, so a `say` or `show` might still fail.";
             let caveat = if proof.coverage.patter_was_sampled { patter } else { "" };
-            format!("Proved: {}.{caveat}", proved(proof, sources))
+            let needs = proof.staging.as_ref().map(needs).unwrap_or_default();
+            format!("Proved: {}.{needs}{caveat}", proved(proof, sources))
         }
         Verdict::Sampled => sampled(proof, sources),
         Verdict::Refuted | Verdict::Failed => format!("Refuted: {}.", refuted(proof, sources)),
         Verdict::Error => "Error: the script has a mistake, so nothing was settled.".to_owned(),
         Verdict::Undecided => undecided(proof, sources),
+    }
+}
+
+/// " The performer needs nothing more than the look at line 3 and the question at line 9."
+fn needs(Staging { looks, questions, secret_moves, .. }: &Staging) -> String {
+    const MOST_LISTED: usize = 8;
+    let kinds = [(looks, "look"), (questions, "question"), (secret_moves, "secret move")];
+    let kinds = kinds.into_iter().filter_map(|(lines, deed)| {
+        let first = lines.first()?;
+        Some(match lines.len() {
+            1 => format!("the {deed} at line {first}"),
+            ..=MOST_LISTED => format!("the {deed}s at lines {}", listed(lines, "and")),
+            count => format!("the {deed}s of {count} lines from line {first} on"),
+        })
+    });
+    match listed(kinds, "and") {
+        none if none.is_empty() => {
+            " The performer needs nothing more: no look, question or secret move.".to_owned()
+        }
+        deeds => format!(" The performer needs nothing more than {deeds}."),
     }
 }
 

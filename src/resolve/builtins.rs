@@ -206,12 +206,6 @@ pub(super) fn value(name: &str) -> Option<BuiltinValue> {
         .or_else(|| (name == ZENER).then_some(BuiltinValue::Zener))
 }
 
-/// Whether the name keeps its built-in value when it is passed to a move as a destination. Names
-/// that came after the first release don't, since scripts may have piles that are called so.
-pub(super) fn is_never_a_passed_pile(name: &str) -> bool {
-    value(name).is_some() && !["piquet", ZENER].contains(&name)
-}
-
 pub(super) fn value_names() -> impl Iterator<Item = String> {
     let words = Suit::ALL
         .map(|suit| suit.to_string())

@@ -85,11 +85,12 @@ impl<'a> Resolver<'a> {
         if let Some(variable) = self.variable(&name.text) {
             return self.record(name, Definition::Variable(variable.name.span));
         }
-        if let Some(constant) = self.declaration(Namespace::Values, name) {
-            let id = self.routine_of(constant);
-            return self.record(name, Definition::Constant(id));
+        let constant = self.declaration(Namespace::Values, name);
+        let definition = constant.map(|constant| Definition::Constant(self.routine_of(constant)));
+        if let Some(own) = definition.filter(|_| self.has_own_constant(name)) {
+            return self.record(name, own);
         }
-        let builtin = builtins::value(&name.text).map(Definition::BuiltinValue);
+        let builtin = definition.or(builtins::value(&name.text).map(Definition::BuiltinValue));
         let otherwise = builtin.or_else(|| may_call.then(|| self.move_without_arguments(name))?);
         match otherwise {
             // A script's piles don't change what a name means in the library.
@@ -101,6 +102,11 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
+    }
+
+    /// One of the library's gives way to a pile.
+    fn has_own_constant(&self, name: &'a Name) -> bool {
+        self.declaration(Namespace::Values, name).is_some_and(|it| it.origin != Origin::Library)
     }
 
     fn move_without_arguments(&mut self, name: &'a Name) -> Option<Definition> {
@@ -202,7 +208,7 @@ impl<'a> Resolver<'a> {
         match self.variable(&name.text).map(|variable| variable.kind) {
             Some(VariableKind::Parameter(at)) => Some(Receiver::Parameter(self.cursor.routine, at)),
             Some(_) => None,
-            None if self.declaration(Namespace::Values, name).is_some() => None,
+            None if self.has_own_constant(name) => None,
             None => Some(Receiver::Name(&name.text)),
         }
     }

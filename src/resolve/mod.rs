@@ -5,8 +5,8 @@
 //! of each name to its [`Definition`]. It is made for scripts with mistakes too, as far as they
 //! make sense. If there is no error, every name has an entry and the script can be compiled.
 //!
-//! A name is looked for among the variables, then the declarations of its file, of the files that
-//! this uses and of the library, then the piles, and last the built-in names. Piles are never
+//! A name is looked for among the variables, then the declarations of its file and of the files
+//! that this uses, then the piles, and last the library and the built-in names. Piles are never
 //! declared, so they are known only when the whole script has been walked: see [`piles`].
 
 mod builtins;

@@ -13,7 +13,6 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::builtins;
 use super::resolution::RoutineId;
 use crate::diagnostic::Span;
 use crate::syntax::tree::StatementKind;
@@ -57,8 +56,7 @@ impl<'a> PileGraph<'a> {
         self.arguments.entry(parameter).or_default().push(argument);
     }
 
-    /// `deck`, then the others by name. A built-in value such as `red` becomes a pile only where
-    /// cards are sent to it by name.
+    /// `deck`, then the others by name.
     pub(super) fn piles(mut self) -> IndexSet<&'a str> {
         let named = |receiver: &Receiver<'a>| match *receiver {
             Receiver::Name(name) => Some(name),
@@ -67,8 +65,7 @@ impl<'a> PileGraph<'a> {
         let mut piles: IndexSet<&str> = self.destinations.iter().filter_map(named).collect();
         while let Some(receiver) = self.destinations.pop() {
             let arguments = self.arguments.remove(&receiver).unwrap_or_default();
-            let names = arguments.iter().filter_map(named);
-            piles.extend(names.filter(|name| !builtins::is_never_a_passed_pile(name)));
+            piles.extend(arguments.iter().filter_map(named));
             self.destinations.extend(arguments);
         }
         piles.sort_unstable();

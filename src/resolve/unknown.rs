@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::builtins;
-use super::declarations::Namespace;
+use super::declarations::{Namespace, Origin};
 use super::piles::Mentions;
 use super::report::MOST_DIAGNOSTICS;
 use super::resolver::Resolver;
@@ -112,7 +112,9 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn cannot_assign(&mut self, name: &'a Name) {
         let text = &name.text;
-        if let Some(constant) = self.declaration(Namespace::Values, name) {
+        if let Some(constant) = self.declaration(Namespace::Values, name)
+            && constant.origin != Origin::Library
+        {
             return self.diagnostics.push(
                 Diagnostic::error(
                     Code::BadConstant,
@@ -234,7 +236,6 @@ fn usual_word_for(name: &str) -> Option<&'static str> {
         "total" => "sum",
         "print" | "echo" | "tell" => "say",
         "gather" | "collect" => "pickup",
-        "hindu" => "overhand",
         "mix" => "shuffle",
         "turn" | "turnover" => "flip",
         "weave" => "faro",

@@ -128,7 +128,8 @@ impl Entry {
         let values = script.executable().constant_values();
         let standing = values.filter(|(span, _)| !is_within(*span, start));
         prelude.constants.borrow_mut().extend(standing.map(|(span, value)| (span, value.clone())));
-        let needs_the_whole = changes_the_past || (prelude.has_find || prelude.is_staged) && !only_looks;
+        let needs_the_whole =
+            changes_the_past || (prelude.has_find || prelude.is_staged) && !only_looks;
         let start = carried.len() as Pc;
         Ok(Self { script, only_looks, needs_the_whole, start, carried, left, prelude })
     }
@@ -215,7 +216,8 @@ fn only_looks(statement: &StatementKind, before: &Prelude, resolution: &Resoluti
         StatementKind::Say(_) => !before.is_staged,
         StatementKind::Show(_) | StatementKind::Explain => true,
         StatementKind::Call { name, otherwise: Some(built_in), .. } => {
-            resolution.routines[0].definition(name).is_none() && only_looks(built_in, before, resolution)
+            resolution.routines[0].definition(name).is_none()
+                && only_looks(built_in, before, resolution)
         }
         _ => false,
     }

@@ -150,11 +150,18 @@ impl Compiled {
         known: impl Fn(Span) -> Option<Value>,
         budget: &Budget,
     ) -> Result<Script, Rejected> {
-        let Self { sources, program, warnings, staged, title, declared_names, unused_settings } = self;
+        let Self { sources, program, warnings, staged, title, declared_names, unused_settings } =
+            self;
         match Executable::with_known_constants(program, known, budget) {
-            Ok(executable) => {
-                Ok(Script { sources, executable, warnings, staged, title, declared_names, unused_settings })
-            }
+            Ok(executable) => Ok(Script {
+                sources,
+                executable,
+                warnings,
+                staged,
+                title,
+                declared_names,
+                unused_settings,
+            }),
             Err((program, (fault, position))) => {
                 let (verdict, error) = match fault {
                     Some(fault) => (Verdict::Error, Diagnostic::from(*fault)),

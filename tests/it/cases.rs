@@ -19,6 +19,7 @@
 //! | `crib-rows N` | The first crib has so many rows. |
 //! | `witness NAME V…` | The first witness's choices of that name are exactly these. |
 //! | `solutions NAME V;V` | The solutions' values of that name are exactly these. |
+//! | `staging A B C`, `staging none` | So many lines have looks, questions and secret moves. |
 //! | `says TEXT` | `run` says this line. |
 //! | `pile NAME CARDS`, `face-up NAME N…` | `run` ends with that pile; these places are face up. |
 //!
@@ -149,6 +150,11 @@ impl Case {
             "crib-rows" => entries(&report["cribs"][0]["rows"]).count().to_string() == wanted,
             "witness" => made(&report["witnesses"][0]["choices"]).eq(rest.split_whitespace()),
             "solutions" => column(&report["solutions"], name).eq(rest.split(';').map(str::trim)),
+            "staging" if wanted == "none" => report.get("staging") == Some(&Value::Null),
+            "staging" => ["looks", "questions", "secret_moves"]
+                .iter()
+                .filter_map(|kind| Some(report["staging"][kind].as_array()?.len().to_string()))
+                .eq(wanted.split_whitespace()),
             "says" => entries(&report["output"]).any(|line| line == wanted),
             "pile" => entries(&report["piles"][name]).map(text).eq(rest.split_whitespace()),
             "face-up" => entries(&report["face_up"][name]).map(text).eq(rest.split_whitespace()),

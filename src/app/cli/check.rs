@@ -70,7 +70,7 @@ fn prove(call: &CheckCall, script: &Script, entry: EntryPoint, budget: &Budget) 
         }
     };
     proof.diagnostics.extend_from_slice(script.warnings());
-    proof
+    script.with_staging(entry, proof)
 }
 
 fn tell(

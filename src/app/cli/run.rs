@@ -56,6 +56,9 @@ fn perform(
     let sources = script.sources();
     if !call.json {
         complain(script.warnings(), sources);
+        let style = Stream::Out.style();
+        let title = script.title().map(|title| style.paint(Ink::Strong, render::one_line(title)));
+        title.into_iter().for_each(|title| Stream::Out.print(&format!("{title}\n\n")));
     }
     // Choices after a token's last are random, so a replay needs a fixed seed to be repeatable.
     let seed = call.seed.unwrap_or_else(|| if replay.is_some() { 0 } else { fresh_seed() });

@@ -51,6 +51,14 @@ impl Audience for RunOutput<'_> {
             stream.print(&render::happening(&happening, self.sources, &[], style));
             self.silent &= !is_output;
         }
+        // The page gets as a step what would otherwise have been shown.
+        if let (Happening::Step(step), Some((stream, style))) = (&happening, self.screen)
+            && let Some(shown) = step.sight.as_ref().and_then(|sight| sight.in_public(step.span))
+            && !self.call.trace
+        {
+            stream.print(&render::happening(&shown, self.sources, &[], style));
+            self.silent = false;
+        }
         if let (Happening::Said { text, .. }, true) = (&happening, self.call.json) {
             self.said.push(text.clone());
         }

@@ -10,6 +10,7 @@ use super::state::Done;
 use super::vocabulary::Vocabulary;
 use crate::assist::{Help, Kind};
 use crate::base::wording::closest;
+use crate::manual;
 use crate::render::{self, Ink, Style};
 
 pub(super) const GREETING: &str = concat!(
@@ -24,10 +25,14 @@ pub(super) fn help(argument: &str, draft: &Draft, screen: &Screen) -> Done {
     let own = Vocabulary::of(draft).help_on(name, |_| true);
     // A variable or a pile may be called `deal`, and should not hide the help on that.
     let topic = own.as_ref().filter(|own| own.kind.is_called());
+    let related = related(&name.to_lowercase());
     match (topic.or(Help::on(name, |_| true)).or(own.as_ref()), Usage::of(name)) {
         _ if name.is_empty() => screen.print(overview),
         (Some(topic), _) => screen.print(|style| page(topic, style)),
         (None, Some(usage)) => screen.print(|style| render::columns(&[row(usage, style)], style)),
+        (None, None) if !related.is_empty() => {
+            screen.print(|style| render::columns(&related, style))
+        }
         (None, None) => {
             let help = match closest(
                 &name.to_lowercase(),
@@ -44,6 +49,25 @@ pub(super) fn help(argument: &str, draft: &Draft, screen: &Screen) -> Done {
     Ok(())
 }
 
+/// The names and the examples that have to do with a word, each with a line about it.
+fn related(word: &str) -> Vec<Vec<String>> {
+    let begins_a_word = |text: &str| {
+        let mut words = text.split(|sign: char| !sign.is_alphanumeric());
+        word.len() > 2 && words.any(|it| it.to_lowercase().starts_with(word.trim_end_matches('e')))
+    };
+    let topics = manual::topics()
+        .iter()
+        .filter(|topic| begins_a_word(topic.name) || begins_a_word(&topic.summary));
+    let topics = topics.map(|topic| {
+        let first_sentence = topic.summary.split_inclusive(". ").next().unwrap_or_default();
+        vec![format!(":help {}", topic.name), first_sentence.trim_end().to_owned()]
+    });
+    let examples = manual::examples()
+        .filter(|it| [it.name, it.folder, it.summary].into_iter().any(begins_a_word))
+        .map(|it| vec![format!("patter examples {}", it.name), it.summary.to_owned()]);
+    topics.chain(examples).collect()
+}
+
 fn overview(style: Style) -> String {
     let list = |(title, kind)| {
         let names = Help::built_in()
@@ -58,6 +82,7 @@ fn overview(style: Style) -> String {
         ("Moves", Kind::Move),
         ("Functions", Kind::Function),
         ("Stacks", Kind::Stack),
+        ("Values", Kind::Constant),
     ];
     let commands =
         render::columns(&USAGES.iter().map(|usage| row(usage, style)).collect_vec(), style);

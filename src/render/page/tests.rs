@@ -33,13 +33,11 @@ fn table(piles: usize, each: usize) -> TableView {
 fn step(table: &TableView, rounds: &[u64]) -> Happening {
     let rounds = rounds.iter().map(|&number| Round { span: Span::default(), number }).collect();
     Happening::Step(Step {
-        span: Span::default(),
         words: "Cut".into(),
         public_words: "Cut".into(),
-        is_untraceable: false,
         table: table.clone(),
-        new_deck: false,
         rounds,
+        ..Step::default()
     })
 }
 
@@ -57,6 +55,7 @@ fn failure(span: Span, table: TableView, marked: Vec<usize>) -> Performance {
         solution,
         rules,
         variables,
+        staging: None,
     }
 }
 

@@ -5,7 +5,9 @@ use pest::Parser;
 use super::{Builder, Built, Parts};
 use crate::cards::Actor;
 use crate::syntax::grammar::{Grammar, Pair, Rule};
-use crate::syntax::tree::{Block, Expr, ExprKind, Learning, Parameter, StackFile, Statement, StatementKind};
+use crate::syntax::tree::{
+    Block, Expr, ExprKind, Learning, Parameter, StackFile, Statement, StatementKind,
+};
 
 impl Builder {
     pub(in crate::syntax) fn statement(&mut self, pair: Pair) -> Built<Statement> {

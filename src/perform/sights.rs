@@ -1,0 +1,103 @@
+//! What a `note`, an `ask` or a `display` lets somebody know.
+
+use itertools::Itertools;
+
+use super::narration::{faces, pile_in_words, sentence, verb_ending};
+use crate::cards::{Actor, PileView, TableView};
+use crate::compile::{Cards, Cue, Operand};
+use crate::diagnostic::Span;
+use crate::machine::{Machine, Value};
+use crate::outcome::{Sight, SightKind};
+use crate::script::Script;
+use crate::syntax::tree::Learning;
+
+/// A sight, with whose it is.
+pub(super) struct Seen {
+    pub(super) span: Span,
+    pub(super) actor: Actor,
+    pub(super) sight: Sight,
+    /// The variable that keeps it.
+    name: String,
+}
+
+pub(super) fn seen(
+    cue: Cue,
+    (span, actor): (Span, Actor),
+    machine: &Machine,
+    script: &Script,
+) -> Seen {
+    let (kind, name, value) = match cue {
+        Cue::Learn { how: Learning::Note, name, value } => (SightKind::Noted, name, value),
+        Cue::Learn { how: Learning::Ask, name, value } => (SightKind::Told, name, value),
+        Cue::Display(cards) => (SightKind::Displayed, span, cards),
+        Cue::Cover => unreachable!("a cover is said"),
+    };
+    let cards = cards_in(value, kind == SightKind::Displayed, machine);
+    let value = machine.read(value);
+    let value = machine.summary(&machine.cards_of(value).unwrap_or_else(|| value.clone()));
+    // Nobody asks or displays in secret, and the answer is the spectator's.
+    let actor = match kind {
+        SightKind::Noted => actor,
+        SightKind::Told => Actor { is_spectator: true, is_secret: false },
+        SightKind::Displayed => Actor { is_secret: false, ..actor },
+    };
+    let name = script.sources().text(name).to_owned();
+    Seen { span, actor, sight: Sight { kind, value, cards }, name }
+}
+
+/// With `may_be_named`, a face or a number stands for the card that has it, as in a move.
+fn cards_in(list: Operand, may_be_named: bool, machine: &Machine) -> PileView {
+    let value = machine.read(list);
+    if let Value::Pile(pile) = *value {
+        return machine.pile_view(machine.table(), pile);
+    }
+    let named = may_be_named.then(|| machine.handled(&Cards { list, positions: None }));
+    let cards = named.filter(|cards| !cards.is_empty()).unwrap_or_else(|| {
+        let all = machine.view().piles.into_iter().flat_map(|pile| pile.cards);
+        let by_home = all.into_group_map_by(|card| card.home);
+        let homes = machine.homes_in(value);
+        homes.iter().filter_map(|home| by_home.get(home)).flatten().copied().collect()
+    });
+    PileView { name: String::new(), number: None, cards, width: None }
+}
+
+/// "the K♠", "17", "the deck".
+pub(super) fn what(sight: &Sight) -> String {
+    match &sight.cards {
+        pile if !pile.name.is_empty() => pile_in_words(pile),
+        PileView { cards, .. } if cards.is_empty() => sight.value.clone(),
+        PileView { cards, .. } => faces(cards),
+    }
+}
+
+/// The step's words, and the same for spectators.
+pub(super) fn in_words(seen: &Seen, table: &TableView) -> (String, String) {
+    let Seen { actor, sight, name, .. } = seen;
+    let (s, what) = (verb_ending(*actor), what(sight));
+    let open = Actor { is_secret: false, ..*actor };
+    let words = match sight.kind {
+        SightKind::Told => sentence(open, &format!("answers: {what}")),
+        SightKind::Displayed => sentence(open, &format!("display{s} {what}")),
+        SightKind::Noted => {
+            let place = place_of(sight, table);
+            let verb = if actor.is_hidden_from_the_audience() { "glimpse" } else { "note" };
+            let phrase = format!("{verb}{s} {}", place.clone().unwrap_or(format!("“{name}”")));
+            let public = format!("look{s} at {}", place.as_deref().unwrap_or("the cards"));
+            return (sentence(open, &format!("{phrase}: {what}")), sentence(open, &public));
+        }
+    };
+    (words.clone(), words)
+}
+
+/// "the bottom card of the deck", if the sight is of one card.
+fn place_of(sight: &Sight, table: &TableView) -> Option<String> {
+    let card = sight.cards.cards.iter().exactly_one().ok()?;
+    table.piles.iter().find_map(|pile| {
+        let which = match pile.cards.iter().position(|other| other.home == card.home)? + 1 {
+            1 => "the top card".to_owned(),
+            last if last == pile.cards.len() => "the bottom card".to_owned(),
+            place => format!("card {place}"),
+        };
+        Some(format!("{which} of {}", pile_in_words(pile)))
+    })
+}

@@ -1,0 +1,158 @@
+//! Makes the instructions of a performance into steps, each with who does it and who sees it.
+
+use super::narration::{Narrator, sentence, verb_ending};
+use super::sights::{self, Seen};
+use crate::cards::table::Table;
+use crate::compile::{Cards, Instruction, Move, Operand};
+use crate::diagnostic::Role;
+use crate::machine::{Answer, Machine, Value};
+use crate::manual;
+use crate::outcome::{Staging, Step};
+use crate::script::Script;
+use crate::syntax::tree::Pickup;
+
+/// What is told of a secret that has no cover.
+const UNSEEN: &str = "The performer goes on";
+
+/// A step that is under way. It has no table yet.
+pub(super) struct Draft {
+    step: Step,
+    /// How many calls were under way when it began.
+    depth: usize,
+    /// For Peirce's pickup, the table before it and the piles to be moved.
+    stacking: Option<(Table, Vec<(usize, usize)>)>,
+}
+
+impl Draft {
+    /// For a script that lays no deck of its own.
+    pub(super) fn of_new_deck() -> Self {
+        let words = "Start with a new deck, face down".to_owned();
+        let step = Step { public_words: words.clone(), words, new_deck: true, ..Step::default() };
+        Self { step, depth: 0, stacking: None }
+    }
+
+    /// `None` if the instruction at hand is neither a move nor the call of one of the library's.
+    /// `answer` is that of its own choice.
+    pub(super) fn of_move(
+        machine: &Machine,
+        answer: Option<&Answer>,
+        script: &Script,
+        staging: Option<&Staging>,
+    ) -> Option<Self> {
+        let (program, instruction) = (script.program(), machine.instruction());
+        let topic = match *instruction {
+            Instruction::Call { routine, .. } => {
+                let callee = Some(program.routine(routine)).filter(|callee| {
+                    callee.is_move && script.sources()[callee.span.file].role == Role::Library
+                });
+                manual::topic(&callee?.name)
+            }
+            Instruction::Move(_) | Instruction::Deck(_) | Instruction::FindStack(_) => None,
+            _ => return None,
+        };
+        let actor = program.directions.actor(machine.state.position());
+        let words = |is_public| {
+            let narrator = Narrator { machine, answer, actor, is_public };
+            let phrase = match (topic, instruction) {
+                (Some(topic), Instruction::Call { arguments, .. }) => {
+                    narrator.library_move(topic, arguments)
+                }
+                _ => narrator.instruction()?,
+            };
+            Some(sentence(actor, &phrase))
+        };
+        let is_named = |&(place, list): &(usize, Operand)| {
+            let statement = program.site(machine.state.pc()).statement;
+            staging.is_some_and(|staging| staging.named_cards.contains(&(statement, place)))
+                && !matches!(machine.read(list), Value::Pile(_))
+                && machine.handled(&Cards { list, positions: None }).iter().any(|it| !it.face_up)
+        };
+        let searches = !actor.is_spectator && cards_given(instruction, topic).iter().any(is_named);
+        let how = if searches { ", looking through the faces" } else { "" };
+        let action = if let Instruction::Move(it) = instruction { Some(&**it) } else { None };
+        let step = Step {
+            span: script.own_statement(machine.state.position()),
+            actor,
+            words: words(false)? + how,
+            public_words: words(true)? + how,
+            is_untraceable: topic.is_none() && matches!(action, None | Some(Move::Shuffle { .. })),
+            new_deck: matches!(instruction, Instruction::Deck(_)),
+            ..Step::default()
+        };
+        let is_peirce = matches!(action, Some(Move::Pickup(Pickup::Peirce)));
+        let moves = is_peirce.then(|| machine.table().peirce_steps().ok()).flatten();
+        let stacking = moves.map(|moves| (machine.table().clone(), moves));
+        Some(Self { step, depth: machine.state.position().count(), stacking })
+    }
+
+    pub(super) fn of_sight(seen: Seen, machine: &Machine) -> Self {
+        let (words, public_words) = sights::in_words(&seen, &machine.view());
+        let Seen { span, actor, sight, .. } = seen;
+        let sight = Some(sight.into());
+        let step = Step { span, actor, sight, words, public_words, ..Step::default() };
+        Self { step, depth: usize::MAX, stacking: None }
+    }
+
+    /// Whether the library move that it began with has not yet returned.
+    pub(super) fn goes_on(&self, machine: &Machine) -> bool {
+        machine.state.position().count() > self.depth
+    }
+
+    /// For a library move that turns out to be a sleight.
+    pub(super) fn make_secret(&mut self) {
+        self.step.actor.is_secret = true;
+    }
+
+    /// For a library move that shows cards, or looks at one.
+    pub(super) fn add(&mut self, Seen { sight, .. }: Seen) {
+        self.step.words += &format!(": {}", sights::what(&sight));
+        self.step.sight = Some(sight.into());
+    }
+
+    pub(super) fn finish<'a>(
+        self,
+        cover: Option<String>,
+        machine: &'a Machine,
+    ) -> impl Iterator<Item = Step> + 'a {
+        let Self { mut step, stacking, .. } = self;
+        step.rounds = machine.rounds();
+        let (mut table, moves) = stacking.unwrap_or_default();
+        let (outline, s) = (step.clone(), verb_ending(step.actor));
+        let stacking = moves.into_iter().map(move |(upper, lower)| {
+            table.stack(upper, lower);
+            let words = sentence(outline.actor, &format!("move{s} pile {upper} onto pile {lower}"));
+            let table = machine.view_of(&table);
+            Step { public_words: words.clone(), words, table, ..outline.clone() }
+        });
+        let last = std::iter::once_with(move || Step { table: machine.view(), ..step });
+        let mut cover = cover;
+        stacking.chain(last).map(move |step| covered(step, cover.take()))
+    }
+}
+
+fn covered(mut step: Step, cover: Option<String>) -> Step {
+    if step.actor.is_hidden_from_the_audience() {
+        step.public_words = cover.clone().unwrap_or_else(|| UNSEEN.to_owned());
+        step.is_untraceable |= step.sight.is_none() || cover.is_some();
+    }
+    Step { cover: cover.filter(|_| step.actor.is_secret), ..step }
+}
+
+/// The operands that may name cards, each with its place as [`Staging::named_cards`] has it.
+fn cards_given(instruction: &Instruction, topic: Option<&manual::Topic>) -> Vec<(usize, Operand)> {
+    let given = match instruction {
+        Instruction::Call { arguments, .. } => {
+            let parameters = topic.into_iter().flat_map(manual::Topic::parameters);
+            let cards = parameters.zip(arguments.iter().copied().enumerate());
+            let cards = cards.filter(|(name, _)| ["card", "cards", "a", "b"].contains(name));
+            return cards.map(|(_, given)| given).collect();
+        }
+        Instruction::Move(action) => match **action {
+            Move::Put { cards, .. } | Move::FlipEach(cards) | Move::Shuffle { cards, .. } => cards,
+            Move::Rearrange { cards, .. } => cards,
+            _ => return Vec::new(),
+        },
+        _ => return Vec::new(),
+    };
+    vec![(0, given.list)]
+}
