@@ -60,6 +60,23 @@ fn completion_fits_the_place_in_the_statement() {
 }
 
 #[test]
+fn who_acts_is_followed_by_a_statement_and_opens_no_scope() {
+    assert_offers("spectator |", "secretly shuffle duck", "size");
+    assert_offers("secretly \"Deal\" deal 3 |", "piles each", "shuffle");
+    assert_offers("spectator secretly note |", "", "deck deal");
+    assert_offers("let spectator = 1; spectator = |", "size", "deal");
+    assert_offers("spectator { note a = 1 }\nsecretly ask b = 2\nsay |", "a b", "");
+    assert_offers("repeat 2 { spectator { note a = 1 } }\nsay |", "", "a");
+    for (marked, name) in [("spec|tator cut 1", "spectator"), ("spectator secretly c|ut 1", "cut")]
+    {
+        let (analysis, cursor) = at_cursor(marked);
+        let hover = analysis.hover(cursor).unwrap();
+        assert_eq!((&*hover.help.unwrap().name, hover.action.is_some()), (name, true));
+    }
+    assert!(!analysis("spectator shuffle; say deck[1]").is_sound());
+}
+
+#[test]
 fn completion_offers_the_variables_that_can_be_seen() {
     let script = "const top = 1\nlet a = 1\nmove m(p) {\n  let b = 2 # }\n  <1>\n}\n\
                   for c in deck { let d = \"\\}\"; <2> }\n\

@@ -116,7 +116,8 @@ impl Narrator<'_> {
                 self.put(&self.cards(cards), &self.pile(pile), spot)
             }
             Move::Rearrange { how: Rearrangement::Flip, ref cards } => {
-                format!("turn{s} {} over as a block", self.cards(cards))
+                let how = if self.machine.handled(cards).len() > 1 { " as a block" } else { "" };
+                format!("turn{s} {} over{how}", self.cards(cards))
             }
             Move::Rearrange { how: Rearrangement::Reverse, ref cards } => {
                 format!("reverse{s} the order of {}", self.cards(cards))

@@ -75,7 +75,7 @@ pub(crate) fn examine<'a>(
     }
 }
 
-/// Parses, resolves, checks the staging and compiles. `inspect` may look at the script's tree and its resolution.
+/// Parses, resolves, checks and compiles. `inspect` may look at the tree and its resolution.
 pub(super) fn translate<T>(
     source: Arc<Source>,
     Given { tree, piles, observer }: Given,

@@ -38,7 +38,10 @@ pub(super) fn judge(routine: &Routine, budget: &Budget) -> Value {
         }
     };
     let (sources, names) = (script.sources(), script.distinct_test_names());
-    let check = |entry| prove::check(&script, Options { entry, solutions: None }, budget);
+    let check = |entry| {
+        script
+            .with_staging(entry, prove::check(&script, Options { entry, solutions: None }, budget))
+    };
 
     let proof = check(EntryPoint::MAIN);
     let mut worst = Status::of_body(&proof, sources);

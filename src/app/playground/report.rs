@@ -52,7 +52,7 @@ pub(super) fn check(
         None => prove::check(&script, Options { entry, solutions: None }, budget),
     };
     proof.diagnostics.extend_from_slice(script.warnings());
-    let budget = new_budget();
+    let (proof, budget) = (script.with_staging(entry, proof), new_budget());
     of_proof(proof, must_fail, script.sources(), |token, recorder| {
         match Replay::from_token(token) {
             Ok(replay) => {

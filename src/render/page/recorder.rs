@@ -11,7 +11,7 @@ use crate::cards::order;
 use crate::diagnostic::Span;
 use crate::outcome::{Choice, ChoiceKind, Decided, Happening, Round, Shown, Step};
 use crate::perform::{Audience, which_of_like_cards};
-use crate::render::choices::grounds;
+use crate::render::choices::{chooser, grounds};
 
 /// Loops that lie deeper count as part of the one around them.
 const DEEPEST_LOOP: usize = 6;
@@ -79,17 +79,18 @@ impl Recorder {
     }
 
     /// A choice that moves cards gets no step of its own, since the move has one.
-    fn choice(&mut self, Choice { span, kind, name, value, homes, .. }: &Choice) {
+    fn choice(&mut self, choice @ Choice { span, kind, name, value, homes, .. }: &Choice) {
+        let who = chooser(choice).unwrap_or("A free choice");
         let words = match kind {
             ChoiceKind::Choose if homes.is_empty() => {
-                format!("A free choice: {name} is {}", as_in_a_book(value))
+                format!("{who}: {name} is {}", as_in_a_book(value))
             }
             ChoiceKind::Choose => {
                 let which = which_of_like_cards(&self.table, homes);
-                format!("A free choice: {name} is {}{which}", as_in_a_book(value))
+                format!("{who}: {name} is {}{which}", as_in_a_book(value))
             }
-            ChoiceKind::Either => format!("A free choice: way {value}"),
-            ChoiceKind::Repeat => format!("A free choice: {value}"),
+            ChoiceKind::Either => format!("{who}: way {value}"),
+            ChoiceKind::Repeat => format!("{who}: {value}"),
             _ => return,
         };
         let mut step = RecordedStep::new(StepKind::Choice, Some(*span), &words);
@@ -97,7 +98,8 @@ impl Recorder {
             self.is_provisional = false;
             self.picture = Arc::new(Picture::of_choice(&self.table, homes));
             let cards = if homes.len() > 1 { "some cards" } else { "a card" };
-            step = step.in_public(&format!("A free choice of {cards}"));
+            let of = if choice.actor.is_spectator { "" } else { " of" };
+            step = step.in_public(&format!("{who}{of} {cards}"));
         }
         self.record(step);
     }

@@ -180,7 +180,10 @@ impl Eyes<'_> {
             let cards = step.table.piles.iter().flat_map(|pile| &pile.cards);
             let handling = cards.map(|card| self.place(card.home)).filter(|_| !is_mixing).join(",");
             if !step.actor.is_spectator {
-                self.act(format!("{here} {}", self.numbers_in(&step)), "");
+                // The words have the move's counts and places, but may also tell of faces or luck.
+                let words =
+                    if is_mixing || step.words.contains("numbered") { "" } else { &step.words };
+                self.act(format!("{here} {words}"), "");
             }
             let (table, was_hidden) = (&self.table, !self.hidden.is_empty());
             self.hidden.retain(|name| {
@@ -198,12 +201,6 @@ impl Eyes<'_> {
             }
         }
         self.table = step.table;
-    }
-
-    /// The counts and places that a move is told with.
-    fn numbers_in(&self, step: &Step) -> String {
-        let has_faces = step.words.contains("numbered");
-        if has_faces { String::new() } else { step.words.clone() }
     }
 }
 

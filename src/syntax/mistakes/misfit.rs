@@ -59,7 +59,8 @@ impl Failure<'_> {
 
     /// What has to come next, in a card player's words.
     fn wanted(&self) -> Option<&'static str> {
-        let wanted: [(&[Rule], _); 9] = [
+        let wanted: [(&[Rule], _); 10] = [
+            (&[Rule::SHUFFLE], "a statement"),
             (&[Rule::expression, Rule::term, Rule::row_count], "a value"),
             (&[Rule::name, Rule::parameter], "a name"),
             (&[Rule::string], "a name in quotes"),

@@ -50,6 +50,7 @@ impl<'a> Segment<'a> {
         let (mut is_new_line, mut has_then) = (false, false);
         for token in Lexer::new(script.text, start).filter(|token| token.kind != TokenKind::Comment)
         {
+            let follows_an_actor = segmenter.awaits_statement && segment.link.is_none();
             let ends = segmenter.ends_at(token);
             if token.effect == Effect::BreaksLine
                 && (!ends || is_new_line || has_then && segment.is_else_next(token))
@@ -58,7 +59,7 @@ impl<'a> Segment<'a> {
                 continue;
             }
             // Who acts has no bearing on a mistake in what they do.
-            if segment.link.is_none() && segmenter.first.is_some_and(|it| it.start == token.start) {
+            if follows_an_actor && segmenter.first.is_some_and(|it| it.start == token.start) {
                 segment.first = None;
             }
             if !ends || token.effect == Effect::Opens(Bracket::Block) {

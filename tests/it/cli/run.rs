@@ -48,6 +48,7 @@ fn json_tells_the_whole_performance_and_its_token_repeats_it() {
         "piles": { "deck": ["4C"], "hand": ["KH", "AS"] },
         "face_up": { "deck": [], "hand": [1, 2] },
         "seed": null,
+        "staging": null,
     });
     assert_eq!(answer, expected);
 }
@@ -88,4 +89,16 @@ fn a_saved_deck_reads_back_and_a_failed_run_saves_nothing() {
 fn an_endless_run_stops_at_its_timeout() {
     let output = patter(&["-e", ENDLESS, "--timeout", "0.05", "--json"]);
     assert_eq!((output.status, &output.json()["verdict"]), (3, &json!("undecided")));
+}
+
+#[test]
+fn the_steps_name_who_acts_and_a_library_move_is_one() {
+    let script = "secretly deck mnemonica[1..9]; spectator overhand; secretly note key = deck[-1]
+        spectator { note seen = deck[1]; cut anywhere }; secretly \"Cut {1 + 1}\" cut_to(key)
+        double_lift; false_cut; secretly second_deal(table); spectator secretly down_under
+        ask heard = size(table); spectator spell_to(\"of\", table); display table[1]
+        put key on deck";
+    let output = patter(&["run", "--trace", "--seed", "1", "-e", script]);
+    let steps = output.stdout.lines().filter(|line| line.starts_with('»') || line.contains("told"));
+    insta::assert_snapshot!(steps.collect::<Vec<_>>().join("\n"));
 }

@@ -59,8 +59,9 @@ fn the_library_refuses_in_its_own_words_at_the_scripts_line() {
     for (call, complaint) in [
         ("duck(-1)", "can't duck -1 cards"),
         ("coat(53)", "can't count 53 off a packet of 52"),
-        ("elmsley_count", "takes four cards"),
-        ("jordan_count", "takes four cards"),
+        ("deck 3; elmsley_count", "takes four cards or more"),
+        ("deck 3; jordan_count", "takes four cards or more"),
+        ("take 1 to hand; strip_out(AH)", "in another pile"),
         ("deck 1; cato", "can't turn over two cards"),
         ("take 1 to hand; cut_to(AH)", "it is in another pile"),
         ("let x = next_in(joker, mnemonica)", "is not in that stack"),
@@ -83,4 +84,19 @@ fn the_library_refuses_in_its_own_words_at_the_scripts_line() {
             "{call}: {diagnostic}"
         );
     }
+}
+
+#[test]
+fn most_routines_are_staged() {
+    let staging = |path: &PathBuf| patter(&["run", "--json", path.to_str().unwrap()]).json();
+    assert!(routines().filter(|path| staging(path)["staging"].is_object()).count() >= 35);
+}
+
+#[test]
+fn a_false_claim_of_a_cut_shows_where_the_order_breaks() {
+    let script = "deck mnemonica; cut 5; swap(deck[3], deck[9]); assert is_cut_of(deck, mnemonica)";
+    assert_eq!(
+        patter(&["check", "--json", "-e", script]).json()["diagnostics"][0]["notes"][0],
+        "the order breaks at place 3: AS is followed by 8H, not 5H"
+    );
 }

@@ -291,3 +291,28 @@ fn a_script_in_windows_1251_reads_the_same_from_a_file_and_a_pipe() {
         assert_eq!(String::from_utf8(output.stdout).unwrap(), "Выберите карту\nя\n");
     }
 }
+
+#[test]
+fn a_secret_is_kept_from_one_entry_to_the_next() {
+    let output = piped(
+        "deck 5\nlet c = deck[1]\nspectator secretly choose k in [2]\nlet n = k\ncut n\n\
+         say \"= {n}\"\nn\n:follow c\nspectator secretly take n to pocket\nput c on deck\n\
+         say size(pocket)\nask told = n\nsay \"= {told}\"\n",
+    );
+    assert_eq!(output.stderr.matches("error[").count(), 4, "{output:?}");
+    assert_eq!(output.stderr.matches("error[not-known]").count(), 4, "{output:?}");
+    assert_eq!(output.said(), ["2"]);
+}
+
+#[test]
+fn help_on_a_word_lists_what_has_to_do_with_it() {
+    for (word, found) in [
+        ("spell", "spell_to"),
+        ("stack", "mnemonica"),
+        ("force", "ten-twenty"),
+        ("control", "Seems"),
+    ] {
+        let output = piped(&format!(":help {word}\n"));
+        assert!(output.status == 0 && output.stdout.contains(found), "{output:?}");
+    }
+}
