@@ -15,12 +15,13 @@ use super::load;
 use crate::base::budget::{Budget, Reason};
 use crate::cards::{PileView, TableView};
 use crate::compile::{EntryPoint, Purpose};
+use crate::diagnostic::Span;
 use crate::outcome::{ChoiceKind, Happening, Shown, SightKind, Step, Verdict};
 use crate::perform::{Audience, Nobody, Performer, Random};
 use crate::script::Script;
 
-const SCRIPTS: u64 = 150;
-const ATTEMPTS: usize = 30;
+const SCRIPTS: u64 = 300;
+const ATTEMPTS: usize = 6;
 const PERFORMANCES: u64 = 30;
 
 const OPENING: &str = "\
@@ -32,16 +33,20 @@ move told(x) { if x == 1 { return 1 }; return 2 }
 move hide(p) { spectator secretly take any 0..1 to p }
 move mix(i) { if i > 0 { mix(i - 1) } else { shuffle } }
 deck 7; take 0 to left; take 0 to right
-spectator shuffle
+spectator shuffle deck[1..3]
 spectator secretly choose k in 1..2
 let m = 1; let n = 2; let c = deck[1]; let d = deck[2]; let xs = [1, 2]
 ";
+
+/// Tried at the end, to bring out whatever the check takes for known or tracked.
+const PROBES: [&str; 5] = ["say m", "say n", "say xs", "put c on deck", "put d on deck"];
 
 /// Each word in capitals stands for one of its line's alternatives. A `show` marks a moment at
 /// which the performer sees the table, unless the spectator is acting secretly.
 const GRAMMAR: &str = "\
 DO: ACT; show | ACT; show | SET | SET | SET | LEARN | LEARN | spectator MOVE; show | FLOW | FLOW \
-  | spectator secretly { HIDDEN; HIDDEN }; show | hide(PILE); show
+  | spectator secretly { HIDDEN; HIDDEN }; show | hide(POCKET); show \
+  | spectator secretly { take NUMBER to left; VAR = wrap(MEASURE, 2); put left on deck }; show
 ACT: MOVE | MOVE | secretly MOVE | say NUMBER | say NUMBER | sink(NUMBER) | n = unless(NUMBER) \
   | display CARD
 HIDDEN: MOVE | MOVE | SET | take NUMBER to POCKET | put POCKET on deck | sink(NUMBER) \
@@ -56,9 +61,10 @@ LEARN: ask v = NUMBER; VAR = v | note v = NUMBER; VAR = v | secretly note v = CA
   | spectator choose v in 1..2; VAR = v | spectator choose v in deck; c = v \
   | spectator note v = NUMBER; VAR = v
 FLOW: if TEST { DO } | if TEST { DO } else { DO } | repeat NUMBER { DO; DO } \
-  | for i in LIST { DO; if TEST { break }; DO } | for e in PILE { DO; c = e } \
+  | for i in LIST { DO; if TEST { break }; DO } | repeat 2 { if TEST { break }; SET } \
+  | for e in PILE { DO; c = e } \
   | either { DO } or { DO }
-NUMBER: 1 | 2 | k | VAR | VAR | VAR | xs[NUMBER] | 3 - NUMBER | second(NUMBER) \
+NUMBER: 1 | k | 2 | VAR | VAR | VAR | xs[NUMBER] | 3 - NUMBER | second(NUMBER) \
   | swapped(1, NUMBER, NUMBER) | (if TEST then 1 else 2) | wrap(MEASURE, 2) | wrap(MEASURE, 2)
 MEASURE: size(PILE) | size(PILE) | value(CARD) | position(CARD) | count(face_up(PILE)) \
   | size(LIST) | size(PILE[1..-1] + [1]) | order[1]
@@ -90,8 +96,8 @@ fn perform(script: &Script, seed: u64, audience: &mut dyn Audience) -> Verdict {
 
 fn grow(seed: u64) -> String {
     let (mut random, mut text) = (ChaCha8Rng::seed_from_u64(seed), OPENING.to_owned());
-    for _ in 0..ATTEMPTS {
-        let longer = format!("{text}{}\n", expand("DO", 0, &mut random));
+    for line in ["DO"; ATTEMPTS].into_iter().chain(PROBES) {
+        let longer = format!("{text}{}\n", expand(line, 0, &mut random));
         if load(&longer).is_ok_and(|script| perform(&script, 0, &mut Nobody) == Verdict::Passed) {
             text = longer;
         }
@@ -131,12 +137,12 @@ impl Eyes<'_> {
     }
 
     /// The sizes and the sides, if they have changed.
-    fn look_at_the_table(&mut self) {
+    fn look_at_the_table(&mut self, when: Span) {
         let piles = self.table.piles.iter().filter(|pile| !self.hidden.contains(&pile.name));
         let sides = |pile: &PileView| pile.cards.iter().map(|card| card.face_up).collect_vec();
         let sight = piles.map(|pile| format!("{} {:?}", pile.name, sides(pile))).join(" ");
         if sight != self.last_sight {
-            self.learn(&sight);
+            self.learn(&format!("{when:?} {sight}"));
             self.last_sight = sight;
         }
     }
@@ -213,7 +219,7 @@ impl Audience for Eyes<'_> {
         match happening {
             Happening::Step(step) => self.step(step),
             Happening::Said { span, text } => self.act(format!("{:?} {text}", span.bytes()), ""),
-            Happening::Shown { shown: Shown::Table(_), .. } => self.look_at_the_table(),
+            Happening::Shown { span, shown: Shown::Table(_) } => self.look_at_the_table(span),
             Happening::Chose(choice) if !choice.actor.is_hidden_from_the_performer() => {
                 match (choice.kind, &choice.homes[..]) {
                     (ChoiceKind::Shuffle | ChoiceKind::Riffle | ChoiceKind::Overhand, _) => {}
