@@ -5,7 +5,17 @@ import { readFileSync } from "node:fs";
 import { Marked, Renderer } from "marked";
 
 /** Those that make sense without a terminal. */
-const PAGES = ["tutorial", "playground", "language", "staging", "library", "conventions", "proofs", "inventing", "stack-files"];
+const PAGES = [
+  "tutorial",
+  "playground",
+  "language",
+  "staging",
+  "library",
+  "conventions",
+  "proofs",
+  "inventing",
+  "stack-files",
+];
 /** A command that a button can stand for, and what it prints. */
 const COMMAND = /^\$ patter (run|check|test) (?:-e '([^']*)'|(\S+\.trick))(?: --seed (\d+))?(?:\n([^]*))?$/;
 /** A passage for a terminal, and a comment with what the playground says in its place. */

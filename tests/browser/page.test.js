@@ -320,14 +320,14 @@ for (const [format, paper] of Object.entries({ A4: [210, 297], Letter: [215.9, 2
     for (const sheet of sheets.slice(1, script)) {
       assert.match(sheet.trimStart().split("\n", 2).join(" "), /(^|\s)(\d+ +“?[A-Z][a-z ]|A loop)/);
     }
-    assert.match(sheets.slice(script).join(), /53 +turn_up\(line\)/);
+    assert.match(sheets.slice(script).join(), /57 +spectator turn_up\(line\)/);
   });
 
   const crib = { script: example("stacks/de-bruijn"), command: "check" };
 
   pageTest(`a verdict on ${format} has its claim, and its crib on poker cards`, crib, async (page) => {
     const [first] = await printed(page, paper);
-    assert.match(first, /Line 20 +deduce audience from color\(audience\) +proved/);
+    assert.match(first, /Line 21 +deduce held from colours +proved/);
     assert.equal(await page.locator(".crib td.answer").count(), 32);
     for (const card of await page.locator(".crib").all()) {
       const { width, height } = (await card.boundingBox()) ?? assert.fail();

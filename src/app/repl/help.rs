@@ -10,7 +10,7 @@ use super::state::Done;
 use super::vocabulary::Vocabulary;
 use crate::assist::{Help, Kind};
 use crate::base::wording::closest;
-use crate::manual;
+use crate::manual::{self, TopicKind};
 use crate::render::{self, Ink, Style};
 
 pub(super) const GREETING: &str = concat!(
@@ -55,9 +55,10 @@ fn related(word: &str) -> Vec<Vec<String>> {
         let mut words = text.split(|sign: char| !sign.is_alphanumeric());
         word.len() > 2 && words.any(|it| it.to_lowercase().starts_with(word.trim_end_matches('e')))
     };
-    let topics = manual::topics()
-        .iter()
-        .filter(|topic| begins_a_word(topic.name) || begins_a_word(&topic.summary));
+    let topics = manual::topics().iter().filter(|topic| {
+        let kind = if topic.kind == TopicKind::Stack { "stack" } else { "" };
+        [topic.name, &topic.summary, kind].into_iter().any(begins_a_word)
+    });
     let topics = topics.map(|topic| {
         let first_sentence = topic.summary.split_inclusive(". ").next().unwrap_or_default();
         vec![format!(":help {}", topic.name), first_sentence.trim_end().to_owned()]
