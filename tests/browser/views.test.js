@@ -32,7 +32,7 @@ playgroundTest("Play does the 21-card trick to the visitor", { fragment: "play&e
   for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   const chosen = await page.locator("#held .card").getAttribute("aria-label");
   await watch(page);
-  assert.match(await text(page, "#spoken"), new RegExp(`the eleventh card is the ${chosen}`, "i"));
+  assert.match(await text(page, "#spoken"), new RegExp(`in your mind is the ${chosen}`, "i"));
   await press(page, "How is it done?");
   await shows(page, "#count", "Set-up");
 });
