@@ -150,6 +150,10 @@ playgroundTest("each step of the tutorial works as it is written", { fragment: l
     () => shows(page, "#title", "Interrupted"),
     () => shows(page, ".chart", "3/7"),
     () => remarks(page, "✓ fails, as it should"),
+    () => shows(page, ".cm-lintRange-error", /^thought$/),
+    () => shows(page, "#report .problem", /can't know .?thought/),
+    () => remarks(page, "✓ proved"),
+    () => shows(page, "#report .verdict", "needs nothing more than the question"),
   ];
   await press(page, "Perform");
   await press(page, "Another");
