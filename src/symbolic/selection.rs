@@ -185,7 +185,10 @@ impl Pack {
                     .filter(|_| !held.contains(it.card().index()))
                     .zip(Some(it.side()))
             };
-            let is_alike = |run: &Vec<Slot>| matches!(run.iter().map(loose).all_equal_value(), Ok(Some((urn, _))) if self.urns[urn as usize].loss.is_none());
+            let is_alike = |run: &Vec<Slot>| {
+                let like = run.iter().map(loose).all_equal_value().ok().flatten();
+                like.is_some_and(|(urn, _)| self.urns[urn as usize].loss.is_none())
+            };
             if riffle.is_virtual && is_alike(&riffle.upper) && is_alike(&riffle.lower) {
                 let entry = |it: Slot| UrnEntry {
                     member: Member::Card(it.card()),
