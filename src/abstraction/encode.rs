@@ -4,6 +4,7 @@
 //! and then the pools that any of those draw from. Cards and pools are numbered as they are met.
 
 use std::borrow::Borrow;
+use std::cell::RefCell;
 
 use super::bytes::{pile_code, tag, token};
 use super::canonical::{Canonical, CanonicalUrn};
@@ -295,7 +296,9 @@ impl Encoding<'_> {
         // `reduce` must know which cards are held, which is not settled yet.
         let cards = terms.clone().map(|term| pack.knowledge(term.card()));
         let (key, passed) = match self.projection.looks_back(KEY_OF_ROWS) {
-            Some((key, staying)) => (key, leading_known(cards).saturating_sub(staying)),
+            Some((key, staying)) => {
+                (key, leading_known(cards, !pack.riffles.is_empty()).saturating_sub(staying))
+            }
             None => (KEY_OF_ROWS, 0),
         };
         self.tagged(tag::LIST).size(entries.len());
@@ -391,10 +394,12 @@ impl Encoding<'_> {
             return 0;
         };
         let Self { pack, projection, scratch, .. } = self;
+        let canonical = RefCell::new(&mut scratch.canonical);
         let knowledge = |slot: &Slot| {
-            scratch.canonical.reduce(pack.cards[slot.card().index()], pack, projection).0
+            canonical.borrow_mut().reduce(pack.cards[slot.card().index()], pack, projection).0
         };
-        leading_known(pile.cards.iter().map(knowledge)).saturating_sub(staying)
+        leading_known(pile.cards.iter().map(knowledge), !pack.riffles.is_empty())
+            .saturating_sub(staying)
     }
 
     fn slots(&mut self, mut slots: &[Slot]) {

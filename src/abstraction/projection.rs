@@ -174,14 +174,21 @@ pub(super) fn key_of_place(pile: u32, index: usize, size: usize) -> u32 {
 }
 
 /// How many cards come before the first that has not been looked at, or 0 if there is none. A draw
-/// from another urn than the last card's has mostly been looked at, if only in part.
+/// from another urn than the last card's has mostly been looked at, if only in part, and so has
+/// any riffle but the last.
 #[inline]
-pub(super) fn leading_known(mut cards: impl DoubleEndedIterator<Item = Knowledge>) -> usize {
-    let last = cards.next_back();
+pub(super) fn leading_known(
+    mut cards: impl DoubleEndedIterator<Item = Knowledge> + Clone,
+    has_riffles: bool,
+) -> usize {
+    let (last, mut later) = (cards.clone().next_back(), cards.clone().rev());
     let last_draw = last.filter(|last| matches!(last, Knowledge::Drawn { .. }));
+    let riffle_of =
+        |it| if let Knowledge::Riffled { riffle, .. } = it { Some(riffle) } else { None };
+    let last_riffle = if has_riffles { later.find_map(riffle_of) } else { None };
     let is_unknown = |knowledge| match knowledge {
         Knowledge::Drawn { .. } => last_draw.is_none_or(|last| last == knowledge),
-        other => matches!(other, Knowledge::Riffled { .. }),
+        other => last_riffle.is_some() && riffle_of(other) == last_riffle,
     };
-    cards.chain(last).position(is_unknown).unwrap_or(0)
+    cards.position(is_unknown).unwrap_or(0)
 }

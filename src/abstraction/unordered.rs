@@ -23,7 +23,7 @@ pub(super) fn without_orders(state: &State, projection: &Projection) -> Option<(
         let knowledge = pile.cards.iter().map(|slot| pack.knowledge(slot.card()));
         let (key, size) = match projection.unordered.iter().find(|&&it| it / 2 == key / 2) {
             Some(&whole) if whole == key => (whole, pile.len()),
-            Some(&passed) => (passed, leading_known(knowledge.clone())),
+            Some(&passed) => (passed, leading_known(knowledge.clone(), !pack.riffles.is_empty())),
             None => continue,
         };
         let is_a_bag =

@@ -73,14 +73,19 @@ bitflags::bitflags! {
         /// `lazy-sizes` does a loop that deals one card a round as one deal.
         const COUNTED_DEALS = 1 << 29;
 
+                /// `find stack` takes each visit of an `assert` as a constraint, in any order.
+        const CONSTRAINTS = 1 << 30;
+        /// A SAT solver learns from what those constraints have shown.
+        const CLAUSES = 1 << 31;
+
         /// A game is solved on beliefs, in independent parts.
-        const BELIEFS = 1 << 30;
+        const BELIEFS = 1 << 32;
         /// A game's nodes that have the same outcome are one.
-        const HASH_CONSING = 1 << 31;
+        const HASH_CONSING = 1 << 33;
         /// A game's value is bounded by how few cases the clues tell apart.
-        const PIGEONHOLE = 1 << 32;
+        const PIGEONHOLE = 1 << 34;
         /// Branch and bound begins with a strategy from local search.
-        const LOCAL_SEARCH = 1 << 33;
+        const LOCAL_SEARCH = 1 << 35;
     }
 }
 
@@ -269,6 +274,15 @@ numbers! {
     first_attempt: Steps = 16_384, or 64;
     last_attempt: Steps = 64 * MILLION;
 
+        // Stacks.
+
+    /// The dead ends of the first search for a stack. Each restart allows half as many again.
+    first_dead_ends: u64 = 200, or 1;
+    /// The ways of the spectator's choices that become constraints. The others are left to a check.
+    constrained_ways: u64 = 100_000, or 3;
+    /// For the claims that conflict, beyond ten times what the verdict took.
+    conflict: Steps = 256 * MILLION;
+
     // Games.
 
     /// For the search of a game, before anything else is tried.
@@ -281,6 +295,8 @@ numbers! {
     local_search: usize = 10_000_000;
     /// For one try at a rule that is easier to learn. All tries get three times as much.
     simplifying: Steps = 500_000;
+        /// For branch and bound, once it has a good strategy. It is 0 when the time is up.
+    branching: Steps = Steps::MAX;
     /// For telling why there is no rule, or what the entries of a rule stand for.
     explaining: Steps = 16 * MILLION;
     /// The ways in which the unknown cards at one `deduce` may become part of a game.

@@ -181,7 +181,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The most that an expression asks of a loop's variable, if it uses it.
-    fn needs(&self, expr: &'a Expr, entry: Span) -> Option<Walking> {
+    pub(super) fn needs(&self, expr: &'a Expr, entry: Span) -> Option<Walking> {
         match self.look(expr) {
             Some((feature, of)) if self.is_variable(of, entry) => Some(Walking::asking(feature)),
             _ if self.is_variable(expr, entry) => Some(Walking::AnyOrder),

@@ -1,10 +1,12 @@
 //! Conditions become jumps, so `and` and `or` stop early.
 
+use itertools::Itertools;
+
 use super::compiler::{Compiler, LATER};
 use super::frame::Jumps;
 use super::instruction::{Instruction, Operand, Test};
 use super::program::{Comparand, Compared};
-use crate::syntax::tree::{Expr, ExprKind};
+use crate::syntax::tree::{Comparison, Expr, ExprKind};
 
 impl<'a> Compiler<'a> {
     /// Emits jumps that are taken if the condition comes out as `when`.
@@ -37,8 +39,40 @@ impl<'a> Compiler<'a> {
             return (Test::IsTrue(self.operand(condition)), None);
         };
         let sides = [left, right].map(|side| self.comparand(side));
-        let test = Test::Compare { how, left: sides[0].operand, right: sides[1].operand };
+        let (asked, [left, right]) =
+            self.steady_side_first(how, [left, right], sides.map(|it| it.operand));
+        let test = Test::Compare { how: asked, left, right };
         (test, Some(Compared { how, sides }))
+    }
+
+    /// Of two unknown cards, a proof asks the first for its whole value, and the second only for
+    /// the outcome. So the first should be the one that is the same in each round of a loop.
+    pub(super) fn steady_side_first(
+        &self,
+        how: Comparison,
+        sides: [&'a Expr; 2],
+        [left, right]: [Operand; 2],
+    ) -> (Comparison, [Operand; 2]) {
+        let mirrored = match how {
+            Comparison::Less => Comparison::Greater,
+            Comparison::AtMost => Comparison::AtLeast,
+            Comparison::Greater => Comparison::Less,
+            Comparison::AtLeast => Comparison::AtMost,
+            Comparison::Equal | Comparison::NotEqual => how,
+            Comparison::In | Comparison::NotIn => return (how, [left, right]),
+        };
+        let varies =
+            |side| self.frame.walked.is_some_and(|entry| self.needs(side, entry).is_some());
+        let are_like = sides
+            .map(|side| self.look(side).map(|it| it.0))
+            .into_iter()
+            .all_equal_value()
+            .is_ok_and(|it| it.is_some());
+        if are_like && sides.map(varies) == [true, false] {
+            (mirrored, [right, left])
+        } else {
+            (how, [left, right])
+        }
     }
 
     /// Keeps the cards whose feature is compared, so that a false claim can point at them.

@@ -148,12 +148,11 @@ impl<'a> Compiler<'a> {
                 self.emit(inner.span, Instruction::Not { to, from });
                 return None;
             }
-            &ExprKind::Compare { how, ref left, ref right } => Instruction::Compare {
-                to,
-                how,
-                left: self.operand(left),
-                right: self.operand(right),
-            },
+            &ExprKind::Compare { how, ref left, ref right } => {
+                let operands = [left, right].map(|side| self.operand(side));
+                let (how, [left, right]) = self.steady_side_first(how, [left, right], operands);
+                Instruction::Compare { to, how, left, right }
+            }
             ExprKind::If { condition, then, otherwise } => {
                 self.either_way(condition, |this, holds| {
                     this.evaluate(if holds { then } else { otherwise }, to)

@@ -25,6 +25,8 @@ pub(super) struct Frame<'a> {
     /// The `pile` statements of the open blocks.
     pub(super) own_piles: Vec<Span>,
     pub(super) loops: Vec<OpenLoop>,
+    /// The variable of the innermost loop over a list.
+    pub(super) walked: Option<Span>,
     /// The first free register.
     pub(super) in_use: Register,
     used_by_statement: Register,

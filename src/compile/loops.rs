@@ -45,10 +45,12 @@ impl<'a> Compiler<'a> {
         let from = self.scoped(|this| this.operand(list));
         self.emit(list.span, Instruction::Walk { to: walk, list: from, walking });
         self.frame.bind(name.span, entry);
+        let outer = self.frame.walked.replace(name.span);
         self.looping(span, walk, false, |this| {
             let exhausted = this.emit(span, Instruction::Next { to: entry, walk, target: LATER });
             [body(this), vec![exhausted]].concat()
         });
+        self.frame.walked = outer;
     }
 
     /// Emits `innermost` inside the loops and filters of `for … if … for …`, and gives its jumps,

@@ -99,7 +99,7 @@ impl Program {
         self.outermost_statements(entry).into_iter().filter(is_fresh).collect()
     }
 
-    fn statement_around(&self, pc: Pc) -> Range<Pc> {
+    pub(crate) fn statement_around(&self, pc: Pc) -> Range<Pc> {
         let site = self.site(pc);
         let routine = &self.routine(site.routine).code;
         let is_own = |&pc: &Pc| self.site(pc).statement == site.statement;

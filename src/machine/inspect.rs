@@ -58,7 +58,7 @@ impl<'a> Machine<'a> {
     }
 
     fn distinguished(&self, value: &Value) -> Eval<Plain> {
-        let (eval, pack, plan) = (self.eval(), &self.state.pack, self.context.inquirer.plan);
+        let (eval, pack, plan) = (self.eval(), &self.state.pack, &*self.context.inquirer.plan);
         if value.is_list() && !plan.is_empty() {
             let entries =
                 eval.each_of(eval.items(value)?.bounded()?.iter(), |it| self.distinguished(&it))?;
@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
 
     /// How many cards in the variables are places of a sought stack about which nothing is decided.
     pub(crate) fn open_places_held(&self) -> usize {
-        let plan = self.context.inquirer.plan;
+        let plan = &*self.context.inquirer.plan;
         let is_open = |(find, place): (usize, usize)| match &plan[find] {
             Pick::Stack(stack) => stack.is_open(place),
             _ => false,

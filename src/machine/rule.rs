@@ -38,6 +38,12 @@ impl Rule {
         &EMPTY
     }
 
+    /// One that stops at every `decide`.
+    pub(crate) fn partial() -> &'static Self {
+        static PARTIAL: Rule = Rule { rows: BTreeMap::new(), otherwise: Otherwise::Stop };
+        &PARTIAL
+    }
+
     pub(crate) fn with(&self, otherwise: Otherwise) -> Self {
         Self { rows: self.rows.clone(), otherwise }
     }

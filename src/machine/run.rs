@@ -91,6 +91,10 @@ impl<'a> Machine<'a> {
         self.context.pickup_ends = ends;
     }
 
+    pub(crate) fn plan_mut(&mut self) -> &mut Vec<Pick> {
+        self.context.inquirer.plan.to_mut()
+    }
+
     /// Sets which reductions it may use. At first it has none.
     pub(crate) fn allow(&mut self, reductions: Mechanisms, tuning: &'a Tuning) {
         (self.context.inquirer.allowed, self.context.inquirer.tuning) = (reductions, tuning);
@@ -108,7 +112,11 @@ impl<'a> Machine<'a> {
         self.context.inquirer.defers = false;
         let event = match event {
             Event::Reveal(_) => Event::Unknown,
-            Event::Unknown | Event::Fork(_) | Event::Round | Event::Deduce(_) => event,
+            Event::Unknown
+            | Event::Fork(_)
+            | Event::Round
+            | Event::Deduce(_)
+            | Event::CaseSplit(_) => event,
             _ => return event,
         };
         self.until_needed(Self::simplify).unwrap_or(event)

@@ -19,6 +19,8 @@ pub(crate) struct Proof {
     pub(crate) witnesses: Vec<Witness>,
     /// `None` for a script that reaches no `find`.
     pub(crate) solutions: Option<Solutions>,
+    /// Claims that no stack satisfies together, and of which none is spare.
+    pub(crate) conflict: Vec<Span>,
     /// One for each `decide` that is reached. They go with the first solution.
     pub(crate) rules: Vec<RuleTable>,
     /// The script has a `best`, and no other rule or solution does better.
@@ -41,6 +43,7 @@ impl Proof {
             cribs: Vec::new(),
             witnesses: Vec::new(),
             solutions: None,
+            conflict: Vec::new(),
             rules: Vec::new(),
             is_optimal: false,
             claims: Vec::new(),

@@ -13,18 +13,20 @@
 //!
 //! Each part uses only those before it:
 //!
-//! - `query`, `slices`, `parallel`: what is being checked, its pieces, and the threads that help.
+//! - `query`, `slices`: what is being checked, and its pieces. `parallel` and `cnf` are tools.
 //! - `explore`: the search with its refinement loop, which builds a graph of states.
 //! - `claims`: what a graph shows of each claim.
 //! - `witness`: from a path in the graph to a performance with real cards.
 //! - `sample`: random performances.
 //! - `game`: the best rule for `decide`, from a graph in which each decision is a fork.
+//! - `stacks`: the stacks that no `assert` rules out, for `find stack`.
 //! - `engines`: the ways of deciding a query.
 //! - `parts`, `portfolio`: `solve`, in which engines take turns on a query and on its slices.
 //! - `verdict`: `solve` for a routine, and then for its patter or its other claims.
 //! - `synthesis`: `find` and `decide`, as a search around all that, and the entry points.
 
 mod claims;
+mod cnf;
 mod engines;
 mod explore;
 mod game;
@@ -34,6 +36,7 @@ mod portfolio;
 mod query;
 mod sample;
 mod slices;
+mod stacks;
 mod synthesis;
 mod verdict;
 mod witness;

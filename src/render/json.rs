@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::TestResult;
@@ -88,7 +89,7 @@ fn proof_object(proof: &Proof, sources: &Sources) -> Value {
     let solutions = proof.solutions.iter().flat_map(|solutions| &solutions.found);
     let solutions = solutions.map(|solution| Value::from_iter(solution.values.clone()));
     let example = proof.counterexample.as_ref().map(|example| counterexample(example, sources));
-    json!({
+    let mut object = json!({
         "verdict": proof.verdict.name(),
         "diagnostics": diagnostics(&proof.diagnostics, sources),
         "counterexample": example,
@@ -101,7 +102,12 @@ fn proof_object(proof: &Proof, sources: &Sources) -> Value {
         "claims": Value::from_iter(claims),
         "complete": proof.is_complete(),
         "staging": proof.staging.as_ref().map(staging),
-    })
+    });
+    if !proof.conflict.is_empty() {
+        let lines = proof.conflict.iter().map(|&span| sources.line(span));
+        object["conflict"] = lines.sorted().dedup().collect();
+    }
+    object
 }
 
 fn staging(Staging { looks, questions, secret_moves, .. }: &Staging) -> Value {

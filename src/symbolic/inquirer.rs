@@ -3,6 +3,7 @@
 //! The card's pool is asked member by member, through any inner pools. If all agree, that is the
 //! answer. If not, the members that answer alike make one way of a fork.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -30,7 +31,7 @@ use crate::cards::table::{CardId, Side, Slot};
 pub(crate) struct Inquirer<'a> {
     pub(crate) attributes: &'a Attributes,
     /// What is decided about each sought stack.
-    pub(crate) plan: &'a [Pick],
+    pub(crate) plan: Cow<'a, [Pick]>,
     pub(crate) tuning: &'a Tuning,
     /// Those of the tuning's mechanisms that suit what this machine is for.
     pub(crate) allowed: Mechanisms,
@@ -86,7 +87,7 @@ impl<'a> Inquirer<'a> {
     pub(crate) fn new(attributes: &'a Attributes, plan: &'a [Pick], budget: &'a Budget) -> Self {
         Self {
             attributes,
-            plan,
+            plan: plan.into(),
             tuning: &Tuning::USUAL,
             allowed: Mechanisms::empty(),
             defers: false,

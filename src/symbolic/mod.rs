@@ -52,7 +52,7 @@ pub(crate) use face_set::FaceSet;
 pub(crate) use inquirer::Inquirer;
 pub(crate) use pack::{Knowledge, Member, NO_HOME, Pack, Stretch, Urn, UrnEntry};
 pub(crate) use plain::Plain;
-pub(crate) use plan::{CaseSplit, PartialStack, Pick, Wanted};
+pub(crate) use plan::{CaseSplit, Members, PartialStack, Pick, Wanted};
 pub(crate) use probability::Probability;
 pub(crate) use question::{Lookup, Question};
 pub(crate) use refinement::{Loss, Refinement};

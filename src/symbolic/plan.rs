@@ -51,6 +51,13 @@ impl Pick {
             Self::Stack(stack) => stack.placed.is_full(),
         }
     }
+
+    /// Whether all the stacks that it stands for look the same.
+    pub(crate) fn is_determined(&self) -> bool {
+        let Self::Stack(stack) = self else { return true };
+        let printing = |member: usize| stack.members[member].printing();
+        (0..stack.members.len()).all(|place| stack.candidates(place).map(printing).all_equal())
+    }
 }
 
 impl CaseSplit {

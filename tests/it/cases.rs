@@ -118,11 +118,9 @@ impl Case {
             let named = entries(choices).filter(|choice| choice["name"] == name);
             named.map(|choice| text(&choice["value"]))
         };
-        let points_at_it = |diagnostic: &Value| {
-            let line = diagnostic["line"].as_u64();
-            let line = line.and_then(|line| self.text.lines().nth(line as usize - 1));
-            line.is_some_and(|line| line.contains(wanted))
-        };
+        let line_at = |number: &Value| self.text.lines().nth(number.as_u64()? as usize - 1);
+        let points_at_it =
+            |found: &Value| line_at(&found["line"]).is_some_and(|line| line.contains(wanted));
         let diagnostics = &report["diagnostics"];
         let mut warnings = entries(diagnostics).filter(|found| found["severity"] == "warning");
         match key {
@@ -150,6 +148,13 @@ impl Case {
             "crib-rows" => entries(&report["cribs"][0]["rows"]).count().to_string() == wanted,
             "witness" => made(&report["witnesses"][0]["choices"]).eq(rest.split_whitespace()),
             "solutions" => column(&report["solutions"], name).eq(rest.split(';').map(str::trim)),
+            "solution-count" => entries(&report["solutions"]).count().to_string() == wanted,
+            "conflict" => {
+                let lines = entries(&report["conflict"]).filter_map(line_at).collect_vec();
+                let parts = wanted.split(';').map(str::trim).collect_vec();
+                lines.len() == parts.len()
+                    && lines.iter().zip(parts).all(|(line, part)| line.contains(part))
+            }
             "staging" if wanted == "none" => report.get("staging") == Some(&Value::Null),
             "staging" => ["looks", "questions", "secret_moves"]
                 .iter()

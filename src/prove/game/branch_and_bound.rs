@@ -33,7 +33,9 @@ pub(super) fn branch_and_bound(
     if !levels.is_empty() {
         search.warm_up(known)?;
     }
+    let until = fuel.spent().saturating_add(game.tuning.branching);
     while !search.is_finished()
+        && fuel.spent() < until
         && let Some(Branching { row, positions }) = levels.last_mut()
     {
         strategy[*row] = positions.pop();

@@ -7,15 +7,14 @@
 
 use std::collections::BTreeMap;
 
-use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, lbool};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::arena::{Action, END, Game, GameNode, START, Strategy, components};
 use super::mdp::Values;
 use crate::base::fuel::Fuel;
+use crate::prove::cnf::{Cnf, Lit};
 use crate::prove::query::Attempt;
-use crate::prove::query::Stop;
 
 /// A strategy that meets those goals, if there is one. `values` are those of the open strategy, and
 /// must not have the start as lost.
@@ -67,59 +66,33 @@ fn traps(game: &Game, strategy: &Strategy, reached: &FixedBitSet) -> Vec<Vec<usi
 struct Formula<'a> {
     game: &'a Game,
     values: &'a Values,
-    solver: Solver<SatCallbacks<'a>>,
+    cnf: Cnf<'a>,
     /// By node. A lost node has no variable, nor has one after which nothing is left to decide.
     is_reached: Vec<Option<Lit>>,
     /// By row and position.
     takes: Vec<BTreeMap<usize, Lit>>,
 }
 
-/// Charges for each branching step of the SAT solver, and stops it when the fuel is spent.
-struct SatCallbacks<'a>(&'a Fuel<'a>);
-
-impl Callbacks for SatCallbacks<'_> {
-    fn stop(&self) -> bool {
-        self.0.spend(4).is_err()
-    }
-}
-
 impl<'a> Formula<'a> {
     fn new(game: &'a Game, values: &'a Values, fuel: &'a Fuel) -> Self {
-        let solver = Solver::new(SolverOpts::default(), SatCallbacks(fuel));
-        let mut own = Self { game, values, solver, is_reached: Vec::new(), takes: Vec::new() };
+        let mut own =
+            Self { game, values, cnf: Cnf::new(fuel), is_reached: Vec::new(), takes: Vec::new() };
         for row in &game.rows {
             let moves = row.iter().flat_map(|&node| own.viable_moves(node));
             let positions = moves.map(|it| it.position).sorted().dedup();
-            let takes: BTreeMap<_, _> = positions.map(|position| (position, own.fresh())).collect();
-            own.at_most_one(takes.values().copied());
+            let takes: BTreeMap<_, _> =
+                positions.map(|position| (position, own.cnf.fresh())).collect();
+            own.cnf.at_most_one(takes.values().copied());
             own.takes.push(takes);
         }
         own.is_reached = own.variables_for(&game.unsettled());
         own
     }
 
-    fn fresh(&mut self) -> Lit {
-        Lit::new(self.solver.new_var_default(), true)
-    }
-
     fn variables_for(&mut self, nodes: &FixedBitSet) -> Vec<Option<Lit>> {
-        let variable = |node| (nodes[node] && self.values.at(node).is_some()).then(|| self.fresh());
+        let variable =
+            |node| (nodes[node] && self.values.at(node).is_some()).then(|| self.cnf.fresh());
         (0..nodes.len()).map(variable).collect()
-    }
-
-    fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
-        self.solver.add_clause_reuse(&mut clause.into_iter().collect());
-    }
-
-    /// Sinz's sequential encoding, with a variable for "one of those so far".
-    fn at_most_one(&mut self, literals: impl Iterator<Item = Lit>) {
-        literals.reduce(|earlier, literal| {
-            let so_far = self.fresh();
-            self.add([!earlier, !literal]);
-            self.add([!earlier, so_far]);
-            self.add([!literal, so_far]);
-            so_far
-        });
     }
 
     /// Those that don't lose for a performer who sees everything. No strategy can use the others.
@@ -135,19 +108,23 @@ impl<'a> Formula<'a> {
     }
 
     fn require_safety(&mut self) {
-        self.is_reached[START].into_iter().for_each(|start| self.add([start]));
+        self.is_reached[START].into_iter().for_each(|start| self.cnf.add([start]));
         for (index, node) in self.game.nodes.iter().enumerate() {
             let Some(here) = self.is_reached[index] else { continue };
             if let GameNode::Chance(ways) = node {
                 for way in ways {
-                    self.is_reached[way.to].into_iter().for_each(|there| self.add([!here, there]));
+                    self.is_reached[way.to]
+                        .into_iter()
+                        .for_each(|there| self.cnf.add([!here, there]));
                 }
                 continue;
             }
             let choices = self.choices(index);
-            self.add(choices.iter().map(|&(taken, _)| taken).chain([!here]));
+            self.cnf.add(choices.iter().map(|&(taken, _)| taken).chain([!here]));
             for (taken, to) in choices {
-                self.is_reached[to].into_iter().for_each(|there| self.add([!here, !taken, there]));
+                self.is_reached[to]
+                    .into_iter()
+                    .for_each(|there| self.cnf.add([!here, !taken, there]));
             }
         }
     }
@@ -158,13 +135,13 @@ impl<'a> Formula<'a> {
         let is_goal =
             |node: &GameNode| matches!(node, GameNode::Mark(mark) if marks.contains(mark));
         let is_on_path = self.variables_for(&game.leading_to(is_goal));
-        self.add(is_on_path[START]);
+        self.cnf.add(is_on_path[START]);
         for (index, node) in game.nodes.iter().enumerate() {
             let Some(here) = is_on_path[index].filter(|_| !is_goal(node)) else { continue };
-            self.add(node.successors().filter_map(|to| is_on_path[to]).chain([!here]));
-            self.is_reached[index].into_iter().for_each(|reached| self.add([!here, reached]));
+            self.cnf.add(node.successors().filter_map(|to| is_on_path[to]).chain([!here]));
+            self.is_reached[index].into_iter().for_each(|reached| self.cnf.add([!here, reached]));
             for (taken, to) in self.choices(index) {
-                self.add([!here, !taken].into_iter().chain(is_on_path[to]));
+                self.cnf.add([!here, !taken].into_iter().chain(is_on_path[to]));
             }
         }
         game.nodes.iter().positions(is_goal).collect()
@@ -176,18 +153,15 @@ impl<'a> Formula<'a> {
         let choices = nodes.iter().flat_map(|&node| self.choices(node));
         let ways_out = choices.filter(|&(_, to)| !inside.contains(to)).map(|(taken, _)| taken);
         let clause = ways_out.chain(self.is_reached[nodes[0]].map(|it| !it)).collect_vec();
-        self.add(clause);
+        self.cnf.add(clause);
     }
 
     fn model(&mut self) -> Attempt<Option<Strategy>> {
-        let answer = self.solver.solve_limited(&[]);
-        if answer == lbool::UNDEF {
-            return Err(Stop::Exhausted);
-        }
+        let is_satisfied = self.cnf.solve(u64::MAX)?;
         let position = |takes: &BTreeMap<usize, Lit>| {
-            let is_taken = |&(_, &it): &(&usize, &Lit)| self.solver.value_lit(it) == lbool::TRUE;
+            let is_taken = |&(_, &it): &(&usize, &Lit)| self.cnf.holds(it);
             Some(takes.iter().find(is_taken).map_or(0, |(&position, _)| position))
         };
-        Ok((answer == lbool::TRUE).then(|| self.takes.iter().map(position).collect()))
+        Ok(is_satisfied.then(|| self.takes.iter().map(position).collect()))
     }
 }

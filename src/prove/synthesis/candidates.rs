@@ -5,16 +5,17 @@ use std::iter;
 
 use dashu_ratio::RBig;
 
-use super::matching::{self, completed};
 use super::screened::{OpenRow, Screening, Success};
 use super::screening::screen;
 use super::solution::describe;
 use crate::base::fuel::Fuel;
+use crate::base::tuning::Mechanisms;
 use crate::compile::Pc;
 use crate::machine::{CaseSplit, Pick, Rule, Wanted};
 use crate::outcome::{Proof, Solution, Verdict};
 use crate::prove::portfolio::Solver;
-use crate::prove::query::Query;
+use crate::prove::query::{Query, Stop};
+use crate::prove::stacks::{StackSearch, assignment, completed};
 
 pub(super) type Plan = Vec<Pick>;
 
@@ -30,7 +31,7 @@ struct Candidate {
 }
 
 /// The untried siblings at one depth of the search.
-type Level = Box<dyn Iterator<Item = Candidate>>;
+type Level<'a> = Box<dyn Iterator<Item = Candidate> + 'a>;
 
 /// A candidate that holds.
 #[derive(Default)]
@@ -50,6 +51,7 @@ pub(super) struct Candidates<'f> {
     pub(super) solver: Solver,
     pub(super) fuel: &'f Fuel<'f>,
     pub(super) has_met_a_find: bool,
+    pub(super) has_met_a_stack: bool,
     /// There may be solutions besides those found.
     pub(super) has_left_some_out: bool,
 
@@ -66,12 +68,17 @@ impl<'f> Candidates<'f> {
             solver: Solver::new(query),
             fuel,
             has_met_a_find: false,
+            has_met_a_stack: false,
             has_left_some_out: false,
             most: query.outline.first_find.map_or(Some(1), |_| most),
         };
         let is_a_chance = query.outline.best.is_some_and(|best| !query.kind_of(best).is_average());
         let root = Candidate { ceiling: is_a_chance.then_some(RBig::ONE), ..Candidate::default() };
         search.go_through(root, query);
+        search.solver.stats.reductions |= fuel.used();
+        if fuel.check().is_err() {
+            search.stopped.get_or_insert_with(|| Stop::Exhausted.proof(query));
+        }
         search.has_left_some_out |= search.stopped.is_some();
         if let Some(Found { success, .. }) =
             search.found.first_mut().filter(|_| search.stopped.is_none())
@@ -90,15 +97,22 @@ impl<'f> Candidates<'f> {
         self.solver.check(Query { plan: &completed(query.plan), ..query }, self.fuel)
     }
 
-    fn go_through(&mut self, root: Candidate, query: Query) {
+    fn go_through<'q>(&mut self, root: Candidate, query: Query<'q>)
+    where
+        'f: 'q,
+    {
         let mut levels: Vec<Level> = vec![Box::new(iter::once(root))];
         while let Some(level) = levels.last_mut() {
+            // To learn whether there is another stack may take as long as the first did.
+            let only_ties = query.outline.best.is_none();
+            if self.stopped.is_some() || only_ties && self.has_enough() && self.seeks_a_stack() {
+                return self.has_left_some_out = true;
+            }
             let Some(candidate) = level.next() else {
                 levels.pop();
                 continue;
             };
-            let only_ties = query.outline.best.is_none();
-            if self.stopped.is_some() || only_ties && self.has_enough() {
+            if only_ties && self.has_enough() {
                 return self.has_left_some_out = true;
             }
             let at_best =
@@ -116,9 +130,12 @@ impl<'f> Candidates<'f> {
         self.found.first()?.success.value.as_ref()
     }
 
+    fn seeks_a_stack(&self) -> bool {
+        self.found.first().is_some_and(|found| !found.solution.stacks.is_empty())
+    }
+
     fn has_enough(&self) -> bool {
-        let seeks_a_stack = self.found.iter().any(|found| !found.solution.stacks.is_empty());
-        let usual = if seeks_a_stack { 1 } else { SOLUTIONS_BY_DEFAULT };
+        let usual = if self.seeks_a_stack() { 1 } else { SOLUTIONS_BY_DEFAULT };
         self.found.len() >= self.most.unwrap_or(usual).max(1)
     }
 
@@ -131,7 +148,10 @@ impl<'f> Candidates<'f> {
     }
 
     /// Screens a candidate. If it leaves something open, gives the candidates that extend it.
-    fn try_out(&mut self, mut candidate: Candidate, whole: Query) -> Option<Level> {
+    fn try_out<'q>(&mut self, mut candidate: Candidate, whole: Query<'q>) -> Option<Level<'q>>
+    where
+        'f: 'q,
+    {
         let query = Query { plan: &candidate.plan, rule: &candidate.rule, ..whole };
         let least = self.best_value().cloned();
         match screen(&mut self.solver, query, least.as_ref(), self.fuel) {
@@ -144,7 +164,8 @@ impl<'f> Candidates<'f> {
             Screening::Branches(row) => return Some(candidate.with_each_position(row)),
             Screening::Wants(wanted) => {
                 self.has_met_a_find = true;
-                return Some(candidate.with_each_pick(wanted));
+                self.has_met_a_stack |= matches!(wanted, Wanted::Stack(_));
+                return Some(candidate.with_each_pick(wanted, whole, self.fuel));
             }
             Screening::Broken { is_error, got_to } => {
                 if is_error {
@@ -168,6 +189,7 @@ impl<'f> Candidates<'f> {
             Ordering::Equal => {}
             Ordering::Greater => (self.found, self.has_left_some_out) = (Vec::new(), false),
         }
+        self.has_left_some_out |= !candidate.plan.iter().all(Pick::is_determined);
         // Only the first solution's rule is reported.
         success.game.take_if(|_| !self.found.is_empty());
         let solution = describe(Query { plan: &candidate.plan, rule: &success.rule, ..query });
@@ -176,29 +198,31 @@ impl<'f> Candidates<'f> {
 }
 
 impl Candidate {
-    fn with_each_pick(self, wanted: Wanted) -> Level {
-        let with = move |pick| {
-            let mut candidate = self.clone();
-            candidate.plan.push(pick);
-            candidate
+    fn with_each_pick<'q>(self, wanted: Wanted, query: Query<'q>, fuel: &'q Fuel) -> Level<'q> {
+        let picks: Box<dyn Iterator<Item = Pick>> = match wanted {
+            Wanted::Entry { ways } => Box::new((0..ways).map(Pick::Entry)),
+            Wanted::Stack(stack) if fuel.uses(Mechanisms::CONSTRAINTS, query.reductions) => {
+                Box::new(StackSearch::new(query, &self.plan, stack, fuel).map(Pick::Stack))
+            }
+            Wanted::Stack(stack) => Box::new(iter::once(Pick::Stack(stack))),
         };
-        match wanted {
-            Wanted::Entry { ways } => Box::new((0..ways).map(Pick::Entry).map(with)),
-            Wanted::Stack(stack) => Box::new(iter::once(with(Pick::Stack(stack)))),
-        }
+        Box::new(
+            picks
+                .map(move |pick| Self { plan: [&self.plan[..], &[pick]].concat(), ..self.clone() }),
+        )
     }
 
     /// One candidate for each branch of the split that some real stack fits.
-    fn with_each_branch(self, CaseSplit { find, branches }: CaseSplit) -> Level {
+    fn with_each_branch(self, CaseSplit { find, branches }: CaseSplit) -> Level<'static> {
         Box::new(branches.into_iter().filter_map(move |(place, members)| {
             let mut candidate = self.clone();
             let Pick::Stack(stack) = &mut candidate.plan[find] else { return None };
             stack.restrict(place, members);
-            matching::assignment(stack).is_some().then_some(candidate)
+            assignment(stack).is_some().then_some(candidate)
         }))
     }
 
-    fn with_each_position(self, OpenRow { situation, positions }: OpenRow) -> Level {
+    fn with_each_position(self, OpenRow { situation, positions }: OpenRow) -> Level<'static> {
         Box::new((0..positions).map(move |position| {
             let mut candidate = self.clone();
             candidate.rule.rows.insert(situation.clone(), position);

@@ -3,20 +3,21 @@
 use itertools::Itertools;
 
 use super::candidates::{Candidates, Found};
-use super::matching::completed;
 use super::no_answer::no_answer;
 use super::rule_tables::rule_tables;
+use super::screened::Success;
 use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
 use crate::base::tuning::Tuning;
 use crate::compile::{EntryPoint, Purpose};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::halted;
-use crate::outcome::{Performance, Proof, Solutions, SoughtStack, Verdict};
+use crate::outcome::{Performance, Proof, Solutions, Verdict};
 use crate::perform::{Audience, Performer, Spectator};
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Query, Stop};
 use crate::prove::sample::doubts;
+use crate::prove::stacks::completed;
 use crate::prove::verdict::list_every_claim;
 use crate::script::Script;
 
@@ -68,22 +69,33 @@ fn finished(query: Query, mut proof: Proof) -> Proof {
 fn seek(query: Query, sought: Span, most: Option<usize>, fuel: &Fuel) -> Proof {
     let mut candidates = Candidates::search(query, most, fuel);
     let found = candidates.found.iter().map(|found| found.solution.clone()).collect_vec();
-    let is_one_order =
-        |it: &SoughtStack| it.free.iter().map(|place| &it.cards[place - 1]).all_equal();
-    let complete =
-        !candidates.has_left_some_out && found.iter().flat_map(|it| &it.stacks).all(is_one_order);
+    let complete = !candidates.has_left_some_out;
     let mut solutions = Some(Solutions { found, complete });
     let proof = no_answer(&mut candidates, query, sought).unwrap_or_else(|| {
         let Found { plan, success, .. } = candidates.found.swap_remove(0);
         solutions.take_if(|_| plan.is_empty());
         prove_again(Query { plan: &plan, rule: &success.rule, ..query }, &mut candidates)
     });
+    let proof = with_the_best_so_far(proof, query, &candidates);
     Proof {
         solutions: solutions
             .filter(|_| proof.verdict != Verdict::Error && query.outline.first_find.is_some()),
         stats: candidates.solver.stats,
         ..proof
     }
+}
+
+/// Adds to an undecided search what it had found, if that is more than its solutions tell.
+fn with_the_best_so_far(mut proof: Proof, query: Query, candidates: &Candidates) -> Proof {
+    let first = candidates.found.first().filter(|_| proof.verdict == Verdict::Undecided);
+    if let Some(Found { plan, success: Success { rule, value: Some(value), .. }, .. }) = first {
+        let note = format!("the best so far, which is shown, gives {value}; another may do better");
+        proof.diagnostics[0].notes.push(note);
+        let query = Query { plan, rule, budget: &Budget::default(), ..query };
+        let tables = |fuel: &Fuel| rule_tables(query, &mut Solver::new(query), fuel);
+        proof.rules = Fuel::new(query.budget).within(query.tuning.overdraft, tables);
+    }
+    proof
 }
 
 /// The ordinary check of what has been found, so that no verdict rests on the game solver alone.

@@ -8,7 +8,6 @@
 
 mod candidates;
 mod entry;
-mod matching;
 mod no_answer;
 mod no_rule;
 mod rule_search;

@@ -3,10 +3,13 @@
 use itertools::Itertools;
 
 use super::candidates::Candidates;
-use super::matching::completed;
 use super::no_rule::no_rule;
 use super::solution::describe;
+use crate::base::fuel::Fuel;
+use crate::compile::ClaimId;
 use crate::diagnostic::{Code, Diagnostic, Label, Span};
+use crate::prove::slices::Slice;
+use crate::prove::stacks::completed;
 
 use crate::outcome::{Counterexample, Proof, Verdict};
 use crate::prove::query::{Query, Stop};
@@ -27,10 +30,23 @@ pub(super) fn no_answer(candidates: &mut Candidates, query: Query, sought: Span)
     if !candidates.found.is_empty() {
         return None;
     }
-    let mut error = Diagnostic::error(Code::NoSolution, "nothing makes every claim hold")
-        .label(sought, "no candidate works")
-        .help("widen the search, or ask for less");
+    let conflict = candidates.has_met_a_stack.then(|| conflict(query, candidates.fuel));
+    let conflict = conflict.flatten().unwrap_or_default();
+    let spans = conflict.iter().map(|claim| query.outline.claims[claim].1).collect_vec();
+    let label =
+        if spans.len() > 1 { "this conflicts with the rest" } else { "no stack can do this" };
+    let help = if spans.is_empty() {
+        "widen the search, or ask for less"
+    } else {
+        "ask less of a marked claim"
+    };
+    let error = Diagnostic::error(Code::NoSolution, "nothing makes every claim hold");
+    let error = error.label(sought, "no candidate works").help(help);
+    let mut error = spans.iter().fold(error, |error, &span| error.label(span, label));
     let mut furthest = Proof::new(Verdict::Refuted);
+    if let [only] = conflict[..] {
+        furthest.claims.push(query.verdict_on(only, Verdict::Refuted));
+    }
     if let Some((_, plan)) = candidates.furthest.take() {
         let query = Query { plan: &plan, ..query };
         furthest = why_broken(candidates, query);
@@ -59,8 +75,26 @@ pub(super) fn no_answer(candidates: &mut Candidates, query: Query, sought: Span)
             shortest,
         }),
         claims,
-
+        conflict: spans,
         ..Proof::new(Verdict::Refuted)
+    })
+}
+
+/// Leaves out one claim after another, for as long as there is still no solution. `None` if that
+/// takes too long.
+fn conflict(query: Query, fuel: &Fuel) -> Option<Vec<ClaimId>> {
+    let mut needed = query.claims().collect_vec();
+    fuel.within(query.tuning.conflict + 10 * fuel.spent(), |fuel| {
+        for spare in query.claims() {
+            let slice = Slice::of_claims(query, |claim| claim != spare && needed.contains(&claim));
+            let search = Candidates::search(slice.query(query, query.goal), Some(1), fuel);
+            match (search.found.is_empty(), search.stopped) {
+                (true, None) => needed.retain(|&claim| claim != spare),
+                (true, Some(_)) => return None,
+                (false, _) => {}
+            }
+        }
+        Some(needed)
     })
 }
 

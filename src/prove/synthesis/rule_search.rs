@@ -6,11 +6,12 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use super::screened::{OpenRow, Screening, Success};
+use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
-use crate::base::tuning::Mechanisms;
+use crate::base::tuning::{Mechanisms, Tuning};
 use crate::machine::{Mode, Otherwise};
-use crate::outcome::{Proof, Stats, Verdict};
-use crate::prove::explore::{Exploration, FAILURE, START, Search, Stepper, Termination};
+use crate::outcome::{Proof, Verdict};
+use crate::prove::explore::{Exploration, FAILURE, START, Search, Stepper, Termination, Visits};
 use crate::prove::game::{Reading, Solved, decision_at};
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Attempt, Query, Stop};
@@ -42,7 +43,7 @@ pub(super) fn search(
             Err(stop) => break Proposal::Final(Screening::Stopped(stop.proof(query).into())),
         }
     };
-    solver.stats += Stats { reductions: fuel.used(), ..Stats::default() } + search.stats();
+    solver.stats += search.stats();
     solver.stats.of_engine(Mechanisms::EXACT).steps += fuel.spent() - began;
     solver.abstraction = search.abstraction;
     proposal
@@ -64,11 +65,28 @@ fn read(exploration: &Exploration, least: Option<&RBig>) -> Attempt<Proposal> {
     }
     let reading = Reading::of(exploration)?;
     let ceiling = exploration.split.map(|_| reading.ceiling(exploration)).transpose()?.flatten();
-    let solved = reading.solve(least.filter(|_| exploration.split.is_none()), exploration.fuel)?;
+    let solved = reading.solve(least.filter(|_| exploration.split.is_none()), exploration.fuel);
+    let solved = solved.or_else(|stop| good_enough(exploration).map(Some).ok_or(stop))?;
     Ok(match (solved, exploration.split.cloned()) {
         (None, _) => Proposal::Final(Screening::BROKEN),
         (_, Some(split)) => Proposal::Final(Screening::Undecided { split, ceiling }),
         (Some(solved), None) => proposal(solved, exploration),
+    })
+}
+
+/// When the time is up, a good rule that is found with little more work.
+fn good_enough(exploration: &Exploration) -> Option<Solved> {
+    let query = exploration.query;
+    query.budget.exhausted().and(query.outline.best).filter(|_| exploration.split.is_none())?;
+    let query = Query {
+        tuning: &Tuning { branching: 0, ..*query.tuning },
+        budget: &Budget::default(),
+        ..query
+    };
+    Fuel::new(query.budget).within(query.tuning.overdraft, |fuel| {
+        let reading =
+            Reading::of(&Exploration { query, fuel, visits: Visits::default(), ..*exploration });
+        reading.ok()?.solve(None, fuel).ok()?.filter(Solved::is_exact)
     })
 }
 

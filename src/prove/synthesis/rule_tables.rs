@@ -5,7 +5,6 @@ use std::ops::ControlFlow::{self, Continue};
 
 use itertools::Itertools;
 
-use super::matching::completed;
 use crate::base::fuel::Fuel;
 use crate::compile::Instruction;
 use crate::machine::{Event, Machine, Mode, Otherwise, Situation, Value};
@@ -13,6 +12,7 @@ use crate::outcome::{ChoiceKind, Clue, RuleRow, RuleTable};
 use crate::perform::choice_name;
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Attempt, Goal, Query, Stop};
+use crate::prove::stacks::completed;
 
 use crate::prove::explore::{Exploration, Readings, Search, Stepper, Termination};
 use crate::prove::game::decision_at;

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::matching::{arrangement, completed};
 use crate::base::budget::Budget;
 use crate::compile::{Instruction, Operand};
 use crate::machine::{Event, Mode, Pick};
 use crate::outcome::{ChoiceKind, Solution, SoughtStack};
 use crate::perform::choice_name;
 use crate::prove::query::Query;
+use crate::prove::stacks::{arrangement, completed};
 
 /// Runs the routine as far as its last `find`, before which there is no fork, to see what each
 /// stood for.

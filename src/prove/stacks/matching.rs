@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use crate::machine::{PartialStack, Pick};
 
 /// For each member, the restricted place that gets it. `None` if they can't all be served.
-pub(super) fn assignment(stack: &PartialStack) -> Option<Vec<Option<usize>>> {
+pub(in crate::prove) fn assignment(stack: &PartialStack) -> Option<Vec<Option<usize>>> {
     let size = stack.members.len();
     let mut places = vec![None; size];
     let mut restricted = (0..size).filter(|&place| !stack.is_open(place));
@@ -33,7 +33,7 @@ fn serve(
 }
 
 /// The member at each place. The open places get the cards that are left, in their old order.
-pub(super) fn arrangement(stack: &PartialStack) -> Vec<usize> {
+pub(in crate::prove) fn arrangement(stack: &PartialStack) -> Vec<usize> {
     let places = assignment(stack).unwrap_or_default();
     let mut members = vec![None; places.len()];
     places
@@ -46,7 +46,7 @@ pub(super) fn arrangement(stack: &PartialStack) -> Vec<usize> {
 }
 
 /// A plan with every place of every stack decided.
-pub(super) fn completed(plan: &[Pick]) -> Vec<Pick> {
+pub(in crate::prove) fn completed(plan: &[Pick]) -> Vec<Pick> {
     let complete = |pick: &Pick| match pick {
         Pick::Stack(stack) => Pick::Stack(stack.fixed(arrangement(stack))),
         entry => entry.clone(),
