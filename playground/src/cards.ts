@@ -1,5 +1,6 @@
 import { Felt } from "../../src/render/page/script/felt.js";
 import { largestCard } from "../../src/render/page/script/layout.js";
+import { BARE_TABLE } from "../../src/render/page/script/sheet.js";
 
 type Options = NonNullable<Parameters<Felt["show"]>[2]>;
 
@@ -13,18 +14,17 @@ export class Cards {
   constructor(element: HTMLElement, room: () => number) {
     this.felt = new Felt(element, true);
     this.#room = room;
-    let { width } = this.felt;
-    const refit = () => width !== (width = this.felt.width) && this.#redraw();
+    let size = "";
+    const refit = () => size !== (size = `${this.felt.width} ${room()}`) && this.#redraw();
     new ResizeObserver(() => requestAnimationFrame(refit)).observe(element);
     element.addEventListener("keydown", (event) => this.#press(event));
   }
 
-  /** The cards get a size at which the pictures `around` this one fit too, so that the table stays calm. */
-  show(picture: Picture, options: Options = {}, around: Picture[] = []): void {
+  show(picture: Picture, options: Options = {}): void {
     this.#redraw = () => {
       const [{ width }, room] = [this.felt, this.#room()];
       if (width === 0) return;
-      const { cardWidth } = largestCard([picture, ...around], width, room);
+      const { cardWidth } = largestCard([picture], width, room);
       this.felt.show(picture, { width, cardWidth }, { ...options, height: room });
       this.#keepOneTabStop();
     };
@@ -32,7 +32,7 @@ export class Cards {
   }
 
   clear(): void {
-    this.show({ piles: [], marked: [], chosen: false, undrawn: 0 });
+    this.show(BARE_TABLE);
   }
 
   #press(event: KeyboardEvent): void {

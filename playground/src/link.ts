@@ -11,7 +11,8 @@ const PUNCTUATION = /(%[0-9A-F]{2}|[^\w-]){1,20}$/i;
 
 export async function linkTo(routine: Routine, examples: Example[], playing: boolean): Promise<string> {
   const example = examples.find((one) => JSON.stringify(routineOf(one)) === JSON.stringify(routine));
-  const subject = example ? `example=${example.name}` : `script=${await pack(routine)}`;
+  // An example's name may give its method away.
+  const subject = example && !playing ? `example=${example.name}` : `script=${await pack(routine)}`;
   return `${location.href.split("#")[0]}#${playing ? "play&" : ""}${subject}`;
 }
 

@@ -1,85 +1,127 @@
-import { cardName, drawCard } from "../../src/render/page/script/card.js";
-import { cardKey } from "../../src/render/page/script/felt.js";
+import { cutCribs } from "../../src/render/page/script/crib.js";
 import { clamp } from "../../src/render/page/script/layout.js";
 import { Cards } from "./cards";
-import { button, element, html, onClick, parent } from "./dom";
+import { afterPause, button, element, html, onClick, parent } from "./dom";
 import { Halt } from "./engine";
-import type { Answer, Progress, PublicStep, Question } from "./protocol";
-import { controls, picksACard } from "./question";
+import type { Answer, Progress, Question } from "./protocol";
+import { type Controls, controls } from "./question";
 import { work } from "./work";
 import { type Workbench, freshSeed } from "./workbench";
 
-const SECONDS = 30;
+const SECONDS = { turn: 30, crib: 5 };
 /** In milliseconds: how long a move is left to be seen, and a whole run of moves. */
-const PACE = { slowest: 1300, fastest: 150, run: 9000 };
+const PACE = { slowest: 1400, fastest: 150, run: 9000 };
+/** A second tap within so many milliseconds was not meant for what the first has brought up. */
+const DOUBLE_TAP = 400;
 const ENDINGS: Partial<Record<Progress["verdict"], string>> = {
   passed: "And that’s the trick.",
   failed: "Here the routine goes wrong.",
   undecided: "This takes longer than a performance may.",
 };
 
-/** The visitor is the spectator. Moves play by themselves, and the performance waits at patter and at choices. */
+/**
+ * Play, where the visitor is the spectator, and Rehearse, where they are the performer. The engine says what they see.
+ * Moves play by themselves, and the performance waits wherever there is something to take in or to answer.
+ */
 export class PlayView {
   readonly #bench: Workbench;
-  readonly #reveal: () => void;
-  readonly #cards = new Cards(element("play-table"), () => clamp(innerHeight - 450, 230, 480));
+  readonly #reveal: (replay?: string) => void;
+  readonly #cards = new Cards(element("play-table"), () => element("play-table").clientHeight - 8);
+  readonly #wake = afterPause(DOUBLE_TAP, () => element("play-view").classList.remove("deaf"));
+  #rehearses = false;
   #seed = 0;
-  #answers: Answer[] = [];
+  /** Each with the patter that it answered. */
+  #replies: { answer: Answer; patter: string }[] = [];
   #progress: Progress = { steps: [], verdict: "undecided" };
+  /** Of the performances before this one. */
+  #score = [0, 0];
   /** Those that are yet to be shown. */
   #coming: PublicStep[] = [];
   #step?: PublicStep;
-  #asked?: Question;
+  #controls?: Controls;
+  /** The card that the visitor has peeked at, in a routine that isn't staged. */
+  #peeked?: number;
   #timer?: ReturnType<typeof setTimeout>;
 
-  /** `reveal` shows how the trick is done. */
-  constructor(bench: Workbench, reveal: () => void) {
+  /** `reveal` shows how a performance was done. */
+  constructor(bench: Workbench, reveal: (replay?: string) => void) {
     this.#bench = bench;
     this.#reveal = reveal;
-    onClick("restart", () => this.begin());
-    onClick("peek", () => (this.#peeking = !this.#peeking));
+    onClick("restart", () => this.#begin());
+    onClick("pass", () => this.#answer(null));
+    onClick("back", () => this.#takeBack());
+    onClick("peek", () => this.#peek(!this.#isPeeking));
     element("play-table").addEventListener("click", ({ target }) => {
-      const card = target instanceof Element && target.closest(".card");
-      if (card instanceof HTMLElement) this.#touch(card.dataset.card);
+      const card = target instanceof Element && target.closest(".offered");
+      if (!(card instanceof HTMLElement)) return;
+      if (this.#isPeeking) this.#peek(false, Number(card.dataset.home));
+      else this.#controls?.touch?.(Number(card.dataset.home));
     });
+    element("turn").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   }
 
-  begin(): Promise<void> {
-    [this.#seed, this.#answers, this.#step, this.#peeking] = [freshSeed(), [], undefined, false];
-    element("spoken").textContent = element("deed").textContent = "";
-    element("held").hidden = true;
-    this.#cards.clear();
-    return this.#perform();
+  open(rehearses: boolean): Promise<void> {
+    [this.#rehearses, this.#score, this.#progress] = [rehearses, [0, 0], { steps: [], verdict: "undecided" }];
+    element("play-view").ariaLabel = rehearses ? "Rehearse" : "Play";
+    return this.#begin();
   }
 
   pause(): void {
     clearTimeout(this.#timer);
   }
 
-  async #perform(): Promise<void> {
+  #begin(): Promise<void> {
+    [this.#score, this.#seed, this.#replies, this.#step] = [this.#totalScore, freshSeed(), [], undefined];
+    this.#progress = { steps: [], verdict: "undecided" };
+    element("spoken").textContent = element("deed").textContent = "";
+    this.#peek(false);
+    this.#cards.clear();
+    return this.#perform();
+  }
+
+  get #totalScore(): number[] {
+    return this.#score.map((earlier, at) => earlier + (this.#progress.score?.[at] ?? 0));
+  }
+
+  /** A step that was seen before the answer was taken back is not shown again. */
+  async #perform(isRetracing = false): Promise<void> {
     this.pause();
+    this.#deafen();
     this.#offer([]);
-    const request = { routine: this.#bench.routine, seed: this.#seed, answers: this.#answers, seconds: SECONDS };
-    const progress = await work("play", request);
+    this.#draw();
+    const replies = this.#replies.map(({ answer }) => answer);
+    const order = { routine: this.#bench.routine, seed: this.#seed, replies, rehearses: this.#rehearses };
+    const progress = await work("play", { ...order, seconds: SECONDS.turn });
     if (progress instanceof Halt) return progress.reason ? this.#end(progress.reason) : undefined;
-    const isSeen = ({ kind, picture }: PublicStep) => kind !== "aside" && (kind !== "choice" || picture.chosen);
-    this.#progress = progress;
-    this.#coming = progress.steps.filter((step) => step.number > (this.#step?.number ?? -1) && isSeen(step));
+    [this.#progress, this.#coming] = [progress, isRetracing ? [] : [...progress.steps]];
+    if (progress.question?.complaint) this.#replies.pop();
+    const [right, asked] = this.#totalScore;
+    element("score").textContent = asked > 0 ? `Score: ${right} of ${asked}` : "";
+    element("unstaged").hidden = progress.isStaged !== false;
+    element("peek").hidden = progress.isStaged !== false || this.#rehearses;
+    element("back").hidden = this.#replies.length === 0 || this.#rehearses;
     this.#goOn(clamp(PACE.run / this.#coming.length, PACE.fastest, PACE.slowest));
   }
 
   #goOn(pace: number): void {
     this.pause();
     const step = this.#coming.shift();
-    if (step) this.#show(step);
+    if (!step) return this.#yield();
+    this.#show(step);
+    const [{ kind }, next] = [step, this.#coming.at(0)?.kind];
     const goOn = () => this.#goOn(pace);
-    if (!step || this.#coming.length === 0) this.#yield();
-    else if (step.kind === "set-up" && this.#coming[0].kind === "patter") goOn();
-    else if (step.kind === "patter" || step.kind === "choice") this.#offer([button("pill strong", "Go on", goOn)]);
+    const wait = (words: string, ...above: Node[]) =>
+      this.#offer([...above, button("pill strong", words, () => (this.#deafen(), goOn()))]);
+    if (kind === "thought") wait("I have it", html("p", "asking", step.words));
+    else if (kind === "slip") this.#explain(step, wait);
+    else if (kind === "patter" ? !next || next === "thought" : next === "patter" && kind === "opening") goOn();
+    else if (!next) goOn();
+    else if (kind === "patter" || (["sight", "choice", "answer"].includes(kind) && next !== "patter")) wait("Go on");
     else {
       const hurry = () => {
-        while (this.#coming.length > 1 && this.#coming[0].kind === "move") this.#coming.shift();
-        goOn();
+        while (this.#coming[0]?.kind === "move" && this.#coming[1]?.kind === "move") this.#coming.shift();
+        this.#deafen();
+        this.#goOn(pace);
       };
       if (!element("turn").querySelector(".hurry")) this.#offer([button("pill hurry", "Faster", hurry)]);
       this.#timer = setTimeout(goOn, pace);
@@ -87,85 +129,105 @@ export class PlayView {
   }
 
   #show(step: PublicStep): void {
-    const { kind, words, picture, deck } = step;
-    const passed = this.#progress.steps.filter(({ number }) => number > (this.#step?.number ?? -1));
-    const untraceable = passed.some((one) => one.number <= step.number && one.untraceable);
-    const around = this.#progress.steps.slice(-200).map((one) => one.picture);
-    this.#step = step;
-    this.#cards.show(picture, { deck, audience: true, untraceable }, around);
+    const { kind, words } = step;
+    [this.#step, this.#peeked] = [step, undefined];
+    this.#draw();
     if (kind === "patter") element("spoken").textContent = words;
-    else element("deed").textContent = kind === "set-up" ? "" : words;
-    element("spoken").classList.toggle("past", kind !== "patter");
-    if (kind === "choice" && picture.marked.length === 1) this.#hold("Your card", picture.marked[0]);
+    // A move's words are stale once the performer speaks again, but what was seen or heard may still be needed.
+    if (kind === "patter" && element("deed").className === "move") element("deed").textContent = "";
+    if (kind !== "patter" && kind !== "thought") {
+      Object.assign(element("deed"), { textContent: words.split("\n")[0], className: kind });
+    }
+    element("spoken").classList.toggle("past", kind !== "patter" && kind !== "thought");
+  }
+
+  #draw(): void {
+    if (!this.#step) return;
+    const { picture, untraceable } = this.#step;
+    const peeked = (card: Card): Card => (card[1] === this.#peeked ? [card[0], card[1], card[2], true] : card);
+    const piles = picture.piles.map((pile) => ({ ...pile, cards: pile.cards.map(peeked) }));
+    const backs = piles.flatMap(({ cards }) => cards.filter(([, , face, up]) => !up && face !== '""'));
+    const offered = this.#isPeeking ? backs.map(([, home]) => home) : this.#controls?.offered;
+    const pointed = this.#peeked ? [this.#peeked] : offered?.length ? this.#controls?.touched : undefined;
+    element("play-table").classList.toggle("picking", !!offered?.length);
+    this.#cards.show({ ...picture, piles, offered, marked: pointed ?? picture.marked }, { untraceable });
   }
 
   /** It is the visitor's turn, or the end. */
   #yield(): void {
-    const { question, verdict } = this.#progress;
-    if (!question || !this.#step) return this.#end(ENDINGS[verdict] ?? "The script has a mistake.");
-    const { picture, deck } = this.#step;
-    const wasRefused = this.#answers.splice(question.answered).length > 0;
-    const complaint = wasRefused ? [html("p", "complaint", "That isn’t one of the ways.")] : [];
-    this.#offer([...controls(question, picture, (answer) => this.#answer(answer)), ...complaint], question);
-    if (!picksACard(question)) return;
-    const cards = question.ways.flatMap(({ homes }) => this.#cards.felt.cards.get(cardKey(deck, homes[0])) ?? []);
-    for (const card of cards) card.classList.add("offered");
-    cards[0]?.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
+    const { question, verdict, score } = this.#progress;
+    if (question) return this.#ask(question);
+    const isRehearsed = this.#rehearses && verdict === "passed" && score;
+    const result = score?.[1] ? `You had ${score[0]} of ${score[1]} right.` : "The performer had nothing to work out.";
+    this.#end(isRehearsed ? result : (ENDINGS[verdict] ?? "The script has a mistake."));
+  }
+
+  #ask(question: Question): void {
+    const { step, complaint } = question;
+    const own = controls(question, (answer) => this.#answer(answer), () => this.#draw());
+    const heading = complaint ? html("p", "asking complaint", complaint) : html("p", "asking", step.words);
+    this.#offer([heading, parent("div", "ways", ...own.nodes)], own);
+    element("pass").hidden = false;
+    element("pass").textContent = step.kind === "choice" ? "Leave it to chance" : this.#rehearses ? "Tell me" : "Answer for me";
+    element("spoken").classList.toggle("past", this.#rehearses);
+    this.#step = step;
+    this.#draw();
+    const card = element("play-table").querySelector<HTMLElement>(".offered");
+    if (!element("turn").contains(document.activeElement)) card?.focus({ preventScroll: true });
   }
 
   #answer(answer: Answer): void {
-    this.#answers.push(answer);
+    this.#replies.push({ answer, patter: element("spoken").textContent ?? "" });
     void this.#perform();
   }
 
+  #takeBack(): void {
+    element("spoken").textContent = this.#replies.pop()?.patter ?? "";
+    element("deed").textContent = "";
+    void this.#perform(true);
+  }
+
+  /** Shows how the answer is worked out, and the routine's cribs in place of the table. */
+  #explain(slip: PublicStep, wait: (words: string, ...above: Node[]) => void): void {
+    wait("Go on", html("pre", "working", slip.words.split("\n").slice(1).join("\n")));
+    if (!this.#progress.hasCribs) return;
+    void work("check", { routine: this.#bench.routine, seconds: SECONDS.crib }).then((reply) => {
+      if (reply instanceof Halt || this.#step !== slip) return;
+      const cribs = new DOMParser().parseFromString(reply.report, "text/html").querySelectorAll(".crib");
+      element("play-cribs").replaceChildren(...cribs);
+      element("play-cribs").hidden = cribs.length === 0;
+      cutCribs(element("play-cribs"));
+    });
+  }
+
   #end(words: string): void {
-    if (this.#step?.kind === "patter") element("deed").textContent = "";
-    const again = button("pill strong", "Again", () => this.begin());
-    const ways = parent("div", "ways", again, button("pill", "How is it done?", this.#reveal));
-    this.#offer([html("p", "asking ending", words), ways]);
+    const again = button("pill strong", "Again", () => this.#begin());
+    const how = button("pill", "How is it done?", () => this.#reveal(this.#progress.replay));
+    element("spoken").classList.remove("past");
+    this.#offer([html("p", "asking ending", words), parent("div", "ways", again, how)]);
   }
 
-  /** The focus follows the controls, so that Enter alone gets through a trick. */
-  #offer(nodes: Node[], question?: Question): void {
-    this.#asked = question;
-    element("play-table").classList.toggle("picking", !!question && picksACard(question));
-    for (const card of this.#cards.felt.cards.values()) card.classList.remove("offered");
+  /** The focus follows the controls, so that Enter alone gets through a trick. A phone's keyboard would hide the cards. */
+  #offer(nodes: Node[], controls?: Controls): void {
+    this.#controls = controls;
+    element("pass").hidden = element("play-cribs").hidden = true;
     element("turn").replaceChildren(...nodes);
-    element("turn").querySelector<HTMLElement>("input, button")?.focus({ preventScroll: true });
+    const first = matchMedia("(pointer: coarse)").matches ? "button:not([hidden])" : "input, button:not([hidden])";
+    element("turn").querySelector<HTMLElement>(first)?.focus({ preventScroll: true });
   }
 
-  #touch(key?: string): void {
-    const isTouched = (home: number) => cardKey(this.#step?.deck ?? 0, home) === key;
-    if (this.#peeking) {
-      const card = this.#onTheTable.find(([, home]) => isTouched(home));
-      if (card) this.#hold("You saw", card[1]);
-      this.#peeking = false;
-      return;
-    }
-    const ways = this.#asked?.ways.flatMap(({ homes }, way) => (homes.some(isTouched) ? [way] : [])) ?? [];
-    if (this.#asked && (picksACard(this.#asked) ? ways.length > 0 : ways.length === 1)) this.#answer(ways[0]);
+  #deafen(): void {
+    element("play-view").classList.add("deaf");
+    this.#wake();
   }
 
-  /** Shows a card to the visitor alone. */
-  #hold(caption: string, home: number): void {
-    const [, , face] = this.#onTheTable.find((card) => card[1] === home) ?? [];
-    if (!face) return;
-    const card = parent("span", "card", drawCard(face, undefined, false));
-    Object.assign(card, { role: "img", ariaLabel: cardName(face) });
-    element("held").replaceChildren(card, html("figcaption", "", caption));
-    element("held").hidden = false;
-  }
-
-  get #onTheTable(): Card[] {
-    return this.#step?.picture.piles.flatMap((pile) => pile.cards) ?? [];
-  }
-
-  get #peeking(): boolean {
+  get #isPeeking(): boolean {
     return element("peek").ariaPressed === "true";
   }
 
-  set #peeking(isOn: boolean) {
-    element("peek").ariaPressed = String(isOn);
-    element("peek").textContent = isOn ? "Touch the card to look at" : "Told to look at a card? Peek";
+  #peek(isOn: boolean, card?: number): void {
+    Object.assign(element("peek"), { ariaPressed: String(isOn), textContent: isOn ? "Touch a card to see it" : "Peek" });
+    this.#peeked = card;
+    this.#draw();
   }
 }

@@ -39,9 +39,15 @@ export interface Paragraph {
   isCode: boolean;
 }
 
-export interface Analysis {
+export interface Heading {
   title: string;
+  /** The title for the audience. */
+  billing: string;
   introduction: string;
+}
+
+export interface Analysis {
+  heading: Heading;
   tokens: [Range, kind: string][];
   mistakes: Mistake[];
 }
@@ -94,33 +100,35 @@ export interface Report {
 
 export type SavedDeck = { text: string; ending: string; warning: Trouble | null } | { refusal: Trouble };
 
-/** A way by its number or its words, or null to leave it to chance. */
+/** A way by its index or its words, or null to pass. */
 export type Answer = number | string | null;
 
-export interface Question {
+export interface Way {
   words: string;
-  name: string | null;
-  /** Empty if there are too many to list. The words of a way that picks cards are not for the audience. */
-  ways: { words: string; homes: number[] }[];
-  piles: number | null;
-  example: string;
-  /** Fewer than were given if the last is no way. */
-  answered: number;
+  /** The words that pick it out together, and the cards that do. */
+  parts: string[];
+  cards: number[];
 }
 
-export interface PublicStep {
-  number: number;
-  kind: "set-up" | "move" | "choice" | "patter" | "aside";
-  words: string;
-  untraceable: boolean;
-  deck: number;
-  picture: Picture;
+export interface Question {
+  step: PublicStep;
+  /** A number stands for the order of so many piles. */
+  form: "ways" | "number" | "text" | number;
+  /** For a text, they are examples. */
+  ways: Way[];
+  /** Why the last reply would not do. */
+  complaint: string | null;
 }
 
 export interface Progress {
+  /** Since the last reply. */
   steps: PublicStep[];
   question?: Question | null;
   verdict: Verdict;
+  replay?: string;
+  isStaged?: boolean;
+  hasCribs?: boolean;
+  score?: [right: number, asked: number];
 }
 
 interface Subject {
@@ -146,9 +154,9 @@ export interface Tasks {
     TableAfter | { trouble: Trouble },
   ];
   check: [Subject & { test?: string; samples?: number }, Report];
-  perform: [Subject & { test?: string; seed: number }, Report];
+  perform: [Subject & { test?: string; seed: number; replay?: string }, Report];
   deck: [Subject & { seed: number }, SavedDeck];
-  play: [Subject & { seed: number; answers: Answer[] }, Progress];
+  play: [Subject & { seed: number; replies: Answer[]; rehearses: boolean }, Progress];
 }
 
 export type Request<Task extends keyof Tasks> = Tasks[Task][0] & { seconds: number };

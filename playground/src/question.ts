@@ -1,67 +1,85 @@
-// The controls with which the visitor makes one choice.
+// The controls with which the visitor gives one answer.
 
-import { pileName } from "../../src/render/page/script/felt.js";
 import { button, html, parent } from "./dom";
-import type { Answer, Question } from "./protocol";
+import type { Answer, Question, Way } from "./protocol";
 
 /** More numbers than this are picked with a slider. */
 const MOST_NUMBER_BUTTONS = 15;
 
 type Give = (answer: Answer) => void;
+/** A word on a button, or a card's alias. */
+type Part = string | number;
 
-/** Whether each way is one card, which is then picked on the table itself. */
-export function picksACard({ ways }: Question): boolean {
-  return ways.length > 0 && ways.every(({ homes }) => homes.length === 1);
+export interface Controls {
+  nodes: Node[];
+  /** The cards that may be touched now, and those that have been. */
+  offered: number[];
+  touched: number[];
+  touch?(card: number): void;
 }
 
-export function controls(question: Question, picture: Picture, give: Give): Node[] {
-  const heading = html("p", "asking", picksACard(question) ? "Touch a card" : question.words);
-  if (question.name && question.name.length > 1 && !picksACard(question)) {
-    heading.append(html("small", "", question.name.replaceAll("_", " ")));
-  }
-  const chance = button("link", "Leave it to chance", () => give(null));
-  return [heading, parent("div", "ways", ...ways(question, picture, give)), chance];
+/** `onChange` is called when other cards are offered or touched. */
+export function controls({ form, ways }: Question, give: Give, onChange: () => void): Controls {
+  const isNumber = ({ words, cards }: Way) => /^-?\d+$/.test(words) && cards.length === 0;
+  const without = (nodes: Node[]) => ({ nodes, offered: [], touched: [] });
+  if (typeof form === "number") return without(pileOrder(form, give));
+  if (form !== "ways") return without([typed(form, ways.at(0)?.words, give)]);
+  if (ways.length > MOST_NUMBER_BUTTONS && ways.every(isNumber)) return without(slider(ways, give));
+  return picker(ways, give, onChange);
 }
 
-function ways(question: Question, picture: Picture, give: Give): Node[] {
-  const { ways, piles, example } = question;
-  if (picksACard(question)) return [];
-  if (piles !== null) return pileOrder(piles, give);
-  if (ways.length === 0) return [typed(example, give)];
-  const labels = ways.map(({ words, homes }) => (homes.length > 0 ? whereabouts(homes, picture) : undefined) ?? words);
-  if (labels.length > MOST_NUMBER_BUTTONS && labels.every((label) => /^-?\d+$/.test(label))) {
-    return slider(labels, give);
-  }
-  return labels.map((label, way) =>
-    button(/^\w+[♥♦]$/.test(label) ? "pill red-suit" : "pill", label.replace(/^"(.*)"$/, "$1"), () => give(way)),
-  );
+/** Each word or card that is picked leaves fewer ways, until one is left. A second touch puts it back. */
+function picker(ways: Way[], give: Give, onChange: () => void): Controls {
+  const picked = new Set<Part>();
+  const partsOf = ({ parts, cards }: Way): Part[] => [...parts, ...cards];
+  const fitting = () => ways.filter((way) => [...picked].every((part) => partsOf(way).includes(part)));
+  const complete = () => fitting().find((way) => picked.size > 0 && partsOf(way).length === picked.size);
+  const choose = (way?: Way) => way && give(ways.indexOf(way));
+  const pick = (part: Part) => {
+    if (!picked.delete(part) && fitting().some((way) => partsOf(way).includes(part))) picked.add(part);
+    const left = fitting();
+    // Like cards that are only named are one way.
+    if (picked.size > 0 && left.every((way) => partsOf(way).join() === partsOf(left[0]).join())) return choose(left[0]);
+    update();
+    onChange();
+  };
+
+  const byPlace = ways.flatMap(({ parts }) => [...parts.entries()]).sort(([one], [other]) => one - other);
+  const words = [...new Set(byPlace.map(([, word]) => word))];
+  const buttons = words.map((word) => button(/^\w*[♥♦]$/.test(word) ? "pill red-suit" : "pill", word, () => pick(word)));
+  const done = button("pill strong", "That’s all", () => choose(complete()));
+  const hint = words.length === 0 ? [html("p", "hint", "Touch the cards on the table")] : [];
+  if (hint.length > 0 && ways.every(({ cards }) => cards.length === 1)) hint[0].textContent = "Touch it on the table";
+  const result: Controls = { nodes: [...hint, ...buttons, done], offered: [], touched: [], touch: pick };
+  const update = () => {
+    const possible = new Set(fitting().flatMap(partsOf));
+    for (const [at, word] of words.entries()) {
+      buttons[at].ariaDisabled = String(!possible.has(word));
+      buttons[at].classList.toggle("strong", picked.has(word));
+    }
+    done.hidden = !complete();
+    result.offered = [...possible].filter((part) => typeof part === "number");
+    result.touched = [...picked].filter((part) => typeof part === "number");
+  };
+  update();
+  return result;
 }
 
-/** Tells cards by where they lie, and not by their faces. */
-function whereabouts(homes: number[], { piles }: Picture): string | undefined {
-  const parts = piles.flatMap((pile) => {
-    const places = pile.cards.filter(([, home]) => homes.includes(home)).map(([place]) => place);
-    if (places.length === 0) return [];
-    if (places.length === pile.size) return pileName(pile);
-    return `${places.length === 1 ? "card" : "cards"} ${places.join(", ")} of ${pileName(pile)}`;
-  });
-  return parts.join(" and ") || undefined;
-}
-
-function slider(labels: string[], give: Give): Node[] {
+function slider(ways: Way[], give: Give): Node[] {
   const input = Object.assign(document.createElement("input"), { type: "range", ariaLabel: "How many" });
   const confirm = button("pill strong", "", () => give(input.valueAsNumber));
-  const tell = () => (confirm.textContent = `Make it ${(input.ariaValueText = labels[input.valueAsNumber])}`);
-  Object.assign(input, { min: 0, max: labels.length - 1, value: labels.length >> 1, oninput: tell });
+  const tell = () => (confirm.textContent = `Make it ${(input.ariaValueText = ways[input.valueAsNumber].words)}`);
+  Object.assign(input, { min: 0, max: ways.length - 1, value: ways.length >> 1, oninput: tell });
   input.addEventListener("keydown", ({ key }) => key === "Enter" && confirm.click());
   tell();
   return [input, confirm];
 }
 
-function typed(example: string, give: Give): Node {
-  const input = Object.assign(document.createElement("input"), { placeholder: `Such as ${example}`, required: true });
-  input.ariaLabel = "Your choice";
-  const form = parent("form", "", input, html("button", "pill strong", "Choose"));
+function typed(type: "number" | "text", example: string | undefined, give: Give): Node {
+  const placeholder = example ? `Such as ${example}` : type === "number" ? "A number" : "";
+  const input = Object.assign(document.createElement("input"), { type, placeholder, required: true });
+  input.ariaLabel = "Your answer";
+  const form = parent("form", "", input, html("button", "pill strong", "Answer"));
   form.addEventListener("submit", (event) => (event.preventDefault(), give(input.value)));
   return form;
 }
@@ -69,7 +87,7 @@ function typed(example: string, give: Give): Node {
 function pileOrder(count: number, give: Give): Node[] {
   const order: number[] = [];
   return Array.from({ length: count }, (_, at) => {
-    const pile = button("pill", `pile ${at + 1}`, () => {
+    const pile = button("pill", `Pile ${at + 1}`, () => {
       if (order.includes(at + 1)) return;
       pile.ariaDisabled = "true";
       if (order.push(at + 1) === count) give(order.join(" "));

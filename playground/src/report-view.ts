@@ -1,6 +1,6 @@
 import { cutCribs } from "../../src/render/page/script/crib.js";
 import { Player } from "../../src/render/page/script/player.js";
-import { drawStills, readPerformances } from "../../src/render/page/script/sheet.js";
+import { drawStills, prepareForPaper, readPerformances } from "../../src/render/page/script/sheet.js";
 import { element, html, onClick, parent, select } from "./dom";
 import { Halt } from "./engine";
 import type { Report, Routine } from "./protocol";
@@ -29,6 +29,8 @@ export class ReportView {
   #mode: Mode = "check";
   /** The one that is in sight, or awaited. */
   #shown?: Order;
+  /** The performance that the visitor took part in, until they ask for another. */
+  #seen?: { routine: Routine; seed: number; replay?: string };
   #leaving = new AbortController();
 
   constructor(bench: Workbench) {
@@ -50,6 +52,18 @@ export class ReportView {
       return this.show(this.#mode);
     });
     addEventListener("resize", () => element("report-view").hidden || drawStills(this.#report));
+    onClick("print", () => print());
+    addEventListener("beforeprint", () => {
+      drawStills(this.#report, true);
+      prepareForPaper(readPerformances(this.#report).flat());
+    });
+    addEventListener("afterprint", () => drawStills(this.#report));
+  }
+
+  /** Makes this the performance of the routine that Perform shows. */
+  giveAgain(replay?: string): void {
+    this.pick();
+    this.#seen = { routine: this.#bench.routine, seed: this.#bench.seed, replay };
   }
 
   get testInSight(): string | undefined {
@@ -75,7 +89,8 @@ export class ReportView {
     const { routine } = this.#bench;
     this.#mode = mode;
     element("again").textContent = mode === "check" ? "Check again" : "Another";
-    element("seed-label").hidden = mode === "check";
+    element("seed-label").hidden = mode === "check" || this.#replay(this.#test) !== undefined;
+    element("print").hidden = mode === "check";
     element("outdated").hidden = true;
     this.#time.hidden = mode === "perform";
     this.#seed.valueAsNumber = this.#bench.seed;
@@ -99,8 +114,14 @@ export class ReportView {
     return this.#part.selectedIndex > 0 ? this.#part.value : undefined;
   }
 
+  #replay(test?: string): string | undefined {
+    const { routine, seed, replay } = this.#seen ?? {};
+    return test === undefined && routine === this.#bench.routine && seed === this.#bench.seed ? replay : undefined;
+  }
+
   #order(mode: Mode, test?: string, samples?: number): Order {
-    const [{ routine }, options] = [this.#bench, { test, seed: mode === "perform" ? this.#bench.seed : 0 }];
+    const { routine, seed } = this.#bench;
+    const options = mode === "perform" ? { test, seed, replay: this.#replay(test) } : { test, seed: 0 };
     const known = this.#orders.get(mode);
     if (known?.routine === routine && known.options === JSON.stringify(options)) return known;
 

@@ -10,7 +10,7 @@ import type { Judgement, Routine } from "./protocol";
 /** For the check that follows every edit. */
 const SECONDS_TO_JUDGE = 5;
 
-type Happening = "open" | "edit" | "move" | "judge";
+type Happening = "open" | "edit" | "move" | "name" | "judge";
 
 /** The routine that is open: its editor, and what Patter says of it while it is typed. */
 export class Workbench {
@@ -86,9 +86,8 @@ export class Workbench {
     const analysis = await this.engine.ask("analyse", { routine, seconds: SECONDS_A_KEY });
     if (analysis instanceof Halt || routine !== this.routine) return;
     this.editor.showAnalysis(analysis);
-    element("title").textContent = analysis.title;
-    element("introduction").textContent = analysis.introduction;
-    document.title = `${analysis.title} · Patter`;
+    for (const [part, text] of Object.entries(analysis.heading)) element(part).textContent = text;
+    this.#announce("name");
     this.#helpSoon();
   }
 

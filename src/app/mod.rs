@@ -6,6 +6,8 @@ pub(crate) mod api;
 mod classify;
 #[cfg(feature = "cli")]
 pub(crate) mod cli;
+#[cfg(any(feature = "cli", feature = "playground"))]
+mod cribs;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 #[cfg(feature = "cli")]

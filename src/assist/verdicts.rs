@@ -12,6 +12,7 @@ use crate::render::{self, Style, brief};
 use crate::script::{EntryPoint, Script, TestBlock};
 
 const STYLE: Style = Style { colour: false, width: 80 };
+const EXPECTED_FAILURE: &str = "✓ fails, as a test expects";
 
 #[derive(Debug, Default)]
 pub(crate) struct Verdicts {
@@ -146,6 +147,7 @@ impl Report<'_> {
             let is_unreached =
                 |it: &Diagnostic| it.code == Code::NeverReached && it.span() == Some(span);
             let (standing, word) = match claim.verdict {
+                Verdict::Refuted if self.must_fail => (Standing::Refuted, EXPECTED_FAILURE),
                 Verdict::Refuted => (Standing::Refuted, "✗ refuted"),
                 _ if self.proof.diagnostics.iter().any(is_unreached) => {
                     (Standing::Unreached, "? never reached")
@@ -195,7 +197,7 @@ impl Report<'_> {
         let span = statements.filter(holds).max().unwrap_or(example.span);
         let is_claim = self.proof.claims.iter().any(|claim| claim.span == span);
         let word = match is_claim {
-            _ if self.must_fail => "✓ fails, as a test expects",
+            _ if self.must_fail => EXPECTED_FAILURE,
             true => "✗ refuted",
             false => "✗ fails",
         };

@@ -1,11 +1,13 @@
 //! What the drivers find out, as plain data for the reports.
 
+mod moment;
 mod performance;
 mod proof;
 mod solution;
 mod staging;
 mod stats;
 
+pub(crate) use moment::{Moment, MomentKind, Viewer};
 pub(crate) use performance::{
     Choice, ChoiceKind, Decided, Happening, Performance, Round, Shown, Sight, SightKind, Step,
 };

@@ -63,6 +63,8 @@ pub(crate) enum Happening {
     Said {
         span: Span,
         text: String,
+        /// The same with its cards and lists in words, in a staged routine or among steps.
+        spoken: String,
     },
     Shown {
         span: Span,
@@ -118,10 +120,14 @@ pub(crate) struct Step {
     pub(crate) sight: Option<Box<Sight>>,
     /// "Deal 12 piles face up", "The spectator shuffles the deck".
     pub(crate) words: String,
-    /// The same for spectators: it names no face-down card, false shuffle or secret move.
+    /// The same for the audience's [`Viewer`](super::Viewer), if they see it. It names no face.
     pub(crate) public_words: String,
-    /// Whether spectators lose track of the cards, as in a shuffle or a sleight.
+    /// Whether even those who watch lose track of the cards, as in a shuffle.
     pub(crate) is_untraceable: bool,
+    /// Whether the cards are handled one by one.
+    pub(crate) deals: bool,
+    /// A sleight that seems to deal a card, which then lies for all to see.
+    pub(crate) is_a_false_deal: bool,
     /// The table afterwards.
     pub(crate) table: TableView,
     /// Whether this step laid a new deck, so that its cards are not those of the step before.

@@ -1,12 +1,17 @@
 //! The output of a performance.
 
 use crate::machine::Machine;
-use crate::outcome::Happening;
+use crate::outcome::{Happening, Viewer};
 
 /// Whoever is told what happens.
 pub(crate) trait Audience {
     /// Steps are costly, since each holds a picture of the table.
     fn wants_steps(&self) -> bool;
+
+    /// Whom the steps' public words are for.
+    fn viewer(&self) -> Viewer {
+        Viewer::Audience
+    }
 
     fn notice(&mut self, happening: Happening);
 

@@ -13,7 +13,7 @@ static FORGET_NOTHING: LazyLock<Abstraction> = LazyLock::new(Abstraction::total)
 
 /// Brent's algorithm: each state is compared with one that is kept, and that one is replaced after
 /// 1, 2, 4, … comparisons.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct LoopWatch {
     remembered: Vec<u8>,
     looks: u64,

@@ -10,6 +10,7 @@ use crate::cards::{Actor, CardView, PileView, TableView};
 use crate::compile::{Cards, Instruction, Move, Operand};
 use crate::machine::{Answer, Machine, Plain, Value};
 use crate::manual::Topic;
+use crate::outcome::Viewer;
 use crate::syntax::tree::{Pickup, Rearrangement, Share, Side, Spot, Weave};
 
 /// Tells of the instruction that the machine is about to run. Its phrases begin with a verb, in
@@ -19,18 +20,51 @@ pub(super) struct Narrator<'a> {
     pub(super) machine: &'a Machine<'a>,
     /// To the instruction's own choice.
     pub(super) answer: Option<&'a Answer>,
+    pub(super) voice: Voice,
+    pub(super) is_staged: bool,
+}
+
+/// Who is spoken of, and to whom.
+#[derive(Clone, Copy)]
+pub(super) struct Voice {
     pub(super) actor: Actor,
-    /// Whether to tell only what spectators can see.
-    pub(super) is_public: bool,
+    /// `None` for the author, who is told everything.
+    pub(super) viewer: Option<Viewer>,
+}
+
+impl Voice {
+    /// The performer is told what to do, and what the spectator does.
+    pub(super) fn ending(self) -> &'static str {
+        if self.actor.is_spectator && self.viewer != Some(Viewer::Spectator) { "s" } else { "" }
+    }
+
+    /// "Cut …", "Secretly cut …", "The spectator cuts …", "You cut …".
+    pub(super) fn sentence(self, phrase: &str) -> String {
+        let subject = match (self.actor.is_spectator, self.actor.is_secret) {
+            (false, false) => return capitalised(phrase),
+            (false, true) => "Secretly",
+            (true, _) if self.viewer == Some(Viewer::Spectator) => "You",
+            (true, false) => "The spectator",
+            (true, true) => "The spectator secretly",
+        };
+        format!("{subject} {phrase}")
+    }
+
+    pub(super) fn is_to_the_audience(self) -> bool {
+        matches!(self.viewer, Some(Viewer::Audience | Viewer::Spectator))
+    }
 }
 
 impl Narrator<'_> {
     /// `None` if the instruction moves no card.
     pub(super) fn instruction(&self) -> Option<String> {
-        let s = verb_ending(self.actor);
+        let s = self.voice.ending();
         Some(match self.machine.instruction() {
+            Instruction::Deck(_) if self.voice.is_to_the_audience() => {
+                format!("bring{s} out the cards")
+            }
             Instruction::Deck(_) => format!("set{s} up the deck, face down"),
-            Instruction::FindStack(cards) if self.is_public => {
+            Instruction::FindStack(cards) if self.voice.is_to_the_audience() => {
                 format!("square{s} up {}", self.cards(cards))
             }
             Instruction::FindStack(cards) => {
@@ -49,7 +83,7 @@ impl Narrator<'_> {
             arguments.get(place).copied()
         };
         let filled = |field: &str| match (field, argument(field.trim_end_matches(" cards"))) {
-            ("s", _) => verb_ending(self.actor).to_owned(),
+            ("s", _) => self.voice.ending().to_owned(),
             // Only a pile is ever left out.
             (_, None) => self.name(PileId::DECK),
             ("p" | "onto", Some(pile)) => self.pile(pile),
@@ -70,8 +104,13 @@ impl Narrator<'_> {
     }
 
     fn words(&self, action: &Move) -> String {
-        let s = verb_ending(self.actor);
+        let s = self.voice.ending();
+        // The audience doesn't count what the performer cuts, or mind which pile goes where.
+        let is_casual =
+            self.is_staged && self.voice.is_to_the_audience() && !self.voice.actor.is_spectator;
         match *action {
+            Move::Cut { pile, .. } if is_casual => format!("cut {}", self.pile(pile)),
+            Move::Pickup(_) if is_casual => "gather the piles".to_owned(),
             Move::Cut { pile, count } => self.cut(pile, count),
             Move::CutPiles { pile, .. } => {
                 let sizes = self.answer.and_then(|_| self.machine.packets_cut(self.way() as u64));
@@ -145,7 +184,9 @@ impl Narrator<'_> {
                     facing(side)
                 )
             }
-            Move::Shuffle { ref cards, ref keeping } if keeping.is_empty() || self.is_public => {
+            Move::Shuffle { ref cards, ref keeping }
+                if keeping.is_empty() || self.voice.is_to_the_audience() =>
+            {
                 format!("shuffle{s} {}", self.cards(cards))
             }
             Move::Shuffle { ref cards, .. } => {
@@ -171,7 +212,7 @@ impl Narrator<'_> {
     }
 
     fn cut(&self, pile: Operand, count: Option<Operand>) -> String {
-        let s = verb_ending(self.actor);
+        let s = self.voice.ending();
         let can_be_cut = self.machine.entry(self.machine.read(pile), 1).is_some();
         match count.map_or_else(|| self.way() + i64::from(can_be_cut), |count| self.number(count)) {
             count @ ..0 => format!(
@@ -188,7 +229,7 @@ impl Narrator<'_> {
     }
 
     fn put(&self, cards: &str, pile: &str, spot: Spot<Operand>) -> String {
-        let s = verb_ending(self.actor);
+        let s = self.voice.ending();
         let position = match spot {
             Spot::On => return format!("put{s} {cards} on {pile}"),
             Spot::Under => return format!("put{s} {cards} under {pile}"),
@@ -203,7 +244,7 @@ impl Narrator<'_> {
     }
 
     fn pickup(&self, how: &Pickup<Operand>) -> String {
-        let (table, s) = (self.machine.table(), verb_ending(self.actor));
+        let (table, s) = (self.machine.table(), self.voice.ending());
         let (is_face_up, place) =
             (table.deal.is_some_and(|deal| deal.face_up), self.name(table.gathering_place()));
         let chosen =
@@ -252,6 +293,9 @@ impl Narrator<'_> {
         match pile {
             PileId::DECK => "the deck".to_owned(),
             PileId::Numbered(number) => format!("pile {number}"),
+            other if self.voice.viewer.is_some() => {
+                format!("“{}”", self.machine.pile_name(other).replace('_', " "))
+            }
             other => format!("“{}”", self.machine.pile_name(other)),
         }
     }
@@ -269,11 +313,20 @@ impl Narrator<'_> {
         match (self.machine.read(cards.list), cards.positions) {
             (Value::Pile(_), None) => self.pile(cards.list),
             _ if handled.is_empty() => "no cards".to_owned(),
+            (&Value::Pile(pile), Some(_))
+                if self.voice.viewer.is_some() && self.machine.handled_indexes(cards) == [0] =>
+            {
+                format!("the top card of {}", self.name(pile))
+            }
             (&Value::Pile(pile), Some(_)) => {
                 format!("{} of {}", places(self.machine.handled_indexes(cards)), self.name(pile))
             }
-            _ if self.is_public && handled.iter().any(|card| !card.face_up) => {
-                if handled.len() > 1 { counted(handled.len(), "card") } else { "a card".to_owned() }
+            _ if self.voice.viewer.is_some() => {
+                if handled.len() > 1 {
+                    counted(handled.len(), "card")
+                } else {
+                    "a card".to_owned()
+                }
             }
             _ => {
                 let homes = handled.iter().map(|card| card.home).collect_vec();
@@ -322,24 +375,13 @@ pub(super) fn pile_in_words(pile: &PileView) -> String {
     }
 }
 
-/// The performer is told what to do, and what the spectator does.
-pub(super) fn verb_ending(actor: Actor) -> &'static str {
-    if actor.is_spectator { "s" } else { "" }
-}
-
-/// "Cut …", "Secretly cut …", "The spectator cuts …".
-pub(super) fn sentence(actor: Actor, phrase: &str) -> String {
-    let subject = match (actor.is_spectator, actor.is_secret) {
-        (false, false) => return phrase[..1].to_uppercase() + &phrase[1..],
-        (false, true) => "Secretly",
-        (true, false) => "The spectator",
-        (true, true) => "The spectator secretly",
-    };
-    format!("{subject} {phrase}")
+pub(super) fn capitalised(phrase: &str) -> String {
+    let mut letters = phrase.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// "card 3", "cards 1 to 9 and 33".
-fn places(indexes: impl IntoIterator<Item = usize>) -> String {
+pub(super) fn places(indexes: impl IntoIterator<Item = usize>) -> String {
     let runs: Vec<(usize, usize)> = indexes
         .into_iter()
         .map(|index| (index + 1, index + 1))

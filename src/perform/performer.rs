@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::decision::decided;
+use super::speech::{spoken, spoken_text};
 use super::steps::Draft;
 use super::{Audience, LoopWatch, Prompt, Spectator, endless_loop, evidence, replay, sights};
 use crate::base::budget::Budget;
@@ -10,16 +11,27 @@ use crate::cards::Actor;
 use crate::cards::table::PileId;
 use crate::compile::{Cue, EntryPoint, Instruction, Pc, Purpose};
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Scene, Span};
-use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, blame, halted};
+use crate::machine::{Answer, Event, Fork, Machine, Mode, Pick, State, blame, halted};
 use crate::outcome::{Choice, Happening, Performance, Round, Verdict};
 use crate::script::Script;
 
 /// Gives a performance on the plain machine, where every card is known.
 pub(crate) struct Performer<'a> {
     script: &'a Script,
-    budget: &'a Budget,
+    pub(super) budget: &'a Budget,
     entry: EntryPoint,
     machine: Machine<'a>,
+    /// The audience is told of each decision, which the machine makes without stopping.
+    tells_decisions: bool,
+    /// The patter is put into words, whether or not the audience wants steps.
+    speaks: bool,
+    progress: Progress,
+}
+
+/// What a performer keeps of the performance so far, besides the machine's state.
+#[derive(Clone, Default)]
+struct Progress {
+    has_begun: bool,
     watch: LoopWatch,
     answers: Vec<Answer>,
     choices: Vec<Choice>,
@@ -27,16 +39,26 @@ pub(crate) struct Performer<'a> {
     branches: Vec<Option<Span>>,
     /// The choice whose answer the next instruction takes.
     pending: Option<(Fork, Choice)>,
-    /// The audience is told of each decision, which the machine makes without stopping.
-    tells_decisions: bool,
     /// The step of the library move that is under way.
     library_move: Option<Draft>,
     /// What the audience is to be told of the next secret step.
     cover: Option<String>,
+    /// The latest string to be put together, and how it is said.
+    last_text: (String, String),
+}
+
+/// A performance that is laid aside, for the performer to take up again.
+#[derive(Clone)]
+pub(super) struct Suspended(State, Progress);
+
+/// Why a performance can't go on by itself.
+pub(super) enum Pause {
+    Choice(Fork),
+    End(Conclusion),
 }
 
 /// How a performance has ended.
-type Conclusion = (Verdict, Option<Diagnostic>);
+pub(super) type Conclusion = (Verdict, Option<Diagnostic>);
 
 impl<'a> Performer<'a> {
     /// `evaluates` says which code that only produces output is run, and which is skipped.
@@ -49,30 +71,16 @@ impl<'a> Performer<'a> {
     ) -> Self {
         let mut machine = Machine::new(script.executable(), entry, plan, Mode::Plain, budget);
         machine.evaluates = evaluates;
-        let watch = LoopWatch::default();
+        let has_audience = evaluates == Purpose::Audience;
         Self {
             script,
             budget,
             entry,
             machine,
-            watch,
-            answers: Vec::new(),
-            choices: Vec::new(),
-            branches: Vec::new(),
-            pending: None,
-            tells_decisions: evaluates == Purpose::Audience
-                && script.outline(entry).first_decide.is_some(),
-            library_move: None,
-            cover: None,
+            tells_decisions: has_audience && script.outline(entry).first_decide.is_some(),
+            speaks: has_audience && script.staging(entry).is_some(),
+            progress: Progress::default(),
         }
-    }
-
-    pub(crate) fn perform(
-        &mut self,
-        spectator: &mut dyn Spectator,
-        audience: &mut dyn Audience,
-    ) -> Performance {
-        self.perform_until(spectator, audience, &|_, _| false)
     }
 
     /// Ends early, as passed, at an event that `is_far_enough`.
@@ -82,27 +90,58 @@ impl<'a> Performer<'a> {
         audience: &mut dyn Audience,
         is_far_enough: &dyn Fn(&Self, &Event) -> bool,
     ) -> Performance {
-        if audience.wants_steps() && !self.opens_with_a_deck() {
-            self.tell(Draft::of_new_deck(), audience);
-        }
-        let (verdict, error) = loop {
-            let ending = match self.advance(audience) {
-                Some(event) if is_far_enough(self, &event) => Some((Verdict::Passed, None)),
-                Some(event) => self.handle(event, spectator, audience),
+        let conclusion = loop {
+            let pause = match self.advance(audience) {
+                Some(event) if is_far_enough(self, &event) => break (Verdict::Passed, None),
+                Some(event) => self.handle(event, spectator.skips_failing_patter(), audience),
                 None => None,
             };
-            if let Some(ending) = ending {
-                break ending;
+            match pause {
+                Some(Pause::Choice(fork)) => match spectator.answer(&self.prompt(fork)) {
+                    Ok(answer) => self.take(fork, answer),
+                    Err(error) => break Self::stopped_by(error),
+                },
+                Some(Pause::End(conclusion)) => break conclusion,
+                None => {}
             }
         };
+        self.conclude(conclusion, audience)
+    }
+
+    /// Runs one instruction, for an audience that wants steps.
+    pub(super) fn proceed(&mut self, audience: &mut dyn Audience) -> Option<Pause> {
+        let event = self.advance(audience)?;
+        self.handle(event, false, audience)
+    }
+
+    pub(super) fn suspended(&self) -> Suspended {
+        Suspended(self.machine.state.clone(), self.progress.clone())
+    }
+
+    /// Takes up another performance, and leaves this one in its place.
+    pub(super) fn exchange(&mut self, Suspended(state, progress): &mut Suspended) {
+        std::mem::swap(&mut self.machine.state, state);
+        std::mem::swap(&mut self.progress, progress);
+    }
+
+    pub(super) fn stopped_by(error: Diagnostic) -> Conclusion {
+        let is_undecided = error.code == Code::Undecided;
+        (if is_undecided { Verdict::Undecided } else { Verdict::Error }, Some(error))
+    }
+
+    pub(super) fn conclude(
+        &mut self,
+        (verdict, error): Conclusion,
+        audience: &mut dyn Audience,
+    ) -> Performance {
         audience.notice_the_end(&self.machine);
         Performance {
             verdict,
             diagnostics: error.into_iter().collect(),
             table: self.machine.view(),
-            choices: std::mem::take(&mut self.choices),
+            choices: std::mem::take(&mut self.progress.choices),
             replay: replay::token(
-                &self.answers,
+                &self.progress.answers,
                 self.machine.aside_under_way() == Some(Purpose::Audience),
             ),
             unjudged: self.unjudged(),
@@ -123,12 +162,16 @@ impl<'a> Performer<'a> {
     }
 
     pub(crate) fn answers(&self) -> &[Answer] {
-        &self.answers
+        &self.progress.answers
     }
 
     /// For each choice, the source of the branch that it took, if it is that of an `either`.
     pub(crate) fn branches(&self) -> &[Option<Span>] {
-        &self.branches
+        &self.progress.branches
+    }
+
+    pub(super) fn is_staged(&self) -> bool {
+        self.script.staging(self.entry).is_some()
     }
 
     fn opens_with_a_deck(&self) -> bool {
@@ -137,11 +180,17 @@ impl<'a> Performer<'a> {
 
     fn advance(&mut self, audience: &mut dyn Audience) -> Option<Event> {
         let wants_steps = audience.wants_steps();
+        let has_begun = std::mem::replace(&mut self.progress.has_begun, true);
+        if !has_begun && wants_steps && !self.opens_with_a_deck() {
+            self.tell(Draft::of_new_deck(), audience);
+        }
         if audience.wants_instructions() {
             if audience.has_seen_enough(&self.machine) {
                 return Some(Event::End);
             }
-        } else if !wants_steps && !self.tells_decisions && self.pending.is_none() {
+        } else if !(wants_steps || self.tells_decisions || self.speaks)
+            && self.progress.pending.is_none()
+        {
             return Some(self.machine.run());
         }
         let is_output = matches!(
@@ -149,34 +198,62 @@ impl<'a> Performer<'a> {
             Instruction::Say(_) | Instruction::Show(_) | Instruction::Explain
         );
         let decided = self.tells_decisions.then(|| decided(&self.machine, self.script)).flatten();
-        if wants_steps && (is_output || self.pending.is_some() || decided.is_some()) {
+        if wants_steps && (is_output || self.progress.pending.is_some() || decided.is_some()) {
             audience.notice(Happening::Within(self.own_rounds().collect()));
         }
-        let answer = self.pending.as_ref().and(self.answers.last());
+        let answer = self.progress.pending.as_ref().and(self.progress.answers.last());
         let staging = self.script.staging(self.entry);
-        let draft = (wants_steps && self.library_move.is_none())
-            .then(|| Draft::of_move(&self.machine, answer, self.script, staging))
+        let draft = (wants_steps && self.progress.library_move.is_none())
+            .then(|| Draft::of_move(&self.machine, answer, self.script, staging, audience.viewer()))
             .flatten();
+        if wants_steps || self.speaks {
+            self.put_into_words();
+        }
         if let Some(event) = self.machine.step() {
             return Some(event);
         }
         decided.into_iter().for_each(|decided| audience.notice(Happening::Decided(decided)));
-        if let Some((fork, mut choice)) = self.pending.take() {
+        if let Some((fork, mut choice)) = self.progress.pending.take() {
             if !fork.is_choice() {
                 choice.value = evidence::card_list(&self.machine.mixed_cards());
             }
             audience.notice(Happening::Chose(choice.clone()));
-            self.choices.push(choice);
+            self.progress.choices.push(choice);
         }
-        match draft.or(self.library_move.take())? {
-            draft if draft.goes_on(&self.machine) => self.library_move = Some(draft),
+        match draft.or(self.progress.library_move.take())? {
+            draft if draft.goes_on(&self.machine) => self.progress.library_move = Some(draft),
             draft => self.tell(draft, audience),
         }
         None
     }
 
+    /// A string has lost its cards and lists by the time that it is said, so they are worded as it
+    /// is put together.
+    fn put_into_words(&mut self) {
+        let machine = &self.machine;
+        let plain = |&part| machine.settled(machine.read(part)).continue_value();
+        let words = match machine.instruction() {
+            Instruction::Text { parts, .. } => {
+                let parts = || parts.iter().filter_map(plain);
+                (parts().map(|part| part.to_string()).collect(), spoken_text(parts()))
+            }
+            Instruction::Say(text) if let Some(said) = plain(text) => {
+                (said.to_string(), spoken(&said))
+            }
+            _ => return,
+        };
+        if words.0 != words.1 {
+            self.progress.last_text = words;
+        }
+    }
+
+    fn spoken(&self, text: &str) -> String {
+        let (latest, words) = &self.progress.last_text;
+        if text == latest { words.clone() } else { text.to_owned() }
+    }
+
     fn tell(&mut self, draft: Draft, audience: &mut dyn Audience) {
-        for step in draft.finish(self.cover.take(), &self.machine) {
+        for step in draft.finish(self.progress.cover.take(), &self.machine, audience.viewer()) {
             if !audience.wants_steps() || self.budget.exhausted().is_some() {
                 break;
             }
@@ -189,13 +266,13 @@ impl<'a> Performer<'a> {
     }
 
     /// The calls under way, and the instruction that has just been completed.
-    fn last_position(&self) -> impl Iterator<Item = Pc> {
+    pub(super) fn last_position(&self) -> impl Iterator<Item = Pc> {
         let mut position: Vec<Pc> = self.machine.state.position().collect();
         position.last_mut().into_iter().for_each(|pc| *pc -= 1);
         position.into_iter()
     }
 
-    fn just_done(&self) -> Span {
+    pub(super) fn just_done(&self) -> Span {
         self.script.own_statement(self.last_position())
     }
 
@@ -203,7 +280,7 @@ impl<'a> Performer<'a> {
         self.script.program().directions.actor(self.last_position())
     }
 
-    fn last_cue(&self) -> Option<Cue> {
+    pub(super) fn last_cue(&self) -> Option<Cue> {
         self.script.program().directions.cue(self.machine.state.pc() - 1)
     }
 
@@ -214,24 +291,24 @@ impl<'a> Performer<'a> {
 
     /// Within a secret, the outer cover stands, or the silence.
     fn begin_secret(&mut self, cover: String) {
-        self.library_move.iter_mut().for_each(Draft::make_secret);
+        self.progress.library_move.iter_mut().for_each(Draft::make_secret);
         if !self.last_actor().is_hidden_from_the_audience() {
-            self.cover = Some(cover);
+            self.progress.cover = Some(cover);
         }
     }
 
     fn let_see(&mut self, cue: Cue, audience: &mut dyn Audience) {
         let statement = self.script.program().site(self.machine.state.pc() - 1).statement;
         let is_in_the_library = self.script.sources()[statement.file].role == Role::Library;
-        if is_in_the_library && self.script.staging(self.entry).is_none() {
+        if is_in_the_library && !self.is_staged() {
             return;
         }
         let by = (self.just_done(), self.last_actor());
         let seen = sights::seen(cue, by, &self.machine, self.script);
-        match &mut self.library_move {
+        match &mut self.progress.library_move {
             Some(draft) => draft.add(seen),
             None if audience.wants_steps() => {
-                self.tell(Draft::of_sight(seen, &self.machine), audience)
+                self.tell(Draft::of_sight(seen, &self.machine, audience.viewer()), audience)
             }
             None => seen.sight.in_public(seen.span).into_iter().for_each(|it| audience.notice(it)),
         }
@@ -240,17 +317,15 @@ impl<'a> Performer<'a> {
     fn handle(
         &mut self,
         event: Event,
-        spectator: &mut dyn Spectator,
+        skips_patter: bool,
         audience: &mut dyn Audience,
-    ) -> Option<Conclusion> {
-        let skips_patter = spectator.skips_failing_patter();
+    ) -> Option<Pause> {
+        let end = |verdict, error| Some(Pause::End((verdict, error)));
         match event {
-            Event::End => return Some((Verdict::Passed, None)),
+            Event::End => return end(Verdict::Passed, None),
             Event::Exhausted => {
-                return Some((
-                    Verdict::Undecided,
-                    Some(self.located(halted(self.budget), "it had got this far")),
-                ));
+                let error = self.located(halted(self.budget), "it had got this far");
+                return end(Verdict::Undecided, Some(error));
             }
             // An error in a false claim's message must not hide that the claim is false.
             Event::Fault(_)
@@ -262,7 +337,7 @@ impl<'a> Performer<'a> {
                 self.machine.abandon_aside()
             }
             Event::Fault(fault) if fault.is_error() => {
-                return Some((Verdict::Error, Some(self.located((*fault).into(), "here"))));
+                return end(Verdict::Error, Some(self.located((*fault).into(), "here")));
             }
             Event::Fault(fault) => return self.failure((*fault).into(), Vec::new()),
             Event::Refuted => {
@@ -270,17 +345,16 @@ impl<'a> Performer<'a> {
                 return self.failure(error, marked);
             }
             Event::Round => {
-                let position = self.watch.repeats(&mut self.machine, self.script.program())?;
+                let position =
+                    self.progress.watch.repeats(&mut self.machine, self.script.program())?;
                 let scene = Scene { table: self.machine.view(), marked: Vec::new() };
-                return Some((
+                let error = endless_loop(&position, self.script);
+                return end(
                     Verdict::Failed,
-                    Some(Diagnostic {
-                        scene: Some(scene.into()),
-                        ..endless_loop(&position, self.script)
-                    }),
-                ));
+                    Some(Diagnostic { scene: Some(scene.into()), ..error }),
+                );
             }
-            Event::Fork(fork) => return self.choose(fork, spectator),
+            Event::Fork(fork) => return Some(Pause::Choice(fork)),
             Event::Deduce(_) => {
                 if audience.wants_steps() {
                     audience.notice(Happening::Reached(self.here()));
@@ -291,9 +365,14 @@ impl<'a> Performer<'a> {
                 audience.notice(Happening::Reached(self.just_done()))
             }
             Event::Odds(..) | Event::Reach(_) => {}
-            Event::Say(cover) if self.last_cue().is_some() => self.begin_secret(cover),
+            Event::Say(cover) if self.last_cue().is_some() => {
+                self.begin_secret(self.spoken(&cover))
+            }
             Event::Show(_) if let Some(cue) = self.last_cue() => self.let_see(cue, audience),
-            Event::Say(text) => audience.notice(Happening::Said { span: self.just_done(), text }),
+            Event::Say(text) => {
+                let (span, spoken) = (self.just_done(), self.spoken(&text));
+                audience.notice(Happening::Said { span, text, spoken })
+            }
             Event::Show(shown) => {
                 audience.notice(Happening::Shown { span: self.just_done(), shown: *shown })
             }
@@ -317,27 +396,25 @@ impl<'a> Performer<'a> {
         None
     }
 
-    fn choose(&mut self, fork: Fork, spectator: &mut dyn Spectator) -> Option<Conclusion> {
-        let prompt = Prompt::new(fork, &self.machine, self.script, self.budget);
-        let answer = match spectator.answer(&prompt) {
-            Ok(answer) => answer,
-            Err(it) if it.code == Code::Undecided => return Some((Verdict::Undecided, Some(it))),
-            Err(error) => return Some((Verdict::Error, Some(error))),
-        };
-        self.branches.push(prompt.branch(&answer));
-        self.pending = Some((fork, prompt.into_choice(&answer)));
-        self.answers.push(answer.clone());
-        self.machine.answer(answer);
-        self.watch = LoopWatch::default();
-        None
+    pub(super) fn prompt(&self, fork: Fork) -> Prompt<'_> {
+        Prompt::new(fork, &self.machine, self.script, self.budget)
     }
 
-    fn failure(&self, error: Diagnostic, marked: Vec<usize>) -> Option<Conclusion> {
+    /// Answers the choice at hand.
+    pub(super) fn take(&mut self, fork: Fork, answer: Answer) {
+        let prompt = self.prompt(fork);
+        let (branch, choice) = (prompt.branch(&answer), prompt.into_choice(&answer));
+        self.progress.branches.push(branch);
+        self.progress.pending = Some((fork, choice));
+        self.progress.answers.push(answer.clone());
+        self.progress.watch = LoopWatch::default();
+        self.machine.answer(answer);
+    }
+
+    fn failure(&self, error: Diagnostic, marked: Vec<usize>) -> Option<Pause> {
         let scene = Some(Box::new(Scene { table: self.machine.view(), marked }));
-        Some((
-            Verdict::Failed,
-            Some(Diagnostic { scene, ..self.located(error, "this can't be done") }),
-        ))
+        let error = Diagnostic { scene, ..self.located(error, "this can't be done") };
+        Some(Pause::End((Verdict::Failed, Some(error))))
     }
 
     fn located(&self, error: Diagnostic, here: &str) -> Diagnostic {

@@ -6,7 +6,7 @@ use crate::base::budget::Budget;
 use crate::cards::{Actor, Face};
 use crate::compile::{Instruction, Move, Pc};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::machine::{Answer, Fork, Machine, Ways, halted};
+use crate::machine::{Answer, Fork, Machine, Value, Ways, halted};
 use crate::outcome::{Choice, ChoiceKind};
 use crate::script::Script;
 use crate::syntax::fold_name;
@@ -21,7 +21,7 @@ pub(crate) struct Prompt<'a> {
     pub(crate) actor: Actor,
     pub(crate) name: String,
     pub(crate) fork: Fork,
-    machine: &'a Machine<'a>,
+    pub(super) machine: &'a Machine<'a>,
     budget: &'a Budget,
 }
 
@@ -71,15 +71,19 @@ impl<'a> Prompt<'a> {
     }
 
     /// Of `pickup any order`, how many piles there are.
-    #[cfg(feature = "playground")]
-    pub(crate) fn piles_to_order(&self) -> Option<usize> {
+    pub(super) fn piles_to_order(&self) -> Option<usize> {
         (self.kind == ChoiceKind::Pickup).then(|| self.machine.table().numbered.len())
     }
 
     /// Whether it asks for the sizes of all the packets of a `cut … into N piles`.
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_of_packets(&self) -> bool {
+    pub(super) fn is_of_packets(&self) -> bool {
         self.machine.packets_cut(0).is_some()
+    }
+
+    /// What a way of a `choose`, or of an `any`, takes from its list.
+    pub(super) fn entry(&self, way: u64) -> Option<Value> {
+        let &Instruction::Choose { list, .. } = self.machine.instruction() else { return None };
+        self.machine.entry(self.machine.read(list), way as usize)
     }
 
     /// A way's value, as `choices` gives it.
@@ -97,10 +101,9 @@ impl<'a> Prompt<'a> {
                 )
             }
             (_, _, Answer::Order(_)) => String::new(),
-            (_, &Instruction::Choose { list, .. }, &Answer::Way(way)) => machine
-                .entry(machine.read(list), way as usize)
-                .map(|entry| machine.describe(&entry))
-                .unwrap_or_default(),
+            (_, Instruction::Choose { .. }, &Answer::Way(way)) => {
+                self.entry(way).map(|entry| machine.describe(&entry)).unwrap_or_default()
+            }
             (ChoiceKind::Decide, _, &Answer::Way(way)) => {
                 machine.decided(way as usize).map(|it| machine.describe(&it)).unwrap_or_default()
             }
@@ -122,13 +125,8 @@ impl<'a> Prompt<'a> {
 
     /// The `home` of each card on the table that an answer to a `choose` picks.
     pub(crate) fn homes(&self, answer: &Answer) -> Vec<usize> {
-        let machine = self.machine;
-        match (machine.instruction(), answer) {
-            (&Instruction::Choose { list, .. }, &Answer::Way(way)) => machine
-                .entry(machine.read(list), way as usize)
-                .map_or_else(Vec::new, |entry| machine.homes_in(&entry)),
-            _ => Vec::new(),
-        }
+        let entry = if let Answer::Way(way) = *answer { self.entry(way) } else { None };
+        entry.map_or_else(Vec::new, |entry| self.machine.homes_in(&entry))
     }
 
     /// The way that a person means by some text, however they spell a card or space a list.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-use super::{Prompt, Spectator};
+use super::{Participant, Prompt, Spectator};
 use crate::base::varint::{Reader, Writer};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::Answer;
@@ -98,5 +98,13 @@ impl<S: Spectator> Spectator for Continued<S> {
 
     fn skips_failing_patter(&self) -> bool {
         !self.replay.ends_in_patter
+    }
+
+    fn participant(&mut self) -> Option<&mut dyn Participant> {
+        self.next.participant()
+    }
+
+    fn has_answer_for(&self, _: &Prompt) -> bool {
+        !self.replay.answers.is_empty()
     }
 }

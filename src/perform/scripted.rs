@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Prompt, Spectator};
+use super::{Participant, Prompt, Spectator};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::Answer;
 use crate::syntax::fold_name;
@@ -39,11 +39,19 @@ impl<S: Spectator> Spectator for Scripted<S> {
             .help(format!("give {}", prompt.ways_in_words()))
         })
     }
+
+    fn participant(&mut self) -> Option<&mut dyn Participant> {
+        self.next.participant()
+    }
+
+    fn has_answer_for(&self, prompt: &Prompt) -> bool {
+        self.unused.iter().any(|(name, _)| fold_name(name) == prompt.name)
+    }
 }
 
 impl Prompt<'_> {
     /// "1, 2, 3 … 51".
-    pub(crate) fn ways_in_words(&self) -> String {
+    fn ways_in_words(&self) -> String {
         const FEW: u64 = 12;
         let first = |count| (0..count).map(|way| self.describe(way)).join(", ");
         match self.ways() {

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::narration::{faces, pile_in_words, sentence, verb_ending};
+use super::narration::{Voice, faces, pile_in_words};
 use crate::cards::{Actor, PileView, TableView};
 use crate::compile::{Cards, Cue, Operand};
 use crate::diagnostic::Span;
 use crate::machine::{Machine, Value};
-use crate::outcome::{Sight, SightKind};
+use crate::outcome::{Sight, SightKind, Viewer};
 use crate::script::Script;
 use crate::syntax::tree::Learning;
 
@@ -35,11 +35,11 @@ pub(super) fn seen(
     let cards = cards_in(value, kind == SightKind::Displayed, machine);
     let value = machine.read(value);
     let value = machine.summary(&machine.cards_of(value).unwrap_or_else(|| value.clone()));
-    // Nobody asks or displays in secret, and the answer is the spectator's.
+    // The answer is the spectator's, and only the performer can fake a display.
     let actor = match kind {
         SightKind::Noted => actor,
         SightKind::Told => Actor { is_spectator: true, is_secret: false },
-        SightKind::Displayed => Actor { is_secret: false, ..actor },
+        SightKind::Displayed => Actor { is_secret: actor.is_hidden_from_the_audience(), ..actor },
     };
     let name = script.sources().text(name).to_owned();
     Seen { span, actor, sight: Sight { kind, value, cards }, name }
@@ -70,23 +70,36 @@ pub(super) fn what(sight: &Sight) -> String {
     }
 }
 
-/// The step's words, and the same for spectators.
-pub(super) fn in_words(seen: &Seen, table: &TableView) -> (String, String) {
+/// A viewer's words leave out what is seen.
+pub(super) fn in_words(seen: &Seen, table: &TableView, viewer: Option<Viewer>) -> String {
     let Seen { actor, sight, name, .. } = seen;
-    let (s, what) = (verb_ending(*actor), what(sight));
-    let open = Actor { is_secret: false, ..*actor };
-    let words = match sight.kind {
-        SightKind::Told => sentence(open, &format!("answers: {what}")),
-        SightKind::Displayed => sentence(open, &format!("display{s} {what}")),
-        SightKind::Noted => {
-            let place = place_of(sight, table);
+    let voice = Voice { actor: Actor { is_secret: false, ..*actor }, viewer };
+    let (s, place) = (voice.ending(), place_of(sight, table));
+    let is_own = viewer.is_none() || viewer == Some(Viewer::Performer) && !actor.is_spectator;
+    let cards = match &sight.cards {
+        pile if !pile.name.is_empty() => pile_in_words(pile).replace('_', " "),
+        pile if pile.cards.len() == 1 => "a card".to_owned(),
+        _ => "the cards".to_owned(),
+    };
+    let phrase = match sight.kind {
+        SightKind::Told => format!("answer{s}"),
+        SightKind::Displayed if viewer.is_none() => {
+            return voice.sentence(&format!("display{s} {}", what(sight)));
+        }
+        SightKind::Displayed => format!("show{s} {cards}"),
+        SightKind::Noted if is_own => {
             let verb = if actor.is_hidden_from_the_audience() { "glimpse" } else { "note" };
-            let phrase = format!("{verb}{s} {}", place.clone().unwrap_or(format!("“{name}”")));
-            let public = format!("look{s} at {}", place.as_deref().unwrap_or("the cards"));
-            return (sentence(open, &format!("{phrase}: {what}")), sentence(open, &public));
+            format!("{verb}{s} {}", place.unwrap_or(format!("“{name}”")))
+        }
+        SightKind::Noted if sight.cards.cards.is_empty() && actor.is_spectator => {
+            format!("note{s}")
+        }
+        SightKind::Noted => {
+            format!("look{s} at {}", place.filter(|_| actor.is_spectator).unwrap_or(cards))
         }
     };
-    (words.clone(), words)
+    let what = viewer.is_none().then(|| format!(": {}", what(sight)));
+    voice.sentence(&phrase) + &what.unwrap_or_default()
 }
 
 /// "the bottom card of the deck", if the sight is of one card.

@@ -1,6 +1,6 @@
 //! The input of a performance.
 
-use super::Prompt;
+use super::{Participant, Prompt};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Answer;
 
@@ -12,6 +12,17 @@ pub(crate) trait Spectator {
     /// A replay must get to the failure that the check reported, which comes before any of the
     /// patter.
     fn skips_failing_patter(&self) -> bool {
+        false
+    }
+
+    /// The person who plays the part, if one does. [`Self::answer`] then gets only the choices
+    /// that they pass or don't make.
+    fn participant(&mut self) -> Option<&mut dyn Participant> {
+        None
+    }
+
+    /// Whether this choice was fixed beforehand, so that no participant makes it.
+    fn has_answer_for(&self, _: &Prompt) -> bool {
         false
     }
 }

@@ -1,20 +1,18 @@
 //! Makes the instructions of a performance into steps, each with who does it and who sees it.
 
-use super::narration::{Narrator, sentence, verb_ending};
+use super::narration::{Narrator, Voice};
 use super::sights::{self, Seen};
 use crate::cards::table::Table;
 use crate::compile::{Cards, Instruction, Move, Operand};
 use crate::diagnostic::Role;
 use crate::machine::{Answer, Machine, Value};
 use crate::manual;
-use crate::outcome::{Staging, Step};
+use crate::outcome::{Staging, Step, Viewer};
 use crate::script::Script;
 use crate::syntax::tree::Pickup;
 
-/// What is told of a secret that has no cover.
-const UNSEEN: &str = "The performer goes on";
-
 /// A step that is under way. It has no table yet.
+#[derive(Clone)]
 pub(super) struct Draft {
     step: Step,
     /// How many calls were under way when it began.
@@ -38,6 +36,7 @@ impl Draft {
         answer: Option<&Answer>,
         script: &Script,
         staging: Option<&Staging>,
+        viewer: Viewer,
     ) -> Option<Self> {
         let (program, instruction) = (script.program(), machine.instruction());
         let topic = match *instruction {
@@ -51,15 +50,16 @@ impl Draft {
             _ => return None,
         };
         let actor = program.directions.actor(machine.state.position());
-        let words = |is_public| {
-            let narrator = Narrator { machine, answer, actor, is_public };
+        let words = |viewer| {
+            let voice = Voice { actor, viewer };
+            let narrator = Narrator { machine, answer, voice, is_staged: staging.is_some() };
             let phrase = match (topic, instruction) {
                 (Some(topic), Instruction::Call { arguments, .. }) => {
                     narrator.library_move(topic, arguments)
                 }
                 _ => narrator.instruction()?,
             };
-            Some(sentence(actor, &phrase))
+            Some(voice.sentence(&phrase))
         };
         let is_named = |&(place, list): &(usize, Operand)| {
             let statement = program.site(machine.state.pc()).statement;
@@ -73,8 +73,15 @@ impl Draft {
         let step = Step {
             span: script.own_statement(machine.state.position()),
             actor,
-            words: words(false)? + how,
-            public_words: words(true)? + how,
+            words: words(None)? + how,
+            public_words: words(Some(viewer))?,
+            deals: matches!(
+                action,
+                Some(Move::DealPiles { .. } | Move::DealTo { .. } | Move::Layout { .. })
+            ),
+            is_a_false_deal: !actor.is_secret
+                && topic
+                    .is_some_and(|it| ["second_deal", "bottom_deal", "glide"].contains(&it.name)),
             is_untraceable: topic.is_none() && matches!(action, None | Some(Move::Shuffle { .. })),
             new_deck: matches!(instruction, Instruction::Deck(_)),
             ..Step::default()
@@ -85,8 +92,10 @@ impl Draft {
         Some(Self { step, depth: machine.state.position().count(), stacking })
     }
 
-    pub(super) fn of_sight(seen: Seen, machine: &Machine) -> Self {
-        let (words, public_words) = sights::in_words(&seen, &machine.view());
+    pub(super) fn of_sight(seen: Seen, machine: &Machine, viewer: Viewer) -> Self {
+        let table = machine.view();
+        let [words, public_words] =
+            [None, Some(viewer)].map(|it| sights::in_words(&seen, &table, it));
         let Seen { span, actor, sight, .. } = seen;
         let sight = Some(sight.into());
         let step = Step { span, actor, sight, words, public_words, ..Step::default() };
@@ -113,33 +122,31 @@ impl Draft {
         self,
         cover: Option<String>,
         machine: &'a Machine,
+        viewer: Viewer,
     ) -> impl Iterator<Item = Step> + 'a {
         let Self { mut step, stacking, .. } = self;
         step.rounds = machine.rounds();
         let (mut table, moves) = stacking.unwrap_or_default();
-        let (outline, s) = (step.clone(), verb_ending(step.actor));
+        let (outline, mut cover) = (step.clone(), cover.filter(|_| step.actor.is_secret));
         let stacking = moves.into_iter().map(move |(upper, lower)| {
             table.stack(upper, lower);
-            let words = sentence(outline.actor, &format!("move{s} pile {upper} onto pile {lower}"));
+            let [words, public_words] = [None, Some(viewer)].map(|viewer| {
+                let voice = Voice { actor: outline.actor, viewer };
+                voice.sentence(&format!("move{} pile {upper} onto pile {lower}", voice.ending()))
+            });
             let table = machine.view_of(&table);
-            Step { public_words: words.clone(), words, table, ..outline.clone() }
+            Step { public_words, words, table, ..outline.clone() }
         });
         let last = std::iter::once_with(move || Step { table: machine.view(), ..step });
-        let mut cover = cover;
-        stacking.chain(last).map(move |step| covered(step, cover.take()))
+        stacking.chain(last).map(move |step| Step { cover: cover.take(), ..step })
     }
-}
-
-fn covered(mut step: Step, cover: Option<String>) -> Step {
-    if step.actor.is_hidden_from_the_audience() {
-        step.public_words = cover.clone().unwrap_or_else(|| UNSEEN.to_owned());
-        step.is_untraceable |= step.sight.is_none() || cover.is_some();
-    }
-    Step { cover: cover.filter(|_| step.actor.is_secret), ..step }
 }
 
 /// The operands that may name cards, each with its place as [`Staging::named_cards`] has it.
-fn cards_given(instruction: &Instruction, topic: Option<&manual::Topic>) -> Vec<(usize, Operand)> {
+pub(super) fn cards_given(
+    instruction: &Instruction,
+    topic: Option<&manual::Topic>,
+) -> Vec<(usize, Operand)> {
     let given = match instruction {
         Instruction::Call { arguments, .. } => {
             let parameters = topic.into_iter().flat_map(manual::Topic::parameters);

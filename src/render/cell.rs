@@ -1,6 +1,7 @@
 //! One card as text: `[ Q♠]` face down, ` Q♠ ` face up, and a star after a marked one.
 //! A back that is not plain follows the face: `[Q♠/blue]`, ` A♠/K♥ `.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use textwrap::core::display_width;
 
@@ -71,7 +72,13 @@ fn label(card: &CardView) -> String {
         None if face == Face::JOKER => "Jkr".to_owned(),
         None => face.with_symbol(),
     };
-    side(card.face) + &card.back.map(|back| format!("/{}", side(back))).unwrap_or_default()
+    // Someone who sees only a back is given a blank face.
+    [Some(card.face), card.back]
+        .into_iter()
+        .flatten()
+        .map(side)
+        .filter(|it| !it.is_empty())
+        .join("/")
 }
 
 /// Playing cards all get the room of a ten, so that pictures of one pack line up.

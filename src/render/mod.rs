@@ -15,6 +15,8 @@ pub(crate) mod json;
 #[cfg(feature = "cli")]
 mod junit;
 mod mean;
+#[cfg(feature = "cli")]
+mod moments;
 #[cfg(any(feature = "cli", feature = "playground"))]
 pub(crate) mod page;
 mod performance;
@@ -33,6 +35,8 @@ pub(crate) use diagnostic::{diagnostic, diagnostics};
 pub(crate) use drawing::{draw_pile, draw_table};
 #[cfg(feature = "cli")]
 pub(crate) use junit::junit;
+#[cfg(feature = "cli")]
+pub(crate) use moments::{Telling, is_a_menu, question, ways_in_words};
 pub(crate) use performance::{afterword, happening};
 pub(crate) use proof::{proof, replays};
 pub(crate) use stats::stats;

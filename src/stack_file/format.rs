@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::base::limits::FILE_BYTES;
-use crate::cards::Face;
+use crate::cards::{CardView, Face};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// The one key of a JSON object that is a card with a word. A bare word may be a misprinted card.
@@ -76,4 +76,12 @@ pub(crate) fn write(faces: &[Face], format: Format) -> Result<String, Diagnostic
         );
     }
     Ok(text)
+}
+
+/// A stack file has only faces.
+pub(crate) fn lost_backs(deck: &[CardView]) -> Option<Diagnostic> {
+    deck.iter().any(|card| card.back.is_some()).then(|| {
+        Diagnostic::warning(Code::UnwritableFile, "the saved deck has the faces, but not the backs")
+            .help("after `deck from`, `deck backed(deck, \"red\")` gives the cards a back again")
+    })
 }

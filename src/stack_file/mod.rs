@@ -24,7 +24,7 @@ mod table;
 
 use std::path::Path;
 
-pub(crate) use format::{Format, write};
+pub(crate) use format::{Format, lost_backs, write};
 pub(crate) use listing::Stack;
 use names::LISTED;
 use piece::{File, Piece};

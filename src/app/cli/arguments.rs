@@ -38,7 +38,8 @@ pub(super) enum Command {
 Examples:
   patter run my.trick --trace                   See the table after each step
   patter run my.trick --choose n=7 --seed 1     Fix the spectator's choices
-  patter run my.trick --ask                     Rehearse, and make the choices yourself
+  patter run my.trick --ask                     Have the trick done to you
+  patter run my.trick --rehearse                Perform it yourself, and be tested
   patter run -e 'faro out' --save-deck my.txt   Keep the resulting order")]
     Run(RunCall),
 
@@ -124,9 +125,12 @@ pub(super) struct RunCall {
     /// Fix a free choice; each is used once, in order
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
     pub(super) choose: Vec<(String, String)>,
-    /// Rehearse: ask for each `choose`, `either` and free cut
+    /// Be the spectator: see what they see, make their choices and answer the questions
     #[arg(long)]
     pub(super) ask: bool,
+    /// Be the performer: supply all that the script works out, for a score
+    #[arg(long, conflicts_with_all = ["ask", "replay", "choose", "trace", "save_deck", "html", "json"])]
+    pub(super) rehearse: bool,
     /// Tell each step, and draw the table after it
     #[arg(long)]
     pub(super) trace: bool,

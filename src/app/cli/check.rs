@@ -50,7 +50,9 @@ fn check_once(call: &CheckCall, disk: &Disk) -> Verdict {
                 .map_or(Ok(()), |path| write_page(call, path, &script, entry, &proof));
             tell(call, proof, written.err(), script.sources(), elapsed)
         }
-        Err(Rejected { verdict, sources, diagnostics }) => {
+        Err(mut rejected) => {
+            super::stale_page::replace(call.html.as_deref(), &mut rejected);
+            let Rejected { verdict, sources, diagnostics } = rejected;
             tell(call, Proof { diagnostics, ..Proof::new(verdict) }, None, &sources, elapsed)
         }
     }

@@ -8,40 +8,52 @@ use itertools::Itertools;
 
 use super::arguments::RunCall;
 use super::ask::Asker;
+use super::console::Console;
 use super::errors::{bad_option, complain};
 use super::load::{rejected, spare_scripts};
+use super::rehearse::rehearse;
 use super::run_output::RunOutput;
+use super::stale_page;
+use crate::app::cribs;
 use crate::app::host::{self, Allowance, Disk, Stream};
 use crate::base::budget::Budget;
 use crate::base::wording::counted;
 use crate::cards::{Face, named_stack};
 use crate::diagnostic::{Code, Diagnostic, Sources};
-use crate::outcome::{Performance, Verdict};
-use crate::perform::{Answer, Prompt, Random, Replay, Scripted, Spectator};
+use crate::outcome::{Performance, Verdict, Viewer};
+use crate::perform::{Answer, Participant, Prompt, Random, Replay, Scripted, Spectator};
 use crate::prove;
 use crate::render::page;
 use crate::render::{self, Ink};
 use crate::script::{EntryPoint, Rejected, Script};
-use crate::stack_file::{self, Format};
+use crate::stack_file::{self, Format, lost_backs};
 
 pub(super) fn run(call: &RunCall) -> Result<Verdict, Diagnostic> {
     let outputs = || call.html.iter().chain(&call.save_deck).map(AsRef::as_ref);
     spare_scripts(outputs())?;
     call.save_deck.as_deref().map(deck_format).transpose()?;
-    if call.ask && call.routine.is_on_standard_input() {
-        return Err(bad_option("`--ask` needs standard input for your answers")
+    let in_person =
+        [(call.ask, "--ask"), (call.rehearse, "--rehearse")].into_iter().find(|it| it.0);
+    if let Some((_, flag)) = in_person.filter(|_| call.routine.is_on_standard_input()) {
+        return Err(bad_option(format!("`{flag}` needs standard input for your answers"))
             .help("give the script as a file"));
     }
     let replay = call.replay.as_deref().map(Replay::from_token).transpose()?;
     let disk = Disk::default();
     let performed = call.routine.read(&disk).and_then(|source| {
-        host::supervise(call.limits.or(Allowance::RUN), (!call.ask).then_some("states"), |budget| {
-            let (script, entry) = call.routine.load(source, &disk, budget)?;
-            outputs().try_for_each(|output| disk.spare(output)).map_err(rejected)?;
-            Ok(perform(call, &script, entry, replay, budget))
-        })
+        host::supervise(
+            call.limits.or(Allowance::RUN),
+            in_person.is_none().then_some("states"),
+            |budget| {
+                let (script, entry) = call.routine.load(source, &disk, budget)?;
+                outputs().try_for_each(|output| disk.spare(output)).map_err(rejected)?;
+                Ok(perform(call, &script, entry, replay, budget))
+            },
+        )
     });
-    Ok(performed.unwrap_or_else(|Rejected { verdict, sources, diagnostics }| {
+    Ok(performed.unwrap_or_else(|mut rejected| {
+        stale_page::replace(call.html.as_deref(), &mut rejected);
+        let Rejected { verdict, sources, diagnostics } = rejected;
         tell(call, &Performance::never_begun(verdict, diagnostics), &[], None, &sources)
     }))
 }
@@ -62,34 +74,48 @@ fn perform(
     }
     // Choices after a token's last are random, so a replay needs a fixed seed to be repeatable.
     let seed = call.seed.unwrap_or_else(|| if replay.is_some() { 0 } else { fresh_seed() });
-    let by_chance = Cell::new(false);
-    let asker = call.ask.then(|| Asker::new(sources, budget));
-    let open_choices = OpenChoices { asker, random: Random::seeded(seed), by_chance: &by_chance };
-    let mut output = RunOutput::new(call, sources);
-    let mut performance = match replay {
-        Some(replay) => {
-            prove::run(script, entry, &mut replay.then(open_choices), &mut output, budget)
-        }
-        None => {
-            let mut spectator = Scripted::new(call.choose.clone(), open_choices);
-            let mut performance = prove::run(script, entry, &mut spectator, &mut output, budget);
-            if let (Some((name, value)), Verdict::Passed) =
-                (spectator.unused().first(), performance.verdict)
-            {
-                let error = unused_choice(name, value, &performance);
-                spoil(&mut performance, error);
+    if call.rehearse {
+        return tell(call, &rehearse(script, entry, seed, budget), &[], None, sources);
+    }
+    let (by_chance, is_staged) = (Cell::new(false), script.staging(entry).is_some());
+    let stream = if call.json { Stream::Err } else { Stream::Out };
+    let console = call.ask.then(|| Console::new(Viewer::Spectator, stream, budget));
+    let mut asker = console.map(|console| Asker::new(console, is_staged));
+    let (mut performance, output) = loop {
+        let (random, by_chance) = (Random::seeded(seed), &by_chance);
+        let open = OpenChoices { asker: asker.as_mut().map(|it| it as _), random, by_chance };
+        let mut output = RunOutput::new(call, sources, is_staged);
+        let mut run = |it: &mut dyn Spectator| prove::run(script, entry, it, &mut output, budget);
+        let performance = match replay.clone() {
+            Some(replay) => run(&mut replay.then(open)),
+            None => {
+                let mut spectator = Scripted::new(call.choose.clone(), open);
+                let mut performance = run(&mut spectator);
+                if let (Some((name, value)), Verdict::Passed) =
+                    (spectator.unused().first(), performance.verdict)
+                {
+                    let error = unused_choice(name, value, &performance);
+                    spoil(&mut performance, error);
+                }
+                performance
             }
-            performance
+        };
+        if !asker.as_mut().is_some_and(Asker::retraces) {
+            break (performance, output);
         }
     };
+    // What was found is the method.
+    if call.ask && is_staged {
+        (performance.solution, performance.unjudged) = Default::default();
+    }
     if output.silent && !call.json && performance.verdict == Verdict::Passed {
         Stream::Out.print(&render::draw_table(&performance.table, &[], Stream::Out.style()));
     }
-    if let Err(error) = save(call, &mut performance, output.recorder, sources) {
+    if let Err(error) = save(call, &mut performance, output.recorder, script, entry) {
         spoil(&mut performance, error);
     }
     if call.save_deck.is_some() && performance.verdict == Verdict::Passed {
-        performance.diagnostics.extend(lost_backs(&performance));
+        performance.diagnostics.extend(lost_backs(performance.table.deck()));
     }
     if call.json {
         performance.diagnostics.extend_from_slice(script.warnings());
@@ -104,20 +130,19 @@ fn fresh_seed() -> u64 {
 
 /// Makes the choices that the command line leaves open.
 struct OpenChoices<'a> {
-    asker: Option<Asker<'a>>,
+    asker: Option<&'a mut dyn Participant>,
     random: Random,
     by_chance: &'a Cell<bool>,
 }
 
 impl Spectator for OpenChoices<'_> {
     fn answer(&mut self, prompt: &Prompt) -> Result<Answer, Diagnostic> {
-        if let Some(asker) = &mut self.asker
-            && let Some(answer) = asker.ask(prompt)?
-        {
-            return Ok(answer);
-        }
         self.by_chance.set(true);
         self.random.answer(prompt)
+    }
+
+    fn participant(&mut self) -> Option<&mut dyn Participant> {
+        Some(*self.asker.as_mut()?)
     }
 }
 
@@ -148,21 +173,18 @@ fn deck_format(path: &Path) -> Result<Format, Diagnostic> {
     })
 }
 
-fn lost_backs(performance: &Performance) -> Option<Diagnostic> {
-    performance.table.deck().iter().any(|card| card.back.is_some()).then(|| {
-        Diagnostic::warning(Code::UnwritableFile, "the saved deck has the faces, but not the backs")
-            .help("after `deck from`, `deck backed(deck, \"red\")` gives the cards a back again")
-    })
-}
-
 fn save(
     call: &RunCall,
     performance: &mut Performance,
     recorder: Option<page::Recorder>,
-    sources: &Sources,
+    script: &Script,
+    entry: EntryPoint,
 ) -> Result<(), Diagnostic> {
     if let Some((path, recorder)) = call.html.as_ref().zip(recorder) {
-        host::write_file(path, &page::walkthrough(sources, recorder, performance).to_string())?;
+        let allowance = Allowance { time: Some(cribs::TIME), ..call.limits.or(Allowance::RUN) };
+        let cribs = host::supervise(allowance, None, |it| cribs::for_notes(script, entry, it));
+        let page = page::walkthrough(script.sources(), recorder, performance, &cribs);
+        host::write_file(path, &page.to_string())?;
     }
     if let (Some(path), Verdict::Passed) = (&call.save_deck, performance.verdict) {
         let faces = performance.table.deck().iter().map(|card| card.face).collect_vec();

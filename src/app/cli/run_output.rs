@@ -12,6 +12,7 @@ pub(super) struct RunOutput<'a> {
     call: &'a RunCall,
     sources: &'a Sources,
     screen: Option<(Stream, Style)>,
+    is_staged: bool,
     /// Whether nothing has been said or shown.
     pub(super) silent: bool,
     /// Kept only for JSON.
@@ -20,17 +21,20 @@ pub(super) struct RunOutput<'a> {
 }
 
 impl<'a> RunOutput<'a> {
-    pub(super) fn new(call: &'a RunCall, sources: &'a Sources) -> Self {
-        // JSON has standard output to itself, but someone who traces or rehearses still wants to
-        // watch.
-        let stream = if call.json {
+    pub(super) fn new(call: &'a RunCall, sources: &'a Sources, is_staged: bool) -> Self {
+        let is_played = call.ask && is_staged;
+        // The spectator of a staged routine is told only their own view. JSON has standard output
+        // to itself, but someone who traces or answers still wants to watch.
+        let stream = if is_played && !call.trace {
+            None
+        } else if call.json {
             (call.trace || call.ask).then_some(Stream::Err)
         } else {
             Some(Stream::Out)
         };
         let screen = stream.map(|stream| (stream, stream.style()));
         let recorder = call.html.as_ref().map(|_| Recorder::default());
-        Self { call, sources, screen, silent: true, said: Vec::new(), recorder }
+        Self { call, sources, screen, is_staged, silent: !is_played, said: Vec::new(), recorder }
     }
 }
 
@@ -39,7 +43,13 @@ impl Audience for RunOutput<'_> {
         self.call.trace || self.recorder.is_some()
     }
 
-    fn notice(&mut self, happening: Happening) {
+    fn notice(&mut self, mut happening: Happening) {
+        if let Happening::Said { text, spoken, .. } = &mut happening {
+            self.said.extend(self.call.json.then(|| text.clone()));
+            if self.is_staged {
+                text.clone_from(spoken);
+            }
+        }
         let is_trace_only = !matches!(
             happening,
             Happening::Said { .. } | Happening::Shown { .. } | Happening::Explained { .. }
@@ -58,9 +68,6 @@ impl Audience for RunOutput<'_> {
         {
             stream.print(&render::happening(&shown, self.sources, &[], style));
             self.silent = false;
-        }
-        if let (Happening::Said { text, .. }, true) = (&happening, self.call.json) {
-            self.said.push(text.clone());
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.notice(happening);

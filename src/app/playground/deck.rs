@@ -11,7 +11,7 @@ use crate::outcome::Verdict;
 use crate::perform::{Nobody, Random};
 use crate::prove;
 use crate::script::EntryPoint;
-use crate::stack_file::{self, Format};
+use crate::stack_file::{self, Format, lost_backs};
 
 pub(super) fn save(routine: &Routine, seed: u64, budget: &Budget) -> Value {
     let saved = final_deck(routine, seed, budget).and_then(|deck| {
@@ -35,11 +35,4 @@ fn final_deck(routine: &Routine, seed: u64, budget: &Budget) -> Result<Vec<CardV
         Verdict::Passed => Ok(performance.table.deck().to_vec()),
         _ => Err(refusal("the performance doesn't get to its end")),
     }
-}
-
-fn lost_backs(deck: &[CardView]) -> Option<Diagnostic> {
-    deck.iter().any(|card| card.back.is_some()).then(|| {
-        Diagnostic::warning(Code::UnwritableFile, "the saved deck has the faces, but not the backs")
-            .help("after `deck from`, `deck backed(deck, \"red\")` gives the cards a back again")
-    })
 }

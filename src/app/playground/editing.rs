@@ -26,8 +26,7 @@ pub(super) fn analyse(routine: &Routine, budget: &Budget) -> Value {
     let tokens = analysis.highlights().map(|(bytes, it)| (offsets.units(bytes), class(it)));
     let script = &analysis.sources[FileId::SCRIPT];
     json!({
-        "title": page::title(script),
-        "introduction": page::introduction(script),
+        "heading": page::Heading::of(script),
         "tokens": tokens.collect_vec(),
         "mistakes": mistakes(analysis.diagnostics.clone(), &analysis.sources, &offsets),
     })

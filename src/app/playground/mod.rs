@@ -72,7 +72,8 @@ pub fn reply(request: &str, gauge: Gauge) -> String {
 
 fn answer(Request { routine, seconds, task }: Request, gauge: Gauge) -> Value {
     let time = Duration::try_from_secs_f64(seconds).unwrap_or_default();
-    let new_budget = || budget(time, gauge);
+    let allow = |time| budget(time, gauge);
+    let new_budget = || allow(time);
     let budget = &new_budget();
     match task {
         Task::Catalogue => {
@@ -99,7 +100,7 @@ fn answer(Request { routine, seconds, task }: Request, gauge: Gauge) -> Value {
         Task::Judge => judgement::judge(&routine, budget),
         Task::Table(order) => table::table(&routine, &order, budget),
         Task::Check(order) => report::check(&routine, &order, budget, &new_budget),
-        Task::Perform(order) => report::perform(&routine, &order, budget),
+        Task::Perform(order) => report::perform(&routine, &order, budget, &allow),
         Task::Deck { seed } => deck::save(&routine, seed, budget),
         Task::Play(order) => play::play(&routine, &order, budget),
     }

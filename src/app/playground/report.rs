@@ -1,15 +1,17 @@
 //! A check or a performance, as the walkthrough page shows it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::routine::{Routine, adapt};
+use crate::app::cribs;
 use crate::base::budget::Budget;
 use crate::diagnostic::Sources;
 use crate::outcome::{Performance, Proof, Verdict};
-use crate::perform::{Random, Replay};
+use crate::perform::{Random, Replay, Spectator};
 use crate::prove::{self, Options};
 use crate::render::json as as_json;
 use crate::render::page::{self, Document, Recorder};
@@ -26,6 +28,8 @@ pub(super) struct Check {
 pub(super) struct Perform {
     test: Option<String>,
     seed: u64,
+    /// The token of a performance to give again.
+    replay: Option<String>,
 }
 
 /// The test of that name, or else the body, and whether it is meant to fail.
@@ -63,18 +67,28 @@ pub(super) fn check(
     })
 }
 
-pub(super) fn perform(routine: &Routine, order: &Perform, budget: &Budget) -> Value {
+pub(super) fn perform(
+    routine: &Routine,
+    order: &Perform,
+    budget: &Budget,
+    new_budget: &dyn Fn(Duration) -> Arc<Budget>,
+) -> Value {
     let script = match routine.load(budget) {
         Ok(script) => script,
         Err(rejected) => return of_rejected(rejected),
     };
     let (sources, mut recorder) = (script.sources(), Recorder::default());
     let (entry, must_fail) = entry(&script, order.test.as_deref());
-    let mut random = Random::seeded(order.seed);
-    let mut performance = prove::run(&script, entry, &mut random, &mut recorder, budget);
+    let (mut random, replay) = (Random::seeded(order.seed), order.replay.as_deref());
+    let spectator: &mut dyn Spectator = match replay.map(Replay::from_token) {
+        Some(Ok(replay)) => &mut replay.then(random),
+        _ => &mut random,
+    };
+    let mut performance = prove::run(&script, entry, spectator, &mut recorder, budget);
     let outcome = as_json::performance(&performance, &[], Some(order.seed), sources);
     adapt(&mut performance.diagnostics);
-    let document = page::walkthrough(sources, recorder, &performance);
+    let cribs = cribs::for_notes(&script, entry, &new_budget(cribs::TIME));
+    let document = page::walkthrough(sources, recorder, &performance, &cribs);
     of_document(document, performance.verdict, must_fail, &outcome)
 }
 

@@ -13,6 +13,7 @@ use crate::base::budget::Budget;
 use crate::cards::TableView;
 use crate::diagnostic::{Code, Diagnostic, FileId};
 use crate::outcome::Verdict;
+use crate::perform::as_in_a_book;
 use crate::render::{self, Style, page};
 use crate::script::Rejected;
 
@@ -76,7 +77,7 @@ fn table_after(
     Ok(json!({
         "line": line,
         "picture": page::picture(table, marked),
-        "choices": page::as_in_a_book(&render::brief::choices(&performance.choices)),
+        "choices": as_in_a_book(&render::brief::choices(&performance.choices)),
         "isCounterexample": is_counterexample,
         "latest": latest.map(|at| answer(&tried[at], at, &insertion, &stop)).collect_vec(),
         "trouble": error.map(trouble),

@@ -1,12 +1,9 @@
 //! What is typed at Try a move, as statements. A value is shown, as at the REPL.
 
-use std::ops::Range;
-
 use itertools::Itertools;
 
 use super::routine::Routine;
-use crate::app::classify::{declared_moves, is_only_comments, is_value, looks_into_the_deck};
-use crate::syntax::{TokenKind, tokens};
+use crate::app::classify::{declared_moves, is_value, parts, with_looks_shown};
 
 #[derive(Clone)]
 pub(super) struct Tried {
@@ -30,44 +27,6 @@ impl Tried {
     pub(super) fn statement(&self) -> String {
         if self.only_looks { format!("show {}", self.text) } else { self.text.clone() }
     }
-}
-
-/// Between the semicolons that are in no block.
-fn parts(entry: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    let ends = separators(entry).into_iter().filter(move |sign| {
-        depth += i32::from(&entry[sign.clone()] == "{") - i32::from(&entry[sign.clone()] == "}");
-        depth == 0 && &entry[sign.clone()] == ";"
-    });
-    let ends = itertools::chain!(Some(0..0), ends, Some(entry.len()..entry.len()));
-    let parts = ends.tuple_windows().map(|(one, next)| entry[one.end..next.start].trim());
-    parts.filter(|part| !is_only_comments(part))
-}
-
-/// Within a block too, `deck[1]` must not lay a deck of one card.
-fn with_looks_shown(statement: &str) -> String {
-    let mut text = statement.to_owned();
-    for (next, one) in separators(statement).into_iter().rev().tuple_windows() {
-        let inner = statement[one.end..next.start].trim_start();
-        if looks_into_the_deck(inner) {
-            text.insert_str(next.start - inner.len(), "show ");
-        }
-    }
-    text
-}
-
-/// Each `;` and each brace of a block. A value in a string has braces too, and more text after it.
-fn separators(text: &str) -> Vec<Range<usize>> {
-    let (tokens, mut signs) = (tokens(text), Vec::new());
-    for (at, (bytes, _)) in tokens.iter().enumerate().filter(|(_, it)| it.1 != TokenKind::Text) {
-        let is_before_text = tokens.get(at + 1).is_some_and(|next| next.1 == TokenKind::Text);
-        match &text[bytes.clone()] {
-            "}" if is_before_text => _ = signs.pop(),
-            ";" | "{" | "}" => signs.push(bytes.clone()),
-            _ => {}
-        }
-    }
-    signs
 }
 
 #[cfg(test)]

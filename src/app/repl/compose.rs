@@ -8,7 +8,9 @@ use itertools::Itertools;
 use super::command::{Usage, has_colon};
 use super::draft::Draft;
 use super::state::Repl;
-use crate::app::classify::{begins_with_a_value, is_expression, looks_into_the_deck, mentions};
+use crate::app::classify::{
+    begins_with_a_value, is_expression, looks_into_the_deck, mentions, with_looks_shown,
+};
 use crate::app::host::{self, Allowance, Disk};
 use crate::assist::{Help, Kind, first_word, words};
 use crate::base::wording::closest;
@@ -43,6 +45,7 @@ impl Repl<'_> {
         if looks_into_the_deck(entry) {
             return as_value(self);
         }
+        let entry = &with_looks_shown(entry);
         if let Some(statements) = self.compile_if_right(entry) {
             return statements.map(Meaning::Statements);
         } else if is_expression(entry)

@@ -4,15 +4,20 @@ use askama::Template;
 
 use super::artwork::designs;
 use super::findings::Results;
+use super::heading::Heading;
 use super::listing::SourceListing;
-use super::problem::{file_name, sentence};
+use super::problem::sentence;
 use super::quota::{CLAIM_BYTES, Quota, Truncated};
 use super::step_list::{ListItem, StepList};
-use super::text::{as_in_a_book, clip};
+use super::text::clip;
 use crate::base::wording::counted;
-use crate::diagnostic::{FileId, Source, Sources};
+use crate::diagnostic::{FileId, Sources};
 use crate::outcome::Proof;
+use crate::perform::as_in_a_book;
 use crate::render::{grouped, verdict_sentence};
+
+/// What every page says of itself.
+pub(crate) const SIGNATURE: &str = "Made with Patter";
 
 const STYLE: &str = concat!(
     include_str!("style/page.css"),
@@ -41,9 +46,7 @@ const MODULES: [&str; 10] = [
 #[derive(Template)]
 #[template(path = "document.html", config = "src/render/page/askama.toml", blocks = ["report"])]
 pub(crate) struct Document {
-    title: String,
-    /// The comment that the script opens with.
-    introduction: String,
+    heading: Heading,
     /// Its name, and what it comes to.
     verdict: Option<(&'static str, String)>,
     claims: Truncated<Claim>,
@@ -89,8 +92,7 @@ impl Document {
         let unplayed =
             proof.map_or(0, |proof| proof.witnesses.len().saturating_sub(step_lists.len()));
         Self {
-            title: title(script),
-            introduction: introduction(script),
+            heading: Heading::of(script),
             verdict,
             claims,
             unplayed,
@@ -98,6 +100,11 @@ impl Document {
             step_lists,
             listing,
         }
+    }
+
+    /// In a staged routine's notes, the cribs follow the method.
+    fn is_notes(&self) -> bool {
+        self.verdict.is_none() && self.step_lists.iter().any(|list| list.effect.is_some())
     }
 
     /// Tells the verdict on a test that is marked `fails`, in place of that on its routine.
@@ -125,20 +132,4 @@ fn script() -> String {
 /// "4,996 steps", or nothing for none.
 fn amount(count: &usize, noun: &str) -> Option<String> {
     (*count > 0).then(|| counted(grouped(*count as u64), noun))
-}
-
-pub(crate) fn title(script: &Source) -> String {
-    match file_name(&script.name).rsplit_once('.') {
-        Some((stem, _)) if !stem.is_empty() => clip(&sentence(&stem.replace(['-', '_'], " "))),
-        _ => "A card routine".to_owned(),
-    }
-}
-
-/// The first paragraph only. A comment with no space after its `#` is for a program, as `#!` is.
-pub(crate) fn introduction(script: &Source) -> String {
-    let comments = script.text().lines().map_while(|line| line.strip_prefix('#'));
-    let paragraph = comments
-        .take_while(|line| !line.trim().is_empty())
-        .filter_map(|line| line.strip_prefix(' '));
-    clip(&itertools::join(paragraph, " "))
 }

@@ -81,10 +81,14 @@ pub(super) struct StackPicture {
 }
 
 impl Results {
-    pub(super) fn of_performance(performance: &Performance, sources: &Sources) -> Self {
+    pub(super) fn of_performance(
+        performance: &Performance,
+        cribs: &[Crib],
+        sources: &Sources,
+    ) -> Self {
         Self {
             problems: problems(&performance.diagnostics, false, sources),
-            cribs: pocket_cards(&[], &performance.rules),
+            cribs: pocket_cards(cribs, &performance.rules),
             solutions: Quota(FINDING_BYTES)
                 .fit(performance.solution.as_slice(), SolutionSection::new),
             ..Self::of_proof(&Proof::new(Verdict::Passed), sources)

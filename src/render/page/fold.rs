@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::public::PublicStep;
 use super::quota::STEP_BYTES;
 use super::step::RecordedStep;
 use crate::outcome::Round;
@@ -39,9 +40,20 @@ impl Folding {
         self.recording.retain(|recorded| recorded.number > 0);
         for recorded in &mut self.recording {
             (recorded.picture, recorded.deck) = (Arc::clone(&set_up.picture), set_up.deck);
+            if let (Some(own), Some(opening)) = (&mut recorded.public, &set_up.public) {
+                own.picture = Arc::clone(&opening.picture);
+            }
         }
         self.recording.insert(0, set_up);
         self.weigh();
+    }
+
+    /// The audience first sees the table as the latest step has left it.
+    pub(super) fn open(&mut self, opening: PublicStep) {
+        if let Some(latest) = self.recording.last_mut() {
+            latest.public = Some(opening);
+            self.weigh();
+        }
     }
 
     pub(super) fn push(&mut self, recorded: RecordedStep) {

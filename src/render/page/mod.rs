@@ -9,9 +9,12 @@ mod document;
 mod embedding;
 mod findings;
 mod fold;
+mod heading;
 mod listing;
+mod notes;
 mod picture;
 mod problem;
+mod public;
 mod quota;
 mod recorder;
 mod step;
@@ -21,17 +24,19 @@ mod tests;
 mod text;
 
 pub(crate) use document::Document;
+#[cfg(feature = "cli")]
+pub(crate) use document::SIGNATURE;
 pub(crate) use recorder::Recorder;
 #[cfg(feature = "playground")]
 pub(crate) use {
-    document::{introduction, title},
-    embedding::{PublicStep, artwork, picture, public_steps},
-    text::as_in_a_book,
+    embedding::{artwork, picture},
+    heading::Heading,
+    public::PublicStep,
 };
 
 use crate::base::wording::counted;
 use crate::diagnostic::Sources;
-use crate::outcome::{LookAlikes, Performance, Proof, Witness};
+use crate::outcome::{Crib, LookAlikes, Performance, Proof, Witness};
 use findings::Results;
 use quota::STEP_BYTES;
 use step::{RecordedStep, StepKind};
@@ -41,14 +46,15 @@ use text::clip;
 /// The performances that one page steps through.
 const MOST_STEP_LISTS: usize = 8;
 
-/// The page of one performance.
+/// The page of one performance. That of a staged routine prints as its notes, with these cribs.
 pub(crate) fn walkthrough(
     sources: &Sources,
     recorder: Recorder,
     performance: &Performance,
+    cribs: &[Crib],
 ) -> Document {
     let list = step_list_of("The performance", recorder, performance, sources);
-    let findings = Results::of_performance(performance, sources);
+    let findings = Results::of_performance(performance, cribs, sources);
     Document::new(sources, None, findings, vec![list])
 }
 
@@ -85,13 +91,12 @@ pub(crate) fn verdict(
                     clip(target),
                     one.target
                 );
-                recorder.end_with(
-                    RecordedStep::new(StepKind::Failure, Some(counterexample.span), &words)
-                        .in_public("Here the performer has to know"),
+                recorder.fail(
+                    RecordedStep::new(StepKind::Failure, Some(counterexample.span), &words),
                     &one.table,
                     &[],
                 );
-                step_lists.push(StepList::new(title, recorder, sources));
+                step_lists.push(StepList::new(title, recorder, false, sources));
             }
         }
     }
@@ -107,6 +112,7 @@ pub(crate) fn verdict(
         step_lists.push(StepList::new(
             &format!("The way to line {}", sources.line(*span)),
             recorder,
+            false,
             sources,
         ));
     }
@@ -121,12 +127,11 @@ fn step_list_of(
 ) -> StepList {
     if let Some(error) = performance.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         let failure =
-            RecordedStep::new(StepKind::Failure, error.span(), &problem::sentence(&error.message))
-                .in_public("Here the routine goes wrong");
+            RecordedStep::new(StepKind::Failure, error.span(), &problem::sentence(&error.message));
         match &error.scene {
-            Some(scene) => recorder.end_with(failure, &scene.table, &scene.marked),
-            None => recorder.end_with(failure, &performance.table, &[]),
+            Some(scene) => recorder.fail(failure, &scene.table, &scene.marked),
+            None => recorder.fail(failure, &performance.table, &[]),
         }
     }
-    StepList::new(title, recorder, sources)
+    StepList::new(title, recorder, performance.staging.is_some(), sources)
 }

@@ -23,8 +23,10 @@ pub(super) struct Picture {
     piles: Vec<PilePicture>,
     /// The `home` of each card that is pointed out.
     marked: Vec<usize>,
-    /// Whether they are pointed out as the spectator's choice, and not as a fault.
+    /// Whether they are pointed out as chosen or looked at, and not as a fault.
     chosen: bool,
+    /// Whether it is one person's view, in which a face-down card shows only its back.
+    seen: bool,
     /// Cards that are on the table and not in the picture.
     undrawn: usize,
 }
@@ -93,11 +95,15 @@ impl Picture {
             .map(|(_, pile)| PilePicture::new(pile, ends, &wanted))
             .collect();
         let drawn: usize = piles.iter().map(|pile| pile.cards.len()).sum();
-        Self { piles, marked: marked.to_vec(), chosen: false, undrawn: size - drawn }
+        Self { piles, marked: marked.to_vec(), chosen: false, seen: false, undrawn: size - drawn }
     }
 
     pub(super) fn of_choice(table: &TableView, chosen: &[usize]) -> Self {
         Self { chosen: true, ..Self::new(table, chosen) }
+    }
+
+    pub(super) fn as_seen(table: &TableView, marked: &[usize]) -> Self {
+        Self { seen: true, ..Self::of_choice(table, marked) }
     }
 
     pub(super) fn weight(&self) -> usize {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::fold::Folding;
 use super::picture::Picture;
+use super::public::PublicStep;
 use super::step::{RecordedStep, StepKind};
-use super::text::as_in_a_book;
 use crate::cards::TableView;
 use crate::cards::order;
 use crate::diagnostic::Span;
-use crate::outcome::{Choice, ChoiceKind, Decided, Happening, Round, Shown, Step};
-use crate::perform::{Audience, which_of_like_cards};
+use crate::outcome::{Choice, ChoiceKind, Decided, Happening, MomentKind, Round, Shown, Step};
+use crate::perform::{Audience, Viewpoint, as_in_a_book, which_of_like_cards};
 use crate::render::choices::{chooser, grounds};
 
 /// Loops that lie deeper count as part of the one around them.
@@ -32,6 +32,9 @@ pub(crate) struct Recorder {
     numbered: u64,
     choices: usize,
     cutoff: Option<Cutoff>,
+    viewpoint: Viewpoint,
+    /// What the audience sees of the happening at hand.
+    public: Option<PublicStep>,
 }
 
 /// Where the part of a performance that matters ends.
@@ -56,13 +59,14 @@ impl Recorder {
 
     fn step(&mut self, step: Step) {
         self.enter(step.rounds);
-        self.picture = Arc::new(Picture::new(&step.table, &[]));
+        let seen = step.sight.iter().flat_map(|sight| &sight.cards.cards).map(|card| card.home);
+        self.picture = Arc::new(Picture::of_choice(&step.table, &Vec::from_iter(seen)));
         self.table = step.table;
         self.deck += u64::from(step.new_deck);
         let span = Some(step.span).filter(|span| !span.bytes().is_empty());
-        let told = |kind| RecordedStep {
-            is_untraceable: step.is_untraceable,
-            ..RecordedStep::new(kind, span, &step.words).in_public(&step.public_words)
+        let told = |kind| match (RecordedStep::new(kind, span, &step.words), &step.cover) {
+            (told, Some(cover)) => told.detail(&format!("The audience is told: {cover}")),
+            (told, None) => told,
         };
         if self.is_set_up && !(self.is_provisional && step.new_deck) {
             self.record(told(StepKind::Move));
@@ -93,22 +97,18 @@ impl Recorder {
             ChoiceKind::Repeat => format!("{who}: {value}"),
             _ => return,
         };
-        let mut step = RecordedStep::new(StepKind::Choice, Some(*span), &words);
         if !homes.is_empty() {
             self.is_provisional = false;
             self.picture = Arc::new(Picture::of_choice(&self.table, homes));
-            let cards = if homes.len() > 1 { "some cards" } else { "a card" };
-            let of = if choice.actor.is_spectator { "" } else { " of" };
-            step = step.in_public(&format!("{who}{of} {cards}"));
         }
-        self.record(step);
+        self.record(RecordedStep::new(StepKind::Choice, Some(*span), &words));
     }
 
     fn aside(&mut self, span: Span, words: &str, detail: Option<&str>) {
         self.is_provisional = false;
         let step = RecordedStep::new(StepKind::Aside, Some(span), words);
         self.record(match detail {
-            Some(detail) => step.detail(detail).in_public("The performer takes note"),
+            Some(detail) => step.detail(detail),
             None => step,
         });
     }
@@ -116,7 +116,8 @@ impl Recorder {
     /// Adds a step that leaves the cards as they lie.
     fn record(&mut self, recorded: RecordedStep) {
         self.numbered += 1;
-        self.steps.push(self.on_the_table(recorded, self.numbered));
+        let recorded = self.on_the_table(recorded, self.numbered);
+        self.steps.push(recorded);
     }
 
     /// Adds the last step, outside any loop so that it is never folded or skipped.
@@ -125,14 +126,18 @@ impl Recorder {
         self.record(recorded);
     }
 
-    pub(super) fn end_with(&mut self, recorded: RecordedStep, table: &TableView, marked: &[usize]) {
+    /// The audience is not told what has gone wrong.
+    pub(super) fn fail(&mut self, recorded: RecordedStep, table: &TableView, marked: &[usize]) {
+        let words = "Here the routine goes wrong".to_owned();
+        self.public = Some(PublicStep::of(&self.viewpoint.moment(MomentKind::Failure, words)));
         self.picture = Arc::new(Picture::new(table, marked));
         self.end(recorded);
     }
 
-    fn on_the_table(&self, recorded: RecordedStep, number: u64) -> RecordedStep {
+    fn on_the_table(&mut self, recorded: RecordedStep, number: u64) -> RecordedStep {
         RecordedStep {
             number,
+            public: self.public.take(),
             picture: Arc::clone(&self.picture),
             deck: self.deck,
             rounds: self.rounds.clone(),
@@ -156,11 +161,14 @@ impl Audience for Recorder {
         {
             return;
         }
+        let mut moments = self.viewpoint.notice(&happening).map(|moment| PublicStep::of(&moment));
+        self.public = moments.next_back();
+        moments.for_each(|opening| self.steps.open(opening));
         match happening {
             Happening::Step(step) => self.step(step),
             Happening::Within(rounds) => self.enter(rounds),
-            Happening::Said { span, text } => {
-                self.record(RecordedStep::new(StepKind::Patter, Some(span), &text))
+            Happening::Said { span, spoken, .. } => {
+                self.record(RecordedStep::new(StepKind::Patter, Some(span), &spoken))
             }
             Happening::Chose(choice) => self.choice(&choice),
             Happening::Decided(decided) => {
@@ -168,8 +176,7 @@ impl Audience for Recorder {
                 let words =
                     format!("By the rule, {name} is {}{}", as_in_a_book(value), grounds(&decided));
                 self.is_provisional = false;
-                let step = RecordedStep::new(StepKind::Aside, Some(*span), &words);
-                self.record(step.in_public("The performer goes on"));
+                self.record(RecordedStep::new(StepKind::Aside, Some(*span), &words));
             }
             Happening::Reached(_) => {}
             Happening::Shown { span, shown } => match shown {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::picture::Picture;
+use super::public::PublicStep;
 use super::text::{clip, weight};
 use crate::diagnostic::Span;
 use crate::outcome::Round;
@@ -44,10 +45,8 @@ pub(super) struct RecordedStep {
     pub(super) kind: StepKind,
     pub(super) span: Option<Span>,
     pub(super) words: String,
-    /// What the audience's view says instead, if that differs.
-    pub(super) public_words: Option<String>,
-    /// Whether the audience's view must not show which card goes where.
-    pub(super) is_untraceable: bool,
+    /// What the audience sees of it, if anything.
+    pub(super) public: Option<PublicStep>,
     pub(super) detail: Option<String>,
     /// Shared with the step before, if no card has moved.
     pub(super) picture: Arc<Picture>,
@@ -58,25 +57,8 @@ pub(super) struct RecordedStep {
 
 impl RecordedStep {
     pub(super) fn new(kind: StepKind, span: Option<Span>, words: &str) -> Self {
-        let (number, public_words, is_untraceable, detail, picture, deck, rounds) =
-            Default::default();
-        let words = clip(words);
-        Self {
-            number,
-            kind,
-            span,
-            words,
-            public_words,
-            is_untraceable,
-            detail,
-            picture,
-            deck,
-            rounds,
-        }
-    }
-
-    pub(super) fn in_public(self, words: &str) -> Self {
-        Self { public_words: Some(clip(words)).filter(|words| *words != self.words), ..self }
+        let (number, public, detail, picture, deck, rounds) = Default::default();
+        Self { number, kind, span, words: clip(words), public, detail, picture, deck, rounds }
     }
 
     pub(super) fn detail(self, detail: &str) -> Self {
@@ -84,8 +66,8 @@ impl RecordedStep {
     }
 
     pub(super) fn weight(&self) -> usize {
-        let texts = [&self.public_words, &self.detail].into_iter().flatten().chain([&self.words]);
-        let text: usize = texts.map(|text| weight(text)).sum();
-        STEP_BYTES + LOOP_BYTES * self.rounds.len() + text + self.picture.weight()
+        let text: usize = self.detail.iter().chain([&self.words]).map(|text| weight(text)).sum();
+        let public = self.public.as_ref().map_or(0, PublicStep::weight);
+        STEP_BYTES + LOOP_BYTES * self.rounds.len() + text + self.picture.weight() + public
     }
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::fold::{loops, rounds};
 use super::listing::SourceRange;
+use super::notes::{effect, set_up_length};
 use super::picture::Picture;
+use super::public::PublicStep;
 use super::recorder::Recorder;
 use super::step::{RecordedStep, StepKind};
 use crate::base::wording::counted;
@@ -20,9 +22,12 @@ pub(super) struct StepList {
     /// The steps after the set-up, and how many of them the page doesn't hold.
     pub(super) steps: u64,
     pub(super) left_out: u64,
+    /// Of a staged routine, whose sheet reads as a book's entry.
+    pub(super) effect: Option<String>,
 }
 
 pub(super) enum ListItem {
+    Heading(&'static str),
     LoopBegins(String),
     LoopEnds,
     LeftOut(usize),
@@ -34,8 +39,7 @@ pub(super) struct StepRow {
     pub(super) kind: StepKind,
     pub(super) place: Option<SourceRange>,
     pub(super) words: String,
-    pub(super) public_words: Option<String>,
-    pub(super) is_untraceable: bool,
+    pub(super) public: Option<PublicStep>,
     pub(super) detail: Option<String>,
     /// Where it differs from that of the step before.
     pub(super) picture: Option<Arc<Picture>>,
@@ -47,14 +51,23 @@ pub(super) struct StepRow {
 }
 
 impl StepList {
-    pub(super) fn new(title: &str, recorder: Recorder, sources: &Sources) -> Self {
+    pub(super) fn new(title: &str, recorder: Recorder, is_staged: bool, sources: &Sources) -> Self {
         let recording = recorder.finish();
         let mut writer = ListWriter { sources, rows: Vec::new(), previous: None };
-        writer.write(&recording, 0, None);
+        if is_staged {
+            let (set_up, method) = recording.split_at(set_up_length(&recording));
+            for (heading, steps) in [("Set-up", set_up), ("Method", method)] {
+                writer.rows.push(ListItem::Heading(heading));
+                writer.write(steps, 0, None);
+            }
+        } else {
+            writer.write(&recording, 0, None);
+        }
+        let effect = is_staged.then(|| effect(&recording, &sources[FileId::SCRIPT]));
         let steps = recording.last().map_or(0, |last| last.number);
         let left_out =
             steps - recording.iter().filter(|recorded| recorded.number > 0).count() as u64;
-        Self { title: title.to_owned(), rows: writer.rows, steps, left_out }
+        Self { title: title.to_owned(), rows: writer.rows, steps, left_out, effect }
     }
 
     pub(super) fn step_rows(&self) -> impl DoubleEndedIterator<Item = &StepRow> {
@@ -124,8 +137,7 @@ impl<'a> ListWriter<'a> {
             kind: recorded.kind,
             place: recorded.span.and_then(|span| SourceRange::of(span, self.sources)),
             words: recorded.words.clone(),
-            public_words: recorded.public_words.clone(),
-            is_untraceable: recorded.is_untraceable,
+            public: recorded.public.clone(),
             detail: recorded.detail.clone(),
             picture: moved.then(|| Arc::clone(&recorded.picture)),
             deck: recorded.deck,

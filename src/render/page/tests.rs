@@ -103,9 +103,13 @@ fn the_worst_of_everything_fits_and_keeps_the_failure() {
         recorder.notice(step(&full, &[]));
         recorder.notice(Happening::Said { span: Span::default(), text: "\"".repeat(5000) });
     }
-    let page =
-        walkthrough(&script(&text), recorder, &failure(last_line, table(1, 100_000), vec![54_321]))
-            .to_string();
+    let page = walkthrough(
+        &script(&text),
+        recorder,
+        &failure(last_line, table(1, 100_000), vec![54_321]),
+        &[],
+    )
+    .to_string();
 
     assert!(page.len() < LIMIT, "{} bytes", page.len());
     for expected in

@@ -1,9 +1,7 @@
 //! A user's text cut to a length that a page can hold, and the bytes that it takes there.
 
 use crate::base::wording::counted;
-use crate::cards::Face;
 use crate::render::printable;
-use crate::syntax::{TokenKind, tokens};
 
 const LONGEST_TEXT: usize = 2000;
 /// The markup around one text.
@@ -17,24 +15,6 @@ pub(super) fn clip(text: &str) -> String {
             format!("{kept}… ({} left out)", counted(rest.chars().count(), "character"))
         }
     }
-}
-
-/// A value as a book writes it: "A♠, 10♥" for `[AS, 10H]`. Only a flat list loses its brackets.
-pub(crate) fn as_in_a_book(value: &str) -> String {
-    let (mut text, mut done) = (String::new(), 0);
-    for (bytes, _) in tokens(value).into_iter().filter(|(_, kind)| *kind == TokenKind::Card) {
-        if let Some(face) = Face::parse(&value[bytes.clone()]) {
-            text += &value[done..bytes.start];
-            text += &face.with_symbol();
-            done = bytes.end;
-        }
-    }
-    text += &value[done..];
-    let flat = text.split_once('[').and_then(|(before, list)| {
-        let entries = list.strip_suffix(']').filter(|it| !it.is_empty() && !it.contains('['))?;
-        Some(before.to_owned() + entries)
-    });
-    flat.unwrap_or(text)
 }
 
 /// The first characters of a text, with a stand-in for each control character, and the rest of it.

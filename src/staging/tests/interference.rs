@@ -218,7 +218,9 @@ impl Audience for Eyes<'_> {
     fn notice(&mut self, happening: Happening) {
         match happening {
             Happening::Step(step) => self.step(step),
-            Happening::Said { span, text } => self.act(format!("{:?} {text}", span.bytes()), ""),
+            Happening::Said { span, text, .. } => {
+                self.act(format!("{:?} {text}", span.bytes()), "")
+            }
             Happening::Shown { span, shown: Shown::Table(_) } => self.look_at_the_table(span),
             Happening::Chose(choice) if !choice.actor.is_hidden_from_the_performer() => {
                 match (choice.kind, &choice.homes[..]) {

@@ -18,14 +18,12 @@ export function backName(back) {
 }
 
 /**
- * @param {string} face
+ * @param {string | undefined} face Nothing for a card of which only the back is seen.
  * @param {string | undefined} back
- * @param {boolean} turns Whether it is ever seen from the audience's side.
  */
-export function drawCard(face, back, turns) {
-  const layers = [drawFace(face)];
-  if (back !== undefined) layers.push(drawHint(back));
-  if (turns) layers.push(svg("g", { class: "back" }, svg("rect", { rx: 7 }), ...drawBack(back)));
+export function drawCard(face, back) {
+  const layers = face === undefined ? [svg("g", { class: "back" }, ...drawBack(back))] : [drawFace(face)];
+  if (face !== undefined && back !== undefined) layers.push(drawHint(back));
   return svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, ...layers);
 }
 
@@ -41,8 +39,7 @@ function drawFace(face) {
 function drawBack(back) {
   const pattern = svg("use", { href: "#back" });
   if (back === undefined) return [pattern];
-  const word = wordOn(back);
-  if (word === undefined) return [drawFace(back)];
+  const word = wordOn(back) ?? back;
   pattern.style.setProperty("--back", colourOf(word));
   const lettering = { class: "word", x: 50, y: 118, fill: "#fff", ...squeezed(word, 8, 72) };
   return [pattern, svg("text", lettering, word)];

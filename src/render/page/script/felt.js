@@ -29,7 +29,7 @@ export class Felt {
 
   /**
    * @param {HTMLElement} element
-   * @param {boolean} live Whether its cards can be pressed and turned.
+   * @param {boolean} live Whether its cards can be pressed.
    */
   constructor(element, live) {
     this.#live = live;
@@ -46,12 +46,11 @@ export class Felt {
   /**
    * @param {Picture} picture
    * @param {Measures} measures
-   * @param {{deck?: number, audience?: boolean, height?: number, untraceable?: boolean}} options
-   *   An untraceable change shows no card's path.
+   * @param {{deck?: number, height?: number, untraceable?: boolean}} options After an untraceable step they ripple.
    */
-  show(picture, measures, { deck = 0, audience = false, height = 0, untraceable = false } = {}) {
-    this.#surface.classList.toggle("untraceable", untraceable);
-    this.#surface.classList.toggle("chosen", picture.chosen);
+  show(picture, measures, { deck = 0, height = 0, untraceable = false } = {}) {
+    const { seen, chosen } = picture;
+    for (const [name, on] of Object.entries({ untraceable, seen, chosen })) this.#surface.classList.toggle(name, on);
     const layout = layOut(picture, measures);
     const margin = Math.max(height - layout.height, 0) / 2;
     const shapes = layout.shapes.map((shape) => ({ ...shape, y: shape.y + margin }));
@@ -64,17 +63,20 @@ export class Felt {
     this.cards = new Map();
     for (const { pile, spots, cardWidth, x, y } of shapes) {
       for (const [at, [place, home, face, up, back]] of pile.cards.entries()) {
-        const key = cardKey(deck, home);
-        const card = this.#card(key, face, back, before.get(key));
-        const [hidden, marked] = [audience && !up, picture.marked.includes(home)];
+        const key = cardKey(seen ? -1 : deck, home);
+        const [hidden, marked] = [seen && !up, picture.marked.includes(home)];
+        const card = this.#card(key, hidden ? undefined : face, back, before.get(key));
+        const offered = picture.offered?.includes(home) ?? false;
         const covered = at > 0 && spots[at].y === spots[at - 1].y && spots[at].x - spots[at - 1].x < cardWidth;
         const overlaid = at > 0 && spots[at].y < spots[at - 1].y;
         const [known, side] = [cardName(face) + backName(back), up ? "up" : "down"];
-        const seen = hidden ? `A face-down card${backName(back)}` : `${known}, face ${side}`;
-        card.ariaLabel = `${seen}, position ${place} of ${pile.size} in ${pileName(pile)}${marked ? mark : ""}`;
+        const name = hidden ? `A face-down card${backName(back)}` : `${known}, face ${side}`;
+        const where = `position ${place}${seen ? "" : ` of ${pile.size}`} in ${pileName(pile) || "the hand"}`;
+        card.ariaLabel = `${name}, ${where}${marked ? mark : ""}`;
         card.title = hidden ? "" : known;
-        for (const [name, on] of Object.entries({ down: !up, hidden, marked, covered, overlaid }))
+        for (const [name, on] of Object.entries({ down: !up && !seen, marked, offered, covered, overlaid }))
           card.classList.toggle(name, on);
+        card.dataset.home = String(home);
         card.style.transform = `translate(${x + spots[at].x}px, ${y + spots[at].y}px) scale(${cardWidth / ARTWORK_WIDTH})`;
         card.style.zIndex = String(pile.cards.length - at);
         card.style.setProperty("--turn", String(place % 53));
@@ -85,21 +87,22 @@ export class Felt {
   }
 
   /**
-   * A key is a place in a deck, and in another performance that may hold another card.
+   * Under one key a card may be turned over, or be another card in another performance.
    * @param {string} key
-   * @param {string} face
+   * @param {string | undefined} face
    * @param {string | undefined} back
    * @param {HTMLElement | undefined} earlier The element that had this key.
    */
   #card(key, face, back, earlier) {
     const printing = JSON.stringify([face, back]);
-    if (earlier && this.#printings.get(earlier) === printing) return earlier;
-    const card = html(this.#live ? "button" : "span", "card");
+    const card = earlier ?? this.#surface.appendChild(html(this.#live ? "button" : "span", "card"));
+    if (this.#printings.get(card) === printing) return card;
     this.#printings.set(card, printing);
     if (!this.#live) card.role = "img";
     card.dataset.card = key;
-    card.append(drawCard(face, back, this.#live));
-    return this.#surface.appendChild(card);
+    card.classList.toggle("turned", earlier !== undefined);
+    card.replaceChildren(drawCard(face, back));
+    return card;
   }
 }
 
@@ -107,10 +110,11 @@ export class Felt {
  * A pile's name, its positions, and its outline if it is empty.
  * @param {Shape & Point} shape
  */
-function writingOf({ pile, x, y, width, height, ticks }) {
+function writingOf({ pile, x, y, width, height, ticks, isCell }) {
   const name = html("span", "name", width < 100 ? String(pile.number ?? pile.name) : pileName(pile));
   if (width >= 100 && pile.size > 1) name.append(html("small", "", ` ${pile.size} cards`));
   const area = html("div", pile.size === 0 ? "pile empty" : "pile");
+  area.classList.toggle("cell", isCell ?? false);
   Object.assign(area.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   area.append(name);
   for (const tick of ticks) {

@@ -65,22 +65,15 @@ export class Follower {
     this.followed = this.follows(key) ? "" : (this.#names.get(key) ?? "");
   }
 
-  /**
-   * @param {number} index
-   * @param {boolean} audience Whether only the cards that lie face up may be named.
-   */
-  show(index, audience) {
-    const { deck, picture } = this.#steps[index];
-    const nameable = picture.piles
+  /** @param {number} index */
+  show(index) {
+    const [{ deck, picture }, name] = [this.#steps[index], this.#followed];
+    const names = picture.piles
       .flatMap((pile) => pile.cards)
-      .filter(([, , , up]) => up || !audience)
       .sort(([, one], [, other]) => one - other)
       .map(([, home]) => this.#names.get(cardKey(deck, home)) ?? "");
-    const isNameable = nameable.includes(this.#followed);
-    const name = isNameable || !audience ? this.#followed : "A face-down card";
-    const options = nameable.map((name) => new Option(name));
-    if (this.#followed && !isNameable) options.unshift(new Option(name, this.#followed));
-    this.#menu.replaceChildren(new Option("None", ""), ...options);
+    if (name && !names.includes(name)) names.unshift(name);
+    this.#menu.replaceChildren(new Option("None", ""), ...names.map((name) => new Option(name)));
     this.#menu.value = this.#followed;
 
     const here = this.#path[index];

@@ -2,9 +2,16 @@ export const ARTWORK_WIDTH = 100;
 const ASPECT = 1.4;
 /** How much of a covered card shows its index: of its width in a spread, and of its height in a column. */
 const INDEX = { width: 0.255, height: 0.33 };
+/** The same of a back, in a person's view: in a small packet, and in one that nobody could count. */
+const EDGE = { loose: 0.13, tight: 0.05 };
+const WHOLE = 1.08;
 const DEEPEST_COLUMN = 9;
+const SMALL_PACKET = 13;
+/** So many marked cards are shown whole in a person's view. */
+const FEW_MARKS = 5;
 /** In pixels. */
 const CARD_WIDTHS = [104, 96, 88, 80, 72, 64, 58, 52, 48, 44];
+const LEAST_WIDTHS = [40, 36, 32, 28];
 const NARROWEST_GRID_CARD = 22;
 const NAME_HEIGHT = 23;
 const TICK_HEIGHT = 18;
@@ -18,28 +25,38 @@ const NAMED_GAP = 36;
  * @param {Measures} measures
  * @returns {Layout}
  */
-export function layOut({ piles }, measures) {
-  const grids = piles.filter((pile) => pile.width && pile.size > 0).map((pile) => grid(pile, measures));
+export function layOut(picture, measures) {
+  const { piles } = picture;
+  const grids = piles.filter((pile) => pile.width && pile.size > 0).map((pile) => grid(pile, picture, measures));
   const beside = measures.width - NAMED_GAP - (grids.at(-1)?.width ?? Infinity);
   const width = beside > 4 * measures.cardWidth ? beside : measures.width;
-  const deepest = Math.max(0, ...piles.map((pile) => (pile.number === null ? 0 : pile.size)));
-  const inColumns = deepest > 0 && deepest <= DEEPEST_COLUMN;
+  const dealt = piles.filter((pile) => pile.number !== null);
+  const side = Math.sqrt(dealt.length);
+  const cell = Math.min(measures.cardWidth, measures.width / side / 1.4);
+  const isSquare = Number.isInteger(side) && side > 2 && cell >= NARROWEST_GRID_CARD;
+  const isSquaredUp = (/** @type {Pile} */ pile) => picture.seen && (isSquare || !pile.cards.some(isOpen(picture)));
+  const fitsAColumn = (/** @type {Pile} */ pile) => pile.size <= DEEPEST_COLUMN || isSquaredUp(pile);
+  const inColumns = dealt.some((pile) => pile.size > 0) && dealt.every(fitsAColumn);
   const shapes = piles
     .filter((pile) => (pile.size > 0 ? !pile.width : pile.number !== null && inColumns))
     .map((pile) => {
-      const isColumn = pile.cards.length === 0 || (pile.number !== null && inColumns);
-      return isColumn ? column(pile, measures.cardWidth) : spread(pile, { ...measures, width });
+      const isDealt = pile.number !== null && inColumns;
+      if (!isDealt && pile.cards.length > 0) return spread(pile, picture, { ...measures, width });
+      const isCell = isDealt && isSquare;
+      return { ...column(pile, isCell ? cell : measures.cardWidth, isSquaredUp(pile)), isCell };
     })
     .concat(grids);
   const numbered = shapes.filter(({ pile }) => pile.number !== null);
   const named = shapes.filter(({ pile }) => pile.number === null);
-  const rank = (/** @type {Shape} */ { pile }) => (pile.width ? 0 : pile.name === "deck" ? 2 : 1);
+  const rank = (/** @type {Shape} */ { pile }) => (pile.width || !pile.name ? 0 : pile.name === "deck" ? 2 : 1);
   named.sort((one, other) => rank(one) - rank(other));
 
   /** @type {Layout} */
   const layout = { height: 0, shapes: [] };
   const spare = measures.width / Math.max(numbered.length, 1) - measures.cardWidth;
-  addRows(layout, numbered, measures.width, clamp(spare, measures.cardWidth * 0.12, measures.cardWidth * 0.4));
+  const gap = clamp(spare, measures.cardWidth * 0.12, measures.cardWidth * 0.4);
+  if (numbered[0]?.isCell) addRows(layout, numbered, measures.width, cell * 0.4, side);
+  else addRows(layout, numbered, measures.width, gap);
   addRows(layout, named, measures.width, NAMED_GAP);
   return layout;
 }
@@ -53,7 +70,8 @@ export function layOut({ piles }, measures) {
  */
 export function largestCard(pictures, width, height) {
   let best = { cardWidth: 0, height: 0 };
-  for (const cardWidth of CARD_WIDTHS.filter((card) => card < Math.max(width / 4.5, 50))) {
+  const [widths, across] = pictures[0]?.seen ? [[...CARD_WIDTHS, ...LEAST_WIDTHS], 3.6] : [CARD_WIDTHS, 4.5];
+  for (const cardWidth of widths.filter((card) => card < Math.max(width / across, 50))) {
     best = {
       cardWidth,
       height: Math.max(0, ...pictures.map((picture) => layOut(picture, { width, cardWidth }).height)),
@@ -70,19 +88,19 @@ export function largestCard(pictures, width, height) {
  * @param {number} width
  * @param {number} gap
  */
-function addRows(layout, shapes, width, gap) {
+function addRows(layout, shapes, width, gap, most = Infinity) {
   const span = (/** @type {Shape[]} */ row) => row.reduce((sum, shape) => sum + shape.width + gap, -gap);
   /** @type {Shape[][]} */
   const rows = [];
   for (const shape of shapes) {
     const row = rows.at(-1);
-    if (row && span([...row, shape]) <= width) row.push(shape);
+    if (row && row.length < most && span([...row, shape]) <= width) row.push(shape);
     else rows.push([shape]);
   }
   const columns = shapes.every((shape) => shape.width === shapes[0].width);
   for (const row of rows) {
     let x = (width - span(columns ? rows[0] : row)) / 2;
-    const y = layout.height + (layout.height > 0 ? ROW_GAP : 0) + NAME_HEIGHT;
+    const y = layout.height + (layout.height > 0 ? ROW_GAP : 0) + (row[0].isCell ? 0 : NAME_HEIGHT);
     for (const shape of row) {
       layout.shapes.push({ ...shape, x, y });
       layout.height = Math.max(layout.height, y + shape.height);
@@ -94,13 +112,14 @@ function addRows(layout, shapes, width, gap) {
 /**
  * A grid that is too large to read is spread instead.
  * @param {Pile} pile
+ * @param {Picture} picture
  * @param {Measures} measures
  * @returns {Shape}
  */
-function grid(pile, measures) {
+function grid(pile, picture, measures) {
   const columns = pile.width ?? 1;
   const cardWidth = Math.min(measures.cardWidth, measures.width / columns / 1.1);
-  if (cardWidth < NARROWEST_GRID_CARD || pile.cards.length < pile.size) return spread(pile, measures);
+  if (cardWidth < NARROWEST_GRID_CARD || pile.cards.length < pile.size) return spread(pile, picture, measures);
   const spots = pile.cards.map((_, at) => ({
     x: (at % columns) * cardWidth * 1.1,
     y: Math.floor(at / columns) * cardWidth * (ASPECT + 0.1),
@@ -112,40 +131,98 @@ function grid(pile, measures) {
  * As dealt: each card lies a little lower than the one that it covers.
  * @param {Pile} pile
  * @param {number} cardWidth
+ * @param {boolean} isSquaredUp
  * @returns {Shape}
  */
-function column(pile, cardWidth) {
-  const spots = pile.cards.map((_, at) => ({ x: 0, y: at * cardWidth * ASPECT * INDEX.height })).reverse();
-  return around(pile, spots, cardWidth);
+function column(pile, cardWidth, isSquaredUp) {
+  const pitch = cardWidth * (isSquaredUp ? Math.min(EDGE.tight, 0.4 / pile.size) : ASPECT * INDEX.height);
+  return around(pile, pile.cards.map((_, at) => ({ x: 0, y: at * pitch })).reverse(), cardWidth);
+}
+
+/**
+ * Whether there is more to see or do with a card than to glance at its back.
+ * @param {Picture} picture
+ * @returns {(card: Card) => boolean}
+ */
+function isOpen({ seen, marked, offered }) {
+  return ([, home, , up]) => !seen || up || marked.includes(home) || (offered?.includes(home) ?? false);
+}
+
+/**
+ * How much of each card's width must show.
+ * @param {Pile} pile
+ * @param {Picture} picture
+ */
+function exposures({ name, cards }, picture) {
+  const isMixed = cards.length <= 2 * SMALL_PACKET && cards.some(isOpen(picture));
+  const back = isMixed ? INDEX.width : cards.length <= SMALL_PACKET ? EDGE.loose : EDGE.tight;
+  const stars = picture.seen && picture.marked.length <= FEW_MARKS ? picture.marked : [];
+  return cards.map((card) => (!name || stars.includes(card[1]) ? WHOLE : isOpen(picture)(card) ? INDEX.width : back));
 }
 
 /**
  * The top card at the left, in as many rows as it takes for every index to show.
  * @param {Pile} pile
+ * @param {Picture} picture
  * @param {Measures} measures
  * @returns {Shape}
  */
-function spread(pile, { width, cardWidth, apart }) {
-  const pitch = cardWidth * (apart ? 1.08 : INDEX.width);
-  const count = pile.cards.length;
-  const fitting = 1 + Math.floor(Math.max(width - cardWidth, 0) / pitch);
-  const perRow = Math.ceil(count / Math.ceil(count / fitting));
-  const cardHeight = cardWidth * ASPECT;
-  const spots = pile.cards.map((_, at) => ({
-    x: (at % perRow) * pitch,
-    y: Math.floor(at / perRow) * (cardHeight + TICK_HEIGHT + 4),
-  }));
-  const ticks = pile.cards.flatMap(([place], at) => {
-    const uncovered = apart || at % perRow === 0;
+function spread(pile, picture, { width, cardWidth, apart }) {
+  const pitches = exposures(pile, picture).map((share) => cardWidth * (apart ? WHOLE : share));
+  const room = Math.max(width - cardWidth, 0);
+  const rows = evenRows(pitches, room);
+  const isNumbered = (/** @type {Card} */ [, home]) => picture.marked.join() === String(home) && pile.size > FEW_MARKS;
+  const tickHeight = !picture.seen || pile.cards.some(isNumbered) ? TICK_HEIGHT : 0;
+  // In a person's view, the cards that are to be read or touched share out what room is left.
+  const isNarrow = (/** @type {number} */ at) => picture.seen && pitches[at] === cardWidth * INDEX.width;
+  const spare = rows.map(([, ...row]) => (room - total(row.map((at) => pitches[at]))) / row.filter(isNarrow).length);
+  const extra = clamp(Math.min(...spare.filter(Number.isFinite)), 0, cardWidth * (WHOLE - INDEX.width));
+  const spots = rows.flatMap((row, line) => {
+    const y = line * (cardWidth * ASPECT + tickHeight + 4);
+    let x = 0;
+    return row.map((at) => ({ x: (x += at === row[0] ? 0 : pitches[at] + (isNarrow(at) ? extra : 0)), y }));
+  });
+  const ticks = pile.cards.flatMap((card, at) => {
+    const [[place], uncovered] = [card, spots[at].x === 0 || pitches[at] > cardWidth];
     const afterGap = at > 0 && pile.cards[at - 1][0] !== place - 1;
-    const x = spots[at].x + (uncovered ? cardWidth / 2 : cardWidth - pitch / 2);
-    const named = uncovered || afterGap || (place % 5 === 0 && place < 1000);
-    return named && count > 1
-      ? [{ text: afterGap && !uncovered ? "…" : String(place), x, y: spots[at].y + cardHeight }]
+    const x = spots[at].x + (uncovered ? cardWidth / 2 : cardWidth - pitches[at] / 2);
+    const named = picture.seen ? isNumbered(card) : uncovered || afterGap || (place % 5 === 0 && place < 1000);
+    return named && pile.cards.length > 1
+      ? [{ text: afterGap && !uncovered ? "…" : String(place), x, y: spots[at].y + cardWidth * ASPECT }]
       : [];
   });
   const shape = around(pile, spots, cardWidth);
-  return { ...shape, ticks, height: shape.height + TICK_HEIGHT };
+  return { ...shape, ticks, height: shape.height + tickHeight };
+}
+
+/**
+ * The indexes of the cards in each row, for rows that are as few and then as short as can be.
+ * @param {number[]} pitches
+ * @param {number} room
+ */
+function evenRows(pitches, room) {
+  const within = (/** @type {number} */ limit) => {
+    /** @type {number[][]} */
+    const rows = [];
+    let used = Infinity;
+    for (const [at, pitch] of pitches.entries()) {
+      used = used + pitch <= limit ? used + pitch : (rows.push([]), 0);
+      rows[rows.length - 1].push(at);
+    }
+    return rows;
+  };
+  const fewest = within(room).length;
+  let [short, long] = [0, room];
+  while (fewest > 1 && long - short > 1) {
+    const middle = (short + long) / 2;
+    [short, long] = within(middle).length > fewest ? [middle, long] : [short, middle];
+  }
+  return within(long);
+}
+
+/** @param {number[]} numbers */
+function total(numbers) {
+  return numbers.reduce((sum, number) => sum + number, 0);
 }
 
 /**

@@ -39,9 +39,16 @@ function keepPlace(player) {
   }
 }
 
+/** @param {Step} step */
+function onStep(step) {
+  const heading = select("h1", HTMLElement);
+  document.title = heading.textContent = heading.dataset[step.picture.seen ? "billing" : "title"] ?? "";
+  markStatement(step);
+}
+
 cutCribs(document);
 drawForMedium();
-if (performances.length > 0) keepPlace(new Player(performances, { onStep: markStatement, keys: document }));
+if (performances.length > 0) keepPlace(new Player(performances, { onStep, keys: document }));
 paper.addEventListener("change", drawForMedium);
 addEventListener("resize", drawForMedium);
 addEventListener("beforeprint", drawForPaper);

@@ -2,6 +2,7 @@ import { select, selectAll } from "./dom.js";
 import { Felt } from "./felt.js";
 import { Follower } from "./follower.js";
 import { clamp, largestCard } from "./layout.js";
+import { publicSteps } from "./sheet.js";
 
 /** In pixels: the height that the table may take in any window, and its margins. */
 const TABLE = { leastRoom: 440, margins: 60 };
@@ -17,7 +18,9 @@ export class Player {
     () => this.#go(this.#index),
     (index) => this.#go(index),
   );
-  /** @type {Step[]} */
+  /** All those of the performance. @type {Step[]} */
+  #performance = [];
+  /** Those of the view. @type {Step[]} */
   #steps = [];
   #index = 0;
   #fit = { width: 0, height: 0, onePile: 0, severalPiles: 0 };
@@ -41,7 +44,7 @@ export class Player {
     // The button goes once the loop is behind, and would take the focus with it.
     select("#skip", HTMLElement).addEventListener("click", () => this.#focusWords());
     this.#slider.addEventListener("input", () => this.#go(this.#slider.valueAsNumber));
-    select("#views", HTMLElement).addEventListener("change", () => this.#go(this.#index));
+    select("#views", HTMLElement).addEventListener("change", () => this.#changeView());
     for (const control of selectAll(".switch", this.#element)) {
       // After a click, the arrow keys should go on stepping, not turn the switch back.
       control.addEventListener("click", ({ detail }) => detail > 0 && setTimeout(() => this.#focusWords()));
@@ -49,7 +52,7 @@ export class Player {
     keys.addEventListener("keydown", (event) => event instanceof KeyboardEvent && this.#press(event), { signal });
     this.#table.addEventListener("click", ({ target }) => {
       const card = target instanceof Element && target.closest(".card");
-      if (card instanceof HTMLElement) this.#follower.toggle(card.dataset.card ?? "");
+      if (card instanceof HTMLElement && !this.#audience.checked) this.#follower.toggle(card.dataset.card ?? "");
       this.#go(this.#index);
     });
     for (const [number, steps] of performances.entries()) {
@@ -67,7 +70,7 @@ export class Player {
   /** @returns {Bookmark} */
   get bookmark() {
     return {
-      performance: this.#performances.indexOf(this.#steps),
+      performance: this.#performances.indexOf(this.#performance),
       index: this.#index,
       audience: this.#audience.checked,
       followed: this.#follower.followed,
@@ -77,7 +80,7 @@ export class Player {
   set bookmark({ performance, index, audience, followed }) {
     for (const [number, tab] of this.#tabs.entries()) tab.checked = number === performance;
     select(audience ? "#audience" : "#performer", HTMLInputElement).checked = true;
-    this.#load(this.#performances[performance] ?? this.#steps);
+    this.#load(this.#performances[performance] ?? this.#performance);
     this.#follower.followed = followed;
     this.#go(index);
   }
@@ -96,14 +99,21 @@ export class Player {
 
   /** @param {Step[]} steps */
   #load(steps) {
-    this.#steps[this.#index]?.element.removeAttribute("aria-current");
-    this.#steps = steps;
+    this.#performance = steps;
     for (const sheet of selectAll(".sheet")) sheet.classList.toggle("resting", !sheet.contains(steps[0].element));
-    this.#slider.max = String(steps.length - 1);
     this.#follower.load(steps);
     select("#said", HTMLElement).hidden = !steps.some(isPatter);
+    this.#changeView(steps.find(({ kind }) => kind === "failure") ?? steps[0]);
+  }
+
+  /** Goes to the last step of the view that is not later than this one. */
+  #changeView({ element } = this.#steps[this.#index]) {
+    this.#steps[this.#index]?.element.removeAttribute("aria-current");
+    this.#steps = this.#audience.checked ? publicSteps(this.#performance) : this.#performance;
+    this.#slider.max = String(this.#steps.length - 1);
     this.#measure();
-    this.#go(steps.findIndex(({ element }) => element.matches(".failure")));
+    const isLater = (/** @type {Step} */ step) => Number(step.element.dataset.number) > Number(element.dataset.number);
+    this.#go(this.#steps.findLastIndex((step) => !isLater(step)));
   }
 
   /** Cards have just two sizes in a performance, so that the table stays calm. */
@@ -163,24 +173,19 @@ export class Player {
     const before = this.#index;
     this.#steps[before]?.element.removeAttribute("aria-current");
     this.#index = clamp(index, 0, this.#steps.length - 1);
-    const passed = this.#steps.slice(Math.min(before, this.#index) + 1, Math.max(before, this.#index) + 1);
     const step = this.#steps[this.#index];
     step.element.ariaCurrent = "step";
-    this.#draw(step, passed.some(isUntraceable));
+    this.#draw(step);
     this.#tell(step);
-    this.#follower.show(this.#index, this.#audience.checked);
+    if (!this.#audience.checked) this.#follower.show(this.#index);
     this.#onStep(step);
   }
 
-  /**
-   * @param {Step} step
-   * @param {boolean} isAfterMixing
-   */
-  #draw({ picture, deck }, isAfterMixing) {
-    const audience = this.#audience.checked;
+  /** @param {Step} step */
+  #draw({ picture, deck, untraceable }) {
     const { width, height, onePile, severalPiles } = this.#fit;
     const cardWidth = hasSeveralPiles(picture) ? severalPiles : onePile;
-    this.#felt.show(picture, { width, cardWidth }, { deck, audience, height, untraceable: audience && isAfterMixing });
+    this.#felt.show(picture, { width, cardWidth }, { deck, height, untraceable });
     for (const [key, card] of this.#felt.cards) card.ariaPressed = String(this.#follower.follows(key));
     this.#keepOneTabStop();
   }
@@ -192,19 +197,18 @@ export class Player {
   }
 
   /** @param {Step} step */
-  #tell({ element, number }) {
-    const textOf = (/** @type {string} */ part, within = element) => within.querySelector(part)?.textContent ?? "";
+  #tell({ element, number, kind, words, picture }) {
+    const textOf = (/** @type {string} */ part) => (!picture.seen && element.querySelector(part)?.textContent) || "";
     const leftOut = number - (this.#steps[this.#index - 1]?.number ?? number) - 1;
-    const count = number === 0 ? "Set-up" : `Step ${number} of ${this.#steps.at(-1)?.number}`;
+    const count = number === 0 ? (picture.seen ? "The start" : "Set-up") : `Step ${number} of ${this.#steps.at(-1)?.number}`;
     const facts = [count, textOf(".round"), leftOut > 0 && `after ${leftOut} left out`];
     const said = this.#steps.slice(0, this.#index + 1).findLast(isPatter);
 
     select("#count", HTMLElement).textContent = facts.filter(Boolean).join(" · ");
-    const words = (this.#audience.checked && textOf(".public")) || textOf(".words");
-    Object.assign(select("#words", HTMLElement), { textContent: words, className: element.classList[1] });
+    Object.assign(select("#words", HTMLElement), { textContent: words, className: kind });
     select("#detail", HTMLElement).textContent = textOf(".detail");
-    select("#patter", HTMLElement).textContent = said ? textOf(".words", said.element) : "";
-    select("#skip", HTMLElement).hidden = !element.closest("details");
+    select("#patter", HTMLElement).textContent = said?.words ?? "";
+    select("#skip", HTMLElement).hidden = picture.seen || !element.closest("details");
     Object.assign(this.#slider, { valueAsNumber: this.#index, ariaValueText: count });
     for (const [button, index] of Object.entries(this.#moves)) {
       const idle = clamp(index(), 0, this.#steps.length - 1) === this.#index;
@@ -219,11 +223,6 @@ function hasSeveralPiles({ piles }) {
 }
 
 /** @param {Step} step */
-function isPatter({ element }) {
-  return element.matches(".patter");
-}
-
-/** @param {Step} step */
-function isUntraceable({ element }) {
-  return element.matches(".untraceable");
+function isPatter({ kind }) {
+  return kind === "patter";
 }

@@ -1,6 +1,8 @@
-import { html, selectAll } from "./dom.js";
+import { html, select, selectAll } from "./dom.js";
 import { drawStill } from "./felt.js";
 
+/** @type {Picture} */
+export const BARE_TABLE = { piles: [], marked: [], chosen: false, seen: false, undrawn: 0 };
 /** In pixels, as print.css leaves room for. */
 const DIAGRAM = { setUp: { width: 660, cardWidth: 56 }, step: { width: 470, cardWidth: 32.5 } };
 
@@ -27,12 +29,25 @@ export function readPerformances(report) {
  * @returns {Step[]}
  */
 function readSteps(sheet) {
-  /** @type {Picture} */
-  let picture = { piles: [], marked: [], chosen: false, undrawn: 0 };
+  let picture = BARE_TABLE;
   return selectAll(".step", sheet).map((element) => {
     picture = readPicture(element) ?? picture;
-    return { element, picture, number: Number(element.dataset.number), deck: Number(element.dataset.deck) };
+    const [kind, words] = [element.classList[1], select(".words", HTMLElement, element).textContent ?? ""];
+    const [number, deck] = [element.dataset.number, element.dataset.deck].map(Number);
+    return { element, kind, words, picture, number, deck };
   });
+}
+
+/**
+ * Those that the audience sees, as it sees them, and numbered so that none seems to be missing.
+ * @param {Step[]} steps
+ * @returns {Step[]}
+ */
+export function publicSteps(steps) {
+  const seen = steps.filter(({ element }) => element.dataset.public);
+  const nothing = { ...steps[0], words: "", picture: { ...BARE_TABLE, seen: true } };
+  if (seen.length === 0) return [nothing];
+  return seen.map(({ element }, number) => ({ ...JSON.parse(element.dataset.public ?? ""), element, number, deck: 0 }));
 }
 
 /**
@@ -55,7 +70,7 @@ export function drawStills(report, onPaper = false) {
  * @param {Step[]} steps
  */
 export function prepareForPaper(steps) {
-  for (const loop of document.querySelectorAll("details")) loop.open = true;
+  for (const loop of document.querySelectorAll(".sheet details")) loop.toggleAttribute("open", true);
   for (const { element, picture, number } of steps) {
     if (element.matches(".pictured") && !element.querySelector(".diagram")) {
       drawStill(element.appendChild(html("div", "diagram")), picture, number === 0 ? DIAGRAM.setUp : DIAGRAM.step);

@@ -21,9 +21,21 @@ interface Picture {
   piles: Pile[];
   /** The homes of the cards that are pointed out. */
   marked: number[];
-  /** Whether they are the spectator's choice, and not a fault. */
+  /** Whether they are chosen or looked at, and not at fault. */
   chosen: boolean;
+  /** Whether it is one person's view, in which a face-down card shows only its back and a home is an alias. */
+  seen: boolean;
   undrawn: number;
+  /** The homes of the cards that may be touched. */
+  offered?: number[];
+}
+
+/** A moment of one person's view, as public.rs writes it. */
+interface PublicStep {
+  kind: "opening" | "move" | "patter" | "sight" | "choice" | "thought" | "answer" | "failure" | "right" | "slip";
+  words: string;
+  untraceable: boolean;
+  picture: Picture;
 }
 
 interface Step {
@@ -32,6 +44,9 @@ interface Step {
   number: number;
   /** Cards of different decks are different cards. */
   deck: number;
+  kind: string;
+  words: string;
+  untraceable?: boolean;
   picture: Picture;
 }
 
@@ -56,6 +71,8 @@ interface Shape {
   cardWidth: number;
   /** One for each card drawn. */
   spots: Point[];
+  /** Whether it is a cell of a square, and so has its name beside it. */
+  isCell?: boolean;
   /** Written under the cards: positions, and a sign where cards are left out. */
   ticks: (Point & { text: string })[];
 }
