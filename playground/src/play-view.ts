@@ -49,7 +49,7 @@ export class PlayView {
     this.#reveal = reveal;
     onClick("restart", () => this.#begin());
     onClick("pass", () => this.#answer(null));
-    onClick("back", () => this.#takeBack());
+    onClick("retract", () => this.#takeBack());
     onClick("peek", () => this.#peek(!this.#isPeeking));
     element("play-table").addEventListener("click", ({ target }) => {
       const card = target instanceof Element && target.closest(".offered");
@@ -99,45 +99,46 @@ export class PlayView {
     element("score").textContent = asked > 0 ? `Score: ${right} of ${asked}` : "";
     element("unstaged").hidden = progress.isStaged !== false;
     element("peek").hidden = progress.isStaged !== false || this.#rehearses;
-    element("back").hidden = this.#replies.length === 0 || this.#rehearses;
+    element("retract").hidden = this.#replies.length === 0 || this.#rehearses;
     this.#goOn(clamp(PACE.run / this.#coming.length, PACE.fastest, PACE.slowest));
   }
 
   #goOn(pace: number): void {
     this.pause();
-    const step = this.#coming.shift();
+    const [step, last] = [this.#coming.shift(), this.#step?.kind];
     if (!step) return this.#yield();
     this.#show(step);
-    const [{ kind }, next] = [step, this.#coming.at(0)?.kind];
+    const [{ kind, words }, next] = [step, this.#coming.at(0)?.kind];
     const goOn = () => this.#goOn(pace);
-    const wait = (words: string, ...above: Node[]) =>
-      this.#offer([...above, button("pill strong", words, () => (this.#deafen(), goOn()))]);
-    if (kind === "thought") wait("I have it", html("p", "asking", step.words));
-    else if (kind === "slip") this.#explain(step, wait);
-    else if (kind === "patter" ? !next || next === "thought" : next === "patter" && kind === "opening") goOn();
-    else if (!next) goOn();
-    else if (kind === "patter" || (["sight", "choice", "answer"].includes(kind) && next !== "patter")) wait("Go on");
-    else {
-      const hurry = () => {
-        while (this.#coming[0]?.kind === "move" && this.#coming[1]?.kind === "move") this.#coming.shift();
-        this.#deafen();
-        this.#goOn(pace);
-      };
-      if (!element("turn").querySelector(".hurry")) this.#offer([button("pill hurry", "Faster", hurry)]);
-      this.#timer = setTimeout(goOn, pace);
-    }
+    const wait = (label: string, ...above: Node[]) =>
+      this.#offer([...above, button("pill strong", label, () => (this.#deafen(), goOn()))]);
+    const linger = (shown: Node) => (this.#offer([shown]), (this.#timer = setTimeout(goOn, pace)));
+    const hurry = () => {
+      while (this.#coming[0]?.kind === "move" && this.#coming[1]?.kind === "move") this.#coming.shift();
+      this.#deafen();
+      goOn();
+    };
+    // A performer knows their own patter, and needs time only for what the spectator tells them.
+    const isNews = this.#rehearses
+      ? ["sight", "choice", "answer"].includes(kind) || (kind === "patter" && next === "move" && last !== "slip" && last !== "right")
+      : kind === "sight" || kind === "patter";
+
+    if (kind === "thought") wait("I have it", html("p", "asking", words));
+    else if (kind === "right") linger(html("p", "right", words));
+    else if (kind === "slip") wait("Go on", ...this.#explain(step));
+    else if (!next || (kind === "patter" && next === "thought") || (kind === "opening" && next === "patter")) goOn();
+    else if (isNews && (kind === "patter" || next !== "patter")) wait("Go on");
+    else linger(element("turn").querySelector(".hurry") ?? button("pill hurry", "Faster", hurry));
   }
 
   #show(step: PublicStep): void {
-    const { kind, words } = step;
+    const [{ kind, words }, deed] = [step, element("deed")];
     [this.#step, this.#peeked] = [step, undefined];
     this.#draw();
     if (kind === "patter") element("spoken").textContent = words;
     // A move's words are stale once the performer speaks again, but what was seen or heard may still be needed.
-    if (kind === "patter" && element("deed").className === "move") element("deed").textContent = "";
-    if (kind !== "patter" && kind !== "thought") {
-      Object.assign(element("deed"), { textContent: words.split("\n")[0], className: kind });
-    }
+    if (kind === "patter" && deed.className === "move") deed.textContent = "";
+    if (!["patter", "thought", "right", "slip"].includes(kind)) Object.assign(deed, { textContent: words, className: kind });
     element("spoken").classList.toggle("past", kind !== "patter" && kind !== "thought");
   }
 
@@ -187,17 +188,20 @@ export class PlayView {
     void this.#perform(true);
   }
 
-  /** Shows how the answer is worked out, and the routine's cribs in place of the table. */
-  #explain(slip: PublicStep, wait: (words: string, ...above: Node[]) => void): void {
-    wait("Go on", html("pre", "working", slip.words.split("\n").slice(1).join("\n")));
-    if (!this.#progress.hasCribs) return;
-    void work("check", { routine: this.#bench.routine, seconds: SECONDS.crib }).then((reply) => {
-      if (reply instanceof Halt || this.#step !== slip) return;
-      const cribs = new DOMParser().parseFromString(reply.report, "text/html").querySelectorAll(".crib");
-      element("play-cribs").replaceChildren(...cribs);
-      element("play-cribs").hidden = cribs.length === 0;
-      cutCribs(element("play-cribs"));
-    });
+  /** Tells how the answer is worked out, and lays the routine's cribs over the table. */
+  #explain(slip: PublicStep): Node[] {
+    const [answer, ...working] = slip.words.split("\n");
+    if (this.#progress.hasCribs) void this.#fetchCribs(slip);
+    return [html("p", "complaint", answer), html("pre", "working", working.join("\n"))];
+  }
+
+  async #fetchCribs(slip: PublicStep): Promise<void> {
+    const reply = await work("check", { routine: this.#bench.routine, seconds: SECONDS.crib });
+    if (reply instanceof Halt || this.#step !== slip) return;
+    const cribs = new DOMParser().parseFromString(reply.report, "text/html").querySelectorAll(".crib");
+    element("play-cribs").replaceChildren(...cribs);
+    element("play-cribs").hidden = cribs.length === 0;
+    cutCribs(element("play-cribs"));
   }
 
   #end(words: string): void {

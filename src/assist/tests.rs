@@ -217,6 +217,13 @@ fn a_test_that_should_fail_blames_no_claim() {
            cut 53           # ✓ fails, as a test expects
          }",
     );
+    assert_verdicts(
+        "test \"a\" fails {  # ✓ fails, as it should: n = 1
+           choose n in 1..2
+           assert n != 1    # ✓ fails, as a test expects: n = 1
+           assert n != 2    # ✓ fails, as a test expects
+         }",
+    );
 }
 
 #[test]

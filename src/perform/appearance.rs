@@ -8,6 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::cards::{CardView, Face, PileView, Printing, TableView};
 use crate::outcome::Step;
 
+/// More cards than this are not pointed out, or named one by one.
+pub(super) const MOST_MARKED: usize = 8;
+
 #[derive(Clone, Default)]
 pub(super) struct Appearance {
     /// Whether a face-down card keeps its face, for someone who may peek.
@@ -76,7 +79,7 @@ impl Appearance {
 
     /// Points cards out, and brings their piles into sight.
     pub(super) fn mark(&mut self, homes: &[usize]) {
-        self.marked = homes.to_vec();
+        self.marked = if homes.len() <= MOST_MARKED { homes.to_vec() } else { Vec::new() };
         self.bring_out(homes);
     }
 

@@ -318,6 +318,11 @@ impl Narrator<'_> {
             {
                 format!("the top card of {}", self.name(pile))
             }
+            (&Value::Pile(pile), Some(_))
+                if self.voice.is_to_the_audience() && handled.len() > 4 =>
+            {
+                format!("{} cards of {}", handled.len(), self.name(pile))
+            }
             (&Value::Pile(pile), Some(_)) => {
                 format!("{} of {}", places(self.machine.handled_indexes(cards)), self.name(pile))
             }

@@ -2,16 +2,13 @@
 
 use itertools::Itertools;
 
-use super::appearance::{Appearance, cards};
+use super::appearance::{Appearance, MOST_MARKED, cards};
 use super::narration::{Voice, faces};
 use super::speech::as_in_a_book;
 use crate::cards::Actor;
 use crate::outcome::{
     Choice, ChoiceKind, Happening, Moment, MomentKind, Sight, SightKind, Step, Viewer,
 };
-
-/// Of more cards than this, the words leave the faces to the picture.
-const MOST_NAMED: usize = 8;
 
 /// Turns happenings into moments. Its steps must be worded for the same viewer.
 #[derive(Clone, Default)]
@@ -133,9 +130,14 @@ impl Viewpoint {
         let table = self.appearance.table();
         let seen =
             |alias: &usize| cards(&table).find(|it| it.home == *alias && it.face_up).copied();
-        let few = Some(aliases).filter(|it| (1..=MOST_NAMED).contains(&it.len()));
+        let few = Some(aliases).filter(|it| (1..=MOST_MARKED).contains(&it.len()));
         match few.and_then(|few| few.iter().map(seen).collect::<Option<Vec<_>>>()) {
-            Some(seen) => format!("{words}: {}", faces(&seen)),
+            Some(seen) => {
+                match words.strip_suffix(" a card").or(words.strip_suffix(" the cards")) {
+                    Some(verb) => format!("{verb} {}", faces(&seen).replace('"', "")),
+                    None => format!("{words}: {}", faces(&seen).replace('"', "")),
+                }
+            }
             None => words,
         }
     }

@@ -7,9 +7,6 @@ use crate::cards::{PileView, TableView};
 use crate::outcome::{Moment, MomentKind, Viewer};
 use crate::perform::{Form, Question, Way};
 
-/// Of more cards than this, none gets a star.
-const MOST_MARKED: usize = 8;
-
 /// Tells moments one after another. It draws only piles that show a face, and only when that is news.
 pub(crate) struct Telling {
     /// The performer may go by the piles' sizes.
@@ -33,8 +30,8 @@ impl Telling {
                 self.table(moment, style) + &style.hang("", &format!("“{words}”"))
             }
             MomentKind::Move => aside(&(words.into_owned() + &self.sizes(&moment.table))),
-            // The words name a few cards.
-            MomentKind::Sight if (1..=MOST_MARKED).contains(&moment.marked.len()) => {
+            // The words name the cards that are marked.
+            MomentKind::Sight if !moment.marked.is_empty() => {
                 self.table(moment, style);
                 style.hang("  ", &words)
             }
@@ -57,8 +54,7 @@ impl Telling {
         let table = TableView { piles: piles.cloned().collect() };
         let is_news = table != self.drawn && table.piles.iter().any(|pile| shows_a_face(&pile));
         self.drawn = table;
-        let marked = if moment.marked.len() <= MOST_MARKED { &moment.marked[..] } else { &[] };
-        let drawing = is_news.then(|| draw_table(&self.drawn, marked, style.narrowed(2)));
+        let drawing = is_news.then(|| draw_table(&self.drawn, &moment.marked, style.narrowed(2)));
         textwrap::indent(&drawing.unwrap_or_default(), "  ")
     }
 

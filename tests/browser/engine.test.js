@@ -84,7 +84,7 @@ test("every example can be played to its end", () => {
   assert(examples.length > 40);
   for (const { name, text } of examples) {
     const answers = Array(1000).fill(null);
-    const { verdict } = ask({ task: "play", routine: { name, text, files: {} }, seed: 1, answers });
+    const { verdict } = ask({ task: "play", routine: { name, text, files: {} }, seed: 1, replies: answers, rehearses: false });
     assert.equal(verdict, "passed", name);
   }
 });

@@ -207,7 +207,7 @@ playgroundTest("the stored links open whole", { fragment: link("") }, async (pag
   await visit(page, script);
   await hasTheStoredRoutine(page);
   await visit(page, playedExample);
-  await shows(page, '[data-view="play"] #title', "Clock");
+  await shows(page, '[data-view="play"] #billing', "The secret hour");
   await visit(page, playedScript);
   await shows(page, "#spoken", "Watch");
   await watch(page);

@@ -1,12 +1,11 @@
 // Drives pages that the real binary wrote.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { PHONE, browserTest, draws, example, lookAlike, newFolder, patter, text, turnAround } from "./support.js";
+import { PHONE, browserTest, draws, example, lookAlike, newFolder, patter, printed, text, turnAround } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -35,19 +34,6 @@ const pageTest = (name, { script, command = "run", ...setting }, body) =>
       [],
     );
   });
-
-/**
- * The text of each page that the browser prints.
- * @param {Page} page
- * @param {number[]} paper Its width and height in millimetres.
- */
-async function printed(page, paper) {
-  // Playwright sends Firefox inches where it expects centimetres.
-  const scale = page.context().browser()?.browserType().name() === "firefox" ? 2.54 : 1;
-  const [width, height] = paper.map((length) => `${length * scale}mm`);
-  const input = await page.pdf({ width, height });
-  return execFileSync("pdftotext", ["-layout", "-", "-"], { input, encoding: "utf8" }).split("\f").slice(0, -1);
-}
 
 /**
  * @param {Page} page
@@ -162,15 +148,48 @@ assert deck[1] == AS`;
 
 pageTest("the audience's view gives nothing away", { script: secrets, command: "check" }, async (page) => {
   await page.getByText("Audience’s view").click();
-  await page.locator("#table .card").last().dispatchEvent("click");
-  assert.match(await text(page, "#whereabouts"), /^A face-down card: position/);
-  for (let step = 0; step <= 6; step++) {
+  for (let step = 0; step <= 5; step++) {
     await page.getByRole("slider").fill(String(step));
     const seen = (await text(page, "main")) + (await page.locator("main").ariaSnapshot());
     assert.doesNotMatch(seen, /[♠♥♦♣]|\b(AS|2H|Spades|Hearts|Diamonds|Clubs|False|keeping|card 2)\b/);
+    assert.equal(await page.locator("#table [href^='#face-']").count(), 0);
   }
   await page.getByText("Performer’s view").click();
   assert.match(await text(page, ".sheet"), /picked is 2♥[^]*Put the 2♥[^]*False-shuffle/);
+});
+
+const staged = `title "A miracle"
+secretly { deck [AS 2H 3C 4D 5S]; take 1 to pocket }
+spectator note seen = deck[1]
+secretly note key = deck[-1]
+double_lift
+say "You saw {[2H]}, and I {[3C, 4D]}."
+let clue = glimpse
+deduce key from clue`;
+
+pageTest("the audience has the title, the sights and the covers, and no other step", { script: staged }, async (page) => {
+  await page.getByText("Audience’s view").click();
+  const told = [];
+  for (let step = 0; step <= 4; step++) {
+    await page.getByRole("slider").fill(String(step));
+    const faces = await page.locator("#table [href^='#face-']").evaluateAll((all) => all.map((face) => face.getAttribute("href")));
+    told.push([await text(page, "#words"), ...faces].join(" "));
+    assert.doesNotMatch(await text(page, "main"), /pocket|key|lift/);
+  }
+  assert.deepEqual(told, [
+    "",
+    "The spectator looks at the top card of the deck: the 2♥ #face-2H",
+    "Show the top card: the 3♣ #face-2H #face-3C",
+    "You saw the Two of Hearts, and I the Three of Clubs and the Four of Diamonds. #face-2H #face-3C",
+    "Square up the cards",
+  ]);
+  assert.equal(await text(page, "#count"), "Step 4 of 4");
+  assert.equal(await page.title(), "A miracle");
+});
+
+pageTest("a staged routine prints as a book's entry", { script: staged }, async (page) => {
+  const parts = /A miracle[^]*Effect\s+The spectator looks[^]*Set-up[^]*pocket[^]*Method[^]*double lift[^]*Crib[^]*SCRIPT/;
+  assert.match((await printed(page, [210, 297])).join(), parts);
 });
 
 pageTest("a chosen card is marked on the table", { script: secrets }, async (page) => {
@@ -318,9 +337,9 @@ for (const [format, paper] of Object.entries({ A4: [210, 297], Letter: [215.9, 2
     const script = sheets.findIndex((sheet) => sheet.includes("SCRIPT"));
     assert(script > 2);
     for (const sheet of sheets.slice(1, script)) {
-      assert.match(sheet.trimStart().split("\n", 2).join(" "), /(^|\s)(\d+ +“?[A-Z][a-z ]|A loop)/);
+      assert.match(sheet.trimStart().split("\n", 2).join(" "), /(^|\s)(\d+ +“?[A-Z][a-z ]|A loop|Method)/);
     }
-    assert.match(sheets.slice(script).join(), /57 +spectator turn_up\(line\)/);
+    assert.match(sheets.slice(script).join(), /\d+ +spectator turn_up\(line\)/);
   });
 
   const crib = { script: example("stacks/de-bruijn"), command: "check" };

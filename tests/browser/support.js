@@ -1,7 +1,7 @@
 // What the tests share. PATTER, CHROMIUM and FIREFOX name the programs; .ci/browser sets them.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -176,3 +176,16 @@ export const lookAlike = (page, ...pictures) =>
     },
     pictures.map((picture) => picture.toString("base64")),
   );
+
+/**
+ * The text of each page that the browser prints.
+ * @param {Page} page
+ * @param {number[]} paper Its width and height in millimetres.
+ */
+export async function printed(page, paper) {
+  // Playwright sends Firefox inches where it expects centimetres.
+  const scale = page.context().browser()?.browserType().name() === "firefox" ? 2.54 : 1;
+  const [width, height] = paper.map((length) => `${length * scale}mm`);
+  const input = await page.pdf({ width, height });
+  return execFileSync("pdftotext", ["-layout", "-", "-"], { input, encoding: "utf8" }).split("\f").slice(0, -1);
+}

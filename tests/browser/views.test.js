@@ -1,4 +1,4 @@
-// The playground's views: the cards that they draw, tried moves, Play, and how they fit a phone.
+// The playground's views: the cards that they draw, tried moves, and how they fit a phone.
 
 import assert from "node:assert/strict";
 
@@ -25,47 +25,6 @@ playgroundTest("the table follows the cursor, and moves can be tried on it and k
   await shows(page, ".cm-content", /commentflipcut 1/);
 });
 
-playgroundTest("Play does the 21-card trick to the visitor", { fragment: "play&example=twenty-one" }, async (page) => {
-  await watch(page);
-  assert.equal(await page.locator("#script-pane").isVisible(), false);
-  assert.doesNotMatch(await page.locator("#stage").ariaSnapshot(), /Spades|Hearts|Diamonds|Clubs/);
-  for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-  const chosen = await page.locator("#held .card").getAttribute("aria-label");
-  await watch(page);
-  assert.match(await text(page, "#spoken"), new RegExp(`in your mind is the ${chosen}`, "i"));
-  await press(page, "How is it done?");
-  await shows(page, "#count", "Set-up");
-});
-
-const choices = `deck 30
-cut any 1..20
-repeat any { either { flip deck[1] } or { reverse } }
-choose word in ["love", "luck"]
-cut into 3 piles
-pickup any order
-say "{word} {deck[1]} {face_up(deck[29])}"`;
-
-playgroundTest("Play asks for each kind of choice", { fragment: `play&${link(choices)}` }, async (page) => {
-  await page.getByRole("slider").fill("4");
-  await press(page, /Peek$/);
-  await page.getByRole("button", { name: "position 1 of 30" }).click();
-  assert.equal(await page.locator("#held .card").getAttribute("aria-label"), "Card 1");
-  for (const way of ["Make it 5", "Yes", /^Turn /, "No, that’s enough", "luck"]) {
-    await watch(page);
-    await press(page, way);
-  }
-  for (const sizes of ["1 1 1", "2, 8, 20"]) {
-    await watch(page);
-    await page.getByLabel("Your choice").fill(sizes);
-    await page.keyboard.press("Enter");
-    if (sizes === "1 1 1") await shows(page, ".complaint", "isn’t one of the ways");
-  }
-  await watch(page);
-  for (const pile of [2, 3, 1]) await press(page, `pile ${pile}`);
-  await watch(page);
-  assert.equal(await text(page, "#spoken"), "luck 8 true");
-});
-
 playgroundTest("every view fits a phone", PHONE, async (page) => {
   const views = {
     Script: ".cm-line",
@@ -73,6 +32,7 @@ playgroundTest("every view fits a phone", PHONE, async (page) => {
     Check: ".claims",
     Perform: "#table",
     Play: ".asking",
+    Rehearse: "#play-table .card",
   };
   for (const [tab, content] of Object.entries(views)) {
     await press(page, tab);
@@ -94,11 +54,13 @@ playgroundTest("every view draws the cards of the script that is open", {}, asyn
     await press(page, "Table");
     await write(page, `deck ${deck}; flip each deck; assert false`);
     await draws(page, "#line-table", cards);
-    for (const view of ["Check", "Perform", "Play"]) {
+    for (const view of ["Check", "Perform"]) {
       await press(page, view);
-      if (view === "Play") await watch(page);
-      await draws(page, view === "Play" ? "#play-table" : "#table", cards);
+      await draws(page, "#table", cards);
     }
+    await press(page, "Play");
+    await watch(page);
+    await draws(page, "#play-table", cards.map((card) => card.split("/")[0]));
   }
   await page.evaluate((fragment) => (location.hash = fragment), `play&${link("shufle")}`);
   await shows(page, ".ending", "mistake");

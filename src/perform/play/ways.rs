@@ -37,7 +37,7 @@ pub(super) fn instruction(prompt: &Prompt) -> Option<&'static str> {
         ChoiceKind::Cut => "Cut off as many cards as you like",
         ChoiceKind::Take => "Take as many cards as you like",
         ChoiceKind::Deal => "Deal as many cards as you like",
-        ChoiceKind::Put => "Put it at any place, counted from the top",
+        ChoiceKind::Put => "Choose the place, counted from the top",
         ChoiceKind::Pickup => "Gather the piles in any order, the top one first",
         ChoiceKind::Shuffle | ChoiceKind::Riffle | ChoiceKind::Overhand | ChoiceKind::Decide => {
             return None;

@@ -54,14 +54,14 @@ fn json_tells_the_whole_performance_and_its_token_repeats_it() {
 }
 
 #[test]
-fn a_rehearsal_takes_its_answers_from_a_pipe() {
-    let rehearse = |answers| Folder::new().patter_with_input(&["-e", CHOICES, "--ask"], answers);
-    let output = rehearse("4\n6\n2\n");
+fn ask_takes_its_answers_from_a_pipe() {
+    let ask = |answers| Folder::new().patter_with_input(&["-e", CHOICES, "--ask"], answers);
+    let output = ask("4\n6\n2\n");
     assert_eq!(output.stdout, "-4\n7\n");
     assert_snapshot!(output.stderr);
-    assert!(rehearse("4\n\n1\n").stderr.contains("--seed"));
-    assert!(rehearse("4\n9\n1\n").stderr.contains("`9` is not one of the ways"));
-    assert!(rehearse("4\n").stderr.contains("the answers ended"));
+    assert!(ask("4\n\n1\n").stderr.contains("--seed"));
+    assert!(ask("4\n9\n1\n").stderr.contains("`9` is not one of the ways"));
+    assert!(ask("4\n").stderr.contains("the answers ended"));
 }
 
 #[test]

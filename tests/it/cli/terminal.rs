@@ -42,7 +42,7 @@ fn a_long_check_shows_progress_and_stops_on_ctrl_c() {
 }
 
 #[test]
-fn a_rehearsal_asks_again_after_a_slip() {
+fn ask_asks_again_after_a_typing_error() {
     let folder = Folder::new();
     let mut session = on_terminal(&folder, &["--ask", "-e", "choose n in 1..5; say \"got {n}\""]);
     for (answer, reply) in [("9", "Try again"), ("4", "got 4")] {

@@ -11,6 +11,12 @@ fn a_value_is_printed_with_no_prompt_and_no_greeting() {
 }
 
 #[test]
+fn a_look_into_the_deck_among_moves_lays_no_new_one() {
+    let output = piped("deck 7\ncut 5; deck[1]\nrepeat 2 { deck[1]; cut 1 }\nsize(deck)\n");
+    assert!(output.stdout.ends_with("\n7\n") && !output.stdout.contains("1 card"), "{output:?}");
+}
+
+#[test]
 fn the_table_is_drawn_only_when_it_changes() {
     let output = piped("deck 3\nlet n = 1\ncut 0\ncut n\ncut 1; show\n");
     assert_eq!(output.stdout.matches("deck (3 cards").count(), 3, "{output:?}");

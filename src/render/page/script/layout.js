@@ -3,9 +3,12 @@ const ASPECT = 1.4;
 /** How much of a covered card shows its index: of its width in a spread, and of its height in a column. */
 const INDEX = { width: 0.255, height: 0.33 };
 /** The same of a back, in a person's view: in a small packet, and in one that nobody could count. */
-const EDGE = { loose: 0.13, tight: 0.05 };
+const EDGE = { loose: 0.13, tight: 0.05, tightest: 0.02 };
+const SET_ASIDE = 0.55;
 const WHOLE = 1.08;
 const DEEPEST_COLUMN = 9;
+/** In a person's view, so many dealt piles are made to fit one row. */
+const MOST_ABREAST = 7;
 const SMALL_PACKET = 13;
 /** So many marked cards are shown whole in a person's view. */
 const FEW_MARKS = 5;
@@ -32,18 +35,20 @@ export function layOut(picture, measures) {
   const width = beside > 4 * measures.cardWidth ? beside : measures.width;
   const dealt = piles.filter((pile) => pile.number !== null);
   const side = Math.sqrt(dealt.length);
-  const cell = Math.min(measures.cardWidth, measures.width / side / 1.4);
-  const isSquare = Number.isInteger(side) && side > 2 && cell >= NARROWEST_GRID_CARD;
-  const isSquaredUp = (/** @type {Pile} */ pile) => picture.seen && (isSquare || !pile.cards.some(isOpen(picture)));
+  const isSquare = Number.isInteger(side) && side > 2 && measures.width / side / 1.4 >= NARROWEST_GRID_CARD;
+  const abreast = isSquare ? side * 1.4 : picture.seen && dealt.length <= MOST_ABREAST ? dealt.length * 1.13 : 1;
+  const cell = Math.min(measures.cardWidth, measures.width / abreast);
+  const isSquaredUp = (/** @type {Pile} */ pile) => picture.seen && (isSquare || !pile.cards.slice(1).some(isOpen(picture)));
   const fitsAColumn = (/** @type {Pile} */ pile) => pile.size <= DEEPEST_COLUMN || isSquaredUp(pile);
   const inColumns = dealt.some((pile) => pile.size > 0) && dealt.every(fitsAColumn);
   const shapes = piles
     .filter((pile) => (pile.size > 0 ? !pile.width : pile.number !== null && inColumns))
     .map((pile) => {
       const isDealt = pile.number !== null && inColumns;
-      if (!isDealt && pile.cards.length > 0) return spread(pile, picture, { ...measures, width });
+      const cardWidth = measures.cardWidth * (isSetAside(pile, picture) ? SET_ASIDE : 1);
+      if (!isDealt && pile.cards.length > 0) return spread(pile, picture, { ...measures, width, cardWidth });
       const isCell = isDealt && isSquare;
-      return { ...column(pile, isCell ? cell : measures.cardWidth, isSquaredUp(pile)), isCell };
+      return { ...column(pile, isDealt ? cell : measures.cardWidth, isSquaredUp(pile)), isCell };
     })
     .concat(grids);
   const numbered = shapes.filter(({ pile }) => pile.number !== null);
@@ -53,10 +58,12 @@ export function layOut(picture, measures) {
 
   /** @type {Layout} */
   const layout = { height: 0, shapes: [] };
-  const spare = measures.width / Math.max(numbered.length, 1) - measures.cardWidth;
-  const gap = clamp(spare, measures.cardWidth * 0.12, measures.cardWidth * 0.4);
+  const spare = measures.width / Math.max(numbered.length, 1) - cell;
+  const gap = clamp(spare, cell * 0.12, cell * 0.4);
   if (numbered[0]?.isCell) addRows(layout, numbered, measures.width, cell * 0.4, side);
-  else addRows(layout, numbered, measures.width, gap);
+  else if (picture.seen && numbered.length > 0 && span(shapes, cell * 0.2) <= measures.width) {
+    addRows(layout, [...numbered, ...named.splice(0)], measures.width, cell * 0.2);
+  } else addRows(layout, numbered, measures.width, gap);
   addRows(layout, named, measures.width, NAMED_GAP);
   return layout;
 }
@@ -89,17 +96,16 @@ export function largestCard(pictures, width, height) {
  * @param {number} gap
  */
 function addRows(layout, shapes, width, gap, most = Infinity) {
-  const span = (/** @type {Shape[]} */ row) => row.reduce((sum, shape) => sum + shape.width + gap, -gap);
   /** @type {Shape[][]} */
   const rows = [];
   for (const shape of shapes) {
     const row = rows.at(-1);
-    if (row && row.length < most && span([...row, shape]) <= width) row.push(shape);
+    if (row && row.length < most && span([...row, shape], gap) <= width) row.push(shape);
     else rows.push([shape]);
   }
   const columns = shapes.every((shape) => shape.width === shapes[0].width);
   for (const row of rows) {
-    let x = (width - span(columns ? rows[0] : row)) / 2;
+    let x = (width - span(columns ? rows[0] : row, gap)) / 2;
     const y = layout.height + (layout.height > 0 ? ROW_GAP : 0) + (row[0].isCell ? 0 : NAME_HEIGHT);
     for (const shape of row) {
       layout.shapes.push({ ...shape, x, y });
@@ -107,6 +113,14 @@ function addRows(layout, shapes, width, gap, most = Infinity) {
       x += shape.width + gap;
     }
   }
+}
+
+/**
+ * @param {Shape[]} row
+ * @param {number} gap
+ */
+function span(row, gap) {
+  return total(row.map((shape) => shape.width + gap)) - gap;
 }
 
 /**
@@ -149,15 +163,28 @@ function isOpen({ seen, marked, offered }) {
 }
 
 /**
- * How much of each card's width must show.
+ * A thick pile of backs is drawn small while there is something better to look at.
  * @param {Pile} pile
  * @param {Picture} picture
  */
-function exposures({ name, cards }, picture) {
-  const isMixed = cards.length <= 2 * SMALL_PACKET && cards.some(isOpen(picture));
-  const back = isMixed ? INDEX.width : cards.length <= SMALL_PACKET ? EDGE.loose : EDGE.tight;
-  const stars = picture.seen && picture.marked.length <= FEW_MARKS ? picture.marked : [];
-  return cards.map((card) => (!name || stars.includes(card[1]) ? WHOLE : isOpen(picture)(card) ? INDEX.width : back));
+function isSetAside({ cards }, picture) {
+  const isInPlay = (/** @type {Pile} */ pile) => pile.size > 0 && (pile.width || pile.number !== null || pile.cards.some(isOpen(picture)));
+  return cards.length > SMALL_PACKET && !cards.some(isOpen(picture)) && picture.piles.some(isInPlay);
+}
+
+/**
+ * How much of each card's width must show.
+ * @param {Pile} pile
+ * @param {Picture} picture
+ * @param {number} room Beside the top card, in cards' widths.
+ */
+function exposures({ name, cards }, picture, room) {
+  const isMixed = cards.length <= 2 * SMALL_PACKET && cards.slice(cards.length > 4 ? 1 : 0).some(isOpen(picture));
+  const stars = picture.seen && picture.marked.length <= FEW_MARKS && !picture.offered?.length ? picture.marked : [];
+  const open = cards.map((card) => (!name || stars.includes(card[1]) ? WHOLE : isOpen(picture)(card) ? INDEX.width : 0));
+  const inOneRow = (room - total(open.slice(1))) / cards.length;
+  const thick = inOneRow > EDGE.tightest ? Math.min(inOneRow, EDGE.tight) : EDGE.tight;
+  return open.map((share) => share || (isMixed ? INDEX.width : cards.length <= SMALL_PACKET ? EDGE.loose : thick));
 }
 
 /**
@@ -168,15 +195,16 @@ function exposures({ name, cards }, picture) {
  * @returns {Shape}
  */
 function spread(pile, picture, { width, cardWidth, apart }) {
-  const pitches = exposures(pile, picture).map((share) => cardWidth * (apart ? WHOLE : share));
   const room = Math.max(width - cardWidth, 0);
+  const pitches = exposures(pile, picture, room / cardWidth).map((share) => cardWidth * (apart ? WHOLE : share));
   const rows = evenRows(pitches, room);
-  const isNumbered = (/** @type {Card} */ [, home]) => picture.marked.join() === String(home) && pile.size > FEW_MARKS;
+  const isNumbered = (/** @type {Card} */ [place, home]) => !picture.offered?.length && picture.marked.join() === String(home) && place > 1;
   const tickHeight = !picture.seen || pile.cards.some(isNumbered) ? TICK_HEIGHT : 0;
   // In a person's view, the cards that are to be read or touched share out what room is left.
   const isNarrow = (/** @type {number} */ at) => picture.seen && pitches[at] === cardWidth * INDEX.width;
   const spare = rows.map(([, ...row]) => (room - total(row.map((at) => pitches[at]))) / row.filter(isNarrow).length);
-  const extra = clamp(Math.min(...spare.filter(Number.isFinite)), 0, cardWidth * (WHOLE - INDEX.width));
+  const [least, toWhole] = [Math.min(...spare.filter(Number.isFinite)), cardWidth * (WHOLE - INDEX.width)];
+  const extra = least >= toWhole ? toWhole : clamp(least, 0, cardWidth * INDEX.width * 0.6);
   const spots = rows.flatMap((row, line) => {
     const y = line * (cardWidth * ASPECT + tickHeight + 4);
     let x = 0;
