@@ -199,10 +199,21 @@ pub(crate) struct Odds {
     pub(crate) span: Span,
     /// Each possible value as text, in the values' own order.
     pub(crate) outcomes: Vec<(String, Chance)>,
-    /// If there are outcomes, and all are numbers.
+    /// Where there are endlessly many numbers, the chance of all that are past the last outcome.
+    pub(crate) rest: Option<RBig>,
+    /// If there are outcomes, and all are numbers. It takes in the `rest`.
     pub(crate) mean: Option<Mean>,
     /// The statement is an `average`, which asks for the mean alone.
     pub(crate) is_average: bool,
+}
+
+impl Odds {
+    /// The outcomes, and then the rest as one more.
+    pub(crate) fn with_rest(&self) -> Vec<(String, Chance)> {
+        let last = self.outcomes.last().map_or("", |(value, _)| value);
+        let rest = self.rest.clone().map(|rest| (format!("over {last}"), Chance::Exact(rest)));
+        self.outcomes.iter().cloned().chain(rest).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -30,7 +30,8 @@ pub(super) fn odds(odds: &Odds, sources: &Sources, style: Style) -> String {
         let mean = mean.map(|mean| style.hang("  ", &mean)).unwrap_or_default();
         return question(odds.span, sources, style) + &mean;
     }
-    let figures = odds.outcomes.iter().map(|(_, chance)| figure(chance)).collect_vec();
+    let outcomes = odds.with_rest();
+    let figures = outcomes.iter().map(|(_, chance)| figure(chance)).collect_vec();
     let sampled = odds.outcomes.iter().any(|(_, chance)| matches!(chance, Chance::Sampled { .. }));
     let beside = sampled || figures.iter().all(|figure| figure.len() <= LONGEST_FRACTION);
     let row = |((outcome, chance), figure): (&(String, Chance), &String)| {
@@ -40,10 +41,10 @@ pub(super) fn odds(odds: &Odds, sources: &Sources, style: Style) -> String {
         row.push(style.paint(Ink::Accent, bar(chance, (style.width / 4).min(25))));
         row
     };
-    let rows = odds.outcomes.iter().zip(&figures).map(row).collect_vec();
+    let rows = outcomes.iter().zip(&figures).map(row).collect_vec();
     let mut text = question(odds.span, sources, style) + &columns(&rows, style);
     if !beside {
-        for ((outcome, _), figure) in odds.outcomes.iter().zip(&figures) {
+        for ((outcome, _), figure) in outcomes.iter().zip(&figures) {
             text += &format!("  {} is exactly {figure}\n", value(outcome));
         }
     }

@@ -198,6 +198,9 @@ fn odds(odds: &Odds, sources: &Sources) -> Value {
     if !intervals.is_empty() {
         object["intervals"] = intervals.into();
     }
+    if let Some(rest) = &odds.rest {
+        object["rest"] = rest.to_string().into();
+    }
     object
 }
 

@@ -18,7 +18,7 @@ pub(in crate::prove) fn answer<'a>(
 ) -> Odds {
     let numbers: Option<Vec<i64>> = values.map(Plain::number).collect();
     let mean = numbers.and_then(|numbers| mean(&numbers, &outcomes));
-    Odds { span, outcomes, mean, is_average: kind.is_average() }
+    Odds { span, outcomes, rest: None, mean, is_average: kind.is_average() }
 }
 
 fn mean(numbers: &[i64], outcomes: &[(String, Chance)]) -> Option<Mean> {

@@ -160,7 +160,7 @@ impl Chart {
             .map(|(_, chance)| decimal(chance))
             .fold(f64::MIN_POSITIVE, f64::max);
         let statement = quota.text(sources.text(odds.span));
-        let bars = quota.fit(&odds.outcomes, |quota, (value, chance)| Bar {
+        let bars = quota.fit(&odds.with_rest(), |quota, (value, chance)| Bar {
             value: quota.text(value),
             length: 100.0 * decimal(chance) / greatest,
             percentage: percentage(chance),
