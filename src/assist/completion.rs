@@ -44,7 +44,9 @@ pub(crate) fn completions(
     let candidates = (options.map(Cow::Owned))
         .chain(known.filter(|help| fits(help, &clause, setting)))
         .unique_by(|help| (syntax::fold_name(&help.name), help.kind.is_called()));
-    let candidates = candidates.filter(|help| !is_naming(&clause) || help.name == "stack");
+    // Nobody can guess a new name, but a form may have a word of its own in that place.
+    let instead = is_naming(&clause).then(|| if begins_keys(&clause) { "each" } else { "stack" });
+    let candidates = candidates.filter(|help| instead.is_none_or(|word| word == help.name));
     Completions { begun, candidates: candidates.collect() }
 }
 
@@ -60,7 +62,13 @@ fn fits(help: &Help, clause: &Clause, setting: Setting) -> bool {
     }
 }
 
-/// Whether the next word is a new name, which nobody can guess.
+/// Whether it ends in the `for` of a table. That of a list stands within brackets.
+fn begins_keys(clause: &Clause) -> bool {
+    let count = |signs: [&str; 2]| clause.words.iter().filter(|it| signs.contains(&&***it)).count();
+    clause.words.last().is_some_and(|last| last == "for") && count(["(", "["]) == count([")", "]"])
+}
+
+/// Whether the next word is a new name.
 fn is_naming(clause: &Clause) -> bool {
     let form = clause.statement().and_then(|statement| statement.forms.first());
     let is_second = |form: &String| form.split(' ').nth(1).is_some_and(|it| it.starts_with("NAME"));

@@ -52,6 +52,9 @@ fn completion_fits_the_place_in_the_statement() {
     assert_offers("deal 3 |", "piles each face size deck", "shuffle duck");
     assert_offers("take 1 to hand\nif true { } else { put AS on ha|", "hand", "ha");
     assert_offers("best odds true |", "about", "odds");
+    assert_offers("odds deck[1] for |", "each", "deck stack");
+    assert_offers("odds sum(x for |", "", "each deck");
+    assert_offers("let n = 1; average n for each |", "n about", "each");
     assert_offers("let c = |", "double_lift size", "deal");
     assert_offers("let n = 1; say \"Card {|", "n name", "");
     for nothing in ["say \"a |", "cut 1 # de|", "let |", "say [1 for |", "move m(a, |", "cut 1|"] {

@@ -8,7 +8,7 @@ use super::instruction::{ClaimId, Instruction, Operand, Purpose, Register, Test,
 use super::program::{ClaimKind, Constant, Evidence};
 use crate::diagnostic::Span;
 use crate::resolve::{Builtin, Feature, Fold, Function};
-use crate::syntax::tree::{Comparison, Expr, ExprKind, OddsClaim, Order, Statistic};
+use crate::syntax::tree::{Comparison, Expr, ExprKind, Order, Question, Statistic};
 
 impl<'a> Compiler<'a> {
     /// Notes that the statement is reached, whatever becomes of it.
@@ -124,18 +124,19 @@ impl<'a> Compiler<'a> {
         self.emit(self.frame.statement, Instruction::Deduce { claim, values });
     }
 
-    pub(super) fn odds(
-        &mut self,
-        statistic: Statistic,
-        is_best: bool,
-        value: &'a Expr,
-        given: Option<&'a Expr>,
-        claim: Option<&OddsClaim>,
-    ) {
+    /// A table is one `odds` of a list: its keys, and then its value.
+    pub(super) fn odds(&mut self, question: &'a Question) {
+        let &Question { statistic, is_best, ref value, ref given, ref keys, ref claim } = question;
         let is_of_a_condition = (is_best || claim.is_some()) && statistic == Statistic::Chances;
-        let claim = self.claim(ClaimKind::Odds { statistic, is_best, claim: claim.cloned() });
-        let skipped = given.map(|given| self.branch(given, false)).unwrap_or_default();
-        let operand = self.operand(value);
+        let claim = self.claim(ClaimKind::Odds {
+            statistic,
+            is_best,
+            value: value.span,
+            keys: keys.iter().map(|key| key.span).collect(),
+            claim: claim.clone(),
+        });
+        let skipped = given.as_ref().map(|given| self.branch(given, false)).unwrap_or_default();
+        let mut operand = self.operand(value);
         if is_of_a_condition {
             // Only a condition has one chance, and a branch is what insists on a condition.
             let either_way = self.emit(
@@ -143,6 +144,12 @@ impl<'a> Compiler<'a> {
                 Instruction::Branch { test: Test::IsTrue(operand), when: true, target: LATER },
             );
             self.land([either_way]);
+        }
+        if !keys.is_empty() {
+            let items = self.operands(keys).into_iter().chain([operand]).collect();
+            let to = self.frame.fresh();
+            self.emit(value.span, Instruction::List { to, items });
+            operand = Operand::Register(to);
         }
         self.emit(value.span, Instruction::Odds { claim, value: operand });
         self.land(skipped);

@@ -167,7 +167,8 @@ pub(crate) enum ClaimKind {
     Odds {
         statistic: Statistic,
         is_best: bool,
-
+        value: Span,
+        keys: Vec<Span>,
         claim: Option<OddsClaim>,
     },
     /// The target, then the clues.
@@ -180,6 +181,11 @@ pub(crate) enum ClaimKind {
 impl ClaimKind {
     pub(crate) fn is_average(&self) -> bool {
         matches!(self, Self::Odds { statistic: Statistic::Mean, .. })
+    }
+
+    /// What follows `for each`.
+    pub(crate) fn keys(&self) -> &[Span] {
+        if let Self::Odds { keys, .. } = self { keys } else { &[] }
     }
 
     pub(crate) fn is_best(&self) -> bool {

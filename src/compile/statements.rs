@@ -117,9 +117,7 @@ impl<'a> Compiler<'a> {
                 self.order_assertion(order, message.as_ref())
             }
             StatementKind::Deduce { target, clues } => self.deduce(target, clues),
-            StatementKind::Odds { statistic, is_best, value, given, claim } => {
-                self.odds(*statistic, *is_best, value, given.as_ref(), claim.as_deref())
-            }
+            StatementKind::Odds(question) => self.odds(question),
             StatementKind::Reach(condition) => self.reach(condition),
 
             StatementKind::Display(cards) => self.display(cards),

@@ -210,8 +210,9 @@ impl Machine<'_> {
             Instruction::Deduce { claim, .. } => return stop(Event::Deduce(claim)),
             Instruction::Odds { claim, value } => {
                 let value = ask!(eval.plain(eval.read(value))?);
-                if self.program().claims[claim as usize].kind.is_average() {
-                    Value::from(&value).number()?;
+                let kind = &self.program().claims[claim as usize].kind;
+                if kind.is_average() {
+                    Value::from(value.split_keys(kind.keys().len()).1).number()?;
                 }
                 return self.announce(Event::Odds(claim, value));
             }

@@ -1,21 +1,25 @@
 //! What the drivers find out, as plain data for the reports.
 
+mod column;
 mod moment;
+mod odds;
 mod performance;
 mod proof;
 mod solution;
 mod staging;
 mod stats;
 
+pub(crate) use column::Column;
 pub(crate) use moment::{Moment, MomentKind, Viewer};
+pub(crate) use odds::{Chance, Mean, Odds, OddsRow, OddsTable, Pooling};
 pub(crate) use performance::{
     Choice, ChoiceKind, Decided, Happening, Performance, Round, Shown, Sight, SightKind, Step,
 };
 pub(crate) use proof::{
-    Chance, ClaimVerdict, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike,
-    LookAlikes, Mean, Odds, Proof, Sample, Scope, Witness,
+    ClaimVerdict, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike,
+    LookAlikes, Proof, Sample, Scope, Witness,
 };
-pub(crate) use solution::{Clue, RuleRow, RuleTable, Solution, Solutions, SoughtStack};
+pub(crate) use solution::{RuleRow, RuleTable, Solution, Solutions, SoughtStack};
 pub(crate) use staging::Staging;
 pub(crate) use stats::Stats;
 

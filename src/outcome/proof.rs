@@ -1,6 +1,6 @@
-use dashu_ratio::RBig;
+use itertools::Itertools;
 
-use super::{Choice, ChoiceKind, RuleTable, Solutions, Staging, Stats, Verdict};
+use super::{Choice, ChoiceKind, Odds, RuleTable, Solutions, Staging, Stats, Verdict};
 use crate::cards::TableView;
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -81,6 +81,14 @@ impl Proof {
         self.odds.extend_from_slice(&other.odds);
         self.cribs.extend_from_slice(&other.cribs);
         self.witnesses.extend_from_slice(&other.witnesses);
+    }
+
+    /// The exact odds, and a sample's estimates of the others, in the script's order.
+    pub(crate) fn odds_and_estimates(&self) -> Vec<&Odds> {
+        let estimates = self.sample.iter().flat_map(|sample| &sample.odds);
+        let is_news = |it: &&Odds| self.odds.iter().all(|exact| exact.span != it.span);
+        let estimates = estimates.filter(|it| !it.outcomes.is_empty()).filter(is_news);
+        self.odds.iter().chain(estimates).sorted_by_key(|odds| odds.span).collect()
     }
 
     /// Keeps its answers, and takes the other's verdict.
@@ -192,56 +200,6 @@ pub(crate) struct LookAlike {
     pub(crate) replay: Option<String>,
     pub(crate) target: String,
     pub(crate) table: TableView,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Odds {
-    pub(crate) span: Span,
-    /// Each possible value as text, in the values' own order.
-    pub(crate) outcomes: Vec<(String, Chance)>,
-    /// Where there are endlessly many numbers, the chance of all that are past the last outcome.
-    pub(crate) rest: Option<RBig>,
-    /// If there are outcomes, and all are numbers. It takes in the `rest`.
-    pub(crate) mean: Option<Mean>,
-    /// The statement is an `average`, which asks for the mean alone.
-    pub(crate) is_average: bool,
-}
-
-impl Odds {
-    /// The outcomes, and then the rest as one more.
-    pub(crate) fn with_rest(&self) -> Vec<(String, Chance)> {
-        let last = self.outcomes.last().map_or("", |(value, _)| value);
-        let rest = self.rest.clone().map(|rest| (format!("over {last}"), Chance::Exact(rest)));
-        self.outcomes.iter().cloned().chain(rest).collect()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Mean {
-    Exact(RBig),
-    /// With its 95% interval.
-    Sampled(f64, [f64; 2]),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Chance {
-    Exact(RBig),
-    /// `trials` is how many independent tries the passes are worth, since those of one performance
-    /// may hang together.
-    Sampled {
-        hits: u64,
-        passes: u64,
-        trials: u64,
-    },
-}
-
-impl Chance {
-    pub(crate) fn ratio(&self) -> RBig {
-        match self {
-            Self::Exact(ratio) => ratio.clone(),
-            Self::Sampled { hits, passes, .. } => RBig::from(*hits) / RBig::from(*passes.max(&1)),
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

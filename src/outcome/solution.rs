@@ -1,5 +1,6 @@
 //! What a `find` or a `decide` has found.
 
+use super::Column;
 use crate::cards::Printing;
 use crate::diagnostic::Span;
 
@@ -33,23 +34,9 @@ pub(crate) struct RuleTable {
     pub(crate) span: Span,
     /// The statement's variable.
     pub(crate) name: String,
-    pub(crate) clues: Vec<Clue>,
+    pub(crate) clues: Vec<Column>,
     /// In the order of the clues' values.
     pub(crate) rows: Vec<RuleRow>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Clue {
-    /// Its source text.
-    pub(crate) words: String,
-    /// The values that it takes, in their order.
-    pub(crate) values: Vec<String>,
-}
-
-impl Clue {
-    pub(crate) fn value(&self, index: usize) -> &str {
-        &self.values[index]
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::choices::{in_words, mix_in_words};
+use super::figures::{Figures, Measure};
 use super::mean::mean_in_words;
 use super::text::{clipped, many};
 use super::{Style, findings, one_line, percentage};
@@ -34,7 +35,8 @@ pub(crate) fn answer(
 ) -> Option<(String, String)> {
     let mut all_odds = proof.odds.iter().chain(proof.sample.iter().flat_map(|it| &it.odds));
     if let Some(found) = all_odds.find(|odds| odds.span == span) {
-        Some((odds(found)?, findings::odds(found, sources, style)))
+        let pooled = if found.pooling.is_some() { ", pooling several visits" } else { "" };
+        Some((odds(found)? + pooled, findings::odds(found, sources, style)))
     } else if let Some(crib) = proof.cribs.iter().find(|crib| crib.span == span) {
         let rows = many(crib.rows.len() as u64, "row");
         Some((format!("a crib of {rows}"), findings::crib(crib, sources, style)))
@@ -64,12 +66,21 @@ pub(crate) fn solutions(proof: &Proof, style: Style) -> Option<(String, String)>
 }
 
 fn odds(odds: &Odds) -> Option<String> {
-    let of = |value: &str| odds.outcomes.iter().find(|(outcome, _)| outcome == value);
-    Some(match (of("true"), of("false")) {
+    Some(match (&odds.table, odds.chance_of_truth()) {
+        _ if odds.outcomes.is_empty() && odds.mean.is_none() => return None,
+        (Some(table), _) => match Figures::of(odds, table) {
+            Figures { measure: Measure::Outcomes, .. } => {
+                format!("a table of {}", many(table.rows.len() as u64, "row"))
+            }
+            figures => some_of(
+                figures.entries.iter().map(|(place, figure)| {
+                    format!("{}: {}", figures.values_at(place).join(", "), figure.rounded)
+                }),
+                "; ",
+            ),
+        },
         _ if odds.is_average => clipped(&mean_in_words(odds.mean.as_ref()?), LONGEST),
-        _ if odds.outcomes.is_empty() => return None,
-        (Some((_, truth)), _) => chance(truth),
-        (None, Some((_, Chance::Exact(_)))) => "0 (0%)".to_owned(),
+        (_, Some(truth)) => chance(&truth),
         _ => some_of(
             odds.outcomes.iter().map(|(it, share)| format!("{it}: {}", chance(share))),
             ", ",

@@ -4,10 +4,6 @@ use dashu_ratio::RBig;
 
 use crate::outcome::Chance;
 
-pub(crate) fn decimal(chance: &Chance) -> f64 {
-    chance.ratio().to_f64().value()
-}
-
 /// "7.69%". Only the impossible is 0% and only the certain is 100%.
 pub(crate) fn percentage(chance: &Chance) -> String {
     let ratio = chance.ratio();
@@ -21,24 +17,17 @@ pub(crate) fn percentage(chance: &Chance) -> String {
     }
 }
 
-/// A bar that is `full` columns long for a certainty, and never empty.
-pub(super) fn bar(chance: &Chance, full: usize) -> String {
+/// A bar that is `full` columns long for a share of 1, and empty only for none.
+pub(super) fn bar(share: f64, full: usize) -> String {
     const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    let eighths = ((decimal(chance) * (8 * full) as f64) as usize).max(1);
+    let eighths = ((share * (8 * full) as f64) as usize).max(usize::from(share > 0.0));
     "█".repeat(eighths / 8) + PARTS[eighths % 8]
 }
 
-/// Wilson's score interval at 95%, for passes that are worth so many independent trials.
-pub(super) fn interval(hits: u64, passes: u64, trials: u64) -> [f64; 2] {
-    const Z: f64 = 1.959_963_984_540_054;
-    let (all, worth) = (trials as f64, trials as f64 / passes as f64);
-    let (yes, no) = (hits as f64 * worth, (passes - hits) as f64 * worth);
-    let centre = (yes + Z * Z / 2.0) / (all + Z * Z);
-    let reach = Z * (yes * no / all + Z * Z / 4.0).sqrt() / (all + Z * Z);
-    [
-        if hits == 0 { 0.0 } else { centre - reach },
-        if hits == passes { 1.0 } else { centre + reach },
-    ]
+/// Of a sample, its interval: "7.21% to 8.18%".
+pub(super) fn range(chance: &Chance) -> Option<String> {
+    let [low, high] = chance.interval()?.map(|end| end * 10_000.0);
+    Some(format!("{:.2}% to {:.2}%", low.floor() / 100.0, high.ceil() / 100.0))
 }
 
 #[cfg(test)]
@@ -50,11 +39,5 @@ mod tests {
         let shown = [(0, 5), (1, 30_000), (1, 13), (1, 20_000), (29_999, 30_000), (5, 5)]
             .map(|(ways, of)| percentage(&Chance::Exact(RBig::from(ways) / RBig::from(of))));
         assert_eq!(shown, ["0%", "<0.01%", "7.69%", "0.01%", ">99.99%", "100%"]);
-    }
-
-    #[test]
-    fn intervals_agree_with_known_values() {
-        assert_eq!(interval(500, 1000, 100).map(|end| format!("{end:.4}")), ["0.4038", "0.5962"]);
-        assert_eq!(interval(10, 10, 10).map(|end| format!("{end:.4}")), ["0.7225", "1.0000"]);
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use textwrap::core::display_width;
 
-use super::Style;
+use super::{Ink, Style};
 
 const INDENT: &str = "  ";
 const GUTTER: &str = "  ";
@@ -28,14 +28,33 @@ pub(crate) fn columns(rows: &[Vec<String>], style: Style) -> String {
     text
 }
 
-fn fitted_widths(rows: &[Vec<String>], style: Style) -> Vec<usize> {
-    const NARROWEST: usize = 12;
-    let count = rows.iter().map(Vec::len).max().unwrap_or(0);
+/// The same under a row of titles.
+pub(super) fn titled(
+    titles: impl Iterator<Item = String>,
+    rows: impl Iterator<Item = Vec<String>>,
+    style: Style,
+) -> String {
+    let titles = titles.map(|title| style.paint(Ink::Accent, title)).collect();
+    columns(&std::iter::once(titles).chain(rows).collect_vec(), style)
+}
+
+/// How wide these lines are with no column wrapped.
+pub(super) fn natural_width(rows: &[Vec<String>]) -> usize {
+    let widths = natural_widths(rows);
+    INDENT.len() + GUTTER.len() * widths.len().saturating_sub(1) + widths.iter().sum::<usize>()
+}
+
+fn natural_widths(rows: &[Vec<String>]) -> Vec<usize> {
     let widest = |column| {
         rows.iter().filter_map(|row| row.get::<usize>(column)).map(|cell| display_width(cell)).max()
     };
-    let natural = (0..count).filter_map(widest).collect_vec();
-    let room = style.narrowed(INDENT.len() + GUTTER.len() * count.saturating_sub(1)).width;
+    (0..).map_while(widest).collect()
+}
+
+fn fitted_widths(rows: &[Vec<String>], style: Style) -> Vec<usize> {
+    const NARROWEST: usize = 12;
+    let natural = natural_widths(rows);
+    let room = style.narrowed(INDENT.len() + GUTTER.len() * natural.len().saturating_sub(1)).width;
     let capped = |cap: usize| natural.iter().map(move |&width| width.min(cap));
     let cap = (NARROWEST..=room).rev().find(|&cap| capped(cap).sum::<usize>() <= room);
     capped(cap.unwrap_or(NARROWEST)).collect()

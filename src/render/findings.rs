@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
-use super::chance::{bar, interval};
-use super::mean::mean_in_words;
+use super::columns::titled;
 use super::rule_card::RuleCard;
-use super::text::{clipped, grouped, many, runs};
-use super::{Ink, Style, columns, one_line, percentage, printable};
+use super::text::{clipped, many, runs, value};
+use super::{Ink, Style, one_line, printable};
 use crate::diagnostic::{Sources, Span};
 use crate::outcome::{
-    Chance, Crib, CribAnswer, Odds, RuleTable, Solution, Solutions, SoughtStack, Witness,
+    Crib, CribAnswer, Odds, RuleTable, Solution, Solutions, SoughtStack, Witness,
 };
 
 /// The statement that asked, and its line.
@@ -19,60 +18,8 @@ fn question(span: Span, sources: &Sources, style: Style) -> String {
     style.hang("", &format!("{asked} {line}"))
 }
 
-fn value(text: &str) -> String {
-    clipped(text, 400)
-}
-
 pub(super) fn odds(odds: &Odds, sources: &Sources, style: Style) -> String {
-    const LONGEST_FRACTION: usize = 32;
-    let mean = odds.mean.as_ref().map(mean_in_words);
-    if odds.is_average {
-        let mean = mean.map(|mean| style.hang("  ", &mean)).unwrap_or_default();
-        return question(odds.span, sources, style) + &mean;
-    }
-    let outcomes = odds.with_rest();
-    let figures = outcomes.iter().map(|(_, chance)| figure(chance)).collect_vec();
-    let sampled = odds.outcomes.iter().any(|(_, chance)| matches!(chance, Chance::Sampled { .. }));
-    let beside = sampled || figures.iter().all(|figure| figure.len() <= LONGEST_FRACTION);
-    let row = |((outcome, chance), figure): (&(String, Chance), &String)| {
-        let mut row = vec![value(outcome)];
-        row.extend(beside.then(|| figure.clone()));
-        row.push(format!("{:>7}", percentage(chance)));
-        row.push(style.paint(Ink::Accent, bar(chance, (style.width / 4).min(25))));
-        row
-    };
-    let rows = outcomes.iter().zip(&figures).map(row).collect_vec();
-    let mut text = question(odds.span, sources, style) + &columns(&rows, style);
-    if !beside {
-        for ((outcome, _), figure) in outcomes.iter().zip(&figures) {
-            text += &format!("  {} is exactly {figure}\n", value(outcome));
-        }
-    }
-    if let Some(mean) = mean.filter(|_| odds.outcomes.len() > 1) {
-        text += &style.hang("  ", &format!("The average is {mean}."));
-    }
-    if sampled {
-        text += &style.hang(
-            "  ",
-            &style.paint(Ink::Faint, "These are estimates; the ranges are 95% intervals."),
-        );
-    }
-    text
-}
-
-fn figure(chance: &Chance) -> String {
-    match *chance {
-        Chance::Exact(ref fraction) => fraction.to_string(),
-        Chance::Sampled { hits, passes, trials } => {
-            let [low, high] = interval(hits, passes, trials).map(|end| end * 10_000.0);
-            format!(
-                "{} times ({:.2}% to {:.2}%)",
-                grouped(hits),
-                low.floor() / 100.0,
-                high.ceil() / 100.0
-            )
-        }
-    }
+    question(odds.span, sources, style) + &super::odds::answer(odds, sources, style)
 }
 
 pub(super) fn crib(crib: &Crib, sources: &Sources, style: Style) -> String {
@@ -117,15 +64,6 @@ pub(super) fn rule(table: &RuleTable, sources: &Sources, style: Style) -> String
         }
     };
     question(table.span, sources, style) + &body
-}
-
-fn titled(
-    titles: impl Iterator<Item = String>,
-    rows: impl Iterator<Item = Vec<String>>,
-    style: Style,
-) -> String {
-    let titles = titles.map(|title| style.paint(Ink::Accent, title)).collect();
-    columns(&std::iter::once(titles).chain(rows).collect_vec(), style)
 }
 
 pub(super) fn witness(witness: &Witness, sources: &Sources, style: Style) -> String {

@@ -6,15 +6,13 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::TestResult;
-use super::chance::{decimal, interval};
 use super::diagnostic::severity_name;
-use super::mean::mean_as_json;
 use super::text::is_command;
 use crate::cards::PileView;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{
-    Chance, Choice, Counterexample, Crib, CribAnswer, Odds, Performance, Proof, RuleTable, Staging,
-    Verdict,
+    Chance, Choice, Counterexample, Crib, CribAnswer, Mean, Odds, Performance, Proof, RuleTable,
+    Staging, Verdict,
 };
 
 /// For a call that never got as far as a script.
@@ -85,7 +83,6 @@ fn proof_object(proof: &Proof, sources: &Sources) -> Value {
         .map(|claim| json!({ "line": sources.line(claim.span), "verdict": claim.verdict.name() }));
     let chances = proof.odds.iter().filter(|one| !one.is_average);
     let averages = proof.odds.iter().filter(|one| one.is_average);
-    let averages = averages.map(|one| mean_as_json(sources.line(one.span), one.mean.as_ref()));
     let solutions = proof.solutions.iter().flat_map(|solutions| &solutions.found);
     let solutions = solutions.map(|solution| Value::from_iter(solution.values.clone()));
     let example = proof.counterexample.as_ref().map(|example| counterexample(example, sources));
@@ -94,7 +91,7 @@ fn proof_object(proof: &Proof, sources: &Sources) -> Value {
         "diagnostics": diagnostics(&proof.diagnostics, sources),
         "counterexample": example,
         "odds": Value::from_iter(chances.map(|one| odds(one, sources))),
-        "averages": Value::from_iter(averages),
+        "averages": Value::from_iter(averages.map(|one| odds(one, sources))),
         "cribs": Value::from_iter(proof.cribs.iter().map(|one| crib(one, sources))),
         "rules": Value::from_iter(proof.rules.iter().map(|one| rule(one, sources))),
         "witnesses": Value::from_iter(witnesses),
@@ -179,29 +176,55 @@ fn counterexample(example: &Counterexample, sources: &Sources) -> Value {
     object
 }
 
+/// An entry of `odds` or of `averages`.
 fn odds(odds: &Odds, sources: &Sources) -> Value {
+    let figures = if odds.is_average { add_mean } else { add_outcomes };
+    let mut object = figures(json!({ "line": sources.line(odds.span) }), odds);
+    if let Some(table) = &odds.table {
+        let keys = |row| json!({ "keys": Value::from_iter(table.values_of(row)) });
+        object["table"] = table.rows.iter().map(|row| figures(keys(row), &row.odds)).collect();
+    }
+    object
+}
+
+fn add_outcomes(mut object: Value, odds: &Odds) -> Value {
     let (mut outcomes, mut intervals) = (Map::new(), Map::new());
     for (value, chance) in &odds.outcomes {
-        let figure = match *chance {
-            Chance::Exact(ref fraction) => fraction.to_string(),
-            Chance::Sampled { hits, passes, trials } => {
-                intervals.insert(
-                    value.clone(),
-                    json!(interval(hits, passes, trials).map(|end| end.to_string())),
-                );
-                decimal(chance).to_string()
-            }
+        let figure = match chance {
+            Chance::Exact(fraction) => fraction.to_string(),
+            Chance::Sampled { .. } => chance.decimal().to_string(),
         };
         outcomes.insert(value.clone(), figure.into());
+        intervals.extend(chance.interval().map(|ends| (value.clone(), interval(ends))));
     }
-    let mut object = json!({ "line": sources.line(odds.span), "outcomes": outcomes });
+    object["outcomes"] = outcomes.into();
     if !intervals.is_empty() {
         object["intervals"] = intervals.into();
     }
-    if let Some(rest) = &odds.rest {
-        object["rest"] = rest.to_string().into();
+    let Some(rest) = &odds.rest else { return object };
+    object["rest"] = rest.to_string().into();
+    // The outcomes no longer tell it.
+    add_mean(object, odds)
+}
+
+/// The mean is null if no performance gets to its line.
+fn add_mean(mut object: Value, odds: &Odds) -> Value {
+    match &odds.mean {
+        None => object["mean"] = Value::Null,
+        Some(Mean::Exact(mean)) => object["mean"] = mean.to_string().into(),
+        Some(Mean::Sampled(mean, ends)) => {
+            object["mean"] = mean.to_string().into();
+            object["interval"] = interval(*ends);
+        }
+    }
+    if let Some(deviation) = odds.deviation() {
+        object["deviation"] = deviation.to_string().into();
     }
     object
+}
+
+fn interval(ends: [f64; 2]) -> Value {
+    json!(ends.map(|end| end.to_string()))
 }
 
 fn crib(crib: &Crib, sources: &Sources) -> Value {

@@ -1,9 +1,8 @@
-//! A mean, in words and as JSON.
+//! A mean and a standard deviation in words.
 
 use dashu_ratio::RBig;
-use serde_json::{Value, json};
 
-use crate::outcome::Mean;
+use crate::outcome::{Mean, Odds};
 
 /// "53/5 = 10.6", "26/3, or about 8.6667", "about 10.5931 (95% interval: 10.54 to 10.65)".
 pub(super) fn mean_in_words(mean: &Mean) -> String {
@@ -26,20 +25,16 @@ pub(super) fn mean_in_words(mean: &Mean) -> String {
     }
 }
 
-/// To four places at most.
-fn rounded(number: f64) -> String {
-    format!("{number:.4}").trim_end_matches('0').trim_end_matches('.').to_owned()
+/// A sentence, unless there is only one number.
+pub(super) fn deviation_in_words(odds: &Odds) -> Option<String> {
+    let deviation = odds.deviation().filter(|_| odds.outcomes.len() > 1)?;
+    let is_exact =
+        matches!(odds.mean, Some(Mean::Exact(_))) && rounded(deviation).parse() == Ok(deviation);
+    let about = if is_exact { "" } else { "about " };
+    Some(format!("The standard deviation is {about}{}.", rounded(deviation)))
 }
 
-/// An entry of `averages`. The mean is null if no performance gets to its line.
-pub(super) fn mean_as_json(line: usize, mean: Option<&Mean>) -> Value {
-    match mean {
-        None => json!({ "line": line, "mean": null }),
-        Some(Mean::Exact(mean)) => json!({ "line": line, "mean": mean.to_string() }),
-        Some(Mean::Sampled(mean, interval)) => json!({
-            "line": line,
-            "mean": mean.to_string(),
-            "interval": interval.map(|end| end.to_string()),
-        }),
-    }
+/// To four places at most.
+pub(super) fn rounded(number: f64) -> String {
+    format!("{number:.4}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }

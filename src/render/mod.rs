@@ -1,4 +1,4 @@
-//! Outcomes as text for people, and as JSON and JUnit for programs.
+//! Outcomes as text for people, and as JSON, CSV and JUnit for programs.
 //!
 //! Text for people is safe to send to a terminal, and unless it is empty it ends with a line break.
 
@@ -10,6 +10,7 @@ mod columns;
 mod diagnostic;
 mod drawing;
 mod excerpt;
+mod figures;
 mod findings;
 pub(crate) mod json;
 #[cfg(feature = "cli")]
@@ -17,18 +18,22 @@ mod junit;
 mod mean;
 #[cfg(feature = "cli")]
 mod moments;
+mod odds;
 #[cfg(any(feature = "cli", feature = "playground"))]
 pub(crate) mod page;
 mod performance;
+mod pooling;
 mod proof;
 mod rule_card;
+#[cfg(any(feature = "cli", feature = "playground"))]
+mod spreadsheet;
 mod stats;
 mod style;
 mod test_run;
 mod text;
 mod verdict;
 
-pub(crate) use chance::{decimal, percentage};
+pub(crate) use chance::percentage;
 pub(crate) use choices::in_words;
 pub(crate) use columns::columns;
 pub(crate) use diagnostic::{diagnostic, diagnostics};
@@ -39,6 +44,8 @@ pub(crate) use junit::junit;
 pub(crate) use moments::{Telling, is_a_menu, question, ways_in_words};
 pub(crate) use performance::{afterword, happening};
 pub(crate) use proof::{proof, replays};
+#[cfg(any(feature = "cli", feature = "playground"))]
+pub(crate) use spreadsheet::spreadsheet;
 pub(crate) use stats::stats;
 pub(crate) use style::{Ink, Style};
 pub(crate) use test_run::{Details, TestResult, overall_verdict, test_line, test_summary};

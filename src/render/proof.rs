@@ -9,17 +9,16 @@ use crate::outcome::{Odds, Proof, Verdict};
 
 /// The answers to the script's questions, then the verdict with the choices that led to it.
 pub(crate) fn proof(proof: &Proof, sources: &Sources, style: Style) -> String {
-    let odds = proof.odds.iter().map(|odds| (odds.span, findings::odds(odds, sources, style)));
+    let odds = proof.odds_and_estimates().into_iter().filter(|odds| is_wanted(odds, proof));
+    let odds = odds.map(|odds| (odds.span, findings::odds(odds, sources, style)));
     let cribs = proof.cribs.iter().map(|crib| (crib.span, findings::crib(crib, sources, style)));
     let witnesses = proof
         .witnesses
         .iter()
         .map(|witness| (witness.span, findings::witness(witness, sources, style)));
-    let estimates = estimates(proof).map(|odds| (odds.span, findings::odds(odds, sources, style)));
     let rules = proof.rules.iter().map(|rule| (rule.span, findings::rule(rule, sources, style)));
     let answers = odds
         .chain(rules)
-        .chain(estimates)
         .chain(cribs)
         .chain(witnesses)
         .sorted_by_key(|(span, _)| *span)
@@ -40,14 +39,12 @@ pub(crate) fn proof(proof: &Proof, sources: &Sources, style: Style) -> String {
         .join("\n")
 }
 
-/// What a sample made of the odds that an undecided check has no answer for, if it is short.
-fn estimates(proof: &Proof) -> impl Iterator<Item = &Odds> {
-    const MOST_OUTCOMES: usize = 60;
-    proof.sample.iter().flat_map(|sample| &sample.odds).filter(|estimate| {
-        ((1..=MOST_OUTCOMES).contains(&estimate.outcomes.len())
-            || estimate.is_average && estimate.mean.is_some())
-            && proof.odds.iter().all(|exact| exact.span != estimate.span)
-    })
+/// An estimate that nobody has asked for is told only if it is short.
+fn is_wanted(odds: &Odds, proof: &Proof) -> bool {
+    const MOST_LINES: usize = 60;
+    let rows = odds.table.as_ref().map_or(1, |table| table.rows.len());
+    let outcomes = if odds.is_average { 1 } else { odds.outcomes.len() };
+    proof.verdict == Verdict::Sampled || !odds.is_sampled() || rows.max(outcomes) <= MOST_LINES
 }
 
 fn verdict(proof: &Proof, sources: &Sources, style: Style) -> String {

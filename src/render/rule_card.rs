@@ -7,7 +7,7 @@ use std::hash::Hash;
 use itertools::Itertools;
 
 use crate::base::wording::ordinal;
-use crate::outcome::{Clue, RuleRow, RuleTable};
+use crate::outcome::{Column, RuleRow, RuleTable};
 
 /// Values are joined until they take so many characters.
 const LONGEST_JOINED: usize = 36;
@@ -28,7 +28,7 @@ pub(super) struct RuleCard {
 
 /// The answers by the values of some clues.
 struct Lookup<'a> {
-    clues: Vec<&'a Clue>,
+    clues: Vec<&'a Column>,
     answers: BTreeMap<Vec<usize>, String>,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// `None` if the clue matters.
-    fn without(&self, clue: &Clue) -> Option<Self> {
+    fn without(&self, clue: &Column) -> Option<Self> {
         let place = self.clues.iter().position(|&own| std::ptr::eq(own, clue))?;
         let mut shorter = Self { clues: self.clues.clone(), answers: BTreeMap::new() };
         shorter.clues.remove(place);

@@ -35,6 +35,11 @@ pub(super) fn clipped(text: &str, most: usize) -> String {
     }
 }
 
+/// A value of the language, fit to stand in a table.
+pub(super) fn value(text: &str) -> String {
+    clipped(text, 400)
+}
+
 /// A name or a piece of a script, fit to stand within a line.
 pub(crate) fn one_line(text: &str) -> String {
     clipped(&text.lines().map(str::trim).join(" "), 200)

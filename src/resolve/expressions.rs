@@ -46,7 +46,7 @@ impl<'a> Resolver<'a> {
             ExprKind::Arithmetic { .. } => {
                 let is_in_an_average = matches!(
                     self.cursor.statement_kind,
-                    Some(StatementKind::Odds { statistic: Statistic::Mean, .. })
+                    Some(StatementKind::Odds(question)) if question.statistic == Statistic::Mean
                 );
                 self.diagnostics.extend(lints::uneven_division(expr, is_in_an_average));
             }

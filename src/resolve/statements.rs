@@ -9,8 +9,8 @@ use super::resolver::Resolver;
 use super::scope::VariableKind;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::tree::{
-    Block, Expr, ExprKind, Move, Name, Order, Pickup, Rearrangement, Share, Spot, Statement,
-    StatementKind,
+    Block, Expr, ExprKind, Move, Name, Order, Pickup, Question, Rearrangement, Share, Spot,
+    Statement, StatementKind,
 };
 
 impl<'a> Resolver<'a> {
@@ -100,12 +100,15 @@ impl<'a> Resolver<'a> {
                 self.expressions(cover);
                 body.iter().for_each(|statement| self.statement(statement));
             }
-            S::Odds { is_best: true, value, given, .. } => {
-                self.expressions([value].into_iter().chain(given));
-                self.best(given.is_some());
+            S::Odds(question) => {
+                let Question { value, given, keys, .. } = &**question;
+                self.expressions([value].into_iter().chain(given).chain(keys));
+                if question.is_best {
+                    self.best(question);
+                }
             }
-            S::Assert { condition: value, message: more } | S::Odds { value, given: more, .. } => {
-                self.expressions([value].into_iter().chain(more));
+            S::Assert { condition, message } => {
+                self.expressions([condition].into_iter().chain(message));
             }
             S::AssertOrder { order, message } => {
                 match &**order {
@@ -136,14 +139,20 @@ impl<'a> Resolver<'a> {
     }
 
     /// Every performance must pass a `best` exactly once, so that it has one value there.
-    fn best(&mut self, has_given: bool) {
+    fn best(&mut self, question: &Question) {
         let own_blocks = usize::from(matches!(self.routine().body, Body::Test { .. }));
         if self.cursor.blocks > own_blocks {
             self.misplaced(
                 "`best` belongs outside any block",
                 "keep the result in a variable, and ask for its `best` after the `}`",
             );
-        } else if has_given {
+        } else if !question.keys.is_empty() {
+            self.misplaced(
+                "`best` has no rows",
+                "ask for the `best` of all performances; a plain `odds … for each …` after it \
+                 then tells of the same rule",
+            );
+        } else if question.given.is_some() {
             self.misplaced(
                 "`best` takes no `given`",
                 "ask for the `best` of all performances; a plain `odds … given …` after it then \

@@ -4,14 +4,17 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::chances::rows;
 use super::listing::{Pass, Way};
-use super::oracle::Truth;
+use super::oracle::{Truth, mean};
 use crate::base::budget::Budget;
 use crate::base::tuning::Tuning;
 use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::{Answer, Plain};
-use crate::outcome::{Chance, Crib, CribAnswer, LookAlikes, Performance, Proof, Verdict, Witness};
+use crate::outcome::{
+    Chance, Crib, CribAnswer, LookAlikes, Mean, Performance, Proof, Verdict, Witness,
+};
 use crate::perform::{Nobody, Prompt, Replay, Spectator};
 use crate::prove;
 use crate::script::Script;
@@ -181,17 +184,26 @@ impl<'a> Audit<'a> {
 
     fn odds(&self) -> Agreement {
         let told = self.proof.odds.iter().filter(|odds| !odds.outcomes.is_empty());
-        let told = told
-            .map(|odds| (self.claim_at(odds.span), odds.outcomes.clone()))
-            .sorted_by_key(|it| it.0);
-        let exact = self.truth.chances.iter().map(|(&claim, outcomes)| {
-            let outcomes = outcomes
-                .iter()
-                .map(|(value, chance)| (value.to_string(), Chance::Exact(chance.clone())));
-            (Some(claim), outcomes.collect())
-        });
-        let (told, exact) = (told.collect_vec(), exact.collect_vec());
-        require!(told == exact, "the odds are {exact:?}, not {told:?}");
+        let told = told.map(|odds| (self.claim_at(odds.span), odds)).sorted_by_key(|it| it.0);
+        let told = told.collect_vec();
+        let reached = self.truth.chances.keys().map(|&claim| Some(claim));
+        require!(told.iter().map(|it| it.0).eq(reached), "each `odds` that is reached has odds");
+        for ((_, odds), (&claim, outcomes)) in told.iter().zip(&self.truth.chances) {
+            let keys = self.kind(claim).keys().len();
+            let table = odds.table.iter().flat_map(|table| {
+                table.rows.iter().map(|row| (table.values_of(row).join("|"), &row.odds))
+            });
+            let told = [(String::new(), *odds)].into_iter().chain(table);
+            let told = told.map(|(keys, it)| (keys, it.outcomes.clone(), it.mean.clone()));
+            let exact = [0, keys].into_iter().dedup().flat_map(|used| rows(outcomes, keys, used));
+            let exact = exact.map(|(keys, row)| {
+                let chances =
+                    row.iter().map(|(it, own)| (it.to_string(), Chance::Exact(own.clone())));
+                (keys.iter().join("|"), chances.collect_vec(), mean(&row).map(Mean::Exact))
+            });
+            let (told, exact) = (told.collect_vec(), exact.collect_vec());
+            require!(told == exact, "the odds are {exact:?}, not {told:?}");
+        }
         Ok(())
     }
 

@@ -19,6 +19,25 @@ enum Successor<'a> {
     Outcome(ClaimId, &'a Plain),
 }
 
+/// The chance of each value, given the values of the keys.
+pub(super) type Rows<'a> = BTreeMap<&'a [Plain], BTreeMap<&'a Plain, RBig>>;
+
+/// Parts the chances of an `odds` by the first so many of its keys.
+pub(super) fn rows(outcomes: &BTreeMap<Plain, RBig>, keys: usize, used: usize) -> Rows<'_> {
+    let mut rows = Rows::new();
+    for (outcome, chance) in outcomes {
+        let (keys, value) = outcome.split_keys(keys);
+        *rows.entry(&keys[..used]).or_default().entry(value).or_default() += chance;
+    }
+    rows.values_mut().for_each(normalise);
+    rows
+}
+
+fn normalise<T>(outcomes: &mut BTreeMap<T, RBig>) {
+    let total = outcomes.values().fold(RBig::ZERO, |total, passes| total + passes);
+    outcomes.values_mut().for_each(|passes| *passes /= &total);
+}
+
 /// Of a listing in which every performance can end.
 pub(super) fn chances(listing: &Listing, allowance: &mut Allowance) -> Option<Chances> {
     if !listing.ways().flat_map(|way| &way.passes).any(|pass| matches!(pass, Pass::Odds(..))) {
@@ -48,10 +67,7 @@ pub(super) fn chances(listing: &Listing, allowance: &mut Allowance) -> Option<Ch
         let Successor::Outcome(claim, value) = goal else { panic!("a fork is left") };
         chances.entry(claim).or_default().insert(value.clone(), passes);
     }
-    for outcomes in chances.values_mut() {
-        let total = outcomes.values().fold(RBig::ZERO, |total, passes| total + passes);
-        outcomes.values_mut().for_each(|passes| *passes /= &total);
-    }
+    chances.values_mut().for_each(normalise);
     Some(chances)
 }
 

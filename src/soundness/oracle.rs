@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::chances::{Chances, chances};
+use super::chances::{Chances, chances, rows};
 use super::listing::{End, Listing, Pass, Unlisted};
 use crate::compile::{ClaimId, ClaimKind, EntryPoint};
 use crate::machine::{Pick, Plain, Rule};
@@ -145,25 +145,25 @@ impl Truth {
             ClaimKind::Deduce { .. } => {
                 self.clues.get(&claim).into_iter().flatten().map(|values| &values[1..]).all_unique()
             }
-            kind @ ClaimKind::Odds { claim: Some(claimed), .. } if kind.is_average() => {
+            kind @ ClaimKind::Odds { claim: Some(claimed), keys, .. } => {
+                let figure = |row: BTreeMap<&Plain, RBig>| match kind.is_average() {
+                    true => mean(&row).unwrap(),
+                    false => row.get(&Plain::Bool(true)).cloned().unwrap_or_default(),
+                };
                 self.chances.get(&claim).is_some_and(|outcomes| {
-                    let weighed = outcomes
-                        .iter()
-                        .map(|(it, chance)| chance * RBig::from(it.number().unwrap()));
-                    is_as_claimed(weighed.fold(RBig::ZERO, |sum, share| sum + share), claimed)
-                })
-            }
-            ClaimKind::Odds { claim: Some(claimed), .. } => {
-                self.chances.get(&claim).is_some_and(|outcomes| {
-                    is_as_claimed(
-                        outcomes.get(&Plain::Bool(true)).cloned().unwrap_or_default(),
-                        claimed,
-                    )
+                    let mut rows = rows(outcomes, keys.len(), keys.len()).into_values();
+                    rows.all(|row| is_as_claimed(figure(row), claimed))
                 })
             }
             _ => true,
         }
     }
+}
+
+/// If the values are numbers.
+pub(super) fn mean(row: &BTreeMap<&Plain, RBig>) -> Option<RBig> {
+    row.iter()
+        .try_fold(RBig::ZERO, |sum, (it, chance)| Some(sum + chance * RBig::from(it.number()?)))
 }
 
 fn is_as_claimed(chance: RBig, claim: &OddsClaim) -> bool {

@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
                 self.operand(cards);
             }
 
-            S::Assert { .. } | S::AssertOrder { .. } | S::Odds { .. } | S::Reach(_) => {}
+            S::Assert { .. } | S::AssertOrder { .. } | S::Odds(_) | S::Reach(_) => {}
             S::Show(_) | S::Explain | S::Title(_) => {}
             S::Const { .. } | S::Function { .. } | S::MoveDeclaration { .. } => {}
             S::Use(_) | S::Test { .. } => {}

@@ -26,6 +26,14 @@ impl Plain {
         if let Self::Number(number) = *self { Some(number) } else { None }
     }
 
+    /// What an `odds` with so many keys has given: their values, and its own.
+    pub(crate) fn split_keys(&self, keys: usize) -> (&[Self], &Self) {
+        match self {
+            Self::List(items) if keys > 0 => (&items[..keys], &items[keys]),
+            value => (&[], value),
+        }
+    }
+
     pub(crate) fn has_kind_of(&self, other: &Self) -> bool {
         mem::discriminant(self) == mem::discriminant(other)
     }

@@ -67,9 +67,10 @@ pub(crate) fn forms() -> &'static [Form] {
         "assert": "assert CONDITION ⟨, \"MESSAGE\"⟩", "assert order identity|reversed|LIST",
             "assert order times K ⟨plus C⟩";
         "deduce": "deduce TARGET from CLUE, …";
-        "odds": "odds VALUE ⟨given CONDITION⟩",
-            "odds CONDITION ⟨given CONDITION⟩ is|at least|at most|about CHANCE";
-        "average": "average NUMBER ⟨given CONDITION⟩ ⟨is|at least|at most|about MEAN⟩";
+        "odds": "odds VALUE ⟨given CONDITION⟩ ⟨for each KEY, …⟩",
+            "odds CONDITION … is|at least|at most|about CHANCE";
+        "average": "average NUMBER ⟨given CONDITION⟩ ⟨for each KEY, …⟩",
+            "average NUMBER … is|at least|at most|about MEAN";
         "reach": "reach CONDITION";
         "find": "find NAME in LIST", "find stack ⟨CARDS⟩";
         "decide": "decide NAME in LIST ⟨from CLUE, …⟩";

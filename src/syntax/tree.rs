@@ -140,14 +140,7 @@ pub(crate) enum StatementKind {
         clues: Vec<Expr>,
     },
     /// Also `average`.
-    Odds {
-        statistic: Statistic,
-        /// The statement begins with `best`.
-        is_best: bool,
-        value: Expr,
-        given: Option<Expr>,
-        claim: Option<Box<OddsClaim>>,
-    },
+    Odds(Box<Question>),
     Reach(Expr),
 
     /// `spectator …` or `secretly …`. Its body opens no scope.
@@ -309,6 +302,19 @@ pub(crate) enum Order {
     Reversed,
     Times { factor: Expr, plus: Option<Expr> },
     Listed(Expr),
+}
+
+/// An `odds` or an `average`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Question {
+    pub(crate) statistic: Statistic,
+    /// The statement begins with `best`.
+    pub(crate) is_best: bool,
+    pub(crate) value: Expr,
+    pub(crate) given: Option<Expr>,
+    /// What follows `for each`.
+    pub(crate) keys: Vec<Expr>,
+    pub(crate) claim: Option<OddsClaim>,
 }
 
 /// What is asked of a value over all performances.

@@ -16,6 +16,8 @@
 //! | `rule N…` | The positions in the first rule's rows. |
 //! | `choice NAME VALUE` | The counterexample makes that choice. |
 //! | `odds VALUE CHANCE` | The first `odds` gives the value that chance. |
+//! | `row KEYS \| VALUE CHANCE` | It does so in the row of those keys, which commas part. |
+//! | `row KEYS \| MEAN` | What the first `average` gives in that row, if there is no `odds`. |
 //! | `crib-rows N` | The first crib has so many rows. |
 //! | `witness NAME V…` | The first witness's choices of that name are exactly these. |
 //! | `solutions NAME V;V` | The solutions' values of that name are exactly these. |
@@ -141,9 +143,12 @@ impl Case {
             "average" => report["averages"][0]["mean"] == wanted,
             "rule" => column(&report["rules"][0]["rows"], "position").eq(wanted.split_whitespace()),
             "choice" => made(&report["counterexample"]["choices"]).contains(rest),
-            "odds" => wanted.rsplit_once(' ').is_some_and(|(value, chance)| {
-                let outcomes = report["odds"][0]["outcomes"].as_object();
-                outcomes.is_some_and(|all| all.get(value).map_or("0".into(), text) == chance)
+            "odds" => has_chance(&report["odds"][0], wanted),
+            "row" => wanted.split_once(" | ").is_some_and(|(keys, figure)| {
+                let first = report["odds"].get(0).unwrap_or(&report["averages"][0]);
+                let has_keys = |row: &&Value| entries(&row["keys"]).map(text).eq(keys.split(", "));
+                let row = entries(&first["table"]).find(has_keys);
+                row.is_some_and(|row| row["mean"] == figure || has_chance(row, figure))
             }),
             "crib-rows" => entries(&report["cribs"][0]["rows"]).count().to_string() == wanted,
             "witness" => made(&report["witnesses"][0]["choices"]).eq(rest.split_whitespace()),
@@ -166,6 +171,12 @@ impl Case {
             unknown => panic!("no case can expect `{unknown}`"),
         }
     }
+}
+
+/// `wanted` is a value and its chance.
+fn has_chance(odds: &Value, wanted: &str) -> bool {
+    let found = wanted.rsplit_once(' ').zip(odds["outcomes"].as_object());
+    found.is_some_and(|((value, chance), all)| all.get(value).map_or("0".into(), text) == chance)
 }
 
 fn exit_status(verdict: &str) -> i32 {

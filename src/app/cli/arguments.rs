@@ -170,6 +170,9 @@ pub(super) struct CheckCall {
     /// Switch off an engine or a reduction, as `--stats` names it
     #[arg(long, value_name = "NAME", hide = true, value_parser = mechanism)]
     pub(super) without: Vec<Mechanisms>,
+    /// Write every odds, average and table for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    pub(super) csv: Option<PathBuf>,
     /// Write a page that shows the verdict
     #[arg(long, value_name = "FILE")]
     pub(super) html: Option<PathBuf>,

@@ -19,7 +19,11 @@ use crate::render::page;
 use crate::script::{EntryPoint, Rejected, Script};
 
 pub(super) fn check(call: &CheckCall) -> Result<Verdict, Diagnostic> {
-    spare_scripts(call.html.as_deref())?;
+    spare_scripts(outputs(call))?;
+    if call.csv.is_some() && call.csv == call.html {
+        return Err(bad_option("`--csv` and `--html` name the same file")
+            .help("give each a file of its own"));
+    }
     if !call.watch {
         return Ok(check_once(call, &Disk::default()));
     }
@@ -30,13 +34,17 @@ pub(super) fn check(call: &CheckCall) -> Result<Verdict, Diagnostic> {
     watch(call.routine.script.as_slice(), |disk| check_once(call, disk))
 }
 
+fn outputs(call: &CheckCall) -> impl Iterator<Item = &Path> {
+    call.html.iter().chain(&call.csv).map(AsRef::as_ref)
+}
+
 fn check_once(call: &CheckCall, disk: &Disk) -> Verdict {
     let unit = if call.sample.is_some() { "performances" } else { "states" };
     let start = Instant::now();
     let checked = call.routine.read(disk).and_then(|source| {
         host::supervise_reading(disk, call.limits.or(Allowance::CHECK), Some(unit), |budget| {
             let (script, entry) = call.routine.load(source, disk, budget)?;
-            call.html.iter().try_for_each(|page| disk.spare(page)).map_err(rejected)?;
+            outputs(call).try_for_each(|output| disk.spare(output)).map_err(rejected)?;
             Ok((prove(call, &script, entry, budget), script, entry))
         })
     });
@@ -44,16 +52,18 @@ fn check_once(call: &CheckCall, disk: &Disk) -> Verdict {
     match checked {
         _ if disk.is_outdated() => Verdict::Undecided,
         Ok((proof, script, entry)) => {
-            let written = call
-                .html
-                .as_ref()
-                .map_or(Ok(()), |path| write_page(call, path, &script, entry, &proof));
-            tell(call, proof, written.err(), script.sources(), elapsed)
+            let page = call.html.iter().map(|path| write_page(call, path, &script, entry, &proof));
+            // An error leaves no figures, and those of an earlier check are worth more.
+            let csv = call.csv.iter().filter(|_| proof.verdict != Verdict::Error);
+            let csv =
+                csv.map(|it| host::write_file(it, &render::spreadsheet(&proof, script.sources())));
+            let unwritten = page.chain(csv).filter_map(Result::err).collect();
+            tell(call, proof, unwritten, script.sources(), elapsed)
         }
         Err(mut rejected) => {
             super::stale_page::replace(call.html.as_deref(), &mut rejected);
             let Rejected { verdict, sources, diagnostics } = rejected;
-            tell(call, Proof { diagnostics, ..Proof::new(verdict) }, None, &sources, elapsed)
+            tell(call, Proof { diagnostics, ..Proof::new(verdict) }, Vec::new(), &sources, elapsed)
         }
     }
 }
@@ -78,11 +88,11 @@ fn prove(call: &CheckCall, script: &Script, entry: EntryPoint, budget: &Budget) 
 fn tell(
     call: &CheckCall,
     mut proof: Proof,
-    unwritten: Option<Diagnostic>,
+    unwritten: Vec<Diagnostic>,
     sources: &Sources,
     elapsed: Duration,
 ) -> Verdict {
-    let verdict = if unwritten.is_some() { Verdict::Error } else { proof.verdict };
+    let verdict = if unwritten.is_empty() { proof.verdict } else { Verdict::Error };
     if call.json {
         proof.diagnostics.splice(..0, unwritten);
         proof.verdict = verdict;

@@ -1,17 +1,15 @@
 //! Reading a graph: the verdict on each claim, and the answer to each question.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::averages;
 use super::crib::{CribTable, RowAnswer};
 use super::deduce::{self, Confusion, Deduction};
 use super::endless::Traps;
-use super::odds::{self, Distribution};
+use super::odds::{self, Passes};
 use crate::compile::{ClaimId, ClaimKind, Pc};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::CaseSplit;
-use crate::outcome::{Chance, Crib, CribAnswer, CribRow, Proof, Verdict};
+use crate::outcome::{Crib, CribAnswer, CribRow, Proof, Verdict};
 use crate::prove::explore::{Exploration, Milestone, NodeId, Visits};
 use crate::prove::query::{Attempt, Query};
 
@@ -45,8 +43,7 @@ impl Assessment {
         }
         // While some performances wait for `find`, only a `deduce` can be seen to be false.
         let is_partial = exploration.split.is_some();
-        let distributions =
-            if is_partial { FxHashMap::default() } else { odds::distributions(exploration)? };
+        let passes = if is_partial { Passes::new() } else { odds::passes(exploration)? };
         let deductions = exploration.deductions.iter().copied().into_group_map();
         let mut own = Self::new(None);
         for (&id, &(pc, span)) in &query.outline.claims {
@@ -64,22 +61,18 @@ impl Assessment {
                     Some(&node) => own.reached.push((id, node)),
                     None => own.refute(Violation::Untrue(out_of_reach(span, visits.contains(pc)))),
                 },
-                _ => own.judge_odds(query, id, (pc, span), visits, distributions.get(&id)),
+                _ => own.judge_odds(query, id, (pc, span), visits, &passes),
             }
         }
         Ok(own)
     }
 
     /// Of a routine with only `assert` and `odds`, in which no performance fails.
-    pub(in crate::prove) fn of_distributions(
-        query: Query,
-        visits: &Visits,
-        distributions: &FxHashMap<ClaimId, Distribution>,
-    ) -> Proof {
+    pub(in crate::prove) fn of_passes(query: Query, visits: &Visits, passes: &Passes) -> Proof {
         let mut own = Self::new(None);
         for (&id, &site) in &query.outline.claims {
             own.proof.claims.push(query.verdict_on(id, Verdict::Proved));
-            own.judge_odds(query, id, site, visits, distributions.get(&id));
+            own.judge_odds(query, id, site, visits, passes);
         }
         match own.violation {
             Some(Violation::Untrue(error)) => own.proof.overturned_by(Proof::refuted(error)),
@@ -101,14 +94,10 @@ impl Assessment {
         id: ClaimId,
         (pc, span): (Pc, Span),
         visits: &Visits,
-        distribution: Option<&Distribution>,
+        passes: &Passes,
     ) {
-        let kind @ ClaimKind::Odds { .. } = query.kind_of(id) else { return };
-        let chances = distribution.into_iter().flatten();
-        let outcomes = odds::by_text(chances.clone().map(|(value, it)| (value, it.clone())));
-        let outcomes = outcomes.into_iter().map(|(text, chance)| (text, Chance::Exact(chance)));
-        let answer =
-            averages::answer(kind, span, chances.map(|(value, _)| value), outcomes.collect());
+        let ClaimKind::Odds { .. } = query.kind_of(id) else { return };
+        let (answer, is_passed) = (odds::exact_answer(query, id, passes), passes.contains_key(&id));
         let never = |severity: fn(Code, &'static str) -> Diagnostic, code| match visits.contains(pc)
         {
             true => severity(code, "what is `given` never holds")
@@ -118,13 +107,11 @@ impl Assessment {
                 .label(span, "no performance gets here")
                 .help("look at the conditions and loops around it"),
         };
-        let error = match (query.odds_claim(id), distribution) {
-            (Some(claim), Some(_)) if kind.is_average() => averages::judge(claim, &answer),
-            (Some(claim), Some(distribution)) => odds::judge(claim, distribution, span),
-            (Some(_), None) => Some(never(Diagnostic::error, Code::WrongOdds)),
-            (None, _) => None,
-        };
-        if query.is_question(id) && distribution.is_none() && visits.contains(pc) {
+        let error = query.odds_claim(id).and_then(|claim| match is_passed {
+            true => odds::judge(claim, &answer),
+            false => Some(never(Diagnostic::error, Code::WrongOdds)),
+        });
+        if query.is_question(id) && !is_passed && visits.contains(pc) {
             self.proof.diagnostics.push(never(Diagnostic::warning, Code::NeverReached));
         }
         self.proof.odds.push(answer);

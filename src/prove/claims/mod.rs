@@ -4,8 +4,8 @@
 //! milestone. The others need the whole graph: `odds` sends probability along its edges, a `deduce`
 //! compares all the states that stand at it, and a loop is endless if no edge leads out of it.
 
+mod answers;
 mod assessment;
-mod averages;
 mod coverage;
 mod crib;
 mod deduce;
@@ -15,10 +15,10 @@ mod odds;
 
 mod weights;
 
+pub(super) use answers::{Weights, answer};
 pub(super) use assessment::{Assessment, Violation};
-pub(super) use averages::answer;
 pub(super) use coverage::{coverage, warnings};
 pub(super) use deduce::Confusion;
 pub(super) use endless::Traps;
 pub(super) use linear::LinearSystem;
-pub(super) use odds::{Interval, by_text, normalised};
+pub(super) use odds::{Interval, may_recur, pooling};

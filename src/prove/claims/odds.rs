@@ -1,79 +1,124 @@
 //! The answer to each `odds`, and whether what it claims is so.
 
-use std::ops::AddAssign;
+use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::answers::{Weights, answer};
 use super::weights;
+use crate::base::fuel::Steps;
 use crate::compile::ClaimId;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::machine::Plain;
+use crate::machine::{Event, Mode, Plain};
+use crate::outcome::{Chance, Mean, Odds, Pooling};
+use crate::perform::Random;
 use crate::prove::explore::{Exploration, Milestone, NodeId};
-use crate::prove::query::Attempt;
+use crate::prove::query::{Attempt, Query};
 use crate::syntax::tree::{OddsClaim, Relation};
 
-/// Each possible value with its chance, in the values' order.
-pub(in crate::prove) type Distribution = Vec<(Plain, RBig)>;
+/// How often a performance is expected to pass each `odds` with each value.
+pub(in crate::prove) type Passes = BTreeMap<ClaimId, BTreeMap<Plain, RBig>>;
 
-pub(super) fn distributions(
-    exploration: &Exploration,
-) -> Attempt<FxHashMap<ClaimId, Distribution>> {
+pub(super) fn passes(exploration: &Exploration) -> Attempt<Passes> {
     let outcome = |(milestone, &node): (&Milestone, &NodeId)| match milestone {
         Milestone::Odds(claim, value) => Some(((*claim, value.clone()), node)),
         Milestone::Reach(_) | Milestone::Failure => None,
     };
     let (outcomes, nodes): (Vec<_>, Vec<NodeId>) =
-        exploration.graph.milestones.iter().filter_map(outcome).sorted().unzip();
-    if nodes.is_empty() {
-        return Ok(FxHashMap::default());
+        exploration.graph.milestones.iter().filter_map(outcome).unzip();
+    let mut passes = Passes::new();
+    if !nodes.is_empty() {
+        let weights = weights::passes(exploration.graph, &nodes, exploration.fuel)?;
+        for ((claim, value), weight) in outcomes.into_iter().zip(weights) {
+            passes.entry(claim).or_default().insert(value, weight);
+        }
     }
-    let passes =
-        outcomes.into_iter().zip(weights::passes(exploration.graph, &nodes, exploration.fuel)?);
-    let by_claim = passes.map(|((claim, value), passes)| (claim, (value, passes))).into_group_map();
-    Ok(by_claim.into_iter().map(|(claim, passes)| (claim, normalised(passes))).collect())
+    Ok(passes)
 }
 
-/// Turns how often a performance is expected to pass each value into that value's chance.
-pub(in crate::prove) fn normalised(
-    passes: impl IntoIterator<Item = (Plain, RBig)>,
-) -> Distribution {
-    let mut distribution = Vec::from_iter(passes);
-    let total = distribution.iter().fold(RBig::ZERO, |total, (_, passes)| total + passes);
-    distribution.iter_mut().for_each(|(_, passes)| *passes /= &total);
-    distribution
+pub(super) fn exact_answer(query: Query, claim: ClaimId, passes: &Passes) -> Odds {
+    let keys = query.kind_of(claim).keys().len();
+    let (mut weights, mut totals) = (Weights::<RBig>::new(), FxHashMap::<_, RBig>::default());
+    for (outcome, passes) in passes.get(&claim).into_iter().flatten() {
+        let (keys, value) = outcome.split_keys(keys);
+        for row in [keys, &[]].into_iter().dedup() {
+            *weights.entry(row).or_default().entry(value).or_default() += passes;
+            *totals.entry(row).or_default() += passes;
+        }
+    }
+    let total = totals.get(&[][..]).filter(|_| keys == 0 && !query.is_screening);
+    let pools = total.is_some_and(|it| *it > RBig::ONE || is_seen_twice(query, claim));
+    let odds = answer(query, claim, weights, |row, passes| Chance::Exact(passes / &totals[row]));
+    Odds { pooling: pools.then(|| pooling(query, claim)), ..odds }
 }
 
-/// Values that are written alike, as `1` and `"1"` are, make one outcome.
-pub(in crate::prove) fn by_text<'a, T: Default + AddAssign>(
-    shares: impl Iterator<Item = (&'a Plain, T)>,
-) -> IndexMap<String, T> {
-    let mut outcomes = IndexMap::<String, T>::new();
-    shares.for_each(|(value, share)| *outcomes.entry(value.to_string()).or_default() += share);
-    outcomes
+/// Whether a performance might pass a claim more than once.
+pub(in crate::prove) fn may_recur(query: Query, claim: ClaimId) -> bool {
+    let (program, (pc, _)) = (query.program(), query.outline.claims[&claim]);
+    program.site(pc).routine != query.entry.0 || program.loops_around(pc).next().is_some()
 }
 
-/// The error, if the claim is false.
-pub(super) fn judge(
-    claim: &OddsClaim,
-    distribution: &Distribution,
-    statement: Span,
-) -> Option<Diagnostic> {
-    let is_true = |(value, _): &&(Plain, RBig)| *value == Plain::Bool(true);
-    let chance = distribution.iter().find(is_true).map_or(RBig::ZERO, |(_, chance)| chance.clone());
-    (!Interval::of(claim).contains(&chance)).then(|| {
-        let percentage = format!("{:.4}", (&chance * RBig::from(100u8)).to_f64().value());
-        let percentage = percentage.trim_end_matches('0').trim_end_matches('.');
-        Diagnostic::error(
-            Code::WrongOdds,
-            format!("the chance is {chance}, or about {percentage}%"),
-        )
-        .label(statement, "this claims another")
-        .help(format!("if the routine is right, claim `is {chance}` or `about {percentage}%`"))
-    })
+/// Whether one of a few random performances does. The graph shows only how often on average.
+fn is_seen_twice(query: Query, claim: ClaimId) -> bool {
+    const STEPS: Steps = 500_000;
+    if !may_recur(query, claim) {
+        return false;
+    }
+    let (mut machine, mut random) = (query.machine(Mode::Plain), Random::seeded(0));
+    let (opening, unused, mut passes) = (machine.state.clone(), random.bookmark(), 0);
+    machine.fuel().allow(STEPS);
+    while passes < 2 && machine.fuel().spend(1 + machine.laid() / 2).is_ok() {
+        match machine.run() {
+            Event::Odds(passed, _) => passes += u8::from(passed == claim),
+            Event::Fork(fork) => machine.answer(random.pick(fork.ways)),
+            Event::Deduce(_) => machine.pass(),
+            Event::Reach(_) | Event::Round => {}
+            Event::End if random.bookmark() != unused => {
+                machine.resume_from(&opening);
+                passes = 0;
+            }
+            _ => break,
+        }
+    }
+    passes == 2
+}
+
+pub(in crate::prove) fn pooling(query: Query, claim: ClaimId) -> Pooling {
+    let statement = query.program().claims[claim as usize].span;
+    let end = query.odds_claim(claim).map_or(statement.bytes().end, |it| it.span.bytes().start);
+    let question = Span::new(statement.file, statement.bytes().start..end);
+    let loops = query.program().loops_around(query.outline.claims[&claim].0);
+    Pooling { question, loops: loops.map(|it| it.span).collect() }
+}
+
+/// The error, if the claim is false of some row.
+pub(super) fn judge(claim: &OddsClaim, answer: &Odds) -> Option<Diagnostic> {
+    let figure = |odds: &Odds| match &odds.mean {
+        Some(Mean::Exact(mean)) => mean.clone(),
+        _ => odds.chance_of_truth().map(|it| it.ratio()).unwrap_or_default(),
+    };
+    let allowed = Interval::of(claim);
+    let rows = answer.rows().into_iter().map(|(keys, odds)| (keys, figure(odds))).collect_vec();
+    let (keys, wrong) = rows.iter().find(|(_, figure)| !allowed.contains(figure))?;
+    let (noun, scale, unit) =
+        if answer.is_average { ("average", 1u8, "") } else { ("chance", 100, "%") };
+    let rounded = format!("{:.4}", (wrong * RBig::from(scale)).to_f64().value());
+    let about = format!("about {}{unit}", rounded.trim_end_matches('0').trim_end_matches('.'));
+    let is_whole = answer.is_average && wrong.is_int();
+    let mended = match rows.iter().map(|(_, figure)| figure).minmax().into_option()? {
+        (least, most) if least != most => format!("`at least {least}` or `at most {most}`"),
+        _ if is_whole => format!("`is {wrong}`"),
+        _ => format!("`is {wrong}` or `{about}`"),
+    };
+    let about = if is_whole { String::new() } else { format!(", or {about}") };
+    let row = keys.as_ref().map(|keys| format!("where {keys}, ")).unwrap_or_default();
+    let label =
+        if keys.is_some() { "this claims another of each row" } else { "this claims another" };
+    let error = Diagnostic::error(Code::WrongOdds, format!("{row}the {noun} is {wrong}{about}"));
+    Some(error.label(answer.span, label).help(format!("if the routine is right, claim {mended}")))
 }
 
 /// The chances or means that a claim allows.

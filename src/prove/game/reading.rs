@@ -16,10 +16,13 @@ use crate::abstraction::position_in;
 use crate::compile::{ClaimId, ClaimKind, Instruction};
 use crate::machine::{Event, Mode, Plain, Situation};
 use crate::prove::query::Attempt;
-use crate::prove::query::{Need, Query, Stop};
+use crate::prove::query::{Need, Stop};
 
-use crate::prove::claims::Interval;
+use crate::prove::claims::{Interval, may_recur};
 use crate::prove::explore::{Exploration, Milestone, NodeId, Readings, Stepper, clues};
+
+/// Each row of a table that makes a claim is a goal of its own, as long as all the marks.
+const MOST_ROWS: usize = 256;
 
 /// A game and its goals, with what is needed to turn a strategy back into a rule.
 pub(in crate::prove) struct Reading {
@@ -97,32 +100,46 @@ impl Reading {
 
     fn add_goal(&mut self, exploration: &Exploration, id: ClaimId) {
         let (goals, outcomes) = (&mut self.goals, outcomes(exploration, id));
-        let rewards = |reward: &dyn Fn(RBig) -> RBig| {
-            let rewards = outcomes.iter().map(|outcome| outcome.clone().map(reward));
-            rewards.map(Option::unwrap_or_default).collect()
+        let rewards = |row: &[Plain], reward: &dyn Fn(&RBig) -> RBig| {
+            let own = outcomes.iter().map(|it| it.as_ref().filter(|(keys, _)| *keys == row));
+            own.map(|it| it.map_or(RBig::ZERO, |(_, value)| reward(value))).collect()
         };
         let marks = outcomes.iter().positions(Option::is_some).collect();
         match exploration.query.kind_of(id) {
             ClaimKind::Reach => goals.reaches.push(marks),
             ClaimKind::Odds { is_best: true, .. } => {
-                self.offset = outcomes.iter().flatten().min().cloned().unwrap_or_default();
-                goals.best = Some(rewards(&|value| value - &self.offset));
+                self.offset = outcomes
+                    .iter()
+                    .flatten()
+                    .map(|(_, value)| value)
+                    .min()
+                    .cloned()
+                    .unwrap_or_default();
+                goals.best = Some(rewards(&[], &|value| value - &self.offset));
             }
             ClaimKind::Odds { claim: Some(claim), .. } => {
                 goals.reaches.push(marks);
+                let rows = outcomes.iter().flatten().map(|(keys, _)| *keys).unique().collect_vec();
                 // A cycle could gather rewards without end.
-                if self.game.has_a_cycle && may_recur(exploration.query, id) {
+                if self.game.has_a_cycle && may_recur(exploration.query, id)
+                    || rows.len() > MOST_ROWS
+                {
                     return self.is_exact = false;
                 }
                 let Interval { least, most, is_open } = Interval::of(claim);
-                goals.constraints.extend(least.map(|least| Constraint {
-                    rewards: rewards(&|value| value - &least),
-                    is_strict: false,
-                }));
-                goals.constraints.extend(most.map(|most| Constraint {
-                    rewards: rewards(&|value| &most - value),
-                    is_strict: is_open,
-                }));
+                for row in rows {
+                    // A rule may avoid a row of a table, whose sum is then 0.
+                    let is_strict = is_open && row.is_empty();
+                    self.is_exact &= is_strict == is_open;
+                    goals.constraints.extend(least.iter().map(|least| Constraint {
+                        rewards: rewards(row, &|value| value - least),
+                        is_strict: false,
+                    }));
+                    goals.constraints.extend(most.iter().map(|most| Constraint {
+                        rewards: rewards(row, &|value| most - value),
+                        is_strict,
+                    }));
+                }
             }
             _ => {}
         }
@@ -152,7 +169,8 @@ impl Reading {
             return Ok(None);
         };
         let outcomes = outcomes(exploration, best).into_iter();
-        let misses = outcomes.map(|it| it.map_or(RBig::ZERO, |hit| hit - RBig::ONE)).collect_vec();
+        let misses =
+            outcomes.map(|it| it.map_or(RBig::ZERO, |(_, hit)| hit - RBig::ONE)).collect_vec();
 
         let values = Values::of(&self.game, &self.game.open_strategy(), &misses, exploration.fuel)?;
         Ok(Some(values.at(START).map_or(RBig::ZERO, |missed| missed + RBig::ONE)))
@@ -189,19 +207,15 @@ impl Reading {
     }
 }
 
-/// Whether a performance might pass a claim more than once.
-fn may_recur(query: Query, id: ClaimId) -> bool {
-    let (program, (pc, _)) = (query.program(), query.outline.claims[&id]);
-    program.site(pc).routine != query.entry.0 || program.loops_around(pc).next().is_some()
-}
-
-/// By mark, the value that it gives this claim, or `None` if it is another's. `true` counts as 1.
-fn outcomes(exploration: &Exploration, id: ClaimId) -> Vec<Option<RBig>> {
-    let outcome = |milestone: &Milestone| match *milestone {
-        Milestone::Odds(claim, ref value) if claim == id => {
-            Some(value.number().unwrap_or((*value == Plain::Bool(true)).into()).into())
+/// By mark, the keys and the value that it gives this claim, or `None` if it is another's. `true`
+/// counts as 1.
+fn outcomes<'a>(exploration: &Exploration<'a>, id: ClaimId) -> Vec<Option<(&'a [Plain], RBig)>> {
+    let outcome = |milestone: &'a Milestone| match *milestone {
+        Milestone::Odds(claim, ref outcome) if claim == id => {
+            let (keys, value) = outcome.split_keys(exploration.query.kind_of(id).keys().len());
+            Some((keys, value.number().unwrap_or((*value == Plain::Bool(true)).into()).into()))
         }
-        Milestone::Reach(claim) if claim == id => Some(RBig::ONE),
+        Milestone::Reach(claim) if claim == id => Some((&[][..], RBig::ONE)),
         _ => None,
     };
     [None].into_iter().chain(exploration.graph.milestones.keys().map(outcome)).collect()

@@ -29,6 +29,11 @@ impl Moments {
         Self { hits, hits_squared: wide * wide, hits_by_passes: wide * u128::from(passes) }
     }
 
+    /// Whether some performance had more hits than one.
+    pub(super) fn has_several_in_one(self) -> bool {
+        self.hits_squared > u128::from(self.hits)
+    }
+
     /// `passes` are the moments of an outcome that every pass hits.
     pub(super) fn chance(self, passes: Self) -> Chance {
         let (all, squares) = (passes.hits as f64, passes.hits_squared as f64);
@@ -66,12 +71,13 @@ pub(in crate::prove) fn doubts(query: Query, estimates: &[Odds]) -> Vec<Diagnost
         _ => None,
     });
     let doubt = |(claim, odds): (Option<&OddsClaim>, &Odds)| {
-        let (value, Chance::Sampled { hits, passes, trials }) = odds.outcomes.last()? else {
-            return None;
-        };
-        let hits = if value == "true" { *hits } else { 0 };
-        let share = hits as f64 / *passes as f64;
-        is_belied(claim?, share, *trials).then(|| doubtful(odds.span, hits, *passes))
+        odds.rows().into_iter().find_map(|(keys, row)| {
+            let Chance::Sampled { hits, passes, trials } = row.chance_of_truth()? else {
+                return None;
+            };
+            let is_belied = is_belied(claim?, hits as f64 / passes as f64, trials);
+            is_belied.then(|| doubtful(odds.span, keys, hits, passes))
+        })
     };
     claims.zip(estimates).filter_map(doubt).collect()
 }
@@ -85,9 +91,10 @@ fn is_belied(claim: &OddsClaim, share: f64, trials: u64) -> bool {
     trials as f64 * (term(share, nearest) + term(1.0 - share, 1.0 - nearest)) > 1e9f64.ln()
 }
 
-fn doubtful(span: Span, hits: u64, passes: u64) -> Diagnostic {
+fn doubtful(span: Span, keys: Option<String>, hits: u64, passes: u64) -> Diagnostic {
     let percentage = 100.0 * hits as f64 / passes as f64;
+    let row = keys.map(|keys| format!("where {keys}, ")).unwrap_or_default();
     Diagnostic::warning(Code::DoubtfulOdds, "the random performances contradict this claim")
-        .label(span, format!("it came true {hits} times in {passes}, or {percentage:.2}%"))
+        .label(span, format!("{row}it came true {hits} times in {passes}, or {percentage:.2}%"))
         .help("look at the claim and the routine again; only a full check gives the exact chance")
 }

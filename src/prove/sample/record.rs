@@ -1,7 +1,5 @@
 //! What random performances have shown of the claims that speak of many performances.
 
-use std::collections::BTreeMap;
-
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -11,9 +9,9 @@ use super::estimate::Moments;
 use crate::compile::{ClaimId, ClaimKind};
 use crate::diagnostic::Span;
 use crate::machine::Plain;
-use crate::outcome::{Odds, Proof};
+use crate::outcome::{Odds, Proof, Scope};
 use crate::perform::{Bookmark, Random};
-use crate::prove::claims::{answer, by_text};
+use crate::prove::claims::{Weights, answer, pooling};
 use crate::prove::query::{Attempt, Query};
 use crate::prove::witness::confusion;
 
@@ -23,13 +21,16 @@ const MOST_CLUES: usize = 1_000_000;
 /// A `deduce`'s target and then its clues, and the performance that showed them.
 type Showing = (Vec<Plain>, Bookmark);
 
+/// An `odds`, with the values of its keys. With none, it pools all its rows.
+type Row = (ClaimId, Box<[Plain]>);
+
 #[derive(Default)]
 pub(in crate::prove) struct SampleRecord {
-    /// How often each `odds` has given each value in the performance under way.
-    latest: IndexMap<(ClaimId, Plain), u64, FxBuildHasher>,
-    /// The same for the performances that have ended, and how often those passed each `odds`.
-    outcomes: FxHashMap<(ClaimId, Plain), Moments>,
-    passes: FxHashMap<ClaimId, Moments>,
+    /// How often each row has given each value in the performance under way.
+    latest: IndexMap<(Row, Plain), u64, FxBuildHasher>,
+    /// The same for the performances that have ended, and how often those passed each row.
+    outcomes: FxHashMap<(Row, Plain), Moments>,
+    passes: FxHashMap<Row, Moments>,
     /// For each `deduce` and list of clues, the first target that went with them.
     targets: IndexMap<(ClaimId, Vec<Plain>), (Plain, Bookmark), FxBuildHasher>,
     confusion: Option<(ClaimId, [Showing; 2])>,
@@ -44,8 +45,12 @@ impl SampleRecord {
         self.latest.len() + self.outcomes.len() + self.targets.len()
     }
 
-    pub(super) fn note_outcome(&mut self, claim: ClaimId, value: Plain) {
-        *self.latest.entry((claim, value)).or_default() += 1;
+    pub(super) fn note_outcome(&mut self, query: Query, claim: ClaimId, mut outcome: Plain) {
+        if let (keys @ [_, ..], value) = outcome.split_keys(query.kind_of(claim).keys().len()) {
+            *self.latest.entry(((claim, keys.into()), value.clone())).or_default() += 1;
+            outcome = value.clone();
+        }
+        *self.latest.entry(((claim, Box::default()), outcome)).or_default() += 1;
     }
 
     pub(super) fn note_reached(&mut self, claim: ClaimId) {
@@ -54,10 +59,10 @@ impl SampleRecord {
 
     pub(super) fn end_performance(&mut self) {
         let mut latest: SmallVec<[_; 4]> = self.latest.drain(..).collect();
-        latest.sort_unstable_by_key(|&((claim, _), _)| claim);
+        latest.sort_unstable_by(|((one, _), _), ((other, _), _)| one.cmp(other));
         for own in latest.chunk_by(|((one, _), _), ((other, _), _)| one == other) {
-            let (claim, passes) = (own[0].0.0, own.iter().map(|(_, hits)| hits).sum());
-            *self.passes.entry(claim).or_default() += Moments::of_one(passes, passes);
+            let (row, passes) = (own[0].0.0.clone(), own.iter().map(|(_, hits)| hits).sum());
+            *self.passes.entry(row).or_default() += Moments::of_one(passes, passes);
             for (outcome, hits) in own {
                 *self.outcomes.entry(outcome.clone()).or_default() +=
                     Moments::of_one(*hits, passes);
@@ -89,8 +94,8 @@ impl SampleRecord {
         for (outcome, hits) in later.outcomes {
             *self.outcomes.entry(outcome).or_default() += hits;
         }
-        for (claim, passes) in later.passes {
-            *self.passes.entry(claim).or_default() += passes;
+        for (row, passes) in later.passes {
+            *self.passes.entry(row).or_default() += passes;
         }
         // Each of the later clues is about to be noted again, as new or not.
         for (claim, repeated) in later.repeated_clues {
@@ -124,21 +129,18 @@ impl SampleRecord {
     }
 
     pub(in crate::prove) fn estimates(&self, query: Query) -> Vec<Odds> {
-        let outcomes: BTreeMap<_, _> = self.outcomes.iter().collect();
-        let claims = query.outline.claims.iter();
-        let odds =
-            claims.filter(|(claim, _)| matches!(query.kind_of(**claim), ClaimKind::Odds { .. }));
-        let estimate = |(&claim, &(_, span))| {
-            let own = || outcomes.iter().filter(|((of, _), _)| *of == claim);
-            let outcomes = by_text(own().map(|((_, value), hits)| (value, **hits))).into_iter();
-            let outcomes = outcomes.map(|(text, hits)| (text, hits.chance(self.passes[&claim])));
-            answer(
-                query.kind_of(claim),
-                span,
-                own().map(|((_, value), _)| value),
-                outcomes.collect(),
-            )
+        let mut weights = FxHashMap::<ClaimId, Weights<Moments>>::default();
+        for (((claim, keys), value), hits) in &self.outcomes {
+            weights.entry(*claim).or_default().entry(keys).or_default().insert(value, *hits);
+        }
+        let claims = query.outline.claims.keys().copied();
+        let estimate = |claim| {
+            let passes = |keys: &[Plain]| self.passes[&(claim, keys.into())];
+            let weights = weights.remove(&claim).unwrap_or_default();
+            let pools = weights.len() == 1 && passes(&[]).has_several_in_one();
+            let odds = answer(query, claim, weights, |keys, hits| hits.chance(passes(keys)));
+            Odds { pooling: pools.then(|| pooling(query, claim)), ..odds }
         };
-        odds.map(estimate).collect()
+        claims.filter(|&claim| query.scope_of(claim) == Scope::Overall).map(estimate).collect()
     }
 }

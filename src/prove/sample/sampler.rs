@@ -79,7 +79,7 @@ impl<'a> Sampler<'a> {
                     machine.answer(answer);
                     self.watch = LoopWatch::default();
                 }
-                Event::Odds(claim, value) => self.record.note_outcome(claim, value),
+                Event::Odds(claim, value) => self.record.note_outcome(self.query, claim, value),
                 Event::Reach(claim) => self.record.note_reached(claim),
                 Event::Deduce(claim) => {
                     let Some(mut clues) = clues::plain(machine) else { break SampleEnd::Abandoned };

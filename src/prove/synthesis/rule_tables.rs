@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::base::fuel::Fuel;
 use crate::compile::Instruction;
 use crate::machine::{Event, Machine, Mode, Otherwise, Situation, Value};
-use crate::outcome::{ChoiceKind, Clue, RuleRow, RuleTable};
+use crate::outcome::{ChoiceKind, Column, RuleRow, RuleTable};
 use crate::perform::choice_name;
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Attempt, Goal, Query, Stop};
@@ -42,27 +42,22 @@ fn table(rows: &[(&Situation, &usize)], entries: &Entries, query: Query) -> Rule
     let Instruction::Decide(decision) = query.program().instruction(pc) else {
         unreachable!("a rule's rows are of `decide` statements")
     };
-    let values_of = |clue: usize| rows.iter().map(move |(it, _)| &it.clues[clue]).sorted().dedup();
-    let values = (0..decision.clues.len()).map(|clue| values_of(clue).collect_vec()).collect_vec();
-    let row = |&(situation, index): &(&Situation, &usize)| RuleRow {
-        values: (situation.clues.iter().zip(&values))
-            .map(|(value, all)| all.partition_point(|&other| other < value))
-            .collect(),
+    let words = decision.words.iter().map(|&words| query.script.sources().text(words));
+    let (clues, values) =
+        Column::index(words, &rows.iter().map(|(it, _)| &it.clues[..]).collect_vec());
+    let row = |(&(situation, index), values): (&(&Situation, &usize), _)| RuleRow {
+        values,
         position: index + 1,
         entry: match entries.get(situation) {
             Some(RowEntry::Always(text)) => Some(text.clone()),
             _ => None,
         },
     };
-    let clues = decision.words.iter().zip(&values).map(|(&words, values)| Clue {
-        words: query.script.sources().text(words).to_owned(),
-        values: values.iter().map(ToString::to_string).collect(),
-    });
     RuleTable {
         span: query.outline.statement_of(pc),
         name: choice_name(ChoiceKind::Decide, pc, query.script),
-        clues: clues.collect(),
-        rows: rows.iter().map(row).collect(),
+        clues,
+        rows: rows.iter().zip(values).map(row).collect(),
     }
 }
 

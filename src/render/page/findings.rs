@@ -9,11 +9,11 @@ use crate::outcome::{
     Chance, Choice, ChoiceKind, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, RuleTable,
     Solution, SoughtStack, Verdict, Witness,
 };
-use crate::render::chance::interval;
+use crate::render::chance::range;
 use crate::render::choices::mix_in_words;
 use crate::render::mean::mean_in_words;
 use crate::render::rule_card::RuleCard;
-use crate::render::{decimal, grouped, in_words, percentage};
+use crate::render::{grouped, in_words, percentage};
 
 /// A figure that is longer gets a line of its own, under its bar.
 const LONGEST_FIGURE: usize = 24;
@@ -157,12 +157,12 @@ impl Chart {
         let greatest = odds
             .outcomes
             .iter()
-            .map(|(_, chance)| decimal(chance))
+            .map(|(_, chance)| chance.decimal())
             .fold(f64::MIN_POSITIVE, f64::max);
         let statement = quota.text(sources.text(odds.span));
         let bars = quota.fit(&odds.with_rest(), |quota, (value, chance)| Bar {
             value: quota.text(value),
-            length: 100.0 * decimal(chance) / greatest,
+            length: 100.0 * chance.decimal() / greatest,
             percentage: percentage(chance),
             figure: quota.text(&figure(chance)),
         });
@@ -178,14 +178,11 @@ impl Bar {
 }
 
 fn figure(chance: &Chance) -> String {
-    match *chance {
-        Chance::Exact(ref fraction) => fraction.to_string(),
-        Chance::Sampled { hits, passes, trials } => {
-            let [low, high] = interval(hits, passes, trials).map(|end| end * 10_000.0);
-            let (low, high) = (low.floor() / 100.0, high.ceil() / 100.0);
-            let (hits, passes) = (grouped(hits), grouped(passes));
-            format!("{hits} of {passes} (95% interval: {low:.2}% to {high:.2}%)")
+    match (chance, range(chance)) {
+        (&Chance::Sampled { hits, passes, .. }, Some(range)) => {
+            format!("{} of {} (95% interval: {range})", grouped(hits), grouped(passes))
         }
+        _ => chance.ratio().to_string(),
     }
 }
 

@@ -128,16 +128,7 @@ fn the_worst_findings_fit() {
     let rows = vec![CribRow { values: vec![long(); 50], answer: CribAnswer::Value(long()) }; 50];
     let proof = Proof {
         diagnostics: vec![Diagnostic::warning(Code::NeverReached, long()); 1000],
-        odds: vec![
-            Odds {
-                span: Span::default(),
-                outcomes,
-                rest: None,
-                mean: None,
-                is_average: false
-            };
-            10
-        ],
+        odds: vec![Odds { outcomes, ..Odds::default() }; 10],
         cribs: vec![
             Crib {
                 span: Span::default(),

@@ -6,7 +6,7 @@ use super::{Builder, Built, Parts};
 use crate::base::limits::CHANCE_DIGITS;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::grammar::{Pair, Rule};
-use crate::syntax::tree::{OddsClaim, Order, Relation, StatementKind, Statistic};
+use crate::syntax::tree::{OddsClaim, Order, Question, Relation, StatementKind, Statistic};
 
 impl Builder {
     pub(super) fn assertion(&mut self, parts: &mut Parts) -> Built<StatementKind> {
@@ -44,13 +44,17 @@ impl Builder {
     pub(super) fn odds(&mut self, pair: Pair, is_best: bool) -> Built<StatementKind> {
         let is_average = pair.as_rule() == Rule::average;
         let parts = &mut Parts::after_word(pair);
-        Ok(StatementKind::Odds {
-            statistic: if is_average { Statistic::Mean } else { Statistic::Chances },
-            is_best,
-            value: self.value(parts)?,
-            given: self.value_after(Rule::GIVEN, parts)?,
-            claim: parts.next().map(|claim| self.odds_claim(claim).map(Box::new)).transpose()?,
-        })
+        let statistic = if is_average { Statistic::Mean } else { Statistic::Chances };
+        let (value, given) = (self.value(parts)?, self.value_after(Rule::GIVEN, parts)?);
+        let mut keys = Vec::new();
+        if parts.accept(Rule::FOR) && parts.accept(Rule::EACH) {
+            while let Some(key) = self.optional_value(parts)? {
+                keys.push(key);
+            }
+        }
+        let claim = parts.next().map(|claim| self.odds_claim(claim)).transpose()?;
+        let question = Question { statistic, is_best, value, given, keys, claim };
+        Ok(StatementKind::Odds(Box::new(question)))
     }
 
     fn odds_claim(&self, pair: Pair) -> Built<OddsClaim> {

@@ -25,8 +25,8 @@ pub(super) fn makes_sense(statement: &StatementKind) -> bool {
         }
         StatementKind::Staged { body, .. } => body.iter().all(|inner| makes_sense(&inner.kind)),
         StatementKind::Assign { indexes, .. } => may_be(Type::Number, indexes),
-        StatementKind::Odds { statistic: Statistic::Mean, value, .. } => {
-            may_be(Type::Number, [value])
+        StatementKind::Odds(question) if question.statistic == Statistic::Mean => {
+            may_be(Type::Number, [&question.value])
         }
         StatementKind::Repeat { count, .. } => may_be(Type::Number, [count]),
         StatementKind::Call { otherwise: Some(built_in), .. } => makes_sense(built_in),

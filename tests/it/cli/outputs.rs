@@ -11,9 +11,13 @@ fn no_output_replaces_a_file_that_is_read() {
     ];
     let folder = files.iter().fold(Folder::new(), |folder, (name, text)| folder.with(name, text));
     for (name, text) in files {
-        for (command, flag) in
-            [("run", "--html"), ("run", "--save-deck"), ("check", "--html"), ("test", "--junit")]
-        {
+        for (command, flag) in [
+            ("run", "--html"),
+            ("run", "--save-deck"),
+            ("check", "--html"),
+            ("check", "--csv"),
+            ("test", "--junit"),
+        ] {
             let output = folder.patter(&[command, "main.txt", flag, &format!("./{name}")]);
             assert!(output.stderr.contains("would destroy it"), "{output:?}");
             assert_eq!((output.status, &*folder.read(name)), (2, text));

@@ -14,7 +14,7 @@ use crate::base::fuel::{Fuel, Steps};
 use crate::compile::{ClaimId, ClaimKind};
 use crate::machine::{Fork, Pick, Plain, Ways};
 use crate::outcome::Stats;
-use crate::prove::claims::{Assessment, normalised};
+use crate::prove::claims::Assessment;
 use crate::prove::engines::engine::{Engine, Step, Turn};
 use crate::prove::explore::Visits;
 use crate::prove::query::{Attempt, Query, Stop, require};
@@ -157,8 +157,7 @@ impl Solving {
                 }
             }
         }
-        let distributions = passes.into_iter().map(|(claim, it)| (claim, normalised(it))).collect();
-        Step::decided(Assessment::of_distributions(query, &visits, &distributions), visits)
+        Step::decided(Assessment::of_passes(query, &visits, &passes), visits)
     }
 }
 
