@@ -19,7 +19,7 @@ pub(crate) use proof::{
     ClaimVerdict, Counterexample, Coverage, Covered, Crib, CribAnswer, CribRow, LookAlike,
     LookAlikes, Proof, Sample, Scope, Witness,
 };
-pub(crate) use solution::{RuleRow, RuleTable, Solution, Solutions, SoughtStack};
+pub(crate) use solution::{Prospect, RuleRow, RuleTable, Solution, Solutions, SoughtStack};
 pub(crate) use staging::Staging;
 pub(crate) use stats::Stats;
 

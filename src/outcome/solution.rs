@@ -1,5 +1,7 @@
 //! What a `find` or a `decide` has found.
 
+use dashu_ratio::RBig;
+
 use super::Column;
 use crate::cards::Printing;
 use crate::diagnostic::Span;
@@ -34,9 +36,12 @@ pub(crate) struct RuleTable {
     pub(crate) span: Span,
     /// The statement's variable.
     pub(crate) name: String,
+    /// They list the values of all the rules whose clues are written alike.
     pub(crate) clues: Vec<Column>,
     /// In the order of the clues' values.
     pub(crate) rows: Vec<RuleRow>,
+    /// The script's `best` is of an average, and not of odds.
+    pub(crate) is_for_an_average: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,4 +52,15 @@ pub(crate) struct RuleRow {
     pub(crate) position: usize,
     /// What stands there, unless that differs from one performance to another.
     pub(crate) entry: Option<String>,
+    /// If a `best` comes after it, and the search for this got through.
+    pub(crate) prospect: Option<Prospect>,
+}
+
+/// What the script's `best` comes to in the performances that use a row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Prospect {
+    /// A chance or a mean.
+    pub(crate) value: RBig,
+    /// How often a performance is expected to use the row.
+    pub(crate) uses: RBig,
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::choices::{in_words, mix_in_words};
 use super::figures::{Figures, Measure};
 use super::mean::mean_in_words;
+use super::rule_card::side_by_side;
 use super::text::{clipped, many};
 use super::{Style, findings, one_line, percentage};
 use crate::diagnostic::{Sources, Span};
@@ -42,7 +43,8 @@ pub(crate) fn answer(
         Some((format!("a crib of {rows}"), findings::crib(crib, sources, style)))
     } else if let Some(rule) = proof.rules.iter().find(|rule| rule.span == span) {
         let rows = many(rule.rows.len() as u64, "case");
-        Some((format!("a rule for {rows}"), findings::rule(rule, sources, style)))
+        let card = side_by_side(&proof.rules).into_iter().find(|card| card.contains(&rule))?;
+        Some((format!("a rule for {rows}"), findings::rules(&card, sources, style)))
     } else {
         let witness = proof.witnesses.iter().find(|witness| witness.span == span)?;
         let way = match witness.words.len() {

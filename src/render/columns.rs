@@ -7,6 +7,8 @@ use super::{Ink, Style};
 
 const INDENT: &str = "  ";
 const GUTTER: &str = "  ";
+/// In a grid, for values that never come together.
+pub(super) const NEVER: &str = "·";
 
 pub(super) fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(display_width(text))))
@@ -22,7 +24,8 @@ pub(crate) fn columns(rows: &[Vec<String>], style: Style) -> String {
         for depth in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
             let parts = cells.iter().map(|lines| lines.get(depth).map_or("", AsRef::as_ref));
             let line = parts.zip(&widths).map(|(part, &width)| padded(part, width)).join(GUTTER);
-            text += &format!("{INDENT}{}\n", line.trim_end());
+            text += format!("{INDENT}{line}").trim_end();
+            text.push('\n');
         }
     }
     text

@@ -8,7 +8,6 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::chance::{percentage, range};
-use super::mean::rounded;
 use super::text::{clipped, one_line};
 use crate::outcome::{Chance, Column, Mean, Odds, OddsTable};
 
@@ -87,12 +86,12 @@ impl Figures {
         self.axes.iter().zip(place).map(|(axis, &index)| axis.value(index))
     }
 
-    /// The ways to lay them out with at most so many columns, the most natural first. A grid that
-    /// would be mostly empty is none.
-    pub(super) fn grids(&self, most_columns: usize) -> impl Iterator<Item = Grid<'_>> {
+    /// The ways to lay them out, the most natural first. A grid that would be mostly empty is none.
+    pub(super) fn grids(&self) -> impl Iterator<Item = Grid<'_>> {
+        const MOST_COLUMNS: usize = 120;
         const SPARSEST: usize = 4;
         let axes = if self.axes.len() > 1 { 0..self.axes.len() } else { 0..0 };
-        let narrow = axes.rev().filter(move |&axis| self.axes[axis].values.len() <= most_columns);
+        let narrow = axes.rev().filter(|&axis| self.axes[axis].values.len() <= MOST_COLUMNS);
         let grids = narrow.map(|across| self.grid(across));
         grids.filter(|grid| grid.rows.len() * grid.across.len() <= SPARSEST * self.entries.len())
     }
@@ -117,7 +116,8 @@ impl Figures {
 
 impl Figure {
     pub(super) fn of_chance(chance: &Chance) -> Self {
-        let exact = range(chance).unwrap_or_else(|| chance.ratio().to_string());
+        let fraction = || Some(chance.ratio()).filter(|it| !it.is_int()).map(|it| it.to_string());
+        let exact = range(chance).or_else(fraction).unwrap_or_default();
         Self { exact, rounded: percentage(chance), size: Some(chance.decimal()), deviation: None }
     }
 
@@ -125,13 +125,17 @@ impl Figure {
         let mean = odds.mean.as_ref()?;
         let (exact, rounded) = match mean {
             Mean::Exact(whole) if whole.is_int() => (String::new(), whole.to_string()),
-            Mean::Exact(fraction) => (fraction.to_string(), rounded(mean.decimal())),
-            Mean::Sampled(mean, ends) => (ends.map(rounded).join(" to "), rounded(*mean)),
+            Mean::Exact(fraction) => (fraction.to_string(), four_places(mean.decimal())),
+            Mean::Sampled(mean, ends) => (ends.map(four_places).join(" to "), four_places(*mean)),
         };
         Some(Self { exact, rounded, size: Some(mean.decimal()), deviation: odds.deviation() })
     }
 
     fn summary(number: f64) -> Self {
-        Self { exact: String::new(), rounded: rounded(number), size: None, deviation: None }
+        Self { exact: String::new(), rounded: four_places(number), size: None, deviation: None }
     }
+}
+
+pub(super) fn four_places(number: f64) -> String {
+    format!("{number:.4}")
 }

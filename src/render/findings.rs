@@ -1,15 +1,14 @@
 //! The answers to a script's questions: odds, cribs, rules, witnesses and solutions.
 
 use itertools::Itertools;
+use textwrap::core::display_width;
 
 use super::columns::titled;
 use super::rule_card::RuleCard;
 use super::text::{clipped, many, runs, value};
 use super::{Ink, Style, one_line, printable};
 use crate::diagnostic::{Sources, Span};
-use crate::outcome::{
-    Crib, CribAnswer, Odds, RuleTable, Solution, Solutions, SoughtStack, Witness,
-};
+use crate::outcome::{Crib, Odds, RuleTable, Solution, Solutions, SoughtStack, Witness};
 
 /// The statement that asked, and its line.
 fn question(span: Span, sources: &Sources, style: Style) -> String {
@@ -23,47 +22,54 @@ pub(super) fn odds(odds: &Odds, sources: &Sources, style: Style) -> String {
 }
 
 pub(super) fn crib(crib: &Crib, sources: &Sources, style: Style) -> String {
-    let answer = |answer: &CribAnswer| match answer {
-        CribAnswer::Value(text) => value(text),
-        CribAnswer::Clue(clue) => one_line(clue),
-    };
-    let target = one_line(&crib.target);
-    let body = match crib.rows.as_slice() {
-        [only] if crib.clues.is_empty() => {
-            style.hang("  ", &format!("{target} is always {}", answer(&only.answer)))
-        }
-        rows => {
-            let titles =
-                crib.clues.iter().map(|clue| one_line(clue)).chain([String::new(), target]);
-            let rows = rows.iter().map(|row| {
-                let ending = [style.paint(Ink::Faint, '→'), answer(&row.answer)];
-                row.values.iter().map(|clue| value(clue)).chain(ending).collect()
-            });
-            titled(titles, rows, style)
-        }
-    };
-    question(crib.span, sources, style) + &body
+    question(crib.span, sources, style) + &card(&RuleCard::of_crib(crib), style)
 }
 
-pub(super) fn rule(table: &RuleTable, sources: &Sources, style: Style) -> String {
-    let RuleCard { clues, targets, rows, subject } = RuleCard::of(table, style.width);
-    let body = match rows.as_slice() {
-        [(_, only)] if clues.is_empty() => {
-            style.hang("  ", &format!("{} is always {}", one_line(&table.name), value(&only[0])))
-        }
-        _ => {
-            let arrow = subject.is_none().then(|| style.paint(Ink::Faint, '→'));
-            let line = |values: &[String], between: Option<String>, answers: &[String]| {
-                let [values, answers] =
-                    [values, answers].map(|it| it.iter().map(|it| one_line(it)));
-                values.chain(between).chain(answers).collect_vec()
-            };
-            let titles = line(&clues, arrow.as_ref().map(|_| String::new()), &targets);
-            let rows = rows.iter().map(|(values, answers)| line(values, arrow.clone(), answers));
-            titled(titles.into_iter(), rows, style)
-        }
+/// Of rules that stand side by side.
+pub(super) fn rules(rules: &[&RuleTable], sources: &Sources, style: Style) -> String {
+    let statements = rules.iter().map(|rule| rule.span).dedup();
+    let statements = statements.map(|span| question(span, sources, style)).join("");
+    statements + &card(&RuleCard::of(rules, style.width), style)
+}
+
+fn card(RuleCard { clues, targets, rows, hopeless, subject }: &RuleCard, style: Style) -> String {
+    /// Room for a row for each card of two packs.
+    const MOST_LINES: usize = 120;
+    let on_one_line = |text: &String| value(&text.lines().map(str::trim).join(" "));
+    if let ([], [(_, answers)]) = (&clues[..], &rows[..]) {
+        let always = |(name, it)| format!("{} is always {}", on_one_line(name), on_one_line(it));
+        return targets.iter().zip(answers).map(|it| style.hang("  ", &always(it))).collect();
+    }
+    let arrow = subject.is_none().then(|| style.paint(Ink::Faint, '→'));
+    let line = |values: &[String], between: Option<String>, answers: &[String]| {
+        let [values, answers] = [values, answers].map(|it| it.iter().map(on_one_line));
+        values.chain(between).chain(answers).collect_vec()
     };
-    question(table.span, sources, style) + &body
+    let titles = line(clues, arrow.as_ref().map(|_| String::new()), targets);
+    let mut height = 0;
+    let lines = rows.iter().map(|(values, answers)| line(values, arrow.clone(), answers));
+    let lines = lines.take_while_inclusive(|line| {
+        height += line
+            .iter()
+            .map(|cell| display_width(cell))
+            .sum::<usize>()
+            .div_ceil(style.width.max(1))
+            .max(1);
+        height < MOST_LINES
+    });
+    let mut lines = lines.collect_vec();
+    let (left_out, hopeful) = (rows.len() - lines.len(), rows.len() - hopeless);
+    if (1..lines.len()).contains(&hopeful) {
+        lines.insert(hopeful, vec![String::new()]);
+    }
+    let mut text = titled(titles.into_iter(), lines.into_iter(), style);
+    if left_out > 0 {
+        let more = many(left_out as u64, "more row");
+        let note =
+            format!("… and {more}, too many to learn. `patter check --json` lists them all.");
+        text += &style.hang("  ", &style.paint(Ink::Faint, note));
+    }
+    text
 }
 
 pub(super) fn witness(witness: &Witness, sources: &Sources, style: Style) -> String {

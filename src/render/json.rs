@@ -243,7 +243,13 @@ fn rule(table: &RuleTable, sources: &Sources) -> Value {
     let rows = table.rows.iter().map(|row| {
         let clues = table.clues.iter().zip(&row.values);
         let clues = clues.map(|(clue, &value)| (&clue.words, clue.value(value)));
-        json!({ "clues": Value::from_iter(clues), "position": row.position, "entry": row.entry })
+        let clues = Value::from_iter(clues);
+        let mut object = json!({ "clues": clues, "position": row.position, "entry": row.entry });
+        if let Some(prospect) = &row.prospect {
+            let key = if table.is_for_an_average { "mean" } else { "chance" };
+            object[key] = prospect.value.to_string().into();
+        }
+        object
     });
     json!({ "line": sources.line(table.span), "rows": Value::from_iter(rows) })
 }

@@ -12,6 +12,7 @@ mod drawing;
 mod excerpt;
 mod figures;
 mod findings;
+mod joining;
 pub(crate) mod json;
 #[cfg(feature = "cli")]
 mod junit;

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use textwrap::core::display_width;
 
 use super::chance::{bar, percentage, range};
-use super::columns::{columns, natural_width, titled};
-use super::figures::{Figure, Figures, Grid, Measure};
-use super::mean::{deviation_in_words, mean_in_words, rounded};
+use super::columns::{NEVER, columns, natural_width, titled};
+use super::figures::{Figure, Figures, Grid, Measure, four_places};
+use super::mean::{deviation_in_words, mean_in_words};
 use super::pooling::how_to_part;
 use super::text::{grouped, one_line, value};
 use super::{Ink, Style};
@@ -14,8 +14,6 @@ use crate::diagnostic::Sources;
 use crate::outcome::{Chance, Odds, OddsTable};
 
 const LONGEST_FRACTION: usize = 32;
-/// In a grid, for values that never come together.
-const NEVER: &str = "·";
 
 pub(super) fn answer(odds: &Odds, sources: &Sources, style: Style) -> String {
     let note = |text: &str| style.hang("  ", &style.paint(Ink::Faint, text));
@@ -74,19 +72,28 @@ fn outcomes(odds: &Odds, style: Style) -> String {
     text
 }
 
-/// The first grid that fits, with its exact figures if there is room for them, or else a list.
+/// The first grid that fits, with its exact figures if there is room for them. Failing that, the
+/// narrowest in several parts, or else a list.
 fn tabulated(odds: &Odds, table: &OddsTable, style: Style) -> String {
-    const NARROWEST_COLUMN: usize = 3;
     let figures = Figures::of(odds, table);
     let longest = figures.entries.iter().map(|(_, figure)| figure.exact.len()).max().unwrap_or(0);
-    let are_short = longest <= LONGEST_FRACTION;
-    let grids = figures.grids(style.width / NARROWEST_COLUMN);
-    let grid = grids
-        .flat_map(|grid| [are_short, false].map(|in_full| (grid_lines(&grid, in_full), in_full)))
-        .find(|(lines, _)| natural_width(lines) <= style.width);
-    let (mut lines, in_full) =
-        grid.unwrap_or_else(|| (list_lines(&figures, are_short, style), are_short));
-    let mut text = titled(lines.remove(0).into_iter(), lines.into_iter(), style);
+    let (are_short, grids) = (longest <= LONGEST_FRACTION, figures.grids().collect_vec());
+    let fitting = |grid: &Grid, parts: usize, in_full: bool| {
+        let columns = (0..grid.across.len()).chunks(grid.across.len().div_ceil(parts));
+        let parts = columns.into_iter().map(|it| grid_lines(grid, &it.collect_vec(), in_full));
+        let parts = parts.map(|lines| (natural_width(&lines) <= style.width).then_some(lines));
+        Some((parts.collect::<Option<Vec<_>>>()?, in_full))
+    };
+    let whole = grids.iter().cartesian_product([are_short, false]);
+    let whole = whole.map(|(grid, in_full)| fitting(grid, 1, in_full));
+    let narrowest = grids.iter().min_by_key(|grid| grid.across.len()).into_iter();
+    let parted =
+        narrowest.flat_map(|it| (2..=it.across.len() / 2).map(|parts| fitting(it, parts, false)));
+    let (parts, in_full) = (whole.chain(parted).flatten().next())
+        .unwrap_or_else(|| (vec![list_lines(&figures, are_short, style)], are_short));
+    let part =
+        |mut lines: Vec<Vec<String>>| titled(lines.remove(0).into_iter(), lines.into_iter(), style);
+    let mut text = parts.into_iter().map(part).join("\n");
     if !in_full && longest > 0 {
         let left_out = if odds.is_sampled() { "ranges" } else { "exact fractions" };
         let note = format!("`patter check --csv FILE` writes the {left_out}.");
@@ -95,19 +102,24 @@ fn tabulated(odds: &Odds, table: &OddsTable, style: Style) -> String {
     text
 }
 
-fn grid_lines(grid: &Grid, in_full: bool) -> Vec<Vec<String>> {
+fn grid_lines(grid: &Grid, columns: &[usize], in_full: bool) -> Vec<Vec<String>> {
     let cell = |figure: &Option<&Figure>| match figure {
         None => NEVER.to_owned(),
         Some(it) if in_full && !it.exact.is_empty() => format!("{} ({})", it.rounded, it.exact),
         Some(it) => it.rounded.clone(),
     };
-    let titles = grid.corner.iter().cloned().chain(grid.across.iter().map(|it| one_line(it)));
+    let titles =
+        grid.corner.iter().cloned().chain(columns.iter().map(|&it| one_line(&grid.across[it])));
     let rows = grid.rows.iter().map(|(values, cells)| {
-        values.iter().map(|it| one_line(it)).chain(cells.iter().map(cell)).collect()
+        values
+            .iter()
+            .map(|it| one_line(it))
+            .chain(columns.iter().map(|&it| cell(&cells[it])))
+            .collect()
     });
     let mut lines = [titles.collect_vec()].into_iter().chain(rows).collect_vec();
     for column in (grid.corner.len()..lines[0].len()).filter(|_| !in_full) {
-        align_right(&mut lines, column);
+        align_numbers(&mut lines, column);
     }
     lines
 }
@@ -131,17 +143,23 @@ fn list_lines(figures: &Figures, in_full: bool, style: Style) -> Vec<Vec<String>
         let mut row = figures.values_at(place).map(value).collect_vec();
         row.extend(in_full.then(|| figure.exact.clone()));
         row.push(figure.rounded.clone());
-        row.extend(has_a_spread.then(|| figure.deviation.map(rounded).unwrap_or_default()));
+        row.extend(has_a_spread.then(|| figure.deviation.map(four_places).unwrap_or_default()));
         let share = figure.size.zip(whole).map(|(size, whole)| size / whole);
         row.extend(share.map(|it| style.paint(Ink::Accent, bar(it, longest_bar(style)))));
         row
     });
     let mut lines = [titles].into_iter().chain(rows).collect_vec();
-    numbers.for_each(|column| align_right(&mut lines, column));
+    numbers.for_each(|column| align_numbers(&mut lines, column));
     lines
 }
 
-fn align_right(lines: &mut [Vec<String>], column: usize) {
+/// Puts the units of a column's numbers under each other, and its title at the right.
+fn align_numbers(lines: &mut [Vec<String>], column: usize) {
+    let tail = |cell: &str| cell.find(['.', '%']).map_or(0, |at| cell.len() - at);
+    let longest_tail = lines[1..].iter().map(|line| tail(&line[column])).max().unwrap_or(0);
+    for cell in lines[1..].iter_mut().map(|line| &mut line[column]) {
+        *cell += &" ".repeat(longest_tail - tail(cell));
+    }
     let widest = lines.iter().map(|line| display_width(&line[column])).max().unwrap_or(0);
     for cell in lines.iter_mut().map(|line| &mut line[column]) {
         cell.insert_str(0, &" ".repeat(widest - display_width(cell)));

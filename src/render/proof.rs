@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::choices::{choices, look_alikes};
+use super::rule_card::side_by_side;
 use super::{Ink, Style, findings, printable, verdict_sentence};
 use crate::diagnostic::Sources;
 use crate::outcome::{Odds, Proof, Verdict};
@@ -16,7 +17,8 @@ pub(crate) fn proof(proof: &Proof, sources: &Sources, style: Style) -> String {
         .witnesses
         .iter()
         .map(|witness| (witness.span, findings::witness(witness, sources, style)));
-    let rules = proof.rules.iter().map(|rule| (rule.span, findings::rule(rule, sources, style)));
+    let rules = side_by_side(&proof.rules).into_iter();
+    let rules = rules.map(|rules| (rules[0].span, findings::rules(&rules, sources, style)));
     let answers = odds
         .chain(rules)
         .chain(cribs)

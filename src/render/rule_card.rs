@@ -1,19 +1,20 @@
 //! A rule as a person would learn it: without the clues that don't matter, with rows that agree
-//! joined, and with two clues as a grid.
+//! joined, with two clues as a grid, and with the decisions that go by the same clues side by side.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
+use std::collections::BTreeMap;
 
+use dashu_ratio::RBig;
 use itertools::Itertools;
 
+use super::chance::percentage;
+use super::columns::NEVER;
+use super::joining::{Group, joined};
+use super::mean::rounded;
 use crate::base::wording::ordinal;
-use crate::outcome::{Column, RuleRow, RuleTable};
+use crate::outcome::{Chance, Column, Crib, CribAnswer, Prospect, RuleRow, RuleTable};
 
-/// Values are joined until they take so many characters.
-const LONGEST_JOINED: usize = 36;
 const MOST_COLUMNS: usize = 13;
-/// In a grid, for clues that never come together.
-const NEVER: &str = "·";
+const HOPELESS: &str = "can't win";
 
 /// With no clue to heed, it has one row.
 pub(super) struct RuleCard {
@@ -22,6 +23,8 @@ pub(super) struct RuleCard {
     /// The titles of the columns that are read off.
     pub(super) targets: Vec<String>,
     pub(super) rows: Vec<(Vec<String>, Vec<String>)>,
+    /// So many rows at the end of a list can't win.
+    pub(super) hopeless: usize,
     /// What a grid decides, which its titles don't say. `None` for a list.
     pub(super) subject: Option<String>,
 }
@@ -29,21 +32,71 @@ pub(super) struct RuleCard {
 /// The answers by the values of some clues.
 struct Lookup<'a> {
     clues: Vec<&'a Column>,
-    answers: BTreeMap<Vec<usize>, String>,
+    answers: BTreeMap<Vec<usize>, (Answer, Vec<&'a Prospect>)>,
+    is_for_an_average: bool,
+}
+
+/// Rows are joined only if they agree in this.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Answer {
+    /// One for each `decide`.
+    decisions: Vec<String>,
+    /// Whether it wins, where that is certain.
+    wins: Option<bool>,
+}
+
+/// The rules that make one card, for each card. Clues that are written alike may be seen at
+/// different moments, and what a row is worth would then differ.
+pub(super) fn side_by_side(rules: &[RuleTable]) -> Vec<Vec<&RuleTable>> {
+    let agree = |one: &RuleTable, other: &RuleTable| {
+        let rows = one.rows.iter().merge_join_by(&other.rows, |a, b| a.values.cmp(&b.values));
+        let value = |row: &RuleRow| row.prospect.as_ref().map(|it| it.value.clone());
+        !one.clues.is_empty()
+            && one.clues == other.clues
+            && rows.filter_map(|it| it.both()).all(|(one, other)| value(one) == value(other))
+    };
+    let mut cards = Vec::<Vec<&RuleTable>>::new();
+    for rule in rules {
+        match cards.iter_mut().find(|card| card.iter().all(|other| agree(rule, other))) {
+            Some(card) => card.push(rule),
+            None => cards.push(vec![rule]),
+        }
+    }
+    cards
 }
 
 impl RuleCard {
-    /// A grid may take so many characters.
-    pub(super) fn of(table: &RuleTable, width: usize) -> Self {
+    /// Of rules that stand side by side. A grid may take so many characters.
+    pub(super) fn of(rules: &[&RuleTable], width: usize) -> Self {
         let by_position = |row: &RuleRow| format!("the {} in the list", ordinal(row.position));
         let by_entry = |row: &RuleRow| row.entry.clone().unwrap_or_else(|| by_position(row));
-        let (one, other) =
-            (Lookup::shortest(table, by_entry), Lookup::shortest(table, by_position));
-        let lookup = std::cmp::min_by_key(one, other, |lookup| lookup.clues.len());
-        lookup
-            .grid(&table.name)
-            .filter(|grid| grid.width() <= width)
-            .unwrap_or_else(|| lookup.list(&table.name))
+        let simplest = |&rule: &&RuleTable| {
+            let ways = [
+                rule.rows.iter().map(by_entry).collect(),
+                rule.rows.iter().map(by_position).collect(),
+            ];
+            let clues =
+                |way: &Vec<String>| Lookup::of(&[rule], std::slice::from_ref(way)).clues.len();
+            ways.into_iter().min_by_key(clues).unwrap_or_default()
+        };
+        let lookup = Lookup::of(rules, &rules.iter().map(simplest).collect_vec());
+        let is_shared = |name: &str| rules.iter().filter(|it| it.name == name).count() > 1;
+        let name = |(rule, number): (&&RuleTable, usize)| match is_shared(&rule.name) {
+            true => format!("{} ({})", rule.name, ordinal(number)),
+            false => rule.name.clone(),
+        };
+        let names = rules.iter().zip(1..).map(name).collect_vec();
+        let grid = lookup.grid(&names).filter(|grid| grid.width() <= width);
+        grid.unwrap_or_else(|| lookup.list(names))
+    }
+
+    pub(super) fn of_crib(crib: &Crib) -> Self {
+        let rows = crib.rows.iter().map(|row| {
+            let (CribAnswer::Value(answer) | CribAnswer::Clue(answer)) = &row.answer;
+            (row.values.clone(), vec![answer.clone()])
+        });
+        let (clues, targets) = (crib.clues.clone(), vec![crib.target.clone()]);
+        Self { clues, targets, rows: rows.collect(), hopeless: 0, subject: None }
     }
 
     fn width(&self) -> usize {
@@ -56,103 +109,139 @@ impl RuleCard {
 }
 
 impl<'a> Lookup<'a> {
-    fn shortest(table: &'a RuleTable, answer: impl Fn(&RuleRow) -> String) -> Self {
-        let answers = table.rows.iter().map(|row| (row.values.clone(), answer(row))).collect();
-        let whole = Self { clues: table.clues.iter().collect(), answers };
+    /// By as few clues as will do. `decisions` has the words for each row of each rule.
+    fn of(rules: &[&'a RuleTable], decisions: &[Vec<String>]) -> Self {
+        let RuleTable { ref clues, is_for_an_average, .. } = *rules[0];
+        let mut answers = BTreeMap::new();
+        for (place, (rule, decisions)) in rules.iter().zip(decisions).enumerate() {
+            for (row, decision) in rule.rows.iter().zip(decisions) {
+                let (answer, _) = answers.entry(row.values.clone()).or_insert_with(|| {
+                    let chance = row.prospect.as_ref().filter(|_| !is_for_an_average);
+                    let wins = chance.filter(|it| it.value.is_int()).map(|it| it.value.is_one());
+                    let decisions = vec![NEVER.to_owned(); rules.len()];
+                    (Answer { decisions, wins }, Vec::from_iter(&row.prospect))
+                });
+                answer.decisions[place].clone_from(decision);
+            }
+        }
+        let whole = Self { clues: clues.iter().collect(), answers, is_for_an_average };
         // The clue with the most values is the one to be rid of.
-        let clues = table.clues.iter().sorted_by_key(|clue| clue.values.len()).rev();
+        let clues = clues.iter().sorted_by_key(|clue| clue.values.len()).rev();
         clues.fold(whole, |lookup, clue| lookup.without(clue).unwrap_or(lookup))
     }
 
     /// `None` if the clue matters.
     fn without(&self, clue: &Column) -> Option<Self> {
         let place = self.clues.iter().position(|&own| std::ptr::eq(own, clue))?;
-        let mut shorter = Self { clues: self.clues.clone(), answers: BTreeMap::new() };
+        let mut shorter = Self { clues: self.clues.clone(), answers: BTreeMap::new(), ..*self };
         shorter.clues.remove(place);
-        for (values, answer) in &self.answers {
+        for (values, (answer, prospects)) in &self.answers {
             let others = [&values[..place], &values[place + 1..]].concat();
-            if shorter.answers.entry(others).or_insert_with(|| answer.clone()) != answer {
+            let (usual, all) =
+                shorter.answers.entry(others).or_insert_with(|| (answer.clone(), Vec::new()));
+            if usual != answer {
                 return None;
             }
+            all.extend(prospects);
         }
         Some(shorter)
     }
 
+    /// What joined rows are worth together, exactly if that is short, and rounded.
+    fn worth<'p>(
+        &self,
+        rows: impl Iterator<Item = &'p Vec<&'p Prospect>>,
+    ) -> Option<(String, String)> {
+        const LONGEST_FRACTION: usize = 16;
+        let (sum, uses) = rows.flatten().fold((RBig::ZERO, RBig::ZERO), |(sum, uses), it| {
+            (sum + &it.value * &it.uses, uses + &it.uses)
+        });
+        let value = (!uses.is_zero()).then(|| sum / uses)?;
+        let exact =
+            Some(value.to_string()).filter(|it| !value.is_int() && it.len() <= LONGEST_FRACTION);
+        let rounded = match self.is_for_an_average {
+            true => rounded(value.to_f64().value()),
+            false if value.is_zero() => HOPELESS.to_owned(),
+            false => percentage(&Chance::Exact(value)),
+        };
+        Some((exact.map(|it| format!(" ({it})")).unwrap_or_default(), rounded))
+    }
+
     /// Joins the values of the last clue.
-    fn list(&self, name: &str) -> RuleCard {
-        let mut rows = Vec::new();
-        if let Some((last, earlier)) = self.clues.split_last() {
-            let place = earlier.len();
-            for (before, answers) in &self.answers.iter().chunk_by(|(values, _)| &values[..place]) {
-                let before = before.iter().zip(earlier).map(|(&it, clue)| clue.values[it].clone());
-                let answers = answers.map(|(values, answer)| (last.value(values[place]), answer));
-                for (values, answer) in joined(answers) {
-                    rows.push((before.clone().chain([values]).collect(), vec![answer.clone()]));
-                }
-            }
-        } else {
-            rows.push((Vec::new(), self.answers.values().cloned().collect()));
-        }
+    fn list(&self, mut targets: Vec<String>) -> RuleCard {
         let clues = self.clues.iter().map(|clue| clue.words.clone()).collect();
-        RuleCard { clues, targets: vec![name.to_owned()], rows, subject: None }
+        let Some((last, earlier)) = self.clues.split_last() else {
+            let rows = self.answers.values().map(|(it, _)| (Vec::new(), it.decisions.clone()));
+            return RuleCard { clues, targets, rows: rows.collect(), hopeless: 0, subject: None };
+        };
+        let has_prospects = self.answers.values().any(|(_, prospects)| !prospects.is_empty());
+        let noun = if self.is_for_an_average { "average" } else { "chance" };
+        targets.extend(has_prospects.then(|| noun.to_owned()));
+        let (mut rows, mut hopeless, place) = (Vec::new(), Vec::new(), earlier.len());
+        for (before, own) in &self.answers.iter().chunk_by(|(values, _)| &values[..place]) {
+            let before = before.iter().zip(earlier).map(|(&it, clue)| clue.values[it].clone());
+            let own = own.collect_vec();
+            for group in joined(own.iter().map(|(it, (answer, _))| (last.value(it[place]), answer)))
+            {
+                let members = group.members().map(|it| own[it].1).collect_vec();
+                let worth = self.worth(members.iter().map(|(_, prospects)| prospects));
+                let worth =
+                    has_prospects.then(|| worth.map(|(exact, it)| it + &exact).unwrap_or_default());
+                let Answer { decisions, wins } = members[0].0.clone();
+                let row = (
+                    before.clone().chain([group.words]).collect(),
+                    decisions.into_iter().chain(worth).collect(),
+                );
+                if wins == Some(false) { &mut hopeless } else { &mut rows }.push(row);
+            }
+        }
+        RuleCard {
+            clues,
+            targets,
+            hopeless: hopeless.len(),
+            rows: [rows, hopeless].concat(),
+            subject: None,
+        }
     }
 
     /// The clue with fewer values runs across. `None` if most of the grid would be empty.
-    fn grid(&self, name: &str) -> Option<RuleCard> {
-        let &[first, second] = self.clues.as_slice() else { return None };
-        if first.values.len() * second.values.len() > 3 * self.answers.len() {
+    fn grid(&self, names: &[String]) -> Option<RuleCard> {
+        let used =
+            |place: usize| self.answers.keys().map(|it| it[place]).sorted().dedup().collect_vec();
+        let mut axes = (0..self.clues.len()).map(|place| (place, used(place))).collect_vec();
+        axes.sort_by_key(|(_, values)| std::cmp::Reverse(values.len()));
+        let [(first, down), (second, across)] = &axes[..] else { return None };
+        if down.len() * across.len() > 3 * self.answers.len() {
             return None;
         }
-        let is_turned = first.values.len() < second.values.len();
-        let (down, across) = if is_turned { (second, first) } else { (first, second) };
         let cell = |row: usize, column: usize| {
-            let values = if is_turned { [column, row] } else { [row, column] };
-            self.answers.get(&values[..]).map_or(NEVER, String::as_str)
+            let (row, column) = (down[row], across[column]);
+            self.answers.get(&if *first == 0 { [row, column] } else { [column, row] }[..])
         };
-        let column = |column| (0..down.values.len()).map(|row| cell(row, column)).collect_vec();
-        let columns = joined((0..across.values.len()).map(|it| (across.value(it), column(it))));
-        let row = |row: usize| columns.iter().map(|(_, cells)| cells[row].to_owned()).collect_vec();
-        let rows = joined((0..down.values.len()).map(|it| (down.value(it), row(it)))).into_iter();
+        let answer = |row, column| cell(row, column).map(|(answer, _)| answer);
+        let (first, second) = (self.clues[*first], self.clues[*second]);
+        let column = |column| (0..down.len()).map(|row| answer(row, column)).collect_vec();
+        let columns =
+            joined(across.iter().enumerate().map(|(at, &it)| (second.value(it), column(at))));
+        let row = |row| (0..across.len()).map(|column| answer(row, column)).collect_vec();
+        let rows = joined(down.iter().enumerate().map(|(at, &it)| (first.value(it), row(at))));
+        let words = |rows: &Group, columns: &Group| {
+            let cells = rows.members().cartesian_product(columns.members());
+            let cells = cells.filter_map(|(row, column)| cell(row, column)).collect_vec();
+            let Some((answer, _)) = cells.first() else { return NEVER.to_owned() };
+            let worth = self.worth(cells.iter().map(|(_, prospects)| prospects));
+            answer.decisions.join(" / ")
+                + &worth.map(|(_, it)| format!(" ({it})")).unwrap_or_default()
+        };
+        let row = |rows: &Group| {
+            (vec![rows.words.clone()], columns.iter().map(|it| words(rows, it)).collect())
+        };
         (columns.len() <= MOST_COLUMNS).then(|| RuleCard {
-            clues: vec![format!("{} ↓  {} →", down.words, across.words)],
-            targets: columns.iter().map(|(values, _)| values.clone()).collect(),
-            rows: rows.map(|(values, cells)| (vec![values], cells)).collect(),
-            subject: Some(name.to_owned()),
+            clues: vec![format!("{} ↓  {} →", first.words, second.words)],
+            targets: columns.iter().map(|group| group.words.clone()).collect(),
+            rows: rows.iter().map(row).collect(),
+            hopeless: 0,
+            subject: Some(names.join(" / ")),
         })
     }
-}
-
-/// Groups the values that have one answer, in the order of each group's first. Each group comes as
-/// its values in words.
-fn joined<'a, A: Clone + Eq + Hash>(
-    answers: impl Iterator<Item = (&'a str, A)>,
-) -> Vec<(String, A)> {
-    let (values, answers): (Vec<_>, Vec<_>) = answers.unzip();
-    let (mut groups, mut latest) = (Vec::<(Vec<usize>, A)>::new(), HashMap::<A, usize>::new());
-    for (index, answer) in answers.into_iter().enumerate() {
-        let has_room = |&&group: &&usize| {
-            let members = [&groups[group].0[..], &[index]].concat();
-            in_words(&values, &members).chars().count() <= LONGEST_JOINED
-        };
-        match latest.get(&answer).filter(has_room) {
-            Some(&group) => groups[group].0.push(index),
-            None => {
-                latest.insert(answer.clone(), groups.len());
-                groups.push((vec![index], answer));
-            }
-        }
-    }
-    groups.into_iter().map(|(members, answer)| (in_words(&values, &members), answer)).collect()
-}
-
-/// "1 to 9, 12", "clubs, spades", "[1, 2]; [1, 3]". A run may pass over numbers that never occur.
-fn in_words(values: &[&str], members: &[usize]) -> String {
-    let is_number = |index: usize| values[index].parse::<i64>().is_ok();
-    let joint = if members.iter().any(|&it| values[it].contains(',')) { "; " } else { ", " };
-    let runs = members.chunk_by(|&one, &next| one + 1 == next && is_number(one) && is_number(next));
-    let words = |run: &[usize]| match *run {
-        [first, _, .., last] => format!("{} to {}", values[first], values[last]),
-        _ => run.iter().map(|&it| values[it]).join(joint),
-    };
-    runs.map(words).join(joint)
 }

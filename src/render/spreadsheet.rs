@@ -33,7 +33,7 @@ pub(crate) fn spreadsheet(proof: &Proof, sources: &Sources) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     lines.iter().try_for_each(|line| writer.write_record(line)).expect("all lines are as long");
     let bytes = writer.into_inner().expect("memory takes any bytes");
-    // Without this mark, Excel takes a suit's sign for three letters.
+    // Without this mark, Excel misreads every letter that is not English.
     let mark = if bytes.is_ascii() { "" } else { "\u{feff}" };
     format!("{mark}{}", String::from_utf8_lossy(&bytes))
 }
@@ -74,7 +74,9 @@ fn figure(name: &str, value: &str, exact: &str, decimal: f64, ends: Option<[f64;
 fn text(cell: &str) -> String {
     const MOST_DIGITS: usize = 15;
     let is_a_number = cell.parse::<i64>().is_ok_and(|it| it.to_string() == cell);
-    let is_a_card = cell.ends_with(['♣', '♦', '♥', '♠']) && cell.starts_with(char::is_numeric);
+    let is_a_card = cell
+        .strip_suffix(['C', 'D', 'H', 'S'])
+        .is_some_and(|it| it.bytes().all(|it| it.is_ascii_digit()));
     let is_safe = match cell.chars().next() {
         _ if is_a_number => cell.len() <= MOST_DIGITS,
         Some(first) => first.is_alphabetic() || first == '[' || is_a_card,
@@ -89,7 +91,7 @@ mod tests {
 
     #[test]
     fn only_words_cards_lists_and_small_numbers_stand_bare() {
-        for bare in ["", "-12", "hearts", "10♠", "[1, 2]"] {
+        for bare in ["", "-12", "hearts", "10S", "[1, 2]"] {
             assert_eq!(text(bare), bare);
         }
         for marked in

@@ -13,7 +13,7 @@ use super::visit::{for_each_subexpression, starts_with_minus};
 use crate::base::wording::counted;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::manual;
-use crate::syntax::tree::{Clause, Expr, ExprKind, Name, StatementKind, Statistic};
+use crate::syntax::tree::{Clause, Comparison, Expr, ExprKind, Name, StatementKind, Statistic};
 
 impl<'a> Resolver<'a> {
     pub(super) fn expression(&mut self, expr: &'a Expr) {
@@ -120,9 +120,17 @@ impl<'a> Resolver<'a> {
         let cursor = &self.cursor;
         let is_last_word = cursor.statement.bytes().end == name.span.bytes().end;
         let ends = cursor.statement_kind.filter(|_| is_last_word);
+        // As in `odds … for each n in 1..5`.
+        let begins_a_walk = |key: &Expr| {
+            matches!(&key.kind, ExprKind::Compare { how: Comparison::In, left, .. }
+                if matches!(&left.kind, ExprKind::Name(own) if own.text == name.text))
+        };
+        let is_walked_by_a_key = matches!(cursor.statement_kind,
+            Some(StatementKind::Odds(question)) if question.keys.iter().any(begins_a_walk));
         let mentions = self.mentions.entry(&name.text).or_insert_with(|| Mentions {
             first: name.span,
             ends,
+            is_walked_by_a_key,
             count: 0,
             as_destination: 0,
             neighbours: cursor.scope.visible().take(MOST_NEIGHBOURS).map(|it| &*it.text).collect(),

@@ -36,6 +36,8 @@ pub(super) struct Mentions<'a> {
     pub(super) first: Span,
     /// The statement whose last word the first mention is, if there is one.
     pub(super) ends: Option<&'a StatementKind>,
+    /// Its first statement takes `for each` to be a loop over it.
+    pub(super) is_walked_by_a_key: bool,
     pub(super) count: usize,
     pub(super) as_destination: usize,
     /// The variables that it could be a misspelling of.

@@ -53,7 +53,13 @@ impl<'a> Resolver<'a> {
             .copied()
             .chain(builtin.iter().map(String::as_str));
         let known: Vec<&str> = known.chain(self.declarations.names_in(Namespace::Values)).collect();
-        let advice = if self.variable_names.contains(name) {
+        let advice = if mentions.is_walked_by_a_key {
+            format!(
+                "`for each` is no loop, and only sorts the answer into rows: put `choose {name} in \
+                 …` before this line, and end it with `for each {name}`"
+            )
+            .into()
+        } else if self.variable_names.contains(name) {
             format!(
                 "a variable lasts from its `let` to the end of its block, and functions, moves \
                  and tests don't see the script's: declare `{name}` earlier, pass it as a \

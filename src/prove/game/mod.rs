@@ -20,8 +20,7 @@
 //! | `beliefs`, `local_search`, `branch_and_bound` | The best strategy, and the proof of that |
 //! | `solving`, `simplifying` | Those in order, and then a strategy that is easier to learn |
 //! | `solved` | The entry points, and from a strategy back to a rule |
-
-//! | `no_rule_reason` | A short reason why no strategy wins |
+//! | `no_rule_reason`, `prospects` | Why no strategy wins; what each row of a rule is worth |
 //!
 //! Every value that is compared is an exact fraction. Floating point only says what to try first.
 
@@ -34,6 +33,7 @@ mod local_search;
 mod mdp;
 mod no_rule_reason;
 mod pigeonhole;
+mod prospects;
 mod reading;
 mod sat;
 mod simplifying;
@@ -41,5 +41,6 @@ mod solved;
 mod solving;
 
 pub(super) use no_rule_reason::NoRuleReason;
+pub(super) use prospects::prospects;
 pub(super) use reading::{Reading, decision_at};
 pub(super) use solved::Solved;

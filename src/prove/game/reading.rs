@@ -209,7 +209,10 @@ impl Reading {
 
 /// By mark, the keys and the value that it gives this claim, or `None` if it is another's. `true`
 /// counts as 1.
-fn outcomes<'a>(exploration: &Exploration<'a>, id: ClaimId) -> Vec<Option<(&'a [Plain], RBig)>> {
+pub(super) fn outcomes<'a>(
+    exploration: &Exploration<'a>,
+    id: ClaimId,
+) -> Vec<Option<(&'a [Plain], RBig)>> {
     let outcome = |milestone: &'a Milestone| match *milestone {
         Milestone::Odds(claim, ref outcome) if claim == id => {
             let (keys, value) = outcome.split_keys(exploration.query.kind_of(id).keys().len());

@@ -6,16 +6,16 @@ use std::ops::ControlFlow::{self, Continue};
 use itertools::Itertools;
 
 use crate::base::fuel::Fuel;
-use crate::compile::Instruction;
+use crate::compile::{Instruction, Pc};
 use crate::machine::{Event, Machine, Mode, Otherwise, Situation, Value};
-use crate::outcome::{ChoiceKind, Column, RuleRow, RuleTable};
+use crate::outcome::{ChoiceKind, Column, Prospect, RuleRow, RuleTable};
 use crate::perform::choice_name;
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Attempt, Goal, Query, Stop};
 use crate::prove::stacks::completed;
 
 use crate::prove::explore::{Exploration, Readings, Search, Stepper, Termination};
-use crate::prove::game::decision_at;
+use crate::prove::game::{decision_at, prospects};
 
 /// What a row's position stands for, as far as its performances have been seen.
 enum RowEntry {
@@ -24,58 +24,66 @@ enum RowEntry {
 }
 
 type Entries = BTreeMap<Situation, RowEntry>;
+type Prospects = BTreeMap<Situation, Prospect>;
 
 /// One for each `decide` that a performance reaches, in the script's order.
 pub(super) fn rule_tables(query: Query, solver: &mut Solver, fuel: &Fuel) -> Vec<RuleTable> {
     if query.rule.rows.is_empty() {
         return Vec::new();
     }
-    let entries = entries(Query { plan: &completed(query.plan), ..query }, solver, fuel);
-    let statements = query.rule.rows.iter().chunk_by(|(situation, _)| situation.decide);
-    let tables =
-        statements.into_iter().map(|(_, rows)| table(&rows.collect_vec(), &entries, query));
-    tables.sorted_by_key(|table| table.span).collect()
+    let (entries, mut prospects) =
+        explained(Query { plan: &completed(query.plan), ..query }, solver, fuel);
+    let is_for_an_average = query.outline.best.is_some_and(|it| query.kind_of(it).is_average());
+    let (mut tables, rows) = (Vec::new(), query.rule.rows.iter());
+    for (words, rows) in rows.into_group_map_by(|(it, _)| clues_of(it.decide, query)) {
+        let values = rows.iter().map(|(it, _)| &it.clues[..]).collect_vec();
+        let (clues, values) = Column::index(words.into_iter(), &values);
+        let mut row = |((situation, index), values)| RuleRow {
+            values,
+            position: index + 1,
+            entry: match entries.get(situation) {
+                Some(RowEntry::Always(text)) => Some(text.clone()),
+                _ => None,
+            },
+            prospect: prospects.remove(situation),
+        };
+        for (pc, rows) in &rows.into_iter().zip(values).chunk_by(|((it, _), _)| it.decide) {
+            let (span, clues) = (query.outline.statement_of(pc), clues.clone());
+            let name = choice_name(ChoiceKind::Decide, pc, query.script);
+            let rows = rows.map(&mut row).collect();
+            tables.push((pc, RuleTable { span, name, clues, rows, is_for_an_average }));
+        }
+    }
+    tables.sort_by_key(|(pc, table)| (table.span, *pc));
+    tables.into_iter().map(|(_, table)| table).collect()
 }
 
-fn table(rows: &[(&Situation, &usize)], entries: &Entries, query: Query) -> RuleTable {
-    let pc = rows[0].0.decide;
-    let Instruction::Decide(decision) = query.program().instruction(pc) else {
+fn clues_of<'a>(decide: Pc, query: Query<'a>) -> Vec<&'a str> {
+    let Instruction::Decide(decision) = query.program().instruction(decide) else {
         unreachable!("a rule's rows are of `decide` statements")
     };
-    let words = decision.words.iter().map(|&words| query.script.sources().text(words));
-    let (clues, values) =
-        Column::index(words, &rows.iter().map(|(it, _)| &it.clues[..]).collect_vec());
-    let row = |(&(situation, index), values): (&(&Situation, &usize), _)| RuleRow {
-        values,
-        position: index + 1,
-        entry: match entries.get(situation) {
-            Some(RowEntry::Always(text)) => Some(text.clone()),
-            _ => None,
-        },
-    };
-    RuleTable {
-        span: query.outline.statement_of(pc),
-        name: choice_name(ChoiceKind::Decide, pc, query.script),
-        clues,
-        rows: rows.iter().zip(values).map(row).collect(),
-    }
+    decision.words.iter().map(|&words| query.script.sources().text(words)).collect()
 }
 
 /// Searches under the rule, with a stop at each decision. Where that has forgotten the cards that
 /// are decided on, it gets a little work in which to remember them. If the exact search can't get
 /// through the routine, the rule is told by its positions alone.
-fn entries(query: Query, solver: &mut Solver, fuel: &Fuel) -> Entries {
+fn explained(query: Query, solver: &mut Solver, fuel: &Fuel) -> (Entries, Prospects) {
     let query = Query { rule: &query.rule.with(Otherwise::Fork), goal: Goal::Verdict, ..query };
     let (mut search, explaining) =
         (Search::new(query, solver.abstraction.clone()), query.tuning.explaining);
-    let mut within = |steps, may_refine| {
-        fuel.within(steps, |fuel| search.finish(fuel, |it| read(it, may_refine))).ok()
-    };
-    let entries = within(explaining + fuel.spent() / 2, false).unwrap_or_default();
-    let varies = entries.values().any(|entry| matches!(entry, RowEntry::Varies));
-    let entries = varies.then(|| within(explaining / 2, true)).flatten().unwrap_or(entries);
+    let allowance = explaining + fuel.spent() / 2;
+    let entries = fuel.within(allowance, |fuel| search.finish(fuel, |it| read(it, false))).ok();
+    let prospects = entries
+        .as_ref()
+        .and_then(|_| fuel.within(allowance, |fuel| search.finish(fuel, prospects)).ok());
+    let mut entries = entries.unwrap_or_default();
+    if entries.values().any(|entry| matches!(entry, RowEntry::Varies)) {
+        let refined = fuel.within(explaining / 2, |fuel| search.finish(fuel, |it| read(it, true)));
+        entries = refined.unwrap_or(entries);
+    }
     solver.stats += search.stats();
-    entries
+    (entries, prospects.unwrap_or_default())
 }
 
 /// The entry that each row picks from its list. Unless it `may_refine`, one that the abstraction

@@ -6,13 +6,13 @@ use super::quota::{FINDING_BYTES, Quota, Truncated};
 use crate::cards::{CardView, PileView, TableView};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{
-    Chance, Choice, ChoiceKind, Crib, CribAnswer, LookAlikes, Odds, Performance, Proof, RuleTable,
-    Solution, SoughtStack, Verdict, Witness,
+    Chance, Choice, ChoiceKind, Crib, LookAlikes, Odds, Performance, Proof, RuleTable, Solution,
+    SoughtStack, Verdict, Witness,
 };
 use crate::render::chance::range;
 use crate::render::choices::mix_in_words;
 use crate::render::mean::mean_in_words;
-use crate::render::rule_card::RuleCard;
+use crate::render::rule_card::{RuleCard, side_by_side};
 use crate::render::{grouped, in_words, percentage};
 
 /// A figure that is longer gets a line of its own, under its bar.
@@ -187,16 +187,8 @@ fn figure(chance: &Chance) -> String {
 }
 
 fn pocket_cards(cribs: &[Crib], rules: &[RuleTable]) -> Truncated<PocketCard> {
-    let of_a_crib = |crib: &Crib| {
-        let rows = crib.rows.iter().map(|row| {
-            let (CribAnswer::Value(answer) | CribAnswer::Clue(answer)) = &row.answer;
-            (row.values.clone(), vec![answer.clone()])
-        });
-        let (clues, targets) = (crib.clues.clone(), vec![crib.target.clone()]);
-        RuleCard { clues, targets, rows: rows.collect(), subject: None }
-    };
-    let cards = rules.iter().map(|rule| RuleCard::of(rule, WIDEST_GRID));
-    let cards: Vec<_> = cards.chain(cribs.iter().map(of_a_crib)).collect();
+    let cards = side_by_side(rules).into_iter().map(|rules| RuleCard::of(&rules, WIDEST_GRID));
+    let cards: Vec<_> = cards.chain(cribs.iter().map(RuleCard::of_crib)).collect();
     Quota(FINDING_BYTES).fit(&cards, PocketCard::new)
 }
 

@@ -6,6 +6,7 @@ mod encodings;
 mod fmt;
 mod outputs;
 mod run;
+mod tables;
 mod taking_part;
 #[cfg(unix)]
 mod terminal;
