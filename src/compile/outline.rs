@@ -135,12 +135,11 @@ impl Outline {
             }
             _ => None,
         });
-        let mut uncalled = own.filter(|(claim, _)| !self.claims.contains_key(*claim)).collect_vec();
-        for test in &program.tests {
-            let called = Self::of(program, sources, test.entry).claims;
-            uncalled.retain(|(claim, _)| !called.contains_key(*claim));
-        }
-        let firsts = uncalled.into_iter().map(|(_, site)| site).unique_by(|site| site.routine);
+        let tests = program.tests.iter().map(|test| Self::of(program, sources, test.entry).claims);
+        let called: FxHashSet<_> = tests.flat_map(IndexMap::into_keys).collect();
+        let uncalled =
+            own.filter(|(it, _)| !self.claims.contains_key(*it) && !called.contains(*it));
+        let firsts = uncalled.map(|(_, site)| site).unique_by(|site| site.routine);
         let warning = |site: &Site| {
             let name = &program.routine(site.routine).name;
             Diagnostic::warning(Code::NeverReached, "this claim is never reached")

@@ -59,10 +59,11 @@ impl Script {
     /// What `--test` calls each test: its name, or `NAME#2` for the second to have that name.
     pub(crate) fn distinct_test_names(&self) -> IndexSet<String> {
         let written: FxHashSet<&String> = self.tests().iter().map(|test| &test.name).collect();
-        let mut names = IndexSet::new();
+        let (mut names, mut numbers) = (IndexSet::new(), FxHashMap::default());
         for TestBlock { name, .. } in self.tests() {
             if !names.insert(name.clone()) {
-                let mut numbered = (2..).map(|number| format!("{name}#{number}"));
+                let numbers = numbers.entry(name).or_insert(2..);
+                let mut numbered = numbers.map(|number| format!("{name}#{number}"));
                 names.extend(numbered.find(|it| !written.contains(it) && !names.contains(it)));
             }
         }

@@ -2,6 +2,8 @@
 //! resolved and compiled, and then its constants are worked out.
 
 #[cfg(feature = "cli")]
+mod batches;
+#[cfg(feature = "cli")]
 mod entry;
 mod files;
 mod library;
@@ -13,6 +15,8 @@ mod prelude;
 mod tests;
 mod units;
 
+#[cfg(feature = "cli")]
+pub(crate) use batches::Batches;
 #[cfg(feature = "cli")]
 pub(crate) use entry::Entry;
 pub(crate) use files::{File, Files};

@@ -11,7 +11,7 @@ use crate::diagnostic::FileId;
 use crate::outcome::{Proof, Verdict};
 use crate::prove;
 use crate::render::{self, Details, TestResult};
-use crate::script::{self, EntryPoint, Rejected, Script, TestBlock};
+use crate::script::{Batches, EntryPoint, Environment, Rejected, Script, TestBlock};
 use crate::syntax::fold_name;
 
 #[derive(Debug, Default)]
@@ -43,12 +43,12 @@ impl ScriptTests {
         }
         let loaded = source.map_err(rejected).and_then(|source| {
             tested.supervised(call, disk, |budget| {
-                script::load(source, &call.settings.values, disk, budget)
+                Batches::load(source, call.environment(disk, budget))
             })
         });
         match loaded {
             _ if is_unwanted => {}
-            Ok(script) => tested.test_all(&script, path, call, disk),
+            Ok(batches) => tested.test_all(&batches, path, call, disk),
             Err(Rejected { verdict, sources, diagnostics }) => tested.results.push(TestResult {
                 message: diagnostics.first().map(|error| error.message.clone()).unwrap_or_default(),
                 details: Details::new(Stream::Out.style(), |style| {
@@ -76,33 +76,44 @@ impl ScriptTests {
         })
     }
 
-    fn test_all(&mut self, script: &Script, path: &Path, call: &TestCall, disk: &Disk) {
+    fn test_all(&mut self, batches: &Batches, path: &Path, call: &TestCall, disk: &Disk) {
+        let script = &batches.whole;
         self.unused_settings = script.unused_settings().to_vec();
-        let wanted = |(block, _): &(Option<&TestBlock>, _)| {
+        let wanted = |(_, block, _): &(_, Option<&TestBlock>, _)| {
             call.wants(&path.to_string_lossy())
                 || block.is_some_and(|block| call.wants(&block.name))
         };
         let mut warnings = Vec::new();
-        let blocks = script.tests().iter().zip(script.distinct_test_names());
-        let blocks = blocks.map(|(block, name)| (Some(block), Some(name)));
-        for (block, test) in std::iter::once((None, None)).chain(blocks).filter(wanted) {
+        let blocks = script.tests().iter().zip(script.distinct_test_names()).enumerate();
+        let blocks =
+            blocks.map(|(at, (block, name))| (Some(at / Batches::SIZE), Some(block), Some(name)));
+        let (mut number, mut batch) = (None, None);
+        for (own, block, test) in std::iter::once((None, None, None)).chain(blocks).filter(wanted) {
             if must_stop(disk) {
                 self.cut_short = true;
                 break;
             }
-            let options = prove::Options {
-                entry: block.map_or(EntryPoint::MAIN, |block| block.entry),
-                solutions: None,
-            };
-            let start = Instant::now();
-            let proof = self.supervised(call, disk, |budget| prove::check(script, options, budget));
+            if std::mem::replace(&mut number, own) != own {
+                batch = self.supervised(call, disk, |budget| {
+                    batches.get(own?, call.environment(disk, budget))
+                });
+            }
+            let in_batch = batch.as_ref().zip(block).and_then(|(batch, block)| {
+                Some((batch, batch.tests().iter().find(|it| it.span == block.span)?.entry))
+            });
+            let (checked, entry) =
+                in_batch.unwrap_or((script, block.map_or(EntryPoint::MAIN, |it| it.entry)));
+            let (options, start) =
+                (prove::Options { entry, ..prove::Options::default() }, Instant::now());
+            let proof =
+                self.supervised(call, disk, |budget| prove::check(checked, options, budget));
             let routine = ScriptArgs {
                 script: Some(path.to_owned()),
                 text: None,
                 settings: used(call, script),
                 test,
             };
-            let result = result(&proof, script, block, &routine, start.elapsed());
+            let result = result(&proof, checked, block, &routine, start.elapsed());
             if result.passed() {
                 warnings.extend(
                     proof.diagnostics.into_iter().filter(|diagnostic| !diagnostic.is_error()),
@@ -122,6 +133,10 @@ fn must_stop(disk: &Disk) -> bool {
 }
 
 impl TestCall {
+    fn environment<'a>(&'a self, files: &'a Disk, budget: &'a Budget) -> Environment<'a> {
+        Environment { settings: &self.settings.values, files, budget }
+    }
+
     fn wants(&self, text: &str) -> bool {
         self.filter
             .as_ref()

@@ -94,3 +94,22 @@ fn tests_with_one_name_are_warned_of_and_replayed_apart() {
     let status = |name| folder.patter(&["run", "a.trick", "--test", name]).status;
     assert_eq!(["t", "t#2", "t#3"].map(status), [0, 0, 1]);
 }
+
+#[test]
+fn many_tests_mean_what_each_does_alone() {
+    let tests = (1..=70).map(|n| {
+        format!(
+            "move m{n} {{ step; cut k }}\ntest \"t{n}\" {{ m{n}; assert size(hand) + k == 3 }}\n"
+        )
+    });
+    let script = format!(
+        "use \"moves.txt\"\nconst j = 1; const k = j\ntake 1 to hand\n{}\
+         test \"last\" {{ choose n in 1..3; step; assert n < k }}",
+        tests.collect::<String>()
+    );
+    let folder = Folder::new().with("a.trick", script).with("moves.txt", "move step { cut 1 }");
+    let output = folder.patter(&["test", "--set", "j=3"]);
+    assert!(output.stdout.ends_with("71 passed, 1 failed\n"), "{output:?}");
+    let replay = output.stdout.lines().find_map(|it| it.trim().strip_prefix("patter ")).unwrap();
+    assert_eq!(folder.patter(&replay.split(' ').collect::<Vec<_>>()).status, 1, "{replay}");
+}
