@@ -1,19 +1,24 @@
 //! The cards as one program has left them, for another program to go on from.
 
+use std::rc::Rc;
+
 use super::run::Machine;
 use super::state::State;
 use super::value::{List, Value};
 use crate::cards::Printing;
-use crate::cards::table::{Pile, PileId};
+use crate::cards::table::{Pile, PileId, Slot};
 use crate::compile::{Pc, Register};
+use crate::symbolic::Knowledge;
 
 /// Of a plain performance. A program numbers its piles as it likes, so they go by their names.
 #[derive(Debug)]
 pub(crate) struct Snapshot {
-    /// Without registers or calls.
+    /// Without registers or calls, and without these three, which later snapshots may share.
     state: State,
+    cards: Rc<[Knowledge]>,
+    deck: Rc<[Slot]>,
     /// The cards by their homes, if any has a back of its own.
-    printings: Vec<Printing>,
+    printings: Rc<[Printing]>,
     pub(crate) named_piles: Vec<String>,
     pub(crate) own_piles: Vec<String>,
 }
@@ -25,16 +30,20 @@ impl Snapshot {
 }
 
 impl Machine<'_> {
-    pub(crate) fn snapshot(&self) -> Snapshot {
+    pub(crate) fn snapshot(&self, earlier: Option<&Snapshot>) -> Snapshot {
         let State { ref table, ref pack, finds, has_chosen, is_past_odds, .. } = self.state;
-        let (table, mut pack) = (table.clone(), pack.clone());
+        let (mut table, mut pack) = (table.clone(), pack.clone());
+        let deck = Vec::from(std::mem::take(&mut table.named[0].cards));
+        let cards = std::mem::take(&mut pack.cards);
         // That table belongs to this program, and a plain performance needs only its backs.
         pack.faces = None;
         let state = State { table, pack, finds, has_chosen, is_past_odds, ..State::default() };
         let program = self.program();
         Snapshot {
             state,
-            printings: self.eval().printings().to_vec(),
+            cards: shared(&cards, earlier.map(|it| &it.cards)),
+            deck: shared(&deck, earlier.map(|it| &it.deck)),
+            printings: shared(self.eval().printings(), earlier.map(|it| &it.printings)),
             named_piles: program.named_piles.clone(),
             own_piles: program.own_piles.clone(),
         }
@@ -51,6 +60,8 @@ impl Machine<'_> {
         let named = renumbering(&from.named_piles, &program.named_piles);
         let own = renumbering(&from.own_piles, &program.own_piles);
         let mut state = State { pc, ..from.state.clone() };
+        state.pack.cards = from.cards.to_vec();
+        state.table.named[0].cards = from.deck.to_vec().into();
         if !from.printings.is_empty() {
             state.pack.faces = Some(self.context.table_of_faces(&from.printings));
         }
@@ -67,6 +78,10 @@ impl Machine<'_> {
         }
         self.state = state;
     }
+}
+
+fn shared<T: Clone + PartialEq>(now: &[T], earlier: Option<&Rc<[T]>>) -> Rc<[T]> {
+    earlier.filter(|earlier| earlier[..] == *now).map_or_else(|| now.into(), Rc::clone)
 }
 
 /// For each of the old names, its index among the new.

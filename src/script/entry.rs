@@ -20,20 +20,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::load::{Compiled, Environment, Given, translate};
 use super::loaded::{Rejected, Script};
 use super::prelude::{Prelude, Variable};
+use crate::cards::TableView;
 use crate::compile::{EntryPoint, Instruction, Outline, Pc, Program, Register};
-use crate::diagnostic::{Code, Diagnostic, FileId, Source, Sources, Span};
-use crate::machine::{Machine, Value};
+use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Sources, Span};
+use crate::machine::{Machine, Mode, Value};
+use crate::outcome::Staging;
 use crate::resolve::Resolution;
+use crate::staging::{self, Resumption};
 use crate::syntax::tree::{Block, Statement, StatementKind, Tree};
 use crate::syntax::{self, fold_name};
 
 pub(crate) struct Entry {
     pub(crate) script: Script,
-    /// It does nothing but `show`, `explain` or, unless the routine is staged, `say`.
+    /// It does nothing but `show`, `explain` or `say`.
     pub(crate) only_looks: bool,
     /// It can't go on from the prelude: it may change what an earlier entry means, or which
-    /// solution of `find` or rule of `decide` comes first. Or the routine is staged, and only the
-    /// whole tells what the performer knows.
+    /// solution of `find` or rule of `decide` comes first. Or only the whole can tell whether
+    /// the performer knows enough for it.
     pub(crate) needs_the_whole: bool,
     start: Pc,
     /// The variables that it takes over, each with the register of its stub.
@@ -48,7 +51,9 @@ pub(crate) struct Entry {
 struct Reading {
     prelude: Prelude,
     only_looks: bool,
-    changes_the_past: bool,
+    needs_the_whole: bool,
+    /// Of the entry alone, if the routine is staged.
+    staging: Option<Staging>,
     stubs: FxHashMap<Span, Variable>,
     variables: FxHashMap<String, Variable>,
     /// The `pile` statements outside any block.
@@ -97,9 +102,16 @@ impl Entry {
         start: usize,
         environment: Environment,
     ) -> Result<Self, Rejected> {
-        let Reading { mut prelude, only_looks, changes_the_past, stubs, variables, open_piles } =
-            reading;
-        prelude.is_staged |= compiled.staged.contains_key(&EntryPoint::MAIN.0);
+        let Reading {
+            mut prelude,
+            only_looks,
+            needs_the_whole,
+            staging,
+            stubs,
+            variables,
+            open_piles,
+        } = reading;
+        compiled.staged.extend(staging.map(|staging| (EntryPoint::MAIN.0, staging)));
         let program = &mut compiled.program;
         // The script has not ended, so its piles stay open.
         for pc in program.routine(EntryPoint::MAIN.0).code.clone() {
@@ -128,10 +140,21 @@ impl Entry {
         let values = script.executable().constant_values();
         let standing = values.filter(|(span, _)| !is_within(*span, start));
         prelude.constants.borrow_mut().extend(standing.map(|(span, value)| (span, value.clone())));
-        let needs_the_whole =
-            changes_the_past || (prelude.has_find || prelude.is_staged) && !only_looks;
+        let needs_the_whole = needs_the_whole || prelude.has_find && !only_looks;
         let start = carried.len() as Pc;
         Ok(Self { script, only_looks, needs_the_whole, start, carried, left, prelude })
+    }
+
+    /// The table as a prelude has left it. This reads no file, so it can't fail.
+    pub(crate) fn table_after(prelude: &Prelude, environment: Environment) -> TableView {
+        let cards = prelude.only_the_cards();
+        let source = Arc::new(Source::new("", Role::Script, ""));
+        let entry = Self::after(&cards, &source, 0, environment).and_then(Result::ok);
+        let entry = entry.expect("an empty entry is well formed");
+        let (executable, budget) = (entry.script.executable(), environment.budget);
+        let mut machine = Machine::new(executable, EntryPoint::MAIN, &[], Mode::Plain, budget);
+        entry.prepare(&mut machine);
+        machine.view()
     }
 
     /// Makes a new machine stand at the entry's first statement.
@@ -149,7 +172,7 @@ impl Entry {
         let site = Some(program.site(pc)).filter(|site| site.routine == EntryPoint::MAIN.0)?;
         let has_ended = matches!(program.instruction(pc), Instruction::End);
         let mut prelude = self.prelude.clone();
-        prelude.snapshot = Some(Rc::new(machine.snapshot()));
+        prelude.snapshot = Some(Rc::new(machine.snapshot(self.prelude.snapshot.as_deref())));
         for (register, variable) in self.carried.iter().chain(&self.left) {
             if (has_ended || variable.name.span < site.statement)
                 && let Some(value) = machine.outermost_variable(*register)
@@ -186,11 +209,26 @@ fn read(
             }
             _ => None,
         });
+        let stubs: FxHashMap<Span, Variable> = stubs.collect();
+        let is_staged =
+            before.staging.is_some() || staging::is_staged(resolution, EntryPoint::MAIN.0);
+        let has_new_pile = !resolution.piles.iter().skip(1).eq(before.piles());
+        let resumption = match start {
+            0 => is_staged.then(Resumption::default),
+            _ => before.staging.clone().filter(|_| !has_new_pile),
+        };
+        let (named, budget) = (stubs.keys().copied(), environment.budget);
+        let resumed =
+            resumption.and_then(|it| it.after(resolution, earlier.len(), named, sources, budget));
+        let staging;
+        (prelude.staging, staging) = resumed.unzip();
         Reading {
             prelude,
-            only_looks: entry.iter().all(|it| only_looks(&it.kind, before, resolution)),
-            changes_the_past: start > 0 && before.is_changed_by(entry, resolution),
-            stubs: stubs.collect(),
+            only_looks: entry.iter().all(|it| only_looks(&it.kind, resolution)),
+            needs_the_whole: is_staged && staging.is_none()
+                || start > 0 && before.is_changed_by(entry, resolution),
+            staging,
+            stubs,
             variables: variables.collect(),
             open_piles: own_piles.values().copied().collect(),
         }
@@ -211,13 +249,11 @@ fn own_piles(statement: &Statement) -> Vec<(Span, Span)> {
     }
 }
 
-fn only_looks(statement: &StatementKind, before: &Prelude, resolution: &Resolution) -> bool {
+fn only_looks(statement: &StatementKind, resolution: &Resolution) -> bool {
     match statement {
-        StatementKind::Say(_) => !before.is_staged,
-        StatementKind::Show(_) | StatementKind::Explain => true,
+        StatementKind::Say(_) | StatementKind::Show(_) | StatementKind::Explain => true,
         StatementKind::Call { name, otherwise: Some(built_in), .. } => {
-            resolution.routines[0].definition(name).is_none()
-                && only_looks(built_in, before, resolution)
+            resolution.routines[0].definition(name).is_none() && only_looks(built_in, resolution)
         }
         _ => false,
     }

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{FileId, Role, Sources, Span};
 use crate::machine::{Snapshot, Value};
 use crate::resolve::{Body, Definition, GRID, Resolution, Routine};
+use crate::staging::Resumption;
 use crate::syntax::tree::{Block, Expr, ExprKind, Name, Statement, StatementKind};
 use crate::syntax::{self, fold_name};
 
@@ -32,7 +33,8 @@ pub(crate) struct Prelude {
     /// The pack may have been shuffled or stacked.
     pub(super) is_arranged: bool,
     pub(super) has_find: bool,
-    pub(super) is_staged: bool,
+    /// `None` unless the routine is staged.
+    pub(super) staging: Option<Resumption>,
 }
 
 struct Declaration {
@@ -65,6 +67,10 @@ impl Prelude {
     /// A `pile` statement outside any block still holds cards, which a script may not end with.
     pub(crate) fn has_cards_left_over(&self) -> bool {
         self.snapshot.as_ref().is_some_and(|snapshot| snapshot.has_cards_in_own_piles())
+    }
+
+    pub(super) fn only_the_cards(&self) -> Self {
+        Self { snapshot: self.snapshot.clone(), ..Self::default() }
     }
 
     /// Besides `deck`.

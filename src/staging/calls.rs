@@ -7,18 +7,17 @@ use super::checker::{Checker, Context, Frame, Summary};
 use super::knowledge::{Knowledge, Secret};
 use super::state::State;
 use crate::diagnostic::{FileId, Span};
-use crate::outcome::Staging;
 use crate::resolve::{Body, Routine, RoutineId};
-use crate::syntax::tree::{Block, Expr};
+use crate::syntax::tree::{Expr, Statement};
 
 impl<'a> Checker<'a> {
-    /// Walks a body or a test.
-    pub(super) fn entry(mut self, id: RoutineId, body: &'a Block) -> Staging {
+    /// Walks statements of a body or a test.
+    pub(super) fn entry(&mut self, id: RoutineId, start: &State, statements: &'a [Statement]) {
         loop {
-            (self.state, self.frame, self.pass) = (State::default(), Frame::new(id), self.pass + 1);
-            self.block(body);
+            (self.state, self.frame, self.pass) = (start.clone(), Frame::new(id), self.pass + 1);
+            self.statements(statements);
             if !take(&mut self.is_unsettled) {
-                return self.staging;
+                return;
             }
         }
     }

@@ -53,6 +53,9 @@ pub(super) struct Frame {
     pub(super) breaks: State,
     pub(super) returns: State,
     pub(super) result: Knowledge,
+    /// How many loops are under way, and how a round of each loop within them begins.
+    pub(super) loop_depth: usize,
+    pub(super) loop_starts: FxHashMap<Span, State>,
     /// Those that are to be listed at the line of the call.
     pub(super) deeds: BTreeSet<Deed>,
 }
@@ -99,6 +102,8 @@ impl Frame {
             breaks: State::unreachable(),
             returns: State::unreachable(),
             result: Knowledge::default(),
+            loop_depth: 0,
+            loop_starts: FxHashMap::default(),
             deeds: BTreeSet::new(),
         }
     }

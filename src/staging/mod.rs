@@ -17,6 +17,8 @@ mod knowledge;
 mod library;
 mod moves;
 mod report;
+#[cfg(feature = "cli")]
+mod resumption;
 mod state;
 mod statements;
 #[cfg(test)]
@@ -25,6 +27,9 @@ mod tests;
 use rustc_hash::FxHashMap;
 
 use self::checker::Checker;
+#[cfg(feature = "cli")]
+pub(crate) use self::resumption::Resumption;
+use self::state::State;
 use crate::base::budget::Budget;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::Staging;
@@ -38,17 +43,22 @@ pub(crate) fn check(
     budget: &Budget,
 ) -> Result<FxHashMap<RoutineId, Staging>, Vec<Diagnostic>> {
     let (mut staged, mut errors) = (FxHashMap::default(), report::Errors::default());
-    let has_spectator = |id: RoutineId| resolution.routines[id as usize].has_spectator;
     if resolution.routines.iter().all(|routine| !routine.has_spectator) {
         return Ok(staged);
     }
     for (routine, id) in resolution.routines.iter().zip(0..) {
         if let Body::Script(body) | Body::Test { block: body, .. } = routine.body
-            && (has_spectator(id) || resolution.needed_by(id).into_iter().any(has_spectator))
+            && is_staged(resolution, id)
         {
-            let checker = Checker::new(resolution, sources, budget, &mut errors);
-            staged.insert(id, checker.entry(id, body));
+            let mut checker = Checker::new(resolution, sources, budget, &mut errors);
+            checker.entry(id, &State::default(), body);
+            staged.insert(id, checker.staging);
         }
     }
     errors.finish().map(|()| staged)
+}
+
+pub(crate) fn is_staged(resolution: &Resolution, id: RoutineId) -> bool {
+    let has_spectator = |id: RoutineId| resolution.routines[id as usize].has_spectator;
+    has_spectator(id) || resolution.needed_by(id).into_iter().any(has_spectator)
 }

@@ -7,7 +7,7 @@ use super::knowledge::{Cause, Knowledge, Pile, Secret};
 use super::state::State;
 use crate::cards::Actor;
 use crate::resolve::{Definition, for_each_subexpression, written_number};
-use crate::syntax::tree::{Block, Expr, ExprKind, Learning, Name, StatementKind};
+use crate::syntax::tree::{Block, Expr, ExprKind, Learning, Name, Statement, StatementKind};
 
 impl<'a> Checker<'a> {
     pub(super) fn block(&mut self, block: &'a Block) {
@@ -16,7 +16,7 @@ impl<'a> Checker<'a> {
         self.state.variables.truncate(outer);
     }
 
-    fn statements(&mut self, block: &'a Block) {
+    pub(super) fn statements(&mut self, block: &'a [Statement]) {
         let outer = self.frame.statement;
         for statement in block {
             if !self.state.is_unreachable {
@@ -255,6 +255,13 @@ impl<'a> Checker<'a> {
     ) {
         let (condition, broken) = (self.frame.condition, self.state.may_have_broken.take());
         let outer_breaks = replace(&mut self.frame.breaks, State::unreachable());
+        // A later round of an outer loop knows no more than an earlier one, so this loop goes on
+        // from where it had got to. Starting afresh would double the work at each level.
+        let statement = self.frame.statement;
+        if let Some(earlier) = self.frame.loop_starts.get(&statement) {
+            self.state.join(earlier);
+        }
+        self.frame.loop_depth += 1;
         let mut start = self.fork();
         loop {
             self.frame.condition = condition.or(broken).or(head(self));
@@ -263,10 +270,15 @@ impl<'a> Checker<'a> {
             let end = replace(&mut self.state, start.clone());
             self.state.join(&end);
             if self.state == start {
-                self.state = if is_entered { end } else { start };
+                self.state = if is_entered { end } else { self.fork() };
                 break;
             }
             start = self.fork();
+        }
+        self.frame.loop_depth -= 1;
+        match self.frame.loop_depth {
+            0 => self.frame.loop_starts.clear(),
+            _ => _ = self.frame.loop_starts.insert(statement, start),
         }
         self.state.join(&replace(&mut self.frame.breaks, outer_breaks));
         (self.frame.condition, self.state.may_have_broken) = (condition, broken);

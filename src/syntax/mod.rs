@@ -23,7 +23,7 @@ mod words;
 pub(crate) use ending::{Ending, ending};
 pub(crate) use forms::{Form, forms};
 pub(crate) use lexer::{TokenKind, is_name};
-pub(crate) use segmenter::{is_unfinished, tokens};
+pub(crate) use segmenter::{Continuation, is_unfinished, tokens};
 pub(crate) use words::fold_name;
 
 use self::passage::{ParseError, Passage};

@@ -70,19 +70,50 @@ impl<'a> Segmenter<'a> {
     }
 }
 
-/// Whether more lines belong to this text: a block or bracket is open, a line goes on, or
-/// `either` awaits its `or`.
-pub(crate) fn is_unfinished(text: &str) -> bool {
-    let text = format!("{text}\n");
-    let mut segmenter = Segmenter::default();
-    let mut awaits_or = false;
-    for token in Lexer::new(&text, 0) {
-        if let Some(first) = segmenter.first.filter(|_| segmenter.blocks == 0) {
-            awaits_or = first.is("either") && token.effect == Effect::Opens(Bracket::Block);
+/// A text that grows by whole lines, each of which is read once.
+#[derive(Default)]
+pub(crate) struct Continuation {
+    segmenter: Segmenter<'static>,
+    awaits_or: bool,
+}
+
+impl Continuation {
+    pub(crate) fn add(&mut self, lines: &str) {
+        let text = format!("{lines}\n");
+        let mut segmenter: Segmenter = std::mem::take(&mut self.segmenter);
+        for token in Lexer::new(&text, 0) {
+            if let Some(first) = segmenter.first.filter(|_| segmenter.blocks == 0) {
+                self.awaits_or =
+                    first.is("either") && token.effect == Effect::Opens(Bracket::Block);
+            }
+            segmenter.ends_at(token);
         }
-        segmenter.ends_at(token);
+        // Of a segment's first token, only a statement's own word matters to those that follow.
+        let word = |token: Token| form_of(token.text).map_or("", |form| form.word);
+        let Segmenter { blocks, brackets, first, awaits_statement, length, wants_value } =
+            segmenter;
+        let first = first.map(|it @ Token { start, kind, effect, is_joint, .. }| Token {
+            text: word(it),
+            start,
+            kind,
+            effect,
+            is_joint,
+        });
+        self.segmenter =
+            Segmenter { blocks, brackets, first, awaits_statement, length, wants_value };
     }
-    segmenter.blocks > 0 || segmenter.goes_on() || awaits_or
+
+    /// Whether more lines belong to it: a block or bracket is open, a line goes on, or `either`
+    /// awaits its `or`.
+    pub(crate) fn is_due(&self) -> bool {
+        self.segmenter.blocks > 0 || self.segmenter.goes_on() || self.awaits_or
+    }
+}
+
+pub(crate) fn is_unfinished(text: &str) -> bool {
+    let mut continuation = Continuation::default();
+    continuation.add(text);
+    continuation.is_due()
 }
 
 /// Everything but spaces and line breaks, for highlighting. A free word is a keyword within a

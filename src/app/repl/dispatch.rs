@@ -29,17 +29,17 @@ impl Repl<'_> {
 
     fn travel(
         &mut self,
-        step: fn(&mut Timeline<Draft>) -> Option<String>,
+        step: fn(&mut Timeline) -> Option<String>,
         done: &str,
         at_the_end: &str,
     ) -> Done {
-        let before = self.timeline.now().table.clone();
+        let before = self.timeline.now().table().clone();
         match step(&mut self.timeline) {
             Some(deed) => self.screen.remark(&format!("{done}: {}", one_line(&deed))),
             None => self.screen.remark(at_the_end),
         }
-        if self.timeline.now().table != before {
-            self.screen.draw(&self.timeline.now().table);
+        if *self.timeline.now().table() != before {
+            self.screen.draw(self.timeline.now().table());
         }
         Ok(())
     }
@@ -47,7 +47,7 @@ impl Repl<'_> {
     fn reset(&mut self) -> Done {
         self.timeline.advance(":reset", Draft::blank());
         self.screen.remark("A new deck, and no entries. `:undo` brings them back.");
-        self.screen.draw(&self.timeline.now().table);
+        self.screen.draw(self.timeline.now().table());
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! The entries that stand, and what their performance came to.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rpds::{HashTrieSet, RedBlackTreeSet, Vector};
@@ -11,9 +12,8 @@ use crate::base::room::has_room;
 use crate::cards::TableView;
 use crate::diagnostic::{Code, Diagnostic, FileId, Role, Source, Span};
 use crate::outcome::{Decided, RuleTable, Solution};
-use crate::perform::{Answer, Nobody, Random};
-use crate::prove;
-use crate::script::{self, EntryPoint, Prelude};
+use crate::perform::Answer;
+use crate::script::{self, Entry, Environment, Prelude};
 
 /// A copy shares all that grows with the number of entries.
 #[derive(Clone, Default)]
@@ -26,7 +26,8 @@ pub(super) struct Draft {
     pub(super) answers: Vector<Answer>,
     /// How many happenings the performance has.
     pub(super) happenings: usize,
-    pub(super) table: Rc<TableView>,
+    /// Many times larger than the prelude's cards, so only the present draft keeps it.
+    pub(super) view: OnceCell<Rc<TableView>>,
     pub(super) solution: Option<Solution>,
     pub(super) rules: Rc<[RuleTable]>,
     /// What those rules gave in this performance.
@@ -44,10 +45,14 @@ impl Draft {
         let (source, budget) = (Source::new("", Role::Script, ""), Budget::default());
         let script = script::load(source, &[], &Disk::default(), &budget)
             .expect("an empty script is well formed");
-        let performance =
-            prove::run(&script, EntryPoint::MAIN, &mut Random::seeded(0), &mut Nobody, &budget);
-        let names = script.pile_names().iter().cloned().collect();
-        Self { table: performance.table.into(), names, ..Self::default() }
+        Self { names: script.pile_names().iter().cloned().collect(), ..Self::default() }
+    }
+
+    pub(super) fn table(&self) -> &Rc<TableView> {
+        self.view.get_or_init(|| {
+            let (files, budget) = (&Disk::default(), &Budget::default());
+            Entry::table_after(&self.prelude, Environment { settings: &[], files, budget }).into()
+        })
     }
 
     /// Whether its performance rests on a search, which a new entry may answer differently.
@@ -58,7 +63,7 @@ impl Draft {
     /// The table is copied, kept and drawn, none of which can be halted once it has begun.
     pub(super) fn lack_of_room(&self) -> Option<Diagnostic> {
         const BYTES_A_CARD: usize = 200;
-        let cards: usize = self.table.piles.iter().map(|pile| pile.cards.len()).sum();
+        let cards: usize = self.table().piles.iter().map(|pile| pile.cards.len()).sum();
         (!has_room(cards * BYTES_A_CARD)).then(|| {
             Diagnostic::error(Code::Undecided, "memory ran out near the system's cap")
                 .note("the table after each entry is kept, for `:undo`")

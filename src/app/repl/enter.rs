@@ -45,8 +45,8 @@ impl Repl<'_> {
     pub(super) fn conclude(&self, attempt: Attempt, script: &Script) -> Done<Draft> {
         self.passed(attempt.performance, script)?;
         let next = attempt.next.expect("a performance that has passed has begun");
-        if *next.table != *attempt.drawn.as_ref().unwrap_or(&self.timeline.now().table) {
-            self.screen.draw(&next.table);
+        if **next.table() != *attempt.drawn.as_ref().unwrap_or(self.timeline.now().table()) {
+            self.screen.draw(next.table());
         }
         Ok(next)
     }

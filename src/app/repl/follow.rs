@@ -28,7 +28,7 @@ impl Repl<'_> {
         let mut shown = LastShown::default();
         self.may_perform(&compiled)?;
         self.passed(perform(self.timeline.now(), &compiled, &mut shown).0, compiled.script())?;
-        let table = &self.timeline.now().table;
+        let table = self.timeline.now().table();
         let with_face =
             table.piles.iter().flat_map(|pile| &pile.cards).into_group_map_by(|it| it.face);
         let faces = shown.faces.filter(|faces| faces.iter().any(|it| with_face.contains_key(it)));

@@ -12,7 +12,7 @@ use crate::app::host::Stream;
 use crate::assist::{first_word, words};
 use crate::diagnostic::{Role, Source};
 use crate::render::printable;
-use crate::syntax;
+use crate::syntax::Continuation;
 
 pub(super) struct EntryReader {
     origin: Origin,
@@ -130,23 +130,29 @@ impl EntryReader {
         let Some(mut entry) = self.lines.pop_front().filter(|line| !line.trim().is_empty()) else {
             return;
         };
-        while !has_colon(&entry) && self.goes_on(&entry) {
+        let (mut continuation, mut may_branch, mut read) = (Continuation::default(), false, 0);
+        while !has_colon(&entry) {
+            continuation.add(&entry[read..]);
+            may_branch |= words(&entry[read..]).any(|word| word == "if" || word == "either");
+            let wanted = match continuation.is_due() {
+                true => Some(1),
+                false => may_branch.then(|| self.lines_to_a_branch()).flatten(),
+            };
+            let Some(wanted) = wanted else { break };
             self.await_line();
-            let Some(line) = self.lines.pop_front() else { break };
-            entry = entry + "\n" + &line;
+            if self.lines.is_empty() {
+                break;
+            }
+            read = entry.len() + 1;
+            self.lines.drain(..wanted).for_each(|line| entry.extend(["\n", &line]));
         }
         self.entries.push_back(entry);
     }
 
-    fn goes_on(&mut self, entry: &str) -> bool {
-        syntax::is_unfinished(entry)
-            || words(entry).any(|word| word == "if" || word == "either") && self.branch_follows()
-    }
-
-    fn branch_follows(&mut self) -> bool {
-        let mut ahead = (0..).map_while(|index| self.peek(index).map(str::to_owned));
-        ahead
-            .find(|line| !is_only_comments(line))
-            .is_some_and(|line| ["else", "or"].contains(&&*first_word(&line)))
+    /// If an `else` or an `or` comes next, how many lines that is with the comments before it.
+    fn lines_to_a_branch(&mut self) -> Option<usize> {
+        let ahead = (0..).map_while(|index| self.peek(index).map(str::to_owned));
+        let (line, count) = ahead.zip(1..).find(|(line, _)| !is_only_comments(line))?;
+        ["else", "or"].contains(&&*first_word(&line)).then_some(count)
     }
 }

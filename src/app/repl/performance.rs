@@ -2,6 +2,7 @@
 //! only new output is shown.
 
 use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
 
 use rpds::Vector;
 
@@ -89,7 +90,7 @@ pub(super) fn attempt(draft: &Draft, compiled: &Compiled, screen: &Screen) -> At
             disk: compiled.disk.clone(),
             answers,
             happenings: output.happenings,
-            table: std::mem::take(&mut performance.table).into(),
+            view: Rc::new(std::mem::take(&mut performance.table)).into(),
             solution: performance.solution.clone(),
             rules: performance.rules.as_slice().into(),
             decisions: output.decisions,

@@ -1,6 +1,5 @@
 //! What the REPL holds between entries.
 
-use super::draft::Draft;
 use super::input::EntryReader;
 use super::screen::Screen;
 use super::timeline::Timeline;
@@ -13,5 +12,5 @@ pub(super) struct Repl<'a> {
     pub(super) settings: &'a [(String, String)],
     pub(super) input: EntryReader,
     pub(super) screen: Screen,
-    pub(super) timeline: Timeline<Draft>,
+    pub(super) timeline: Timeline,
 }

@@ -2,29 +2,31 @@
 
 use std::mem;
 
-pub(super) struct Timeline<T> {
-    now: T,
+use super::draft::Draft;
+
+pub(super) struct Timeline {
+    now: Draft,
     /// Each with the deed that lies between it and the present.
-    earlier: Vec<(String, T)>,
-    later: Vec<(String, T)>,
+    earlier: Vec<(String, Draft)>,
+    later: Vec<(String, Draft)>,
 }
 
-impl<T> Timeline<T> {
-    pub(super) fn new(now: T) -> Self {
+impl Timeline {
+    pub(super) fn new(now: Draft) -> Self {
         Self { now, earlier: Vec::new(), later: Vec::new() }
     }
 
-    pub(super) fn now(&self) -> &T {
+    pub(super) fn now(&self) -> &Draft {
         &self.now
     }
 
     /// For a change too small to be undone by itself.
-    pub(super) fn now_mut(&mut self) -> &mut T {
+    pub(super) fn now_mut(&mut self) -> &mut Draft {
         &mut self.now
     }
 
-    pub(super) fn advance(&mut self, deed: &str, next: T) {
-        self.earlier.push((deed.to_owned(), mem::replace(&mut self.now, next)));
+    pub(super) fn advance(&mut self, deed: &str, next: Draft) {
+        self.earlier.push((deed.to_owned(), leave(&mut self.now, next)));
         self.later.clear();
     }
 
@@ -38,8 +40,17 @@ impl<T> Timeline<T> {
     }
 }
 
-fn shift<T>(from: &mut Vec<(String, T)>, now: &mut T, to: &mut Vec<(String, T)>) -> Option<String> {
+fn shift(
+    from: &mut Vec<(String, Draft)>,
+    now: &mut Draft,
+    to: &mut Vec<(String, Draft)>,
+) -> Option<String> {
     let (deed, next) = from.pop()?;
-    to.push((deed.clone(), mem::replace(now, next)));
+    to.push((deed.clone(), leave(now, next)));
     Some(deed)
+}
+
+fn leave(now: &mut Draft, next: Draft) -> Draft {
+    now.view.take();
+    mem::replace(now, next)
 }

@@ -102,3 +102,14 @@ fn calls_that_double_at_each_level_are_followed_once() {
     let text = moves.collect::<String>() + "move m60(x) { cut x }\nspectator shuffle\nm0(1)";
     assert!(load(&text).is_ok());
 }
+
+#[test]
+fn loops_within_loops_are_not_followed_afresh_at_each_level() {
+    let nested = |last: &str| {
+        let heads = (0..40).map(|n| format!("let v{n} = 0; repeat 2 {{\n")).join("");
+        let tails = (1..40).rev().map(|n| format!("v{n} = k }}\n")).join("");
+        routines(&format!("{heads}{tails}{last}; v0 = k }}")).join("")
+    };
+    assert!(load(&nested("cut 1")).is_ok());
+    assert_eq!(load(&nested("cut v0")).unwrap_err().diagnostics[0].code, Code::NotKnown);
+}

@@ -52,6 +52,34 @@ fn choices_stay_as_they_fell_when_all_is_performed_again() {
 }
 
 #[test]
+fn what_the_performer_knows_is_handed_on() {
+    for (session, is_honest) in [
+        ("spectator secretly choose n in 1..3|let m = n|cut 1|cut m", false),
+        ("spectator secretly choose n in 1..3|ask m = n|cut 1|cut m", true),
+        ("let c = deck[1]|spectator cut 1|put c on deck", true),
+        ("let c = deck[1]|spectator cut 1|if true { shuffle }|cut 1|put c on deck", false),
+        ("spectator cut 1|let c = deck[1]|shuffle|:undo|put c on deck", true),
+        ("take 1 to b|spectator secretly take any to b|let n = 1|say size(b)", false),
+        ("take 1 to b|spectator secretly take any to b|take 0 to a|say size(a)", true),
+        ("take 1 to b|spectator secretly take any to b|take 0 to a|say size(b)", false),
+        ("spectator secretly choose n in 1..1|let k = 0|deduce n from k|say n", true),
+    ] {
+        let text = session.replace('|', "\n");
+        let typed = piped(&text);
+        assert_eq!(typed.status == 0, is_honest, "{session}: {typed:?}");
+        assert_eq!(typed.stderr.contains("not-known"), !is_honest, "{session}: {typed:?}");
+    }
+}
+
+#[test]
+fn an_undo_draws_the_table_as_it_was() {
+    let input = "deck backed([AS KH 4C], \"red\")\npile own\ntake 1 to own\nflip\n:undo\n";
+    let output = piped(input);
+    let (before, undone) = output.stdout.split_once("Undone: flip\n").unwrap();
+    assert!(undone.contains("own") && before.contains(undone), "{output:?}");
+}
+
+#[test]
 fn lints_know_of_the_earlier_entries() {
     for (input, warnings) in [
         ("shuffle\nlet key = deck[1]\ndeduce deck[1] from key", 0),
