@@ -101,7 +101,8 @@ fn the_worst_of_everything_fits_and_keeps_the_failure() {
     let (full, mut recorder) = (table(110, 3), Recorder::default());
     for _ in 0..400 {
         recorder.notice(step(&full, &[]));
-        recorder.notice(Happening::Said { span: Span::default(), text: "\"".repeat(5000) });
+        let text = "\"".repeat(5000);
+        recorder.notice(Happening::Said { span: Span::default(), spoken: text.clone(), text });
     }
     let page = walkthrough(
         &script(&text),
