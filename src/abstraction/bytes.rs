@@ -29,6 +29,7 @@ pub(super) mod tag {
     pub(in crate::abstraction) const BACKED: u8 = 21;
     pub(in crate::abstraction) const DESCENDING: u8 = 22;
     pub(in crate::abstraction) const SELECTED: u8 = 23;
+    pub(in crate::abstraction) const TALLY: u8 = 24;
 }
 
 /// A card's first byte, less its side. The lower tokens are classes of faces, each by its first

@@ -14,10 +14,7 @@ use crate::base::varint::Reader;
 use crate::cards::table::{CardId, Deal, Pile, PileId, Side, Slot, Table};
 use crate::cards::{Colour, Face, Suit};
 use crate::compile::{Pc, Program, Register};
-use crate::machine::Arrangement;
-use crate::machine::Caller;
-use crate::machine::List;
-use crate::machine::{Machine, State, Value};
+use crate::machine::{Arrangement, Caller, List, Machine, Reward, State, Tally, Value};
 use crate::symbolic::{AttributeId, Joint, Linear, Loss, Residue, Stretch, Sum, Term};
 use crate::symbolic::{Knowledge, Member, NO_HOME, Pack, UrnEntry};
 
@@ -38,8 +35,16 @@ impl Abstraction {
                 (state.outermost_pc(), Caller { pc: state.pc, base: state.base });
             let (projection, pack) = (self.projection_at(outermost), &mut state.pack);
             pack.cards.clear();
-            let mut decoding =
-                Decoding { input, projection, outermost, pack, held: 0, urns: 0, riffles: 0 };
+            let mut decoding = Decoding {
+                input,
+                projection,
+                outermost,
+                pack,
+                held: 0,
+                urns: 0,
+                riffles: 0,
+                tallies: 0,
+            };
             State::each_live_register(&state.callers, running, program, |index| {
                 state.registers[index] = decoding.value()
             });
@@ -93,6 +98,7 @@ struct Decoding<'a> {
     held: usize,
     urns: usize,
     riffles: usize,
+    tallies: usize,
 }
 
 impl Decoding<'_> {
@@ -129,6 +135,16 @@ impl Decoding<'_> {
             tag::OF => Value::Of(self.term()),
             tag::SELECTED => Value::Selected(self.term()),
             tag::SUM => Value::Sum(Arc::new(self.sum())),
+            tag::TALLY => {
+                let reward = Reward { source: Some(self.tallies), scale: 1, offset: 0 };
+                self.tallies += 1;
+                let (counter, like, period) =
+                    (self.input.size(), self.input.signed(), self.input.signed());
+                let [is_bounded] = self.input.flags();
+                Value::Tally(
+                    Tally { counter, like, period, is_bounded, reward, addend: None }.into(),
+                )
+            }
             how @ (tag::SORTED | tag::DESCENDING | tag::DISTINCT) => {
                 let how = match how {
                     tag::SORTED => Arrangement::Sorted,

@@ -157,6 +157,11 @@ impl Encoding<'_> {
                 self.out.byte(tag::SUM);
                 self.sum(sum);
             }
+            Value::Tally(ref tally) => {
+                self.tagged(tag::TALLY).size(tally.counter);
+                [tally.like, tally.period].into_iter().for_each(|it| self.out.signed(it));
+                self.out.flags([tally.is_bounded]);
+            }
             Value::Arranged(how, ref list) => {
                 self.out.byte(match how {
                     Arrangement::Sorted => tag::SORTED,

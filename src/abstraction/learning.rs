@@ -10,7 +10,7 @@ use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{Pc, Program};
 use crate::machine::PickupEnds;
 
-use crate::symbolic::{FaceSet, Loss, Refinement};
+use crate::symbolic::{Counter, FaceSet, Loss, Refinement};
 
 /// What a proof remembers, at each stage of the routine.
 #[derive(Clone, Debug)]
@@ -26,6 +26,8 @@ pub(crate) struct Abstraction {
     faces_singled_out: FxHashMap<Pc, usize>,
     /// The heads of the loops at which states are stored, as they are at every fork.
     pub(crate) merges_at: Vec<Pc>,
+    /// The registers whose numbers become tallies.
+    pub(crate) counters: Vec<Counter>,
     /// It forgets some orders for good, and so allows performances that can't happen.
     pub(super) bagging: Option<Bagging>,
 }
@@ -38,8 +40,8 @@ impl Abstraction {
             restarts: 0,
             pickups_refined: 0,
             faces_singled_out: FxHashMap::default(),
-
             merges_at: Vec::new(),
+            counters: Vec::new(),
             bagging: None,
         }
     }
@@ -57,10 +59,6 @@ impl Abstraction {
 
     pub(crate) fn with_bags(self, bagging: Bagging) -> Self {
         Self { bagging: Some(bagging), ..self }
-    }
-
-    pub(crate) fn has_bags(&self) -> bool {
-        self.bagging.is_some()
     }
 
     pub(crate) fn total() -> Self {
@@ -90,7 +88,7 @@ impl Abstraction {
     ) {
         self.restarts += 1;
         let mut is_news = false;
-        let keeps_whole_piles = self.has_bags();
+        let keeps_whole_piles = self.bagging.as_ref().is_some_and(|it| it.passed_cards);
         let refinements = refinements.into_iter().flat_map(|(refinement, pc)| match refinement {
             // A bag of a pile's passed cards costs less than a few of them in order.
             Refinement::Pile(loss) if keeps_whole_piles => {
@@ -154,6 +152,15 @@ impl Abstraction {
             Projection::of(arising.map(|(refinement, _)| refinement))
         };
         self.projections = horizons.map(|horizon| (horizon, projection_until(horizon))).collect();
+    }
+
+    /// Takes in what is wanted of a counter. `false` if no state should keep so much.
+    pub(crate) fn learn_of(&mut self, wanted: Counter, tuning: &Tuning) -> bool {
+        let mut own = self.counters.iter_mut().filter(|it| it.register == wanted.register);
+        own.all(|own| {
+            (own.cap, own.modulus) = (own.cap.max(wanted.cap), own.modulus.max(wanted.modulus));
+            own.cap.max(own.modulus) <= tuning.highest_cap
+        })
     }
 
     /// Gives whether that is news.

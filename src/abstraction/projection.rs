@@ -45,6 +45,7 @@ impl Projection {
                     .iter_mut()
                     .for_each(|piles| piles.grow_and_insert(loss.pile as usize)),
                 Refinement::Order(loss) => ordered.push(loss.pile),
+                Refinement::Counter(_) => {}
                 Refinement::EveryOrder => all_ordered = true,
                 Refinement::EveryPile => projection.piles = None,
                 Refinement::Everything => {

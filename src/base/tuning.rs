@@ -21,83 +21,86 @@ bitflags::bitflags! {
         const LAZY_SIZES = 1 << 4;
         /// A pass through the pack is counted on a decision diagram.
         const DIAGRAM = 1 << 5;
+        /// A search in which a count that has grown large is a reward on the edges.
+        const TALLIES = 1 << 6;
 
         /// Claims are checked apart from one another.
-        const CLAIM_SLICES = 1 << 6;
+        const CLAIM_SLICES = 1 << 7;
         /// Tricks that each lay their own deck are checked apart.
-        const DECK_SLICES = 1 << 7;
+        const DECK_SLICES = 1 << 8;
         /// A state leaves out the faces and piles that the script has not been seen to read.
-        const FORGETTING = 1 << 8;
+        const FORGETTING = 1 << 9;
         /// A state leaves out the order of a pile that is only counted.
-        const BAGS = 1 << 9;
+        const BAGS = 1 << 10;
         /// Performances merge at the heads of loops, and not only at forks.
-        const LOOP_MERGING = 1 << 10;
+        const LOOP_MERGING = 1 << 11;
         /// `any-order` makes bags of the cards that a loop has looked at.
-        const PASSED_CARDS = 1 << 11;
+        const PASSED_CARDS = 1 << 12;
         /// `any-order` makes the bags that a loop's rounds preserve.
-        const LOOP_INVARIANTS = 1 << 12;
+        const LOOP_INVARIANTS = 1 << 13;
 
         /// A shuffle leaves draws from an urn.
-        const URNS = 1 << 13;
+        const URNS = 1 << 14;
         /// A riffle leaves places in an unknown interleaving.
-        const RIFFLES = 1 << 14;
+        const RIFFLES = 1 << 15;
         /// A riffle is one step on the few cards that are told apart.
-        const RIFFLE_STEPS = 1 << 15;
+        const RIFFLE_STEPS = 1 << 16;
         /// A card that is lifted out of a run of like draws leaves the same run wherever it lay.
-        const LIKE_DRAWS = 1 << 16;
+        const LIKE_DRAWS = 1 << 17;
         /// Of cards with one face, the first in a shuffled pile is taken to be its top card when it
         /// is lifted out. This keeps the possible outcomes, but not their probabilities.
-        const FIRST_TWINS = 1 << 17;
+        const FIRST_TWINS = 1 << 18;
         /// Reading a feature of an unknown card asks nothing.
-        const LAZY_VALUES = 1 << 18;
+        const LAZY_VALUES = 1 << 19;
         /// A pure function of one card is worked out once for each face.
-        const FORMULAS = 1 << 19;
+        const FORMULAS = 1 << 20;
         /// Work that is blind to order runs over a pool's members, not its draws.
-        const WHOLE_POOLS = 1 << 20;
+        const WHOLE_POOLS = 1 << 21;
         /// A fork is on how many cards give an answer, not on which.
-        const COUNT_FORKS = 1 << 21;
+        const COUNT_FORKS = 1 << 22;
         /// A comparison that a sum's bounds settle needs no fork.
-        const BOUNDS = 1 << 22;
+        const BOUNDS = 1 << 23;
         /// A pure expression of one unknown card is a table, by case analysis.
-        const TABLES = 1 << 23;
+        const TABLES = 1 << 24;
         /// So is a summand that depends on two or three.
-        const JOINT_TABLES = 1 << 24;
+        const JOINT_TABLES = 1 << 25;
         /// Selecting by a face splits a shuffle into two that are riffled together.
-        const SELECTIONS = 1 << 25;
+        const SELECTIONS = 1 << 26;
         /// A block of a riffle is found by how many cards of each run lie above its ends.
-        const RIFFLE_BLOCKS = 1 << 26;
+        const RIFFLE_BLOCKS = 1 << 27;
         /// A state may keep only the few cards at the ends of a pile.
-        const PILE_ENDS = 1 << 27;
+        const PILE_ENDS = 1 << 28;
         /// A `pickup any order` is one way that leaves a bag, until the order is asked for.
-        const PICKUP_BAGS = 1 << 28;
+        const PICKUP_BAGS = 1 << 29;
         /// `lazy-sizes` does a loop that deals one card a round as one deal.
-        const COUNTED_DEALS = 1 << 29;
+        const COUNTED_DEALS = 1 << 30;
 
-                /// `find stack` takes each visit of an `assert` as a constraint, in any order.
-        const CONSTRAINTS = 1 << 30;
+        /// `find stack` takes each visit of an `assert` as a constraint, in any order.
+        const CONSTRAINTS = 1 << 31;
         /// A SAT solver learns from what those constraints have shown.
-        const CLAUSES = 1 << 31;
+        const CLAUSES = 1 << 32;
 
         /// A game is solved on beliefs, in independent parts.
-        const BELIEFS = 1 << 32;
+        const BELIEFS = 1 << 33;
         /// A game's nodes that have the same outcome are one.
-        const HASH_CONSING = 1 << 33;
+        const HASH_CONSING = 1 << 34;
         /// A game's value is bounded by how few cases the clues tell apart.
-        const PIGEONHOLE = 1 << 34;
+        const PIGEONHOLE = 1 << 35;
         /// Branch and bound begins with a strategy from local search.
-        const LOCAL_SEARCH = 1 << 35;
+        const LOCAL_SEARCH = 1 << 36;
     }
 }
 
 impl Mechanisms {
     /// In the order of their first turns.
-    pub(crate) const ENGINES: [Self; 6] = [
+    pub(crate) const ENGINES: [Self; 7] = [
         Self::SAMPLING,
         Self::EXACT,
         Self::BOTH_ENDS,
         Self::ANY_ORDER,
         Self::LAZY_SIZES,
         Self::DIAGRAM,
+        Self::TALLIES,
     ];
 
     pub(crate) const REDUCTIONS: Self = Self::from_bits_truncate(u64::MAX << Self::ENGINES.len());
@@ -171,6 +174,8 @@ numbers! {
     lazy_sizes: Share = share(512, Steps::MAX, 2, 400 * MILLION);
     /// It has limits of its own, since a count that is under way should not be dropped.
     diagram: Share = share(256, Steps::MAX, 256, Steps::MAX);
+    /// It does better than the exact search only if a count grows, and then far better.
+    tallies: Share = share(768, 32 * MILLION, 64, Steps::MAX);
     /// An engine's shortest turn. The exact search decides most routines in its first.
     shortest_turn: Steps = 131_072, or 64;
     longest_turn: Steps = 32 * MILLION;
@@ -223,6 +228,8 @@ numbers! {
     restarts_before_everything: usize = 80;
     /// A loop that has asked for so many faces, one at a time, will likely ask for them all.
     most_faces_singled_out: usize = 5, or 1;
+    /// Of a counter, and of its modulus.
+    highest_cap: i64 = 1 << 16;
 
     // Unknown cards.
 
@@ -274,7 +281,7 @@ numbers! {
     first_attempt: Steps = 16_384, or 64;
     last_attempt: Steps = 64 * MILLION;
 
-        // Stacks.
+    // Stacks.
 
     /// The dead ends of the first search for a stack. Each restart allows half as many again.
     first_dead_ends: u64 = 200, or 1;
@@ -295,7 +302,7 @@ numbers! {
     local_search: usize = 10_000_000;
     /// For one try at a rule that is easier to learn. All tries get three times as much.
     simplifying: Steps = 500_000;
-        /// For branch and bound, once it has a good strategy. It is 0 when the time is up.
+    /// For branch and bound, once it has a good strategy. It is 0 when the time is up.
     branching: Steps = Steps::MAX;
     /// For telling why there is no rule, or what the entries of a rule stand for.
     explaining: Steps = 16 * MILLION;

@@ -48,7 +48,7 @@ impl Machine<'_> {
 
     /// Those of the instruction at hand that are lazy.
     #[inline]
-    fn force_each_operand(
+    pub(super) fn force_each_operand(
         &mut self,
         is_forced: fn(&Value) -> bool,
         spared: Option<Operand>,
@@ -89,7 +89,7 @@ impl Machine<'_> {
                     ask!(self.eval().simplified(&self.state.registers[index])?);
             }
         }
-        done(())
+        if self.counters.is_empty() { done(()) } else { self.abstract_counters() }
     }
 
     /// Whether a register holds an attribute that the branch at hand is the last to read. To settle

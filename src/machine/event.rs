@@ -7,6 +7,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use super::fault::{Fallible, Fault};
 use super::fork::Fork;
+use super::tallies::Tally;
 use crate::compile::ClaimId;
 use crate::outcome::Shown;
 use crate::symbolic::{CaseSplit, Lookup, Plain, Question, Refinement, Reveal, Wanted};
@@ -42,6 +43,8 @@ pub(crate) enum Event {
 
     // The instruction is done.
     Odds(ClaimId, Plain),
+    /// The same with a tally for its value, and the keys of its row.
+    Tallied(ClaimId, Vec<Plain>, Box<Tally>),
     Reach(ClaimId),
     Say(String),
     Show(Box<Shown>),

@@ -27,6 +27,9 @@ const ROUNDS_BETWEEN_STOPS: usize = 4;
 impl Machine<'_> {
     #[inline(never)]
     pub(super) fn execute_all(&mut self) -> Progress<()> {
+        while !self.counters.is_empty() {
+            ask!(self.execute_one()?);
+        }
         let (code, mut pc) = (&self.context.program.code[..], self.state.pc);
         loop {
             pc = ask!(self.execute(&code[pc as usize], pc + 1)?);
@@ -36,6 +39,9 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn execute_one(&mut self) -> Progress<()> {
+        if !self.counters.is_empty() && ask!(self.execute_on_a_tally()?) {
+            return done(());
+        }
         self.state.pc =
             ask!(self.execute(self.program().instruction(self.state.pc), self.state.pc + 1)?);
         done(())

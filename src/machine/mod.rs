@@ -7,6 +7,7 @@
 //! | `moves` | What moves do to the table |
 //! | `run`, `execute`, `calls`, `demand` | The step loop, which stops with an [`Event`] |
 //! | `tabulating` | Tables of whole expressions, in place of forks |
+//! | `tallies` | Counts that have grown too large to store |
 //! | `inspect` | What a driver may read of a machine that has stopped |
 //!
 //! An instruction writes its result last. One that meets a question or a fork has changed nothing
@@ -35,6 +36,7 @@ mod run;
 mod snapshot;
 mod state;
 mod tabulating;
+mod tallies;
 mod value;
 
 pub(crate) use blame::{blame, halted};
@@ -46,8 +48,9 @@ pub(crate) use rule::{Otherwise, Rule, Situation};
 pub(crate) use run::Machine;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use state::{Caller, State};
+pub(crate) use tallies::{Reward, Tally};
 pub(crate) use value::{Arrangement, Contents, List, Value};
 
 pub(crate) use crate::symbolic::{
-    CaseSplit, PartialStack, Pick, Plain, Probability, Refinement, Reveal, Wanted,
+    CaseSplit, Counter, PartialStack, Pick, Plain, Probability, Refinement, Reveal, Wanted,
 };

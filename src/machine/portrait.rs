@@ -56,7 +56,11 @@ fn describe(value: &Value, out: &mut Transcript) {
     discriminant(value).hash(out);
     match value {
         Value::Nothing => {}
-        Value::Of(_) | Value::Sum(_) | Value::Selected(_) | Value::Arranged(..) => {
+        Value::Of(_)
+        | Value::Sum(_)
+        | Value::Selected(_)
+        | Value::Arranged(..)
+        | Value::Tally(_) => {
             panic!("a plain state has no lazy value")
         }
         Value::Number(number) => number.hash(out),

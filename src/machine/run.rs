@@ -19,7 +19,7 @@ use crate::base::fuel::Fuel;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::cards::table::{CardId, Packet, PileId};
 use crate::compile::{EntryPoint, Operand, Pc, Program, Purpose, Register};
-use crate::symbolic::{AttributeId, Knowledge, Loss, Pick, Refinement, Tabulated};
+use crate::symbolic::{AttributeId, Counter, Knowledge, Loss, Pick, Refinement, Tabulated};
 
 pub(crate) struct Machine<'a> {
     pub(crate) state: State,
@@ -32,6 +32,8 @@ pub(crate) struct Machine<'a> {
     /// The heads of the `for` and `repeat N` loops at which it stops every few rounds, with
     /// [`Event::Round`], so that performances can merge there. An outermost one stops on entry too.
     pub(crate) stops_at: FixedBitSet,
+    /// The registers whose numbers may become tallies.
+    pub(crate) counters: Vec<Counter>,
     pub(super) context: Context<'a>,
     /// The driver's answer to the fork at hand.
     pub(super) answer: Option<Answer>,
@@ -73,6 +75,7 @@ impl<'a> Machine<'a> {
             visited: FixedBitSet::with_capacity(program.code.len()),
             outermost_round: None,
             stops_at: FixedBitSet::new(),
+            counters: Vec::new(),
             context: Context::new(executable, plan, mode, budget),
             answer: None,
             rounds: 0,

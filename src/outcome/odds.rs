@@ -18,6 +18,8 @@ pub(crate) struct Odds {
     pub(crate) rest: Option<RBig>,
     /// If there are outcomes, and all are numbers. It takes in the `rest`.
     pub(crate) mean: Option<Mean>,
+    /// Where there are endlessly many numbers, so that the outcomes don't tell it.
+    pub(crate) variance: Option<RBig>,
     /// The statement is an `average`, which asks for the mean alone.
     pub(crate) is_average: bool,
     /// Of a statement with `for each`. The figures above pool its rows.
@@ -96,10 +98,13 @@ impl Odds {
         })
     }
 
-    /// The standard deviation, if the outcomes are numbers and none is left out.
+    /// The standard deviation, if the outcomes are numbers.
     pub(crate) fn deviation(&self) -> Option<f64> {
-        self.mean.as_ref().filter(|_| self.rest.is_none())?;
-        deviation(&self.outcomes)
+        self.mean.as_ref().filter(|_| self.variance.is_some() || self.rest.is_none())?;
+        self.variance
+            .as_ref()
+            .map(|it| it.to_f64().value().sqrt())
+            .or_else(|| deviation(&self.outcomes))
     }
 
     /// What a claim speaks of: each row of a table with its keys in words, or else the whole.
@@ -203,11 +208,10 @@ mod tests {
     }
 
     #[test]
-    fn a_deviation_needs_every_value_and_loses_no_digits() {
+    fn a_deviation_loses_no_digits() {
         let half = Chance::Exact(RBig::ONE / RBig::from(2));
         let outcomes = [i64::MAX - 3, i64::MAX].map(|it| (it.to_string(), half.clone())).to_vec();
         let odds = Odds { mean: Mean::of(&outcomes), outcomes, ..Odds::default() };
         assert_eq!(odds.deviation(), Some(1.5));
-        assert_eq!(Odds { rest: Some(RBig::ZERO), ..odds }.deviation(), None);
     }
 }

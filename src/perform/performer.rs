@@ -364,7 +364,7 @@ impl<'a> Performer<'a> {
             Event::Reach(_) if audience.wants_steps() => {
                 audience.notice(Happening::Reached(self.just_done()))
             }
-            Event::Odds(..) | Event::Reach(_) => {}
+            Event::Odds(..) | Event::Tallied(..) | Event::Reach(_) => {}
             Event::Say(cover) if self.last_cue().is_some() => {
                 self.begin_secret(self.spoken(&cover))
             }

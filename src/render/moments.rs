@@ -7,7 +7,8 @@ use crate::cards::{PileView, TableView};
 use crate::outcome::{Moment, MomentKind, Viewer};
 use crate::perform::{Form, Question, Way};
 
-/// Tells moments one after another. It draws only piles that show a face, and only when that is news.
+/// Tells moments one after another. It draws only piles that show a face, and only when that is
+/// news.
 pub(crate) struct Telling {
     /// The performer may go by the piles' sizes.
     tells_sizes: bool,

@@ -18,3 +18,5 @@ mod regressions;
 mod rewording;
 mod rules;
 mod solutions;
+
+mod waiting;

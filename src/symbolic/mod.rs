@@ -55,7 +55,7 @@ pub(crate) use plain::Plain;
 pub(crate) use plan::{CaseSplit, Members, PartialStack, Pick, Wanted};
 pub(crate) use probability::Probability;
 pub(crate) use question::{Lookup, Question};
-pub(crate) use refinement::{Loss, Refinement};
+pub(crate) use refinement::{Counter, Loss, Refinement};
 pub(crate) use reveal::Reveal;
 pub(crate) use seeking::Sought;
 

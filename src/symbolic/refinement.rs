@@ -2,7 +2,7 @@
 
 use super::face_set::FaceSet;
 
-/// Something about the cards that a script asks, and that a state no longer holds.
+/// Something that a script asks, and that a state no longer holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Refinement {
     /// Whether a playing card is in each of these sets.
@@ -18,6 +18,24 @@ pub(crate) enum Refinement {
     EveryOrder,
     EveryPile,
     Everything,
+    /// More of a number that a loop adds to.
+    Counter(Counter),
+}
+
+/// What states keep of a register that a loop adds to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Counter {
+    /// Its routine, and its index there.
+    pub(crate) register: (u32, u32),
+    /// The numbers that are no further from 0 are kept as they are.
+    pub(crate) cap: i64,
+    pub(crate) modulus: i64,
+}
+
+impl Counter {
+    pub(crate) fn raised(self) -> Refinement {
+        Refinement::Counter(Self { cap: self.cap.saturating_mul(2) | 1, ..self })
+    }
 }
 
 /// The site at which the cards of a pile, or their order, were left out of a state.

@@ -24,7 +24,9 @@ impl Inquirer<'_> {
     pub(crate) fn can_select(&self, pack: &Pack, truth: Term) -> bool {
         match pack.knowledge(truth.card()) {
             Knowledge::Drawn { urn } => pack.urns[urn as usize].loss.is_none(),
-            Knowledge::Riffled { riffle, .. } => self.true_run(pack, riffle, truth).is_some(),
+            Knowledge::Riffled { riffle, .. } => {
+                self.selected_members(pack, riffle, truth).is_some()
+            }
             _ => false,
         }
     }
@@ -40,9 +42,8 @@ impl Inquirer<'_> {
             _ if self.settled(pack, first)?.is_some() => {}
             Knowledge::Riffled { riffle, .. }
                 if let Some(is_reversed) = pack.direction(riffle, &cards)
-                    && let Some(run) = self.true_run(pack, riffle, first) =>
+                    && let Some(mut run) = self.selected_members(pack, riffle, first) =>
             {
-                let mut run = run.iter().map(|slot| slot.card()).collect_vec();
                 is_reversed.then(|| run.reverse());
                 self.uses(Mechanisms::SELECTIONS);
                 return Continue((like.len(), run));
@@ -67,19 +68,22 @@ impl Inquirer<'_> {
         Continue((1, Vec::from_iter(holds.then_some(first.card()))))
     }
 
-    /// The run of which a truth holds, if it is false of all the other.
-    fn true_run<'p>(&self, pack: &'p Pack, riffle: u32, truth: Term) -> Option<&'p [Slot]> {
-        let Riffle { upper, lower, .. } = &pack.riffles[riffle as usize];
+    /// The members of which a truth holds, if they all lie in one run, whose order a riffle keeps.
+    fn selected_members(&self, pack: &Pack, riffle: u32, truth: Term) -> Option<Vec<CardId>> {
+        // An uncut riffle has all its cards in one run, whose order it doesn't keep.
+        let Riffle { upper, lower, .. } =
+            Some(&pack.riffles[riffle as usize]).filter(|it| !it.is_uncut())?;
         let holds = |member: &Slot| {
             let slot = Slot::new(member.card(), truth.slot.side().given(member.side()));
             let value = self.settled(pack, Term { slot, ..truth }).continue_value()??;
             Some(*value == Plain::Bool(true))
         };
-        match [upper, lower].map(|run| run.iter().map(holds).all_equal_value().ok().flatten()) {
-            [Some(true), Some(false)] => Some(upper),
-            [Some(false), Some(true)] => Some(lower),
-            _ => None,
-        }
+        let selected = |run: &[Slot]| -> Option<Vec<_>> {
+            let truths: Vec<bool> = run.iter().map(holds).collect::<Option<_>>()?;
+            Some(run.iter().zip(truths).filter(|it| it.1).map(|it| it.0.card()).collect())
+        };
+        let (upper, lower) = (selected(upper)?, selected(lower)?);
+        (upper.is_empty() || lower.is_empty()).then(|| [upper, lower].concat())
     }
 
     /// These cards are about to be lifted out. If they include a whole run of a riffle whose places

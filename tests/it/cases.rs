@@ -50,7 +50,7 @@ fn every_case_gives_what_it_expects() {
 
 /// One at a time, since each uses every core and has a time limit.
 #[test]
-#[ignore = "needs `--release`"]
+#[ignore = "needs an optimised build"]
 fn large_cases_give_what_they_expect() {
     let cases = cases().filter(|case| case.setting("large").is_some()).collect_vec();
     assert!(!cases.is_empty());

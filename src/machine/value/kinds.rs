@@ -95,7 +95,7 @@ impl Value {
     pub(crate) fn kind(&self) -> &'static str {
         match self {
             Self::Nothing => "nothing",
-            Self::Number(_) | Self::Sum(_) => "a number",
+            Self::Number(_) | Self::Sum(_) | Self::Tally(_) => "a number",
             Self::Bool(_) => "true or false",
             Self::Face(_) | Self::Backed(..) | Self::Card(_) | Self::Selected(_) => "a card",
             Self::Suit(_) => "a suit",

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::cards::table::{CardId, PileId};
 use crate::cards::{Colour, Face, Suit};
+use crate::machine::tallies::Tally;
 use crate::symbolic::{Sum, Term};
 
 #[derive(Clone, Debug, Default)]
@@ -40,6 +41,8 @@ pub(crate) enum Value {
     Selected(Term),
     /// `sort` or `distinct` of single values of one kind. It is never an entry of a list.
     Arranged(Arrangement, List),
+    /// Only the instructions in `tallies` read this, so it is never in a list.
+    Tally(Arc<Tally>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,9 +134,12 @@ impl Value {
     #[inline(always)]
     fn overwrite(&mut self, new: impl FnOnce() -> Self) {
         match self {
-            Self::Text(_) | Self::List(_) | Self::Walk(..) | Self::Sum(_) | Self::Arranged(..) => {
-                self.replace_with(new)
-            }
+            Self::Text(_)
+            | Self::List(_)
+            | Self::Walk(..)
+            | Self::Sum(_)
+            | Self::Arranged(..)
+            | Self::Tally(_) => self.replace_with(new),
             // The compiler would check again whether there is anything to free.
             _ => mem::forget(mem::replace(self, new())),
         }
@@ -202,6 +208,7 @@ impl Value {
             | Self::Suit(_)
             | Self::Colour(_)
             | Self::Pile(_)
+            | Self::Tally(_)
             | Self::Text(_) => {}
         }
     }

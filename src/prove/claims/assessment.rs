@@ -6,6 +6,7 @@ use super::crib::{CribTable, RowAnswer};
 use super::deduce::{self, Confusion, Deduction};
 use super::endless::Traps;
 use super::odds::{self, Passes};
+use super::tails::{Tails, tails};
 use crate::compile::{ClaimId, ClaimKind, Pc};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::CaseSplit;
@@ -28,11 +29,18 @@ pub(in crate::prove) struct Assessment {
     /// A question about a sought stack that a `deduce` depends on.
     pub(in crate::prove) split: Option<CaseSplit>,
     pub(in crate::prove) reached: Vec<(ClaimId, NodeId)>,
+    tails: Tails,
 }
 
 impl Assessment {
     fn new(violation: Option<Violation>) -> Self {
-        Self { violation, proof: Proof::new(Verdict::Proved), split: None, reached: Vec::new() }
+        Self {
+            violation,
+            proof: Proof::new(Verdict::Proved),
+            split: None,
+            reached: Vec::new(),
+            tails: Tails::new(),
+        }
     }
 
     /// Of a graph with no failure, which is complete or has all its witnesses.
@@ -45,7 +53,7 @@ impl Assessment {
         let is_partial = exploration.split.is_some();
         let passes = if is_partial { Passes::new() } else { odds::passes(exploration)? };
         let deductions = exploration.deductions.iter().copied().into_group_map();
-        let mut own = Self::new(None);
+        let mut own = Self { tails: tails(exploration)?, ..Self::new(None) };
         for (&id, &(pc, span)) in &query.outline.claims {
             own.proof.claims.push(query.verdict_on(id, Verdict::Proved));
             match query.kind_of(id) {
@@ -61,23 +69,27 @@ impl Assessment {
                     Some(&node) => own.reached.push((id, node)),
                     None => own.refute(Violation::Untrue(out_of_reach(span, visits.contains(pc)))),
                 },
-                _ => own.judge_odds(query, id, (pc, span), visits, &passes),
+                _ => own.judge_odds(query, id, (pc, span), visits, &passes)?,
             }
         }
         Ok(own)
     }
 
     /// Of a routine with only `assert` and `odds`, in which no performance fails.
-    pub(in crate::prove) fn of_passes(query: Query, visits: &Visits, passes: &Passes) -> Proof {
+    pub(in crate::prove) fn of_passes(
+        query: Query,
+        visits: &Visits,
+        passes: &Passes,
+    ) -> Attempt<Proof> {
         let mut own = Self::new(None);
         for (&id, &site) in &query.outline.claims {
             own.proof.claims.push(query.verdict_on(id, Verdict::Proved));
-            own.judge_odds(query, id, site, visits, passes);
+            own.judge_odds(query, id, site, visits, passes)?;
         }
-        match own.violation {
+        Ok(match own.violation {
             Some(Violation::Untrue(error)) => own.proof.overturned_by(Proof::refuted(error)),
             _ => own.proof,
-        }
+        })
     }
 
     /// Refutes the latest claim. The first false one in the script is the one that is told.
@@ -95,9 +107,11 @@ impl Assessment {
         (pc, span): (Pc, Span),
         visits: &Visits,
         passes: &Passes,
-    ) {
-        let ClaimKind::Odds { .. } = query.kind_of(id) else { return };
-        let (answer, is_passed) = (odds::exact_answer(query, id, passes), passes.contains_key(&id));
+    ) -> Attempt<()> {
+        let ClaimKind::Odds { .. } = query.kind_of(id) else { return Ok(()) };
+        let tails = self.tails.remove(&id).unwrap_or_default();
+        let is_passed = passes.contains_key(&id) || !tails.is_empty();
+        let answer = odds::exact_answer(query, id, passes, &tails)?;
         let never = |severity: fn(Code, &'static str) -> Diagnostic, code| match visits.contains(pc)
         {
             true => severity(code, "what is `given` never holds")
@@ -118,6 +132,7 @@ impl Assessment {
         if let Some(error) = error {
             self.refute(Violation::Untrue(error));
         }
+        Ok(())
     }
 }
 

@@ -12,7 +12,7 @@ mod deduce;
 mod endless;
 mod linear;
 mod odds;
-
+mod tails;
 mod weights;
 
 pub(super) use answers::{Weights, answer};

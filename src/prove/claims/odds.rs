@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::answers::{Weights, answer};
+use super::tails::Tail;
 use super::weights;
 use crate::base::fuel::Steps;
 use crate::compile::ClaimId;
@@ -25,7 +26,7 @@ pub(in crate::prove) type Passes = BTreeMap<ClaimId, BTreeMap<Plain, RBig>>;
 pub(super) fn passes(exploration: &Exploration) -> Attempt<Passes> {
     let outcome = |(milestone, &node): (&Milestone, &NodeId)| match milestone {
         Milestone::Odds(claim, value) => Some(((*claim, value.clone()), node)),
-        Milestone::Reach(_) | Milestone::Failure => None,
+        _ => None,
     };
     let (outcomes, nodes): (Vec<_>, Vec<NodeId>) =
         exploration.graph.milestones.iter().filter_map(outcome).unzip();
@@ -39,7 +40,13 @@ pub(super) fn passes(exploration: &Exploration) -> Attempt<Passes> {
     Ok(passes)
 }
 
-pub(super) fn exact_answer(query: Query, claim: ClaimId, passes: &Passes) -> Odds {
+/// `tails` has the passes with values that `passes` leaves out, by the keys of their rows.
+pub(super) fn exact_answer(
+    query: Query,
+    claim: ClaimId,
+    passes: &Passes,
+    tails: &BTreeMap<Vec<Plain>, Tail>,
+) -> Attempt<Odds> {
     let keys = query.kind_of(claim).keys().len();
     let (mut weights, mut totals) = (Weights::<RBig>::new(), FxHashMap::<_, RBig>::default());
     for (outcome, passes) in passes.get(&claim).into_iter().flatten() {
@@ -49,10 +56,23 @@ pub(super) fn exact_answer(query: Query, claim: ClaimId, passes: &Passes) -> Odd
             *totals.entry(row).or_default() += passes;
         }
     }
+    for (row, tail) in tails {
+        weights.entry(row).or_default();
+        *totals.entry(row).or_default() += &tail.moments[0];
+    }
+    let rows = weights.keys().copied().collect_vec();
     let total = totals.get(&[][..]).filter(|_| keys == 0 && !query.is_screening);
     let pools = total.is_some_and(|it| *it > RBig::ONE || is_seen_twice(query, claim));
-    let odds = answer(query, claim, weights, |row, passes| Chance::Exact(passes / &totals[row]));
-    Odds { pooling: pools.then(|| pooling(query, claim)), ..odds }
+    let mut odds =
+        answer(query, claim, weights, |row, passes| Chance::Exact(passes / &totals[row]));
+    for (index, row) in rows.into_iter().enumerate() {
+        let own = match &mut odds.table {
+            Some(table) if index > 0 => &mut table.rows[index - 1].odds,
+            _ => &mut odds,
+        };
+        tails.get(row).map_or(Ok(()), |tail| tail.complete(own, &totals[row]))?;
+    }
+    Ok(Odds { pooling: pools.then(|| pooling(query, claim)), ..odds })
 }
 
 /// Whether a performance might pass a claim more than once.

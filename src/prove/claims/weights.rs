@@ -9,6 +9,7 @@ use std::mem;
 use dashu_base::Gcd;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
+use fixedbitset::FixedBitSet;
 
 use super::linear::LinearSystem;
 use crate::base::fuel::Fuel;
@@ -58,7 +59,8 @@ impl From<RBig> for Weight {
 
 /// The expected number of times that a performance passes each of the wanted nodes.
 pub(super) fn passes(graph: &Graph, wanted: &[NodeId], fuel: &Fuel) -> Attempt<Vec<RBig>> {
-    let mut flow = Flow { graph, fuel, weights: vec![Weight::default(); graph.len()] };
+    let weights = vec![Weight::default(); graph.len()];
+    let mut flow = Flow { graph, fuel, weights, wanted: graph.set_of(wanted.iter().copied()) };
     flow.weights[START as usize] = Weight { cases: UBig::ONE, all: UBig::ONE };
     let waiting = flow.up_to_the_cycles()?;
     let behind_cycles: Vec<NodeId> =
@@ -76,6 +78,8 @@ struct Flow<'a> {
     graph: &'a Graph,
     fuel: &'a Fuel<'a>,
     weights: Vec<Weight>,
+    /// The others let go of their weights once they have passed them on.
+    wanted: FixedBitSet,
 }
 
 impl Flow<'_> {
@@ -108,6 +112,9 @@ impl Flow<'_> {
         if !self.graph.successors(node).is_empty() {
             let weight = mem::take(&mut self.weights[node as usize]);
             self.share_out(node, &weight);
+            if self.wanted.contains(node as usize) {
+                self.weights[node as usize] = weight;
+            }
         }
     }
 
@@ -138,9 +145,10 @@ impl Flow<'_> {
             self.pass_on(node);
             return Ok(());
         }
-        for (node, passes) in self.solve(component)? {
-            self.share_out(node, &passes.into());
-        }
+        let solved: Vec<(_, Weight)> =
+            self.solve(component)?.into_iter().map(|(node, it)| (node, it.into())).collect();
+        solved.iter().for_each(|(node, passes)| self.share_out(*node, passes));
+        solved.into_iter().for_each(|(node, passes)| self.weights[node as usize] = passes);
         Ok(())
     }
 

@@ -16,6 +16,7 @@ mod invariants;
 mod over_approximation;
 mod permutations;
 mod sampling;
+mod tallies;
 
 pub(super) use engine::{Engine, Findings, Step, Turn};
 
@@ -41,6 +42,7 @@ pub(super) fn start<'a>(
         Mechanisms::LAZY_SIZES => {
             (Box::new(over_approximation::lazy_sizes(query)?), tuning.lazy_sizes)
         }
+        Mechanisms::TALLIES => (Box::new(tallies::Tallies::new(query)?), tuning.tallies),
         _ => (Box::new(diagram::DiagramEngine::new(query)?), tuning.diagram),
     })
 }

@@ -7,7 +7,7 @@ use crate::base::fuel::Steps;
 
 use super::graph::{KeyHash, Milestone, NodeId};
 use crate::compile::{ClaimId, Pc};
-use crate::machine::{CaseSplit, Fork, Machine, Probability, Refinement, Wanted};
+use crate::machine::{CaseSplit, Fork, Machine, Probability, Refinement, Reward, Wanted};
 use crate::outcome::Stats;
 
 /// Some ways of one state.
@@ -91,6 +91,8 @@ pub(super) struct Edge {
     pub(super) depth: u32,
     pub(super) target: Target,
     pub(super) chance: Option<Probability>,
+    /// For each tally of the target.
+    pub(super) rewards: Box<[Reward]>,
 }
 
 /// Where a performance failed, or met an error.

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::batch::{Batch, Pause, Sightings, Successors, Target};
-use super::graph::{Graph, NodeId, START};
+use super::graph::{Graph, NodeId, RewardEdge, START};
 use super::queue::{Priority, Queue};
 use super::worker::WorkerPool;
 use crate::abstraction::Abstraction;
@@ -125,6 +125,11 @@ impl Frontier {
                     }
                 };
                 self.graph.add_edge(edge.from, node, edge.chance.as_ref());
+                for (index, &reward) in edge.rewards.iter().enumerate() {
+                    let rewarded =
+                        |chance| RewardEdge { from: edge.from, to: (node, index), chance, reward };
+                    self.graph.rewards.extend(edge.chance.clone().map(rewarded));
+                }
                 if let (true, Some(pause)) = (self.graph.reach(node, edge.from, edge.depth), pause)
                 {
                     self.queue.push(node, edge.depth, pause);

@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::compile::ClaimId;
-use crate::machine::{Plain, Probability};
+use crate::machine::{Plain, Probability, Reward};
 
 pub(in crate::prove) type NodeId = u32;
 
@@ -32,6 +32,13 @@ const SHARDS: usize = 32;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::prove) enum Milestone {
     Odds(ClaimId, Plain),
+    /// The same with a tally for its value. It has the keys of a row, and the fields of the tally.
+    Tallied {
+        claim: ClaimId,
+        keys: Vec<Plain>,
+        least: Option<i64>,
+        counter: usize,
+    },
     Reach(ClaimId),
     /// It fails while a rule is sought. Another rule may do better, so the search goes on.
     Failure,
@@ -49,8 +56,18 @@ struct Node {
     edges: u32,
 }
 
+/// An edge, for one tally of its target.
+pub(in crate::prove) struct RewardEdge {
+    pub(in crate::prove) from: NodeId,
+    /// With the index of the tally.
+    pub(in crate::prove) to: (NodeId, usize),
+    pub(in crate::prove) chance: Probability,
+    pub(in crate::prove) reward: Reward,
+}
+
 #[derive(Default)]
 pub(in crate::prove) struct Graph {
+    pub(in crate::prove) rewards: Vec<RewardEdge>,
     nodes: Vec<Node>,
     keys: Vec<u8>,
     /// Each entry has its key's hash, so that growing and missing need no look at the keys.

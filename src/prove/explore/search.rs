@@ -5,7 +5,7 @@
 
 use std::mem;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::exploration::{Exploration, Termination};
 use super::frontier::Frontier;
@@ -133,6 +133,21 @@ impl<'a> Search<'a> {
     }
 
     fn refine(&mut self, refinements: Vec<(Refinement, Pc)>) -> Attempt<()> {
+        let (counters, refinements): (Vec<_>, Vec<_>) =
+            refinements.into_iter().partition_map(|it| match it {
+                (Refinement::Counter(wanted), _) => Either::Left(wanted),
+                other => Either::Right(other),
+            });
+        for wanted in counters {
+            require(
+                self.abstraction.learn_of(wanted, self.query.tuning),
+                "it needs all of a count",
+            )?;
+        }
+        if refinements.is_empty() {
+            self.restart();
+            return Ok(());
+        }
         let is_lost = refinements.iter().any(|(it, _)| *it == Refinement::Pile(Loss::FOR_GOOD));
         require(!is_lost, "it needs more of a heap than its size")?;
         require(!self.abstraction.is_total(), "it needs what no state can keep")?;

@@ -177,7 +177,7 @@ pub(super) fn is_at_a_head(machine: &Machine) -> bool {
 }
 
 fn is_milestone(event: &Event) -> bool {
-    matches!(event, Event::Odds(..) | Event::Reach(_))
+    matches!(event, Event::Odds(..) | Event::Tallied(..) | Event::Reach(_))
 }
 
 /// Whether the machine waits here for a way to be taken, so that its state is a node.

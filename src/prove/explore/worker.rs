@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::batch::{Batch, Edge, FailureSite, Pause, Successors, Target, Task};
 use super::clues;
 use super::graph::{END, FAILURE, KeyHash, Milestone, START};
-use super::stepper::{Stepper, Transition, is_at_a_head};
+use super::stepper::{Stepper, Transition, is_at_a_head, is_pause};
 use super::visits::Visits;
 use crate::abstraction::{Abstraction, Encoder};
 use crate::base::fuel::Steps;
@@ -58,10 +58,9 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(query: Query<'a>, abstraction: &Abstraction) -> Self {
-        Self {
-            stepper: Stepper::searching(query, &abstraction.merges_at),
-            encoder: Encoder::default(),
-        }
+        let mut stepper = Stepper::searching(query, &abstraction.merges_at);
+        stepper.machine.counters.clone_from(&abstraction.counters);
+        Self { stepper, encoder: Encoder::default() }
     }
 
     fn follow(&mut self, batch: &mut Batch, query: Query, abstraction: &Abstraction) {
@@ -105,10 +104,15 @@ struct EdgeCollector<'a> {
 impl EdgeCollector<'_> {
     #[inline]
     fn note(&mut self, task: &Task, machine: &Machine, transition: &Transition, event: Event) {
+        let rewards = match &event {
+            Event::Tallied(.., tally) => [tally.reward].into_iter().chain(tally.addend).collect(),
+            other if is_pause(other) => machine.rewards(),
+            _ => Box::default(),
+        };
         if let Some(target) = self.target(machine, event) {
             let (depth, chance) =
                 (task.depth + u32::from(transition.is_choice), transition.chance.clone());
-            self.found.edges.push(Edge { from: task.node, depth, target, chance });
+            self.found.edges.push(Edge { from: task.node, depth, target, chance, rewards });
         }
     }
 
@@ -132,6 +136,10 @@ impl EdgeCollector<'_> {
             Event::Refuted => return failure(false),
             Event::Odds(claim, value) => {
                 return Some(Target::Milestone(Milestone::Odds(claim, value)));
+            }
+            Event::Tallied(claim, keys, tally) => {
+                let (least, counter) = (tally.least(), tally.counter);
+                return Some(Target::Milestone(Milestone::Tallied { claim, keys, least, counter }));
             }
             Event::Reach(claim) => return Some(Target::Milestone(Milestone::Reach(claim))),
             Event::Fork(fork) => Pause::Fork(fork),

@@ -107,7 +107,7 @@ impl Solving {
             && let Some(chances) = self.chances(query, allowance.min(last), fuel)
         {
             if chances[FAILURE as usize].is_zero() {
-                return Ok(Some(self.decided(query, &chances)));
+                return self.decided(query, &chances).map(Some);
             }
             self.is_false = true;
         }
@@ -139,7 +139,7 @@ impl Solving {
     }
 
     /// An outcome with chance 0 comes only of impossible draws, so its marks are ignored.
-    fn decided(&self, query: Query, chances: &[RBig]) -> Step {
+    fn decided(&self, query: Query, chances: &[RBig]) -> Attempt<Step> {
         let mut visits = Visits::default();
         let mut passes = BTreeMap::<ClaimId, BTreeMap<Plain, RBig>>::new();
         let outcomes = self.unfolded.histories.iter().zip(chances);
@@ -157,7 +157,7 @@ impl Solving {
                 }
             }
         }
-        Step::decided(Assessment::of_passes(query, &visits, &passes), visits)
+        Ok(Step::decided(Assessment::of_passes(query, &visits, &passes)?, visits))
     }
 }
 

@@ -1,0 +1,233 @@
+//! Tallies: numbers that a loop only adds to, kept off the state once they have grown.
+//!
+//! Counting the tosses until heads makes every round a new state. So past a cap, a state keeps only
+//! the count's remainder, and each edge tells what it adds, as a reward does in a probabilistic
+//! model checker. A question that this can't answer asks for a higher cap or a finer remainder.
+
+use std::sync::Arc;
+
+use dashu_base::Gcd;
+use itertools::Itertools;
+
+use super::evaluate::{arithmetic, compare_numbers};
+use super::event::{Event, Progress, done, stop};
+use super::run::Machine;
+use super::state::{Caller, State};
+use super::value::Value;
+use crate::compile::{Instruction, Operand, Register, RoutineId, Test};
+use crate::symbolic::{Counter, Plain, Refinement};
+use crate::syntax::tree::Arithmetic;
+
+/// A tally's steps and factors are smaller, so it overflows only after about a million million
+/// rounds. No proof heeds that.
+const LARGEST_STEP: u64 = 1 << 23;
+
+/// The number `like + k × period`, for some `k` that isn't known.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tally {
+    /// Its index among the machine's counters.
+    pub(crate) counter: usize,
+    pub(crate) like: i64,
+    pub(crate) period: i64,
+    /// `k` is not negative.
+    pub(crate) is_bounded: bool,
+    pub(crate) reward: Reward,
+    /// Of the second of two tallies that have been added. No state keeps such a sum.
+    pub(crate) addend: Option<Reward>,
+}
+
+/// A tally is `scale` times the one with the index `source` in the last stored state, plus
+/// `offset`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reward {
+    pub(crate) source: Option<usize>,
+    pub(crate) scale: i64,
+    pub(crate) offset: i64,
+}
+
+impl Tally {
+    /// The least that it can be.
+    pub(crate) fn least(&self) -> Option<i64> {
+        (self.is_bounded && self.period >= 0).then_some(self.like)
+    }
+
+    fn mapped(mut self, scale: i64, offset: i64) -> Option<Self> {
+        let map = |number: i64, offset| number.checked_mul(scale)?.checked_add(offset);
+        (self.like, self.period) = (map(self.like, offset)?, map(self.period, 0)?);
+        for (own, offset) in
+            [(&mut self.reward, offset)].into_iter().chain(self.addend.as_mut().zip(Some(0)))
+        {
+            (own.scale, own.offset) = (map(own.scale, 0)?, map(own.offset, offset)?);
+            if own.scale.unsigned_abs().max(own.offset.unsigned_abs()) >= LARGEST_STEP {
+                return None;
+            }
+        }
+        Some(self)
+    }
+
+    fn plus(self, other: Self) -> Option<Self> {
+        let is_bounded = self.least().and(other.least()).is_some();
+        let period = (self.period != 0)
+            .then(|| self.period.unsigned_abs().gcd(other.period.unsigned_abs()))?;
+        let (like, addend) = (self.like.checked_add(other.like)?, Some(other.reward));
+        let sum = Self { like, period: period as i64, is_bounded, addend, ..self };
+        self.addend.or(other.addend).is_none().then_some(sum)
+    }
+
+    /// Whether every number that it can be lies on the same side of this one.
+    fn is_past(&self, number: i64) -> bool {
+        self.is_bounded && self.like.cmp(&number) as i64 * self.period.signum() > 0
+    }
+}
+
+impl Machine<'_> {
+    /// Runs the instruction at hand if it reads a tally, and gives whether it has.
+    pub(super) fn execute_on_a_tally(&mut self) -> Progress<bool> {
+        let (program, pc) = (self.program(), self.state.pc);
+        let instruction = program.instruction(pc);
+        let tally =
+            |it: &Operand| if let Value::Tally(it) = self.read(*it) { Some(**it) } else { None };
+        let Some(mut tally) = instruction.reads().iter().find_map(tally) else {
+            // A lazy sum would carry the whole count in its constant.
+            if program.counter_at(pc).is_some_and(|it| self.index_of(it).is_some()) {
+                ask!(self.force_each_operand(Value::is_lazy, None)?);
+            }
+            return done(false);
+        };
+        let mut wanted = self.counters[tally.counter];
+        let (how, left, right) = match *instruction {
+            Instruction::Copy { .. }
+            | Instruction::Keep { .. }
+            | Instruction::Call { .. }
+            | Instruction::Given { .. }
+            | Instruction::Return(_) => return done(false),
+            Instruction::Odds { claim, .. } => {
+                self.state.pc += 1;
+                return stop(Event::Tallied(claim, Vec::new(), tally.into()));
+            }
+            // The keys of a table, and then its value.
+            Instruction::List { ref items, .. }
+                if let Instruction::Odds { claim, .. } = *program.instruction(pc + 1)
+                    && program.claims[claim as usize].kind.keys().len() + 1 == items.len()
+                    && let [keys @ .., _] = &items[..]
+                    && !keys.is_empty()
+                    && !keys.iter().any(|&key| matches!(self.read(key), Value::Tally(_))) =>
+            {
+                let mut values = Vec::<Plain>::new();
+                for &key in keys {
+                    values.push(ask!(self.eval().plain(self.read(key))?));
+                }
+                self.state.pc += 2;
+                return stop(Event::Tallied(claim, values, tally.into()));
+            }
+            Instruction::Arithmetic { how, left, right, .. } => (Ok(how), left, right),
+            Instruction::Compare { how, left, right, .. }
+            | Instruction::Branch { test: Test::Compare { how, left, right }, .. } => {
+                (Err(how), left, right)
+            }
+            _ => return refine(wanted),
+        };
+        ask!(self.force_each_operand(Value::is_lazy, None)?);
+        let (number, is_first) = match (self.read(left), self.read(right)) {
+            (Value::Tally(_), &Value::Number(number)) => (number, true),
+            (&Value::Number(number), Value::Tally(_)) => (number, false),
+            (Value::Tally(one), Value::Tally(other)) if how == Ok(Arithmetic::Add) => {
+                // A question about the sum raises the lower cap.
+                let cap = |it: &Tally| self.counters[it.counter].cap;
+                let sum =
+                    if cap(one) <= cap(other) { one.plus(**other) } else { other.plus(**one) };
+                let Some(sum) = sum else { return refine(wanted) };
+                tally = sum;
+                (0, true)
+            }
+            _ => return refine(wanted),
+        };
+        let (left, right) = if is_first { (tally.like, number) } else { (number, tally.like) };
+        let mapped = |scale, offset| tally.mapped(scale, offset).map(|it| Value::Tally(it.into()));
+        let result = match how {
+            Ok(Arithmetic::Add) => mapped(1, number),
+            Ok(Arithmetic::Subtract) if is_first => mapped(1, number.saturating_neg()),
+            Ok(Arithmetic::Subtract) => mapped(-1, number),
+            Ok(Arithmetic::Multiply) => mapped(number, 0),
+            Ok(Arithmetic::Modulo) if is_first && (1..LARGEST_STEP as i64).contains(&number) => {
+                let lacking = number / tally.period.unsigned_abs().gcd(number as u64) as i64;
+                if lacking > 1 {
+                    wanted.modulus = wanted.modulus.saturating_mul(lacking);
+                    return stop(Event::Refine(Refinement::Counter(wanted)));
+                }
+                Some(Value::Number(arithmetic(Arithmetic::Modulo, left, right)?))
+            }
+            Err(how) if tally.is_past(number) => compare_numbers(how, left, right).map(Value::Bool),
+            Err(_) => {
+                let gap = number.abs_diff(tally.like) / tally.period.unsigned_abs().max(1);
+                wanted.cap = wanted.cap.max((wanted.cap + 1).saturating_add_unsigned(gap) / 2);
+                None
+            }
+            Ok(_) => None,
+        };
+        self.state.pc = match (result, instruction) {
+            (None, _) => return refine(wanted),
+            (Some(result), &Instruction::Branch { when, target, .. }) => {
+                if result.truth()? == when { target } else { pc + 1 }
+            }
+            (Some(result), _) => {
+                self.register(instruction.overwrites().expect("it has a result")).put(result);
+                pc + 1
+            }
+        };
+        done(true)
+    }
+
+    /// Leaves of each counter what a state keeps.
+    pub(super) fn abstract_counters(&mut self) -> Progress<()> {
+        let (mut live, frames) = (Vec::new(), self.state.frames().collect_vec());
+        let running = Caller { pc: self.state.pc, base: self.state.base };
+        State::each_live_register(&self.state.callers, running, self.program(), |it| live.push(it));
+        for index in live {
+            let Caller { pc, base } = frames[frames.partition_point(|it| it.base <= index) - 1];
+            let own = self.index_of((self.program().site(pc).routine, (index - base) as Register));
+            let tally = match (&self.state.registers[index], own) {
+                (Value::Tally(tally), _) => **tally,
+                (&Value::Number(like), Some(counter))
+                    if (self.counters[counter].cap as u64 + 1..LARGEST_STEP)
+                        .contains(&like.unsigned_abs()) =>
+                {
+                    let reward = Reward { source: None, scale: 0, offset: like };
+                    Tally { counter, like, period: 0, is_bounded: true, reward, addend: None }
+                }
+                _ => continue,
+            };
+            let counter @ Counter { cap, modulus, .. } = self.counters[tally.counter];
+            // What a loop multiplies may soon overflow, and may have no mean.
+            if tally.reward.source.is_some() && tally.reward.scale != 1 || tally.addend.is_some() {
+                return refine(counter);
+            }
+            let is_bounded = tally.least().is_some_and(|least| least > cap);
+            let first = if is_bounded { cap + 1 } else { 0 };
+            let like = first + (tally.like - first).rem_euclid(modulus);
+            let tally = Tally { like, period: modulus, is_bounded, ..tally };
+            self.state.registers[index] = Value::Tally(Arc::new(tally));
+        }
+        done(())
+    }
+
+    /// Of the tallies of the state at hand, in their order.
+    pub(crate) fn rewards(&self) -> Box<[Reward]> {
+        let mut rewards = Vec::new();
+        if !self.counters.is_empty() {
+            self.state.each_live_value(self.program(), |value| {
+                rewards.extend(if let Value::Tally(it) = value { Some(it.reward) } else { None })
+            });
+        }
+        rewards.into()
+    }
+
+    fn index_of(&self, register: (RoutineId, Register)) -> Option<usize> {
+        self.counters.iter().position(|it| it.register == register)
+    }
+}
+
+/// Asks for a higher cap.
+fn refine<T>(counter: Counter) -> Progress<T> {
+    stop(Event::Refine(counter.raised()))
+}
