@@ -205,7 +205,7 @@ impl Decoding<'_> {
         let arrangements = match tag {
             tag::LIST => {
                 let size = self.input.size();
-                return List::already_bounded(self.entries(size));
+                return List::of_few(self.entries(size).into_iter());
             }
             tag::RANGE => {
                 return List::counting(self.input.signed(), self.input.signed(), self.input.size());

@@ -24,6 +24,7 @@ mod instruction;
 mod liveness;
 mod loops;
 mod moves;
+mod optimising;
 mod outline;
 mod program;
 mod routines;
@@ -37,6 +38,7 @@ pub(crate) use instruction::{
     Cards, ClaimId, Decision, End, Instruction, Move, Operand, Pc, Positions, Purpose, Register,
     Test, Walking,
 };
+pub(crate) use optimising::Op;
 pub(crate) use outline::Outline;
 pub(crate) use program::{
     ClaimKind, Comparand, Compared, Constant, EntryPoint, Evidence, Program, Region, RegionKind,

@@ -7,10 +7,9 @@ use std::ops::ControlFlow::{self, Continue};
 
 use super::fault::{Fallible, Fault};
 use super::fork::Fork;
-use super::tallies::Tally;
 use crate::compile::ClaimId;
 use crate::outcome::Shown;
-use crate::symbolic::{CaseSplit, Lookup, Plain, Question, Refinement, Reveal, Wanted};
+use crate::symbolic::{CaseSplit, Lookup, Plain, Question, Refinement, Reveal, Tally, Wanted};
 
 #[derive(Debug)]
 pub(crate) enum Event {

@@ -5,16 +5,15 @@ use std::mem;
 use smallvec::SmallVec;
 
 use super::context::Operation;
-use super::evaluate::{Steadiness, arithmetic};
+use super::evaluate::Steadiness;
 use super::event::{Event, Progress, done, stop};
 use super::fault::{Fallible, fault, too_large};
 use super::run::Machine;
-use super::value::{Contents, List, Value};
+use super::value::{List, Value};
 use crate::base::limits;
 use crate::base::tuning::Mechanisms;
-use crate::cards::Face;
 use crate::compile::{
-    ClaimId, ClaimKind, Feature, Fold, Function, Instruction, Operand, Pc, Register, Test, Walking,
+    ClaimId, ClaimKind, Fold, Function, Instruction, Operand, Pc, Register, Test,
 };
 use crate::diagnostic::Code;
 use crate::outcome::ChoiceKind;
@@ -27,13 +26,14 @@ const ROUNDS_BETWEEN_STOPS: usize = 4;
 impl Machine<'_> {
     #[inline(never)]
     pub(super) fn execute_all(&mut self) -> Progress<()> {
-        while !self.counters.is_empty() {
+        while !(self.is_optimised && self.counters.is_empty()) {
             ask!(self.execute_one()?);
         }
-        let (code, mut pc) = (&self.context.program.code[..], self.state.pc);
+        let code = &self.context.program.code[..];
         loop {
-            pc = ask!(self.execute(&code[pc as usize], pc + 1)?);
-            self.state.pc = pc;
+            let steps = self.run_quickly();
+            self.context.spend(steps)?;
+            self.state.pc = ask!(self.execute(&code[self.state.pc as usize], self.state.pc + 1)?);
         }
     }
 
@@ -47,75 +47,13 @@ impl Machine<'_> {
         done(())
     }
 
-    /// The instructions that tight loops are made of, on the values that those mostly have. The
-    /// rest is kept out of line, so that this stays small. Gives the instruction to run next.
-    #[inline(always)]
+    /// Gives the instruction to run next.
+    #[inline(never)]
     fn execute(&mut self, instruction: &Instruction, next: Pc) -> Progress<Pc> {
+        ask!(self.force_operands(instruction)?);
         let eval = self.eval();
         match *instruction {
             Instruction::Copy { to, from } => self.copy(from, self.state.base + to as usize),
-            Instruction::Keep { to, from } if !eval.read(from).holds_piles() => {
-                if from != Operand::Register(to) {
-                    self.copy(from, self.state.base + to as usize);
-                }
-            }
-            Instruction::Arithmetic { to, how, left, right }
-                if let (&Value::Number(left), &Value::Number(right)) =
-                    (eval.read(left), eval.read(right)) =>
-            {
-                let result = arithmetic(how, left, right)?;
-                self.register(to).set_number(result);
-            }
-            Instruction::Compare { to, how, left, right }
-                if let Some(truth) = eval.fast_compare(how, eval.read(left), eval.read(right)) =>
-            {
-                self.register(to).put(Value::Bool(truth));
-            }
-            Instruction::Index { to, list, index }
-                if let Some(card) = eval.fast_card_at(list, index) =>
-            {
-                self.register(to).set_card(card);
-            }
-            Instruction::Index { to, list, index }
-                if let Some(entry) = eval.fast_entry_at(list, index) =>
-            {
-                self.register(to).put(entry);
-            }
-            Instruction::Look { to, feature: Feature::Value, of }
-                if let Some(face) = eval.known_face(eval.read(of))
-                    && !face.is_word() =>
-            {
-                self.register(to).set_number(face.value());
-            }
-            Instruction::Look { to, feature: Feature::Suit, of }
-                if let Some(suit) = eval.known_face(eval.read(of)).and_then(Face::suit) =>
-            {
-                self.register(to).put(Value::Suit(suit));
-            }
-            Instruction::Look { to, feature: Feature::Colour, of }
-                if let Some(colour) = eval.known_face(eval.read(of)).and_then(Face::colour) =>
-            {
-                self.register(to).put(Value::Colour(colour));
-            }
-            Instruction::Function { to, function, ref arguments }
-                if let Some(number) = eval.fast_function(function, arguments) =>
-            {
-                self.register(to).set_number(number);
-            }
-            Instruction::Walk { to, list, walking }
-                if let Value::List(list) = eval.read(list)
-                    && (walking >= Walking::AnyOrder || !self.state.pack.has_pools()) =>
-            {
-                let walk = Value::Walk(list.clone(), 0);
-                self.register(to).put(walk);
-                return self.pause_at_loop_entry(next);
-            }
-            Instruction::Feed { total, fold: Fold::List | Fold::Sort, entry, .. }
-                if !matches!(eval.read(entry), Value::Arranged(..)) =>
-            {
-                let entry = eval.read(entry).copied();
-                self.register(total).push(entry)?;
-            }
             Instruction::Jump { target } => {
                 self.context.spend(Self::STEPS_PER_JUMP)?;
                 // The end of a round does the work of the loop's head, which saves a step.
@@ -137,16 +75,9 @@ impl Machine<'_> {
             Instruction::Branch { test, when, target } => {
                 let truth = match test {
                     Test::IsTrue(value) => ask!(eval.truth(eval.read(value))?),
-                    Test::Compare { how, left, right } => match (eval.read(left), eval.read(right))
-                    {
-                        (left, right) if let Some(truth) = eval.fast_compare(how, left, right) => {
-                            truth
-                        }
-                        _ => {
-                            ask!(self.force_operands(instruction)?);
-                            ask!(self.eval().test(how, self.read(left), self.read(right))?)
-                        }
-                    },
+                    Test::Compare { how, left, right } => {
+                        ask!(eval.test(how, eval.read(left), eval.read(right))?)
+                    }
                 };
                 return done(if truth == when { target } else { next });
             }
@@ -160,19 +91,8 @@ impl Machine<'_> {
             Instruction::Visit => self.visited.insert(self.state.pc as usize),
             Instruction::Move(ref action) => {
                 self.context.spend(4 + self.state.pack.laid / 256)?;
-                ask!(self.force_operands(instruction)?);
                 ask!(self.mover().make(action)?);
             }
-            _ => return self.execute_any(instruction, next),
-        }
-        done(next)
-    }
-
-    #[inline(never)]
-    fn execute_any(&mut self, instruction: &Instruction, next: Pc) -> Progress<Pc> {
-        ask!(self.force_operands(instruction)?);
-        let eval = self.eval();
-        match *instruction {
             Instruction::Given { parameter, target } => {
                 return done(if matches!(self.register(parameter), Value::Nothing) {
                     next
@@ -390,18 +310,8 @@ impl Machine<'_> {
             return Err(too_large("this loop", u32::MAX, "rounds"));
         }
         *taken += 1;
-        match list.contents() {
-            Contents::Built(entries) if let Value::Card(card) = entries[index] => {
-                self.register(to).set_card(card)
-            }
-            Contents::Built(entries) if let Value::Number(number) = entries[index] => {
-                self.register(to).set_number(number)
-            }
-            _ => {
-                let entry = list.get(index);
-                self.register(to).put(entry);
-            }
-        }
+        let entry = list.get(index);
+        self.register(to).put(entry);
         Ok(true)
     }
 

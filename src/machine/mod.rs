@@ -6,6 +6,7 @@
 //! | `evaluate` | What expressions mean. It only reads the state. |
 //! | `moves` | What moves do to the table |
 //! | `run`, `execute`, `calls`, `demand` | The step loop, which stops with an [`Event`] |
+//! | `quick` | Its commonest cases, in a loop of their own |
 //! | `tabulating` | Tables of whole expressions, in place of forks |
 //! | `tallies` | Counts that have grown too large to store |
 //! | `inspect` | What a driver may read of a machine that has stopped |
@@ -26,11 +27,11 @@ mod execute;
 mod fault;
 mod fork;
 mod inspect;
-
 mod moves;
 mod pickup_ends;
 #[cfg(test)]
 mod portrait;
+mod quick;
 mod rule;
 mod run;
 mod snapshot;
@@ -48,9 +49,9 @@ pub(crate) use rule::{Otherwise, Rule, Situation};
 pub(crate) use run::Machine;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use state::{Caller, State};
-pub(crate) use tallies::{Reward, Tally};
 pub(crate) use value::{Arrangement, Contents, List, Value};
 
 pub(crate) use crate::symbolic::{
-    CaseSplit, Counter, PartialStack, Pick, Plain, Probability, Refinement, Reveal, Wanted,
+    CaseSplit, Counter, PartialStack, Pick, Plain, Probability, Refinement, Reveal, Reward, Tally,
+    Wanted,
 };

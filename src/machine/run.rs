@@ -17,6 +17,7 @@ use super::value::Value;
 use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
 use crate::base::tuning::{Mechanisms, Tuning};
+use crate::cards::Face;
 use crate::cards::table::{CardId, Packet, PileId};
 use crate::compile::{EntryPoint, Operand, Pc, Program, Purpose, Register};
 use crate::symbolic::{AttributeId, Counter, Knowledge, Loss, Pick, Refinement, Tabulated};
@@ -32,6 +33,8 @@ pub(crate) struct Machine<'a> {
     /// The heads of the `for` and `repeat N` loops at which it stops every few rounds, with
     /// [`Event::Round`], so that performances can merge there. An outermost one stops on entry too.
     pub(crate) stops_at: FixedBitSet,
+    /// It runs the program's quick forms wherever it can.
+    pub(crate) is_optimised: bool,
     /// The registers whose numbers may become tallies.
     pub(crate) counters: Vec<Counter>,
     pub(super) context: Context<'a>,
@@ -43,16 +46,28 @@ pub(crate) struct Machine<'a> {
     pub(super) aside: Option<(usize, Pc)>,
     pub(super) last_mixed: Packet,
     /// By routine.
-    pub(super) formulas: Vec<FormulaMemo>,
+    pub(super) memos: Vec<RoutineMemo>,
 }
 
-/// What has been worked out of a routine that is a formula.
+/// What a machine has found out about a routine.
 #[derive(Default)]
-pub(super) struct FormulaMemo {
-    /// Each with the table of its argument.
+pub(super) struct RoutineMemo {
+    /// If it is a formula, its tables, each with that of its argument.
     pub(super) tables: Vec<(AttributeId, Tabulated)>,
     /// By the code of a playing face.
     pub(super) numbers: Vec<Option<i64>>,
+    /// It grows when a run in line has to be dropped, and falls with each call.
+    pub(super) misses: u32,
+}
+
+impl RoutineMemo {
+    pub(super) const MOST_MISSES: u32 = 1024;
+
+    /// The number that a formula has given before for this face.
+    #[inline(always)]
+    pub(super) fn recall(&self, face: Face) -> Option<i64> {
+        *self.numbers.get(face.code() as usize)?
+    }
 }
 
 impl<'a> Machine<'a> {
@@ -75,13 +90,14 @@ impl<'a> Machine<'a> {
             visited: FixedBitSet::with_capacity(program.code.len()),
             outermost_round: None,
             stops_at: FixedBitSet::new(),
+            is_optimised: true,
             counters: Vec::new(),
             context: Context::new(executable, plan, mode, budget),
             answer: None,
             rounds: 0,
             aside: None,
             last_mixed: Packet::whole(PileId::DECK),
-            formulas: Vec::new(),
+            memos: Vec::new(),
         }
     }
 
@@ -101,6 +117,7 @@ impl<'a> Machine<'a> {
     /// Sets which reductions it may use. At first it has none.
     pub(crate) fn allow(&mut self, reductions: Mechanisms, tuning: &'a Tuning) {
         (self.context.inquirer.allowed, self.context.inquirer.tuning) = (reductions, tuning);
+        self.is_optimised = self.context.inquirer.uses(Mechanisms::OPTIMISING);
     }
 
     #[inline]

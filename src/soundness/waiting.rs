@@ -42,7 +42,9 @@ fn agree(tallied: &Odds, listed: &Odds) -> bool {
     own.len() == other.len()
         && own.iter().zip(other).all(|(own, other)| (own - other).abs() < 1e-5)
         && listed.outcomes.starts_with(&tallied.outcomes)
-        && (tallied.is_average || shown + tallied.rest.clone().unwrap_or_default() == RBig::ONE)
+        && (tallied.outcomes.is_empty() == listed.outcomes.is_empty() || tallied.is_average)
+        && (tallied.outcomes.is_empty()
+            || shown + tallied.rest.clone().unwrap_or_default() == RBig::ONE)
 }
 
 fn waiting_script(generator: &mut Generator) -> String {

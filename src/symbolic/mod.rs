@@ -39,6 +39,7 @@ mod selection;
 mod sides;
 mod stretches;
 mod sum;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod whole_pools;
@@ -60,3 +61,4 @@ pub(crate) use reveal::Reveal;
 pub(crate) use seeking::Sought;
 
 pub(crate) use sum::{Joint, Linear, Residue, Sum, Term};
+pub(crate) use tally::{LARGEST_STEP, Reward, Tally};

@@ -35,9 +35,9 @@ impl Probability {
 
     /// That an overhand shuffle's next packet has `taken` of the `cards` that are left.
     pub(crate) fn of_overhand_packet(cards: usize, taken: usize) -> Self {
-        let (odds, gaps) = (UBig::from(Self::GAPS_TO_A_BREAK), cards - 1);
-        let unbroken = (&odds - 1_u8).pow(taken - 1);
-        Self::new(unbroken * odds.pow(gaps.saturating_sub(taken)), odds.pow(gaps))
+        let odds = UBig::from(Self::GAPS_TO_A_BREAK);
+        // The last packet needs no break after it.
+        Self::new((&odds - 1_u8).pow(taken - 1), odds.pow(taken.min(cards - 1)))
     }
 
     /// That a binomial cut of `cards` takes `taken`.

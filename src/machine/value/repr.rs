@@ -7,8 +7,7 @@ use smallvec::SmallVec;
 
 use crate::cards::table::{CardId, PileId};
 use crate::cards::{Colour, Face, Suit};
-use crate::machine::tallies::Tally;
-use crate::symbolic::{Sum, Term};
+use crate::symbolic::{Sum, Tally, Term};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Value {
@@ -55,7 +54,7 @@ pub(crate) enum Arrangement {
 
 /// Shared until it is changed. Ranges, combinations and permutations are never built.
 #[derive(Clone, Debug)]
-pub(crate) struct List(pub(super) Arc<Inner>);
+pub(crate) struct List(pub(super) triomphe::Arc<Inner>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Inner {
@@ -147,7 +146,17 @@ impl Value {
 
     #[inline(never)]
     fn replace_with(&mut self, new: impl FnOnce() -> Self) {
-        *self = new();
+        mem::replace(self, new()).release();
+    }
+
+    /// Drops it, but keeps the room of a list that nothing else holds for the next one.
+    #[inline(always)]
+    pub(super) fn release(self) {
+        match self {
+            Self::List(list) | Self::Walk(list, _) => list.release(),
+            Self::Number(_) | Self::Card(_) => mem::forget(self),
+            _ => {}
+        }
     }
 
     /// Whether it is, or holds, a card of the table or a pile.

@@ -128,9 +128,7 @@ impl Tail {
             odds.outcomes.clear();
             return Ok(());
         }
-        let Some(least) = self.tallies.iter().map(|it| it.0).min().flatten() else {
-            return Err(Stop::GaveUp("a count has no least value"));
-        };
+        let least = self.tallies.iter().map(|it| it.0).min().flatten().unwrap_or(i64::MIN);
         let (mut rest, small) = (RBig::ONE, RBig::ONE / RBig::from(1_000_000));
         for (index, (_, chance)) in numbers.iter().take_while(|it| it.0 < least).enumerate() {
             rest -= chance;
