@@ -12,16 +12,13 @@ const INTRODUCTION: &str = "\
 by `PATTER_REWRITE_DOCS=1 cargo test`. -->
 # The library
 
-Every script can use these names, and `:help NAME` shows each in the REPL. \
-A name of your own hides one of these, and so does a pile.
-The statements are in [The language](language.md).
+Every script can use these names, unless a name or pile of its own hides one. \
+`:help NAME` shows each in the REPL.
 
-The [moves](#moves), [library functions](#library-functions) and [sets of cards](#sets-of-cards) \
-are written in Patter, in
+All before the [built-in functions](#built-in-functions) and [stacks](#stacks) is written in Patter, in
 [scripts/library](../scripts/library). A move's `p = deck` means that it works on \
 `deck` unless you give it another
-pile: `milk`, or `milk(packet)`. Then come the \
-[built-in functions](#built-in-functions) and the [stacks](#stacks).
+pile: `milk`, or `milk(packet)`.
 ";
 
 fn entry(topic: &Topic) -> String {
