@@ -68,7 +68,8 @@ impl Figures {
         for row in &table.rows {
             let own = &row.odds;
             let chances = own.outcomes.iter().map(|(value, it)| (&**value, Figure::of_chance(it)));
-            let rest = own.rest.clone().map(|it| ("more", Figure::of_chance(&Chance::Exact(it))));
+            let rest = own.rest.clone().map(|it| Figure::of_chance(&Chance::Exact(it)));
+            let rest = rest.map(|rest| ("more", Figure { size: None, ..rest }));
             let mean = Figure::of_mean(own).filter(|_| odds.mean.is_some() && has_a_spread);
             let deviation = mean.as_ref().and_then(|it| it.deviation).map(Figure::summary);
             let mean = mean.map(|mean| ("average", Figure { size: None, deviation: None, ..mean }));
@@ -80,6 +81,18 @@ impl Figures {
         let values = values.into_iter().map(str::to_owned).collect();
         axes.push(Column { words: table.subject.clone(), values });
         Self { measure, axes, entries }
+    }
+
+    /// Of a question without `for each`.
+    #[cfg(any(feature = "cli", feature = "playground"))]
+    pub(super) fn of_outcomes(odds: &Odds) -> Self {
+        let values = odds.outcomes.iter().map(|(value, _)| value.clone()).collect();
+        let chances = odds.outcomes.iter().map(|(_, chance)| Figure::of_chance(chance));
+        Self {
+            measure: Measure::Outcomes,
+            axes: vec![Column { words: "outcome".to_owned(), values }],
+            entries: chances.enumerate().map(|(index, figure)| (vec![index], figure)).collect(),
+        }
     }
 
     pub(super) fn values_at<'a>(&'a self, place: &[usize]) -> impl Iterator<Item = &'a str> {

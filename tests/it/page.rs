@@ -107,9 +107,34 @@ fn odds_are_bars_and_cribs_are_cards() {
         "deck 4\ncut anywhere\nodds value(deck[1]) == 2\ndeduce deck[1] from deck[-1]",
         0,
     );
-    assert_eq!(texts(&page, "<td class=\"percentage\">"), ["66.67%", "33.33%"]);
+    assert_eq!(texts(&page, "<td class=\"rounded\">"), ["66.67%", "33.33%"]);
     assert!(page.contains("width: 100.00%") && page.contains("width: 50.00%"));
     assert_eq!(texts(&page, "<td class=\"answer\">"), ["2", "3", "4"]);
+}
+
+#[test]
+fn a_table_over_a_number_is_a_curve_through_its_figures() {
+    let page = page("check", "choose n in [1, 2, 5]; choose k in 1..n; odds k == 1 for each n", 0);
+    assert!(page.contains("d=\"M2.38 0.00L26.19 50.00L97.62 80.00\""), "{page}");
+    assert_eq!(texts(&page, "<p class=\"axis-title\">"), ["chance"]);
+    assert_eq!(texts(&page, "<p class=\"axis-title across\">"), ["n"]);
+    assert_eq!(texts(&page, "<td class=\"rounded\">"), ["100%", "50.00%", "20.00%"]);
+}
+
+#[test]
+fn an_average_has_its_own_heading_and_its_answer_first() {
+    let page = page("check", "choose n in 1..49; odds n == 1; average n", 0);
+    let parts = ["<h2>Averages", "\"mean\">25<", "about 14.1421", "class=\"plot", "<h2>Odds"];
+    assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
+}
+
+#[test]
+fn a_table_of_words_stays_text_and_a_huge_one_stays_small() {
+    let script = "choose w in [\"<i>\", \"b\"]; choose n in 1..2; odds n == 1 for each n, w\n\
+        odds n for each w; for k in 1..6000 { average k for each k }";
+    let page = page("check", script, 0);
+    assert!(!page.contains("<i>") && page.len() < 1_000_000, "{} bytes", page.len());
+    assert!(page.contains("5,600 outcomes left out") && page.contains("too large for this page"));
 }
 
 #[test]

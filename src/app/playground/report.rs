@@ -113,10 +113,12 @@ fn of_document(mut document: Document, verdict: Verdict, must_fail: bool, outcom
     if must_fail {
         document.expect_failure(verdict);
     }
+    let page = document.to_string();
+    document.offer_any_spreadsheet();
     json!({
         "verdict": verdict.name(),
         "report": document.as_report().to_string(),
-        "page": document.to_string(),
+        "page": page,
         "outcome": outcome,
     })
 }

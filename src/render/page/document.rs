@@ -25,6 +25,7 @@ const STYLE: &str = concat!(
     include_str!("style/player.css"),
     include_str!("style/sheet.css"),
     include_str!("style/findings.css"),
+    include_str!("style/chart.css"),
     include_str!("style/print.css"),
 );
 
@@ -105,6 +106,12 @@ impl Document {
     /// In a staged routine's notes, the cribs follow the method.
     fn is_notes(&self) -> bool {
         self.verdict.is_none() && self.step_lists.iter().any(|list| list.effect.is_some())
+    }
+
+    /// Offers the spreadsheet however large it is, for a report that is not to be saved.
+    #[cfg(feature = "playground")]
+    pub(crate) fn offer_any_spreadsheet(&mut self) {
+        self.findings.offers_spreadsheet = true;
     }
 
     /// Tells the verdict on a test that is marked `fails`, in place of that on its routine.

@@ -1,22 +1,23 @@
 //! What a check found, cut to fit a page: problems, look-alikes, odds, cribs, ways and solutions.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::chart::Chart;
 use super::picture::Picture;
 use super::problem::Problem;
 use super::quota::{FINDING_BYTES, Quota, Truncated};
 use crate::cards::{CardView, PileView, TableView};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{
-    Chance, Choice, ChoiceKind, Crib, LookAlikes, Odds, Performance, Proof, RuleTable, Solution,
-    SoughtStack, Verdict, Witness,
+    Choice, ChoiceKind, Crib, LookAlikes, Performance, Proof, RuleTable, Solution, SoughtStack,
+    Verdict, Witness,
 };
-use crate::render::chance::range;
 use crate::render::choices::mix_in_words;
-use crate::render::mean::mean_in_words;
 use crate::render::rule_card::{RuleCard, side_by_side};
-use crate::render::{grouped, in_words, percentage};
+use crate::render::{in_words, spreadsheet};
 
-/// A figure that is longer gets a line of its own, under its bar.
-const LONGEST_FIGURE: usize = 24;
+/// In Base64. A page offers no larger spreadsheet.
+const SPREADSHEET_BYTES: usize = 350_000;
 /// In characters. The page's script deals a grid's columns onto a few cards if one is too narrow.
 const WIDEST_GRID: usize = 200;
 
@@ -26,6 +27,9 @@ pub(super) struct Results {
     pub(super) choices: Truncated<String>,
     pub(super) twins: Option<LookAlikePair>,
     pub(super) charts: Truncated<Chart>,
+    /// The figures of all the charts, as CSV in Base64.
+    pub(super) spreadsheet: String,
+    pub(super) offers_spreadsheet: bool,
     pub(super) cribs: Truncated<PocketCard>,
     pub(super) ways: Truncated<WitnessSection>,
     pub(super) solutions: Truncated<SolutionSection>,
@@ -40,28 +44,14 @@ pub(super) struct LookAlikePair {
     pub(super) clues: Truncated<(String, String)>,
 }
 
-pub(super) struct Chart {
-    pub(super) statement: String,
-    pub(super) bars: Truncated<Bar>,
-    /// Empty unless the outcomes are numbers.
-    pub(super) mean: String,
-}
-
-pub(super) struct Bar {
-    pub(super) value: String,
-    /// As a percentage of the chart's longest.
-    pub(super) length: f64,
-    pub(super) percentage: String,
-    /// A fraction, or a sample's count and interval.
-    pub(super) figure: String,
-}
-
 pub(super) struct PocketCard {
     /// What a grid decides, which its titles don't say.
     pub(super) subject: Option<String>,
     pub(super) clues: Vec<String>,
     pub(super) targets: Vec<String>,
     pub(super) rows: Truncated<(Vec<String>, Vec<String>)>,
+    /// The rows after so many can't win.
+    pub(super) hopeful: usize,
 }
 
 pub(super) struct WitnessSection {
@@ -81,6 +71,10 @@ pub(super) struct StackPicture {
 }
 
 impl Results {
+    pub(super) fn has_charts(&self, of_averages: bool) -> bool {
+        self.charts.kept.iter().any(|chart| chart.is_average == of_averages)
+    }
+
     pub(super) fn of_performance(
         performance: &Performance,
         cribs: &[Crib],
@@ -104,7 +98,7 @@ impl Results {
         let found = proof.solutions.as_ref().map_or(&[][..], |solutions| &solutions.found);
         let choices =
             counterexample.filter(|_| look_alikes.is_none()).map_or(&[][..], |one| &one.choices);
-        let odds = proof.odds.iter().chain(proof.sample.iter().flat_map(|sample| &sample.odds));
+        let spreadsheet = BASE64_STANDARD.encode(spreadsheet(proof, sources));
         let mut performances = Quota(FINDING_BYTES);
         Self {
             problems: problems(&proof.diagnostics, !has_steps, sources),
@@ -115,7 +109,9 @@ impl Results {
                 WitnessSection::new(quota, witness, sources)
             }),
             charts: Quota(FINDING_BYTES)
-                .fit(&odds.collect::<Vec<_>>(), |quota, odds| Chart::new(quota, odds, sources)),
+                .fit(&proof.odds_and_estimates(), |quota, odds| Chart::new(quota, odds, sources)),
+            offers_spreadsheet: spreadsheet.len() <= SPREADSHEET_BYTES,
+            spreadsheet,
             cribs: pocket_cards(&proof.cribs, &proof.rules),
             solutions: Quota(FINDING_BYTES).fit(found, SolutionSection::new),
             maybe_more: proof.solutions.as_ref().is_some_and(|solutions| !solutions.complete),
@@ -152,40 +148,6 @@ impl LookAlikePair {
     }
 }
 
-impl Chart {
-    fn new(quota: &mut Quota, odds: &Odds, sources: &Sources) -> Self {
-        let greatest = odds
-            .outcomes
-            .iter()
-            .map(|(_, chance)| chance.decimal())
-            .fold(f64::MIN_POSITIVE, f64::max);
-        let statement = quota.text(sources.text(odds.span));
-        let bars = quota.fit(&odds.with_rest(), |quota, (value, chance)| Bar {
-            value: quota.text(value),
-            length: 100.0 * chance.decimal() / greatest,
-            percentage: percentage(chance),
-            figure: quota.text(&figure(chance)),
-        });
-        let mean = odds.mean.as_ref().map(|mean| quota.text(&mean_in_words(mean)));
-        Self { statement, bars, mean: mean.unwrap_or_default() }
-    }
-}
-
-impl Bar {
-    pub(super) fn has_long_figure(&self) -> bool {
-        self.figure.len() > LONGEST_FIGURE
-    }
-}
-
-fn figure(chance: &Chance) -> String {
-    match (chance, range(chance)) {
-        (&Chance::Sampled { hits, passes, .. }, Some(range)) => {
-            format!("{} of {} (95% interval: {range})", grouped(hits), grouped(passes))
-        }
-        _ => chance.ratio().to_string(),
-    }
-}
-
 fn pocket_cards(cribs: &[Crib], rules: &[RuleTable]) -> Truncated<PocketCard> {
     let cards = side_by_side(rules).into_iter().map(|rules| RuleCard::of(&rules, WIDEST_GRID));
     let cards: Vec<_> = cards.chain(cribs.iter().map(RuleCard::of_crib)).collect();
@@ -202,7 +164,8 @@ impl PocketCard {
         let rows = quota.fit(&card.rows, |quota, (values, answers)| {
             (texts(quota, values, clues.len()), texts(quota, answers, targets.len()))
         });
-        Self { subject: card.subject.as_ref().map(|it| quota.text(it)), clues, targets, rows }
+        let subject = card.subject.as_ref().map(|it| quota.text(it));
+        Self { subject, clues, targets, rows, hopeful: card.rows.len() - card.hopeless }
     }
 }
 

@@ -4,6 +4,7 @@
 //! only draws and moves the cards, so nothing that a routine says is ever read as markup or code.
 
 mod artwork;
+mod chart;
 mod document;
 #[cfg(feature = "playground")]
 mod embedding;
@@ -13,6 +14,7 @@ mod heading;
 mod listing;
 mod notes;
 mod picture;
+mod plot;
 mod problem;
 mod public;
 mod quota;

@@ -22,6 +22,12 @@ pub(super) struct Truncated<T> {
     pub(super) left_out: usize,
 }
 
+impl<T> Default for Truncated<T> {
+    fn default() -> Self {
+        Self { kept: Vec::new(), left_out: 0 }
+    }
+}
+
 /// The bytes that are left of a share.
 pub(super) struct Quota(pub(super) usize);
 

@@ -161,6 +161,17 @@ fn verdicts_stand_beside_the_claims_and_follow_the_edits() {
 }
 
 #[test]
+fn a_table_is_summed_up_beside_its_line_and_whole_on_hover() {
+    let mut editor = Editor::new();
+    editor.open(MINE, "for n in 1..2 {\nchoose k in 1..n\nodds k == 1 for each n\naverage n\n}");
+    assert_eq!(
+        each(&editor.ask("inlayHint", MINE, ""), "label"),
+        ["→ 1: 100%; 2: 50.00%", "→ 3/2 = 1.5, pooling several visits"]
+    );
+    assert!(editor.ask("hover", MINE, "odds").to_string().contains("2  1/2"));
+}
+
+#[test]
 fn endless_work_holds_nothing_up_and_is_cancelled() {
     let mut editor = Editor::new();
     editor.open(MINE, &format!("{ENDLESS}\nflip\nassert size(deck) == 52"));

@@ -193,6 +193,12 @@ fn questions_are_answered_at_once_and_once_only() {
 }
 
 #[test]
+fn a_table_is_answered_at_once_even_in_a_loop() {
+    let output = piped("deck 6\nfor m in 1..2 { riffle; odds value(deck[1]) == 1 for each m }\n");
+    assert!(output.stdout.contains("2  325/1024"), "{output:?}");
+}
+
+#[test]
 fn a_false_deduction_does_not_stand() {
     let output = piped("deck 4\nshuffle\ndeduce deck[1] from deck[2]\n:check\n");
     assert_eq!(output.status, 1);
