@@ -15,7 +15,8 @@ by `PATTER_REWRITE_DOCS=1 cargo test`. -->
 Every script can use these names, unless a name or pile of its own hides one. \
 `:help NAME` shows each in the REPL.
 
-All before the [built-in functions](#built-in-functions) and [stacks](#stacks) is written in Patter, in
+All before the [built-in functions](#built-in-functions) and [stacks](#stacks) \
+is written in Patter, in
 [scripts/library](../scripts/library). A move's `p = deck` means that it works on \
 `deck` unless you give it another
 pile: `milk`, or `milk(packet)`.

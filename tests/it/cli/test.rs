@@ -111,5 +111,7 @@ fn many_tests_mean_what_each_does_alone() {
     let output = folder.patter(&["test", "--set", "j=3"]);
     assert!(output.stdout.ends_with("71 passed, 1 failed\n"), "{output:?}");
     let replay = output.stdout.lines().find_map(|it| it.trim().strip_prefix("patter ")).unwrap();
-    assert_eq!(folder.patter(&replay.split(' ').collect::<Vec<_>>()).status, 1, "{replay}");
+    let words = shlex::split(replay).unwrap();
+    let words: Vec<_> = words.iter().map(String::as_str).collect();
+    assert_eq!(folder.patter(&words).status, 1, "{replay}");
 }
