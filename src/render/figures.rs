@@ -64,14 +64,23 @@ impl Figures {
         }
         let all = [odds].into_iter().chain(table.rows.iter().map(|row| &row.odds));
         let mut values: IndexSet<_> = all.flat_map(|it| &it.outcomes).map(|it| &*it.0).collect();
+        let listed = values.clone();
         let has_a_spread = table.rows.iter().any(|row| row.odds.outcomes.len() > 1);
         for row in &table.rows {
             let own = &row.odds;
             let chances = own.outcomes.iter().map(|(value, it)| (&**value, Figure::of_chance(it)));
             let rest = own.rest.clone().map(|it| Figure::of_chance(&Chance::Exact(it)));
             let rest = rest.map(|rest| ("more", Figure { size: None, ..rest }));
+            // Another row may list values that are in the rest of this one.
+            let last = own.rest.as_ref().and(own.outcomes.last());
+            let later =
+                last.and_then(|it| listed.get_index_of(&*it.0)).map_or(listed.len(), |it| it + 1);
+            let unlisted =
+                listed[later..].iter().map(|&value| (value, Figure::summary("…".to_owned())));
+            let chances = chances.chain(unlisted);
             let mean = Figure::of_mean(own).filter(|_| odds.mean.is_some() && has_a_spread);
-            let deviation = mean.as_ref().and_then(|it| it.deviation).map(Figure::summary);
+            let deviation =
+                mean.as_ref().and_then(|it| it.deviation).map(four_places).map(Figure::summary);
             let mean = mean.map(|mean| ("average", Figure { size: None, deviation: None, ..mean }));
             let summary = rest.into_iter().chain(mean).chain(deviation.map(|it| ("deviation", it)));
             for (value, figure) in chances.chain(summary) {
@@ -144,8 +153,8 @@ impl Figure {
         Some(Self { exact, rounded, size: Some(mean.decimal()), deviation: odds.deviation() })
     }
 
-    fn summary(number: f64) -> Self {
-        Self { exact: String::new(), rounded: four_places(number), size: None, deviation: None }
+    fn summary(rounded: String) -> Self {
+        Self { exact: String::new(), rounded, size: None, deviation: None }
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn mean_in_words(mean: &Mean) -> String {
 
 /// A sentence, unless there is only one number.
 pub(super) fn deviation_in_words(odds: &Odds) -> Option<String> {
-    let deviation = odds.deviation().filter(|_| odds.outcomes.len() > 1)?;
+    let deviation = odds.deviation().filter(|&it| it > 0.0)?;
     let is_exact =
         matches!(odds.mean, Some(Mean::Exact(_))) && rounded(deviation).parse() == Ok(deviation);
     let about = if is_exact { "" } else { "about " };

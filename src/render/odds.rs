@@ -60,7 +60,9 @@ fn outcomes(odds: &Odds, style: Style) -> String {
         row
     };
     let mut text = columns(&outcomes.iter().zip(&figures).map(row).collect_vec(), style);
-    if !beside {
+    if !beside && odds.rest.is_some() {
+        text += &pointer_to_csv("exact fractions", style);
+    } else if !beside {
         for ((outcome, _), figure) in outcomes.iter().zip(&figures) {
             text += &format!("  {} is exactly {figure}\n", value(outcome));
         }
@@ -96,10 +98,14 @@ fn tabulated(odds: &Odds, table: &OddsTable, style: Style) -> String {
     let mut text = parts.into_iter().map(part).join("\n");
     if !in_full && longest > 0 {
         let left_out = if odds.is_sampled() { "ranges" } else { "exact fractions" };
-        let note = format!("`patter check --csv FILE` writes the {left_out}.");
-        text += &style.hang("  ", &style.paint(Ink::Faint, note));
+        text += &pointer_to_csv(left_out, style);
     }
     text
+}
+
+fn pointer_to_csv(left_out: &str, style: Style) -> String {
+    let note = format!("`patter check --csv FILE` writes the {left_out}.");
+    style.hang("  ", &style.paint(Ink::Faint, note))
 }
 
 fn grid_lines(grid: &Grid, columns: &[usize], in_full: bool) -> Vec<Vec<String>> {

@@ -77,6 +77,17 @@ fn only_an_answer_that_pools_visits_says_so() {
 }
 
 #[test]
+fn a_waiting_time_has_its_deviation_and_no_row_calls_its_rest_impossible() {
+    let told = told(
+        "choose k in 2..3; let n = 1\n\
+         while true { choose c in 1..k; if c == 1 { break }; n = n + 1 }\n\
+         average n; odds n; odds n for each k",
+    );
+    assert!(told.contains("5/2 = 2.5\n  The standard deviation is about 2.0616."), "{told}");
+    assert!(told.contains('…') && !told.contains('·') && !told.contains("is exactly"), "{told}");
+}
+
+#[test]
 fn a_spreadsheet_gets_every_figure_and_no_formula_or_date() {
     let script = "choose w in [\"=1+1\", \"é, \\\"b\\\"\"]; choose k in 1..2\n\
         odds w\naverage k for each w\nodds deck[k] for each -k";
