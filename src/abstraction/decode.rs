@@ -205,7 +205,7 @@ impl Decoding<'_> {
         let arrangements = match tag {
             tag::LIST => {
                 let size = self.input.size();
-                return List::of_few(self.entries(size).into_iter());
+                return List::already_bounded(self.entries(size));
             }
             tag::RANGE => {
                 return List::counting(self.input.signed(), self.input.signed(), self.input.size());

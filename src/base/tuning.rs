@@ -24,72 +24,70 @@ bitflags::bitflags! {
         /// A search in which a count that has grown large is a reward on the edges.
         const TALLIES = 1 << 6;
 
-        /// The machine runs the quick forms of instructions, and functions in line.
-        const OPTIMISING = 1 << 7;
         /// Claims are checked apart from one another.
-        const CLAIM_SLICES = 1 << 8;
+        const CLAIM_SLICES = 1 << 7;
         /// Tricks that each lay their own deck are checked apart.
-        const DECK_SLICES = 1 << 9;
+        const DECK_SLICES = 1 << 8;
         /// A state leaves out the faces and piles that the script has not been seen to read.
-        const FORGETTING = 1 << 10;
+        const FORGETTING = 1 << 9;
         /// A state leaves out the order of a pile that is only counted.
-        const BAGS = 1 << 11;
+        const BAGS = 1 << 10;
         /// Performances merge at the heads of loops, and not only at forks.
-        const LOOP_MERGING = 1 << 12;
+        const LOOP_MERGING = 1 << 11;
         /// `any-order` makes bags of the cards that a loop has looked at.
-        const PASSED_CARDS = 1 << 13;
+        const PASSED_CARDS = 1 << 12;
         /// `any-order` makes the bags that a loop's rounds preserve.
-        const LOOP_INVARIANTS = 1 << 14;
+        const LOOP_INVARIANTS = 1 << 13;
 
         /// A shuffle leaves draws from an urn.
-        const URNS = 1 << 15;
+        const URNS = 1 << 14;
         /// A riffle leaves places in an unknown interleaving.
-        const RIFFLES = 1 << 16;
+        const RIFFLES = 1 << 15;
         /// A riffle is one step on the few cards that are told apart.
-        const RIFFLE_STEPS = 1 << 17;
+        const RIFFLE_STEPS = 1 << 16;
         /// A card that is lifted out of a run of like draws leaves the same run wherever it lay.
-        const LIKE_DRAWS = 1 << 18;
+        const LIKE_DRAWS = 1 << 17;
         /// Of cards with one face, the first in a shuffled pile is taken to be its top card when it
         /// is lifted out. This keeps the possible outcomes, but not their probabilities.
-        const FIRST_TWINS = 1 << 19;
+        const FIRST_TWINS = 1 << 18;
         /// Reading a feature of an unknown card asks nothing.
-        const LAZY_VALUES = 1 << 20;
+        const LAZY_VALUES = 1 << 19;
         /// A pure function of one card is worked out once for each face.
-        const FORMULAS = 1 << 21;
+        const FORMULAS = 1 << 20;
         /// Work that is blind to order runs over a pool's members, not its draws.
-        const WHOLE_POOLS = 1 << 22;
+        const WHOLE_POOLS = 1 << 21;
         /// A fork is on how many cards give an answer, not on which.
-        const COUNT_FORKS = 1 << 23;
+        const COUNT_FORKS = 1 << 22;
         /// A comparison that a sum's bounds settle needs no fork.
-        const BOUNDS = 1 << 24;
+        const BOUNDS = 1 << 23;
         /// A pure expression of one unknown card is a table, by case analysis.
-        const TABLES = 1 << 25;
+        const TABLES = 1 << 24;
         /// So is a summand that depends on two or three.
-        const JOINT_TABLES = 1 << 26;
+        const JOINT_TABLES = 1 << 25;
         /// Selecting by a face splits a shuffle into two that are riffled together.
-        const SELECTIONS = 1 << 27;
+        const SELECTIONS = 1 << 26;
         /// A block of a riffle is found by how many cards of each run lie above its ends.
-        const RIFFLE_BLOCKS = 1 << 28;
+        const RIFFLE_BLOCKS = 1 << 27;
         /// A state may keep only the few cards at the ends of a pile.
-        const PILE_ENDS = 1 << 29;
+        const PILE_ENDS = 1 << 28;
         /// A `pickup any order` is one way that leaves a bag, until the order is asked for.
-        const PICKUP_BAGS = 1 << 30;
+        const PICKUP_BAGS = 1 << 29;
         /// `lazy-sizes` does a loop that deals one card a round as one deal.
-        const COUNTED_DEALS = 1 << 31;
+        const COUNTED_DEALS = 1 << 30;
 
         /// `find stack` takes each visit of an `assert` as a constraint, in any order.
-        const CONSTRAINTS = 1 << 32;
+        const CONSTRAINTS = 1 << 31;
         /// A SAT solver learns from what those constraints have shown.
-        const CLAUSES = 1 << 33;
+        const CLAUSES = 1 << 32;
 
         /// A game is solved on beliefs, in independent parts.
-        const BELIEFS = 1 << 34;
+        const BELIEFS = 1 << 33;
         /// A game's nodes that have the same outcome are one.
-        const HASH_CONSING = 1 << 35;
+        const HASH_CONSING = 1 << 34;
         /// A game's value is bounded by how few cases the clues tell apart.
-        const PIGEONHOLE = 1 << 36;
+        const PIGEONHOLE = 1 << 35;
         /// Branch and bound begins with a strategy from local search.
-        const LOCAL_SEARCH = 1 << 37;
+        const LOCAL_SEARCH = 1 << 36;
     }
 }
 

@@ -24,7 +24,6 @@ mod instruction;
 mod liveness;
 mod loops;
 mod moves;
-mod optimising;
 mod outline;
 mod program;
 mod routines;
@@ -38,7 +37,6 @@ pub(crate) use instruction::{
     Cards, ClaimId, Decision, End, Instruction, Move, Operand, Pc, Positions, Purpose, Register,
     Test, Walking,
 };
-pub(crate) use optimising::Op;
 pub(crate) use outline::Outline;
 pub(crate) use program::{
     ClaimKind, Comparand, Compared, Constant, EntryPoint, Evidence, Program, Region, RegionKind,

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 use super::directions::Directions;
 use super::instruction::{Instruction, Operand, Pc, Register, Test};
 use super::liveness::Liveness;
-use super::optimising::Op;
 use crate::cards::{Colour, Face, Suit};
 use crate::diagnostic::Span;
 use crate::resolve::{Function, RoutineId};
@@ -34,7 +33,6 @@ pub(crate) struct Program {
     pub(crate) variables: Vec<(String, Register)>,
     pub(crate) directions: Directions,
     pub(super) liveness: OnceLock<Liveness>,
-    pub(super) ops: OnceLock<Vec<Op>>,
 }
 
 /// Where an instruction came from.

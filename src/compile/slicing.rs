@@ -13,7 +13,6 @@ impl Program {
     pub(crate) fn for_slicing(&self) -> Self {
         let mut copy = self.clone();
         copy.liveness.take();
-        copy.ops.take();
         copy
     }
 

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::Continue;
 use super::context::Mode;
 use super::event::{Event, Progress, done, stop};
 use super::fault::{Fault, fault};
-use super::run::Machine;
+use super::run::{FormulaMemo, Machine};
 use super::state::Caller;
 use super::value::Value;
 use crate::base::limits;
@@ -32,15 +32,16 @@ impl Machine<'_> {
             return Err(too_deep());
         }
         let routine = self.program().routine(id);
-        if self.memos.is_empty() {
-            self.memos.resize_with(self.context.program.routines.len(), Default::default);
-        }
         if routine.is_formula()
             && let (Some(to), &[argument]) = (to, arguments)
-            && let Some(result) = ask!(self.look_up(id, argument))
         {
-            self.register(to).put(result);
-            return done(self.state.pc + 1);
+            if let Some(number) = self.recall(id, argument) {
+                self.register(to).set_number(number);
+                return done(self.state.pc + 1);
+            } else if let Some(result) = ask!(self.look_up(id, argument)) {
+                self.register(to).put(result);
+                return done(self.state.pc + 1);
+            }
         }
         self.context.spend(Self::STEPS_PER_JUMP)?;
         let base = self.state.top;
@@ -60,13 +61,26 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn leave(&mut self, value: Option<Operand>) -> Progress<Pc> {
-        let Some(caller) = self.state.callers.pop() else {
+        let Some(mut caller) = self.state.callers.pop() else {
             // A constant or a formula has been worked out, and leaves its value in the first
             // register.
             value.into_iter().for_each(|value| self.copy(value, 0));
             return stop(Event::End);
         };
-        let top = self.state.base;
+        // Callers that would only hand the value on are left in the same step.
+        let mut top = self.state.base;
+        while let [
+            Instruction::Call { to: Some(to), .. },
+            Instruction::Return(Some(Operand::Register(from))),
+            ..,
+        ] = self.program().code[caller.pc as usize..]
+            && to == from
+            && value.is_some()
+            && !self.context.inquirer.is_analysing()
+            && let Some(outer) = self.state.callers.pop()
+        {
+            (top, caller) = (caller.base, outer);
+        }
         let wanted = self.program().instruction(caller.pc);
         if let (&Instruction::Call { to: Some(to), .. }, Some(value)) = (wanted, value) {
             self.copy(value, caller.base + to as usize);
@@ -76,6 +90,13 @@ impl Machine<'_> {
             (&Instruction::Call { to: Some(_), routine, .. }, None) => Err(self.no_result(routine)),
             _ => done(caller.pc + 1),
         }
+    }
+
+    /// The number that a formula has given before for this known card.
+    #[inline(always)]
+    fn recall(&self, formula: RoutineId, argument: Operand) -> Option<i64> {
+        let face = self.eval().known_face(self.read(argument))?;
+        *self.formulas.get(formula as usize)?.numbers.get(face.code() as usize)?
     }
 
     /// A *formula* is a pure function of one value. Of a card, or of an attribute, it is just
@@ -93,13 +114,14 @@ impl Machine<'_> {
         if !self.context.inquirer.uses(Mechanisms::FORMULAS) {
             return Continue(None);
         }
-        let made = self.memos.get(formula as usize).into_iter().flat_map(|it| &it.tables);
+        let made = self.formulas.get(formula as usize).into_iter().flat_map(|it| &it.tables);
         let table = made.copied().find(|&(known, _)| known == input).map(|(_, table)| table);
         let table = table.unwrap_or_else(|| self.tabulate(formula, input));
         let result = self.eval().attribute_of(slot, table)?;
         if let Some(Value::Number(number)) = result
-            && let Some(face) = self.eval().seen().face(self.read(argument))
-            && let Some(memo) = self.memos[formula as usize].numbers.get_mut(face.code() as usize)
+            && let Some(face) = self.eval().known_face(self.read(argument))
+            && let Some(memo) =
+                self.formulas[formula as usize].numbers.get_mut(face.code() as usize)
         {
             *memo = Some(number);
         }
@@ -127,7 +149,8 @@ impl Machine<'_> {
             }
             _ => Tabulated { values: None, gaps: None },
         };
-        let memo = &mut self.memos[formula as usize];
+        self.formulas.resize_with(executable.program.routines.len(), FormulaMemo::default);
+        let memo = &mut self.formulas[formula as usize];
         memo.tables.push((input, table));
         memo.numbers.resize(Face::PLAYING as usize, None);
         table

@@ -13,9 +13,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn force_operands(&mut self, instruction: &Instruction) -> Progress<()> {
         use Instruction::*;
-        let only_passes_on =
-            matches!(instruction, Copy { .. } | Call { .. } | Return(_) | Next { .. });
-        if only_passes_on || !self.may_hold_lazy_values() {
+        if !self.may_hold_lazy_values() {
             return done(());
         }
         if matches!(instruction, Move(action) if self.eval().lazy_transfer(action).is_some()) {

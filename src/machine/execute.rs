@@ -5,15 +5,16 @@ use std::mem;
 use smallvec::SmallVec;
 
 use super::context::Operation;
-use super::evaluate::Steadiness;
-use super::event::{Event, Progress, done, stop};
+use super::evaluate::{Steadiness, arithmetic};
+use super::event::{Eval, Event, Progress, done, stop};
 use super::fault::{Fallible, fault, too_large};
 use super::run::Machine;
-use super::value::{List, Value};
+use super::value::{Contents, List, Value};
 use crate::base::limits;
 use crate::base::tuning::Mechanisms;
+use crate::cards::Face;
 use crate::compile::{
-    ClaimId, ClaimKind, Fold, Function, Instruction, Operand, Pc, Register, Test,
+    ClaimId, ClaimKind, Feature, Fold, Function, Instruction, Operand, Pc, Register, Test, Walking,
 };
 use crate::diagnostic::Code;
 use crate::outcome::ChoiceKind;
@@ -26,14 +27,13 @@ const ROUNDS_BETWEEN_STOPS: usize = 4;
 impl Machine<'_> {
     #[inline(never)]
     pub(super) fn execute_all(&mut self) -> Progress<()> {
-        while !(self.is_optimised && self.counters.is_empty()) {
+        while !self.counters.is_empty() {
             ask!(self.execute_one()?);
         }
-        let code = &self.context.program.code[..];
+        let (code, mut pc) = (&self.context.program.code[..], self.state.pc);
         loop {
-            let steps = self.run_quickly();
-            self.context.spend(steps)?;
-            self.state.pc = ask!(self.execute(&code[self.state.pc as usize], self.state.pc + 1)?);
+            pc = ask!(self.execute(&code[pc as usize], pc + 1)?);
+            self.state.pc = pc;
         }
     }
 
@@ -47,13 +47,75 @@ impl Machine<'_> {
         done(())
     }
 
-    /// Gives the instruction to run next.
-    #[inline(never)]
+    /// The instructions that tight loops are made of, on the values that those mostly have. The
+    /// rest is kept out of line, so that this stays small. Gives the instruction to run next.
+    #[inline(always)]
     fn execute(&mut self, instruction: &Instruction, next: Pc) -> Progress<Pc> {
-        ask!(self.force_operands(instruction)?);
         let eval = self.eval();
         match *instruction {
             Instruction::Copy { to, from } => self.copy(from, self.state.base + to as usize),
+            Instruction::Keep { to, from } if !eval.read(from).holds_piles() => {
+                if from != Operand::Register(to) {
+                    self.copy(from, self.state.base + to as usize);
+                }
+            }
+            Instruction::Arithmetic { to, how, left, right }
+                if let (&Value::Number(left), &Value::Number(right)) =
+                    (eval.read(left), eval.read(right)) =>
+            {
+                let result = arithmetic(how, left, right)?;
+                self.register(to).set_number(result);
+            }
+            Instruction::Compare { to, how, left, right }
+                if let Some(truth) = eval.fast_compare(how, eval.read(left), eval.read(right)) =>
+            {
+                self.register(to).put(Value::Bool(truth));
+            }
+            Instruction::Index { to, list, index }
+                if let Some(card) = eval.fast_card_at(list, index) =>
+            {
+                self.register(to).set_card(card);
+            }
+            Instruction::Index { to, list, index }
+                if let Some(entry) = eval.fast_entry_at(list, index) =>
+            {
+                self.register(to).put(entry);
+            }
+            Instruction::Look { to, feature: Feature::Value, of }
+                if let Some(face) = eval.known_face(eval.read(of))
+                    && !face.is_word() =>
+            {
+                self.register(to).set_number(face.value());
+            }
+            Instruction::Look { to, feature: Feature::Suit, of }
+                if let Some(suit) = eval.known_face(eval.read(of)).and_then(Face::suit) =>
+            {
+                self.register(to).put(Value::Suit(suit));
+            }
+            Instruction::Look { to, feature: Feature::Colour, of }
+                if let Some(colour) = eval.known_face(eval.read(of)).and_then(Face::colour) =>
+            {
+                self.register(to).put(Value::Colour(colour));
+            }
+            Instruction::Function { to, function, ref arguments }
+                if let Some(number) = eval.fast_function(function, arguments) =>
+            {
+                self.register(to).set_number(number);
+            }
+            Instruction::Walk { to, list, walking }
+                if let Value::List(list) = eval.read(list)
+                    && (walking >= Walking::AnyOrder || !self.state.pack.has_pools()) =>
+            {
+                let walk = Value::Walk(list.clone(), 0);
+                self.register(to).put(walk);
+                return self.pause_at_loop_entry(next);
+            }
+            Instruction::Feed { total, fold: Fold::List | Fold::Sort, entry, .. }
+                if !matches!(eval.read(entry), Value::Arranged(..)) =>
+            {
+                let entry = eval.read(entry).copied();
+                self.register(total).push(entry)?;
+            }
             Instruction::Jump { target } => {
                 self.context.spend(Self::STEPS_PER_JUMP)?;
                 // The end of a round does the work of the loop's head, which saves a step.
@@ -75,11 +137,22 @@ impl Machine<'_> {
             Instruction::Branch { test, when, target } => {
                 let truth = match test {
                     Test::IsTrue(value) => ask!(eval.truth(eval.read(value))?),
-                    Test::Compare { how, left, right } => {
-                        ask!(eval.test(how, eval.read(left), eval.read(right))?)
-                    }
+                    Test::Compare { how, left, right } => match (eval.read(left), eval.read(right))
+                    {
+                        (left, right) if let Some(truth) = eval.fast_compare(how, left, right) => {
+                            truth
+                        }
+                        _ => {
+                            ask!(self.force_operands(instruction)?);
+                            ask!(self.eval().test(how, self.read(left), self.read(right))?)
+                        }
+                    },
                 };
-                return done(if truth == when { target } else { next });
+                if truth == when {
+                    // A conditional move would make the next instruction wait for the test.
+                    std::hint::cold_path();
+                    return done(target);
+                }
             }
             Instruction::Call { to, routine, ref arguments } => {
                 return self.call(to, routine, arguments);
@@ -91,8 +164,19 @@ impl Machine<'_> {
             Instruction::Visit => self.visited.insert(self.state.pc as usize),
             Instruction::Move(ref action) => {
                 self.context.spend(4 + self.state.pack.laid / 256)?;
+                ask!(self.force_operands(instruction)?);
                 ask!(self.mover().make(action)?);
             }
+            _ => return self.execute_any(instruction, next),
+        }
+        done(next)
+    }
+
+    #[inline(never)]
+    fn execute_any(&mut self, instruction: &Instruction, next: Pc) -> Progress<Pc> {
+        ask!(self.force_operands(instruction)?);
+        let eval = self.eval();
+        match *instruction {
             Instruction::Given { parameter, target } => {
                 return done(if matches!(self.register(parameter), Value::Nothing) {
                     next
@@ -216,7 +300,7 @@ impl Machine<'_> {
             }
             Instruction::Look { feature, of, .. } => ask!(eval.look(feature, read(of))?),
             Instruction::Function { function: Function::WithEntry, ref arguments, .. } => {
-                ask!(eval.with_entry(read(arguments[0]), &arguments[2..], read(arguments[1]))?)
+                ask!(self.assign_entry(arguments)?)
             }
             Instruction::Function {
                 function: function @ Function::Position,
@@ -277,6 +361,19 @@ impl Machine<'_> {
         joined.followed_by(&added).map(Value::List)
     }
 
+    /// `xs[i] = x`, with the list, the entry and the indexes. It is done in place where it can be.
+    fn assign_entry(&mut self, arguments: &[Operand]) -> Eval<Value> {
+        if let [Operand::Register(own), entry, position] = *arguments
+            && let Value::Number(position @ 1..) = *self.read(position)
+            && let (entry, Ok(index)) = (self.read(entry).copied(), usize::try_from(position - 1))
+            && let Value::List(list) = self.register(own)
+            && list.set_in_place(index, entry)
+        {
+            return done(mem::take(self.register(own)));
+        }
+        self.eval().with_entry(self.read(arguments[0]), &arguments[2..], self.read(arguments[1]))
+    }
+
     /// `to` counts from the first register of all.
     #[inline(always)]
     pub(super) fn copy(&mut self, from: Operand, to: usize) {
@@ -310,8 +407,18 @@ impl Machine<'_> {
             return Err(too_large("this loop", u32::MAX, "rounds"));
         }
         *taken += 1;
-        let entry = list.get(index);
-        self.register(to).put(entry);
+        match list.contents() {
+            Contents::Built(entries) if let Value::Card(card) = entries[index] => {
+                self.register(to).set_card(card)
+            }
+            Contents::Built(entries) if let Value::Number(number) = entries[index] => {
+                self.register(to).set_number(number)
+            }
+            _ => {
+                let entry = list.get(index);
+                self.register(to).put(entry);
+            }
+        }
         Ok(true)
     }
 

@@ -6,7 +6,6 @@
 //! | `evaluate` | What expressions mean. It only reads the state. |
 //! | `moves` | What moves do to the table |
 //! | `run`, `execute`, `calls`, `demand` | The step loop, which stops with an [`Event`] |
-//! | `quick` | Its commonest cases, in a loop of their own |
 //! | `tabulating` | Tables of whole expressions, in place of forks |
 //! | `tallies` | Counts that have grown too large to store |
 //! | `inspect` | What a driver may read of a machine that has stopped |
@@ -31,7 +30,6 @@ mod moves;
 mod pickup_ends;
 #[cfg(test)]
 mod portrait;
-mod quick;
 mod rule;
 mod run;
 mod snapshot;

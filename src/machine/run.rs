@@ -17,7 +17,6 @@ use super::value::Value;
 use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
 use crate::base::tuning::{Mechanisms, Tuning};
-use crate::cards::Face;
 use crate::cards::table::{CardId, Packet, PileId};
 use crate::compile::{EntryPoint, Operand, Pc, Program, Purpose, Register};
 use crate::symbolic::{AttributeId, Counter, Knowledge, Loss, Pick, Refinement, Tabulated};
@@ -33,8 +32,6 @@ pub(crate) struct Machine<'a> {
     /// The heads of the `for` and `repeat N` loops at which it stops every few rounds, with
     /// [`Event::Round`], so that performances can merge there. An outermost one stops on entry too.
     pub(crate) stops_at: FixedBitSet,
-    /// It runs the program's quick forms wherever it can.
-    pub(crate) is_optimised: bool,
     /// The registers whose numbers may become tallies.
     pub(crate) counters: Vec<Counter>,
     pub(super) context: Context<'a>,
@@ -46,28 +43,16 @@ pub(crate) struct Machine<'a> {
     pub(super) aside: Option<(usize, Pc)>,
     pub(super) last_mixed: Packet,
     /// By routine.
-    pub(super) memos: Vec<RoutineMemo>,
+    pub(super) formulas: Vec<FormulaMemo>,
 }
 
-/// What a machine has found out about a routine.
+/// What has been worked out of a routine that is a formula.
 #[derive(Default)]
-pub(super) struct RoutineMemo {
-    /// If it is a formula, its tables, each with that of its argument.
+pub(super) struct FormulaMemo {
+    /// Each with the table of its argument.
     pub(super) tables: Vec<(AttributeId, Tabulated)>,
     /// By the code of a playing face.
     pub(super) numbers: Vec<Option<i64>>,
-    /// It grows when a run in line has to be dropped, and falls with each call.
-    pub(super) misses: u32,
-}
-
-impl RoutineMemo {
-    pub(super) const MOST_MISSES: u32 = 1024;
-
-    /// The number that a formula has given before for this face.
-    #[inline(always)]
-    pub(super) fn recall(&self, face: Face) -> Option<i64> {
-        *self.numbers.get(face.code() as usize)?
-    }
 }
 
 impl<'a> Machine<'a> {
@@ -90,14 +75,13 @@ impl<'a> Machine<'a> {
             visited: FixedBitSet::with_capacity(program.code.len()),
             outermost_round: None,
             stops_at: FixedBitSet::new(),
-            is_optimised: true,
             counters: Vec::new(),
             context: Context::new(executable, plan, mode, budget),
             answer: None,
             rounds: 0,
             aside: None,
             last_mixed: Packet::whole(PileId::DECK),
-            memos: Vec::new(),
+            formulas: Vec::new(),
         }
     }
 
@@ -117,7 +101,6 @@ impl<'a> Machine<'a> {
     /// Sets which reductions it may use. At first it has none.
     pub(crate) fn allow(&mut self, reductions: Mechanisms, tuning: &'a Tuning) {
         (self.context.inquirer.allowed, self.context.inquirer.tuning) = (reductions, tuning);
-        self.is_optimised = self.context.inquirer.uses(Mechanisms::OPTIMISING);
     }
 
     #[inline]
@@ -126,51 +109,56 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs until the driver is needed. Where it waits, its lazy values are in canonical form.
+    #[inline]
     pub(crate) fn run(&mut self) -> Event {
         self.context.inquirer.defers = true;
         let event = self.until_needed(Self::execute_all).expect("only an event ends a run");
         self.context.inquirer.defers = false;
-        let event = match event {
-            Event::Reveal(_) => Event::Unknown,
+        let event = match *event {
+            _ if self.context.mode == Mode::Plain => return *event,
+            Event::Reveal(_) => Event::Unknown.into(),
             Event::Unknown
             | Event::Fork(_)
             | Event::Round
             | Event::Deduce(_)
             | Event::CaseSplit(_) => event,
-            _ => return event,
+            _ => return *event,
         };
-        self.until_needed(Self::simplify).unwrap_or(event)
+        *self.until_needed(Self::simplify).unwrap_or(event)
     }
 
     /// Runs one instruction, unless the driver is needed first.
     pub(crate) fn step(&mut self) -> Option<Event> {
-        self.until_needed(Self::execute_one)
+        self.until_needed(Self::execute_one).map(|event| *event)
     }
 
     /// Does some work, and takes each reveal that has one way, since no driver could add anything.
-    fn until_needed(&mut self, mut work: impl FnMut(&mut Self) -> Progress<()>) -> Option<Event> {
+    fn until_needed(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Progress<()>,
+    ) -> Option<Box<Event>> {
         loop {
             let event = match work(self) {
                 Ok(Continue(())) => return None,
-                Ok(Break(event)) => *event,
-                Err(fault) => fault.into(),
+                Ok(Break(event)) => event,
+                Err(fault) => Box::new(fault.into()),
             };
-            let is_a_fork = matches!(&event, Event::Reveal(it) if it.ways() > 1)
-                || matches!(event, Event::Unknown);
+            let is_a_fork = matches!(&*event, Event::Reveal(it) if it.ways() > 1)
+                || matches!(*event, Event::Unknown);
             let event = match is_a_fork.then(|| self.tabulate_region()) {
                 Some(Ok(Continue(true))) => continue,
-                Some(Ok(Break(other))) => *other,
+                Some(Ok(Break(other))) => other,
                 _ => event,
             };
-            if let Event::Refine(Refinement::Pile(loss)) = event {
-                return Some(Event::Refine(Refinement::Pile(self.widened(loss))));
+            if let Event::Refine(Refinement::Pile(loss)) = *event {
+                return Some(Event::Refine(Refinement::Pile(self.widened(loss))).into());
             }
-            match &event {
+            match &*event {
                 Event::Reveal(reveal) if reveal.ways() == 1 => {
                     self.state.reveal(reveal, 0);
                     match self.context.spend(self.state.references()) {
                         Ok(()) => continue,
-                        Err(exhausted) => return Some(exhausted.into()),
+                        Err(exhausted) => return Some(Box::new(exhausted.into())),
                     }
                 }
                 Event::Fork(_) | Event::Unknown | Event::Reveal(_) | Event::Round | Event::End => {

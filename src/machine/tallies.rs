@@ -39,6 +39,13 @@ impl Machine<'_> {
             | Instruction::Call { .. }
             | Instruction::Given { .. }
             | Instruction::Return(_) => return done(false),
+            // Patter makes a list of what it says, and drops it.
+            Instruction::List { to, .. }
+                if let Instruction::Keep { to: kept, .. } = *program.instruction(pc + 1)
+                    && !program.live_before(pc + 2).any(|it| it == to || it == kept) =>
+            {
+                return done(false);
+            }
             Instruction::Odds { claim, .. } => {
                 self.state.pc += 1;
                 return stop(Event::Tallied(claim, Vec::new(), tally.into()));

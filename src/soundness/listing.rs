@@ -83,7 +83,6 @@ impl Listing {
         let (budget, rule) = (Budget::default(), &rule.with(Otherwise::Fork));
         let mut machine =
             Machine::new(script.executable(), EntryPoint::MAIN, plan, Mode::Plain, &budget);
-        machine.is_optimised = false;
         machine.follow(rule);
         let (known, waiting) =
             ([(Vec::new(), false)].into_iter().collect(), [(machine.state.clone(), None)].into());

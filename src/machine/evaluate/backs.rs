@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
             Value::List(_) | Value::Pile(_) => {
                 let entries = self.items(cards)?.bounded()?.iter();
                 let backed = ask!(self.each_of(entries, |card| self.with_back(&card, back))?);
-                return done(Value::List(List::of(backed)?));
+                return done(Value::List(List::from_vec(backed)?));
             }
             Value::Card(card) => ask!(self.face(card)),
             _ => literal_face(cards)?,

@@ -126,7 +126,7 @@ impl Evaluator<'_> {
     #[inline]
     pub(crate) fn equal(self, left: &Value, right: &Value) -> Eval<bool> {
         done(match (left, right) {
-            _ if let Some(is_equal) = self.seen().equal(left, right) => is_equal,
+            _ if let Some(is_equal) = self.fast_equal(left, right) => is_equal,
             (Value::Text(left), Value::Text(right)) => left == right,
             (&Value::Card(card), &Value::Face(face)) | (&Value::Face(face), &Value::Card(card)) => {
                 ask!(self.has_face(card, face))
@@ -231,7 +231,7 @@ impl Evaluator<'_> {
     fn rank_among_orders(self, order: &List, of: &List) -> Option<usize> {
         let mut left: SmallVec<[Value; 8]> = Items::List(of).iter().collect();
         let rank = Items::List(order).iter().try_fold(0, |rank, entry| {
-            let matches = left.iter().map(|it| self.seen().equal(&entry, it));
+            let matches = left.iter().map(|it| self.fast_equal(&entry, it));
             let index = matches.take_while(Option::is_some).position(|it| it == Some(true))?;
             let rank = rank * left.len() + index;
             left.remove(index);

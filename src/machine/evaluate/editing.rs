@@ -33,7 +33,7 @@ impl Evaluator<'_> {
         self.context.spend(items.len())?;
         let mut entries: Vec<Value> = items.iter().collect();
         entries[index] = changed;
-        done(Value::List(List::of(entries)?))
+        done(Value::List(List::from_vec(entries)?))
     }
 
     /// `LIST - LIST`.
@@ -48,6 +48,6 @@ impl Evaluator<'_> {
                 }
             }
         }
-        done(Value::List(List::of(entries)?))
+        done(Value::List(List::from_vec(entries)?))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use super::fast_paths::Known;
 use crate::base::limits;
 use crate::cards::table::{Obstacle, Pile, PileId};
 use crate::compile::Operand;
@@ -40,11 +39,6 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     pub(crate) fn inquirer(self) -> &'a Inquirer<'a> {
         &self.context.inquirer
-    }
-
-    #[inline(always)]
-    pub(crate) fn seen(self) -> Known<'a> {
-        Known { table: &self.state.table, pack: &self.state.pack }
     }
 
     #[inline]
@@ -139,7 +133,7 @@ impl<'a> Evaluator<'a> {
         list: &List,
         change: impl FnMut(&Value) -> Eval<Value>,
     ) -> Eval<List> {
-        done(list.over(List::of(ask!(self.each_of(list.underlying(0), change)?))?)?)
+        done(list.over(List::from_vec(ask!(self.each_of(list.underlying(0), change)?))?)?)
     }
 
     pub(super) fn joined(self, parts: &[&Value]) -> Eval<Value> {

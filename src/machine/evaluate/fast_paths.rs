@@ -5,10 +5,11 @@
 
 use smallvec::SmallVec;
 
+use super::evaluator::Evaluator;
 use crate::cards::Face;
-use crate::cards::table::{CardId, Pile, PileId, Table};
+use crate::cards::table::{CardId, Pile, PileId};
+use crate::compile::{Function, Operand};
 use crate::machine::value::{Contents, Items, List, Value};
-use crate::symbolic::Pack;
 use crate::syntax::tree::Comparison;
 
 /// Of a list that is gone through without counting against the budget.
@@ -28,19 +29,12 @@ pub(crate) fn compare_numbers(how: Comparison, left: i64, right: i64) -> Option<
     })
 }
 
-/// What can be read of the cards without a question.
-#[derive(Clone, Copy)]
-pub(in crate::machine) struct Known<'a> {
-    pub(in crate::machine) table: &'a Table,
-    pub(in crate::machine) pack: &'a Pack,
-}
-
-impl<'a> Known<'a> {
+impl Evaluator<'_> {
     /// The face of a literal, or of a card that has been seen.
     #[inline(always)]
-    pub(crate) fn face(self, card: &Value) -> Option<Face> {
+    pub(crate) fn known_face(self, card: &Value) -> Option<Face> {
         match *card {
-            Value::Card(card) => self.pack.seen(card),
+            Value::Card(card) => self.pack().seen(card),
             Value::Face(face) => Some(face),
             _ => None,
         }
@@ -48,67 +42,70 @@ impl<'a> Known<'a> {
 
     /// A pile, if each of its slots is certain to be one card.
     #[inline(always)]
-    fn pile(self, pile: PileId) -> Option<&'a Pile> {
-        self.table.pile(pile).ok().filter(|_| !self.pack.has_stretches())
+    fn plain_pile(&self, pile: PileId) -> Option<&Pile> {
+        self.state.table.pile(pile).ok().filter(|_| !self.pack().has_stretches())
     }
 
     #[inline(always)]
-    pub(crate) fn named(self, pile: u32) -> Option<&'a Pile> {
-        self.pile(PileId::Named(pile))
-    }
-
-    /// A position from the bottom is out of reach.
-    #[inline(always)]
-    pub(crate) fn card_at(self, pile: &Pile, position: i64) -> Option<CardId> {
-        Some(pile.cards.get(usize::try_from(position.wrapping_sub(1)).ok()?)?.card())
+    pub(crate) fn fast_card_at(self, pile: Operand, position: Operand) -> Option<CardId> {
+        let Value::Pile(pile) = *self.read(pile) else { return None };
+        Some(self.plain_pile(pile)?.cards.get(self.index_from_top(position)?)?.card())
     }
 
     #[inline(always)]
-    pub(crate) fn entry_at(self, list: &Value, position: i64) -> Option<Value> {
-        match list {
-            &Value::Pile(pile) => self.card_at(self.pile(pile)?, position).map(Value::Card),
-            Value::List(list) => {
-                let index = usize::try_from(position.wrapping_sub(1)).ok();
-                index.filter(|&index| index < list.len()).map(|index| list.get(index))
-            }
+    pub(crate) fn fast_entry_at(self, list: Operand, position: Operand) -> Option<Value> {
+        let Value::List(list) = self.read(list) else { return None };
+        self.index_from_top(position).filter(|&index| index < list.len()).map(|it| list.get(it))
+    }
+
+    #[inline(always)]
+    fn index_from_top(self, position: Operand) -> Option<usize> {
+        let Value::Number(position @ 1..) = *self.read(position) else { return None };
+        usize::try_from(position - 1).ok()
+    }
+
+    #[inline(always)]
+    pub(crate) fn fast_function(self, function: Function, arguments: &[Operand]) -> Option<i64> {
+        let number = |at: usize| {
+            if let Value::Number(it) = *self.read(arguments[at]) { Some(it) } else { None }
+        };
+        match function {
+            Function::Size => match *self.read(arguments[0]) {
+                Value::Pile(pile) => Some(self.plain_pile(pile)?.len() as i64),
+                Value::List(ref list) => Some(list.len() as i64),
+                _ => None,
+            },
+            Function::Min => Some(number(0)?.min(number(1)?)),
+            Function::Max => Some(number(0)?.max(number(1)?)),
             _ => None,
         }
     }
 
     #[inline(always)]
-    pub(crate) fn size(self, list: &Value) -> Option<usize> {
-        match list {
-            &Value::Pile(pile) => Some(self.pile(pile)?.len()),
-            Value::List(list) => Some(list.len()),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn compare(self, how: Comparison, left: &Value, right: &Value) -> Option<bool> {
+    pub(crate) fn fast_compare(self, how: Comparison, left: &Value, right: &Value) -> Option<bool> {
         match (how, left, right) {
             (_, &Value::Number(left), &Value::Number(right)) => compare_numbers(how, left, right),
-            (Comparison::Equal, ..) => self.equal(left, right),
-            (Comparison::NotEqual, ..) => self.equal(left, right).map(|equal| !equal),
-            (Comparison::In, ..) => self.contains(right, left),
-            (Comparison::NotIn, ..) => self.contains(right, left).map(|found| !found),
+            (Comparison::Equal, ..) => self.fast_equal(left, right),
+            (Comparison::NotEqual, ..) => self.fast_equal(left, right).map(|equal| !equal),
+            (Comparison::In, ..) => self.fast_contains(right, left),
+            (Comparison::NotIn, ..) => self.fast_contains(right, left).map(|found| !found),
             _ => None,
         }
     }
 
     #[inline(always)]
-    pub(crate) fn equal(self, left: &Value, right: &Value) -> Option<bool> {
+    pub(super) fn fast_equal(self, left: &Value, right: &Value) -> Option<bool> {
         Some(match (left, right) {
             (Value::Number(left), Value::Number(right)) => left == right,
             (Value::Bool(left), Value::Bool(right)) => left == right,
             (Value::Suit(left), Value::Suit(right)) => left == right,
             (Value::Colour(left), Value::Colour(right)) => left == right,
-            _ => self.face(left)? == self.face(right)?,
+            _ => self.known_face(left)? == self.known_face(right)?,
         })
     }
 
     /// A short list of numbers, or of known playing cards.
-    pub(super) fn sort(self, items: Items) -> Option<List> {
+    pub(super) fn fast_sort(self, items: Items) -> Option<List> {
         let Items::List(list) = items else { return None };
         let entries = (list.is_built() && list.len() <= LONGEST).then(|| list.underlying(0))?;
         if let Some(Value::Number(_)) = entries.first() {
@@ -122,22 +119,22 @@ impl<'a> Known<'a> {
         }
         let mut keys = SmallVec::<[(u32, usize); 16]>::new();
         for (index, entry) in entries.iter().enumerate() {
-            keys.push((self.face(entry).filter(|face| face.is_playing())?.code(), index));
+            keys.push((self.known_face(entry).filter(|face| face.is_playing())?.code(), index));
         }
         keys.sort_unstable();
         Some(List::of_few(keys.iter().map(|&(_, index)| entries[index].copied())))
     }
 
     #[inline(never)]
-    fn contains(self, list: &Value, wanted: &Value) -> Option<bool> {
+    fn fast_contains(self, list: &Value, wanted: &Value) -> Option<bool> {
         let Value::List(list) = list else { return None };
         match (list.contents(), wanted) {
             (&Contents::Range { first, step: 1 }, &Value::Number(number)) => {
                 Some(number >= first && number.abs_diff(first) < list.len() as u64)
             }
-            (Contents::Built(entries), _) if entries.len() <= LONGEST => {
-                entries.iter().try_fold(false, |found, it| Some(found | self.equal(wanted, it)?))
-            }
+            (Contents::Built(entries), _) if entries.len() <= LONGEST => entries
+                .iter()
+                .try_fold(false, |found, it| Some(found | self.fast_equal(wanted, it)?)),
             _ => None,
         }
     }

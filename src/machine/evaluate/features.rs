@@ -145,7 +145,7 @@ impl Evaluator<'_> {
                 items => self.each_of(items.iter(), |card| self.look(feature, &card))?,
             },
         };
-        done(Value::List(List::of(ask!(features))?))
+        done(Value::List(List::from_vec(ask!(features))?))
     }
 
     fn row(self, feature: Feature, slots: &VecDeque<Slot>) -> Option<Vec<Value>> {

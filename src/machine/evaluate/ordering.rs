@@ -33,7 +33,7 @@ impl Evaluator<'_> {
             other => other.is_lazy(),
         };
         if how == Arrangement::Sorted
-            && let Some(sorted) = self.seen().sort(items)
+            && let Some(sorted) = self.fast_sort(items)
         {
             return done(Value::List(sorted));
         }
@@ -56,7 +56,7 @@ impl Evaluator<'_> {
                 if how == Arrangement::Descending {
                     sorted.reverse();
                 }
-                done(List::of(sorted)?)
+                done(List::from_vec(sorted)?)
             }
             Arrangement::Distinct => self.distinct(Items::List(list)),
         }
@@ -131,7 +131,9 @@ impl Evaluator<'_> {
             return Continue(None);
         }
         let cards = self.inquirer().cards_through_pools(self.pack(), cards, spared)?;
-        Continue(cards.map(|cards| List::of_few(cards.into_iter().map(Value::Card))))
+        Continue(
+            cards.map(|cards| List::already_bounded(cards.into_iter().map(Value::Card).collect())),
+        )
     }
 
     /// A known value of the kind that this one has or will have. The joker stands for any card.

@@ -41,7 +41,9 @@ pub(crate) fn nth_combination(count: usize, chosen: usize, total: usize, rank: u
     let (mut ways, mut rank) = (total, rank);
     for candidate in 0..count {
         let (wanted, left) = (chosen - taken.len(), count - candidate);
-        if wanted == 0 {
+        // The last one needs no division.
+        if wanted <= 1 {
+            taken.extend((wanted == 1).then_some(candidate + rank));
             break;
         }
         let with_it = match ways.checked_mul(wanted) {

@@ -118,7 +118,9 @@ impl From<&Plain> for Value {
             Plain::Suit(suit) => Self::Suit(suit),
             Plain::Colour(colour) => Self::Colour(colour),
             Plain::Text(ref text) => Self::Text(text.clone()),
-            Plain::List(ref items) => Self::List(List::of_few(items.iter().map(Self::from))),
+            Plain::List(ref items) => {
+                Self::List(List::already_bounded(items.iter().map(Self::from).collect()))
+            }
             Plain::OpenPlace(..) => Self::Nothing,
         }
     }

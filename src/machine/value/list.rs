@@ -1,11 +1,11 @@
 //! Making and reading lists, within the limits of size.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::iter;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use smallvec::SmallVec;
-use triomphe::Arc;
 
 use super::counting::{binomial, factorial, nth_combination, nth_order};
 use super::repr::{Bulk, Contents, Inner, List, Value};
@@ -13,27 +13,12 @@ use crate::base::limits;
 use crate::cards::table::Slot;
 use crate::machine::fault::{Fallible, impossible, too_large};
 
-thread_local! {
-    /// Empty lists that nothing holds, so that making a short list needs no allocation.
-    static SPARE: RefCell<Vec<List>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Of spare lists, and of the entries that each has room for.
-const MOST_SPARE: usize = 64;
-
 impl Bulk {
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, item: &Value) {
         self.entries = self.entries.saturating_add(1);
         match item {
-            Value::Number(_) => {}
             Value::Card(_) => self.cards = true,
-            other => self.add_other(other),
-        }
-    }
-
-    fn add_other(&mut self, item: &Value) {
-        match item {
             Value::Pile(_) => self.piles = true,
             Value::Of(_) | Value::Sum(_) | Value::Selected(_) => {
                 (self.cards, self.lazy) = (true, true)
@@ -84,62 +69,47 @@ impl List {
         Ok(list)
     }
 
-    /// It is filled where it will stay, since moving a short list costs as much as making it.
-    #[inline(always)]
-    fn filled<T>(fill: impl FnOnce(&mut Inner) -> T) -> (Self, T) {
-        let empty =
-            || Inner { len: 0, bulk: Bulk::default(), contents: Contents::Built(SmallVec::new()) };
-        let mut list = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Self(Arc::new(empty())));
-        let result = fill(list.unshared());
-        (list, result)
-    }
-
-    #[inline(always)]
-    fn unshared(&mut self) -> &mut Inner {
-        if !self.0.is_unique() {
-            Arc::make_mut(&mut self.0);
-        }
-        Arc::get_mut(&mut self.0).expect("nothing else holds it now")
-    }
-
-    #[inline(never)]
-    pub(super) fn release(mut self) {
-        let Some(inner) = Arc::get_mut(&mut self.0) else { return };
-        match &mut inner.contents {
-            Contents::Built(items) if items.capacity() > MOST_SPARE => return,
-            Contents::Built(items) => {
-                while let Some(item) = items.pop() {
-                    item.release();
-                }
-            }
-            other => {
-                if let Contents::Combinations { of, .. } | Contents::Permutations { of } =
-                    std::mem::replace(other, Contents::Built(SmallVec::new()))
-                {
-                    of.release();
-                }
-            }
-        }
-        (inner.len, inner.bulk) = (0, Bulk::default());
-        SPARE.with_borrow_mut(|spare| {
-            if spare.len() < MOST_SPARE {
-                spare.push(self);
-            }
-        });
-    }
-
-    /// For entries that are part of a list that was within the limits.
+    /// For entries that are part of a list that was within the limits. It is filled where it will
+    /// stay, since moving a short list costs as much as making it.
     #[inline]
     pub(crate) fn of_few(items: impl Iterator<Item = Value>) -> Self {
-        Self::filled(|inner| items.for_each(|item| inner.add(item))).0
+        let contents = Contents::Built(SmallVec::new());
+        let mut list = Arc::new(Inner { len: 0, bulk: Bulk::default(), contents });
+        if let Some(Inner { len, bulk, contents: Contents::Built(built) }) = Arc::get_mut(&mut list)
+        {
+            built.reserve_exact(items.size_hint().0);
+            built.extend(items.inspect(|item| bulk.add(item)));
+            *len = built.len();
+        }
+        Self(list)
+    }
+
+    pub(crate) fn from_vec(items: Vec<Value>) -> Fallible<Self> {
+        let list = Self::already_bounded(items.into());
+        list.0.bulk.within_limits()?;
+        Ok(list)
     }
 
     /// Stops at the first entry that is too many, so nested ones can't fill the memory first.
     pub(crate) fn try_of(items: impl IntoIterator<Item = Fallible<Value>>) -> Fallible<Self> {
-        let mut items = items.into_iter();
+        let items = items.into_iter();
         Self::can_hold(items.size_hint().0)?;
-        let (list, is_filled) = Self::filled(|inner| items.try_for_each(|item| inner.push(item?)));
-        is_filled.map(|()| list)
+        let (mut built, mut bulk) = (SmallVec::with_capacity(items.size_hint().0), Bulk::default());
+        for item in items {
+            let item = item?;
+            bulk.add(&item);
+            bulk.within_limits()?;
+            built.push(item);
+        }
+        Ok(Self(Arc::new(Inner { len: built.len(), bulk, contents: Contents::Built(built) })))
+    }
+
+    /// For entries that are part of a list that was within the limits.
+    #[inline]
+    pub(crate) fn already_bounded(items: SmallVec<[Value; 5]>) -> Self {
+        let mut bulk = Bulk::default();
+        items.iter().for_each(|item| bulk.add(item));
+        Self(Arc::new(Inner { len: items.len(), bulk, contents: Contents::Built(items) }))
     }
 
     pub(crate) fn range(first: i64, last: i64, step: i64) -> Fallible<Self> {
@@ -166,15 +136,11 @@ impl List {
     }
 
     pub(crate) fn counting(first: i64, step: i64, len: usize) -> Self {
-        Self::unbuilt(
+        Self(Arc::new(Inner {
             len,
-            Bulk { entries: len, ..Bulk::default() },
-            Contents::Range { first, step },
-        )
-    }
-
-    fn unbuilt(len: usize, bulk: Bulk, contents: Contents) -> Self {
-        Self::filled(|inner| *inner = Inner { len, bulk, contents }).0
+            bulk: Bulk { entries: len, ..Bulk::default() },
+            contents: Contents::Range { first, step },
+        }))
     }
 
     pub(crate) fn combinations(of: Self, chosen: usize) -> Fallible<Self> {
@@ -206,7 +172,7 @@ impl List {
         let bulk = Bulk { depth: of.depth + 1, ..of };
         bulk.within_limits()?;
         let entries = len.saturating_mul(each.saturating_add(1)).max(of.entries);
-        Ok(Self::unbuilt(len, Bulk { entries, ..bulk }, contents))
+        Ok(Self(Arc::new(Inner { len, bulk: Bulk { entries, ..bulk }, contents })))
     }
 
     #[inline]
@@ -256,7 +222,7 @@ impl List {
         &self.0.contents
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, index: usize) -> Value {
         match self.0.contents {
             Contents::Built(ref items) => items[index].copied(),
@@ -298,13 +264,29 @@ impl List {
     }
 
     pub(crate) fn followed_by(mut self, added: &Self) -> Fallible<Self> {
-        if !self.0.is_unique() && self.is_built() && added.is_built() {
-            return Self::of(
-                self.underlying(0).iter().chain(added.underlying(0)).map(Value::copied),
-            );
+        if Arc::strong_count(&self.0) > 1 && self.is_built() && added.is_built() {
+            return Self::joined(self.underlying(0), added.underlying(0));
         }
         (0..added.len()).try_for_each(|index| self.push(added.get(index)))?;
         Ok(self)
+    }
+
+    /// Each entry is written where it will stay, which is faster than making it and moving it in.
+    fn joined(first: &[Value], second: &[Value]) -> Fallible<Self> {
+        let mut list = Self::of_few(iter::empty());
+        if let Some(Inner { len, bulk, contents: Contents::Built(built) }) =
+            Arc::get_mut(&mut list.0)
+        {
+            *len = first.len() + second.len();
+            built.reserve_exact(*len);
+            built.resize_with(*len, Value::default);
+            for (entry, source) in built.iter_mut().zip(first.iter().chain(second)) {
+                entry.set(source);
+                bulk.add(source);
+            }
+            bulk.within_limits()?;
+        }
+        Ok(list)
     }
 
     /// Adds an entry, in place if nothing else holds the list.
@@ -312,7 +294,14 @@ impl List {
         if !self.is_built() {
             *self = Self::try_of(Items::List(self).iter().map(Ok))?;
         }
-        self.unshared().push(item)
+        let inner = Arc::make_mut(&mut self.0);
+        inner.bulk.add(&item);
+        inner.bulk.within_limits()?;
+        inner.len += 1;
+        if let Contents::Built(items) = &mut inner.contents {
+            items.push(item);
+        }
+        Ok(())
     }
 
     /// Changes an entry, if nothing else holds the list and its bulk can be told without a look at
@@ -335,23 +324,6 @@ impl List {
             (*bulk, *item) = (changed, entry);
         }
         fits
-    }
-}
-
-impl Inner {
-    #[inline(always)]
-    fn push(&mut self, item: Value) -> Fallible<()> {
-        self.add(item);
-        self.bulk.within_limits()
-    }
-
-    #[inline(always)]
-    fn add(&mut self, item: Value) {
-        if let Contents::Built(built) = &mut self.contents {
-            self.bulk.add(&item);
-            self.len += 1;
-            built.push(item);
-        }
     }
 }
 
@@ -397,7 +369,13 @@ impl Items<'_> {
     #[inline]
     pub(crate) fn to_list(self) -> List {
         match self {
-            Self::Pile(cards) => List::of_few(cards.iter().map(|slot| Value::Card(slot.card()))),
+            Self::Pile(cards) => {
+                let bulk = Bulk { entries: cards.len(), cards: true, ..Bulk::default() };
+                let contents = Contents::Built(
+                    cards.iter().map(|slot| Value::Card(slot.card())).collect::<Vec<_>>().into(),
+                );
+                List(Arc::new(Inner { len: cards.len(), bulk, contents }))
+            }
             Self::List(list) => list.clone(),
         }
     }

@@ -40,7 +40,7 @@ pub(crate) enum Value {
     Selected(Term),
     /// `sort` or `distinct` of single values of one kind. It is never an entry of a list.
     Arranged(Arrangement, List),
-    /// Only the instructions in `tallies` read this, so it is never in a list.
+    /// Only the instructions in `tallies` read this, so no list that is read holds one.
     Tally(Arc<Tally>),
 }
 
@@ -54,7 +54,7 @@ pub(crate) enum Arrangement {
 
 /// Shared until it is changed. Ranges, combinations and permutations are never built.
 #[derive(Clone, Debug)]
-pub(crate) struct List(pub(super) triomphe::Arc<Inner>);
+pub(crate) struct List(pub(super) Arc<Inner>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Inner {
@@ -146,17 +146,7 @@ impl Value {
 
     #[inline(never)]
     fn replace_with(&mut self, new: impl FnOnce() -> Self) {
-        mem::replace(self, new()).release();
-    }
-
-    /// Drops it, but keeps the room of a list that nothing else holds for the next one.
-    #[inline(always)]
-    pub(super) fn release(self) {
-        match self {
-            Self::List(list) | Self::Walk(list, _) => list.release(),
-            Self::Number(_) | Self::Card(_) => mem::forget(self),
-            _ => {}
-        }
+        *self = new();
     }
 
     /// Whether it is, or holds, a card of the table or a pile.
