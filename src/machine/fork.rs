@@ -36,13 +36,13 @@ impl Fork {
     /// through.
     pub(crate) fn listed_ways(self) -> u64 {
         let ways = match self.ways {
-            Ways::Even(ways) => return ways,
-            Ways::OverhandPacket(cards) => Some(cards),
+            Ways::Even(ways) => Some(ways),
+            Ways::OverhandPacket(cards) => Some(cards as u64),
             Ways::Orders(count) => factorial(count),
             Ways::Interleavings { upper, lower } => binomial(upper + lower, upper),
-            Ways::Riffles(cards) => 1_usize.checked_shl(cards as u32),
+            Ways::Riffles(cards) => 1_u64.checked_shl(cards as u32),
         };
-        ways.map_or(u64::MAX, |ways| ways as u64)
+        ways.unwrap_or(u64::MAX)
     }
 
     /// How many ways there are, if a spectator picks one by its number.
@@ -59,8 +59,8 @@ impl Fork {
                 Answer::Order(nth_order(count, way).into_iter().map(|from| from as u32).collect())
             }
             Ways::Interleavings { upper, lower } => {
-                let (cards, total) = (upper + lower, self.listed_ways() as usize);
-                interleaving(cards, &nth_combination(cards, upper, total, way as usize))
+                let (cards, total) = (upper + lower, self.listed_ways());
+                interleaving(cards, &nth_combination(cards, upper, total, way))
             }
             // Each bit says from which part one place is filled.
             Ways::Riffles(cards) => {
@@ -75,7 +75,7 @@ impl Fork {
         match (self.kind, self.ways) {
             (ChoiceKind::Pickup, Ways::Orders(piles)) => Some(piles),
             (ChoiceKind::Pickup, Ways::Even(ways)) => {
-                (1..).find(|&it| factorial(it).is_none_or(|it| it as u64 >= ways))
+                (1..).find(|&it| factorial(it).is_none_or(|it| it >= ways))
             }
             _ => None,
         }

@@ -208,7 +208,7 @@ impl<'a> Machine<'a> {
         let Instruction::Move(action) = self.instruction() else { return None };
         let Move::CutPiles { pile, piles } = **action else { return None };
         let cards = self.eval().items(self.read(pile)).ok()?.len();
-        nth_cutting(cards, self.read(piles).as_count().ok()?, way as usize)
+        nth_cutting(cards, self.read(piles).as_count().ok()?, way)
     }
 
     /// The order in which a `pickup` is about to gather, if the statement says.

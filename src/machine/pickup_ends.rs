@@ -37,9 +37,9 @@ impl PickupEnds {
             order.push(left.remove(way / ways));
             way %= ways;
         }
-        let (between, orders) = (left.len() - self.bottom, factorial(self.bottom)?);
-        let taken =
-            nth_combination(left.len(), between, binomial(left.len(), between)?, way / orders);
+        let (between, orders) = (left.len() - self.bottom, factorial(self.bottom)? as usize);
+        let total = binomial(left.len(), between)?;
+        let taken = nth_combination(left.len(), between, total, (way / orders) as u64);
         let bottom = (0..left.len()).filter(|at| !taken.contains(at)).collect_vec();
         let bottom = nth_order(self.bottom, (way % orders) as u64).into_iter().map(|at| bottom[at]);
         order.extend(taken.iter().copied().chain(bottom).map(|at| left[at]));

@@ -28,7 +28,8 @@ impl Answer {
         let rank = |at: usize| order[at..].iter().filter(|&&later| later < order[at]).count();
         match factorial(order.len()) {
             Some(_) => Self::Way(
-                (0..order.len()).fold(0, |way, at| way * (order.len() - at) + rank(at)) as u64,
+                (0..order.len())
+                    .fold(0, |way, at| way * (order.len() - at) as u64 + rank(at) as u64),
             ),
             None => Self::Order(order.iter().map(|&index| index as u32).collect()),
         }
@@ -70,8 +71,7 @@ impl Mover<'_> {
                 ends.order(piles, way).into_iter().flatten().map(|index| index + 1).collect()
             }
             None => {
-                let ways =
-                    factorial(piles).map_or(Ways::Orders(piles), |ways| Ways::Even(ways as u64));
+                let ways = factorial(piles).map_or(Ways::Orders(piles), Ways::Even);
                 ask!(self.fork(ChoiceKind::Pickup, ways)).order_of_piles(piles)
             }
         };

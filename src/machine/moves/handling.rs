@@ -8,6 +8,7 @@ use crate::diagnostic::Code;
 use crate::machine::evaluate::Intent;
 use crate::machine::event::{Progress, done};
 use crate::machine::fault::{Fallible, fault, no_such_place, too_large};
+use crate::machine::fork::Ways;
 use crate::machine::state::State;
 use crate::machine::value::{Value, binomial, nth_cutting};
 use crate::outcome::ChoiceKind;
@@ -98,9 +99,9 @@ impl Mover<'_> {
         }
         self.on_table(|table| table.can_make_piles(piles, piles, pile))?;
         let cards = self.eval().pile(pile)?.len();
-        let too_many = || too_large("the number of ways to cut so many piles", isize::MAX, "ways");
+        let too_many = || too_large("the number of ways to cut so many piles", i64::MAX, "ways");
         let ways = binomial(cards - 1, piles - 1).ok_or_else(too_many)?;
-        let way = ask!(self.one_of(ChoiceKind::Cut, ways));
+        let way = ask!(self.way(ChoiceKind::Cut, Ways::Even(ways)));
         let sizes = nth_cutting(cards, piles, way).ok_or_else(too_many)?;
         self.state.table.cut_piles(&sizes, pile);
         done(())

@@ -52,9 +52,9 @@ impl Mover<'_> {
     }
 
     #[inline]
-    pub(super) fn way(&mut self, kind: ChoiceKind, ways: Ways) -> ControlFlow<Fork, usize> {
+    pub(super) fn way(&mut self, kind: ChoiceKind, ways: Ways) -> ControlFlow<Fork, u64> {
         match self.fork(kind, ways)? {
-            Answer::Way(way) => Continue(way as usize),
+            Answer::Way(way) => Continue(way),
             Answer::Order(_) => {
                 unreachable!("a driver answers a fork of numbered ways with a number")
             }
@@ -63,7 +63,7 @@ impl Mover<'_> {
 
     #[inline]
     pub(crate) fn one_of(&mut self, kind: ChoiceKind, ways: usize) -> ControlFlow<Fork, usize> {
-        self.way(kind, Ways::Even(ways as u64))
+        self.way(kind, Ways::Even(ways as u64)).map_continue(|way| way as usize)
     }
 
     pub(crate) fn choose(&mut self, kind: ChoiceKind, list: Operand) -> Progress<Value> {
@@ -75,7 +75,8 @@ impl Mover<'_> {
             ));
         }
         let way = ask!(match kind {
-            ChoiceKind::Overhand => self.way(kind, Ways::OverhandPacket(ways)),
+            ChoiceKind::Overhand =>
+                self.way(kind, Ways::OverhandPacket(ways)).map_continue(|way| way as usize),
             _ => self.one_of(kind, ways),
         });
         done(self.eval().items(self.read(list))?.get(way))

@@ -1,21 +1,20 @@
-//! Counting combinations and orders, and picking the nth without listing the others.
+//! Counting combinations and orders, and picking the nth without listing the others. Counts and
+//! ranks have 64 bits on every machine, so that a seed gives the same performance in a browser.
 
 use smallvec::SmallVec;
 
 pub(super) type Indexes = SmallVec<[usize; 8]>;
 
 /// `None` if it is more than a script's numbers can count.
-pub(crate) fn factorial(count: usize) -> Option<usize> {
-    (1..=count).try_fold(1usize, |product, factor| {
-        product.checked_mul(factor).filter(|&n| isize::try_from(n).is_ok())
-    })
+pub(crate) fn factorial(count: usize) -> Option<u64> {
+    (1..=count as i64).try_fold(1, i64::checked_mul).map(i64::unsigned_abs)
 }
 
-pub(crate) fn binomial(count: usize, chosen: usize) -> Option<usize> {
+pub(crate) fn binomial(count: usize, chosen: usize) -> Option<u64> {
     let Some(left) = count.checked_sub(chosen) else { return Some(0) };
-    (0..chosen.min(left)).try_fold(1usize, |ways, taken| {
-        let ways = ways as u128 * (count - taken) as u128 / (taken + 1) as u128;
-        isize::try_from(ways).ok().map(|ways| ways as usize)
+    (0..chosen.min(left)).try_fold(1, |ways, taken| {
+        let ways = u128::from(ways) * (count - taken) as u128 / (taken + 1) as u128;
+        i64::try_from(ways).ok().map(i64::unsigned_abs)
     })
 }
 
@@ -36,19 +35,19 @@ pub(crate) fn nth_order(count: usize, mut rank: u64) -> Indexes {
 }
 
 /// The same for the `total` ways to take `chosen` of `0..count`.
-pub(crate) fn nth_combination(count: usize, chosen: usize, total: usize, rank: usize) -> Indexes {
+pub(crate) fn nth_combination(count: usize, chosen: usize, total: u64, rank: u64) -> Indexes {
     let mut taken = Indexes::new();
     let (mut ways, mut rank) = (total, rank);
     for candidate in 0..count {
-        let (wanted, left) = (chosen - taken.len(), count - candidate);
+        let (wanted, left) = ((chosen - taken.len()) as u64, (count - candidate) as u64);
         // The last one needs no division.
         if wanted <= 1 {
-            taken.extend((wanted == 1).then_some(candidate + rank));
+            taken.extend((wanted == 1).then_some(candidate + rank as usize));
             break;
         }
         let with_it = match ways.checked_mul(wanted) {
             Some(product) => product / left,
-            None => (ways as u128 * wanted as u128 / left as u128) as usize,
+            None => (u128::from(ways) * u128::from(wanted) / u128::from(left)) as u64,
         };
         if rank < with_it {
             taken.push(candidate);
@@ -62,7 +61,7 @@ pub(crate) fn nth_combination(count: usize, chosen: usize, total: usize, rank: u
 }
 
 /// The same for the ways to cut `cards` into `packets`, as the packets' sizes.
-pub(crate) fn nth_cutting(cards: usize, packets: usize, rank: usize) -> Option<Vec<usize>> {
+pub(crate) fn nth_cutting(cards: usize, packets: usize, rank: u64) -> Option<Vec<usize>> {
     let (gaps, cuts) = (cards.checked_sub(1)?, packets.checked_sub(1)?);
     let cut_gaps = nth_combination(gaps, cuts, binomial(gaps, cuts)?, rank);
     let depths = cut_gaps.into_iter().map(|gap| gap + 1).chain([cards]);
@@ -78,8 +77,7 @@ mod tests {
     #[test]
     fn picking_the_nth_agrees_with_listing_them_all() {
         for count in 0..7 {
-            let orders =
-                (0..factorial(count).unwrap() as u64).map(|rank| nth_order(count, rank).to_vec());
+            let orders = (0..factorial(count).unwrap()).map(|rank| nth_order(count, rank).to_vec());
             assert!(orders.eq((0..count).permutations(count)));
             for chosen in 0..=count + 1 {
                 let total = binomial(count, chosen).unwrap();

@@ -156,12 +156,8 @@ impl List {
         Self::arrangements(factorial(of.len()), of.len(), of.0.bulk, Contents::Permutations { of })
     }
 
-    fn arrangements(
-        len: Option<usize>,
-        each: usize,
-        of: Bulk,
-        contents: Contents,
-    ) -> Fallible<Self> {
+    fn arrangements(len: Option<u64>, each: usize, of: Bulk, contents: Contents) -> Fallible<Self> {
+        let len = len.and_then(|len| isize::try_from(len).ok()).map(isize::unsigned_abs);
         let len = len.ok_or_else(|| {
             too_large(
                 "the number of arrangements",
@@ -236,7 +232,7 @@ impl List {
     fn arrangement(&self, index: usize) -> Value {
         let (of, picked) = match &self.0.contents {
             Contents::Combinations { of, chosen } => {
-                (of, nth_combination(of.len(), *chosen, self.len(), index))
+                (of, nth_combination(of.len(), *chosen, self.len() as u64, index as u64))
             }
             Contents::Permutations { of } => (of, nth_order(of.len(), index as u64)),
             _ => return self.get(index),
