@@ -57,7 +57,10 @@ export class PlayView {
       if (this.#isPeeking) this.#peek(false, Number(card.dataset.home));
       else this.#controls?.touch?.(Number(card.dataset.home));
     });
-    element("turn").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+    element("turn").addEventListener(
+      "keydown",
+      (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+    );
   }
 
   open(rehearses: boolean): Promise<void> {
@@ -120,7 +123,8 @@ export class PlayView {
     };
     // A performer knows their own patter, and needs time only for what the spectator tells them.
     const isNews = this.#rehearses
-      ? ["sight", "choice", "answer"].includes(kind) || (kind === "patter" && next === "move" && last !== "slip" && last !== "right")
+      ? ["sight", "choice", "answer"].includes(kind) ||
+        (kind === "patter" && next === "move" && last !== "slip" && last !== "right")
       : kind === "sight" || kind === "patter";
 
     if (kind === "thought") wait("I have it", html("p", "asking", words));
@@ -138,7 +142,8 @@ export class PlayView {
     if (kind === "patter") element("spoken").textContent = words;
     // A move's words are stale once the performer speaks again, but what was seen or heard may still be needed.
     if (kind === "patter" && deed.className === "move") deed.textContent = "";
-    if (!["patter", "thought", "right", "slip"].includes(kind)) Object.assign(deed, { textContent: words, className: kind });
+    if (!["patter", "thought", "right", "slip"].includes(kind))
+      Object.assign(deed, { textContent: words, className: kind });
     element("spoken").classList.toggle("past", kind !== "patter" && kind !== "thought");
   }
 
@@ -165,11 +170,16 @@ export class PlayView {
 
   #ask(question: Question): void {
     const { step, complaint } = question;
-    const own = controls(question, (answer) => this.#answer(answer), () => this.#draw());
+    const own = controls(
+      question,
+      (answer) => this.#answer(answer),
+      () => this.#draw(),
+    );
     const heading = complaint ? html("p", "asking complaint", complaint) : html("p", "asking", step.words);
     this.#offer([heading, parent("div", "ways", ...own.nodes)], own);
     element("pass").hidden = false;
-    element("pass").textContent = step.kind === "choice" ? "Leave it to chance" : this.#rehearses ? "Tell me" : "Answer for me";
+    element("pass").textContent =
+      step.kind === "choice" ? "Leave it to chance" : this.#rehearses ? "Tell me" : "Answer for me";
     element("spoken").classList.toggle("past", this.#rehearses);
     this.#step = step;
     this.#draw();
@@ -230,7 +240,10 @@ export class PlayView {
   }
 
   #peek(isOn: boolean, card?: number): void {
-    Object.assign(element("peek"), { ariaPressed: String(isOn), textContent: isOn ? "Touch a card to see it" : "Peek" });
+    Object.assign(element("peek"), {
+      ariaPressed: String(isOn),
+      textContent: isOn ? "Touch a card to see it" : "Peek",
+    });
     this.#peeked = card;
     this.#draw();
   }

@@ -46,7 +46,9 @@ function picker(ways: Way[], give: Give, onChange: () => void): Controls {
 
   const byPlace = ways.flatMap(({ parts }) => [...parts.entries()]).sort(([one], [other]) => one - other);
   const words = [...new Set(byPlace.map(([, word]) => word))];
-  const buttons = words.map((word) => button(/^\w*[♥♦]$/.test(word) ? "pill red-suit" : "pill", word, () => pick(word)));
+  const buttons = words.map((word) =>
+    button(/^\w*[♥♦]$/.test(word) ? "pill red-suit" : "pill", word, () => pick(word)),
+  );
   const done = button("pill strong", "That’s all", () => choose(complete()));
   const hint = words.length === 0 ? [html("p", "hint", "Touch the cards on the table")] : [];
   if (hint.length > 0 && ways.every(({ cards }) => cards.length === 1)) hint[0].textContent = "Touch it on the table";

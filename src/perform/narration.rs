@@ -144,8 +144,9 @@ impl Narrator<'_> {
             }
             Move::Pickup(ref how) => self.pickup(how),
             Move::Take { count, from, to } => {
+                let how = if self.voice.is_to_the_audience() { "" } else { " as a block" };
                 format!(
-                    "take{s} {}{} as a block onto {}",
+                    "take{s} {}{}{how} onto {}",
                     counted(self.number(count), "card"),
                     self.from(from),
                     self.pile(to)

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::appearance::MOST_MARKED;
 use super::narration::{Voice, faces, pile_in_words};
 use crate::cards::{Actor, PileView, TableView};
 use crate::compile::{Cards, Cue, Operand};
@@ -85,6 +86,12 @@ pub(super) fn in_words(seen: &Seen, table: &TableView, viewer: Option<Viewer>) -
         SightKind::Told => format!("answer{s}"),
         SightKind::Displayed if viewer.is_none() => {
             return voice.sentence(&format!("display{s} {}", what(sight)));
+        }
+        // A few cards go by their faces, which the viewpoint fills in.
+        SightKind::Displayed
+            if voice.is_to_the_audience() && sight.cards.cards.len() <= MOST_MARKED =>
+        {
+            format!("show{s} the cards")
         }
         SightKind::Displayed => format!("show{s} {cards}"),
         SightKind::Noted if is_own => {

@@ -14,17 +14,19 @@ const TALLEST: usize = 18;
 
 /// Draws the piles that are in use. `marked` holds the `home` of each card to point out.
 pub(crate) fn draw_table(table: &TableView, marked: &[usize], style: Style) -> String {
-    let Some((deck, others)) = table.piles.split_first() else { return String::new() };
+    let Some(first) = table.piles.first() else { return String::new() };
+    // `show piles` has no deck.
+    let (deck, others) = table.piles.split_at(usize::from(first.number.is_none()));
     let drawing = Drawing::new(&table.piles, marked, style);
     let (numbered, named): (Vec<_>, Vec<_>) = others.iter().partition(|pile| pile.number.is_some());
     let (short, long): (Vec<_>, Vec<_>) = named.into_iter().partition(|pile| can_stand(pile));
     let in_use = |piles: &&Vec<&PileView>| piles.iter().any(|pile| !pile.cards.is_empty());
-    let text: String = [vec![deck], numbered, short, long]
+    let text: String = [deck.iter().collect(), numbered, short, long]
         .iter()
         .filter(in_use)
         .map(|piles| drawing.group(piles))
         .collect();
-    if text.is_empty() { drawing.pile(deck) } else { text }
+    if text.is_empty() { drawing.pile(first) } else { text }
 }
 
 pub(crate) fn draw_pile(pile: &PileView, marked: &[usize], style: Style) -> String {

@@ -79,12 +79,26 @@ for (const folder of readdirSync(cases)) {
   });
 }
 
+test("a choice among more ways than 32 bits can count has the same performance", () => {
+  for (const text of ["deal 13 piles; pickup any order", "cut into 13 piles"]) {
+    const web = ask({ task: "perform", routine: { name: "wide.trick", text, files: {} }, seed: SEED }).outcome;
+    const native = patter(["run", "-e", text, "--json", "--seed", String(SEED)]).stdout;
+    assert.deepEqual(ofPerformance(parsed(web)), ofPerformance(parsed(native)));
+  }
+});
+
 test("every example can be played to its end", () => {
   const { examples } = ask({ task: "catalogue" });
   assert(examples.length > 40);
   for (const { name, text } of examples) {
     const answers = Array(1000).fill(null);
-    const { verdict } = ask({ task: "play", routine: { name, text, files: {} }, seed: 1, replies: answers, rehearses: false });
+    const { verdict } = ask({
+      task: "play",
+      routine: { name, text, files: {} },
+      seed: 1,
+      replies: answers,
+      rehearses: false,
+    });
     assert.equal(verdict, "passed", name);
   }
 });

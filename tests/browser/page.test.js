@@ -5,7 +5,18 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { PHONE, browserTest, draws, example, lookAlike, newFolder, patter, printed, text, turnAround } from "./support.js";
+import {
+  PHONE,
+  browserTest,
+  draws,
+  example,
+  lookAlike,
+  newFolder,
+  patter,
+  printed,
+  text,
+  turnAround,
+} from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -167,28 +178,35 @@ say "You saw {[2H]}, and I {[3C, 4D]}."
 let clue = glimpse
 deduce key from clue`;
 
-pageTest("the audience has the title, the sights and the covers, and no other step", { script: staged }, async (page) => {
-  await page.getByText("Audience’s view").click();
-  const told = [];
-  for (let step = 0; step <= 4; step++) {
-    await page.getByRole("slider").fill(String(step));
-    const faces = await page.locator("#table [href^='#face-']").evaluateAll((all) => all.map((face) => face.getAttribute("href")));
-    told.push([await text(page, "#words"), ...faces].join(" "));
-    assert.doesNotMatch(await text(page, "main"), /pocket|key|lift/);
-  }
-  assert.deepEqual(told, [
-    "",
-    "The spectator looks at the top card of the deck: the 2♥ #face-2H",
-    "Show the top card: the 3♣ #face-2H #face-3C",
-    "You saw the Two of Hearts, and I the Three of Clubs and the Four of Diamonds. #face-2H #face-3C",
-    "Square up the cards",
-  ]);
-  assert.equal(await text(page, "#count"), "Step 4 of 4");
-  assert.equal(await page.title(), "A miracle");
-});
+pageTest(
+  "the audience has the title, the sights and the covers, and no other step",
+  { script: staged },
+  async (page) => {
+    await page.getByText("Audience’s view").click();
+    const told = [];
+    for (let step = 0; step <= 4; step++) {
+      await page.getByRole("slider").fill(String(step));
+      const faces = await page
+        .locator("#table [href^='#face-']")
+        .evaluateAll((all) => all.map((face) => face.getAttribute("href")));
+      told.push([await text(page, "#words"), ...faces].join(" "));
+      assert.doesNotMatch(await text(page, "main"), /pocket|key|lift/);
+    }
+    assert.deepEqual(told, [
+      "",
+      "The spectator looks at the top card of the deck: the 2♥ #face-2H",
+      "Show the top card: the 3♣ #face-2H #face-3C",
+      "You saw the Two of Hearts, and I the Three of Clubs and the Four of Diamonds. #face-2H #face-3C",
+      "Square up the cards",
+    ]);
+    assert.equal(await text(page, "#count"), "Step 4 of 4");
+    assert.equal(await page.title(), "A miracle");
+  },
+);
 
 pageTest("a staged routine prints as a book's entry", { script: staged }, async (page) => {
-  const parts = /A miracle[^]*Effect\s+The spectator looks[^]*Set-up[^]*pocket[^]*Method[^]*double lift[^]*Crib[^]*SCRIPT/;
+  const parts =
+    /A miracle[^]*Effect\s+The spectator looks[^]*Set-up[^]*pocket[^]*Method[^]*double lift[^]*Crib[^]*SCRIPT/;
   assert.match((await printed(page, [210, 297])).join(), parts);
 });
 

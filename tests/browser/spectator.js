@@ -23,7 +23,11 @@ function startRecording() {
   const take = () =>
     frames.push({
       patter: document.getElementById("spoken")?.textContent ?? "",
-      text: [document.title, view.innerText, ...all(".card").map((card) => `${card.ariaLabel} ${card.getAttribute("title")}`)].join("\n"),
+      text: [
+        document.title,
+        view.innerText,
+        ...all(".card").map((card) => `${card.ariaLabel} ${card.getAttribute("title")}`),
+      ].join("\n"),
       faces: all(".card > svg > :not(.back), .card [href^='#face-']").map(faceOf),
       piles: all(".pile .name").map((name) => name.firstChild?.textContent ?? ""),
     });
@@ -39,7 +43,8 @@ function startRecording() {
  * @param {number} luck From 0 to 1.
  */
 function act(luck) {
-  const all = (/** @type {string} */ selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+  const all = (/** @type {string} */ selector) =>
+    /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
   const ways = all("#play-table .offered:not(.marked), .ways > button:not([hidden], [aria-disabled=true], .strong)");
   const [pass] = all("#pass:not([hidden])");
   if (!pass) all("#turn button")[0].click();

@@ -60,7 +60,11 @@ playgroundTest("every view draws the cards of the script that is open", {}, asyn
     }
     await press(page, "Play");
     await watch(page);
-    await draws(page, "#play-table", cards.map((card) => card.split("/")[0]));
+    await draws(
+      page,
+      "#play-table",
+      cards.map((card) => card.split("/")[0]),
+    );
   }
   await page.evaluate((fragment) => (location.hash = fragment), `play&${link("shufle")}`);
   await shows(page, ".ending", "mistake");

@@ -112,7 +112,8 @@ export class Felt {
  */
 function writingOf({ pile, x, y, width, height, ticks, isCell }) {
   const name = html("span", "name", width < 100 ? String(pile.number ?? pile.name) : pileName(pile));
-  if (pile.size > 1) name.append(width < 100 ? html("small", "brief", ` (${pile.size})`) : html("small", "", ` ${pile.size} cards`));
+  if (pile.size > 1)
+    name.append(width < 100 ? html("small", "brief", ` (${pile.size})`) : html("small", "", ` ${pile.size} cards`));
   const area = html("div", pile.size === 0 ? "pile empty" : "pile");
   area.classList.toggle("cell", isCell ?? false);
   Object.assign(area.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });

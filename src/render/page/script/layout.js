@@ -38,7 +38,8 @@ export function layOut(picture, measures) {
   const isSquare = Number.isInteger(side) && side > 2 && measures.width / side / 1.4 >= NARROWEST_GRID_CARD;
   const abreast = isSquare ? side * 1.4 : picture.seen && dealt.length <= MOST_ABREAST ? dealt.length * 1.13 : 1;
   const cell = Math.min(measures.cardWidth, measures.width / abreast);
-  const isSquaredUp = (/** @type {Pile} */ pile) => picture.seen && (isSquare || !pile.cards.slice(1).some(isOpen(picture)));
+  const isSquaredUp = (/** @type {Pile} */ pile) =>
+    picture.seen && (isSquare || !pile.cards.slice(1).some(isOpen(picture)));
   const fitsAColumn = (/** @type {Pile} */ pile) => pile.size <= DEEPEST_COLUMN || isSquaredUp(pile);
   const inColumns = dealt.some((pile) => pile.size > 0) && dealt.every(fitsAColumn);
   const shapes = piles
@@ -168,7 +169,8 @@ function isOpen({ seen, marked, offered }) {
  * @param {Picture} picture
  */
 function isSetAside({ cards }, picture) {
-  const isInPlay = (/** @type {Pile} */ pile) => pile.size > 0 && (pile.width || pile.number !== null || pile.cards.some(isOpen(picture)));
+  const isInPlay = (/** @type {Pile} */ pile) =>
+    pile.size > 0 && (pile.width || pile.number !== null || pile.cards.some(isOpen(picture)));
   return cards.length > SMALL_PACKET && !cards.some(isOpen(picture)) && picture.piles.some(isInPlay);
 }
 
@@ -181,7 +183,9 @@ function isSetAside({ cards }, picture) {
 function exposures({ name, cards }, picture, room) {
   const isMixed = cards.length <= 2 * SMALL_PACKET && cards.slice(cards.length > 4 ? 1 : 0).some(isOpen(picture));
   const stars = picture.seen && picture.marked.length <= FEW_MARKS && !picture.offered?.length ? picture.marked : [];
-  const open = cards.map((card) => (!name || stars.includes(card[1]) ? WHOLE : isOpen(picture)(card) ? INDEX.width : 0));
+  const open = cards.map((card) =>
+    !name || stars.includes(card[1]) ? WHOLE : isOpen(picture)(card) ? INDEX.width : 0,
+  );
   const inOneRow = (room - total(open.slice(1))) / cards.length;
   const thick = inOneRow > EDGE.tightest ? Math.min(inOneRow, EDGE.tight) : EDGE.tight;
   return open.map((share) => share || (isMixed ? INDEX.width : cards.length <= SMALL_PACKET ? EDGE.loose : thick));
@@ -198,7 +202,8 @@ function spread(pile, picture, { width, cardWidth, apart }) {
   const room = Math.max(width - cardWidth, 0);
   const pitches = exposures(pile, picture, room / cardWidth).map((share) => cardWidth * (apart ? WHOLE : share));
   const rows = evenRows(pitches, room);
-  const isNumbered = (/** @type {Card} */ [place, home]) => !picture.offered?.length && picture.marked.join() === String(home) && place > 1;
+  const isNumbered = (/** @type {Card} */ [place, home]) =>
+    !picture.offered?.length && picture.marked.join() === String(home) && place > 1;
   const tickHeight = !picture.seen || pile.cards.some(isNumbered) ? TICK_HEIGHT : 0;
   // In a person's view, the cards that are to be read or touched share out what room is left.
   const isNarrow = (/** @type {number} */ at) => picture.seen && pitches[at] === cardWidth * INDEX.width;

@@ -200,7 +200,8 @@ export class Player {
   #tell({ element, number, kind, words, picture }) {
     const textOf = (/** @type {string} */ part) => (!picture.seen && element.querySelector(part)?.textContent) || "";
     const leftOut = number - (this.#steps[this.#index - 1]?.number ?? number) - 1;
-    const count = number === 0 ? (picture.seen ? "The start" : "Set-up") : `Step ${number} of ${this.#steps.at(-1)?.number}`;
+    const count =
+      number === 0 ? (picture.seen ? "The start" : "Set-up") : `Step ${number} of ${this.#steps.at(-1)?.number}`;
     const facts = [count, textOf(".round"), leftOut > 0 && `after ${leftOut} left out`];
     const said = this.#steps.slice(0, this.#index + 1).findLast(isPatter);
 
