@@ -105,7 +105,7 @@ playgroundTest(
 
     writeFileSync(join(folder, "clock.trick"), example("forces/clock"));
     await page.locator("#picker").setInputFiles(join(folder, "clock.trick"));
-    await shows(page, "#title", "Clock");
+    await shows(page, "#title", "The secret hour");
     patter(["run", "clock.trick", "--seed", "1", "--html", "clock.html"], { cwd: folder });
     assert(
       (await saved(page, /^Download the walkthrough/)) === readFileSync(join(folder, "clock.html"), "utf8"),
@@ -178,7 +178,7 @@ playgroundTest("a link holds only the files that are read, and opens at the end 
   await press(page, "Close");
   for (const ending of [".", ").", "”,", ">"]) {
     await visit(page, `example=clock${ending}`);
-    await shows(page, "#title", "Clock");
+    await shows(page, "#title", "The secret hour");
     await visit(page, `script=${packed}${ending}`);
     await draws(page, "#line-table", ["2", "3", "1"]);
   }
@@ -203,7 +203,7 @@ playgroundTest("the stored links open whole", { fragment: link("") }, async (pag
   const [example, playedExample, script, playedScript] = stored("links.txt").split("\n");
   await visit(page, example);
   await shows(page, "#table-view:visible #line-text", /./);
-  await shows(page, "#title", "Clock");
+  await shows(page, "#title", "The secret hour");
   await visit(page, script);
   await hasTheStoredRoutine(page);
   await visit(page, playedExample);
