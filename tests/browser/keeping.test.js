@@ -35,7 +35,7 @@ playgroundTest("a draft survives a reload, a link, Back and a damaged link", {},
   await page.evaluate((fragment) => (location.hash = fragment), link("cut 1"));
   await shows(page, ".cm-content", "cut 1");
   await write(page, "cut 2");
-  await page.evaluate(() => history.back());
+  await page.evaluate(() => void setTimeout(() => history.back()));
   await shows(page, ".cm-content", "cut 7");
   await page.evaluate((address) => (location.href = address), own.slice(0, -9));
   await shows(page, "#notice", "cut short");

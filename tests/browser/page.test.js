@@ -222,7 +222,7 @@ pageTest("Back finds the table as the controls say", undeduced, async (page) => 
   const elsewhere = join(newFolder(), "elsewhere.html");
   writeFileSync(elsewhere, "<!doctype html><title>Elsewhere</title>");
   await page.goto(pathToFileURL(elsewhere).href);
-  await page.evaluate(() => history.back());
+  await page.evaluate(() => void setTimeout(() => history.back()));
   await page.locator("#audience:checked").waitFor({ state: "attached" });
   assert.equal(await card(page, /^A face-down card/).count(), 3);
   assert.equal(await page.getByLabel("Its look-alike").isChecked(), true);
