@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::appearance::MOST_MARKED;
 use super::narration::{Voice, faces, pile_in_words};
+use super::speech::as_in_a_book;
 use crate::cards::{Actor, PileView, TableView};
 use crate::compile::{Cards, Cue, Operand};
 use crate::diagnostic::Span;
@@ -66,7 +67,7 @@ fn cards_in(list: Operand, may_be_named: bool, machine: &Machine) -> PileView {
 pub(super) fn what(sight: &Sight) -> String {
     match &sight.cards {
         pile if !pile.name.is_empty() => pile_in_words(pile),
-        PileView { cards, .. } if cards.is_empty() => sight.value.clone(),
+        PileView { cards, .. } if cards.is_empty() => as_in_a_book(&sight.value),
         PileView { cards, .. } => faces(cards),
     }
 }
