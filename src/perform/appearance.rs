@@ -195,10 +195,12 @@ impl Appearance {
                 CardView { face, back: back.filter(|_| back != plain), face_up: false, ..card }
             }
         };
-        let as_it_lies = |card: &CardView| {
+        let as_it_lies = |card: &CardView, top: &CardView| {
             let (face_up, back) = match self.disguises.get(&card.home) {
                 _ if self.shown.contains(&card.home) => (true, card.back),
-                Some(disguise) => (card.face_up != disguise.is_turned, disguise.back),
+                // Only in a face-up pile is a hidden face taken to show.
+                Some(&Disguise { is_turned: true, back }) => (!card.face_up && top.face_up, back),
+                Some(disguise) => (card.face_up, disguise.back),
                 None => (card.face_up, card.back),
             };
             one_side(CardView { face_up, back, home: self.aliases[&card.home], ..*card })
@@ -206,7 +208,7 @@ impl Appearance {
         let in_sight = self.real.piles.iter().filter(|it| !self.out_of_sight.contains(&it.name));
         let piles = in_sight.map(|pile| PileView {
             name: pile.name.replace('_', " "),
-            cards: pile.cards.iter().map(as_it_lies).collect(),
+            cards: pile.cards.iter().map(|card| as_it_lies(card, &pile.cards[0])).collect(),
             ..*pile
         });
         let held = (!self.held.is_empty()).then(|| PileView {

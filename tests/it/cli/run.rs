@@ -19,6 +19,12 @@ fn a_silent_script_ends_by_showing_the_table() {
 }
 
 #[test]
+fn show_piles_draws_them_all_side_by_side() {
+    let output = patter(&["run", "-e", "deal 3 piles of 2; show piles"]);
+    assert!(output.stdout.starts_with("3 piles (6 cards"), "{}", output.stdout);
+}
+
+#[test]
 fn a_trace_tells_each_step() {
     assert_snapshot!(
         patter(&["-e", "deck 5; deal 3 piles face up\npickup peirce; say \"Done\"", "--trace"])

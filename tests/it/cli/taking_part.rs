@@ -68,6 +68,14 @@ fn the_spectator_is_shown_nothing_secret() {
 }
 
 #[test]
+fn a_card_that_is_secretly_turned_face_down_in_a_face_down_pile_shows_no_face() {
+    let script = r#"deck [AS 2H 3C]; spectator flip deck[2]; say "Watch."
+        secretly { flip deck[2]; cut 2 }; say "Gone.""#;
+    let output = take_part("--ask", script, "");
+    assert_eq!(output.stdout.matches("2♥").count(), 1, "{}", output.stdout);
+}
+
+#[test]
 fn staged_patter_speaks_a_list_and_json_keeps_it_as_a_value() {
     let script = r#"spectator shuffle; say "I see {[AS, 2H, 3C]}, and {1..2}.""#;
     assert_eq!(
