@@ -32,7 +32,7 @@ impl Bagging {
         used: &mut Mechanisms,
     ) -> Option<(Table, Pack)> {
         let mut fitting = self.invariants.iter().filter(|it| it.fits(&state.table));
-        let is_here = |it: &&LoopInvariant| state.position().eq(it.position.iter().copied());
+        let is_here = |it: &&LoopInvariant| state.call_stack().eq(it.call_stack.iter().copied());
         let (invariant, runs) = match fitting.clone().find(is_here) {
             Some(invariant) => (Some(invariant), vec![Passed::whole(&state.table)]),
             // A pass may be setting the cards up for a loop, whose bags it must then respect.

@@ -19,7 +19,7 @@ use crate::symbolic::{AttributeId, Joint, Linear, Loss, Residue, Stretch, Sum, T
 use crate::symbolic::{Knowledge, Member, NO_HOME, Pack, UrnEntry};
 
 /// Where each routine under way stands in an encoded state, the outermost first.
-pub(crate) fn position_in(bytes: &[u8]) -> impl Iterator<Item = Pc> {
+pub(crate) fn call_stack_in(bytes: &[u8]) -> impl Iterator<Item = Pc> {
     let mut input = Reader(bytes);
     (0..=input.size()).map(move |_| input.index())
 }
@@ -29,7 +29,7 @@ impl Abstraction {
     pub(crate) fn decode(&self, bytes: &[u8], machine: &mut Machine) {
         machine.resume(|state, program| {
             let mut input = Reader(bytes);
-            state.read_position(&mut input, program);
+            state.read_call_stack(&mut input, program);
             state.read_header(&mut input);
             let (outermost, running) =
                 (state.outermost_pc(), Caller { pc: state.pc, base: state.base });
@@ -58,7 +58,7 @@ impl Abstraction {
 }
 
 impl State {
-    fn read_position(&mut self, input: &mut Reader, program: &Program) {
+    fn read_call_stack(&mut self, input: &mut Reader, program: &Program) {
         let size_of_frame = |pc: Pc| program.routine(program.site(pc).routine).registers as usize;
         self.callers.clear();
         self.base = 0;

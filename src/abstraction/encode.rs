@@ -111,7 +111,7 @@ struct Encoding<'a> {
 impl Encoding<'_> {
     fn header(&mut self, state: &State) {
         self.out.size(state.callers.len());
-        state.position().for_each(|pc| self.out.number(pc));
+        state.call_stack().for_each(|pc| self.out.number(pc));
         let Table { deal, numbered, own, .. } = &state.table;
         let is_elaborate =
             state.finds > 0 || deal.is_some() || !numbered.is_empty() || !own.is_empty();

@@ -7,7 +7,7 @@ use crate::compile::Pc;
 #[derive(Clone, Debug)]
 pub(crate) struct LoopInvariant {
     /// The fork at which a round begins: where each routine under way stands, the outermost first.
-    pub(crate) position: Vec<Pc>,
+    pub(crate) call_stack: Vec<Pc>,
     /// The piles that hold cards there, with their sizes.
     pub(crate) shape: Vec<(PileId, usize)>,
     /// For each place of those piles in turn, the number of its bag, and its *twist*: whether a

@@ -22,7 +22,7 @@ mod projection;
 mod unordered;
 
 pub(crate) use bagging::Bagging;
-pub(crate) use decode::position_in;
+pub(crate) use decode::call_stack_in;
 pub(crate) use encode::Encoder;
 pub(crate) use invariant::LoopInvariant;
 pub(crate) use learning::Abstraction;

@@ -111,9 +111,9 @@ impl<'a> Pass<'a> {
             }
         }
         let held = state.held_cards(program);
-        let pass = state.position().enumerate().find_map(|(depth, pc)| {
+        let pass = state.call_stack().enumerate().find_map(|(depth, pc)| {
             let end = program.loops_around(pc).last()?.end;
-            Some(state.position().take(depth).fold(end, u32::wrapping_add))
+            Some(state.call_stack().take(depth).fold(end, u32::wrapping_add))
         });
         Self { pack, number: pass, inner_urns, held }
     }

@@ -163,7 +163,7 @@ impl Audience for Watch<'_> {
 
     fn has_seen_enough(&mut self, machine: &Machine) -> bool {
         let is_inside = |pc: Pc| holds(self.statement, self.program.site(pc).statement);
-        let mut position = machine.state.position();
+        let mut position = machine.state.call_stack();
         if let Some(depth) = self.depth {
             return !position.nth(depth).is_some_and(is_inside);
         }

@@ -242,14 +242,14 @@ impl Program {
     }
 
     /// Moves the blame for an endless loop to the outermost `while true` around it that has no way
-    /// out, if any. Both positions are the calls that lead to a loop, and then its head.
-    pub(crate) fn outermost_endless_loop(&self, position: Vec<Pc>) -> Vec<Pc> {
-        let outermost = position.iter().enumerate().find_map(|(depth, &pc)| {
+    /// out, if any. Both call stacks are the calls that lead to a loop, and then its head.
+    pub(crate) fn outermost_endless_loop(&self, call_stack: Vec<Pc>) -> Vec<Pc> {
+        let outermost = call_stack.iter().enumerate().find_map(|(depth, &pc)| {
             let head =
                 self.loops_around(pc).filter_map(|around| self.head_without_exit(around)).last()?;
-            Some([&position[..depth], &[head]].concat())
+            Some([&call_stack[..depth], &[head]].concat())
         });
-        outermost.unwrap_or(position)
+        outermost.unwrap_or(call_stack)
     }
 
     fn head_without_exit(&self, around: &Loop) -> Option<Pc> {
@@ -344,9 +344,9 @@ impl Program {
         let mut readers =
             (head..around.end).filter(|&it| self.registers_read(it).contains(&register));
         let is_harmless = |pc| match self.instruction(pc) {
-            Instruction::Arithmetic { how: Arithmetic::Modulo, .. } | Instruction::Text { .. } => {
-                true
-            }
+            Instruction::Arithmetic { how: Arithmetic::Modulo, .. }
+            | Instruction::Text { .. }
+            | Instruction::List { .. } => true,
             Instruction::Keep { to, .. } => *to == register,
             _ => self.counter_at(pc) == Some(counter),
         };

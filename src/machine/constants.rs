@@ -98,7 +98,7 @@ impl Executable {
                 let mut machine = Machine::new(self, EntryPoint(routine), &[], Mode::Plain, budget);
                 match machine.run() {
                     Event::End => machine.state.registers.swap_remove(0),
-                    other => return Err((fault_in(other), machine.state.position().collect())),
+                    other => return Err((fault_in(other), machine.state.call_stack().collect())),
                 }
             }
         })

@@ -264,7 +264,7 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn is_in_a_loop(&self) -> bool {
-        self.state.position().any(|pc| self.program().loops_around(pc).next().is_some())
+        self.state.call_stack().any(|pc| self.program().loops_around(pc).next().is_some())
     }
 
     #[inline(always)]

@@ -74,7 +74,7 @@ impl State {
     }
 
     /// Where each routine under way stands, the outermost first.
-    pub(crate) fn position(&self) -> impl DoubleEndedIterator<Item = Pc> {
+    pub(crate) fn call_stack(&self) -> impl DoubleEndedIterator<Item = Pc> {
         self.frames().map(|frame| frame.pc)
     }
 

@@ -143,9 +143,11 @@ impl Machine<'_> {
                 _ => continue,
             };
             let counter @ Counter { cap, modulus, .. } = self.counters[tally.counter];
-            // What a loop multiplies may soon overflow, and may have no mean.
-            if tally.reward.source.is_some() && tally.reward.scale != 1 || tally.addend.is_some() {
+            if tally.addend.is_some() {
                 return refine(counter);
+            } else if ![0, modulus].contains(&tally.period) {
+                // A multiple stays one, so a loop that multiplies comes to no state twice.
+                continue;
             }
             let is_bounded = tally.least().is_some_and(|least| least > cap);
             let first = if is_bounded { cap + 1 } else { 0 };

@@ -28,7 +28,7 @@ impl LoopWatch {
         if state == self.remembered {
             let (depth, head) = machine.outermost_round?;
             return Some(program.outermost_endless_loop(
-                machine.state.position().take(depth).chain([head]).collect(),
+                machine.state.call_stack().take(depth).chain([head]).collect(),
             ));
         }
         self.looks += 1;

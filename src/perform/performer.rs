@@ -262,12 +262,12 @@ impl<'a> Performer<'a> {
     }
 
     fn here(&self) -> Span {
-        self.script.own_statement(self.machine.state.position())
+        self.script.own_statement(self.machine.state.call_stack())
     }
 
     /// The calls under way, and the instruction that has just been completed.
     pub(super) fn last_position(&self) -> impl Iterator<Item = Pc> {
-        let mut position: Vec<Pc> = self.machine.state.position().collect();
+        let mut position: Vec<Pc> = self.machine.state.call_stack().collect();
         position.last_mut().into_iter().for_each(|pc| *pc -= 1);
         position.into_iter()
     }
@@ -420,7 +420,7 @@ impl<'a> Performer<'a> {
     fn located(&self, error: Diagnostic, here: &str) -> Diagnostic {
         const MOST_LOOPS: usize = 4;
         let (position, sources): (Vec<Pc>, _) =
-            (self.machine.state.position().collect(), self.script.sources());
+            (self.machine.state.call_stack().collect(), self.script.sources());
         let error = blame(error, here, &position, self.script.program(), sources);
         self.own_rounds().take(MOST_LOOPS).fold(error, |error, round| {
             let file = round.span.file;

@@ -58,10 +58,10 @@ impl<'a> Prompt<'a> {
         budget: &'a Budget,
     ) -> Self {
         let (span, name) = (
-            script.own_statement(machine.state.position()),
+            script.own_statement(machine.state.call_stack()),
             choice_name(fork.kind, machine.state.pc(), script),
         );
-        let actor = script.program().directions.actor(machine.state.position());
+        let actor = script.program().directions.actor(machine.state.call_stack());
         Self { span, kind: fork.kind, actor, name, fork, machine, budget }
     }
 

@@ -49,7 +49,7 @@ impl Draft {
             Instruction::Move(_) | Instruction::Deck(_) | Instruction::FindStack(_) => None,
             _ => return None,
         };
-        let actor = program.directions.actor(machine.state.position());
+        let actor = program.directions.actor(machine.state.call_stack());
         let words = |viewer| {
             let voice = Voice { actor, viewer };
             let narrator = Narrator { machine, answer, voice, is_staged: staging.is_some() };
@@ -71,7 +71,7 @@ impl Draft {
         let how = if searches { ", looking through the faces" } else { "" };
         let action = if let Instruction::Move(it) = instruction { Some(&**it) } else { None };
         let step = Step {
-            span: script.own_statement(machine.state.position()),
+            span: script.own_statement(machine.state.call_stack()),
             actor,
             words: words(None)? + how,
             public_words: words(Some(viewer))?,
@@ -89,7 +89,7 @@ impl Draft {
         let is_peirce = matches!(action, Some(Move::Pickup(Pickup::Peirce)));
         let moves = is_peirce.then(|| machine.table().peirce_steps().ok()).flatten();
         let stacking = moves.map(|moves| (machine.table().clone(), moves));
-        Some(Self { step, depth: machine.state.position().count(), stacking })
+        Some(Self { step, depth: machine.state.call_stack().count(), stacking })
     }
 
     pub(super) fn of_sight(seen: Seen, machine: &Machine, viewer: Viewer) -> Self {
@@ -104,7 +104,7 @@ impl Draft {
 
     /// Whether the library move that it began with has not yet returned.
     pub(super) fn goes_on(&self, machine: &Machine) -> bool {
-        machine.state.position().count() > self.depth
+        machine.state.call_stack().count() > self.depth
     }
 
     /// For a library move that turns out to be a sleight.

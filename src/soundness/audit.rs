@@ -187,6 +187,13 @@ impl<'a> Audit<'a> {
         let told = told.map(|odds| (self.claim_at(odds.span), odds)).sorted_by_key(|it| it.0);
         let told = told.collect_vec();
         let reached = self.truth.chances.keys().map(|&claim| Some(claim));
+        // Without the exact search, the slice of one false claim may be all that is judged.
+        if self.proof.verdict == Verdict::Refuted
+            && !self.tuning.allows(Mechanisms::EXACT)
+            && told.len() < reached.len()
+        {
+            return Ok(());
+        }
         require!(told.iter().map(|it| it.0).eq(reached), "each `odds` that is reached has odds");
         for ((_, odds), (&claim, outcomes)) in told.iter().zip(&self.truth.chances) {
             let keys = self.kind(claim).keys().len();

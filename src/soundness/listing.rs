@@ -206,7 +206,7 @@ impl Lister<'_> {
 
     fn loops_around(&self) -> Vec<usize> {
         let around =
-            self.machine.state.position().flat_map(|pc| self.script.program().loops_around(pc));
+            self.machine.state.call_stack().flat_map(|pc| self.script.program().loops_around(pc));
         around
             .filter(|around| around.open_ended)
             .map(|around| self.script.sources().line(around.span))
@@ -216,7 +216,7 @@ impl Lister<'_> {
     fn badly(&self, verdict: Verdict) -> End {
         End::Badly(
             verdict,
-            self.script.sources().line(self.script.own_statement(self.machine.state.position())),
+            self.script.sources().line(self.script.own_statement(self.machine.state.call_stack())),
         )
     }
 

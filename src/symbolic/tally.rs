@@ -46,7 +46,7 @@ impl Tally {
                 return None;
             }
         }
-        Some(self)
+        (self.period.unsigned_abs() < LARGEST_STEP).then_some(self)
     }
 
     pub(crate) fn plus(self, other: Self) -> Option<Self> {

@@ -197,7 +197,7 @@ impl Audience for NewOutput<'_> {
 
     fn notice_the_end(&mut self, machine: &Machine) {
         let script = self.compiled.script();
-        let line = script.sources().line(script.own_statement(machine.state.position()));
+        let line = script.sources().line(script.own_statement(machine.state.call_stack()));
         self.end = self.compiled.entry.outcome(machine).map(|prelude| (prelude, line));
     }
 }

@@ -125,7 +125,8 @@ impl Mover<'_> {
         let slots = self.on_table(|table| table.slots(packet))?;
         self.context.spend(slots.len())?;
         let (pack, tuning) = (&self.state.pack, self.context.inquirer.tuning);
-        let mut loops = self.state.position().flat_map(|pc| self.context.program.loops_around(pc));
+        let mut loops =
+            self.state.call_stack().flat_map(|pc| self.context.program.loops_around(pc));
         let in_open_loop = loops.any(|around| around.open_ended);
         for card in slots.iter().map(|slot| slot.card()) {
             let deepest = match self.context.mode {

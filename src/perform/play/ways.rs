@@ -169,7 +169,7 @@ fn deeds(mut trial: Candidate, performer: &mut Performer, fork: Fork, number: u6
     // It gives the words of what is next, and whether to look further.
     let deed = |performer: &mut Performer, trial: &mut Candidate| match *trial.next() {
         Next::Choice(fork, _) => {
-            performer.machine().state.position().nth(depth).filter(|&pc| is_inside(pc))?;
+            performer.machine().state.call_stack().nth(depth).filter(|&pc| is_inside(pc))?;
             let prompt = performer.prompt(fork);
             let words = instruction(&prompt)?;
             if !matches!(prompt.entry(0), Some(Value::Number(_))) || fork.kind != ChoiceKind::Choose

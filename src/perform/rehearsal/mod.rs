@@ -66,11 +66,11 @@ impl<'a> Rehearsal<'a> {
         let statement = program.site(pc).statement;
         let is_in_the_library =
             |pc| self.script.sources()[program.site(pc).statement.file].role == Role::Library;
-        if machine.state.position().any(is_in_the_library) {
+        if machine.state.call_stack().any(is_in_the_library) {
             return Ok(());
         }
         self.settle_dilemma(machine)?;
-        if program.directions.actor(machine.state.position()).is_spectator {
+        if program.directions.actor(machine.state.call_stack()).is_spectator {
             return Ok(());
         }
         match machine.instruction() {

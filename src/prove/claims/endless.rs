@@ -4,7 +4,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::abstraction::position_in;
+use crate::abstraction::call_stack_in;
 use crate::compile::Pc;
 use crate::machine::{Event, Machine, Mode};
 use crate::prove::explore::{END, Exploration, NodeId, START, Stepper, Termination, Transition};
@@ -48,14 +48,14 @@ impl Traps {
     /// The doomed states within a loop, which is given as by [`Self::outermost_loop`].
     pub(in crate::prove) fn within(
         &self,
-        position: &[Pc],
+        call_stack: &[Pc],
         Exploration { graph, query, .. }: &Exploration,
     ) -> FixedBitSet {
-        let (calls, head) = (&position[..position.len() - 1], position[position.len() - 1]);
+        let (calls, head) = (&call_stack[..call_stack.len() - 1], call_stack[call_stack.len() - 1]);
         let body =
             head..=query.program().loops_around(head).next().map_or(head, |around| around.end);
         let is_within = |&node: &NodeId| {
-            let mut own = position_in(graph.key(node));
+            let mut own = call_stack_in(graph.key(node));
             own.by_ref().take(calls.len()).eq(calls.iter().copied())
                 && own.next().is_some_and(|pc| body.contains(&pc))
         };
@@ -86,7 +86,7 @@ impl Traps {
         let (depth, head) =
             stepper.machine.outermost_round.ok_or(Stop::Bug("a cycle passes no `while`"))?;
         Ok(query.program().outermost_endless_loop(
-            position_in(graph.key(node)).take(depth).chain([head]).collect(),
+            call_stack_in(graph.key(node)).take(depth).chain([head]).collect(),
         ))
     }
 }

@@ -49,8 +49,9 @@ impl<'a> BothEnds<'a> {
     fn begin(&mut self, fuel: &Fuel) -> Attempt<Bidirectional> {
         let nodes = self.survey.nodes.values().collect_vec();
         require(!nodes.is_empty() && self.survey.is_complete(), "its choices can't all be read")?;
-        let is_in_a_while =
-            |it: &&ChoiceNode| it.state.position().any(|pc| self.query.program().is_in_a_while(pc));
+        let is_in_a_while = |it: &&ChoiceNode| {
+            it.state.call_stack().any(|pc| self.query.program().is_in_a_while(pc))
+        };
         require(!nodes.iter().any(is_in_a_while), "a loop might never end")?;
         require(nodes[0].state.pack.laid <= 256, "there are too many cards")?;
         let edge = |(to, moved): &(usize, Option<Permutation>)| match moved {

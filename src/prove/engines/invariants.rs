@@ -34,10 +34,10 @@ use crate::machine::State;
 
 /// One for each site at which a loop's rounds begin, if any two places there share a bag.
 pub(super) fn invariants(survey: &Survey, program: &Program) -> Vec<LoopInvariant> {
-    let invariant = |((position, shape), moves): (Site, Option<IndexSet<Permutation>>)| {
+    let invariant = |((call_stack, shape), moves): (Site, Option<IndexSet<Permutation>>)| {
         let places = solve(shape.iter().map(|(_, size)| size).sum(), moves?.iter())?;
         let has_a_bag = places.iter().enumerate().any(|(place, &(bag, _))| bag < place);
-        has_a_bag.then_some(LoopInvariant { position, shape, places })
+        has_a_bag.then_some(LoopInvariant { call_stack, shape, places })
     };
     generators(survey, program).into_iter().filter_map(invariant).collect()
 }
@@ -93,11 +93,11 @@ fn difference(one: &Permutation, other: &Permutation) -> Permutation {
 /// The outermost `while` or `repeat any` under way, or else the outermost loop of any kind: the
 /// calls that lead to it, and then its last instruction.
 fn loop_under_way(state: &State, program: &Program) -> Option<Vec<Pc>> {
-    let loops = state.position().enumerate().flat_map(|(depth, pc)| {
+    let loops = state.call_stack().enumerate().flat_map(|(depth, pc)| {
         program.loops_around(pc).map(move |around| (!around.open_ended, depth, Reverse(around.end)))
     });
     let (_, depth, Reverse(end)) = loops.min()?;
-    Some(state.position().take(depth).chain([end]).collect())
+    Some(state.call_stack().take(depth).chain([end]).collect())
 }
 
 /// For each place, the number of its bag and its twist. `None` if there is no solution.

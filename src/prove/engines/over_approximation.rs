@@ -13,7 +13,7 @@
 use super::engine::{Engine, Findings, Step, Turn};
 use super::invariants::invariants;
 use super::permutations::{Sides, Survey};
-use crate::abstraction::{Abstraction, Bagging, position_in};
+use crate::abstraction::{Abstraction, Bagging, call_stack_in};
 use crate::base::tuning::Mechanisms;
 use crate::compile::{ClaimKind, Instruction, Operand, Pc};
 use crate::machine::Refinement;
@@ -145,7 +145,7 @@ fn findings(exploration: &Exploration) -> Attempt<Box<Findings>> {
             && matches!(query.program().instruction(pc), Instruction::Again { .. })
     };
     let may_trap =
-        |key: &[u8]| !key.is_empty() && !position_in(key).last().is_some_and(is_harmless);
+        |key: &[u8]| !key.is_empty() && !call_stack_in(key).last().is_some_and(is_harmless);
     let others = graph.set_of(graph.nodes().filter(|&node| may_trap(graph.key(node))));
     require(!graph.has_a_cycle(&others), "a loop might never end")?;
     let claims = query.claims().map(|claim| query.verdict_on(claim, Verdict::Proved)).collect();

@@ -169,7 +169,7 @@ impl<'a> Survey<'a> {
 }
 
 pub(super) fn site(state: &State) -> Site {
-    (state.position().collect(), LoopInvariant::shape_of(&state.table).collect())
+    (state.call_stack().collect(), LoopInvariant::shape_of(&state.table).collect())
 }
 
 pub(super) fn slots(table: &Table) -> impl Iterator<Item = Slot> {

@@ -100,12 +100,12 @@ pub(super) struct Edge {
 pub(in crate::prove) struct FailureSite {
     pub(in crate::prove) is_error: bool,
 
-    pub(in crate::prove) position: Vec<Pc>,
+    pub(in crate::prove) call_stack: Vec<Pc>,
 }
 
 impl FailureSite {
     pub(in crate::prove) fn of(machine: &Machine, is_error: bool) -> Self {
-        Self { is_error, position: machine.state.position().collect() }
+        Self { is_error, call_stack: machine.state.call_stack().collect() }
     }
 }
 

@@ -13,7 +13,7 @@ use super::graph::{END, FAILURE, Milestone, NodeId};
 use super::profiling::MergeAdvisor;
 use super::visits::Visits;
 use super::worker::WorkerPool;
-use crate::abstraction::{Abstraction, position_in};
+use crate::abstraction::{Abstraction, call_stack_in};
 use crate::base::fuel::{Fuel, Steps};
 use crate::base::tuning::Mechanisms;
 use crate::compile::{ClaimId, Pc};
@@ -119,7 +119,7 @@ impl<'a> Search<'a> {
         const MANY: usize = 100;
         let (graph, script) = (&self.frontier.graph, self.query.script);
         let keys = graph.nodes().rev().map(|node| graph.key(node)).filter(|key| !key.is_empty());
-        let counts = keys.take(LATEST).map(|key| script.own_statement(position_in(key))).counts();
+        let counts = keys.take(LATEST).map(|key| script.own_statement(call_stack_in(key))).counts();
         let busiest = counts.into_iter().max_by_key(|&(span, count)| (count, span));
         match (busiest, &self.frontier.sightings.halted_at) {
             (Some((span, count)), _) if count >= MANY || graph.len() < MANY => {

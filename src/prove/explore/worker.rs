@@ -171,7 +171,7 @@ impl EdgeCollector<'_> {
                 return None;
             }
             Event::Exhausted => {
-                sightings.halted_at.get_or_insert_with(|| machine.state.position().collect());
+                sightings.halted_at.get_or_insert_with(|| machine.state.call_stack().collect());
                 return None;
             }
             Event::Say(_) | Event::Show(_) | Event::Explain => {

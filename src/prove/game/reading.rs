@@ -12,7 +12,7 @@ use super::arena::{Action, END, Game, GameNode, START, Way};
 
 use super::goals::{Constraint, Goals, RatedStrategy};
 use super::mdp::Values;
-use crate::abstraction::position_in;
+use crate::abstraction::call_stack_in;
 use crate::compile::{ClaimId, ClaimKind, Instruction};
 use crate::machine::{Event, Mode, Plain, Situation};
 use crate::prove::query::Attempt;
@@ -47,7 +47,8 @@ pub(in crate::prove) fn decision_at(
     node: NodeId,
 ) -> Option<(Situation, usize)> {
     let key = Some(exploration.graph.key(node)).filter(|key| !key.is_empty())?;
-    let Instruction::Decide(_) = exploration.query.program().instruction(position_in(key).last()?)
+    let Instruction::Decide(_) =
+        exploration.query.program().instruction(call_stack_in(key).last()?)
     else {
         return None;
     };

@@ -64,7 +64,7 @@ pub(super) fn replay(query: Query, mut path: Path, destination: &Destination) ->
     let replayed = Replayed {
         options: options.collect(),
         branches: performer.branches().to_vec(),
-        call_stack: performer.machine().state.position().collect(),
+        call_stack: performer.machine().state.call_stack().collect(),
         performance,
     };
     has_arrived.then_some(replayed).ok_or(Stop::Bug("a performance that was found can't be given"))
@@ -106,9 +106,9 @@ impl Refutation {
     /// For a query that wants only a verdict.
     pub(in crate::prove) fn at(query: Query, site: &FailureSite) -> Self {
         let verdict = if site.is_error { Verdict::Error } else { Verdict::Refuted };
-        let claim = query.claim_at(&site.position).filter(|_| !site.is_error);
+        let claim = query.claim_at(&site.call_stack).filter(|_| !site.is_error);
         let claims = Vec::from_iter(claim.map(|claim| query.verdict_on(claim, verdict)));
-        let failed_at = site.position.first().copied();
+        let failed_at = site.call_stack.first().copied();
         Self { proof: Proof { claims, ..Proof::new(verdict) }, options: None, failed_at }
     }
 
