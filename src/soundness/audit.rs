@@ -8,7 +8,7 @@ use super::chances::rows;
 use super::listing::{Pass, Way};
 use super::oracle::{Truth, mean};
 use crate::base::budget::Budget;
-use crate::base::tuning::Tuning;
+use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::{Answer, Plain};
