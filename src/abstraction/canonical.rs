@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 
 use super::projection::Projection;
 use crate::cards::table::{CardId, Side, Slot};
-use crate::symbolic::Loss;
-use crate::symbolic::{Knowledge, Member, Pack, Urn, UrnEntry};
+use crate::symbolic::{Knowledge, Loss, Member, Pack, Urn, UrnEntry};
 
 /// What has been worked out about the pools of one state. Its buffers serve state after state.
 #[derive(Default)]
@@ -42,7 +41,7 @@ impl Canonical {
         self.entries.clear();
     }
 
-    /// What is remembered of a card, and the side that it turns out to have had.
+    /// What is remembered of a card. One from a pool of like cards is known, and has their side.
     #[inline]
     pub(super) fn reduce(
         &mut self,
@@ -86,7 +85,7 @@ impl Canonical {
         if self.urns[urn as usize].is_none() {
             self.urns[urn as usize] = Some(self.canonical_urn(urn, pack, projection));
         }
-        self.urns[urn as usize].as_ref().expect("it has just been tidied")
+        self.urns[urn as usize].as_ref().expect("it has just been worked out")
     }
 
     #[inline(never)]
@@ -124,9 +123,9 @@ impl Canonical {
             entries.push(UrnEntry { member, side, count: entry.count });
         }
         self.gather_like_entries(&mut entries);
-        // An entry that holds all the draws of an inner urn holds just that urn's cards. But within
-        // a forgotten order, a real shuffle is worth keeping: its draws may be all that is left,
-        // unless a pass has left them behind.
+        // An entry that holds all the draws of an inner urn is replaced by that urn's cards. But a
+        // bag keeps a real shuffle within it, whose draws may later be all that is left and so need
+        // no refinement, unless it is a bag of the cards that a pass has left behind.
         let mut loss = urn.loss;
         let is_passed =
             urn.loss.is_some_and(|it| it.pile > Loss::KEYS && it.pile % Loss::KEYS == 1);
@@ -176,8 +175,7 @@ impl Canonical {
     }
 
     fn wholly_drawn(&self, entry: &UrnEntry) -> Option<CanonicalUrn> {
-        let Member::Anonymous(knowledge) = entry.member else { return None };
-        self.canonical_of(knowledge).filter(|inner| inner.total == entry.count).cloned()
+        self.canonical_of(entry.member.like()?).filter(|inner| inner.total == entry.count).cloned()
     }
 
     fn gather_like_entries(&self, entries: &mut SmallVec<[UrnEntry; 16]>) {

@@ -15,8 +15,10 @@ use crate::cards::table::{CardId, Deal, Pile, PileId, Side, Slot, Table};
 use crate::cards::{Colour, Face, Suit};
 use crate::compile::{Pc, Program, Register};
 use crate::machine::{Arrangement, Caller, List, Machine, Reward, State, Tally, Value};
-use crate::symbolic::{AttributeId, Joint, Linear, Loss, Residue, Stretch, Sum, Term};
-use crate::symbolic::{Knowledge, Member, NO_HOME, Pack, UrnEntry};
+use crate::symbolic::{
+    AttributeId, Joint, Knowledge, Linear, Loss, Member, NO_HOME, Pack, Residue, Stretch, Sum,
+    Term, UrnEntry,
+};
 
 /// Where each routine under way stands in an encoded state, the outermost first.
 pub(crate) fn call_stack_in(bytes: &[u8]) -> impl Iterator<Item = Pc> {

@@ -15,10 +15,10 @@ use crate::base::tuning::Mechanisms;
 use crate::base::varint::Writer;
 use crate::cards::table::{CardId, Pile, Side, Slot, Table};
 use crate::compile::{Pc, Program};
-use crate::machine::{Arrangement, Contents, List};
-use crate::machine::{State, Value};
-use crate::symbolic::{AttributeId, Joint, Linear, Loss, Stretch, Sum, Term};
-use crate::symbolic::{Knowledge, Member, Pack};
+use crate::machine::{Arrangement, Contents, List, State, Value};
+use crate::symbolic::{
+    AttributeId, Joint, Knowledge, Linear, Loss, Member, Pack, Stretch, Sum, Term,
+};
 
 /// Buffers that serve state after state.
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Encoder {
         &self.urns.met
     }
 
-    /// The ways of forgetting an order that have come into play.
+    /// The reductions that have left something out of a state so far.
     pub(crate) fn reductions_used(&self) -> Mechanisms {
         self.used
     }
@@ -294,8 +294,8 @@ impl Encoding<'_> {
         }
     }
 
-    /// Each entry that the script seems to have gone past is written as the same attribute of a
-    /// forgotten card of its own, so any question about it asks for a refinement.
+    /// Writes a [row](List::is_a_row). Each entry that the script seems to have gone past becomes
+    /// the same attribute of a forgotten card, so any question about it asks for a refinement.
     fn row(&mut self, entries: &[Value]) {
         let (pack, terms) = (self.pack, entries.iter().filter_map(Value::term));
         // `reduce` must know which cards are held, which is not settled yet.
@@ -459,7 +459,7 @@ impl Encoding<'_> {
             self.scratch.canonical.reduce(self.pack.cards[card], self.pack, self.projection);
         let side = slot.side().given(found);
         match self.scratch.canonical.held[card] {
-            // Where it lay before would only tell states apart.
+            // Which part of its pile it was forgotten from would only tell states apart.
             0 if let Knowledge::Forgotten(loss) = knowledge => {
                 self.knowledge(Knowledge::Forgotten(loss.whole()), side)
             }

@@ -3,7 +3,7 @@
 use crate::cards::table::{PileId, Place, Table};
 use crate::compile::Pc;
 
-/// A guess at the bags that a loop only stirs, or swaps, or turns over as a whole.
+/// A guess at the bags that a loop only reorders, swaps, or turns over as a whole.
 #[derive(Clone, Debug)]
 pub(crate) struct LoopInvariant {
     /// The fork at which a round begins: where each routine under way stands, the outermost first.

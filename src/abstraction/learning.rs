@@ -9,18 +9,17 @@ use super::projection::Projection;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{Pc, Program};
 use crate::machine::PickupEnds;
-
 use crate::symbolic::{Counter, FaceSet, Loss, Refinement};
 
 /// What a proof remembers, at each stage of the routine.
 #[derive(Clone, Debug)]
 pub(crate) struct Abstraction {
-    /// Each refinement, and the last instruction of the routine's body from which it can arise.
+    /// Each with its *horizon*: the last instruction of the routine's body from which it can arise.
     refinements: IndexMap<Refinement, Pc>,
     /// By rising horizon, what is remembered up to it.
     projections: Vec<(Pc, Projection)>,
     restarts: usize,
-    /// How many of them have been for the order of a `pickup`.
+    /// How many restarts have been for the order of a `pickup`.
     pickups_refined: usize,
     /// By horizon, how many restarts have been for the sake of a single face.
     faces_singled_out: FxHashMap<Pc, usize>,
@@ -28,7 +27,7 @@ pub(crate) struct Abstraction {
     pub(crate) merges_at: Vec<Pc>,
     /// The registers whose numbers become tallies.
     pub(crate) counters: Vec<Counter>,
-    /// It forgets some orders for good, and so allows performances that can't happen.
+    /// If set, some orders are forgotten for good, which allows performances that can't happen.
     pub(super) bagging: Option<Bagging>,
 }
 

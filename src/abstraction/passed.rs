@@ -14,8 +14,8 @@ use crate::compile::Program;
 use crate::machine::State;
 use crate::symbolic::{Knowledge, Loss, Pack};
 
-/// These orders are never remembered again, so the [`Loss`] of such a bag is put to another use.
-/// Its `pile` says whether the bag is open, and then `at` is the number of the pass that fills it.
+/// No refinement restores these bags' orders, so their [`Loss`] is put to another use. Its `pile`
+/// says whether the bag is open, and then `at` is the number of the pass that fills it.
 const OPEN: u32 = 0;
 const CLOSED: Loss = Loss { pile: 1, at: u32::MAX };
 
@@ -125,7 +125,7 @@ impl<'a> Pass<'a> {
             _ => return Status::Read,
         };
         match self.pack.urns[urn as usize].loss {
-            // A variable can have come by a draw only in a new pass of the same loop.
+            // If a variable holds a draw, a new pass of the same loop has begun to read the bag.
             Some(Loss { pile: OPEN, at })
                 if Some(at) == self.number && !self.held.contains(slot.card().index()) =>
             {

@@ -4,8 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::cards::Face;
 use crate::cards::table::{PileId, Table};
-use crate::symbolic::Refinement;
-use crate::symbolic::{FaceSet, Knowledge, Loss, NO_HOME};
+use crate::symbolic::{FaceSet, Knowledge, Loss, NO_HOME, Refinement};
 
 #[derive(Clone, Debug)]
 pub(super) struct Projection {
@@ -64,7 +63,7 @@ impl Projection {
         projection
     }
 
-    /// The first code of a known card's class and its home, unless its very number is remembered.
+    /// A known card's class, by its first code, and its home. `None` if its number or word is kept.
     #[inline(always)]
     pub(super) fn class_of(&self, knowledge: Knowledge) -> Option<(u8, u32)> {
         let (code, home) = match knowledge {
@@ -100,8 +99,7 @@ impl Projection {
         (top, bottom.min(size - top))
     }
 
-    /// The key under which a pile's leading known cards are forgotten, and how
-    /// many stay.
+    /// The key under which a pile's leading known cards are forgotten, and how many of them stay.
     pub(super) fn looks_back(&self, pile: u32) -> Option<(u32, usize)> {
         (pile + 1..).zip(LOOKS_BACK).find(|&(key, _)| !self.keeps(key))
     }
@@ -164,7 +162,7 @@ pub(super) fn pile_key(table: &Table, pile: PileId) -> u32 {
 }
 
 /// The key under which one card of a pile that is not kept is forgotten. It is that of the nearer
-/// end, though a pile that grows is mostly read from the top.
+/// end, with a bias to the top, from which a pile that grows is mostly read.
 pub(super) fn key_of_place(pile: u32, index: usize, size: usize) -> u32 {
     let (end, depth) = match size - 1 - index {
         height if 2 * height + 2 < index => (Loss::BOTTOM, height),
@@ -174,9 +172,8 @@ pub(super) fn key_of_place(pile: u32, index: usize, size: usize) -> u32 {
     pile + step.map_or(0, |step| end + step as u32)
 }
 
-/// How many cards come before the first that has not been looked at, or 0 if there is none. A draw
-/// from another urn than the last card's has mostly been looked at, if only in part, and so has
-/// any riffle but the last.
+/// How many cards come before the first that has not been looked at, or 0 if there is none. As a
+/// guess, only draws from the last card's urn and places of the last riffle count as unseen.
 #[inline]
 pub(super) fn leading_known(
     mut cards: impl DoubleEndedIterator<Item = Knowledge> + Clone,

@@ -7,8 +7,7 @@ use itertools::Itertools;
 use super::projection::{Projection, leading_known, pile_key};
 use crate::cards::table::{CardId, Table};
 use crate::machine::State;
-use crate::symbolic::Loss;
-use crate::symbolic::{Knowledge, Pack};
+use crate::symbolic::{Knowledge, Loss, Pack};
 
 /// A pile keeps its order once its pools nest deeper than this, so that a loop can't nest urns for
 /// ever.

@@ -22,7 +22,7 @@ const MOST_TERMS: usize = 1 << 24;
 const LARGEST_CONSTANT: u64 = 1 << 60;
 
 impl Joint {
-    /// Of its factor, and of the numbers in its table.
+    /// The limit on its factor, and on the numbers in its table.
     pub(crate) const LARGEST: u64 = 1 << 15;
 }
 
@@ -114,7 +114,7 @@ impl Inquirer<'_> {
         self.derived_term(term, derivation, |number| Some(number.rem_euclid(modulus)))
     }
 
-    /// Makes one term of those on one card, where it can. Gives whether it made any.
+    /// Adds the terms on each card into one, where it can. Gives whether any were merged.
     pub(super) fn merge_terms(&self, pack: &Pack, terms: &mut Vec<Term>) -> bool {
         let (mut by_card, mut apart) = (IndexMap::<_, Term, FxBuildHasher>::default(), Vec::new());
         let before = terms.len();

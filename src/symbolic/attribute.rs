@@ -44,15 +44,15 @@ pub(crate) struct Attribute {
     pub(super) reads_side: bool,
     /// Orders tables alike on every run and every machine: an FNV hash.
     pub(super) fingerprint: u64,
-    /// In the table of a pack's faces, its cards by their homes, if any has a back of its own.
-    /// Otherwise empty.
+    /// Each card's face and back, by its home. Empty unless this is the table of a pack's faces,
+    /// and some card has a back of its own.
     pub(crate) printings: Box<[Printing]>,
 }
 
 /// The table of a function that may be undefined for some cards, as `suit` is for the joker.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tabulated {
-    /// Says anything where the function is undefined. `None` if that is everywhere.
+    /// Has a dummy value where the function is undefined. `None` if that is everywhere.
     pub(crate) values: Option<AttributeId>,
     /// True where the function is undefined. `None` if that is nowhere.
     pub(crate) gaps: Option<AttributeId>,
@@ -222,7 +222,7 @@ impl Attributes {
         })
     }
 
-    /// A table with the domain of another, which is to be read with a card's hidden side.
+    /// Tabulates a function of cells over the domain of `like`. Read it with [`Side::HIDDEN`].
     pub(super) fn by_cell(
         &self,
         like: AttributeId,

@@ -66,7 +66,7 @@ impl<'a> Inquirer<'a> {
         Continue(&attribute.values()[taken as usize])
     }
 
-    /// Of an analysis that has had all its runs. One of several cards must never fail.
+    /// The results of a finished analysis. With several cards, `None` if any case fails.
     pub(crate) fn table(&self, analysis: &CaseAnalysis) -> Option<CaseTable> {
         let slot = |card| Slot::new(card, Side::HIDDEN);
         if let [(card, like)] = analysis.cards[..] {

@@ -9,13 +9,13 @@ use super::attribute::AttributeId;
 use super::plain::Plain;
 use crate::cards::table::CardId;
 
-/// For each card, the cells of its tables that it is assumed to be in.
+/// For each card, the cells (face or home, and side) that it may be in. Empty means any.
 type Case = Vec<Vec<usize>>;
 
 #[derive(Default)]
 pub(crate) struct CaseAnalysis {
     pub(super) most_cards: usize,
-    /// Each with a table that has its domain.
+    /// The cards asked about, each with the first attribute asked, which fixes its domain.
     pub(super) cards: Vec<(CardId, AttributeId)>,
     pub(super) case: Case,
     /// For each split on the way to this case, the part that is taken and how many there are.

@@ -11,7 +11,7 @@ pub(crate) struct Class {
 }
 
 impl Class {
-    /// Whether a class of which more is remembered is part of this one.
+    /// Whether `part`, of which more may be remembered, lies within this class.
     fn includes(self, part: Self) -> bool {
         let Knowledge::Seen { face, home: own_home } = part.knowledge else { return self == part };
         let (has_face, home) = match self.knowledge {

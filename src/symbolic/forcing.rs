@@ -60,7 +60,7 @@ impl Inquirer<'_> {
         Break(self.fork_on_most(pack, &terms, strategy)?)
     }
 
-    /// Holds every value that is still possible. There must be no joints.
+    /// A range that includes every value that is still possible. There must be no joints.
     pub(super) fn range_of(&self, pack: &Pack, linear: &Linear) -> Lookup<RangeInclusive<i64>> {
         let (Linear { constant, terms, .. }, _) = self.simplified_linear(pack, linear)?;
         self.bounds_of(pack, constant, &terms)

@@ -30,7 +30,7 @@ use crate::cards::table::{CardId, Side, Slot};
 /// Answers questions about the cards of a [`Pack`], which it never changes.
 pub(crate) struct Inquirer<'a> {
     pub(crate) attributes: &'a Attributes,
-    /// What is decided about each sought stack.
+    /// The answer to each `find`, of which a stack may be only partly decided.
     pub(crate) plan: Cow<'a, [Pick]>,
     pub(crate) tuning: &'a Tuning,
     /// Those of the tuning's mechanisms that suit what this machine is for.
@@ -39,7 +39,6 @@ pub(crate) struct Inquirer<'a> {
     /// is a fork. While this is set, [`Question::Deferred`] may stand for one.
     pub(crate) defers: bool,
     pub(crate) fuel: Fuel<'a>,
-
     pub(crate) analysis: RefCell<Option<CaseAnalysis>>,
     pub(super) derived: RefCell<FxHashMap<Derivation, Option<AttributeId>>>,
 }
@@ -92,7 +91,6 @@ impl<'a> Inquirer<'a> {
             allowed: Mechanisms::empty(),
             defers: false,
             fuel: Fuel::new(budget),
-
             analysis: RefCell::default(),
             derived: RefCell::default(),
         }
@@ -195,7 +193,7 @@ impl<'a> Inquirer<'a> {
         Reveal::of_member(pack, card, deepest).map_or(Continue(()), |it| Break(self.fork(pack, it)))
     }
 
-    /// A forgotten order is not a matter of chance, so a fork on it asks for it to be remembered.
+    /// A bag's order is no matter of chance, so only `any-order` forks on it. Others must refine.
     pub(super) fn fork(&self, pack: &Pack, reveal: Reveal) -> Question {
         match reveal.urn().and_then(|urn| pack.urns[urn as usize].loss) {
             Some(loss) if reveal.ways() > 1 && !self.allowed.contains(Mechanisms::ANY_ORDER) => {

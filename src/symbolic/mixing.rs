@@ -6,12 +6,12 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::pack::{Knowledge, Member, Pack, Riffle, Urn, UrnEntry};
+use super::pack::{Knowledge, Pack, Riffle, Urn, UrnEntry};
 use super::refinement::Loss;
 use crate::cards::table::{CardId, Side, Slot, Table};
 
 impl Pack {
-    /// Of a traced pack. Grows with each reveal, even one that tells the script nothing.
+    /// Grows with each reveal, even one that tells the script nothing.
     pub(crate) fn reveals_since_mixing(&self) -> usize {
         self.trace.reveals
     }
@@ -81,12 +81,8 @@ impl Pack {
                 });
             }
             None => {
-                let entries = members.iter().map(|slot| UrnEntry {
-                    member: Member::Card(slot.card()),
-                    side: slot.side(),
-                    count: 1,
-                });
-                self.urns.push(Urn { entries: entries.collect(), depth, loss });
+                let entries = members.into_iter().map(UrnEntry::from).collect();
+                self.urns.push(Urn { entries, depth, loss });
             }
         }
         for (slot, place) in slots.iter_mut().zip(0..) {
@@ -103,28 +99,29 @@ impl Pack {
         matches!(self.knowledge(card), Knowledge::Riffled { .. })
     }
 
-    /// Decides the unknown cards of a traced state if a shuffle of these is about to make that
-    /// not matter: it takes in all of them, they lie alike, and no variable holds one. Otherwise
-    /// each shuffle would nest within the next.
+    /// Decides the unknown cards of a traced state where the coming shuffle of `slots` makes their
+    /// order irrelevant: it takes in all of them, they lie alike, and no variable holds one.
+    /// Otherwise each shuffle would nest within the next.
     pub(crate) fn settle_before_shuffling(
         &mut self,
         slots: &[Slot],
         held: &FixedBitSet,
         table: &mut Table,
     ) {
-        let is_unknown = |card: CardId| self.knowledge(card).pool().is_some();
         let sides = slots
             .iter()
-            .filter(|slot| is_unknown(slot.card()))
+            .filter(|slot| self.is_pooled(slot.card()))
             .map(|slot| slot.side())
             .collect_vec();
-        let on_the_table =
-            table.piles().flat_map(|(_, pile)| &pile.cards).filter(|slot| is_unknown(slot.card()));
-        // Drawing a copy drops the trace, without which no card can be decided.
+        let on_the_table = table
+            .piles()
+            .flat_map(|(_, pile)| &pile.cards)
+            .filter(|slot| self.is_pooled(slot.card()));
+        // `draw_a_copy` drops the trace, without which no card can be decided.
         if !self.trace.pending.is_empty()
             && sides.iter().all_equal_value().is_ok_and(|side| !side.is_hidden())
             && on_the_table.count() == sides.len()
-            && !held.ones().map(CardId::new).any(is_unknown)
+            && !held.ones().any(|card| self.is_pooled(CardId::new(card)))
         {
             self.settle_pools(table);
         }

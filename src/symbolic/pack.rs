@@ -40,10 +40,9 @@ pub(crate) enum Knowledge {
         find: u32,
         place: u32,
     },
-    /// Stands for all the cards of a pile, or of its top, that the script has not been seen to read
-    /// again.
+    /// Stands for all the cards of a pile, or of a part of it, that a stored state has left out.
     Forgotten(Loss),
-    /// It has turned out to be this other card, which lay so.
+    /// It has turned out to be this other card, whose side is the one that it was mixed with.
     Same(Slot),
 }
 
@@ -68,7 +67,7 @@ pub(crate) struct Urn {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct UrnEntry {
     pub(crate) member: Member,
-    /// Hidden and unturned where the draws' own sides say it all.
+    /// Read only by draws whose own side is hidden. [`Side::HIDDEN`] if the cards all lay alike.
     pub(crate) side: Side,
     pub(crate) count: u32,
 }
@@ -112,18 +111,18 @@ pub(crate) struct Pack {
     pub(crate) laid: usize,
     /// Two cards may have the same face.
     pub(crate) has_twins: bool,
-    /// The table of the faces that were laid. A plain performance needs none.
+    /// The attribute that gives each laid face itself. A plain performance needs none.
     pub(crate) faces: Option<AttributeId>,
     pub(super) trace: Trace,
 }
 
-/// What the mixes of a traced performance did.
+/// What the mixes did. A *traced* state records it, to give a counterexample real orders.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trace {
     /// The cards before and after each mix since the last `deck` statement.
     pub(super) pending: Vec<(Vec<CardId>, Vec<CardId>)>,
     pub(super) orders: Vec<Vec<u32>>,
-    /// Since the last mix.
+    /// Since the last mix. Counted in every state, traced or not.
     pub(super) reveals: usize,
 }
 
@@ -140,6 +139,12 @@ impl Knowledge {
 impl Member {
     pub(crate) fn like(self) -> Option<Knowledge> {
         if let Self::Anonymous(knowledge) = self { Some(knowledge) } else { None }
+    }
+}
+
+impl From<Slot> for UrnEntry {
+    fn from(slot: Slot) -> Self {
+        Self { member: Member::Card(slot.card()), side: slot.side(), count: 1 }
     }
 }
 
@@ -301,7 +306,7 @@ impl Pack {
         }
     }
 
-    /// Each with its side, and how many like it there are.
+    /// Each member with its side, and how many like it there are.
     pub(super) fn members_of(&self, pool: Pool) -> impl Iterator<Item = (Member, Side, usize)> {
         match pool {
             Pool::Urn(urn) => Either::Left(

@@ -26,7 +26,7 @@ impl Plain {
         if let Self::Number(number) = *self { Some(number) } else { None }
     }
 
-    /// What an `odds` with so many keys has given: their values, and its own.
+    /// Splits what an `odds` with this many `for each` keys gave into their values and its own.
     pub(crate) fn split_keys(&self, keys: usize) -> (&[Self], &Self) {
         match self {
             Self::List(items) if keys > 0 => (&items[..keys], &items[keys]),

@@ -10,7 +10,7 @@ use crate::cards::{CardView, Face};
 /// The answer to one `find`.
 #[derive(Clone, Debug)]
 pub(crate) enum Pick {
-    /// From 0.
+    /// An index into the list, from 0.
     Entry(usize),
     Stack(PartialStack),
 }
@@ -61,7 +61,7 @@ impl Pick {
 }
 
 impl CaseSplit {
-    /// Where a member goes.
+    /// The split on which place a member goes to.
     pub(crate) fn placing(member: usize, find: usize, stack: &PartialStack) -> Self {
         let places =
             (0..stack.members.len()).filter(|&place| stack.candidates(place).contains(&member));

@@ -27,7 +27,7 @@ pub(crate) enum Refinement {
 pub(crate) struct Counter {
     /// Its routine, and its index there.
     pub(crate) register: (u32, u32),
-    /// The numbers that are no further from 0 are kept as they are.
+    /// A number that is no further from 0 than this is kept as it is.
     pub(crate) cap: i64,
     pub(crate) modulus: i64,
 }
@@ -61,14 +61,14 @@ impl Loss {
     pub(crate) const BOTTOM: u32 = 8;
     pub(crate) const DEPTHS: [usize; 4] = [1, 2, 4, 8];
 
-    /// Of the whole pile, if this is of one end.
+    /// The loss of the whole pile if this is of one end, and else the same.
     pub(crate) fn whole(self) -> Self {
         let part = self.pile % Self::KEYS;
         let is_an_end = part >= Self::TOP && self.pile < Self::OF_A_PICKUP.pile;
         Self { pile: self.pile - if is_an_end { part } else { 0 }, ..self }
     }
 
-    /// The other, if it is of more of the same end, or of the whole pile.
+    /// Takes the other's key, if that is of the whole pile or deeper into the same end.
     pub(crate) fn widened_by(self, other: Self) -> Self {
         let is_wider = other.pile == self.whole().pile
             || self != self.whole() && other.pile / 4 == self.pile / 4 && other.pile > self.pile;

@@ -56,7 +56,7 @@ pub(super) enum Draw {
 #[derive(Clone, Debug)]
 pub(super) struct Groups {
     pub(super) urn: u32,
-    /// For each entry.
+    /// For each entry, the index of its group.
     pub(super) group_of: SmallVec<[u32; 16]>,
     /// How many cards each group has.
     pub(super) sizes: SmallVec<[u32; 16]>,
@@ -169,7 +169,6 @@ impl Reveal {
             }
             RevealKind::Cut { cards, .. } => Probability::of_cut(*cards, way),
             RevealKind::Step { ways, .. } => ways[way].1.clone(),
-
             RevealKind::Fact(_) => unreachable!("an over-approximation weighs nothing"),
             _ => Probability::CERTAIN,
         }

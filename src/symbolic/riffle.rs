@@ -27,7 +27,7 @@ pub(super) struct Split {
 }
 
 impl Split {
-    /// Of each run, down to and including the place.
+    /// How many cards of each run lie above the gap, or in the place that is split off.
     fn used(self) -> (usize, usize) {
         let takes = |is_upper| usize::from(self.takes_upper == Some(is_upper));
         (self.upper + takes(true), self.lower + takes(false))

@@ -1,5 +1,5 @@
-//! Settling a whole riffle in one fork, on the few cards that are told apart: lumping, in the
-//! terms of Markov chains.
+//! A *step* settles a whole riffle in one fork, on the few cards that are told apart: lumping, in
+//! the terms of Markov chains.
 //!
 //! Riffles within riffles multiply their cuts. But if a script follows only the A♠, all that a
 //! riffle does is to take that card from one place to another. So before its cards are riffled
@@ -33,7 +33,7 @@ use crate::cards::table::{Slot, Table};
 pub(crate) struct TracedStep {
     riffle: u32,
     order: Order,
-    /// To the proof, an urn of like cards is no urn at all.
+    /// Also decides every draw, since a proof keeps no urn whose cards are all alike.
     empties_urns: bool,
 }
 
@@ -122,7 +122,7 @@ impl Pack {
 }
 
 impl Riffle {
-    /// More than one, and so few that stepping is cheaper than nesting.
+    /// Whether there is more than one, and so few that stepping is cheaper than nesting.
     fn has_few_arrangements(&self, kinds: &[usize], tuning: &Tuning) -> bool {
         if self.len() > tuning.cards_listed_in_a_step {
             return odd_one(kinds).is_some();

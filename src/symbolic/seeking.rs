@@ -77,11 +77,8 @@ impl Pack {
             .iter()
             .enumerate()
             .map(|(card, &knowledge)| (knowledge, 1, Sought::Card(CardId::new(card))));
-        let entries = self.entries().filter_map(|(urn, index, entry)| match entry.member {
-            Member::Anonymous(knowledge) => {
-                Some((knowledge, entry.count, Sought::Entry { urn, index }))
-            }
-            Member::Card(_) => None,
+        let entries = self.entries().filter_map(|(urn, index, entry)| {
+            Some((entry.member.like()?, entry.count, Sought::Entry { urn, index }))
         });
         let mut only = None;
         for (knowledge, count, sought) in cards.chain(entries) {

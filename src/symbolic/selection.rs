@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::census::{Extreme, Strategy};
 use super::inquirer::Inquirer;
-use super::pack::{Knowledge, Member, Pack, Pool, Riffle, Urn, UrnEntry};
+use super::pack::{Knowledge, Pack, Pool, Riffle, Urn, UrnEntry};
 use super::plain::Plain;
 use super::question::{Lookup, Question};
 use super::reveal::{Groups, RevealKind};
@@ -20,7 +20,7 @@ use crate::base::tuning::Mechanisms;
 use crate::cards::table::{CardId, Pile, PileId, Side, Slot, Table};
 
 impl Inquirer<'_> {
-    /// Whether [`Self::select`] may do better than to ask this truth of its card.
+    /// Whether [`Self::select`] may do better than to ask for this *truth*, a Boolean term.
     pub(crate) fn can_select(&self, pack: &Pack, truth: Term) -> bool {
         match pack.knowledge(truth.card()) {
             Knowledge::Drawn { urn } => pack.urns[urn as usize].loss.is_none(),
@@ -31,7 +31,7 @@ impl Inquirer<'_> {
         }
     }
 
-    /// Deals with so many of the first truths, and gives the cards of those that hold, in order.
+    /// Settles some leading truths. Gives how many, and the cards of those that hold, in order.
     pub(crate) fn select(&self, pack: &Pack, truths: &[Term]) -> Lookup<(usize, Vec<CardId>)> {
         let first = self.followed(pack, truths[0]);
         let likeness = |it: &Term| (pack.knowledge(it.card()).pool(), it.slot.side(), it.attribute);
@@ -158,7 +158,7 @@ impl Pack {
         (is_whole && loose.iter().map(|it| it.side().is_hidden()).all_equal()).then_some(id)
     }
 
-    /// From then on each member carries its own side, and a place only whether it has been turned.
+    /// Turns a member over. From then on members carry the sides, and a place only its turns.
     pub(crate) fn turn_over_in(&mut self, id: u32, card: CardId, table: &mut Table) {
         let (places, mut side) = (table.piles_mut().flat_map(|pile| &mut pile.cards), None);
         for place in places.filter(|it| self.is_a_place_of(id, it.card()) && !it.side().is_hidden())
@@ -179,8 +179,8 @@ impl Pack {
         }
     }
 
-    /// The law from right to left: a riffle of two runs of like draws is a shuffle of them all. A
-    /// real riffle stays, since a counterexample must tell how it fell.
+    /// Undoes [`Self::unmix`]: a virtual riffle of two runs of like draws is a shuffle of them all.
+    /// A real riffle stays, since a counterexample must tell how it fell.
     pub(crate) fn remix(&mut self, held: &FixedBitSet) {
         for id in 0..self.riffles.len() {
             let riffle = &self.riffles[id];
@@ -194,13 +194,8 @@ impl Pack {
                 like.is_some_and(|(urn, _)| self.urns[urn as usize].loss.is_none())
             };
             if riffle.is_virtual && is_alike(&riffle.upper) && is_alike(&riffle.lower) {
-                let entry = |it: Slot| UrnEntry {
-                    member: Member::Card(it.card()),
-                    side: it.side(),
-                    count: 1,
-                };
                 let urn = Urn {
-                    entries: riffle.members().map(entry).collect(),
+                    entries: riffle.members().map(UrnEntry::from).collect(),
                     depth: riffle.depth,
                     loss: None,
                 };
@@ -217,7 +212,7 @@ impl Pack {
         self.knowledge(card).pool() == Some(Pool::Riffle(id))
     }
 
-    /// Whether these are all the places of a riffle backwards, or in order. `None` if neither.
+    /// `Some` if these are all the places of a riffle in turn, and `true` if they run backwards.
     fn direction(&self, id: u32, cards: &[CardId]) -> Option<bool> {
         let size = self.riffles[id as usize].len() as u32;
         let all = (0..size).map(|place| Knowledge::Riffled { riffle: id, place });
@@ -225,7 +220,7 @@ impl Pack {
         (own.clone().eq(all.clone()).then_some(false)).or_else(|| own.eq(all.rev()).then_some(true))
     }
 
-    /// Makes all the draws of an urn the places of a riffle, of a shuffle of each of two groups.
+    /// Makes all the draws of an urn the places of a riffle, whose runs are its groups, shuffled.
     pub(super) fn unmix(&mut self, cards: &[CardId], groups: &Groups) {
         let (depth, riffle) = (self.urns[groups.urn as usize].depth, self.riffles.len() as u32);
         let all = std::mem::take(&mut self.urns[groups.urn as usize].entries);
@@ -239,7 +234,6 @@ impl Pack {
             let draw = |_| Slot::new(self.add(Knowledge::Drawn { urn }), Side::HIDDEN);
             (0..groups.sizes[group]).map(draw).collect()
         });
-
         self.riffles.push(Riffle { upper, lower, depth: depth + 1, is_virtual: true });
         for (card, place) in cards.iter().zip(0..) {
             self.cards[card.index()] = Knowledge::Riffled { riffle, place };

@@ -16,7 +16,7 @@ pub(crate) struct Tally {
     /// `k` is not negative.
     pub(crate) is_bounded: bool,
     pub(crate) reward: Reward,
-    /// Of the second of two tallies that have been added. No state keeps such a sum.
+    /// The second reward, if this is the sum of two tallies. No state keeps such a sum.
     pub(crate) addend: Option<Reward>,
 }
 

@@ -24,7 +24,7 @@ pub(super) struct LikeTerms {
     pub(super) terms: Vec<Term>,
 }
 
-/// Groups terms that have been followed, in the order in which the groups first appear.
+/// The terms must have been [`Inquirer::followed`]. Groups come in the order in which they appear.
 pub(super) fn like_terms(pack: &Pack, terms: &[Term]) -> Vec<LikeTerms> {
     let pool_of = |term: &Term| pack.knowledge(term.card()).pool();
     // Mostly they are one attribute of a hand, whose cards are numbered in order.
@@ -82,8 +82,8 @@ impl Inquirer<'_> {
         Continue(terms)
     }
 
-    /// The same for cards. `None` if nothing can be seen through. Twins would have to keep their
-    /// order, so they don't qualify. The pool of `spared` is left closed.
+    /// The same for cards, except for the pool of `spared`. `None` if nothing can be seen through,
+    /// or if the pack has twins, whose order may matter.
     pub(crate) fn cards_through_pools(
         &self,
         pack: &Pack,

@@ -9,8 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 /// A node of the graph, and the card at each place.
 pub(super) type Configuration = (usize, Box<[u8]>);
 
-/// For each node, its edges: the next node, and for each place the one that its card comes from. An
-/// edge that leads nowhere keeps the others in the places of their options.
+/// For each node, an edge for each option: the next node, and for each place the one that its card
+/// comes from. `None` is an option that ends the routine.
 pub(super) type Edges = Vec<Vec<Option<Configuration>>>;
 
 pub(super) struct Bidirectional {

@@ -90,7 +90,7 @@ impl<'a> BothEnds<'a> {
             let path = Path { options: options.into(), ..Path::default() };
             proof.witnesses.push(witness(query, claim, path)?);
         }
-        // The survey has run the claim's own code for one order only.
+        // The survey ran the claim for one order only, so it can't say that an `all` is empty.
         let mut visits = self.survey.visits();
         query
             .program()

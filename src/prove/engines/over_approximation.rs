@@ -61,8 +61,7 @@ pub(super) fn lazy_sizes(query: Query) -> Attempt<OverApproximation> {
     };
     let suits = query.outline.shuffles && query.outline.find(query.program(), varies).is_some();
     require(suits, "no count can depend on a shuffled card")?;
-    // These count slots, of which a stretch is one for many draws, or make sums that have no
-    // bounds.
+    // The first two count slots, but a stretch is one slot for many draws. Joints have no bounds.
     let unsuited = Mechanisms::FIRST_TWINS | Mechanisms::PICKUP_BAGS | Mechanisms::JOINT_TABLES;
     let query = Query { reductions: query.reductions - unsuited, ..query };
     let mut engine = OverApproximation::new(query, Mechanisms::LAZY_SIZES)?;
@@ -73,7 +72,7 @@ pub(super) fn lazy_sizes(query: Query) -> Attempt<OverApproximation> {
 impl<'a> OverApproximation<'a> {
     fn new(query: Query<'a>, own: Mechanisms) -> Attempt<Self> {
         require(query.claims_are(ClaimKind::is_of_one_performance), "it can judge only `assert`")?;
-        // Their own abstractions are made for passes that look at one card after another.
+        // Bags and stretches are made for passes that look at one card after another.
         let reductions = (query.reductions | own) - Mechanisms::SELECTIONS;
         let query = Query { goal: Goal::Verdict, reductions, ..query };
         Ok(Self {
@@ -139,7 +138,7 @@ fn findings(exploration: &Exploration) -> Attempt<Box<Findings>> {
     }
     // A way out of a `while` might need an order that the cards don't have. And an instruction that
     // needs several reveals may find the first forgotten again before the second, and so never be
-    // done. Only a cycle through a `repeat any` is harmless.
+    // done. Only a cycle through a `repeat any`, in a routine with no `while`, is harmless.
     let is_harmless = |pc| {
         !query.outline.has_while
             && matches!(query.program().instruction(pc), Instruction::Again { .. })

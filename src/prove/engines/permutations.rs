@@ -85,7 +85,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Gives whether it has finished, or else done all the work that it may.
+    /// Gives whether it is over, because it is complete or has used up its own allowance.
     pub(super) fn advance(&mut self, turn: Turn) -> Attempt<bool> {
         let before = self.machine.fuel().spent();
         let surveyed = self.survey(before.saturating_add(turn.left()));

@@ -56,7 +56,7 @@ impl Engine for Sampling<'_> {
         let mut found = self.sample();
         turn.fuel.charge(self.sampler.machine.fuel().spent() - before);
         let Sampler { query, record, .. } = &self.sampler;
-        // Two performances can be given again only of the script itself, with all of it settled.
+        // Look-alikes must be replayed, but a query for only a verdict may leave a `find` open.
         if !matches!(found, Ok(Some(_)))
             && turn.known.is_none()
             && query.goal != Goal::Verdict

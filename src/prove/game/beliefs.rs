@@ -1,4 +1,4 @@
-//! A game in which every strategy keeps its value, but the bound of `values` is tighter: the
+//! A game in which every strategy keeps its value, but the bound of `mdp` is tighter: the
 //! belief-state construction, which is the subset construction with weights.
 //!
 //! The search may have looked at a card that the performer hasn't, and so made a node for red and
@@ -28,7 +28,7 @@ pub(super) struct Subgame {
 }
 
 impl Subgame {
-    /// A part's rewards are all in the weights of the ways to its end.
+    /// Its rewards are all in the weights of the ways to its end.
     pub(super) fn rewards() -> Rewards {
         vec![RBig::ONE]
     }

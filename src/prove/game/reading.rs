@@ -9,20 +9,17 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::arena::{Action, END, Game, GameNode, START, Way};
-
 use super::goals::{Constraint, Goals, RatedStrategy};
 use super::mdp::Values;
 use crate::abstraction::call_stack_in;
 use crate::compile::{ClaimId, ClaimKind, Instruction};
 use crate::machine::{Event, Mode, Plain, Situation};
-use crate::prove::query::Attempt;
-use crate::prove::query::{Need, Stop};
-
 use crate::prove::claims::{Interval, may_recur};
 use crate::prove::explore::{Exploration, Milestone, NodeId, Readings, Stepper, clues};
+use crate::prove::query::{Attempt, Need, Stop};
 
-/// Each row of a table that makes a claim is a goal of its own, as long as all the marks.
-const MOST_ROWS: usize = 256;
+/// Each line of a claimed `odds` table is a constraint of its own, with a reward for every mark.
+const MOST_LINES: usize = 256;
 
 /// A game and its goals, with what is needed to turn a strategy back into a rule.
 pub(in crate::prove) struct Reading {
@@ -101,8 +98,8 @@ impl Reading {
 
     fn add_goal(&mut self, exploration: &Exploration, id: ClaimId) {
         let (goals, outcomes) = (&mut self.goals, outcomes(exploration, id));
-        let rewards = |row: &[Plain], reward: &dyn Fn(&RBig) -> RBig| {
-            let own = outcomes.iter().map(|it| it.as_ref().filter(|(keys, _)| *keys == row));
+        let rewards = |line: &[Plain], reward: &dyn Fn(&RBig) -> RBig| {
+            let own = outcomes.iter().map(|it| it.as_ref().filter(|(keys, _)| *keys == line));
             own.map(|it| it.map_or(RBig::ZERO, |(_, value)| reward(value))).collect()
         };
         let marks = outcomes.iter().positions(Option::is_some).collect();
@@ -120,24 +117,24 @@ impl Reading {
             }
             ClaimKind::Odds { claim: Some(claim), .. } => {
                 goals.reaches.push(marks);
-                let rows = outcomes.iter().flatten().map(|(keys, _)| *keys).unique().collect_vec();
+                let lines = outcomes.iter().flatten().map(|(keys, _)| *keys).unique().collect_vec();
                 // A cycle could gather rewards without end.
                 if self.game.has_a_cycle && may_recur(exploration.query, id)
-                    || rows.len() > MOST_ROWS
+                    || lines.len() > MOST_LINES
                 {
                     return self.is_exact = false;
                 }
                 let Interval { least, most, is_open } = Interval::of(claim);
-                for row in rows {
-                    // A rule may avoid a row of a table, whose sum is then 0.
-                    let is_strict = is_open && row.is_empty();
+                for line in lines {
+                    // A rule may avoid a line of a table, whose sum is then 0.
+                    let is_strict = is_open && line.is_empty();
                     self.is_exact &= is_strict == is_open;
                     goals.constraints.extend(least.iter().map(|least| Constraint {
-                        rewards: rewards(row, &|value| value - least),
+                        rewards: rewards(line, &|value| value - least),
                         is_strict: false,
                     }));
                     goals.constraints.extend(most.iter().map(|most| Constraint {
-                        rewards: rewards(row, &|value| most - value),
+                        rewards: rewards(line, &|value| most - value),
                         is_strict,
                     }));
                 }
@@ -172,7 +169,6 @@ impl Reading {
         let outcomes = outcomes(exploration, best).into_iter();
         let misses =
             outcomes.map(|it| it.map_or(RBig::ZERO, |(_, hit)| hit - RBig::ONE)).collect_vec();
-
         let values = Values::of(&self.game, &self.game.open_strategy(), &misses, exploration.fuel)?;
         Ok(Some(values.at(START).map_or(RBig::ZERO, |missed| missed + RBig::ONE)))
     }
@@ -180,7 +176,7 @@ impl Reading {
     /// Which of these situations is worth settling before the search goes on: the searches for its
     /// positions would together be far smaller than this one. That is so where performances meet it
     /// again and again, and deciding afresh each time multiplies the states. Where any rule
-    /// will do, a lone situation need only make them no larger, since the first may be enough.
+    /// will do, a lone situation need only make them little larger, as the first may be enough.
     pub(in crate::prove) fn bottleneck<'a>(
         &self,
         situations: impl Iterator<Item = &'a Situation> + Clone,

@@ -1,4 +1,4 @@
-//! Of the strategies that are as good, one that is easier to learn. This gets little work.
+//! Of the strategies that are as good, one that is easier to learn. Its allowance is small.
 
 use indexmap::IndexSet;
 use itertools::Itertools;

@@ -85,8 +85,8 @@ pub(super) fn chance_of_ending(game: &Game, fuel: &Fuel) -> Attempt<Option<RBig>
     ceiling(game, &[RBig::ONE], fuel)
 }
 
-/// Tries something within a few passes over the game, and gives `None` if it takes more. Only the
-/// count may end it so, since an answer must not depend on the clock.
+/// Tries something within a few passes over the game, and gives `None` if it takes more. Running
+/// out of time is an `Err` instead, since an answer must not depend on the clock.
 pub(super) fn attempt<T>(
     game: &Game,
     times: u64,

@@ -51,13 +51,13 @@ pub(super) struct Constraints<'a> {
     machine: Machine<'a>,
     abstraction: Abstraction,
     encoder: Encoder,
-    /// The last answer of the plan, with every place open.
+    /// The sought stack, which comes last in the plan, with every place open.
     pub(super) stack: PartialStack,
     ways_left: u64,
-    /// Those of [`HOLDS`] and [`FAILS`] mean nothing.
+    /// By node. Those of [`HOLDS`] and [`FAILS`] mean nothing.
     points: IndexSet<Point, FxBuildHasher>,
     pub(super) nodes: Vec<(Node, Origin)>,
-    /// In the order in which that was done.
+    /// The nodes that have been expanded, oldest first.
     pub(super) expanded: Vec<NodeId>,
 }
 
@@ -164,7 +164,7 @@ impl<'a> Constraints<'a> {
         self.fuel.spend(64 + 2 * key.len())
     }
 
-    /// If the machine stands at the start of a claim.
+    /// Where the claim ends, if the machine stands at the start of one.
     fn end_of_claim(&self) -> Option<Pc> {
         let is_claim = matches!(self.machine.instruction(), Instruction::Claim(_));
         is_claim.then(|| self.query.program().statement_around(self.machine.state.pc).end)

@@ -1,8 +1,8 @@
 //! `find stack` as a constraint problem.
 //!
-//! Each visit of each `assert` is a constraint of its own, so neither their order nor the loops
-//! around them matter. What comes out is partly decided stacks that no such constraint rules out.
-//! An ordinary check then judges each, with its shuffles, decisions, odds and deductions.
+//! Each *visit* of an `assert`, one time that a performance passes it, is a constraint of its own,
+//! so neither their order nor the loops around them matter. Out come partly decided stacks that
+//! none rules out. An ordinary check then judges each, with its shuffles, decisions and odds.
 //!
 //! | part | job |
 //! | --- | --- |

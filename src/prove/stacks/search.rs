@@ -19,7 +19,7 @@ use crate::prove::query::Query;
 /// The solver's variables grow as the square of the cards.
 const MOST_CARDS_IN_CLAUSES: usize = 256;
 
-/// Its items share no stack, and together have all that may work. It ends early if the fuel does.
+/// Yields disjoint partial stacks that cover all that may work. It ends early if the fuel does.
 pub(in crate::prove) struct StackSearch<'a> {
     query: Query<'a>,
     fuel: &'a Fuel<'a>,
@@ -28,7 +28,7 @@ pub(in crate::prove) struct StackSearch<'a> {
     root: Option<NodeId>,
     /// The untried branches, the next one last.
     branches: Vec<Branch>,
-    /// By visit.
+    /// By visit, how many dead ends it has caused.
     weights: FxHashMap<NodeId, u64>,
     /// By node, the latest branch to have passed it.
     stamps: Vec<u64>,
@@ -42,7 +42,7 @@ pub(in crate::prove) struct StackSearch<'a> {
 
 struct Branch {
     stack: PartialStack,
-    /// Some place may hold one of several members, so the cards may not go round.
+    /// Some place is restricted to several members, so there may be no matching.
     is_loose: bool,
     /// The nodes that must hold.
     goals: SmallVec<[NodeId; 16]>,

@@ -157,7 +157,7 @@ impl<'f> Candidates<'f> {
         match screen(&mut self.solver, query, least.as_ref(), self.fuel) {
             Screening::Holds(success) => self.keep(candidate, success, whole),
             Screening::Stopped(proof) => self.stopped = Some(*proof),
-            Screening::Undecided { split, ceiling } => {
+            Screening::Splits { split, ceiling } => {
                 candidate.ceiling = ceiling.or(candidate.ceiling);
                 return Some(candidate.with_each_branch(split));
             }

@@ -1,10 +1,9 @@
 //! `find`, `decide` and `best`, as a search over candidates that checks each one.
 //!
 //! A *plan* answers each `find` that a performance meets, and a *rule* each `decide`. A *candidate*
-//! is a plan and a rule, as far as they are settled. Each is screened by `solve`, which
-//! breaks it, completes it, or says what to settle next. The first that holds, or the best, is then
-//! checked in full. A script that seeks nothing has one candidate, the empty one, so every check,
-//! run and sample enters here.
+//! is a plan and a rule, as far as they are settled. Each is *screened*: it holds, is broken, or
+//! shows what to settle next. The first that holds, or the best, is then checked in full. Every
+//! check, run and sample enters here, and one that seeks nothing skips the search.
 
 mod candidates;
 mod entry;

@@ -8,11 +8,10 @@ use super::solution::describe;
 use crate::base::fuel::Fuel;
 use crate::compile::ClaimId;
 use crate::diagnostic::{Code, Diagnostic, Label, Span};
-use crate::prove::slices::Slice;
-use crate::prove::stacks::completed;
-
 use crate::outcome::{Counterexample, Proof, Verdict};
 use crate::prove::query::{Query, Stop};
+use crate::prove::slices::Slice;
+use crate::prove::stacks::completed;
 
 /// `None` if there is a solution. `sought` is the first `find`, or else the first `decide`.
 pub(super) fn no_answer(candidates: &mut Candidates, query: Query, sought: Span) -> Option<Proof> {

@@ -18,8 +18,8 @@ use crate::prove::witness::{failure_within, performance_to};
 const MORE_FREEDOM: &str =
     "give the performer more to decide among, or let a clue show the cards that matter";
 
-/// The refutation of a case whose plan is complete. `None` if no performance comes to a `decide`,
-/// so that an ordinary check tells more.
+/// The refutation of a complete plan. `None` if no performance comes to a `decide`, so
+/// that an ordinary check tells more.
 pub(super) fn no_rule(
     query: Query,
     decide: Span,

@@ -69,7 +69,7 @@ fn read(exploration: &Exploration, least: Option<&RBig>) -> Attempt<Proposal> {
     let solved = solved.or_else(|stop| good_enough(exploration).map(Some).ok_or(stop))?;
     Ok(match (solved, exploration.split.cloned()) {
         (None, _) => Proposal::Final(Screening::BROKEN),
-        (_, Some(split)) => Proposal::Final(Screening::Undecided { split, ceiling }),
+        (_, Some(split)) => Proposal::Final(Screening::Splits { split, ceiling }),
         (Some(solved), None) => proposal(solved, exploration),
     })
 }
@@ -95,7 +95,7 @@ fn glance(exploration: &Exploration) -> Option<Proposal> {
     let reading = exploration.wanted.is_none().then(|| Reading::of(exploration))?.ok()?;
     let is_any_enough = exploration.query.outline.best.is_none() && exploration.split.is_none();
     let rows = first_rows(exploration);
-    // A complete candidate has all the engines, and a game only the exact search.
+    // With few rules, try each: any engine can check one, but only the exact search makes a game.
     let are_few = !rows.is_empty() && reading.rules() <= exploration.query.tuning.few_rules;
     let bottleneck = reading.bottleneck(rows.iter().map(|row| &row.situation), is_any_enough);
     if let Some(row) = bottleneck.or(are_few.then_some(0)) {
@@ -130,7 +130,7 @@ fn first_rows(exploration: &Exploration) -> Vec<OpenRow> {
     rows.into_iter().unique_by(|row| row.situation.clone()).collect()
 }
 
-/// Whether the way to the error may decide one thing in two ways, as no rule does.
+/// Whether the route to the error may decide one thing in two ways, as no rule does.
 fn meets_a_row_twice(exploration: &Exploration) -> bool {
     let mut stepper = Stepper::new(exploration.query, Mode::Lazy);
     let nodes = exploration.graph.lineage(FAILURE);

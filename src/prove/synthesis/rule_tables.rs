@@ -10,12 +10,11 @@ use crate::compile::{Instruction, Pc};
 use crate::machine::{Event, Machine, Mode, Otherwise, Situation, Value};
 use crate::outcome::{ChoiceKind, Column, Prospect, RuleRow, RuleTable};
 use crate::perform::choice_name;
+use crate::prove::explore::{Exploration, Readings, Search, Stepper, Termination};
+use crate::prove::game::{decision_at, prospects};
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Attempt, Goal, Query, Stop};
 use crate::prove::stacks::completed;
-
-use crate::prove::explore::{Exploration, Readings, Search, Stepper, Termination};
-use crate::prove::game::{decision_at, prospects};
 
 /// What a row's position stands for, as far as its performances have been seen.
 enum RowEntry {

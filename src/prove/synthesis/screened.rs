@@ -18,7 +18,7 @@ pub(super) enum Screening {
     Wants(Wanted),
     /// It depends on a place of a stack that the plan leaves open. No way of settling that gives a
     /// `best` above the ceiling.
-    Undecided {
+    Splits {
         split: CaseSplit,
         ceiling: Option<RBig>,
     },

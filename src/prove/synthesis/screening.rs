@@ -32,8 +32,8 @@ pub(super) fn screen(
             match (under(&success.rule, solver, query, fuel), next) {
                 (Some(Screening::Holds(_)), _) => Screening::Holds(success),
                 (Some(Screening::Broken { .. }), Some(row)) => Screening::Branches(row),
-                (Some(Screening::Undecided { split, .. }), _) => {
-                    Screening::Undecided { split, ceiling: success.value }
+                (Some(Screening::Splits { split, .. }), _) => {
+                    Screening::Splits { split, ceiling: success.value }
                 }
                 (other, _) => other.expect("a closed rule misses no row"),
             }
@@ -47,7 +47,7 @@ fn under(rule: &Rule, solver: &mut Solver, query: Query, fuel: &Fuel) -> Option<
         Ok(ruling) => ruling,
         Err(Need::Find(wanted)) => return Some(Screening::Wants(wanted)),
         Err(Need::Place { split, ceiling }) => {
-            return Some(Screening::Undecided { split, ceiling });
+            return Some(Screening::Splits { split, ceiling });
         }
         Err(Need::Row) => return None,
     };

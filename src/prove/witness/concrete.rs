@@ -14,14 +14,13 @@ use crate::base::fuel::Fuel;
 use crate::compile::ClaimId;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::{Answer, Event, Machine, Mode, PickupEnds, Plain, Refinement, State};
-
 use crate::perform::{Prompt, Random, Spectator};
 use crate::prove::explore::{Exploration, Readings, Stepper, Transition, clues, is_pause};
 use crate::prove::query::{Attempt, Query, Stop};
 
 /// Where a path is to lead.
 pub(super) enum Destination<'a> {
-    /// Or an error.
+    /// A failure, or an error.
     Failure,
     Error,
     End,
@@ -80,8 +79,7 @@ pub(super) fn path_along(
     let Exploration { query, abstraction, .. } = *exploration;
     let orders =
         match query.outline.mixes.then(|| mix_orders(query, abstraction, route, destination)) {
-            // A route through piles whose order is forgotten may be too hard to follow with real
-            // cards.
+            // A route through bags may be too hard to follow with real cards.
             Some(Err(Stop::GaveUp(_) | Stop::Bug(_))) if abstraction.forgets_an_order() => {
                 Err(Stop::Refine(vec![(Refinement::EveryOrder, 0)]))
             }
@@ -104,7 +102,6 @@ fn mix_orders(
     let (budget, outer, mut work) = (Budget::default(), query.budget, 0);
     let query = Query { budget: &budget, ..query };
     let stages = route.keys.iter().zip(1..).map(|(key, stage)| (&**key, stage)).collect();
-
     let mut walk = RouteWalk {
         query,
         abstraction,
@@ -147,8 +144,8 @@ struct RouteWalk<'a> {
     /// How far along the route each of its states is.
     stages: FxHashMap<&'a [u8], usize>,
     encoder: Encoder,
-    /// Keys with their numbers of choices and of looks. A proof sees through pools that are here
-    /// still whole, so a look that is needed to get on may leave the key as it was.
+    /// Keys with their numbers of choices and of reveals. A reveal that is needed to get on may
+    /// leave the key as it was, since the proof had seen through that pool.
     seen: FxHashSet<(usize, usize, Vec<u8>)>,
     /// By the stage that they have got to, states with their numbers of choices.
     waiting: BTreeMap<usize, Vec<(usize, State)>>,

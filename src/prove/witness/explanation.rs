@@ -55,7 +55,7 @@ pub(in crate::prove) fn explain(
     Ok(proof.overturned_by(refutation))
 }
 
-/// Of a graph that has one.
+/// The graph must have a failure.
 pub(in crate::prove) fn failure(exploration: &Exploration) -> Attempt<Refutation> {
     let route = match (exploration.query.goal, exploration.failure) {
         (Goal::Verdict, Some(site)) => return Ok(Refutation::at(exploration.query, site)),
@@ -116,7 +116,7 @@ pub(in crate::prove) fn witness(query: Query, claim: ClaimId, path: Path) -> Att
     Ok(Witness { span: query.outline.claims[&claim].1, words: told.collect(), choices, replay })
 }
 
-/// As far as a state. Where the rule is open, as here and below, decisions are among the choices.
+/// A performance up to a state. Where the rule is open, decisions are among its choices.
 pub(in crate::prove) fn performance_to(
     exploration: &Exploration,
     node: NodeId,
@@ -125,7 +125,7 @@ pub(in crate::prove) fn performance_to(
     performance(exploration, &route, &Destination::LastState)
 }
 
-/// One that fails, and passes only these states.
+/// A performance that fails, and passes only these states.
 pub(in crate::prove) fn failure_within(
     exploration: &Exploration,
     states: FixedBitSet,
@@ -135,7 +135,7 @@ pub(in crate::prove) fn failure_within(
     performance(exploration, &route, &Destination::Failure)
 }
 
-/// The one by which the search came to an error.
+/// The performance by which the search came to an error.
 pub(in crate::prove) fn performance_with_error(exploration: &Exploration) -> Attempt<Performance> {
     performance(exploration, &known_route(exploration, FAILURE)?, &Destination::Error)
 }

@@ -70,7 +70,7 @@ pub(super) fn replay(query: Query, mut path: Path, destination: &Destination) ->
     has_arrived.then_some(replayed).ok_or(Stop::Bug("a performance that was found can't be given"))
 }
 
-/// The first performance of the acts before an instruction.
+/// The first path through the acts (see `slices`) that come before the `deck` statement at `start`.
 fn path_to(act: Query, start: Pc) -> Attempt<Path> {
     let outline = &act.script.outline(act.entry);
     let whole = Query { executable: act.script.executable(), outline, covers_patter: false, ..act };

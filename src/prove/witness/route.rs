@@ -1,4 +1,4 @@
-//! The way to a node with the fewest choices, and of those the earliest options.
+//! The route to a node with the fewest choices, and of those the earliest options.
 //!
 //! Shuffles and looks at cards count for nothing, so one list of options leads to a set of states.
 //! A depth-first search goes through those lists in order, and only where the graph says that a
@@ -26,8 +26,8 @@ pub(super) struct Route {
     pub(super) keys: Vec<Box<[u8]>>,
 }
 
-/// The first route to any of the goals. `None` if the search for it is halted, or if none comes
-/// before `bound`.
+/// The earliest route of `length` choices to any of the goals. `None` if the search for it is
+/// halted, or if none comes before the options in `bound`.
 pub(super) fn earliest_route(
     exploration: &Exploration,
     goals: &FixedBitSet,
@@ -97,7 +97,7 @@ struct RouteTree<'a> {
     goals: &'a FixedBitSet,
     length: u32,
     leading: FixedBitSet,
-    /// Whether to go on where the graph ends.
+    /// Whether to go on into states that the graph has not explored.
     ventures: bool,
     encoder: Encoder,
     /// Each state met, with the number of choices before it, and the index of its parent.
@@ -112,7 +112,7 @@ struct RouteTree<'a> {
     budget: &'a Budget,
 }
 
-/// The states that the options so far lead to and that stand at a choice, with their ways.
+/// The states that the options so far lead to and that stand at a choice, with how many ways.
 struct ChoicePoint {
     forks: Vec<(usize, u64)>,
     next_option: u64,

@@ -28,7 +28,7 @@ pub(super) struct Mdd {
 pub(super) struct Layer {
     pub(super) urn: usize,
     pub(super) classes: usize,
-    /// Vertex after node, the child for each class.
+    /// For each node in turn, the child for each class.
     pub(super) edges: Vec<Vertex>,
 }
 
@@ -104,15 +104,15 @@ impl Mdd {
         Ok(())
     }
 
-    /// Whether the block of so many draws from `start` on can trade its cards with the block after
-    /// it, whatever they are, and the outcome stays the same. The diagram must be reduced.
+    /// Whether the segment of `size` draws from `start` on can trade its cards with the next one,
+    /// whatever they are, and the outcome stays the same. The diagram must be reduced.
     pub(super) fn commutes(&self, start: usize, size: usize, fuel: &Fuel) -> Attempt<bool> {
         let Some(both) = self.layers.get(start..start + 2 * size) else { return Ok(false) };
         let (first, second) = both.split_at(size);
         if first.iter().zip(second).any(|(one, other)| one.urn != other.urn) {
             return Ok(false);
         }
-        // For each way to fill a block, where it takes every node as the first and as the second.
+        // For each way to fill a segment, where it takes every node as the first and as the second.
         let every_node = |layer: &Layer| (0..layer.width() as Vertex).collect_vec();
         let mut effects = Interner::from_iter([(every_node(&first[0]), every_node(&second[0]))]);
         let nodes = first[0].width() + second[0].width();

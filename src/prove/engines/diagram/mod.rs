@@ -19,7 +19,6 @@
 //! | `mdd` | The diagram, and what can be done to it without changing what it says |
 //! | `unfolding` | From the script to a diagram |
 //! | `ordering`, `model_counting`, `remainder` | The exact chance of each outcome |
-
 //! | `importance_sampling`, `realizing` | A rare failure, and a real shuffle that shows it |
 //! | `engine` | The engine, which goes through these in turn |
 

@@ -182,7 +182,7 @@ impl ModelCount {
             for ((drawn, mut node, mut left), mut weight) in mem::take(&mut weights) {
                 let (size, wanted) = (left.get(field) as usize, run.len() - drawn);
                 let later = fields[class + 1..].iter().map(|&it| left.get(it)).sum::<u32>();
-                // The first class has had its turn, so it can hold all the cards passed by.
+                // Classes that are done with share the first one's field, so that weights merge.
                 left.pool(field, fields[0]);
                 for taken in 0..=size.min(wanted) {
                     if taken > 0 {
@@ -200,8 +200,7 @@ impl ModelCount {
         Ok(weights)
     }
 
-    /// The denominator of a weight: how many sequences of cards leave as many in each urn as
-    /// `left`.
+    /// A weight's denominator: how many sequences of cards leave as many in each urn as `left`.
     fn sequences_leaving(&self, left: &Remainder) -> UBig {
         let urns = self.mdd.urns.iter().zip(&self.classes);
         let factors = urns.flat_map(|(sizes, classes)| {

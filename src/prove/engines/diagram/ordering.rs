@@ -10,8 +10,8 @@ use super::mdd::{Interner, Mdd, split};
 use crate::base::fuel::Fuel;
 use crate::prove::query::Attempt;
 
-/// Where all of an urn is drawn, in blocks of draws that commute, its order can't matter: any order
-/// can be sorted by moving whole blocks, which leaves the other urns as random as they were. So two
+/// Where all of an urn is drawn, in segments that commute, its order can't matter: any order can be
+/// sorted by moving whole segments, which leaves the other urns as random as they were. So two
 /// shuffled packs that are turned up side by side are as good as one, beside a pack in order.
 pub(super) fn sort_whole_urns(mdd: &mut Mdd, fuel: &Fuel) -> Attempt<()> {
     for urn in 0..mdd.urns.len() {

@@ -8,7 +8,6 @@
 use std::mem;
 
 use itertools::Itertools;
-
 use smallvec::SmallVec;
 
 use super::mdd::{Interner, Layer, Mdd, Vertex};
@@ -60,9 +59,8 @@ enum UrnOrigin {
 #[derive(Default)]
 pub(super) struct Unfolded {
     pub(super) mdd: Mdd,
-    /// For each outcome, its marks in order. That of [`FAILURE`] means nothing.
+    /// For each outcome, its marks, sorted. That of [`FAILURE`] means nothing.
     pub(super) histories: Interner<Vec<Mark>>,
-
     sources: Vec<UrnOrigin>,
     /// By layer and node, whether it takes the layer's draw. The others wait for a later layer.
     takes: Vec<Vec<bool>>,
@@ -95,7 +93,7 @@ enum Point {
 struct Past {
     /// Its marks so far, as an index into `histories`.
     history: usize,
-    /// For each urn of the state that has been drawn from, the diagram's.
+    /// For each urn of the state that has been drawn from, its index in the diagram.
     urns: SmallVec<[Option<usize>; 2]>,
     /// How many urns have been drawn from.
     opened: usize,
