@@ -61,7 +61,8 @@ impl Appearance {
         if !step.new_deck && step.table == self.real && self.held.is_empty() {
             return;
         }
-        if step.new_deck || step.is_untraceable || is_missed {
+        let has_a_stranger = || cards(&step.table).any(|it| !self.aliases.contains_key(&it.home));
+        if step.new_deck || step.is_untraceable || is_missed || has_a_stranger() {
             self.alias_by_place(&step.table);
         }
         let mut before = std::mem::replace(&mut self.real, step.table.clone());

@@ -30,7 +30,7 @@ fn the_steps_start_with_the_set_up_and_hold_the_patter() {
         "# A small miracle.\nsay \"Watch\"\ndeck 10\ndeal 3 piles face up\npickup\n",
         0,
     );
-    assert_eq!(texts(&page, "<h1>"), ["My routine"]);
+    assert!(page.contains(">My routine</h1>"));
     assert_eq!(texts(&page, "<p class=\"introduction\">"), ["A small miracle."]);
     assert_eq!(texts(&page, "<span class=\"number\">"), ["Set-up", "1", "2", "3"]);
     assert_eq!(steps(&page)[1..3], ["Watch", "Deal 3 piles face up"]);

@@ -129,7 +129,8 @@ pub(super) struct RunCall {
     #[arg(long)]
     pub(super) ask: bool,
     /// Be the performer: supply all that the script works out, for a score
-    #[arg(long, conflicts_with_all = ["ask", "replay", "choose", "trace", "save_deck", "html", "json"])]
+    #[arg(long, conflicts_with_all = ["ask", "replay", "choose"])]
+    #[arg(conflicts_with_all = ["trace", "save_deck", "html", "json"])]
     pub(super) rehearse: bool,
     /// Tell each step, and draw the table after it
     #[arg(long)]

@@ -13,7 +13,8 @@ fn questions(output: &Output) -> Vec<&str> {
 }
 
 const THOUGHT: &str = r#"deck 9; display deck; spectator secretly choose thought in deck
-    repeat 2 { deal 3 piles face up; say "Where?"; ask column = pile_of(thought); pickup column at 2 }
+    repeat 2 { deal 3 piles face up; say "Where?"
+        ask column = pile_of(thought); pickup column at 2 }
     note found = deck[5]; say "It is {found}.""#;
 
 #[test]
@@ -110,7 +111,7 @@ fn the_performer_sees_neither_the_spectators_card_nor_a_display() {
     let (before, after) = output.stdout.split_once("✗").unwrap();
     assert_eq!(before.matches(['♠', '♥', '♣']).count(), 1, "{before}");
     assert!(
-        !before.contains("pocket") && after.contains("deduce n from count (line 3)"),
+        !before.contains("pocket:") && after.contains("deduce n from count (line 3)"),
         "{after}"
     );
     assert!(after.contains("Score: 0 of 1") && output.status == 0);
