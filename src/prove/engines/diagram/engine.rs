@@ -117,7 +117,7 @@ impl Solving {
             return Ok(None);
         };
         let path = realizing::path(query, &self.unfolded.picks(&classes));
-        let path = path.ok_or(Stop::GaveUp("a failure lies behind a shuffle of shuffled cards"))?;
+        let path = path.ok_or(Stop::GaveUp("a failure lies behind a later shuffle"))?;
         Ok(Some(Step::Fails(Refutation::of(query, path)?.into())))
     }
 

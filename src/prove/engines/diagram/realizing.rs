@@ -30,6 +30,12 @@ fn mix_orders(query: Query, picks: &[Drawn]) -> Option<Vec<Vec<u32>>> {
                 let (card, real) =
                     (reveal.draw()?, real.get_or_insert_with(|| machine.state.clone()));
                 let State { pack, table, .. } = &mut machine.state;
+                // The real state knows no shuffle that came after it.
+                if pack.mixes_of_earlier_decks() != real.pack.mixes_of_earlier_decks()
+                    || card.index() >= real.references()
+                {
+                    return None;
+                }
                 if pack.classes_in(pack.urn_of(card)?).is_none() {
                     // A shuffle of shuffled cards, which the diagram saw through.
                     pack.draw_one_of(card, None, table)?;
