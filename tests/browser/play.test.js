@@ -13,9 +13,6 @@ import { PHONE, PROJECT, example, printed, text } from "./support.js";
 const SIDEWAYS = { width: PHONE.viewport.height, height: PHONE.viewport.width };
 const TELLTALE = /secret(ly| move)|glimpse|false|palm|double lift|looking through|set up|[[\]{}_]/i;
 
-/** They show how a pack mixes, and have no card to reveal. */
-const STUDIES = ["top-to-random", "wandering-top-card"];
-
 const staged = readdirSync(join(PROJECT, "scripts"), { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".trick") && !path.startsWith("library"))
   .map((path) => path.replace(".trick", ""))
@@ -76,7 +73,7 @@ playgroundTest(
       await shows(page, "#billing", example(path).match(/^title "(.*)"/m)?.[1] ?? "no title");
       const frames = await playThrough(page, number, () => page.waitForFunction(areCardsClear).then(() => {}));
       assert.equal(await text(page, ".ending"), "And that’s the trick.", name);
-      assert(frames.at(-1)?.faces.length || STUDIES.includes(name), `${name} ends on backs`);
+      assert(frames.at(-1)?.faces.length, `${name} ends on backs`);
 
       await press(page, "How is it done?");
       await page.locator("#report .sheet").waitFor();
