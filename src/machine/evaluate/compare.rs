@@ -260,8 +260,12 @@ impl Evaluator<'_> {
             _ if !pack.has_twins => {
                 let is = |one, other| match inquirer.is(pack, one, other) {
                     // Once it is known where the other lies, a pass through the pool asks no more.
-                    Break(Question::Reveal(_)) if inquirer.is_analysing() => {
-                        Break(self.seek(Sought::Card(other), Intent::Look))
+                    Break(Question::Reveal(_))
+                        if inquirer.is_analysing()
+                            && let sought @ Question::Reveal(_) =
+                                self.seek(Sought::Card(other), Intent::Look) =>
+                    {
+                        Break(sought)
                     }
                     answer => answer,
                 };
