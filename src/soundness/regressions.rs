@@ -178,7 +178,8 @@ fn paths_that_assume_different_sizes_do_not_merge() {
 #[test]
 fn a_path_through_a_diagram_may_draw_from_a_second_deck() {
     agrees(
-        "deck [AS 2S]; shuffle; take value(deck[-1]) to discard; let n = size(discard); \
+        "deck [AS 2S 2H AH 3C]; take 2 to hand; shuffle hand; \
+         take value(hand[-1]) to discard; let n = size(discard); \
          deck [AS 2S 2H AH 3C]; shuffle; deal value(deck[1]) to discard; \
          assert n != 1 or size(deck) != 3",
     );

@@ -16,11 +16,6 @@ impl Pack {
         self.trace.reveals
     }
 
-    /// Of the traced mixes, how many came before the last `deck` statement.
-    pub(crate) fn mixes_of_earlier_decks(&self) -> usize {
-        self.trace.orders.len()
-    }
-
     /// Decides every card that is still unknown, and gives the order that each traced mix made.
     pub(crate) fn into_mix_orders(mut self) -> Vec<Vec<u32>> {
         self.settle_trace();

@@ -4,6 +4,7 @@
 //! at the same draws in the same order. Beside it, a second state gives each draw a real card.
 
 use super::unfolding::{self, Drawn};
+use crate::compile::Instruction;
 use crate::machine::{Answer, Event, Mode, State};
 use crate::prove::explore::run_to_a_fork;
 use crate::prove::query::Query;
@@ -27,13 +28,14 @@ fn mix_orders(query: Query, picks: &[Drawn]) -> Option<Vec<Vec<u32>>> {
                 machine.answer(Answer::Way(way))
             }
             (Some(Event::Reveal(reveal)), pick) => {
+                let is_a_deck = |pc| matches!(query.program().code[pc], Instruction::Deck(_));
+                let has_new_deck = real.is_some() && machine.visited.ones().any(is_a_deck);
+                machine.visited.clear();
                 let (card, real) =
                     (reveal.draw()?, real.get_or_insert_with(|| machine.state.clone()));
                 let State { pack, table, .. } = &mut machine.state;
                 // The real state knows no shuffle that came after it.
-                if pack.mixes_of_earlier_decks() != real.pack.mixes_of_earlier_decks()
-                    || card.index() >= real.references()
-                {
+                if has_new_deck || card.index() >= real.references() {
                     return None;
                 }
                 if pack.classes_in(pack.urn_of(card)?).is_none() {
