@@ -104,7 +104,7 @@ fn tabulated(odds: &Odds, table: &OddsTable, style: Style) -> String {
 }
 
 fn pointer_to_csv(left_out: &str, style: Style) -> String {
-    let note = format!("`patter check --csv FILE` writes the {left_out}.");
+    let note = format!("`patter check SCRIPT --csv FILE` saves the {left_out}.");
     style.hang("  ", &style.paint(Ink::Faint, note))
 }
 
