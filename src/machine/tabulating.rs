@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::event::{Event, Progress, done, stop};
 use super::run::Machine;
+use super::state::State;
 use super::value::Value;
 use crate::base::tuning::Mechanisms;
 use crate::compile::{Fold, Instruction, Operand, Region, RegionKind};
@@ -28,7 +29,12 @@ impl Machine<'_> {
         let is_joint = region.kind == RegionKind::Summand
             && inquirer.allowed.contains(Mechanisms::JOINT_TABLES);
         inquirer.analysis.replace(Some(CaseAnalysis::of_at_most(if is_joint { 3 } else { 1 })));
+        let slots = |state: &State| {
+            (state.references(), state.table.piles().map(|it| it.1.len()).sum::<usize>())
+        };
+        let before = cfg!(debug_assertions).then(|| slots(&self.state));
         let has_run = self.run_each_case(region);
+        debug_assert_eq!(before, Some(slots(&self.state)), "a region changes only registers");
         let analysis = self.context.inquirer.analysis.take().expect("an analysis is under way");
         let table = ask!(has_run?).then(|| self.context.inquirer.table(&analysis));
         let (eval, inquirer) = (self.eval(), &self.context.inquirer);

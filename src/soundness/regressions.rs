@@ -186,6 +186,18 @@ fn a_path_through_a_diagram_may_draw_from_a_second_deck() {
 }
 
 #[test]
+fn no_table_is_made_of_an_expression_that_divides_a_heap() {
+    agrees(
+        "deck [AS AH AC 2S 2H]; shuffle; for k in value(deck[1])..2 {; take 1 to hand; }; \
+         assert (if size(hand) > 0 then size(hand) - value(hand[1]) else 0) != 0",
+    );
+    agrees(
+        "deck [AS AH 2S 2H 3C]; shuffle; deal value(deck[1]) to discard; let n = position(AS); \
+         assert [size(deck), n] != [3, 2]",
+    );
+}
+
+#[test]
 fn a_path_through_a_diagram_may_shuffle_again() {
     agrees(
         "deck [AC, 2S, KD]; shuffle deck[-3..-1]; \

@@ -11,7 +11,7 @@ use crate::base::tuning::Mechanisms;
 use crate::cards::table::{Pile, PileId};
 use crate::compile::{Cards, Function, Instruction, Move, Operand, Positions};
 use crate::machine::evaluate::Evaluator;
-use crate::machine::event::{Progress, done};
+use crate::machine::event::{Event, Progress, done, stop};
 use crate::machine::value::Value;
 use crate::symbolic::{Inquirer, Lookup, Pack, Sum};
 use crate::syntax::tree::{Pickup, Rearrangement, Share, Spot};
@@ -141,6 +141,10 @@ impl Mover<'_> {
         id: PileId,
         action: impl FnOnce(&Inquirer, &mut Pack, &mut Pile) -> Lookup<T>,
     ) -> Progress<T> {
+        // What holds in one case of an analysis must not be written into the state.
+        if self.context.inquirer.is_analysing() {
+            return stop(Event::Unknown);
+        }
         self.eval().pile(id)?;
         let mut pile = mem::take(self.state.table.pile_mut(id));
         let result = action(&self.context.inquirer, &mut self.state.pack, &mut pile);
