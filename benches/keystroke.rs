@@ -44,7 +44,8 @@ fn main() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_patter"));
     command.arg("lsp");
     let mut client = Connection::to(command);
-    client.request("initialize", json!({ "capabilities": {} })).expect("the server starts");
+    let able = json!({ "textDocument": { "publishDiagnostics": { "versionSupport": true } } });
+    client.request("initialize", json!({ "capabilities": able })).expect("the server starts");
     let mut version = 0;
     for (name, typed, method) in CASES {
         let text = format!("{typed}\n{}", script());
