@@ -200,6 +200,9 @@ fn no_table_is_made_of_an_expression_that_divides_a_heap() {
 #[test]
 fn a_path_through_a_diagram_may_shuffle_again() {
     agrees(
+        "deck [AH AC KD]; flip each deck[1]; shuffle keeping -2; shuffle; assert order identity",
+    );
+    agrees(
         "deck [AC, 2S, KD]; shuffle deck[-3..-1]; \
          if same(color(deck[2..-1])) or hearts in suit(deck[1..2]) {; flip deck[1..2]; shuffle; }; \
          assert face_up(deck) != [true, true, false]",

@@ -17,8 +17,7 @@ use crate::outcome::Stats;
 use crate::prove::claims::Assessment;
 use crate::prove::engines::engine::{Engine, Step, Turn};
 use crate::prove::explore::Visits;
-use crate::prove::query::{Attempt, Query, Stop, require};
-use crate::prove::witness::Refutation;
+use crate::prove::query::{Attempt, Query, require};
 
 pub(in crate::prove) struct DiagramEngine<'a> {
     query: Query<'a>,
@@ -116,9 +115,8 @@ impl Solving {
         else {
             return Ok(None);
         };
-        let path = realizing::path(query, &self.unfolded.picks(&classes));
-        let path = path.ok_or(Stop::GaveUp("a failure lies behind a later shuffle"))?;
-        Ok(Some(Step::Fails(Refutation::of(query, path)?.into())))
+        let refutation = realizing::refutation(query, &self.unfolded.picks(&classes))?;
+        Ok(Some(Step::Fails(refutation.into())))
     }
 
     /// `None` if no count gets through in this attempt.

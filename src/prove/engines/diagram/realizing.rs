@@ -7,18 +7,23 @@ use super::unfolding::{self, Drawn};
 use crate::compile::Instruction;
 use crate::machine::{Answer, Event, Mode, State};
 use crate::prove::explore::run_to_a_fork;
-use crate::prove::query::Query;
-use crate::prove::witness::Path;
+use crate::prove::query::{Attempt, Query, Stop};
+use crate::prove::witness::{Path, Refutation};
 
-/// `None` if real cards can't be given to it.
-pub(super) fn path(query: Query, picks: &[Drawn]) -> Option<Path> {
+/// It gives up if real cards can't be given to the path.
+pub(super) fn refutation(query: Query, picks: &[Drawn]) -> Attempt<Refutation> {
     let way = |pick: &Drawn| if let Drawn::Way(way) = *pick { Some(way) } else { None };
-    let options = picks.iter().filter_map(way).collect();
-    Some(Path { options, orders: mix_orders(query, picks)?.into(), ..Path::default() })
+    let (options, mut has_guessed) = (picks.iter().filter_map(way).collect(), false);
+    let hidden = || Stop::GaveUp("a failure lies behind a later shuffle");
+    let orders = mix_orders(query, picks, &mut has_guessed).ok_or_else(hidden)?.into();
+    match Refutation::of(query, Path { options, orders, ..Path::default() }) {
+        Err(Stop::Bug(_)) if has_guessed => Err(hidden()),
+        replayed => replayed,
+    }
 }
 
 /// The order of each shuffle that comes before the first draw.
-fn mix_orders(query: Query, picks: &[Drawn]) -> Option<Vec<Vec<u32>>> {
+fn mix_orders(query: Query, picks: &[Drawn], has_guessed: &mut bool) -> Option<Vec<Vec<u32>>> {
     let mut machine = unfolding::machine(query, Mode::Traced);
     let (mut picks, mut real) = (picks, None::<State>);
     while let [pick, rest @ ..] = picks {
@@ -39,7 +44,8 @@ fn mix_orders(query: Query, picks: &[Drawn]) -> Option<Vec<Vec<u32>>> {
                     return None;
                 }
                 if pack.classes_in(pack.urn_of(card)?).is_none() {
-                    // A shuffle of shuffled cards, which the diagram saw through.
+                    // A shuffle of shuffled cards, which the diagram saw through. Any card may do.
+                    *has_guessed = true;
                     pack.draw_one_of(card, None, table)?;
                     real.pack.draw_one_of(card, None, &mut real.table)?;
                     continue;
