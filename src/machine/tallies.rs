@@ -33,6 +33,7 @@ impl Machine<'_> {
             return done(false);
         };
         let mut wanted = self.counters[tally.counter];
+        // `how` is `Ok` for arithmetic, and `Err` for a comparison.
         let (how, left, right) = match *instruction {
             Instruction::Copy { .. }
             | Instruction::Keep { .. }

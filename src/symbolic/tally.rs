@@ -35,6 +35,7 @@ impl Tally {
         (self.is_bounded && self.period >= 0).then_some(self.like)
     }
 
+    /// `scale` times this, plus `offset`. `None` if that is too large to stay a tally.
     pub(crate) fn mapped(mut self, scale: i64, offset: i64) -> Option<Self> {
         let map = |number: i64, offset| number.checked_mul(scale)?.checked_add(offset);
         (self.like, self.period) = (map(self.like, offset)?, map(self.period, 0)?);
@@ -49,6 +50,7 @@ impl Tally {
         (self.period.unsigned_abs() < LARGEST_STEP).then_some(self)
     }
 
+    /// `None` if either is a sum already, or this one is a multiple of 0.
     pub(crate) fn plus(self, other: Self) -> Option<Self> {
         let is_bounded = self.least().and(other.least()).is_some();
         let period = (self.period != 0)
