@@ -1,61 +1,46 @@
-//! The alphabet of an encoded state.
+//! The parts of an encoded state.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::cards::Face;
-use crate::cards::table::PileId;
+use crate::cards::table::Deal;
+use crate::machine::Value;
+use crate::symbolic::AttributeId;
 
-/// The first byte of a value.
-pub(super) mod tag {
-    pub(in crate::abstraction) const NOTHING: u8 = 0;
-    pub(in crate::abstraction) const FALSE: u8 = 1;
-    pub(in crate::abstraction) const TRUE: u8 = 2;
-    pub(in crate::abstraction) const NUMBER: u8 = 3;
-    pub(in crate::abstraction) const FACE: u8 = 4;
-    pub(in crate::abstraction) const CARD: u8 = 5;
-    pub(in crate::abstraction) const NEW_CARD: u8 = 6;
-    pub(in crate::abstraction) const SUIT: u8 = 7;
-    pub(in crate::abstraction) const COLOUR: u8 = 8;
-    pub(in crate::abstraction) const PILE: u8 = 9;
-    pub(in crate::abstraction) const TEXT: u8 = 10;
-    pub(in crate::abstraction) const LIST: u8 = 11;
-    pub(in crate::abstraction) const RANGE: u8 = 12;
-    pub(in crate::abstraction) const COMBINATIONS: u8 = 13;
-    pub(in crate::abstraction) const PERMUTATIONS: u8 = 14;
-    pub(in crate::abstraction) const WALK: u8 = 15;
-    pub(in crate::abstraction) const NEW_CARDS: u8 = 16;
-    pub(in crate::abstraction) const OF: u8 = 17;
-    pub(in crate::abstraction) const SUM: u8 = 18;
-    pub(in crate::abstraction) const SORTED: u8 = 19;
-    pub(in crate::abstraction) const DISTINCT: u8 = 20;
-    pub(in crate::abstraction) const BACKED: u8 = 21;
-    pub(in crate::abstraction) const DESCENDING: u8 = 22;
-    pub(in crate::abstraction) const SELECTED: u8 = 23;
-    pub(in crate::abstraction) const TALLY: u8 = 24;
+/// What comes after the call stack.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub(super) has_chosen: bool,
+    pub(super) is_past_odds: bool,
+    pub(super) finds: usize,
+    pub(super) has_twins: bool,
+    pub(super) laid: usize,
+    pub(super) faces: Option<AttributeId>,
+    pub(super) numbered_piles: usize,
+    pub(super) own_piles: SmallVec<[u32; 4]>,
+    pub(super) deal: Option<Deal>,
+    pub(super) stretches: usize,
+    pub(super) facts: usize,
 }
 
-/// A card's first byte, less its side. The lower tokens are classes of faces, each by its first
-/// code.
-pub(super) mod token {
-    use super::Face;
-
-    pub(in crate::abstraction) const LAST_CLASS: u8 = Face::PLAYING as u8;
-    pub(in crate::abstraction) const NUMBERED: u8 = LAST_CLASS + 1;
-    pub(in crate::abstraction) const HELD: u8 = LAST_CLASS + 2;
-    pub(in crate::abstraction) const RIFFLED: u8 = LAST_CLASS + 3;
-    pub(in crate::abstraction) const OPEN: u8 = LAST_CLASS + 4;
-    pub(in crate::abstraction) const FORGOTTEN: u8 = LAST_CLASS + 5;
-    pub(in crate::abstraction) const DRAWN: u8 = LAST_CLASS + 6;
-    pub(in crate::abstraction) const DRAWN_FROM_FIRST: u8 = LAST_CLASS + 7;
+/// A value, with its cards numbered in the order in which they were met.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Variable {
+    /// A list of cards whose numbers follow one another, as those of a pass through the pack do.
+    Cards {
+        first: usize,
+        count: usize,
+        is_a_walk: bool,
+    },
+    Other(Value),
 }
 
-pub(super) fn pile_code(pile: PileId) -> u32 {
-    let (kind, index) = match pile {
-        PileId::Named(index) => (0, index),
-        PileId::Numbered(number) => (1, number),
-        PileId::Own(index) => (2, index),
-    };
-    index << 2 | kind
-}
-
-pub(super) fn pile_from(code: u32) -> PileId {
-    [PileId::Named, PileId::Numbered, PileId::Own][code as usize & 3](code >> 2)
-}
+// A card's first byte is its side and a token. The lower tokens are classes of faces, each by its
+// first code.
+pub(super) const LAST_CLASS: u8 = Face::PLAYING as u8;
+pub(super) const NUMBERED: u8 = LAST_CLASS + 1;
+pub(super) const HELD: u8 = LAST_CLASS + 2;
+pub(super) const DRAWN_FROM_FIRST: u8 = LAST_CLASS + 3;
+/// Its [`Knowledge`](crate::symbolic::Knowledge) follows in full.
+pub(super) const OTHER: u8 = LAST_CLASS + 4;

@@ -3,10 +3,12 @@
 //! The order is: where the program stands, the live variables, the cards that they hold, the piles,
 //! and then the pools that any of those draw from. Cards and pools are numbered as they are met.
 
-use std::borrow::Borrow;
 use std::cell::RefCell;
+use std::iter::{RepeatN, repeat_n};
+use std::mem;
+use std::sync::Arc;
 
-use super::bytes::{pile_code, tag, token};
+use super::bytes::{self as token, Header, Variable};
 use super::canonical::{Canonical, CanonicalUrn};
 use super::learning::Abstraction;
 use super::projection::{KEY_OF_ROWS, Projection, leading_known, pile_key};
@@ -15,10 +17,8 @@ use crate::base::tuning::Mechanisms;
 use crate::base::varint::Writer;
 use crate::cards::table::{CardId, Pile, Side, Slot, Table};
 use crate::compile::{Pc, Program};
-use crate::machine::{Arrangement, Contents, List, State, Value};
-use crate::symbolic::{
-    AttributeId, Joint, Knowledge, Linear, Loss, Member, Pack, Stretch, Sum, Term,
-};
+use crate::machine::{State, Value};
+use crate::symbolic::{Knowledge, Loss, Member, Pack};
 
 /// Buffers that serve state after state.
 #[derive(Default)]
@@ -26,8 +26,8 @@ pub(crate) struct Encoder {
     canonical: Canonical,
     /// Of each card that a variable holds.
     held: Vec<Knowledge>,
-    /// Each term that reads a hidden side, with where that side is written.
-    hidden_sides: Vec<(Slot, usize)>,
+    /// Each with whether it reads a hidden side.
+    variables: Vec<(Variable, bool)>,
     urns: Numbering,
     riffles: Numbering,
     used: Mechanisms,
@@ -91,10 +91,10 @@ impl Encoder {
         let (out, outermost) = (Writer(bytes), state.outermost_pc());
         let mut encoding = Encoding { out, pack, projection, outermost, scratch: self };
         encoding.header(state);
-        state.each_live_value(program, |value| encoding.value(value));
-        encoding.lazy_sizes();
+        state.each_live_value(program, |value| encoding.note(value));
+        encoding.note_lazy_sizes();
+        encoding.variables();
         encoding.held_cards();
-        encoding.hidden_sides();
         encoding.table(table);
         encoding.pools();
     }
@@ -112,281 +112,140 @@ impl Encoding<'_> {
     fn header(&mut self, state: &State) {
         self.out.size(state.callers.len());
         state.call_stack().for_each(|pc| self.out.number(pc));
-        let Table { deal, numbered, own, .. } = &state.table;
-        let is_elaborate =
-            state.finds > 0 || deal.is_some() || !numbered.is_empty() || !own.is_empty();
-        self.out.flags([state.has_chosen, state.is_past_odds, self.pack.has_twins, is_elaborate]);
-        self.out.size(self.pack.laid);
-        self.out.number(self.pack.faces.map_or(0, |AttributeId(id)| id + 1));
-        if is_elaborate {
-            [state.finds, numbered.len(), own.len()]
-                .into_iter()
-                .for_each(|size| self.out.size(size));
-            own.iter().for_each(|&(name, _)| self.out.number(name));
-            self.out.flags(deal.map_or([false; 3], |deal| [true, deal.face_up, deal.intact]));
-            deal.iter().for_each(|deal| self.out.number(pile_code(deal.source)));
-        }
+        let (State { table, .. }, pack) = (state, self.pack);
+        self.out.put(&Header {
+            has_chosen: state.has_chosen,
+            is_past_odds: state.is_past_odds,
+            finds: state.finds,
+            has_twins: pack.has_twins,
+            laid: pack.laid,
+            faces: pack.faces,
+            numbered_piles: table.numbered.len(),
+            own_piles: table.own.iter().map(|&(name, _)| name).collect(),
+            deal: table.deal,
+            stretches: pack.stretches.len(),
+            facts: pack.facts.len(),
+        });
     }
 
+    /// Numbers the cards of a value, and keeps it until all the held cards are known.
     #[inline]
-    fn value(&mut self, value: &Value) {
-        match *value {
-            Value::Nothing => self.out.byte(tag::NOTHING),
-            Value::Bool(truth) => self.out.byte(if truth { tag::TRUE } else { tag::FALSE }),
-            Value::Number(number) => self.tagged(tag::NUMBER).signed(number),
-            Value::Face(face) => self.tagged(tag::FACE).number(face.code()),
-            Value::Backed(face, back) => {
-                self.tagged(tag::BACKED).number(face.code());
-                self.out.number(back.code());
+    fn note(&mut self, value: &Value) {
+        let (pack, first, mut has_a_hidden_side) = (self.pack, self.scratch.held.len(), false);
+        let (entries, taken) = match *value {
+            Value::List(ref list) if list.is_built() => (list.underlying(0), None),
+            Value::Walk(ref list, taken) if list.is_built() => {
+                (list.underlying(taken as usize), Some(taken))
             }
-            Value::Suit(suit) => self.tagged(tag::SUIT).byte(suit as u8),
-            Value::Colour(colour) => self.tagged(tag::COLOUR).byte(colour as u8),
-            Value::Pile(pile) => self.tagged(tag::PILE).number(pile_code(pile)),
-            Value::Card(card) => self.held_card(self.pack.resolve(card)),
-            Value::Text(ref text) => {
-                self.tagged(tag::TEXT).size(text.len());
-                self.out.0.extend_from_slice(text.as_bytes());
-            }
-            Value::List(ref list) if list.is_a_row(self.pack.laid) => self.row(list.underlying(0)),
-            Value::List(ref list) => self.list(list, 0),
-            Value::Of(term) | Value::Selected(term) => {
-                self.out.byte(if let Value::Of(_) = value { tag::OF } else { tag::SELECTED });
-                self.like_terms(&[term]);
-            }
-            Value::Sum(ref sum) => {
-                self.out.byte(tag::SUM);
-                self.sum(sum);
-            }
-            Value::Tally(ref tally) => {
-                self.tagged(tag::TALLY).size(tally.counter);
-                [tally.like, tally.period].into_iter().for_each(|it| self.out.signed(it));
-                self.out.flags([tally.is_bounded]);
-            }
-            Value::Arranged(how, ref list) => {
-                self.out.byte(match how {
-                    Arrangement::Sorted => tag::SORTED,
-                    Arrangement::Descending => tag::DESCENDING,
-                    Arrangement::Distinct => tag::DISTINCT,
-                });
-                self.list(list, 0);
-            }
-            Value::Walk(ref list, taken) => {
-                // Only what is left of a walk matters, where that can be written as a list.
-                let dropped =
-                    if matches!(list.contents(), Contents::Built(_) | Contents::Range { .. }) {
-                        taken
-                    } else {
-                        0
-                    };
-                self.tagged(tag::WALK).number(taken - dropped);
-                self.list(list, dropped as usize);
-            }
+            _ => (&[][..], None),
+        };
+        let is_next = |(entry, number): (&Value, usize)| {
+            entry.card().is_some_and(|card| self.number(pack.resolve(card)) == number)
+        };
+        if !entries.is_empty() && entries.iter().zip(first..).all(is_next) {
+            let cards = Variable::Cards { first, count: entries.len(), is_a_walk: taken.is_some() };
+            return self.scratch.variables.push((cards, false));
         }
+        let mut value = if let Value::Walk(list, taken) = value {
+            list.walk_from(*taken)
+        } else {
+            value.copied()
+        };
+        if value.holds_cards() {
+            let mut passed = self.passed_entries(&value);
+            value = value.renamed(&mut |slot| {
+                let slot = pack.follow(slot);
+                has_a_hidden_side |= slot.side().is_hidden();
+                let number = match passed.next() {
+                    Some(loss) if !slot.side().is_hidden() => self.hold(Knowledge::Forgotten(loss)),
+                    _ => self.number(slot.card()),
+                };
+                Slot::new(CardId::new(number), slot.side())
+            });
+        }
+        self.scratch.variables.push((Variable::Other(value), has_a_hidden_side));
     }
 
-    fn lazy_sizes(&mut self) {
+    /// Of a [row](crate::machine::List::is_a_row), the entries that the script seems to have gone
+    /// past. Each gets a forgotten card, so a question about it asks for a refinement.
+    fn passed_entries(&self, value: &Value) -> RepeatN<Loss> {
+        let (pack, (pile, staying)) =
+            (self.pack, self.projection.looks_back(KEY_OF_ROWS).unwrap_or((0, usize::MAX)));
+        let row = match value {
+            Value::List(list) if list.is_a_row(pack.laid) => list.underlying(0),
+            _ => &[],
+        };
+        let cards = row.iter().filter_map(Value::term).map(|term| pack.knowledge(term.card()));
+        let passed = leading_known(cards, !pack.riffles.is_empty()).saturating_sub(staying);
+        repeat_n(Loss { pile, at: self.outermost }, passed)
+    }
+
+    fn note_lazy_sizes(&mut self) {
         let Pack { stretches, facts, .. } = self.pack;
-        self.out.size(stretches.len());
-        for Stretch { marker, length, like } in stretches {
-            self.entries([*marker, *like].map(Value::Card));
-            self.sum(length);
+        for card in stretches.iter().flat_map(|it| [it.marker, it.like]) {
+            self.note(&Value::Card(card));
         }
-        self.out.size(facts.len());
-        facts.iter().for_each(|fact| self.sum(fact));
-    }
-
-    fn sum(&mut self, Sum { linear, residue, has_grown }: &Sum) {
-        self.out.flags([*has_grown, residue.is_some()]);
-        self.linear(linear);
-        if let Some(residue) = residue {
-            self.out.signed(residue.modulus);
-            self.linear(&residue.linear);
+        for sum in stretches.iter().map(|it| &it.length).chain(facts) {
+            self.note(&Value::Sum(Arc::new(sum.clone())));
         }
     }
 
-    fn linear(&mut self, Linear { constant, terms, joints }: &Linear) {
-        self.out.size(joints.len());
-        for Joint { factor, terms } in joints {
-            self.out.signed(*factor);
-            self.out.size(terms.len());
-            terms.chunks(1).for_each(|term| self.like_terms(term));
+    /// Of a card that a variable holds.
+    #[inline]
+    fn number(&mut self, card: CardId) -> usize {
+        if self.scratch.canonical.held[card.index()] == 0 {
+            let number = self.hold(self.pack.cards[card.index()]);
+            self.scratch.canonical.held[card.index()] = number as u32 + 1;
         }
-        self.out.signed(*constant);
-        self.out.size(terms.len());
-        let pack = self.pack;
-        let side = |term: &Term| pack.follow(term.slot).side();
-        let are_like = |a: &Term, b: &Term| {
-            a.attribute == b.attribute && side(a) == side(b) && !side(a).is_hidden()
-        };
-        for like in terms.chunk_by(are_like) {
-            self.out.size(like.len());
-            self.like_terms(like);
-        }
-    }
-
-    fn like_terms(&mut self, terms: &[Term]) {
-        let (pack, slot) = (self.pack, self.pack.follow(terms[0].slot));
-        self.out.number(terms[0].attribute.0);
-        if slot.side().is_hidden() {
-            self.scratch.hidden_sides.push((slot, self.out.0.len()));
-        }
-        self.out.byte(slot.side().bits());
-        self.entries(terms.iter().map(|term| Value::Card(pack.resolve(term.card()))));
-    }
-
-    /// A draw from an urn of like cards is written as one of them, and so its side is no longer
-    /// hidden. That can be told only once it is known which cards are held.
-    fn hidden_sides(&mut self) {
-        while let Some((slot, at)) = self.scratch.hidden_sides.pop() {
-            let knowledge = self.pack.cards[slot.card().index()];
-            let (_, found) = self.scratch.canonical.reduce(knowledge, self.pack, self.projection);
-            self.out.0[at] = slot.side().given(found).bits();
-        }
+        self.scratch.canonical.held[card.index()] as usize - 1
     }
 
     #[inline]
-    fn tagged(&mut self, tag: u8) -> Writer<'_> {
-        self.out.byte(tag);
-        Writer(self.out.0)
+    fn hold(&mut self, knowledge: Knowledge) -> usize {
+        self.scratch.held.push(knowledge);
+        self.scratch.held.len() - 1
     }
 
-    #[inline]
-    fn held_card(&mut self, card: CardId) {
-        if self.meets(card) {
-            return self.out.byte(tag::NEW_CARD);
-        }
-        let number = self.scratch.canonical.held[card.index()];
-        self.tagged(tag::CARD).number(number - 1);
-    }
-
-    /// Numbers a card that a variable holds, and gives whether it is new.
-    #[inline(always)]
-    fn meets(&mut self, card: CardId) -> bool {
-        let Encoder { canonical, held, .. } = &mut *self.scratch;
-        let is_new = canonical.held[card.index()] == 0;
-        if is_new {
-            held.push(self.pack.cards[card.index()]);
-            canonical.held[card.index()] = held.len() as u32;
-        }
-        is_new
-    }
-
-    fn list(&mut self, list: &List, dropped: usize) {
-        match *list.contents() {
-            Contents::Built(ref items) => {
-                self.tagged(tag::LIST).size(items.len() - dropped);
-                self.entries(&items[dropped..]);
+    fn variables(&mut self) {
+        let Encoder { variables, canonical, held, .. } = &mut *self.scratch;
+        for (mut variable, has_a_hidden_side) in variables.drain(..) {
+            // A draw from an urn of like cards is written as one of them, whose side is known.
+            if has_a_hidden_side && let Variable::Other(value) = &mut variable {
+                *value = value.renamed(&mut |slot| {
+                    let (_, found) =
+                        canonical.reduce(held[slot.card().index()], self.pack, self.projection);
+                    Slot::new(slot.card(), slot.side().given(found))
+                });
             }
-            Contents::Range { first, step } => {
-                self.tagged(tag::RANGE)
-                    .signed(first.wrapping_add(step.wrapping_mul(dropped as i64)));
-                self.out.signed(step);
-                self.out.size(list.len() - dropped);
-            }
-            Contents::Combinations { ref of, chosen } => {
-                self.tagged(tag::COMBINATIONS).size(chosen);
-                self.list(of, 0);
-            }
-            Contents::Permutations { ref of } => {
-                self.out.byte(tag::PERMUTATIONS);
-                self.list(of, 0);
-            }
+            self.out.put(&variable);
         }
     }
 
-    /// Writes a [row](List::is_a_row). Each entry that the script seems to have gone past becomes
-    /// the same attribute of a forgotten card, so any question about it asks for a refinement.
-    fn row(&mut self, entries: &[Value]) {
-        let (pack, terms) = (self.pack, entries.iter().filter_map(Value::term));
-        // `reduce` must know which cards are held, which is not settled yet.
-        let cards = terms.clone().map(|term| pack.knowledge(term.card()));
-        let (key, passed) = match self.projection.looks_back(KEY_OF_ROWS) {
-            Some((key, staying)) => {
-                (key, leading_known(cards, !pack.riffles.is_empty()).saturating_sub(staying))
-            }
-            None => (KEY_OF_ROWS, 0),
-        };
-        self.tagged(tag::LIST).size(entries.len());
-        for (index, term) in terms.enumerate() {
-            let side = pack.follow(term.slot).side();
-            if index < passed && !side.is_hidden() {
-                self.tagged(tag::OF).number(term.attribute.0);
-                self.out.byte(side.bits());
-                self.new_cards(1);
-                let loss = Loss { pile: key, at: self.outermost };
-                self.scratch.held.push(Knowledge::Forgotten(loss));
-            } else {
-                self.value(&Value::Of(term));
-            }
-        }
-    }
-
-    /// A run of cards that have not been met before is written as its length.
-    fn entries(&mut self, entries: impl IntoIterator<Item: Borrow<Value>>) {
-        let mut new_cards = 0;
-        for entry in entries {
-            match *entry.borrow() {
-                Value::Card(card) if self.meets(self.pack.resolve(card)) => new_cards += 1,
-                _ => {
-                    self.new_cards(std::mem::take(&mut new_cards));
-                    self.value(entry.borrow());
-                }
-            }
-        }
-        self.new_cards(new_cards);
-    }
-
-    #[inline]
-    fn new_cards(&mut self, count: usize) {
-        if count > 0 {
-            self.tagged(tag::NEW_CARDS).size(count);
-        }
-    }
-
+    /// The same is known of each card in a shuffled list, so such a run is written once.
     fn held_cards(&mut self) {
-        // The same is known of each card in a shuffled list, so such a run is written once.
-        let held = std::mem::take(&mut self.scratch.held);
-        let mut run = None;
-        for same in held.chunk_by(PartialEq::eq) {
-            let (knowledge, _) = self.scratch.canonical.reduce(same[0], self.pack, self.projection);
-            run = match run {
-                Some((like, length)) if like == knowledge => Some((like, length + same.len())),
-                ended => {
-                    ended.into_iter().for_each(|ended| self.run(ended));
-                    Some((knowledge, same.len()))
-                }
-            };
+        let mut held = mem::take(&mut self.scratch.held);
+        for same in held.chunk_by_mut(|one, other| one == other) {
+            same.fill(self.scratch.canonical.reduce(same[0], self.pack, self.projection).0);
         }
-        run.into_iter().for_each(|last| self.run(last));
+        self.out.size(held.len());
+        for same in held.chunk_by(PartialEq::eq) {
+            self.knowledge(same[0], Side::DOWN);
+            self.out.size(same.len());
+        }
         self.scratch.held = held;
     }
 
-    fn run(&mut self, (knowledge, length): (Knowledge, usize)) {
-        self.knowledge(knowledge, Side::DOWN);
-        self.out.size(length);
-    }
-
     fn table(&mut self, table: &Table) {
-        table.piles().for_each(|(id, pile)| {
+        for (id, pile) in table.piles() {
             let key = pile_key(table, id);
             let (size, (top, bottom)) = (pile.len(), self.projection.ends(key, pile.len()));
             let passed = if top > 0 { self.passed_cards(pile, key).min(top) } else { 0 };
-            self.out
-                .size(size << 2 | usize::from(passed > 0) << 1 | usize::from(pile.width.is_some()));
-            pile.width.iter().for_each(|width| self.out.size(width.get()));
-            if passed > 0 {
-                self.out.size(passed);
-            }
-            if top == size {
-                let (upper, lower) = pile.cards.as_slices();
-                self.slots(&upper[passed.min(upper.len())..]);
-                self.slots(&lower[passed.saturating_sub(upper.len())..]);
-            } else if top + bottom > 0 {
+            self.out.put(&(size, passed, pile.width));
+            if top + bottom > 0 && top < size {
                 self.scratch.used |= Mechanisms::PILE_ENDS;
-                let ends = pile.cards.range(passed..top).chain(pile.cards.range(size - bottom..));
-                ends.for_each(|&slot| self.slot(slot));
             }
-        });
+            self.slots(pile.cards.range(passed..top).chain(pile.cards.range(size - bottom..)));
+        }
     }
 
     /// How many cards at the top of a pile are forgotten because the script seems to have gone past
@@ -407,42 +266,19 @@ impl Encoding<'_> {
             .saturating_sub(staying)
     }
 
-    fn slots(&mut self, mut slots: &[Slot]) {
-        while let Some(&first) = slots.first() {
-            let done = if self.projection.homes {
-                self.known_slots::<2>(slots)
-            } else {
-                self.known_slots::<1>(slots)
-            };
-            if done == 0 {
-                self.slot(first);
-            }
-            slots = &slots[done.max(1)..];
-        }
-    }
-
-    /// Writes some of the leading cards that are known, that nothing holds, and whose homes take
-    /// one byte.
-    #[inline(always)]
-    fn known_slots<const WIDTH: usize>(&mut self, slots: &[Slot]) -> usize {
-        let cards = &self.pack.cards[..];
-        let (held, mut bytes, mut done) =
-            (&self.scratch.canonical.held[..cards.len()], [[0; WIDTH]; 64], 0);
-        for (slot, written) in slots.iter().zip(&mut bytes) {
+    #[inline]
+    fn slots<'s>(&mut self, slots: impl IntoIterator<Item = &'s Slot>) {
+        slots.into_iter().for_each(|&slot| {
+            // Most cards are known, and held by nothing.
             let card = slot.card().index();
-            let Some((class, home)) = self
-                .projection
-                .class_of(cards[card])
-                .filter(|&(_, home)| held[card] == 0 && (WIDTH == 1 || home < 0x80))
-            else {
-                break;
-            };
-            written[WIDTH - 1] = home as u8;
-            written[0] = class << Side::BITS | slot.side().bits();
-            done += 1;
-        }
-        self.out.0.extend_from_slice(bytes[..done].as_flattened());
-        done
+            match self.projection.class_of(self.pack.cards[card]) {
+                Some((class, home)) if self.scratch.canonical.held[card] == 0 => {
+                    self.token(class, slot.side());
+                    self.home(home);
+                }
+                _ => self.slot(slot),
+            }
+        });
     }
 
     #[inline(always)]
@@ -470,45 +306,30 @@ impl Encoding<'_> {
 
     #[inline]
     fn token(&mut self, token: u8, side: Side) -> Writer<'_> {
-        self.tagged(token << Side::BITS | side.bits())
+        self.out.byte(token << Side::BITS | side.bits());
+        Writer(self.out.0)
     }
 
     /// The knowledge must have been reduced.
     #[inline(always)]
-    fn knowledge(&mut self, knowledge: Knowledge, side: Side) {
+    fn knowledge(&mut self, mut knowledge: Knowledge, side: Side) {
+        match &mut knowledge {
+            Knowledge::Drawn { urn } => *urn = self.scratch.urns.number(*urn),
+            Knowledge::Riffled { riffle, .. } => *riffle = self.scratch.riffles.number(*riffle),
+            _ => {}
+        }
         match knowledge {
             Knowledge::Seen { face, .. } if !face.is_playing() => {
-                self.token(token::NUMBERED, side).signed(face.offset())
+                self.token(token::NUMBERED, side).put(&face.offset())
             }
             Knowledge::Seen { face, .. } => _ = self.token(face.code() as u8, side),
             Knowledge::Class { faces, .. } => _ = self.token(faces.first() as u8, side),
-            Knowledge::Drawn { urn } => match self.scratch.urns.number(urn) {
-                0 => _ = self.token(token::DRAWN_FROM_FIRST, side),
-                number => self.token(token::DRAWN, side).number(number),
-            },
-            Knowledge::Riffled { riffle, place } => {
-                let number = self.scratch.riffles.number(riffle);
-                self.token(token::RIFFLED, side).number(number);
-                self.out.number(place);
-            }
-            Knowledge::Open { find, place } => {
-                self.token(token::OPEN, side).number(find);
-                self.out.number(place);
-            }
-            Knowledge::Forgotten(loss) => {
-                self.token(token::FORGOTTEN, side);
-                self.loss(loss);
-            }
-            Knowledge::Same(_) => unreachable!("merged references have been followed"),
+            Knowledge::Drawn { urn: 0 } => _ = self.token(token::DRAWN_FROM_FIRST, side),
+            other => self.token(token::OTHER, side).put(&other),
         }
         if let Knowledge::Seen { home, .. } | Knowledge::Class { home, .. } = knowledge {
             self.home(home);
         }
-    }
-
-    fn loss(&mut self, Loss { pile, at }: Loss) {
-        self.out.number(pile);
-        self.out.number(at);
     }
 
     fn pools(&mut self) {
@@ -519,11 +340,13 @@ impl Encoding<'_> {
                 urns += 1;
             } else if let Some(&riffle) = self.scratch.riffles.met.get(riffles) {
                 let riffle = &self.pack.riffles[riffle as usize];
-                self.out.number(riffle.depth << 1 | u32::from(riffle.is_virtual));
-                for run in [&riffle.upper, &riffle.lower] {
-                    self.out.size(run.len());
-                    self.slots(run);
-                }
+                self.out.put(&(
+                    riffle.depth,
+                    riffle.is_virtual,
+                    riffle.upper.len(),
+                    riffle.lower.len(),
+                ));
+                self.slots(riffle.upper.iter().chain(&riffle.lower));
                 riffles += 1;
             } else {
                 return;
@@ -534,9 +357,7 @@ impl Encoding<'_> {
     fn urn(&mut self, urn: u32) {
         let CanonicalUrn { entries, depth, loss, .. } =
             self.scratch.canonical.urn(urn, self.pack, self.projection).clone();
-        self.out.number(depth << 1 | u32::from(loss.is_some()));
-        loss.into_iter().for_each(|loss| self.loss(loss));
-        self.out.size(entries.len());
+        self.out.put(&(depth, loss, entries.len()));
         for index in entries {
             let entry = self.scratch.canonical.entry(index);
             match entry.member {

@@ -23,8 +23,6 @@ pub(crate) struct Abstraction {
     pickups_refined: usize,
     /// By horizon, how many restarts have been for the sake of a single face.
     faces_singled_out: FxHashMap<Pc, usize>,
-    /// The heads of the loops at which states are stored, as they are at every fork.
-    pub(crate) merges_at: Vec<Pc>,
     /// The registers whose numbers become tallies.
     pub(crate) counters: Vec<Counter>,
     /// If set, some orders are forgotten for good, which allows performances that can't happen.
@@ -39,7 +37,7 @@ impl Abstraction {
             restarts: 0,
             pickups_refined: 0,
             faces_singled_out: FxHashMap::default(),
-            merges_at: Vec::new(),
+
             counters: Vec::new(),
             bagging: None,
         }

@@ -219,10 +219,15 @@ numbers! {
     /// Among more ways than `hopeless_ways`, only so many are searched for a failure.
     ways_before_giving_up: u64 = 10 * MILLION;
     hopeless_ways: u64 = 1 << 40;
-    /// The ways of a search when it first asks at which loop to merge.
-    first_profile: u64 = 1024, or 1;
-    /// Merging at a loop must save this many hundredths of the work. At 0 it is done unasked.
-    least_saving: u64 = 25, or 0;
+    /// A *long run* is so many rounds of `for` or `repeat N` with no fork, in a loop that has
+    /// `rounds_of_a_long_loop` still to go.
+    rounds_of_a_long_run: usize = 32, or 1;
+    rounds_of_a_long_loop: usize = 16, or 1;
+    /// Merging in loops is tried once one way in so many has a long run, and so many ways wait.
+    ways_to_a_long_run: u64 = 8, or 1000;
+    ways_before_merging: u64 = 512, or 1;
+    /// It is dropped if so many states have been stored for it, and few were met again.
+    states_before_dropping: u64 = 400_000, or 20;
     /// After so many restarts every face and order is remembered, and later everything.
     restarts_before_all_faces: usize = 30, or 3;
     restarts_before_everything: usize = 80;

@@ -1,5 +1,7 @@
 //! Numbers as bytes, the small ones in few (LEB128), for encoded states and replay tokens.
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) struct Writer<'a>(pub(crate) &'a mut Vec<u8>);
 
 impl Writer<'_> {
@@ -25,12 +27,8 @@ impl Writer<'_> {
     }
 
     #[inline]
-    pub(crate) fn signed(&mut self, number: i64) {
-        self.number((number << 1 ^ number >> 63) as u64);
-    }
-
-    pub(crate) fn flags<const N: usize>(&mut self, flags: [bool; N]) {
-        self.byte(flags.iter().rev().fold(0, |byte, &flag| byte << 1 | u8::from(flag)));
+    pub(crate) fn put(&mut self, value: &impl Serialize) {
+        postcard::to_io(value, &mut *self.0).expect("a vector has room for anything");
     }
 }
 
@@ -82,14 +80,11 @@ impl<'a> Reader<'a> {
         self.number() as usize
     }
 
+    /// What [`Writer::put`] has written.
     #[inline]
-    pub(crate) fn signed(&mut self) -> i64 {
-        let folded = self.number();
-        (folded >> 1) as i64 ^ -((folded & 1) as i64)
-    }
-
-    pub(crate) fn flags<const N: usize>(&mut self) -> [bool; N] {
-        let byte = self.byte();
-        std::array::from_fn(|bit| byte >> bit & 1 == 1)
+    pub(crate) fn take<T: Deserialize<'a>>(&mut self) -> T {
+        let (value, rest) = postcard::take_from_bytes(self.0).expect("it was written as this type");
+        self.0 = rest;
+        value
     }
 }

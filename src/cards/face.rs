@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 
 use super::{Colour, Suit};
 use crate::base::wording::quoted;
@@ -24,7 +25,7 @@ static WORDS: LazyLock<RwLock<IndexSet<Arc<str>>>> = LazyLock::new(RwLock::defau
 /// The joker has code 0, the 52 others follow by value and then suit, then come the numbered cards
 /// and last the words. A word's code depends on when it was first met, so words are ordered and
 /// hashed by their text.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Face(u32);
 
 /// Both sides of a card.

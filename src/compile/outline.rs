@@ -18,8 +18,6 @@ pub(crate) struct Outline {
     pub(crate) instructions: Vec<(Pc, Span)>,
     /// The claims outside the library, each with such a statement, in the script's order.
     pub(crate) claims: IndexMap<ClaimId, (Pc, Span)>,
-    /// The heads of its `for` and `repeat N` loops, and of those behind a list made by `for`.
-    pub(crate) loop_heads: Vec<Pc>,
     /// The first statement that leads to a `find`, and the same for a `decide`.
     pub(crate) first_find: Option<Span>,
     pub(crate) first_decide: Option<Span>,
@@ -53,7 +51,7 @@ impl Outline {
                     Instruction::Claim(claim) if sources[statement.file].role != Role::Library => {
                         outline.claims.insert(claim, (pc, own));
                     }
-                    Instruction::Next { .. } => outline.loop_heads.push(pc),
+
                     Instruction::Find { .. } | Instruction::FindStack(_) => {
                         outline.first_find.get_or_insert(own);
                     }

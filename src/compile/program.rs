@@ -192,6 +192,11 @@ impl ClaimKind {
         matches!(self, Self::Odds { is_best: true, .. })
     }
 
+    /// It is enough to know how likely each performance is.
+    pub(crate) fn is_countable(&self) -> bool {
+        self.is_of_one_performance() || matches!(self, Self::Odds { .. })
+    }
+
     /// One performance is enough to judge it.
     pub(crate) fn is_of_one_performance(&self) -> bool {
         matches!(self, Self::Assert { .. } | Self::Order { .. })

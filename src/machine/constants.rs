@@ -8,9 +8,11 @@ use super::value::{List, Value};
 use crate::base::budget::Budget;
 use crate::cards::named_stack;
 use crate::cards::table::PileId;
+use crate::compile::RoutineId;
 use crate::compile::{Constant, EntryPoint, Pc, Program};
 use crate::diagnostic::Span;
 use crate::symbolic::Attributes;
+use crate::symbolic::Plain;
 
 /// Why a constant has no value, and the calls that were under way.
 pub(crate) type Unworkable = (Option<Box<Fault>>, Vec<Pc>);
@@ -70,6 +72,25 @@ impl Executable {
         let values = self.constants.iter().enumerate();
         let values = values.filter(|(_, value)| !matches!(value, Value::Nothing));
         values.filter_map(|(index, value)| Some((self.declaration_of(index)?, value)))
+    }
+
+    /// Works out a pure function of one value. It gives `None` where that fails or takes long.
+    pub(super) fn formula<'a>(
+        &'a self,
+        routine: RoutineId,
+        budget: &'a Budget,
+    ) -> impl FnMut(&Plain) -> Option<Plain> {
+        const MOST_STEPS: u64 = 2000;
+        let mut machine = Machine::new(self, EntryPoint(routine), &[], Mode::Plain, budget);
+        let opening = machine.state.clone();
+        move |argument| {
+            machine.resume_from(&opening);
+            machine.state.registers[0] = argument.into();
+            machine.fuel().allow(MOST_STEPS);
+            let result = matches!(machine.run(), Event::End).then(|| &machine.state.registers[0]);
+            // A face that comes back may stand for the very card that was passed.
+            result.filter(|result| !matches!(result, Value::Face(_)))?.scalar()
+        }
     }
 
     fn declaration_of(&self, constant: usize) -> Option<Span> {

@@ -10,6 +10,7 @@ use super::pickup_ends::PickupEnds;
 use super::rule::Rule;
 use super::value::Value;
 use crate::base::budget::Budget;
+use crate::compile::RoutineId;
 
 use crate::cards::table::{CardId, Place, Side};
 use crate::cards::{Face, Printing};
@@ -96,6 +97,8 @@ pub(super) enum Recipe {
     /// With the table of the pack's faces.
     Feature(Feature, AttributeId),
     Homes(usize),
+    /// With the table of its argument.
+    Formula(RoutineId, AttributeId),
     Operation(Operation, SmallVec<[Argument; 2]>),
 }
 

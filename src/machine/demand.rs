@@ -1,11 +1,12 @@
 //! When lazy values must be forced, and their canonical form between steps.
 
 use super::context::Mode;
+use super::evaluate::Evaluator;
 use super::event::{Progress, done};
 use super::run::Machine;
 use super::value::Value;
 use crate::base::tuning::Mechanisms;
-use crate::compile::{Instruction, Operand, Register, Walking};
+use crate::compile::{Instruction, Operand, Walking};
 
 impl Machine<'_> {
     /// Forces, in their registers, the operands that an instruction can't take lazily. Then the
@@ -19,7 +20,7 @@ impl Machine<'_> {
         if matches!(instruction, Move(action) if self.eval().lazy_transfer(action).is_some()) {
             return done(());
         } else if self.state.pack.has_stretches() {
-            ask!(self.mover().expose_operands(instruction)?);
+            ask!(self.expose_operands(instruction)?);
         }
         let is_arranged = |value: &Value| matches!(value, Value::Arranged(..));
         let (is_forced, spared): (fn(&Value) -> bool, _) = match *instruction {
@@ -36,7 +37,7 @@ impl Machine<'_> {
                 (is_arranged, None)
             }
             // The cards are about to leave the table.
-            Deck(_) => return self.mover().force_variables(|_, _| true),
+            Deck(_) => return self.force_variables(|_, _| true),
             Finish { total, .. } if self.read(Operand::Register(total)).is_lazy() => {
                 return self.settle_selection(total);
             }
@@ -63,13 +64,27 @@ impl Machine<'_> {
         done(())
     }
 
+    /// Forces those of the live variables that hold lazy values and are `wanted`.
+    pub(super) fn force_variables(
+        &mut self,
+        wanted: impl Fn(Evaluator, &Value) -> bool,
+    ) -> Progress<()> {
+        for index in self.state.lazy_registers(self.context.program) {
+            let (eval, value) = (self.eval(), &self.state.registers[index]);
+            if wanted(eval, value) {
+                self.state.registers[index] = ask!(eval.forced_deeply(value)?);
+            }
+        }
+        done(())
+    }
+
     /// Otherwise a loop that has few states with real cards could have endlessly many lazy ones.
     fn force_growing_sums(&mut self) -> Progress<()> {
         if self.state.lazy_registers(self.context.program).is_empty() {
             return done(());
         }
         ask!(self.simplify()?);
-        self.mover().force_variables(|_, value| value.holds_a_grown_sum())
+        self.force_variables(|_, value| value.holds_a_grown_sum())
     }
 
     /// Replaces each lazy value that is settled by what it is, so that it lets go of its card.
@@ -82,25 +97,11 @@ impl Machine<'_> {
         }
         if self.may_hold_lazy_values() {
             for index in self.state.lazy_registers(self.context.program) {
-                if self.is_only_tested(index) {
-                    continue;
-                }
                 self.state.registers[index] =
                     ask!(self.eval().simplified(&self.state.registers[index])?);
             }
         }
         if self.counters.is_empty() { done(()) } else { self.abstract_counters() }
-    }
-
-    /// Whether a register holds an attribute that the branch at hand is the last to read. To settle
-    /// `suit(c)` would tell four suits apart, where `if suit(c) == hearts` needs only two kinds.
-    fn is_only_tested(&self, index: usize) -> bool {
-        let (program, pc) = (self.program(), self.state.pc);
-        let Instruction::Branch { target, .. } = *program.instruction(pc) else { return false };
-        let is_it = |register: Register| self.state.base + register as usize == index;
-        matches!(self.state.registers[index], Value::Of(_))
-            && program.registers_read(pc).iter().copied().any(is_it)
-            && !program.live_before(pc + 1).chain(program.live_before(target)).any(is_it)
     }
 
     #[inline]

@@ -124,7 +124,10 @@ impl Machine<'_> {
                 else {
                     return done(target);
                 };
-                if self.stops_at.contains(target as usize) && self.is_due_to_stop(walk) {
+                self.rounds.of_walks += 1;
+                if self.rounds.of_walks >= self.context.inquirer.tuning.rounds_of_a_long_run
+                    && self.ends_a_long_run(walk)
+                {
                     self.state.pc = target;
                     return stop(Event::Round);
                 }
@@ -165,7 +168,7 @@ impl Machine<'_> {
             Instruction::Move(ref action) => {
                 self.context.spend(4 + self.state.pack.laid / 256)?;
                 ask!(self.force_operands(instruction)?);
-                ask!(self.mover().make(action)?);
+                ask!(self.make(action)?);
             }
             _ => return self.execute_any(instruction, next),
         }
@@ -200,20 +203,18 @@ impl Machine<'_> {
                 return done(if ask!(is_settled?) { target } else { next });
             }
 
-            Instruction::Deck(cards) => ask!(self.mover().lay_deck(cards)?),
-            Instruction::ClosePile => self.mover().close_pile()?,
+            Instruction::Deck(cards) => ask!(self.lay_deck(cards)?),
+            Instruction::ClosePile => self.close_pile()?,
             Instruction::Either { ref branches, .. } => {
-                return done(
-                    branches[ask!(self.mover().one_of(ChoiceKind::Either, branches.len()))],
-                );
+                return done(branches[ask!(self.one_of(ChoiceKind::Either, branches.len()))]);
             }
             Instruction::Again { counter, target } => {
-                let way = ask!(self.mover().one_of(ChoiceKind::Repeat, 2));
+                let way = ask!(self.one_of(ChoiceKind::Repeat, 2));
                 self.state.is_past_odds = true;
                 self.count_round(counter);
                 return done([target, next][way]);
             }
-            Instruction::FindStack(ref cards) => ask!(self.mover().find_stack(cards)?),
+            Instruction::FindStack(ref cards) => ask!(self.find_stack(cards)?),
 
             Instruction::Claim(claim) => self.reach_claim(claim)?,
             Instruction::Refute { .. } => return stop(Event::Refuted),
@@ -252,11 +253,15 @@ impl Machine<'_> {
         done(next)
     }
 
-    /// Goes on to `next`, but stops there if it heads an outermost loop at which performances
-    /// merge. They may have become alike since their last fork, before any round.
+    /// Goes on to `next`, but stops there if it heads a long outermost loop and performances are to
+    /// merge. They may have become alike since their last fork.
     #[inline(always)]
     fn pause_at_loop_entry(&mut self, next: Pc) -> Progress<Pc> {
-        if self.stops_at.contains(next as usize) && !self.is_in_a_loop() {
+        if self.merges
+            && let Instruction::Next { walk, .. } = *self.program().instruction(next)
+            && self.rounds_left_of_a_long_loop(walk).is_some()
+            && !self.is_in_a_loop()
+        {
             return self.announce(Event::Round);
         }
         done(next)
@@ -276,7 +281,7 @@ impl Machine<'_> {
             eval.apply(operation, &values, Steadiness::of(eval, operands, instruction.overwrites()))
         };
         done(match *instruction {
-            Instruction::Keep { from, .. } => eval.kept(read(from))?,
+            Instruction::Keep { from, .. } => ask!(eval.kept(read(from))?),
             Instruction::Arithmetic { to, how: Arithmetic::Add, left, right }
                 if left == Operand::Register(to)
                     && read(left).is_list()
@@ -346,9 +351,9 @@ impl Machine<'_> {
                 ask!(eval.finish(fold, read(Operand::Register(total)))?)
             }
             Instruction::OpenPile { name, .. } => Value::Pile(self.state.table.open_own_pile(name)),
-            Instruction::Choose { kind, list, .. } => ask!(self.mover().choose(kind, list)?),
-            Instruction::Find { list, .. } => ask!(self.mover().find_entry(list)?),
-            Instruction::Decide(ref decision) => ask!(self.mover().decide(decision)?),
+            Instruction::Choose { kind, list, .. } => ask!(self.choose(kind, list)?),
+            Instruction::Find { list, .. } => ask!(self.find_entry(list)?),
+            Instruction::Decide(ref decision) => ask!(self.decide(decision)?),
             _ => unreachable!("the other instructions have been run"),
         })
     }
@@ -437,18 +442,31 @@ impl Machine<'_> {
         done(exit)
     }
 
-    /// It goes by the rounds that are left, so that all performances stop at the same ones.
-    fn is_due_to_stop(&self, walk: Register) -> bool {
-        matches!(self.read(Operand::Register(walk)), Value::Walk(list, taken)
-            if (list.len() - *taken as usize) % ROUNDS_BETWEEN_STOPS == 1)
+    /// Gives whether to stop there. It goes by the rounds that are left, so that all performances
+    /// stop at the same ones.
+    #[inline(never)]
+    fn ends_a_long_run(&mut self, walk: Register) -> bool {
+        let is_due = self
+            .rounds_left_of_a_long_loop(walk)
+            .is_some_and(|left| left % ROUNDS_BETWEEN_STOPS == 1);
+        if is_due {
+            (self.long_runs, self.rounds.of_walks) = (self.long_runs + 1, 0);
+        }
+        is_due && self.merges
+    }
+
+    fn rounds_left_of_a_long_loop(&self, walk: Register) -> Option<usize> {
+        let Value::Walk(list, taken) = self.read(Operand::Register(walk)) else { return None };
+        Some(list.len() - *taken as usize)
+            .filter(|&it| it >= self.context.inquirer.tuning.rounds_of_a_long_loop)
     }
 
     fn begin_round(&mut self, counter: Register) -> Progress<()> {
         // A look at the state costs as much as the pack is large, so large packs get fewer.
-        if self.rounds >= ROUNDS_UNWATCHED.max(self.state.pack.laid) {
+        if self.rounds.of_while >= ROUNDS_UNWATCHED.max(self.state.pack.laid) {
             return stop(Event::Round);
         }
-        self.rounds += 1;
+        self.rounds.of_while += 1;
         let here = (self.state.callers.len(), self.state.pc);
         self.outermost_round = Some(self.outermost_round.map_or(here, |outer| outer.min(here)));
         self.count_round(counter);

@@ -1,6 +1,6 @@
 //! Free choices.
 
-use super::value::{binomial, factorial, nth_combination, nth_order};
+use super::counting::{binomial, factorial, nth_combination, nth_order};
 use crate::outcome::ChoiceKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::counting::nth_cutting;
 use super::evaluate::Intent;
 use super::event::{Eval, Event, done};
 use super::rule::Situation;
 use super::run::Machine;
-use super::value::{Value, nth_cutting};
+use super::value::Value;
 use crate::cards::table::{CardId, PileId, Place, Slot, Table};
 use crate::cards::{CardView, PileView, TableView};
 use crate::compile::{Cards, Instruction, Move, Operand, Purpose};
@@ -124,7 +125,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(crate) fn cards_of(&self, pile: &Value) -> Option<Value> {
-        self.eval().kept(pile).ok()
+        if_known(self.eval().kept(pile))
     }
 
     /// An entry of a list, such as the one that a `choose` offers.

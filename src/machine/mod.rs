@@ -20,6 +20,7 @@ mod blame;
 mod calls;
 mod constants;
 mod context;
+mod counting;
 mod demand;
 mod evaluate;
 mod execute;
@@ -47,7 +48,7 @@ pub(crate) use rule::{Otherwise, Rule, Situation};
 pub(crate) use run::Machine;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use state::{Caller, State};
-pub(crate) use value::{Arrangement, Contents, List, Value};
+pub(crate) use value::{List, Value};
 
 pub(crate) use crate::symbolic::{
     CaseSplit, Counter, PartialStack, Pick, Plain, Probability, Refinement, Reveal, Reward, Tally,

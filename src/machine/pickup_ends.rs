@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::value::{binomial, factorial, nth_combination, nth_order};
+use super::counting::{binomial, factorial, nth_combination, nth_order};
 
 /// How many piles are told apart at the top and at the bottom.
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,6 @@ use super::context::{Context, Executable, Mode};
 use super::evaluate::Evaluator;
 use super::event::{Event, Progress};
 use super::fork::Answer;
-use super::moves::Mover;
 use super::pickup_ends::PickupEnds;
 use super::rule::Rule;
 use super::state::State;
@@ -19,7 +18,7 @@ use crate::base::fuel::Fuel;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::cards::table::{CardId, Packet, PileId};
 use crate::compile::{EntryPoint, Operand, Pc, Program, Purpose, Register};
-use crate::symbolic::{AttributeId, Counter, Knowledge, Loss, Pick, Refinement, Tabulated};
+use crate::symbolic::{Counter, Knowledge, Loss, Pick, Refinement};
 
 pub(crate) struct Machine<'a> {
     pub(crate) state: State,
@@ -29,30 +28,27 @@ pub(crate) struct Machine<'a> {
     pub(crate) visited: FixedBitSet,
     /// The outermost `while` to have begun a round since this was cleared, with its depth of calls.
     pub(crate) outermost_round: Option<(usize, Pc)>,
-    /// The heads of the `for` and `repeat N` loops at which it stops every few rounds, with
-    /// [`Event::Round`], so that performances can merge there. An outermost one stops on entry too.
-    pub(crate) stops_at: FixedBitSet,
+    /// It stops with [`Event::Round`] on entering a long `for` or `repeat N`, and after each long
+    /// run of rounds, so that performances can merge there.
+    pub(crate) merges: bool,
+    /// How many such runs there have been, whether or not it has stopped.
+    pub(crate) long_runs: u64,
     /// The registers whose numbers may become tallies.
     pub(crate) counters: Vec<Counter>,
     pub(super) context: Context<'a>,
     /// The driver's answer to the fork at hand.
     pub(super) answer: Option<Answer>,
-    /// Rounds of `while` since the driver last had a say.
-    pub(super) rounds: usize,
+    /// Since the driver last had a say.
+    pub(super) rounds: Rounds,
     /// The latest aside, with its depth of calls.
     pub(super) aside: Option<(usize, Pc)>,
     pub(super) last_mixed: Packet,
-    /// By routine.
-    pub(super) formulas: Vec<FormulaMemo>,
 }
 
-/// What has been worked out of a routine that is a formula.
 #[derive(Default)]
-pub(super) struct FormulaMemo {
-    /// Each with the table of its argument.
-    pub(super) tables: Vec<(AttributeId, Tabulated)>,
-    /// By the code of a playing face.
-    pub(super) numbers: Vec<Option<i64>>,
+pub(super) struct Rounds {
+    pub(super) of_while: usize,
+    pub(super) of_walks: usize,
 }
 
 impl<'a> Machine<'a> {
@@ -74,14 +70,14 @@ impl<'a> Machine<'a> {
             evaluates: Purpose::Proof,
             visited: FixedBitSet::with_capacity(program.code.len()),
             outermost_round: None,
-            stops_at: FixedBitSet::new(),
+            merges: false,
+            long_runs: 0,
             counters: Vec::new(),
             context: Context::new(executable, plan, mode, budget),
             answer: None,
-            rounds: 0,
+            rounds: Rounds::default(),
             aside: None,
             last_mixed: Packet::whole(PileId::DECK),
-            formulas: Vec::new(),
         }
     }
 
@@ -150,6 +146,7 @@ impl<'a> Machine<'a> {
                 Some(Ok(Break(other))) => other,
                 _ => event,
             };
+
             if let Event::Refine(Refinement::Pile(loss)) = *event {
                 return Some(Event::Refine(Refinement::Pile(self.widened(loss))).into());
             }
@@ -162,7 +159,7 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Event::Fork(_) | Event::Unknown | Event::Reveal(_) | Event::Round | Event::End => {
-                    self.rounds = 0;
+                    self.rounds = Rounds::default();
                 }
                 _ => {}
             }
@@ -198,7 +195,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(crate) fn resume(&mut self, restore: impl FnOnce(&mut State, &Program)) {
         restore(&mut self.state, self.context.program);
-        self.rounds = 0;
+        self.rounds = Rounds::default();
     }
 
     #[inline]
@@ -240,11 +237,5 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub(super) fn eval(&self) -> Evaluator<'_> {
         Evaluator { state: &self.state, context: &self.context }
-    }
-
-    #[inline(always)]
-    pub(super) fn mover(&mut self) -> Mover<'_> {
-        let Self { state, context, answer, visited, last_mixed, .. } = self;
-        Mover { state, context, answer, visited, last_mixed }
     }
 }

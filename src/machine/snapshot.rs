@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::run::Machine;
 use super::state::State;
-use super::value::{List, Value};
+use super::value::Value;
 use crate::cards::Printing;
 use crate::cards::table::{Pile, PileId, Slot};
 use crate::compile::{Pc, Register};
@@ -74,7 +74,10 @@ impl Machine<'_> {
         table.deal.iter_mut().for_each(|deal| deal.source = renumbered(deal.source, &named));
         state.make_room(self.state.top as Register);
         for (register, value) in variables {
-            state.registers[*register as usize] = with_piles_renumbered(value, &named);
+            // `choose p in [left, right]` leaves a pile itself in a variable.
+            state.registers[*register as usize] = value.with_parts(Value::holds_piles, |pile| {
+                pile.pile().map_or(Value::Nothing, |pile| Value::Pile(renumbered(pile, &named)))
+            });
         }
         self.state = state;
     }
@@ -92,17 +95,4 @@ fn renumbering(old: &[String], new: &[String]) -> Vec<u32> {
 
 fn renumbered(pile: PileId, named: &[u32]) -> PileId {
     if let PileId::Named(index) = pile { PileId::Named(named[index as usize]) } else { pile }
-}
-
-/// `choose p in [left, right]` leaves a pile itself in a variable.
-fn with_piles_renumbered(value: &Value, named: &[u32]) -> Value {
-    match value {
-        &Value::Pile(pile) => Value::Pile(renumbered(pile, named)),
-        Value::List(list) if list.holds_piles() => {
-            let entries = list.underlying(0).iter().map(|it| with_piles_renumbered(it, named));
-            let list = List::of(entries).and_then(|stored| list.over(stored));
-            Value::List(list.expect("the list is no larger than it was"))
-        }
-        other => other.clone(),
-    }
 }

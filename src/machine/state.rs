@@ -107,10 +107,13 @@ impl State {
 
     #[inline]
     pub(crate) fn each_live_value(&self, program: &Program, mut visit: impl FnMut(&Value)) {
+        self.each_live_index(program, |index| visit(&self.registers[index]));
+    }
+
+    #[inline]
+    pub(super) fn each_live_index(&self, program: &Program, visit: impl FnMut(usize)) {
         let running = Caller { pc: self.pc, base: self.base };
-        Self::each_live_register(&self.callers, running, program, |index| {
-            visit(&self.registers[index])
-        });
+        Self::each_live_register(&self.callers, running, program, visit);
     }
 
     /// The cards that something refers to by more than where they lie. Only the others may be taken
@@ -138,8 +141,8 @@ impl State {
 
     /// The indexes of the live registers that hold a lazy value.
     pub(super) fn lazy_registers(&self, program: &Program) -> SmallVec<[usize; 8]> {
-        let (running, mut lazy) = (Caller { pc: self.pc, base: self.base }, SmallVec::new());
-        Self::each_live_register(&self.callers, running, program, |index| {
+        let mut lazy = SmallVec::new();
+        self.each_live_index(program, |index| {
             if self.registers[index].is_lazy() {
                 lazy.push(index);
             }
@@ -170,10 +173,8 @@ impl State {
     /// out.
     pub(crate) fn copy_what_is_live(&mut self, source: &Self, program: &Program) {
         self.copy_all_but_registers(source);
-        let running = Caller { pc: source.pc, base: source.base };
-        Self::each_live_register(&source.callers, running, program, |index| {
-            self.registers[index].set(&source.registers[index])
-        });
+        source
+            .each_live_index(program, |index| self.registers[index].set(&source.registers[index]));
     }
 
     #[inline]

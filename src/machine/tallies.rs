@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::evaluate::{arithmetic, compare_numbers};
 use super::event::{Event, Progress, done, stop};
 use super::run::Machine;
-use super::state::{Caller, State};
+use super::state::Caller;
 use super::value::Value;
 use crate::compile::{Instruction, Operand, Register, RoutineId, Test};
 use crate::symbolic::{Counter, LARGEST_STEP, Plain, Refinement, Reward, Tally};
@@ -127,8 +127,7 @@ impl Machine<'_> {
     /// Leaves of each counter what a state keeps.
     pub(super) fn abstract_counters(&mut self) -> Progress<()> {
         let (mut live, frames) = (Vec::new(), self.state.frames().collect_vec());
-        let running = Caller { pc: self.state.pc, base: self.state.base };
-        State::each_live_register(&self.state.callers, running, self.program(), |it| live.push(it));
+        self.state.each_live_index(self.program(), |it| live.push(it));
         for index in live {
             let Caller { pc, base } = frames[frames.partition_point(|it| it.base <= index) - 1];
             let own = self.index_of((self.program().site(pc).routine, (index - base) as Register));

@@ -50,9 +50,8 @@ pub(super) struct Query<'a> {
     pub(super) tuning: &'a Tuning,
     /// What its machines may use. An engine adds its own switch, or takes some away.
     pub(super) reductions: Mechanisms,
-    /// The heads of the loops at which its machines stop. Whoever reads a graph must stop where the
-    /// search did, so the query of an exploration has those of its abstraction.
-    pub(super) merges_at: &'a [Pc],
+    /// Its machines stop in long loops. Whoever reads a graph must stop where the search did.
+    pub(super) merges: bool,
     /// The same goes for how it tells the orders of a `pickup` apart.
     pub(super) pickup_ends: Option<PickupEnds>,
     pub(super) budget: &'a Budget,
@@ -79,7 +78,7 @@ impl<'a> Query<'a> {
             goal: Goal::ShortestFailure,
             tuning,
             reductions: tuning.mechanisms & Mechanisms::REDUCTIONS,
-            merges_at: &[],
+            merges: false,
             pickup_ends: None,
             budget,
         }
@@ -104,7 +103,7 @@ impl<'a> Query<'a> {
         machine.allow(reductions, self.tuning);
         machine.follow(self.rule);
         machine.tell_pickups_by(self.pickup_ends);
-        machine.stops_at = self.merges_at.iter().map(|&head| head as usize).collect();
+        machine.merges = self.merges;
         machine
     }
 

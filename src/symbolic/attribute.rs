@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::face_set::FaceSet;
 use super::plain::Plain;
@@ -16,7 +17,7 @@ use crate::cards::table::Side;
 use crate::cards::{Face, Printing};
 
 /// Which number a table gets depends on the timing of threads, so nothing may be ordered by it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct AttributeId(pub(crate) u32);
 
 /// What a table has a row for.
@@ -190,9 +191,8 @@ impl Attributes {
         function: impl Fn(&Plain, bool) -> Option<Plain>,
     ) -> Tabulated {
         let source = self.get(id);
-        let cell = |row: &[u32; 2], up| function(&source.values[row[usize::from(up)] as usize], up);
-        let cells = source.rows.iter().map(|row| [cell(row, false), cell(row, true)]).collect_vec();
-        self.partial(&source.domain, cells.iter().map(|row| row.each_ref().map(Option::as_ref)))
+        let value = |cell| &source.values[source.of_cell(cell, Side::HIDDEN) as usize];
+        self.by_cell(id, |cell| function(value(cell), cell % 2 == 1))
     }
 
     /// Applies a function to each value of a table, once.

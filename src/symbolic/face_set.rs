@@ -2,10 +2,14 @@
 
 use std::iter;
 
+use serde::{Deserialize, Serialize};
+
 use crate::cards::Face;
 
 /// Playing faces by their codes. One more bit stands for all the numbers and words together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub(crate) struct FaceSet(u64);
 
 impl FaceSet {

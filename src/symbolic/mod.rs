@@ -59,5 +59,5 @@ pub(crate) use question::{Lookup, Question};
 pub(crate) use refinement::{Counter, Loss, Refinement};
 pub(crate) use reveal::Reveal;
 pub(crate) use seeking::Sought;
-pub(crate) use sum::{Joint, Linear, Residue, Sum, Term};
+pub(crate) use sum::{Joint, Sum, Term};
 pub(crate) use tally::{LARGEST_STEP, Reward, Tally};

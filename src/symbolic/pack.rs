@@ -1,9 +1,8 @@
 //! What each card reference stands for: a known card, or one that is yet to be drawn from a pool.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
 use itertools::Either;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::attribute::AttributeId;
 use super::face_set::FaceSet;
@@ -16,7 +15,7 @@ use crate::cards::table::{CardId, Side, Slot, Table};
 pub(crate) const NO_HOME: u32 = 0;
 
 /// What a state knows of one card.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Knowledge {
     /// `home` is the place, from 1, that it had at the last `deck` statement.
     Seen {
@@ -247,16 +246,6 @@ impl Pack {
     #[inline]
     pub(crate) fn knowledge(&self, card: CardId) -> Knowledge {
         self.cards[self.resolve(card).index()]
-    }
-
-    /// The reference by which a card is told from others, unless it has been forgotten.
-    #[inline]
-    pub(super) fn unless_forgotten(&self, card: CardId) -> ControlFlow<Loss, CardId> {
-        let card = self.resolve(card);
-        match self.cards[card.index()] {
-            Knowledge::Forgotten(loss) => Break(loss),
-            _ => Continue(card),
-        }
     }
 
     /// A card as it lies, by the reference that now stands for it.

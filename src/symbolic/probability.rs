@@ -1,35 +1,44 @@
-//! The exact probability of one way of a fork.
+//! Exact probabilities.
 
-use std::iter::repeat_n;
+use std::ops::Range;
 
+use dashu_base::Gcd;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use fixedbitset::FixedBitSet;
-use smallvec::SmallVec;
 
 /// So many cases out of so many. It is left unreduced, so that a fork's ways share a denominator.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Probability {
-    Small(u32, u32),
-    Large(Box<(UBig, UBig)>),
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Probability {
+    pub(crate) cases: UBig,
+    /// Zero in the default, which is a sum of nothing.
+    pub(crate) all: UBig,
 }
 
 impl Probability {
-    pub(crate) const CERTAIN: Self = Self::Small(1, 1);
+    pub(crate) const CERTAIN: Self = Self { cases: UBig::ONE, all: UBig::ONE };
+
     /// In an overhand shuffle, one gap between cards in so many is a break, on average.
     pub(crate) const GAPS_TO_A_BREAK: u32 = 5;
 
-    pub(crate) fn new(cases: UBig, all: UBig) -> Self {
-        match (u32::try_from(&cases), u32::try_from(&all)) {
-            (Ok(cases), Ok(all)) => Self::Small(cases, all),
-            _ => Self::Large(Box::new((cases, all))),
-        }
+    pub(crate) fn new(cases: impl Into<UBig>, all: impl Into<UBig>) -> Self {
+        Self { cases: cases.into(), all: all.into() }
     }
 
     pub(crate) fn fraction(&self) -> RBig {
-        match self {
-            Self::Small(cases, all) => RBig::from_parts((*cases).into(), (*all).into()),
-            Self::Large(large) => RBig::from_parts(large.0.clone().into(), large.1.clone()),
+        RBig::from_parts(self.cases.clone().into(), (&self.all).max(&UBig::ONE).clone())
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, cases: UBig, all: &UBig) {
+        if self.all == *all {
+            self.cases += cases;
+        } else if self.all.is_zero() {
+            *self = Self { cases, all: all.clone() };
+        } else if !all.is_zero() {
+            let shared = (&self.all).gcd(all);
+            let (mine, theirs) = (all / &shared, &self.all / shared);
+            self.cases = &self.cases * &mine + cases * theirs;
+            self.all *= mine;
         }
     }
 
@@ -48,8 +57,6 @@ impl Probability {
 
 /// The ways to take `taken` of `count`, which is at least as many.
 pub(super) fn binomial(count: usize, taken: usize) -> UBig {
-    /// Beyond this, dividing one product by another takes longer than a sieve.
-    const MOST_DIVIDED: usize = 256;
     /// Up to this count, every product on the way fits a machine word.
     const MOST_IN_A_WORD: usize = 60;
     let taken = taken.min(count - taken);
@@ -57,33 +64,16 @@ pub(super) fn binomial(count: usize, taken: usize) -> UBig {
         let left = (count - taken) as u64;
         return (1..=taken as u64).fold(1, |ways, drawn| ways * (left + drawn) / drawn).into();
     }
-    if taken <= MOST_DIVIDED {
-        let run = |first: usize| product(&(first..first + taken).collect::<SmallVec<[_; 32]>>());
-        return run(count - taken + 1) / run(1);
-    }
-    let (mut is_composite, mut factors) = (FixedBitSet::with_capacity(count + 1), Vec::new());
-    for prime in 2..=count {
-        if !is_composite[prime] {
-            is_composite.extend((prime..=count).step_by(prime));
-            let times = |number| times_in_factorial(prime, number);
-            factors.extend(repeat_n(prime, times(count) - times(taken) - times(count - taken)));
-        }
-    }
-    product(&factors)
-}
-
-/// How often a prime divides the factorial of a number, by Legendre's formula.
-fn times_in_factorial(prime: usize, number: usize) -> usize {
-    if number < prime { 0 } else { number / prime + times_in_factorial(prime, number / prime) }
+    product(count - taken + 1..count + 1) / product(1..taken + 1)
 }
 
 /// Multiplies as a balanced tree, which is far quicker for a large pack.
-fn product(factors: &[usize]) -> UBig {
+fn product(factors: Range<usize>) -> UBig {
     if factors.len() < 16 {
-        return factors.iter().fold(UBig::ONE, |product, &factor| product * factor);
+        return factors.fold(UBig::ONE, |product, factor| product * factor);
     }
-    let (low, high) = factors.split_at(factors.len() / 2);
-    product(low) * product(high)
+    let middle = factors.start.midpoint(factors.end);
+    product(factors.start..middle) * product(middle..factors.end)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::pack::Pack;
+use super::pack::{Knowledge, Pack};
 use super::plan::CaseSplit;
 use super::refinement::Refinement;
 use super::reveal::Reveal;
@@ -43,6 +43,10 @@ impl Pack {
     /// The reference by which a card is told from others.
     #[inline]
     pub(crate) fn identity(&self, card: CardId) -> Lookup<CardId> {
-        self.unless_forgotten(card).map_break(|loss| Refinement::Pile(loss).into())
+        let card = self.resolve(card);
+        match self.cards[card.index()] {
+            Knowledge::Forgotten(loss) => ControlFlow::Break(Refinement::Pile(loss).into()),
+            _ => ControlFlow::Continue(card),
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! What an abstract state turns out to lack. The prover answers each by remembering more.
 
+use serde::{Deserialize, Serialize};
+
 use super::face_set::FaceSet;
 
 /// Something that a script asks, and that a state no longer holds.
@@ -39,7 +41,7 @@ impl Counter {
 }
 
 /// The site at which the cards of a pile, or their order, were left out of a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Loss {
     /// A key for the pile, or for a part of it.
     pub(crate) pile: u32,

@@ -159,7 +159,8 @@ impl Reveal {
     }
 
     pub(crate) fn probability(&self, way: usize, pack: &Pack) -> Probability {
-        let out_of = |cases, urn: u32| Probability::Small(cases, pack.urns[urn as usize].total());
+        let out_of =
+            |cases: u32, urn: u32| Probability::new(cases, pack.urns[urn as usize].total());
         match &*self.0 {
             RevealKind::Draw { groups, .. } => out_of(groups.sizes[way], groups.urn),
             RevealKind::Count { counts, .. } => counts.probability(way),

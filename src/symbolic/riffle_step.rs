@@ -13,7 +13,6 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{Break, Continue};
 
-use dashu_int::UBig;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -138,7 +137,7 @@ impl Riffle {
     /// An order for each arrangement that the riffle can leave, with the arrangement's probability.
     fn ways(&self, kinds: &[usize], tuning: &Tuning) -> Vec<(Order, Probability)> {
         let orders = self.step_orders(tuning);
-        let all = UBig::from(orders.len());
+        let all = orders.len();
         let mut by_arrangement = IndexMap::<Vec<usize>, (Order, usize), FxBuildHasher>::default();
         for order in orders {
             let arrangement = order.iter().map(|&member| kinds[member]).collect();
@@ -149,7 +148,7 @@ impl Riffle {
             let moved = order.iter().enumerate().find(|&(_, &member)| Some(member) == followed);
             let probability = match moved {
                 Some((place, &member)) => self.probability_of_move(member, place),
-                None => Probability::new(cases.into(), all.clone()),
+                None => Probability::new(cases, all),
             };
             (order, probability)
         };

@@ -2,13 +2,14 @@
 //!
 //! A face never changes, so asking later gives the same answer with the same probability.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::attribute::AttributeId;
 use crate::cards::table::{CardId, Slot};
 
 /// An attribute of one card.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Term {
     /// With the side that the card had when it was read; face down if that doesn't matter.
     pub(crate) slot: Slot,
@@ -16,7 +17,7 @@ pub(crate) struct Term {
 }
 
 /// A number plus numeric terms.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Linear {
     pub(crate) constant: i64,
     pub(crate) terms: Vec<Term>,
@@ -25,14 +26,14 @@ pub(crate) struct Linear {
 
 /// A number that depends on a few cards, times a factor. The first term gives lists within lists,
 /// and each of the others a position in them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Joint {
     pub(crate) factor: i64,
     pub(crate) terms: SmallVec<[Term; 3]>,
 }
 
 /// `linear mod modulus`, for a positive modulus. It has no joints.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Residue {
     pub(crate) linear: Linear,
     pub(crate) modulus: i64,
@@ -40,7 +41,7 @@ pub(crate) struct Residue {
 
 /// `linear + residue`. That is enough for a running total to stay lazy through
 /// `total = (total + value(c)) mod 13`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sum {
     pub(crate) linear: Linear,
     pub(crate) residue: Option<Residue>,
@@ -57,11 +58,14 @@ impl Term {
 impl Sum {
     pub(crate) fn terms(&self) -> impl Iterator<Item = &Term> {
         let joint = self.linear.joints.iter().flat_map(|joint| &joint.terms);
-        self.linear
-            .terms
-            .iter()
-            .chain(joint)
-            .chain(self.residue.iter().flat_map(|part| &part.linear.terms))
+        let residual = self.residue.iter().flat_map(|part| &part.linear.terms);
+        self.linear.terms.iter().chain(joint).chain(residual)
+    }
+
+    pub(crate) fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
+        let joint = self.linear.joints.iter_mut().flat_map(|joint| &mut joint.terms);
+        let residual = self.residue.iter_mut().flat_map(|part| &mut part.linear.terms);
+        self.linear.terms.iter_mut().chain(joint).chain(residual)
     }
 
     /// Its value, if it has no lazy part.

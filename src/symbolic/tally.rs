@@ -1,13 +1,14 @@
 //! A count that has grown past what a state keeps of it.
 
 use dashu_base::Gcd;
+use serde::{Deserialize, Serialize};
 
 /// A tally's steps and factors are smaller, so it overflows only after about a million million
 /// rounds. No proof heeds that.
 pub(crate) const LARGEST_STEP: u64 = 1 << 23;
 
 /// The number `like + k × period`, for some `k` that isn't known.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// Its index among the machine's counters.
     pub(crate) counter: usize,
@@ -15,14 +16,16 @@ pub(crate) struct Tally {
     pub(crate) period: i64,
     /// `k` is not negative.
     pub(crate) is_bounded: bool,
+    #[serde(skip)]
     pub(crate) reward: Reward,
     /// The second reward, if this is the sum of two tallies. No state keeps such a sum.
+    #[serde(skip)]
     pub(crate) addend: Option<Reward>,
 }
 
 /// A tally is `scale` times the one with the index `source` in the last stored state, plus
 /// `offset`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Reward {
     pub(crate) source: Option<usize>,
     pub(crate) scale: i64,

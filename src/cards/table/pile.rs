@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 
+use serde::{Deserialize, Serialize};
+
 use super::Slot;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum PileId {
     Named(u32),
     /// From 1.

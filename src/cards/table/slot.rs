@@ -1,7 +1,9 @@
 //! One position in a pile: which card lies there, and which side is up.
 
+use serde::{Deserialize, Serialize};
+
 /// A reference to one card. What the card is, only the machine knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct CardId(u32);
 
 impl CardId {
@@ -54,7 +56,7 @@ impl Side {
 }
 
 /// A card as it lies in a pile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Slot(u32);
 
 impl Slot {

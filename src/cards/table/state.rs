@@ -1,5 +1,7 @@
 //! The table: its piles, how they are found, and the checks that every move shares.
 
+use serde::{Deserialize, Serialize};
+
 use super::{CardId, Pile, PileId, Place, Side, Slot};
 use crate::base::limits;
 
@@ -30,7 +32,7 @@ pub(crate) struct Table {
 }
 
 /// What the table remembers of the last `deal N piles`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Deal {
     pub(crate) source: PileId,
     pub(crate) face_up: bool,

@@ -13,7 +13,7 @@ use crate::compile::Feature;
 use crate::diagnostic::Code;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::{Fallible, fault};
-use crate::machine::value::{List, Value};
+use crate::machine::value::Value;
 use crate::symbolic::{Plain, Tabulated};
 
 impl<'a> Evaluator<'a> {
@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
             Value::List(_) | Value::Pile(_) => {
                 let entries = self.items(cards)?.bounded()?.iter();
                 let backed = ask!(self.each_of(entries, |card| self.with_back(&card, back))?);
-                return done(Value::List(List::from_vec(backed)?));
+                return done(Value::list(backed)?);
             }
             Value::Card(card) => ask!(self.face(card)),
             _ => literal_face(cards)?,

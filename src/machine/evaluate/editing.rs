@@ -5,7 +5,7 @@ use crate::compile::Operand;
 use crate::diagnostic::Code;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::fault;
-use crate::machine::value::{List, Value};
+use crate::machine::value::Value;
 
 impl Evaluator<'_> {
     /// What `list[i][j] = entry` makes of the list. No entry is looked at.
@@ -33,7 +33,7 @@ impl Evaluator<'_> {
         self.context.spend(items.len())?;
         let mut entries: Vec<Value> = items.iter().collect();
         entries[index] = changed;
-        done(Value::List(List::from_vec(entries)?))
+        done(Value::list(entries)?)
     }
 
     /// `LIST - LIST`.
@@ -48,6 +48,6 @@ impl Evaluator<'_> {
                 }
             }
         }
-        done(Value::List(List::from_vec(entries)?))
+        done(Value::list(entries)?)
     }
 }

@@ -75,16 +75,10 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A value with each pile replaced by its cards as they lie now.
-    #[inline]
-    pub(crate) fn kept(self, value: &Value) -> Fallible<Value> {
-        match value {
-            Value::Pile(_) => Ok(Value::List(self.items(value)?.to_list())),
-            Value::List(list) if list.holds_piles() => {
-                let kept = List::try_of(list.underlying(0).iter().map(|entry| self.kept(entry)))?;
-                list.over(kept).map(Value::List)
-            }
-            other => Ok(other.clone()),
-        }
+    pub(crate) fn kept(self, value: &Value) -> Eval<Value> {
+        value.map_parts(Value::holds_piles, &mut |pile| {
+            done(Value::List(self.items(pile)?.to_list()))
+        })
     }
 
     /// Looks at every face that a value holds.
@@ -95,7 +89,9 @@ impl<'a> Evaluator<'a> {
             Value::Of(_) | Value::Sum(_) | Value::Arranged(..) => {
                 return self.plain(&ask!(self.forced(value)?));
             }
-            Value::List(ref list) if list.holds_piles() => return self.plain(&self.kept(value)?),
+            Value::List(ref list) if list.holds_piles() => {
+                return self.plain(&ask!(self.kept(value)?));
+            }
             _ if let Some(scalar) = value.scalar() => scalar,
             _ => {
                 let entries = self.items(value)?.bounded()?.iter();
@@ -125,15 +121,6 @@ impl<'a> Evaluator<'a> {
     pub(super) fn spend_on_entry(self, index: usize) -> Fallible<()> {
         const STRIDE: usize = 1 << 12;
         if index % STRIDE == STRIDE - 1 { self.context.spend(STRIDE) } else { Ok(()) }
-    }
-
-    /// The same list over changed stored values.
-    pub(crate) fn map_list(
-        self,
-        list: &List,
-        change: impl FnMut(&Value) -> Eval<Value>,
-    ) -> Eval<List> {
-        done(list.over(List::from_vec(ask!(self.each_of(list.underlying(0), change)?))?)?)
     }
 
     pub(super) fn joined(self, parts: &[&Value]) -> Eval<Value> {

@@ -115,14 +115,14 @@ impl Evaluator<'_> {
                 numbers.push(number);
             }
             numbers.sort_unstable();
-            return Some(List::of_few(numbers.iter().map(|&number| Value::Number(number))));
+            return Some(List::bounded(numbers.iter().map(|&number| Value::Number(number))));
         }
         let mut keys = SmallVec::<[(u32, usize); 16]>::new();
         for (index, entry) in entries.iter().enumerate() {
             keys.push((self.known_face(entry).filter(|face| face.is_playing())?.code(), index));
         }
         keys.sort_unstable();
-        Some(List::of_few(keys.iter().map(|&(_, index)| entries[index].copied())))
+        Some(List::bounded(keys.iter().map(|&(_, index)| entries[index].copied())))
     }
 
     #[inline(never)]

@@ -14,7 +14,7 @@ use crate::compile::{Feature, Operand};
 use crate::machine::context::{Operation, Recipe};
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::{Fallible, Fault, impossible};
-use crate::machine::value::{Items, List, Value, wrong_kind};
+use crate::machine::value::{Items, Value, wrong_kind};
 use crate::symbolic::{AttributeId, Lookup, Plain, Tabulated};
 
 #[inline]
@@ -135,17 +135,10 @@ impl Evaluator<'_> {
                 {
                     Continue(row)
                 }
-                // A search for an order does this in every state.
-                Items::Pile(slots)
-                    if feature == Feature::Home
-                        && let Some(homes) = self.known_homes(slots) =>
-                {
-                    Continue(homes)
-                }
                 items => self.each_of(items.iter(), |card| self.look(feature, &card))?,
             },
         };
-        done(Value::List(List::from_vec(ask!(features))?))
+        done(Value::list(ask!(features))?)
     }
 
     fn row(self, feature: Feature, slots: &VecDeque<Slot>) -> Option<Vec<Value>> {
@@ -158,14 +151,6 @@ impl Evaluator<'_> {
             Some(Value::Of(self.inquirer().term(*slot, values?)))
         };
         slots.iter().map(term).collect()
-    }
-
-    fn known_homes(self, slots: &VecDeque<Slot>) -> Option<Vec<Value>> {
-        let mut homes = Vec::with_capacity(slots.len());
-        for slot in slots {
-            homes.push(Value::count(self.pack().known_home(slot.card())?));
-        }
-        Some(homes)
     }
 
     /// Text with values in it. A card is needed only for its face.

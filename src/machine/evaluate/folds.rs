@@ -20,7 +20,7 @@ impl Evaluator<'_> {
     pub(crate) fn entries_to_walk(self, list: &Value, walking: Walking) -> Eval<List> {
         if let Value::Arranged(how, entries) = list {
             if *how == Arrangement::Distinct && walking != Walking::InOrder {
-                return self.arranged(*how, &List::from_vec(ask!(self.in_any_order(entries)?))?);
+                return self.arranged(*how, &List::of(ask!(self.in_any_order(entries)?))?);
             }
             return self.arranged(*how, entries);
         }

@@ -56,7 +56,7 @@ impl Evaluator<'_> {
                 if how == Arrangement::Descending {
                     sorted.reverse();
                 }
-                done(List::from_vec(sorted)?)
+                done(List::of(sorted)?)
             }
             Arrangement::Distinct => self.distinct(Items::List(list)),
         }
@@ -131,9 +131,7 @@ impl Evaluator<'_> {
             return Continue(None);
         }
         let cards = self.inquirer().cards_through_pools(self.pack(), cards, spared)?;
-        Continue(
-            cards.map(|cards| List::already_bounded(cards.into_iter().map(Value::Card).collect())),
-        )
+        Continue(cards.map(|cards| List::bounded(cards.into_iter().map(Value::Card))))
     }
 
     /// A known value of the kind that this one has or will have. The joker stands for any card.

@@ -1,24 +1,24 @@
 //! `decide`: the rule is shown the clues, and nothing else.
 
-use super::mover::Mover;
 use crate::compile::Decision;
 use crate::machine::evaluate::Evaluator;
 use crate::machine::event::{Eval, Event, Progress, done, stop};
 use crate::machine::fault::impossible;
 use crate::machine::fork::{Answer, Fork, Ways};
 use crate::machine::rule::{Otherwise, Situation};
+use crate::machine::run::Machine;
 use crate::machine::value::Value;
 use crate::outcome::ChoiceKind;
 
 impl Evaluator<'_> {
-    pub(crate) fn situation(self, decision: &Decision) -> Eval<Situation> {
+    pub(in crate::machine) fn situation(self, decision: &Decision) -> Eval<Situation> {
         let clues = ask!(self.each_of(&decision.clues, |&clue| self.plain(self.read(clue)))?);
         done(Situation { decide: self.state.pc, clues: clues.into() })
     }
 }
 
-impl Mover<'_> {
-    pub(crate) fn decide(&mut self, decision: &Decision) -> Progress<Value> {
+impl Machine<'_> {
+    pub(in crate::machine) fn decide(&mut self, decision: &Decision) -> Progress<Value> {
         let (rule, entries) =
             (self.context.rule, self.eval().items(self.read(decision.list))?.len());
         let situation = ask!(self.eval().situation(decision)?);

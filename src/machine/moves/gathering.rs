@@ -2,19 +2,20 @@
 
 use smallvec::SmallVec;
 
-use super::mover::Mover;
 use crate::base::tuning::Mechanisms;
 use crate::base::wording::counted;
 use crate::cards::table::{Packet, Pile, PileId, Table, flip};
 use crate::compile::Operand;
 use crate::diagnostic::Code;
 use crate::machine::context::Mode;
+use crate::machine::counting::{factorial, nth_order};
 use crate::machine::evaluate::Evaluator;
 use crate::machine::event::{Eval, Progress, done};
 use crate::machine::fault::{Fallible, Fault, fault, no_such_place};
 use crate::machine::fork::{Answer, Ways};
+use crate::machine::run::Machine;
 use crate::machine::state::State;
-use crate::machine::value::{Value, factorial, nth_order, wrong_kind};
+use crate::machine::value::{Value, wrong_kind};
 use crate::outcome::ChoiceKind;
 use crate::symbolic::Loss;
 use crate::syntax::tree::Pickup;
@@ -44,7 +45,7 @@ impl Answer {
     }
 }
 
-impl Mover<'_> {
+impl Machine<'_> {
     pub(super) fn pickup(&mut self, how: &Pickup<Operand>) -> Progress<()> {
         let piles = self.state.table.numbered.len();
         match how {
@@ -85,7 +86,7 @@ impl Mover<'_> {
         })?;
         if let Some((ends, _)) = ends.filter(|_| self.context.mode == Mode::Lazy) {
             let depth = |piles| order[..piles].iter().map(|number| sizes[number - 1]).sum();
-            let State { table, pack, .. } = &mut *self.state;
+            let State { table, pack, .. } = &mut self.state;
             let cards = table.pile_mut(table.gathering_place()).cards.make_contiguous();
             if let between @ [_, _, ..] = &mut cards[depth(ends.top)..depth(piles - ends.bottom)] {
                 pack.forget_order(between, Loss::OF_A_PICKUP);

@@ -1,16 +1,17 @@
 //! Cutting, dealing, putting and the other moves that mix nothing.
 
-use super::mover::Mover;
 use crate::base::wording::counted;
 use crate::cards::table::{self, Packet, PileId, Side};
 use crate::compile::{Cards, Move, Operand};
 use crate::diagnostic::Code;
+use crate::machine::counting::{binomial, nth_cutting};
 use crate::machine::evaluate::Intent;
 use crate::machine::event::{Progress, done};
 use crate::machine::fault::{Fallible, fault, no_such_place, too_large};
 use crate::machine::fork::Ways;
+use crate::machine::run::Machine;
 use crate::machine::state::State;
-use crate::machine::value::{Value, binomial, nth_cutting};
+use crate::machine::value::Value;
 use crate::outcome::ChoiceKind;
 use crate::syntax::tree::{self, Rearrangement, Share, Spot, Weave};
 
@@ -18,9 +19,9 @@ pub(super) fn side(written: Option<tree::Side>) -> Option<Side> {
     written.map(|side| Side::known(side == tree::Side::Up))
 }
 
-impl Mover<'_> {
+impl Machine<'_> {
     #[inline(never)]
-    pub(crate) fn make(&mut self, action: &Move) -> Progress<()> {
+    pub(in crate::machine) fn make(&mut self, action: &Move) -> Progress<()> {
         let eval = self.eval();
         if let Some(transfer) = eval.lazy_transfer(action) {
             return self.transfer(action, transfer);
@@ -53,7 +54,7 @@ impl Mover<'_> {
                 self.on_table(|table| table.rearrange(&packet, |slots| rearrange(how, slots)))?;
             }
             Move::FlipEach(ref cards) if let Some(turned) = eval.turnable_in_riffles(cards) => {
-                let State { pack, table, .. } = &mut *self.state;
+                let State { pack, table, .. } = &mut self.state;
                 turned
                     .into_iter()
                     .for_each(|(riffle, card)| pack.turn_over_in(riffle, card, table));
@@ -140,7 +141,7 @@ impl Mover<'_> {
         done(self.on_table(|table| table.put(&places, pile, gap))?)
     }
 
-    pub(crate) fn close_pile(&mut self) -> Fallible<()> {
+    pub(in crate::machine) fn close_pile(&mut self) -> Fallible<()> {
         let pile = PileId::Own(self.state.table.own.len() as u32 - 1);
         self.state.table.close_own_pile().map_err(|_| {
             let (name, left) = (

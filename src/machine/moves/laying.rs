@@ -1,6 +1,5 @@
 //! The `deck` statement.
 
-use super::mover::Mover;
 use crate::base::limits;
 use crate::cards::{Face, Printing};
 use crate::compile::Operand;
@@ -9,16 +8,17 @@ use crate::machine::context::Mode;
 use crate::machine::evaluate::{Evaluator, numbered_face};
 use crate::machine::event::{Eval, Progress, done};
 use crate::machine::fault::{Fallible, fault, too_large};
+use crate::machine::run::Machine;
 use crate::machine::state::{Caller, State};
 use crate::machine::value::Value;
 
-impl Mover<'_> {
-    pub(crate) fn lay_deck(&mut self, cards: Operand) -> Progress<()> {
+impl Machine<'_> {
+    pub(in crate::machine) fn lay_deck(&mut self, cards: Operand) -> Progress<()> {
         let cards = ask!(cards_to_lay(self.eval(), self.read(cards))?);
         let faces: Vec<Face> = cards.iter().map(|card| card.face).collect();
         self.context.spend(faces.len())?;
         let kept = ask!(self.variables_without_the_table()?);
-        let State { registers, table, pack, pc, .. } = &mut *self.state;
+        let State { registers, table, pack, pc, .. } = &mut self.state;
         if self.context.mode != Mode::Plain {
             registers.iter_mut().filter(|value| value.holds_cards()).for_each(Value::clear);
         }
@@ -35,7 +35,7 @@ impl Mover<'_> {
 
     /// A card that is kept past the clearing of the table is from then on looked up like a literal.
     fn variables_without_the_table(&self) -> Eval<Vec<(usize, Value)>> {
-        let State { ref registers, ref callers, pc, base, .. } = *self.state;
+        let State { ref registers, ref callers, pc, base, .. } = self.state;
         let (mut needed, after) = (Vec::new(), Caller { pc: pc + 1, base });
         match self.context.mode {
             Mode::Plain => needed.extend(0..registers.len()),
@@ -70,11 +70,5 @@ fn cards_to_lay(eval: Evaluator, cards: &Value) -> Eval<Vec<Printing>> {
 }
 
 fn as_literals(eval: Evaluator, value: &Value) -> Eval<Value> {
-    let within = |list| eval.map_list(list, |entry| as_literals(eval, entry));
-    done(match value {
-        Value::Card(_) => ask!(eval.printing(value)?).into(),
-        Value::List(list) if list.holds_cards() => Value::List(ask!(within(list)?)),
-        Value::Walk(list, taken) => Value::Walk(ask!(within(list)?), *taken),
-        other => other.clone(),
-    })
+    value.map_parts(Value::holds_cards, &mut |card| done(ask!(eval.printing(card)?).into()))
 }

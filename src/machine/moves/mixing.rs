@@ -3,7 +3,6 @@
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::mover::Mover;
 use crate::base::tuning::Mechanisms;
 use crate::cards::table::{Obstacle, Packet, PileId, Slot};
 use crate::compile::{Cards, Positions};
@@ -11,6 +10,7 @@ use crate::machine::context::Mode;
 use crate::machine::event::{Progress, done};
 use crate::machine::fault::Fallible;
 use crate::machine::fork::{Answer, Ways};
+use crate::machine::run::Machine;
 use crate::machine::value::Value;
 use crate::outcome::ChoiceKind;
 use crate::symbolic::Pack;
@@ -19,7 +19,7 @@ use crate::symbolic::Pack;
 /// stack.
 const DEEPEST_TRACED: u32 = 2000;
 
-impl Mover<'_> {
+impl Machine<'_> {
     pub(super) fn shuffle(&mut self, cards: &Cards, keeping: &[Positions]) -> Progress<()> {
         let all = ask!(self.eval().packet(cards)?);
         if all.indexes.is_none() && self.eval().has_a_lazy_size(all.pile) {
@@ -29,7 +29,7 @@ impl Mover<'_> {
         if !self.context.inquirer.uses(Mechanisms::URNS) {
             let count = self.size_of(&loose)?;
             let answer = ask!(self.fork(ChoiceKind::Shuffle, Ways::Orders(count)));
-            *self.last_mixed = all;
+            self.last_mixed = all;
             return self.put_in_order(&loose, &answer);
         }
         if self.context.mode == Mode::Traced {
@@ -46,7 +46,7 @@ impl Mover<'_> {
         let (packet, size) = (Packet::whole(pile), self.eval().pile(pile)?.len());
         if !self.context.inquirer.uses(Mechanisms::RIFFLES) {
             let answer = ask!(self.fork(ChoiceKind::Riffle, Ways::Riffles(size)));
-            *self.last_mixed = packet.clone();
+            self.last_mixed = packet.clone();
             return self.put_in_order(&packet, &answer);
         }
         ask!(self.ready_to_riffle(&[pile], true)?);
@@ -65,7 +65,7 @@ impl Mover<'_> {
         if !self.context.inquirer.uses(Mechanisms::RIFFLES) {
             let answer = ask!(self.fork(ChoiceKind::Riffle, Ways::Interleavings { upper, lower }));
             self.on_table(|table| table.join(from, into))?;
-            *self.last_mixed = packet.clone();
+            self.last_mixed = packet.clone();
             return self.put_in_order(&packet, &answer);
         }
         let both = [from, into];
@@ -109,7 +109,8 @@ impl Mover<'_> {
         is_mixed.extend(slots.iter().map(|slot| slot.card().index()));
         self.force_variables(|eval, value| {
             let mut is_tied = false;
-            value.each_unasked_card(&mut |it| is_tied |= is_mixed[eval.pack().resolve(it).index()]);
+            let mut note = |card| is_tied |= is_mixed[eval.pack().resolve(card).index()];
+            value.each_part(&Value::is_lazy, &mut |lazy| lazy.each_card(&mut note));
             is_tied
         })
     }

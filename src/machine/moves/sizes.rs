@@ -6,12 +6,12 @@
 use std::mem;
 
 use super::handling::side;
-use super::mover::Mover;
 use crate::base::tuning::Mechanisms;
 use crate::cards::table::{Pile, PileId};
 use crate::compile::{Cards, Function, Instruction, Move, Operand, Positions};
 use crate::machine::evaluate::Evaluator;
 use crate::machine::event::{Event, Progress, done, stop};
+use crate::machine::run::Machine;
 use crate::machine::value::Value;
 use crate::symbolic::{Inquirer, Lookup, Pack, Sum};
 use crate::syntax::tree::{Pickup, Rearrangement, Share, Spot};
@@ -22,7 +22,7 @@ const ALL: i64 = i64::MAX;
 impl Evaluator<'_> {
     /// The count, source and destination of a `take` or `deal` that is to leave sizes lazy.
     #[inline]
-    pub(crate) fn lazy_transfer(self, action: &Move) -> Option<(Sum, PileId, PileId)> {
+    pub(in crate::machine) fn lazy_transfer(self, action: &Move) -> Option<(Sum, PileId, PileId)> {
         let is_allowed = self.inquirer().allowed.contains(Mechanisms::LAZY_SIZES);
         let (count, from, to) = is_allowed.then(|| action.transfer())??;
         let (Value::Pile(from), Value::Pile(to)) = (self.read(from), self.read(to)) else {
@@ -34,13 +34,13 @@ impl Evaluator<'_> {
             .then(|| (count.into_owned(), *from, *to))
     }
 
-    pub(crate) fn has_a_lazy_size(self, pile: PileId) -> bool {
+    pub(in crate::machine) fn has_a_lazy_size(self, pile: PileId) -> bool {
         self.pack().has_stretches()
             && self.state.table.pile(pile).is_ok_and(|it| self.pack().has_a_stretch_in(it))
     }
 }
 
-impl Mover<'_> {
+impl Machine<'_> {
     pub(super) fn transfer(
         &mut self,
         action: &Move,
@@ -63,7 +63,10 @@ impl Mover<'_> {
 
     /// Gives a slot of its own to each card that an instruction may read or count.
     #[cold]
-    pub(crate) fn expose_operands(&mut self, instruction: &Instruction) -> Progress<()> {
+    pub(in crate::machine) fn expose_operands(
+        &mut self,
+        instruction: &Instruction,
+    ) -> Progress<()> {
         let eval = self.eval();
         let piles = || eval.state.table.piles().map(|(id, _)| id).collect();
         let is_one_pile = |to: &[Operand]| matches!(*to, [it] if eval.read(it).pile().is_ok());
@@ -122,7 +125,7 @@ impl Mover<'_> {
     /// In the piles that an operand is or holds, as far as a position if that is a number.
     fn expose(&mut self, list: Operand, position: Option<Operand>) -> Progress<()> {
         let (list, mut piles) = (self.read(list), Vec::new());
-        list.each_pile(&mut |pile| piles.push(pile));
+        list.each_part(&Value::holds_piles, &mut |pile| piles.extend(pile.pile()));
         let depth = position.filter(|_| list.pile().is_ok()).map(|it| self.read(it).number());
         self.expose_piles(piles, depth.and_then(Result::ok).unwrap_or(ALL))
     }

@@ -1,16 +1,16 @@
 //! `find`: the performer's own choices come from the plan.
 
-use super::mover::Mover;
 use crate::cards::table::{Side, Slot};
 use crate::compile::{Cards, Operand};
 use crate::diagnostic::Code;
 use crate::machine::event::{Event, Progress, done, stop};
 use crate::machine::fault::{Fallible, fault};
+use crate::machine::run::Machine;
 use crate::machine::value::Value;
 use crate::symbolic::{CaseSplit, PartialStack, Pick, Wanted};
 
-impl Mover<'_> {
-    pub(crate) fn find_entry(&mut self, list: Operand) -> Progress<Value> {
+impl Machine<'_> {
+    pub(in crate::machine) fn find_entry(&mut self, list: Operand) -> Progress<Value> {
         self.in_time_to_find()?;
         let items = self.eval().items(self.read(list))?;
         let Some(&Pick::Entry(index)) = self.context.inquirer.plan.get(self.state.finds) else {
@@ -21,7 +21,7 @@ impl Mover<'_> {
         done(found)
     }
 
-    pub(crate) fn find_stack(&mut self, cards: &Cards) -> Progress<()> {
+    pub(in crate::machine) fn find_stack(&mut self, cards: &Cards) -> Progress<()> {
         self.in_time_to_find()?;
         let (find, packet) = (self.state.finds, ask!(self.eval().packet(cards)?));
         let members =

@@ -118,9 +118,7 @@ impl From<&Plain> for Value {
             Plain::Suit(suit) => Self::Suit(suit),
             Plain::Colour(colour) => Self::Colour(colour),
             Plain::Text(ref text) => Self::Text(text.clone()),
-            Plain::List(ref items) => {
-                Self::List(List::already_bounded(items.iter().map(Self::from).collect()))
-            }
+            Plain::List(ref items) => Self::List(List::bounded(items.iter().map(Self::from))),
             Plain::OpenPlace(..) => Self::Nothing,
         }
     }

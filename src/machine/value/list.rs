@@ -1,16 +1,15 @@
 //! Making and reading lists, within the limits of size.
 
 use std::collections::VecDeque;
-use std::iter;
-use std::sync::Arc;
 
 use itertools::Itertools;
 use smallvec::SmallVec;
+use triomphe::{Arc, UniqueArc};
 
-use super::counting::{binomial, factorial, nth_combination, nth_order};
 use super::repr::{Bulk, Contents, Inner, List, Value};
 use crate::base::limits;
 use crate::cards::table::Slot;
+use crate::machine::counting::{binomial, factorial, nth_combination, nth_order};
 use crate::machine::fault::{Fallible, impossible, too_large};
 
 impl Bulk {
@@ -50,6 +49,19 @@ impl Bulk {
     }
 }
 
+impl Inner {
+    #[inline(always)]
+    fn push(&mut self, item: Value) -> Fallible<()> {
+        self.bulk.add(&item);
+        self.bulk.within_limits()?;
+        self.len += 1;
+        if let Contents::Built(items) = &mut self.contents {
+            items.push(item);
+        }
+        Ok(())
+    }
+}
+
 impl List {
     #[inline]
     pub(crate) fn can_hold(entries: usize) -> Fallible<()> {
@@ -62,54 +74,24 @@ impl List {
 
     #[inline]
     pub(crate) fn of(items: impl IntoIterator<Item = Value>) -> Fallible<Self> {
-        let items = items.into_iter();
-        Self::can_hold(items.size_hint().0)?;
-        let list = Self::of_few(items);
-        list.0.bulk.within_limits()?;
-        Ok(list)
+        Self::try_of(items.into_iter().map(Ok))
     }
 
-    /// For entries that are part of a list that was within the limits. It is filled where it will
-    /// stay, since moving a short list costs as much as making it.
+    /// For entries that come from a pile, or from a list that was within the limits.
     #[inline]
-    pub(crate) fn of_few(items: impl Iterator<Item = Value>) -> Self {
-        let contents = Contents::Built(SmallVec::new());
-        let mut list = Arc::new(Inner { len: 0, bulk: Bulk::default(), contents });
-        if let Some(Inner { len, bulk, contents: Contents::Built(built) }) = Arc::get_mut(&mut list)
-        {
-            built.reserve_exact(items.size_hint().0);
-            built.extend(items.inspect(|item| bulk.add(item)));
-            *len = built.len();
-        }
-        Self(list)
-    }
-
-    pub(crate) fn from_vec(items: Vec<Value>) -> Fallible<Self> {
-        let list = Self::already_bounded(items.into());
-        list.0.bulk.within_limits()?;
-        Ok(list)
+    pub(crate) fn bounded(items: impl IntoIterator<Item = Value>) -> Self {
+        Self::of(items).expect("a part is no larger than the whole")
     }
 
     /// Stops at the first entry that is too many, so nested ones can't fill the memory first.
-    pub(crate) fn try_of(items: impl IntoIterator<Item = Fallible<Value>>) -> Fallible<Self> {
-        let items = items.into_iter();
-        Self::can_hold(items.size_hint().0)?;
-        let (mut built, mut bulk) = (SmallVec::with_capacity(items.size_hint().0), Bulk::default());
-        for item in items {
-            let item = item?;
-            bulk.add(&item);
-            bulk.within_limits()?;
-            built.push(item);
-        }
-        Ok(Self(Arc::new(Inner { len: built.len(), bulk, contents: Contents::Built(built) })))
-    }
-
-    /// For entries that are part of a list that was within the limits.
     #[inline]
-    pub(crate) fn already_bounded(items: SmallVec<[Value; 5]>) -> Self {
-        let mut bulk = Bulk::default();
-        items.iter().for_each(|item| bulk.add(item));
-        Self(Arc::new(Inner { len: items.len(), bulk, contents: Contents::Built(items) }))
+    pub(crate) fn try_of(items: impl IntoIterator<Item = Fallible<Value>>) -> Fallible<Self> {
+        let mut items = items.into_iter();
+        Self::can_hold(items.size_hint().0)?;
+        let contents = Contents::Built(SmallVec::with_capacity(items.size_hint().0));
+        let mut inner = UniqueArc::new(Inner { len: 0, bulk: Bulk::default(), contents });
+        items.try_for_each(|item| inner.push(item?))?;
+        Ok(Self(inner.shareable()))
     }
 
     pub(crate) fn range(first: i64, last: i64, step: i64) -> Fallible<Self> {
@@ -222,9 +204,7 @@ impl List {
     pub(crate) fn get(&self, index: usize) -> Value {
         match self.0.contents {
             Contents::Built(ref items) => items[index].copied(),
-            Contents::Range { first, step } => {
-                Value::Number(first.wrapping_add(step.wrapping_mul(index as i64)))
-            }
+            Contents::Range { first, step } => Value::Number(nth(first, step, index)),
             _ => self.arrangement(index),
         }
     }
@@ -237,7 +217,7 @@ impl List {
             Contents::Permutations { of } => (of, nth_order(of.len(), index as u64)),
             _ => return self.get(index),
         };
-        Value::List(Self::of_few(picked.iter().map(|&index| of.get(index))))
+        Value::List(Self::bounded(picked.iter().map(|&index| of.get(index))))
     }
 
     /// The stored values from which the entries after the first `skipped` are made.
@@ -260,44 +240,34 @@ impl List {
     }
 
     pub(crate) fn followed_by(mut self, added: &Self) -> Fallible<Self> {
-        if Arc::strong_count(&self.0) > 1 && self.is_built() && added.is_built() {
-            return Self::joined(self.underlying(0), added.underlying(0));
+        if !self.0.is_unique() {
+            return Self::of(Items::List(&self).iter().chain(Items::List(added).iter()));
         }
-        (0..added.len()).try_for_each(|index| self.push(added.get(index)))?;
+        Items::List(added).iter().try_for_each(|entry| self.push(entry))?;
         Ok(self)
     }
 
-    /// Each entry is written where it will stay, which is faster than making it and moving it in.
-    fn joined(first: &[Value], second: &[Value]) -> Fallible<Self> {
-        let mut list = Self::of_few(iter::empty());
-        if let Some(Inner { len, bulk, contents: Contents::Built(built) }) =
-            Arc::get_mut(&mut list.0)
-        {
-            *len = first.len() + second.len();
-            built.reserve_exact(*len);
-            built.resize_with(*len, Value::default);
-            for (entry, source) in built.iter_mut().zip(first.iter().chain(second)) {
-                entry.set(source);
-                bulk.add(source);
+    /// A walk over the entries after the first so many, in one form however many those are.
+    pub(crate) fn walk_from(&self, taken: u32) -> Value {
+        let (skipped, left) = (taken as usize, self.len() - taken as usize);
+        let rest = match self.0.contents {
+            Contents::Built(ref items) if taken > 0 => {
+                Self::bounded(items[skipped..].iter().map(Value::copied))
             }
-            bulk.within_limits()?;
-        }
-        Ok(list)
+            Contents::Range { first, step } => {
+                Self::counting(nth(first, step, skipped), step, left)
+            }
+            _ => return Value::Walk(self.clone(), taken),
+        };
+        Value::Walk(rest, 0)
     }
 
     /// Adds an entry, in place if nothing else holds the list.
     pub(crate) fn push(&mut self, item: Value) -> Fallible<()> {
         if !self.is_built() {
-            *self = Self::try_of(Items::List(self).iter().map(Ok))?;
+            *self = Self::of(Items::List(self).iter())?;
         }
-        let inner = Arc::make_mut(&mut self.0);
-        inner.bulk.add(&item);
-        inner.bulk.within_limits()?;
-        inner.len += 1;
-        if let Contents::Built(items) = &mut inner.contents {
-            items.push(item);
-        }
-        Ok(())
+        Arc::make_mut(&mut self.0).push(item)
     }
 
     /// Changes an entry, if nothing else holds the list and its bulk can be told without a look at
@@ -321,6 +291,11 @@ impl List {
         }
         fits
     }
+}
+
+#[inline]
+fn nth(first: i64, step: i64, index: usize) -> i64 {
+    first.wrapping_add(step.wrapping_mul(index as i64))
 }
 
 /// The entries of a list or of a pile.
@@ -365,13 +340,7 @@ impl Items<'_> {
     #[inline]
     pub(crate) fn to_list(self) -> List {
         match self {
-            Self::Pile(cards) => {
-                let bulk = Bulk { entries: cards.len(), cards: true, ..Bulk::default() };
-                let contents = Contents::Built(
-                    cards.iter().map(|slot| Value::Card(slot.card())).collect::<Vec<_>>().into(),
-                );
-                List(Arc::new(Inner { len: cards.len(), bulk, contents }))
-            }
+            Self::Pile(cards) => List::bounded(cards.iter().map(|slot| Value::Card(slot.card()))),
             Self::List(list) => list.clone(),
         }
     }

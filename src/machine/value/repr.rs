@@ -3,13 +3,14 @@
 use std::mem;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::cards::table::{CardId, PileId};
 use crate::cards::{Colour, Face, Suit};
 use crate::symbolic::{Sum, Tally, Term};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) enum Value {
     /// What a register holds before it is written.
     #[default]
@@ -44,7 +45,7 @@ pub(crate) enum Value {
     Tally(Arc<Tally>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Arrangement {
     Sorted,
     /// Sorted, and then reversed.
@@ -53,17 +54,17 @@ pub(crate) enum Arrangement {
 }
 
 /// Shared until it is changed. Ranges, combinations and permutations are never built.
-#[derive(Clone, Debug)]
-pub(crate) struct List(pub(super) Arc<Inner>);
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct List(pub(super) triomphe::Arc<Inner>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Inner {
     pub(super) len: usize,
     pub(super) bulk: Bulk,
     pub(super) contents: Contents,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Contents {
     Built(SmallVec<[Value; 5]>),
     Range { first: i64, step: i64 },
@@ -72,7 +73,7 @@ pub(crate) enum Contents {
 }
 
 /// What a list holds, however deep, so that limits and copies needn't look.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Bulk {
     pub(super) entries: usize,
     pub(super) depth: u16,
@@ -179,63 +180,6 @@ impl Value {
             other => {
                 matches!(other, Self::Of(_) | Self::Sum(_) | Self::Selected(_) | Self::Arranged(..))
             }
-        }
-    }
-
-    pub(crate) fn holds_a_grown_sum(&self) -> bool {
-        match self {
-            Self::Sum(sum) => sum.has_grown || !sum.linear.joints.is_empty(),
-            other => other.readable_entries().iter().any(Self::holds_a_grown_sum),
-        }
-    }
-
-    /// Visits each card of the table that it holds and that can still be read.
-    pub(crate) fn each_card(&self, visit: &mut impl FnMut(CardId)) {
-        match self {
-            Self::Card(card) => visit(*card),
-            Self::Of(term) | Self::Selected(term) => visit(term.card()),
-            Self::Sum(sum) => sum.terms().for_each(|term| visit(term.card())),
-            Self::List(_) | Self::Walk(..) | Self::Arranged(..) => {
-                self.readable_entries().iter().for_each(|entry| entry.each_card(visit))
-            }
-            // Each is named, so that a new kind of value can't be left out unnoticed.
-            Self::Nothing
-            | Self::Number(_)
-            | Self::Bool(_)
-            | Self::Face(_)
-            | Self::Backed(..)
-            | Self::Suit(_)
-            | Self::Colour(_)
-            | Self::Pile(_)
-            | Self::Tally(_)
-            | Self::Text(_) => {}
-        }
-    }
-
-    pub(crate) fn each_pile(&self, visit: &mut impl FnMut(PileId)) {
-        match self {
-            Self::Pile(pile) => visit(*pile),
-            Self::List(list) | Self::Walk(list, _) if list.holds_piles() => {
-                list.underlying(0).iter().for_each(|entry| entry.each_pile(visit))
-            }
-            _ => {}
-        }
-    }
-
-    /// The same for the cards that its lazy parts depend on.
-    pub(crate) fn each_unasked_card(&self, visit: &mut impl FnMut(CardId)) {
-        match self {
-            Self::Of(_) | Self::Sum(_) | Self::Arranged(..) => self.each_card(visit),
-            other => other.readable_entries().iter().for_each(|it| it.each_unasked_card(visit)),
-        }
-    }
-
-    /// Empty if none of them holds a card.
-    fn readable_entries(&self) -> &[Self] {
-        match self {
-            Self::List(list) | Self::Arranged(_, list) if list.holds_cards() => list.underlying(0),
-            Self::Walk(list, taken) if list.holds_cards() => list.underlying(*taken as usize),
-            _ => &[],
         }
     }
 }

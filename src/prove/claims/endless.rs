@@ -12,7 +12,6 @@ use crate::prove::query::{Attempt, Stop};
 
 /// The sets of states that no performance ever leaves.
 pub(in crate::prove) struct Traps {
-    pub(in crate::prove) nodes: FixedBitSet,
     components: Vec<Vec<NodeId>>,
     /// Those, and the states that lead nowhere else.
     doomed: FixedBitSet,
@@ -38,11 +37,11 @@ impl Traps {
                 .filter(|&&to| is_state(to));
             onward.all(|to| component.binary_search(to).is_ok())
         });
-        (!components.is_empty()).then(|| Self {
-            nodes: graph.set_of(components.iter().flatten().copied()),
-            components,
-            doomed,
-        })
+        (!components.is_empty()).then_some(Self { components, doomed })
+    }
+
+    pub(in crate::prove) fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.components.iter().flatten().copied()
     }
 
     /// The doomed states within a loop, which is given as by [`Self::outermost_loop`].
@@ -50,7 +49,7 @@ impl Traps {
         &self,
         call_stack: &[Pc],
         Exploration { graph, query, .. }: &Exploration,
-    ) -> FixedBitSet {
+    ) -> Vec<NodeId> {
         let (calls, head) = (&call_stack[..call_stack.len() - 1], call_stack[call_stack.len() - 1]);
         let body =
             head..=query.program().loops_around(head).next().map_or(head, |around| around.end);
@@ -59,13 +58,8 @@ impl Traps {
             own.by_ref().take(calls.len()).eq(calls.iter().copied())
                 && own.next().is_some_and(|pc| body.contains(&pc))
         };
-        graph.set_of(
-            self.doomed
-                .ones()
-                .map(|node| node as NodeId)
-                .filter(|&node| node != START)
-                .filter(is_within),
-        )
+        let doomed = self.doomed.ones().map(|node| node as NodeId);
+        doomed.filter(|&node| node != START).filter(is_within).collect()
     }
 
     /// The calls that lead to the loop that is to blame for a node's trap, and then its head.
@@ -80,7 +74,7 @@ impl Traps {
             self.components.iter().find(|component| component.contains(&node)).into_iter().flatten()
         {
             stepper.stand_at(graph.key(member), abstraction);
-            stepper.each_way(0..u64::MAX, &mut |_: &Machine, _: &Transition, _: Event| {});
+            stepper.each_way(|_| 0..u64::MAX, &mut |_: &Machine, _: &Transition, _: Event| {});
         }
         stepper.machine.fuel().check()?;
         let (depth, head) =

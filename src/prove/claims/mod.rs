@@ -22,3 +22,4 @@ pub(super) use deduce::Confusion;
 pub(super) use endless::Traps;
 pub(super) use linear::LinearSystem;
 pub(super) use odds::{Interval, may_recur, pooling};
+pub(super) use weights::passes;

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use dashu_base::Gcd;
+use dashu_base::UnsignedAbs;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use fixedbitset::FixedBitSet;
@@ -19,49 +19,15 @@ use crate::prove::query::Attempt;
 
 const STEPS_PER_NODE: usize = 32;
 
-/// A fraction that is never reduced. Zero has no denominator yet.
-#[derive(Clone, Debug, Default)]
-struct Weight {
-    cases: UBig,
-    all: UBig,
-}
-
-impl Weight {
-    #[inline]
-    fn add(&mut self, cases: UBig, all: &UBig) {
-        if self.all == *all {
-            self.cases += cases;
-        } else if self.all.is_zero() {
-            *self = Self { cases, all: all.clone() };
-        } else if !all.is_zero() {
-            let shared = (&self.all).gcd(all);
-            let (mine, theirs) = (all / &shared, &self.all / shared);
-            self.cases = &self.cases * &mine + cases * theirs;
-            self.all *= mine;
-        }
-    }
-
-    fn reduced(&self) -> RBig {
-        if self.all.is_zero() {
-            RBig::ZERO
-        } else {
-            RBig::from_parts(self.cases.clone().into(), self.all.clone())
-        }
-    }
-}
-
-impl From<RBig> for Weight {
-    fn from(fraction: RBig) -> Self {
-        let (cases, all) = fraction.into_parts();
-        Self { cases: cases.into_parts().1, all }
-    }
-}
-
 /// The expected number of times that a performance passes each of the wanted nodes.
-pub(super) fn passes(graph: &Graph, wanted: &[NodeId], fuel: &Fuel) -> Attempt<Vec<RBig>> {
-    let weights = vec![Weight::default(); graph.len()];
+pub(in crate::prove) fn passes(
+    graph: &Graph,
+    wanted: &[NodeId],
+    fuel: &Fuel,
+) -> Attempt<Vec<RBig>> {
+    let weights = vec![Probability::default(); graph.len()];
     let mut flow = Flow { graph, fuel, weights, wanted: graph.set_of(wanted.iter().copied()) };
-    flow.weights[START as usize] = Weight { cases: UBig::ONE, all: UBig::ONE };
+    flow.weights[START as usize] = Probability::CERTAIN;
     let waiting = flow.up_to_the_cycles()?;
     let behind_cycles: Vec<NodeId> =
         wanted.iter().copied().filter(|&node| waiting[node as usize] > 0).collect();
@@ -71,13 +37,13 @@ pub(super) fn passes(graph: &Graph, wanted: &[NodeId], fuel: &Fuel) -> Attempt<V
             flow.through(&component)?;
         }
     }
-    Ok(wanted.iter().map(|&node| flow.weights[node as usize].reduced()).collect())
+    Ok(wanted.iter().map(|&node| flow.weights[node as usize].fraction()).collect())
 }
 
 struct Flow<'a> {
     graph: &'a Graph,
     fuel: &'a Fuel<'a>,
-    weights: Vec<Weight>,
+    weights: Vec<Probability>,
     /// The others let go of their weights once they have passed them on.
     wanted: FixedBitSet,
 }
@@ -118,22 +84,14 @@ impl Flow<'_> {
         }
     }
 
-    fn share_out(&mut self, node: NodeId, weight: &Weight) {
+    fn share_out(&mut self, node: NodeId, weight: &Probability) {
         // The ways of a fork mostly have one denominator.
-        let mut last = (1, weight.all.clone());
-        for (to, chance) in self.graph.ways_on(node) {
-            let to = &mut self.weights[to as usize];
-            match *chance {
-                Probability::Small(cases, all) => {
-                    if last.0 != all {
-                        last = (all, &weight.all * all);
-                    }
-                    to.add(&weight.cases * cases, &last.1);
-                }
-                Probability::Large(ref large) => {
-                    to.add(&weight.cases * &large.0, &(&weight.all * &large.1))
-                }
+        let mut last = (&UBig::ONE, weight.all.clone());
+        for (to, Probability { cases, all }) in self.graph.ways_on(node) {
+            if last.0 != all {
+                last = (all, &weight.all * all);
             }
+            self.weights[to as usize].add(&weight.cases * cases, &last.1);
         }
     }
 
@@ -145,8 +103,11 @@ impl Flow<'_> {
             self.pass_on(node);
             return Ok(());
         }
-        let solved: Vec<(_, Weight)> =
-            self.solve(component)?.into_iter().map(|(node, it)| (node, it.into())).collect();
+        let unreduced =
+            |it: RBig| Probability::new(it.numerator().unsigned_abs(), it.denominator().clone());
+        let solved = Vec::from_iter(
+            self.solve(component)?.into_iter().map(|(node, it)| (node, unreduced(it))),
+        );
         solved.iter().for_each(|(node, passes)| self.share_out(*node, passes));
         solved.into_iter().for_each(|(node, passes)| self.weights[node as usize] = passes);
         Ok(())
@@ -156,7 +117,7 @@ impl Flow<'_> {
     fn solve(&self, component: &[NodeId]) -> Attempt<BTreeMap<NodeId, RBig>> {
         let mut system = LinearSystem::of(component.iter().copied());
         for &from in component {
-            system.add_constant(from, self.weights[from as usize].reduced());
+            system.add_constant(from, self.weights[from as usize].fraction());
             for (to, chance) in self.graph.ways_on(from) {
                 system.add_term(to, from, chance.fraction());
             }

@@ -7,16 +7,15 @@
 //! Some files serve an engine and are none themselves: `permutations` reads what the choices of a
 //! routine do to the cards, `invariants` guesses bags from that, and `bidirectional` searches it.
 
+mod abstractions;
 mod bidirectional;
 mod both_ends;
 mod diagram;
 mod engine;
 mod exact;
 mod invariants;
-mod over_approximation;
 mod permutations;
 mod sampling;
-mod tallies;
 
 pub(super) use engine::{Engine, Findings, Step, Turn};
 
@@ -36,13 +35,9 @@ pub(super) fn start<'a>(
         Mechanisms::SAMPLING => (Box::new(sampling::Sampling::new(query)), tuning.sampling),
         Mechanisms::EXACT => (Box::new(exact::Exact::new(query, abstraction())), tuning.exact),
         Mechanisms::BOTH_ENDS => (Box::new(both_ends::BothEnds::new(query)?), tuning.both_ends),
-        Mechanisms::ANY_ORDER => {
-            (Box::new(over_approximation::any_order(query)?), tuning.any_order)
-        }
-        Mechanisms::LAZY_SIZES => {
-            (Box::new(over_approximation::lazy_sizes(query)?), tuning.lazy_sizes)
-        }
-        Mechanisms::TALLIES => (Box::new(tallies::Tallies::new(query)?), tuning.tallies),
+        Mechanisms::ANY_ORDER => (Box::new(abstractions::any_order(query)?), tuning.any_order),
+        Mechanisms::LAZY_SIZES => (Box::new(abstractions::lazy_sizes(query)?), tuning.lazy_sizes),
+        Mechanisms::TALLIES => (Box::new(abstractions::tallies(query)?), tuning.tallies),
         _ => (Box::new(diagram::DiagramEngine::new(query)?), tuning.diagram),
     })
 }

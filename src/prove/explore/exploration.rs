@@ -1,7 +1,7 @@
 //! A search that has ended, as the readers of its graph see it.
 
-use super::batch::FailureSite;
 use super::graph::{FAILURE, Graph, NodeId};
+use super::successors::FailureSite;
 use super::visits::Visits;
 use crate::abstraction::Abstraction;
 use crate::base::fuel::Fuel;

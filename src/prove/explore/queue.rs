@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use super::batch::{Batch, Pause, Task};
 use super::graph::{Graph, NodeId};
+use super::successors::Pause;
 use crate::base::tuning::Tuning;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Priority {
     /// The depth at which the ways arrive.
     pub(super) floor: u32,
@@ -16,22 +16,22 @@ pub(super) struct Priority {
 }
 
 #[derive(Default)]
-pub(super) struct Queue(BTreeMap<Priority, VecDeque<Waiting>>);
+pub(super) struct Queue(BTreeMap<Priority, VecDeque<Task>>);
 
-struct Waiting {
-    node: NodeId,
+/// Some ways of one state.
+pub(super) struct Task {
+    pub(super) node: NodeId,
+    pub(super) depth: u32,
     /// `None` for a reveal, whose ways are not yet known and are taken all at once.
-    ways: Option<Range<u64>>,
+    pub(super) ways: Option<Range<u64>>,
+    /// The state has no ways after these.
+    pub(super) is_last: bool,
 }
 
-impl Waiting {
+impl Task {
     /// A reveal has at least two.
-    fn estimate(&self) -> u64 {
+    pub(super) fn estimate(&self) -> u64 {
         self.ways.as_ref().map_or(2, |ways| ways.end - ways.start)
-    }
-
-    fn ways(&self) -> Range<u64> {
-        self.ways.clone().unwrap_or(0..u64::MAX)
     }
 }
 
@@ -42,63 +42,51 @@ impl Queue {
 
     /// How many the next fork has left.
     pub(super) fn next_ways(&self) -> u64 {
-        self.0.values().flatten().next().map_or(0, Waiting::estimate)
+        self.0.values().flatten().next().map_or(0, Task::estimate)
     }
 
-    /// The states that wait, each with its ways, in the order in which they will be followed.
-    pub(super) fn upcoming(&self) -> impl Iterator<Item = (NodeId, Range<u64>)> {
-        self.0.values().flatten().map(|waiting| (waiting.node, waiting.ways()))
-    }
-
-    /// About how many there are, counting no further than `most`.
-    pub(super) fn ways_waiting(&self, most: u64) -> u64 {
-        let mut ways = self.0.values().flatten().map(Waiting::estimate);
-        let total =
-            ways.try_fold(0u64, |total, ways| total.checked_add(ways).filter(|&it| it < most));
-        total.unwrap_or(most)
+    pub(super) fn has_waiting(&self, ways: u64) -> bool {
+        self.0.values().flatten().map(Task::estimate).try_fold(ways - 1, u64::checked_sub).is_none()
     }
 
     pub(super) fn push(&mut self, node: NodeId, depth: u32, pause: Pause) {
         let ways = if let Pause::Fork(fork) = pause { Some(0..fork.listed_ways()) } else { None };
         let choices = u32::from(pause.fewest_choices());
         let priority = Priority { floor: depth + choices, keeps_depth: choices == 0 };
-        self.0.entry(priority).or_default().push_back(Waiting { node, ways });
+        self.0.entry(priority).or_default().push_back(Task { node, depth, ways, is_last: true });
     }
 
-    /// Puts the tasks that a batch has left undone at the front again.
-    pub(super) fn take_back(&mut self, batch: &mut Batch, priority: Priority) {
-        for (Task { node, ways, .. }, _) in batch.tasks.drain(batch.done..).rev() {
-            let ways = Some(ways).filter(|ways| *ways != (0..u64::MAX));
-            self.0.entry(priority).or_default().push_front(Waiting { node, ways });
-        }
+    pub(super) fn put_back(&mut self, task: Task, priority: Priority) {
+        self.0.entry(priority).or_default().push_front(task);
     }
 
-    /// Moves about so many ways of the first priority into a batch.
-    pub(super) fn fill(&mut self, batch: &mut Batch, wanted: u64, graph: &Graph, tuning: &Tuning) {
-        batch.clear();
-        let Some((priority, mut line)) = self.0.pop_first() else { return };
-        let choices = u8::from(!priority.keeps_depth);
-        let depth = priority.floor - u32::from(choices);
-        while batch.ways < wanted
-            && let Some(mut waiting @ Waiting { node, .. }) = line.pop_front()
+    /// About so many ways of one priority. `None` if it has no task left.
+    pub(super) fn take(
+        &mut self,
+        priority: Priority,
+        mut wanted: u64,
+        graph: &Graph,
+        tuning: &Tuning,
+    ) -> Option<Vec<Task>> {
+        let (mut line, mut tasks) = (self.0.remove(&priority)?, Vec::new());
+        while wanted > 0
+            && let Some(mut task) = line.pop_front()
         {
             // A state that has since been found nearer to the start is followed from there.
-            if graph.depth(node) != Some(depth) {
+            if graph.depth(task.node) != Some(task.depth) {
                 continue;
             }
-            let mut left = None;
-            if let Some(ways) = &mut waiting.ways
+            if let Some(ways) = &mut task.ways
                 && ways.end - ways.start > tuning.ways_in_a_task
             {
                 let middle = ways.start + tuning.ways_in_a_task;
-                line.push_front(Waiting { node, ways: Some(middle..ways.end) });
-                (ways.end, left) = (middle, Some(choices));
+                line.push_front(Task { ways: Some(middle..ways.end), ..task });
+                (ways.end, task.is_last) = (middle, false);
             }
-            batch.ways += waiting.estimate();
-            batch.push(Task { node, depth, ways: waiting.ways(), left }, graph.key(node));
+            wanted = wanted.saturating_sub(task.estimate());
+            tasks.push(task);
         }
-        if !line.is_empty() {
-            self.0.insert(priority, line);
-        }
+        self.0.extend((!line.is_empty()).then_some((priority, line)));
+        Some(tasks)
     }
 }

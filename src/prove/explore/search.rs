@@ -10,7 +10,7 @@ use itertools::{Either, Itertools};
 use super::exploration::{Exploration, Termination};
 use super::frontier::Frontier;
 use super::graph::{END, FAILURE, Milestone, NodeId};
-use super::profiling::MergeAdvisor;
+use super::merging::Merging;
 use super::visits::Visits;
 use super::worker::WorkerPool;
 use crate::abstraction::{Abstraction, call_stack_in};
@@ -36,7 +36,7 @@ pub(in crate::prove) struct Search<'a> {
     pub(in crate::prove) safe_depth: u32,
     pool: WorkerPool<'a>,
     frontier: Frontier,
-    advisor: MergeAdvisor,
+    merging: Merging,
     /// Of the attempts before the last restart.
     earlier: Stats,
 }
@@ -52,7 +52,7 @@ impl<'a> Search<'a> {
             safe_depth: 0,
             pool: WorkerPool::new(query),
             frontier: Frontier::new(),
-            advisor: MergeAdvisor::default(),
+            merging: Merging::Untried,
             earlier: Stats::default(),
         }
     }
@@ -73,12 +73,12 @@ impl<'a> Search<'a> {
                     result => return result.map(Some),
                 },
                 (None, Some(first)) if fuel.spent() < until => {
-                    let Self { query, abstraction, frontier, .. } = self;
-                    if let Some(head) = self.advisor.advise(*query, abstraction, frontier) {
-                        abstraction.merges_at.push(head);
+                    if let Some(merging) = self.merging.change(self.query, &self.frontier) {
+                        (self.merging, self.query.merges) = (merging, merging == Merging::On);
                         self.restart();
                         continue;
                     }
+                    let Self { abstraction, frontier, .. } = self;
                     frontier.expand(first, until - fuel.spent(), fuel, &self.pool, abstraction);
                     match mem::take(&mut frontier.sightings.refinements) {
                         none if none.is_empty() => self.note_safe_depth(),
@@ -152,8 +152,6 @@ impl<'a> Search<'a> {
         require(!is_lost, "it needs more of a heap than its size")?;
         require(!self.abstraction.is_total(), "it needs what no state can keep")?;
         self.abstraction.learn(self.query.program(), self.query.tuning, refinements);
-        // States that were alike may now differ, so the advice is sought again.
-        self.abstraction.merges_at.clear();
         self.restart();
         self.earlier.reductions |= Mechanisms::FORGETTING;
         Ok(())
@@ -163,7 +161,6 @@ impl<'a> Search<'a> {
         (self.earlier, self.query) = (self.stats(), under(&self.abstraction, self.query));
         self.earlier.restarts += 1;
         (self.pool, self.frontier) = (WorkerPool::new(self.query), Frontier::new());
-        self.advisor = MergeAdvisor::default();
     }
 
     /// The fewest choices of anything that is still to be found. `None` if nothing is.
@@ -181,11 +178,11 @@ impl<'a> Search<'a> {
     }
 
     fn termination(&self, fuel: &Fuel) -> Attempt<Option<Termination>> {
-        let Frontier { graph, queue, sightings, ways_taken, .. } = &self.frontier;
+        let Frontier { graph, queue, sightings, .. } = &self.frontier;
         let (Query { tuning, goal, outline, .. }, floor) = (self.query, self.floor());
         let own_failure = graph.depth(FAILURE);
         let is_hopeless = !graph.has_room()
-            || *ways_taken > tuning.ways_before_giving_up
+            || sightings.stats.ways > tuning.ways_before_giving_up
                 && queue.next_ways() > tuning.hopeless_ways;
         if sightings.misses_a_row {
             return Err(Stop::Needs(Need::Row));
@@ -216,7 +213,7 @@ impl<'a> Search<'a> {
     fn exploration<'e>(&'e self, termination: Termination, fuel: &'e Fuel) -> Exploration<'e> {
         let Frontier { graph, sightings, deductions, .. } = &self.frontier;
         Exploration {
-            query: Query { merges_at: &self.abstraction.merges_at, ..self.query },
+            query: self.query,
             fuel,
             abstraction: &self.abstraction,
             graph,

@@ -3,11 +3,8 @@
 
 use std::ops::Range;
 
-use dashu_int::UBig;
-
 use super::visits::Visits;
 use crate::abstraction::Abstraction;
-use crate::compile::{Instruction, Pc};
 use crate::machine::{Event, Fork, Machine, Mode, Probability, Reveal, State, Ways};
 use crate::prove::query::Query;
 
@@ -18,7 +15,7 @@ const STEPS_PER_WAY: usize = 32;
 #[derive(Clone, Debug)]
 pub(in crate::prove) struct Transition {
     pub(in crate::prove) is_choice: bool,
-    /// `None` unless the stepper is that of a search which weighs.
+    /// `None` unless the query weighs its ways.
     pub(super) chance: Option<Probability>,
 }
 
@@ -29,8 +26,6 @@ impl<F: FnMut(&Machine, &Transition, Event)> Visit for F {}
 pub(in crate::prove) struct Stepper<'a> {
     pub(in crate::prove) machine: Machine<'a>,
     weighs: bool,
-    /// A search takes even the orders of a plain mix a few at a time.
-    is_searching: bool,
     forks: Visits,
     pub(super) ways_taken: u64,
     /// The state at the fork that is being taken.
@@ -41,18 +36,11 @@ impl<'a> Stepper<'a> {
     pub(in crate::prove) fn new(query: Query<'a>, mode: Mode) -> Self {
         Self {
             machine: query.machine(mode),
-            weighs: false,
-            is_searching: false,
+            weighs: query.weighs() && mode == Mode::Lazy,
             forks: Visits::default(),
             ways_taken: 0,
             saved: State::default(),
         }
-    }
-
-    pub(super) fn searching(query: Query<'a>, heads: &[Pc]) -> Self {
-        let mut stepper = Self::new(query, Mode::Lazy);
-        stepper.machine.stops_at = heads.iter().map(|&head| head as usize).collect();
-        Self { weighs: query.weighs(), is_searching: true, ..stepper }
     }
 
     pub(super) fn visits(&self) -> Visits {
@@ -70,19 +58,15 @@ impl<'a> Stepper<'a> {
         self.follow(&self.certain(), visit);
     }
 
-    /// Of a choice, takes only the given ways, and gives how many there are.
+    /// Takes every way of a reveal, and those `wanted` of any other fork.
     pub(in crate::prove) fn each_way(
         &mut self,
-        ways: Range<u64>,
+        wanted: impl FnOnce(Fork) -> Range<u64>,
         visit: &mut impl Visit,
-    ) -> Option<u64> {
+    ) {
         let certain = self.certain();
         match self.machine.step() {
-            Some(Event::Fork(fork)) => {
-                let is_partial = fork.is_choice() || self.is_searching;
-                self.choose(fork, if is_partial { ways } else { 0..u64::MAX }, visit);
-                return fork.is_choice().then(|| fork.listed_ways());
-            }
+            Some(Event::Fork(fork)) => self.choose(fork, wanted(fork), visit),
             Some(Event::Reveal(reveal)) => self.reveal(&reveal, visit),
             Some(Event::Deduce(_)) => {
                 self.machine.pass();
@@ -96,7 +80,6 @@ impl<'a> Stepper<'a> {
                 self.follow(&certain, visit);
             }
         }
-        None
     }
 
     fn certain(&self) -> Transition {
@@ -171,11 +154,6 @@ pub(in crate::prove) fn run_to_a_fork(
     events.find(|event| !matches!(event, Event::Round)).unwrap_or(Event::Round)
 }
 
-/// Whether the machine stands at the head of a `for` or a `repeat N`.
-pub(super) fn is_at_a_head(machine: &Machine) -> bool {
-    matches!(machine.instruction(), Instruction::Next { .. })
-}
-
 fn is_milestone(event: &Event) -> bool {
     matches!(event, Event::Odds(..) | Event::Tallied(..) | Event::Reach(_))
 }
@@ -191,6 +169,6 @@ pub(in crate::prove) fn is_pause(event: &Event) -> bool {
 fn chance(fork: Fork, way: u64) -> Probability {
     match fork.ways {
         Ways::OverhandPacket(cards) => Probability::of_overhand_packet(cards, way as usize + 1),
-        _ => Probability::new(UBig::ONE, fork.listed_ways().into()),
+        _ => Probability::new(1u8, fork.listed_ways()),
     }
 }

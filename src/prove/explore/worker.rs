@@ -1,17 +1,20 @@
-//! Following the ways of a batch without the graph, so that any thread can do it.
+//! Following ways and writing down where they lead, which any thread can do.
 
 use std::mem;
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::batch::{Batch, Edge, FailureSite, Pause, Successors, Target, Task};
 use super::clues;
-use super::graph::{END, FAILURE, KeyHash, Milestone, START};
-use super::stepper::{Stepper, Transition, is_at_a_head, is_pause};
+use super::graph::{END, FAILURE, Graph, KeyHash, Milestone, NodeId};
+use super::queue::Task;
+use super::stepper::{Stepper, Transition, is_pause};
+use super::successors::{Edge, FailureSite, Pause, Successors, Target};
 use super::visits::Visits;
 use crate::abstraction::{Abstraction, Encoder};
 use crate::base::fuel::Steps;
 use crate::base::tuning::Mechanisms;
-use crate::machine::{Event, Machine};
+use crate::compile::Instruction;
+use crate::machine::{Event, Machine, Mode};
 use crate::prove::query::{Goal, Query};
 
 /// A pool takes few bytes of a key, but much work to put in canonical form.
@@ -31,13 +34,29 @@ impl<'a> WorkerPool<'a> {
         Self { query, idle: Mutex::default() }
     }
 
-    /// Fills in a batch's successors on this thread.
-    pub(super) fn follow(&self, mut batch: Batch, abstraction: &Abstraction) -> Batch {
+    /// Gives the successors of a batch, the tasks that were done, and those that must wait.
+    pub(super) fn follow(
+        &self,
+        tasks: Vec<Task>,
+        graph: &Graph,
+        abstraction: &Abstraction,
+        allowance: Steps,
+    ) -> (Successors, Vec<Task>, Vec<Task>) {
         let at_hand = self.idle().pop();
         let mut worker = at_hand.unwrap_or_else(|| Worker::new(self.query, abstraction));
-        worker.follow(&mut batch, self.query, abstraction);
+        worker.stepper.machine.fuel().allow(allowance);
+        let mut found = Successors::default();
+        let (done, undone) = tasks.into_iter().partition(|task| {
+            // A reveal may have thousands of ways, which nobody knew when the batch was filled.
+            let is_due = task.ways.is_some() || found.sightings.stats.ways <= MOST_WAYS;
+            if is_due {
+                let (key, ways) = (graph.key(task.node), task.ways.clone().unwrap_or(0..u64::MAX));
+                worker.follow((task.node, task.depth), key, ways, abstraction, &mut found);
+            }
+            is_due
+        });
         self.idle().push(worker);
-        batch
+        (found, done, undone)
     }
 
     pub(super) fn visits(&self) -> Visits {
@@ -51,75 +70,72 @@ impl<'a> WorkerPool<'a> {
     }
 }
 
-struct Worker<'a> {
-    stepper: Stepper<'a>,
+pub(in crate::prove) struct Worker<'a> {
+    query: Query<'a>,
+    pub(in crate::prove) stepper: Stepper<'a>,
     encoder: Encoder,
 }
 
 impl<'a> Worker<'a> {
-    fn new(query: Query<'a>, abstraction: &Abstraction) -> Self {
-        let mut stepper = Stepper::searching(query, &abstraction.merges_at);
+    pub(in crate::prove) fn new(query: Query<'a>, abstraction: &Abstraction) -> Self {
+        let mut stepper = Stepper::new(query, Mode::Lazy);
         stepper.machine.counters.clone_from(&abstraction.counters);
-        Self { stepper, encoder: Encoder::default() }
+        Self { query, stepper, encoder: Encoder::default() }
     }
 
-    fn follow(&mut self, batch: &mut Batch, query: Query, abstraction: &Abstraction) {
-        let Self { stepper, encoder } = self;
-        let found = mem::take(&mut batch.successors);
+    /// Follows ways of the node at this depth and with this key. That of the start is empty.
+    pub(in crate::prove) fn follow(
+        &mut self,
+        (from, depth): (NodeId, u32),
+        key: &[u8],
+        ways: Range<u64>,
+        abstraction: &Abstraction,
+        found: &mut Successors,
+    ) {
+        let Self { query, stepper, encoder } = self;
+        let before = stepper.machine.fuel().spent();
         let mut collector = EdgeCollector { found, query, abstraction, encoder };
-        let (ways_before, steps_before) = (stepper.ways_taken, stepper.machine.fuel().spent());
-        stepper.machine.fuel().allow(batch.allowance);
-        for (task, key) in &batch.tasks {
-            // A reveal may have thousands of ways, which nobody knew when the batch was filled.
-            if stepper.ways_taken - ways_before > MOST_WAYS {
-                break;
-            }
-            batch.done += 1;
-            let visit = &mut |machine: &Machine, transition: &Transition, event| {
-                collector.note(task, machine, transition, event)
+        let visit =
+            &mut |machine: &Machine, Transition { is_choice, chance }: &Transition, event| {
+                let rewards = match &event {
+                    Event::Tallied(.., tally) => {
+                        [tally.reward].into_iter().chain(tally.addend).collect()
+                    }
+                    other if is_pause(other) => machine.rewards(),
+                    _ => Box::default(),
+                };
+                if let Some(target) = collector.target(machine, event) {
+                    let (depth, chance) = (depth + u32::from(*is_choice), chance.clone());
+                    collector.found.edges.push(Edge { from, depth, target, chance, rewards });
+                }
             };
-            if task.node == START {
-                stepper.begin(visit);
-            } else {
-                stepper.stand_at(&batch.keys[key.clone()], abstraction);
-                stepper.each_way(task.ways.clone(), visit);
-            }
+        if key.is_empty() {
+            stepper.begin(visit);
+        } else {
+            stepper.stand_at(key, abstraction);
+            stepper.each_way(|_| ways, visit);
         }
-        batch.successors = collector.found;
-        let Successors { keys, sightings, .. } = &mut batch.successors;
-        sightings.stats.ways = stepper.ways_taken - ways_before;
-        sightings.stats.reductions |= stepper.machine.fuel().used() | encoder.reductions_used();
-        sightings.steps += stepper.machine.fuel().spent() - steps_before + keys.len() as Steps;
+        let (sightings, machine) = (&mut found.sightings, &mut stepper.machine);
+        sightings.stats.ways += mem::take(&mut stepper.ways_taken);
+        sightings.long_runs += mem::take(&mut machine.long_runs);
+        sightings.stats.reductions |= machine.fuel().used() | encoder.reductions_used();
+        sightings.steps += machine.fuel().spent() - before;
     }
 }
 
-/// Turns the events that end ways into edges.
+/// Turns the events that end ways into the targets of edges.
 struct EdgeCollector<'a> {
-    found: Successors,
-    query: Query<'a>,
+    found: &'a mut Successors,
+    query: &'a Query<'a>,
     abstraction: &'a Abstraction,
     encoder: &'a mut Encoder,
 }
 
 impl EdgeCollector<'_> {
     #[inline]
-    fn note(&mut self, task: &Task, machine: &Machine, transition: &Transition, event: Event) {
-        let rewards = match &event {
-            Event::Tallied(.., tally) => [tally.reward].into_iter().chain(tally.addend).collect(),
-            other if is_pause(other) => machine.rewards(),
-            _ => Box::default(),
-        };
-        if let Some(target) = self.target(machine, event) {
-            let (depth, chance) =
-                (task.depth + u32::from(transition.is_choice), transition.chance.clone());
-            self.found.edges.push(Edge { from: task.node, depth, target, chance, rewards });
-        }
-    }
-
-    #[inline]
     fn target(&mut self, machine: &Machine, event: Event) -> Option<Target> {
         // Edges to the end are many, and most queries have no use for them.
-        let Query { outline, goal, .. } = self.query;
+        let Query { outline, goal, .. } = *self.query;
         let end = (outline.has_while || goal == Goal::Ending || self.query.may_be_a_game())
             .then_some(Target::Terminal(END));
         let sightings = &mut self.found.sightings;
@@ -143,9 +159,12 @@ impl EdgeCollector<'_> {
             }
             Event::Reach(claim) => return Some(Target::Milestone(Milestone::Reach(claim))),
             Event::Fork(fork) => Pause::Fork(fork),
-            Event::Round if is_at_a_head(machine) => {
+            Event::Round
+                if let Instruction::Next { .. } = machine.instruction()
+                    && self.query.merges =>
+            {
                 sightings.stats.reductions |= Mechanisms::LOOP_MERGING;
-                Pause::Other
+                Pause::Head
             }
             Event::Unknown | Event::Reveal(_) | Event::Round => Pause::Other,
             Event::Deduce(claim) => {
@@ -186,7 +205,8 @@ impl EdgeCollector<'_> {
         let start = keys.len();
         self.encoder.encode(&machine.state, program, self.abstraction, keys);
         let key = &keys[start..];
-        self.found.sightings.steps += (STEPS_PER_POOL * machine.state.pack.pools()) as Steps;
-        Target::State { length: key.len(), hash: KeyHash::of(key), pause }
+        self.found.sightings.steps +=
+            (key.len() + STEPS_PER_POOL * machine.state.pack.pools()) as Steps;
+        Target::State { key: start..keys.len(), hash: KeyHash::of(key), pause }
     }
 }

@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 
-use super::arena::{Game, GameNode, START};
 use super::mdp::Values;
 use super::reading::{Reading, outcomes};
-use crate::base::fuel::Fuel;
 use crate::machine::Situation;
 use crate::outcome::Prospect;
-use crate::prove::claims::LinearSystem;
+use crate::prove::claims::passes;
 use crate::prove::explore::Exploration;
 use crate::prove::query::{Attempt, require};
 
@@ -24,40 +22,21 @@ pub(in crate::prove) fn prospects(
         |it: Option<(_, RBig)>| it.map(|(_, value)| (value, RBig::ONE)).unwrap_or_default();
     let (values, arrivals): (Vec<_>, Vec<_>) =
         outcomes(exploration, best).into_iter().map(reward).unzip();
-    let passes = passes(&game, fuel)?;
+    let passes = passes(exploration.graph, &Vec::from_iter(exploration.graph.nodes()), fuel)?;
+    // The others stand for a `deduce`.
+    let is_a_state = |&&node: &&usize| node < passes.len();
     let by_row = |rewards: &[RBig]| -> Attempt<Vec<RBig>> {
         let values = Values::of(&game, &game.open_strategy(), rewards, fuel)?;
         let add = |sum, &node: &usize| sum + &passes[node] * values.at(node).unwrap_or(&RBig::ZERO);
-        Ok(game.rows.iter().map(|nodes| nodes.iter().fold(RBig::ZERO, add)).collect())
+        Ok(game
+            .rows
+            .iter()
+            .map(|nodes| nodes.iter().filter(is_a_state).fold(RBig::ZERO, add))
+            .collect())
     };
     let rows = situations.into_iter().zip(by_row(&values)?.into_iter().zip(by_row(&arrivals)?));
     let before_the_best = rows.filter(|(_, (_, uses))| !uses.is_zero());
     Ok(before_the_best
         .map(|(it, (sum, uses))| (it, Prospect { value: sum / &uses, uses }))
         .collect())
-}
-
-/// How often a performance is expected to pass each node.
-fn passes(game: &Game, fuel: &Fuel) -> Attempt<Vec<RBig>> {
-    let ways_on = |node: usize| match &game.nodes[node] {
-        GameNode::Chance(ways) => ways.iter().map(|way| (way.to, way.weight.clone())).collect(),
-        other => Vec::from_iter(other.successors().map(|to| (to, RBig::ONE))),
-    };
-    let mut passes = vec![RBig::ZERO; game.nodes.len()];
-    passes[START] = RBig::ONE;
-    for component in game.components.iter().rev() {
-        let mut system = LinearSystem::of(component.iter().map(|&node| node as u32));
-        for &node in component {
-            system.add_constant(node as u32, passes[node].clone());
-            ways_on(node)
-                .into_iter()
-                .for_each(|(to, it)| system.add_term(to as u32, node as u32, it));
-        }
-        let solved = system.solve(fuel)?;
-        for (&node, own) in &solved {
-            ways_on(node as usize).into_iter().for_each(|(to, chance)| passes[to] += own * chance);
-        }
-        solved.into_iter().for_each(|(node, own)| passes[node as usize] = own);
-    }
-    Ok(passes)
 }

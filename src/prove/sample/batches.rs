@@ -24,9 +24,9 @@ pub(in crate::prove) fn sample(query: Query, samples: u64, seed: u64) -> Attempt
         Totals::of(sampler, BATCH.min(samples - index * BATCH))
     };
     let (mut totals, batches) = (Totals::default(), samples.div_ceil(BATCH));
-    let results = (0..batches)
-        .step_by(BATCHES_AT_ONCE as usize)
-        .flat_map(|first| parallel::map(first..batches.min(first + BATCHES_AT_ONCE), batch));
+    let results = (0..batches).step_by(BATCHES_AT_ONCE as usize).flat_map(|first| {
+        parallel::map((first..batches.min(first + BATCHES_AT_ONCE)).collect(), batch)
+    });
     for later in results {
         totals.absorb(later);
         if totals.failure.is_some() || totals.is_halted {

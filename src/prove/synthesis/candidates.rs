@@ -14,6 +14,7 @@ use crate::compile::Pc;
 use crate::machine::{CaseSplit, Pick, Rule, Wanted};
 use crate::outcome::{Proof, Solution, Verdict};
 use crate::prove::portfolio::Solver;
+use crate::prove::query::Need;
 use crate::prove::query::{Query, Stop};
 use crate::prove::stacks::{StackSearch, assignment, completed};
 
@@ -157,12 +158,13 @@ impl<'f> Candidates<'f> {
         match screen(&mut self.solver, query, least.as_ref(), self.fuel) {
             Screening::Holds(success) => self.keep(candidate, success, whole),
             Screening::Stopped(proof) => self.stopped = Some(*proof),
-            Screening::Splits { split, ceiling } => {
+            Screening::Needs(Need::Place { split, ceiling }) => {
                 candidate.ceiling = ceiling.or(candidate.ceiling);
                 return Some(candidate.with_each_branch(split));
             }
             Screening::Branches(row) => return Some(candidate.with_each_position(row)),
-            Screening::Wants(wanted) => {
+            Screening::Needs(Need::Row) => unreachable!("screening finds the rows of a rule"),
+            Screening::Needs(Need::Find(wanted)) => {
                 self.has_met_a_find = true;
                 self.has_met_a_stack |= matches!(wanted, Wanted::Stack(_));
                 return Some(candidate.with_each_pick(wanted, whole, self.fuel));

@@ -69,7 +69,7 @@ fn explain(exploration: &Exploration, decide: Span) -> Attempt<Option<Proof>> {
         return Ok(None);
     }
     Ok(Some(match reading.why_no_rule(exploration.fuel)? {
-        Some(NoRuleReason::Hopeless(states)) => match failure_within(exploration, states) {
+        Some(NoRuleReason::Hopeless(states)) => match failure_within(exploration, &states) {
             Err(Stop::Exhausted | Stop::GaveUp(_)) => {
                 let label = "whatever is decided, some performance fails or never ends";
                 bare(query, error(decide, label).help(MORE_FREEDOM))

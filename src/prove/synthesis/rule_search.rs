@@ -14,6 +14,7 @@ use crate::outcome::{Proof, Verdict};
 use crate::prove::explore::{Exploration, FAILURE, START, Search, Stepper, Termination, Visits};
 use crate::prove::game::{Reading, Solved, decision_at};
 use crate::prove::portfolio::Solver;
+use crate::prove::query::Need;
 use crate::prove::query::{Attempt, Query, Stop};
 use crate::prove::witness::{performance_with_error, way_there};
 
@@ -54,7 +55,9 @@ fn read(exploration: &Exploration, least: Option<&RBig>) -> Attempt<Proposal> {
     let branches = || first_rows(exploration).into_iter().next().map(Screening::Branches);
     if let Some(wanted) = exploration.wanted {
         // What there is to find may depend on the decisions before it.
-        return Ok(Proposal::Final(branches().unwrap_or(Screening::Wants(wanted.clone()))));
+        return Ok(Proposal::Final(
+            branches().unwrap_or(Screening::Needs(Need::Find(wanted.clone()))),
+        ));
     }
     if exploration.failure.is_some() {
         let screening = meets_a_row_twice(exploration).then(branches).flatten();
@@ -69,7 +72,7 @@ fn read(exploration: &Exploration, least: Option<&RBig>) -> Attempt<Proposal> {
     let solved = solved.or_else(|stop| good_enough(exploration).map(Some).ok_or(stop))?;
     Ok(match (solved, exploration.split.cloned()) {
         (None, _) => Proposal::Final(Screening::BROKEN),
-        (_, Some(split)) => Proposal::Final(Screening::Splits { split, ceiling }),
+        (_, Some(split)) => Proposal::Final(Screening::Needs(Need::Place { split, ceiling })),
         (Some(solved), None) => proposal(solved, exploration),
     })
 }

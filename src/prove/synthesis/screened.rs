@@ -3,9 +3,10 @@
 use dashu_ratio::RBig;
 
 use crate::compile::Pc;
-use crate::machine::{CaseSplit, Rule, Situation, Wanted};
+use crate::machine::{Rule, Situation};
 use crate::outcome::Proof;
 use crate::prove::game::Solved;
+use crate::prove::query::Need;
 
 pub(super) enum Screening {
     Holds(Success),
@@ -14,14 +15,8 @@ pub(super) enum Screening {
         is_error: bool,
         got_to: Pc,
     },
-    /// The plan has no answer for a `find`.
-    Wants(Wanted),
-    /// It depends on a place of a stack that the plan leaves open. No way of settling that gives a
-    /// `best` above the ceiling.
-    Splits {
-        split: CaseSplit,
-        ceiling: Option<RBig>,
-    },
+    /// The plan has no answer for a `find`, or leaves open a place of a stack that matters.
+    Needs(Need),
     /// Each position of this row is to be tried in a candidate of its own.
     Branches(OpenRow),
     /// The search can't go on: it is undecided, or has met an error.

@@ -32,8 +32,8 @@ pub(super) fn screen(
             match (under(&success.rule, solver, query, fuel), next) {
                 (Some(Screening::Holds(_)), _) => Screening::Holds(success),
                 (Some(Screening::Broken { .. }), Some(row)) => Screening::Branches(row),
-                (Some(Screening::Splits { split, .. }), _) => {
-                    Screening::Splits { split, ceiling: success.value }
+                (Some(Screening::Needs(Need::Place { split, .. })), _) => {
+                    Screening::Needs(Need::Place { split, ceiling: success.value })
                 }
                 (other, _) => other.expect("a closed rule misses no row"),
             }
@@ -45,11 +45,8 @@ pub(super) fn screen(
 fn under(rule: &Rule, solver: &mut Solver, query: Query, fuel: &Fuel) -> Option<Screening> {
     let Ruling { proof, failed_at } = match solver.solve(Query { rule, ..query }, fuel) {
         Ok(ruling) => ruling,
-        Err(Need::Find(wanted)) => return Some(Screening::Wants(wanted)),
-        Err(Need::Place { split, ceiling }) => {
-            return Some(Screening::Splits { split, ceiling });
-        }
         Err(Need::Row) => return None,
+        Err(need) => return Some(Screening::Needs(need)),
     };
     let best = query
         .outline

@@ -13,6 +13,7 @@ use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
 use crate::compile::ClaimId;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::machine::Fork;
 use crate::machine::{Answer, Event, Machine, Mode, PickupEnds, Plain, Refinement, State};
 use crate::perform::{Prompt, Random, Spectator};
 use crate::prove::explore::{Exploration, Readings, Stepper, Transition, clues, is_pause};
@@ -128,7 +129,8 @@ fn mix_orders(
         }
         stepper.machine.resume_by_taking(&mut state);
         let option = route.options.get(choices).map_or(0..0, |&option| option..option + 1);
-        stepper.each_way(option, &mut |machine: &Machine, transition: &Transition, event| {
+        let wanted = |fork: Fork| if fork.is_choice() { option } else { 0..u64::MAX };
+        stepper.each_way(wanted, &mut |machine: &Machine, transition: &Transition, event| {
             walk.note(machine, &event, stage, choices + usize::from(transition.is_choice));
         });
     }

@@ -59,7 +59,7 @@ pub(in crate::prove) fn explain(
 pub(in crate::prove) fn failure(exploration: &Exploration) -> Attempt<Refutation> {
     let route = match (exploration.query.goal, exploration.failure) {
         (Goal::Verdict, Some(site)) => return Ok(Refutation::at(exploration.query, site)),
-        (Goal::ShortestFailure, _) => route_to(exploration, &exploration.graph.set_of([FAILURE])),
+        (Goal::ShortestFailure, _) => route_to(exploration, [FAILURE]),
         _ => known_route(exploration, FAILURE),
     };
     failure_along(exploration, &route?)
@@ -87,10 +87,10 @@ fn failure_along(exploration: &Exploration, route: &Route) -> Attempt<Refutation
 }
 
 fn endless(exploration: &Exploration, traps: &Traps) -> Attempt<Proof> {
-    let route = route_to(exploration, &traps.nodes)?;
+    let route = route_to(exploration, traps.nodes())?;
     let node = route.keys.last().and_then(|key| exploration.graph.find(key, KeyHash::of(key)));
     let head = traps.outermost_loop(node.expect("a route ends at its goal"), exploration)?;
-    let route = route_to(exploration, &traps.within(&head, exploration))?;
+    let route = route_to(exploration, traps.within(&head, exploration))?;
     // No performance can show that a loop never ends, so the verdict doesn't wait for one.
     let choices = performance(exploration, &route, &Destination::LastState).map(|it| it.choices);
     let error = endless_loop(&head, exploration.query.script);
@@ -121,14 +121,14 @@ pub(in crate::prove) fn performance_to(
     exploration: &Exploration,
     node: NodeId,
 ) -> Attempt<Performance> {
-    let route = route_to(exploration, &exploration.graph.set_of([node]))?;
+    let route = route_to(exploration, [node])?;
     performance(exploration, &route, &Destination::LastState)
 }
 
 /// A performance that fails, and passes only these states.
 pub(in crate::prove) fn failure_within(
     exploration: &Exploration,
-    states: FixedBitSet,
+    states: &FixedBitSet,
 ) -> Attempt<Performance> {
     let goal = exploration.graph.milestones.get(&Milestone::Failure);
     let route = route_within(exploration, states, *goal.ok_or(Stop::GaveUp("nothing fails"))?)?;
@@ -141,7 +141,7 @@ pub(in crate::prove) fn performance_with_error(exploration: &Exploration) -> Att
 }
 
 fn path_to(exploration: &Exploration, node: NodeId, destination: &Destination) -> Attempt<Path> {
-    path_along(exploration, &route_to(exploration, &exploration.graph.set_of([node]))?, destination)
+    path_along(exploration, &route_to(exploration, [node])?, destination)
 }
 
 fn performance(

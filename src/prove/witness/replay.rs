@@ -81,7 +81,7 @@ fn path_to(act: Query, start: Pc) -> Attempt<Path> {
     search.finish(&Fuel::new(act.budget), |exploration| {
         let ends = exploration.failure.is_none() && exploration.graph.depth(END).is_some();
         require(ends, "an earlier trick goes wrong")?;
-        let route = route_to(exploration, &exploration.graph.set_of([END]))?;
+        let route = route_to(exploration, [END])?;
         path_along(exploration, &route, &Destination::End)
     })
 }

@@ -4,16 +4,16 @@
 //! A depth-first search goes through those lists in order, and only where the graph says that a
 //! goal can still be reached in time.
 
+use std::ops::Range;
+
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::abstraction::Encoder;
 use crate::base::budget::Budget;
 use crate::base::fuel::Steps;
-use crate::machine::{Event, Machine, Mode};
 use crate::prove::explore::{
-    END, Exploration, FAILURE, KeyHash, Milestone, NodeId, Stepper, Transition, is_pause,
+    Exploration, NodeId, Pause, START, Sightings, Successors, Target, Worker,
 };
 use crate::prove::query::{Attempt, Query, Stop};
 
@@ -42,9 +42,8 @@ pub(super) fn earliest_route(
     let open = graph.nodes().filter(|&node| graph.is_open_within(node, length));
     let leading =
         graph.leading_to(near.chain(open), |from, to| graph.depth(from) <= graph.depth(to));
-    match RouteSearch::new(exploration, exploration.query, goals, length, leading, true)
-        .search(bound)
-    {
+    let terms = Terms { goals, length, leading: &leading, ventures: true, bound };
+    match terms.search(exploration, exploration.query, exploration.query.shortening()) {
         Err(Stop::Exhausted) => Ok(None),
         outcome => outcome,
     }
@@ -52,64 +51,71 @@ pub(super) fn earliest_route(
 
 /// The route by which a node was first found. It seldom takes long, so it may overdraw the budget.
 pub(super) fn known_route(exploration: &Exploration, goal: NodeId) -> Attempt<Route> {
-    let (graph, budget) = (exploration.graph, Budget::default());
-    let (goals, length) = (graph.set_of([goal]), graph.depth(goal).unwrap_or(0));
-    let search = RouteSearch::new(
-        exploration,
-        Query { budget: &budget, ..exploration.query },
-        &goals,
-        length,
-        graph.set_of(graph.lineage(goal)),
-        false,
-    );
-    search.search(None)?.ok_or(Stop::Bug("a state is not where the search found it"))
+    let Exploration { graph, query, .. } = *exploration;
+    let (goals, leading) = (&graph.set_of([goal]), &graph.set_of(graph.lineage(goal)));
+    let length = graph.depth(goal).unwrap_or(0);
+    let terms = Terms { goals, length, leading, ventures: false, bound: None };
+    let route = match terms.search(exploration, query, Steps::MAX) {
+        Err(Stop::Exhausted) => terms.search(
+            exploration,
+            Query { budget: &Budget::default(), ..query },
+            query.tuning.overdraft,
+        ),
+        outcome => outcome,
+    };
+    route?.ok_or(Stop::Bug("a state is not where the search found it"))
 }
 
 /// The earliest route to a milestone that passes only these states.
 pub(super) fn route_within(
     exploration: &Exploration,
-    states: FixedBitSet,
+    states: &FixedBitSet,
     goal: NodeId,
 ) -> Attempt<Route> {
-    let goals = exploration.graph.set_of([goal]);
-    let search = RouteSearch::new(exploration, exploration.query, &goals, u32::MAX, states, false);
-    search.search(None)?.ok_or(Stop::GaveUp(NO_ROUTE))
+    let goals = &exploration.graph.set_of([goal]);
+    let terms = Terms { goals, length: u32::MAX, leading: states, ventures: false, bound: None };
+    terms.search(exploration, exploration.query, Steps::MAX)?.ok_or(Stop::GaveUp(NO_ROUTE))
 }
 
-/// The earliest route to a node of the graph if there is time to find it, or else one as short.
-pub(super) fn route_to(exploration: &Exploration, goals: &FixedBitSet) -> Attempt<Route> {
-    let reached = goals
-        .ones()
-        .filter_map(|node| Some((exploration.graph.depth(node as NodeId)?, node as NodeId)));
+/// The earliest route to one of these nodes if there is time to find it, or else one as short.
+pub(super) fn route_to(
+    exploration: &Exploration,
+    goals: impl IntoIterator<Item = NodeId>,
+) -> Attempt<Route> {
+    let (graph, goals) = (exploration.graph, exploration.graph.set_of(goals));
+    let reached =
+        goals.ones().filter_map(|node| Some((graph.depth(node as NodeId)?, node as NodeId)));
     let (length, nearest) = reached.min().ok_or(Stop::GaveUp(NO_ROUTE))?;
-    earliest_route(exploration, goals, length, None)?
+    earliest_route(exploration, &goals, length, None)?
         .map_or_else(|| known_route(exploration, nearest), Ok)
 }
 
-struct RouteSearch<'a> {
-    stepper: Stepper<'a>,
-    tree: RouteTree<'a>,
+/// What route is sought.
+#[derive(Clone, Copy)]
+struct Terms<'a> {
+    goals: &'a FixedBitSet,
+    /// The most choices that it may have.
+    length: u32,
+    /// The nodes that it may pass.
+    leading: &'a FixedBitSet,
+    /// It may also go on into states that the graph has not explored.
+    ventures: bool,
+    /// It must come before these options.
+    bound: Option<&'a [u64]>,
 }
 
-/// The states that the search has met, each with the one that led to it.
-struct RouteTree<'a> {
+struct RouteSearch<'a> {
     exploration: &'a Exploration<'a>,
-    goals: &'a FixedBitSet,
-    length: u32,
-    leading: FixedBitSet,
-    /// Whether to go on into states that the graph has not explored.
-    ventures: bool,
-    encoder: Encoder,
-    /// Each state met, with the number of choices before it, and the index of its parent.
-    met: IndexMap<(u32, Box<[u8]>), Option<usize>, FxBuildHasher>,
-    /// The states whose ways are yet to be tried with the options so far.
-    pending: Vec<usize>,
+    terms: Terms<'a>,
+    worker: Worker<'a>,
+    allowance: Steps,
+    /// Each state met, with the number of choices before it, and the index of its parent. The first
+    /// is the start.
+    met: IndexMap<(u32, Box<[u8]>), usize, FxBuildHasher>,
+    /// The states that the options so far lead to, and whose ways are yet to be tried.
+    pending: Vec<(usize, Pause)>,
     /// The last state before a goal, or the goal itself if it is a state.
-    arrived: Option<Option<usize>>,
-    stop: Option<Stop>,
-    work: Steps,
-    /// The budget that the stepper heeds, which may be other than the check's own.
-    budget: &'a Budget,
+    arrived: Option<usize>,
 }
 
 /// The states that the options so far lead to and that stand at a choice, with how many ways.
@@ -118,162 +124,114 @@ struct ChoicePoint {
     next_option: u64,
 }
 
-impl<'a> RouteSearch<'a> {
-    fn new(
-        exploration: &'a Exploration,
-        query: Query<'a>,
-        goals: &'a FixedBitSet,
-        length: u32,
-        leading: FixedBitSet,
-        ventures: bool,
-    ) -> Self {
-        let tree = RouteTree {
+impl Terms<'_> {
+    fn search(
+        self,
+        exploration: &Exploration,
+        query: Query,
+        allowance: Steps,
+    ) -> Attempt<Option<Route>> {
+        let worker = Worker::new(query, exploration.abstraction);
+        let (met, pending) =
+            (IndexMap::from_iter([((0, Box::default()), 0)]), vec![(0, Pause::Other)]);
+        let mut search = RouteSearch {
             exploration,
-            goals,
-            length,
-            leading,
-            ventures,
-            encoder: Encoder::default(),
-            met: IndexMap::default(),
-            pending: Vec::new(),
+            terms: self,
+            worker,
+            allowance,
+            met,
+            pending,
             arrived: None,
-            stop: None,
-            work: 0,
-            budget: query.budget,
         };
-        Self { stepper: Stepper::new(query, Mode::Lazy), tree }
-    }
-
-    fn search(mut self, bound: Option<&[u64]>) -> Attempt<Option<Route>> {
         let (mut options, mut levels) = (Vec::new(), Vec::<ChoicePoint>::new());
-        self.stepper.begin(&mut |machine: &Machine, _: &Transition, event| {
-            self.tree.note(machine, event, None, 0)
-        });
-        loop {
-            if bound.is_some_and(|bound| *options >= *bound) {
-                return Ok(None);
+        while self.bound.is_none_or(|bound| *options < *bound) {
+            levels
+                .push(ChoicePoint { forks: search.spread(options.len() as u32)?, next_option: 0 });
+            if let Some(last) = search.arrived {
+                return Ok(Some(Route { options, keys: search.keys_up_to(last) }));
             }
-            levels.push(ChoicePoint { forks: self.spread(options.len() as u32)?, next_option: 0 });
-            if let Some(last) = self.tree.arrived {
-                // Giving real cards to a route takes every way of its forks again. If that was
-                // cut short here, it would run far over the budget there.
-                if self.tree.budget.exhausted().is_some() {
-                    return Err(Stop::Exhausted);
-                }
-                return Ok(Some(Route { options, keys: self.tree.keys_up_to(last) }));
-            }
-            while levels
-                .last()
-                .is_some_and(|level| level.forks.iter().all(|&(_, ways)| ways <= level.next_option))
-            {
-                levels.pop();
-            }
+            let is_spent =
+                |it: &mut ChoicePoint| it.forks.iter().all(|&(_, ways)| ways <= it.next_option);
+            while levels.pop_if(is_spent).is_some() {}
             options.truncate(levels.len().saturating_sub(1));
-            let Some(level) = levels.last_mut() else { return Ok(None) };
-            options.push(level.next_option);
-            for &(state, _) in &level.forks {
-                self.take(state, level.next_option..level.next_option + 1, options.len() as u32);
+            let Some(ChoicePoint { forks, next_option }) = levels.last_mut() else { break };
+            options.push(*next_option);
+            for &(state, _) in forks.iter() {
+                search.take(state, *next_option..*next_option + 1, options.len() as u32)?;
             }
-            level.next_option += 1;
+            *next_option += 1;
         }
-    }
-
-    /// Follows every way that is no choice, and gives the choices that this leads to.
-    fn spread(&mut self, choices: u32) -> Attempt<Vec<(usize, u64)>> {
-        let mut forks = Vec::new();
-        while self.tree.arrived.is_none()
-            && self.tree.stop.is_none()
-            && let Some(state) = self.tree.pending.pop()
-        {
-            let earlier = self.tree.pending.len();
-            forks.extend(
-                self.take(state, 0..0, choices)
-                    .filter(|_| choices < self.tree.length)
-                    .map(|ways| (state, ways)),
-            );
-            self.tree.pending[earlier..].reverse();
-        }
-        self.tree.stop.take().map_or(Ok(forks), Err)
-    }
-
-    fn take(&mut self, state: usize, ways: std::ops::Range<u64>, choices: u32) -> Option<u64> {
-        let ((_, key), _) = self.tree.met.get_index(state)?;
-        self.stepper.stand_at(key, self.tree.exploration.abstraction);
-        self.stepper.each_way(ways, &mut |machine: &Machine, _: &Transition, event| {
-            self.tree.note(machine, event, Some(state), choices)
-        })
+        Ok(None)
     }
 }
 
-impl RouteTree<'_> {
-    fn note(&mut self, machine: &Machine, event: Event, from: Option<usize>, choices: u32) {
-        let graph = self.exploration.graph;
-        self.work += 32 + machine.state.references() as Steps;
-        if self.work > self.exploration.query.tuning.overdraft
-            && let Some(reason) = self.exploration.query.budget.exhausted()
-        {
-            self.budget.exhaust(reason);
+impl RouteSearch<'_> {
+    /// Follows every way that is no choice, and gives the choices that this leads to.
+    fn spread(&mut self, choices: u32) -> Attempt<Vec<(usize, u64)>> {
+        let mut forks = Vec::new();
+        while let Some((state, pause)) = self.pending.pop().filter(|_| self.arrived.is_none()) {
+            let earlier = self.pending.len();
+            match pause {
+                Pause::Fork(fork) if fork.is_choice() => forks
+                    .extend((choices < self.terms.length).then_some((state, fork.listed_ways()))),
+                _ => self.take(state, 0..u64::MAX, choices)?,
+            }
+            self.pending[earlier..].reverse();
         }
-        let node = match event {
-            _ if self.arrived.is_some() => return,
-            _ if self.ventures && self.work > self.exploration.query.shortening() => {
-                return self.stop = Some(Stop::Exhausted);
+        Ok(forks)
+    }
+
+    /// Follows some ways of a state, after which so many choices have been made.
+    fn take(&mut self, from: usize, ways: Range<u64>, choices: u32) -> Attempt<()> {
+        let Exploration { graph, abstraction, .. } = *self.exploration;
+        let Terms { goals, length, leading, ventures, .. } = self.terms;
+        let (mut found, (_, key)) = (Successors::default(), &self.met.keys()[from]);
+        self.worker.stepper.machine.fuel().allow(self.allowance);
+        self.worker.follow((START, 0), key, ways, abstraction, &mut found);
+        self.allowance = self.allowance.saturating_sub(found.sightings.steps);
+        let is_goal = |node: Option<NodeId>| node.is_some_and(|it| goals.contains(it as usize));
+        for edge in found.edges {
+            let node = match edge.target {
+                _ if self.arrived.is_some() => break,
+                Target::Terminal(node) => Some(node),
+                Target::Milestone(milestone) => graph.milestones.get(&milestone).copied(),
+                Target::State { key, hash, pause } => {
+                    let node = graph.find(&found.keys[key.clone()], hash);
+                    let ahead = u32::from(pause.fewest_choices());
+                    let is_worth_following = match node {
+                        Some(node) if !(ventures && graph.is_open_within(node, length)) => {
+                            leading.contains(node as usize) && graph.depth(node) == Some(choices)
+                        }
+                        _ => (ventures || ahead > 0) && choices + ahead <= length,
+                    };
+                    if is_goal(node) || is_worth_following {
+                        let entry = self.met.entry((choices, found.keys[key].into()));
+                        let index = entry.index();
+                        entry.or_insert_with(|| {
+                            self.pending.push((index, pause));
+                            from
+                        });
+                        self.arrived = is_goal(node).then_some(index);
+                    }
+                    continue;
+                }
+            };
+            self.arrived = is_goal(node).then_some(from);
+        }
+        match found.sightings {
+            // Giving real cards to the route would take every way of this fork again.
+            Sightings { halted_at: Some(_), .. } => Err(Stop::Exhausted),
+            Sightings { refinements, .. } if self.arrived.is_none() && !refinements.is_empty() => {
+                Err(Stop::Refine(refinements))
             }
-            _ if self.exploration.query.goes_past(&event) => {
-                graph.milestones.get(&Milestone::Failure).copied()
-            }
-            Event::Fault(_) | Event::Refuted => Some(FAILURE),
-            Event::End => Some(END),
-            Event::Reach(claim) => graph.milestones.get(&Milestone::Reach(claim)).copied(),
-            Event::Refine(_) | Event::Exhausted => {
-                return self.stop = Some(Stop::at(event, machine));
-            }
-            _ if is_pause(&event) => {
-                return self.meet(
-                    machine,
-                    matches!(event, Event::Fork(fork) if fork.is_choice()),
-                    from,
-                    choices,
-                );
-            }
-            _ => None,
-        };
-        if node.is_some_and(|node| self.goals.contains(node as usize)) {
-            self.arrived = Some(from);
+            _ => Ok(()),
         }
     }
 
-    fn meet(&mut self, machine: &Machine, is_choice: bool, from: Option<usize>, choices: u32) {
-        let Exploration { graph, query, abstraction, .. } = self.exploration;
-        let mut key = Vec::new();
-        self.encoder.encode(&machine.state, query.program(), abstraction, &mut key);
-        self.work += key.len() as Steps;
-        let node = graph.find(&key, KeyHash::of(&key));
-        let is_goal = node.is_some_and(|node| self.goals.contains(node as usize));
-        let is_worth_following = match node {
-            Some(node) if !(self.ventures && graph.is_open_within(node, self.length)) => {
-                self.leading.contains(node as usize) && graph.depth(node) == Some(choices)
-            }
-            _ => (self.ventures || is_choice) && choices + u32::from(is_choice) <= self.length,
-        };
-        if is_goal || is_worth_following {
-            let entry = self.met.entry((choices, key.into()));
-            let index = entry.index();
-            entry.or_insert_with(|| {
-                self.pending.push(index);
-                from
-            });
-            self.arrived = is_goal.then_some(Some(index));
-        }
-    }
-
-    fn keys_up_to(&self, last: Option<usize>) -> Vec<Box<[u8]>> {
-        let lineage = std::iter::successors(last, |&state| self.met[state]);
-        let mut keys: Vec<_> = lineage
-            .filter_map(|state| self.met.get_index(state))
-            .map(|((_, key), _)| key.clone())
-            .collect();
-        keys.reverse();
-        keys
+    fn keys_up_to(&self, last: usize) -> Vec<Box<[u8]>> {
+        let lineage = std::iter::successors(Some(last), |&state| Some(self.met[state]));
+        let keys =
+            lineage.take_while(|&state| state > 0).map(|state| self.met.keys()[state].1.clone());
+        Vec::from_iter(keys).into_iter().rev().collect()
     }
 }

@@ -46,10 +46,8 @@ enum Count {
 
 impl<'a> DiagramEngine<'a> {
     pub(in crate::prove) fn new(query: Query<'a>) -> Attempt<Self> {
-        let is_countable =
-            |it: &ClaimKind| it.is_of_one_performance() || matches!(it, ClaimKind::Odds { .. });
         require(query.outline.shuffles, "nothing is shuffled")?;
-        require(query.claims_are(is_countable), "it can't judge `deduce` or `reach`")?;
+        require(query.claims_are(ClaimKind::is_countable), "it can't judge `deduce` or `reach`")?;
         require(query.plan.iter().all(Pick::is_complete), "a stack is still open")?;
         Ok(Self { query, unfolding: Unfolding::new(query), unfolding_steps: 0, solving: None })
     }

@@ -1,6 +1,5 @@
-//! What passes between the frontier and its workers: ways to follow, and where they lead.
+//! What a worker hands in: where some ways lead.
 
-use std::mem;
 use std::ops::Range;
 
 use crate::base::fuel::Steps;
@@ -10,71 +9,36 @@ use crate::compile::{ClaimId, Pc};
 use crate::machine::{CaseSplit, Fork, Machine, Probability, Refinement, Reward, Wanted};
 use crate::outcome::Stats;
 
-/// Some ways of one state.
-#[derive(Clone, Debug)]
-pub(super) struct Task {
-    pub(super) node: NodeId,
-    pub(super) depth: u32,
-    pub(super) ways: Range<u64>,
-    /// The fewest choices that its other ways make, if any are left to follow.
-    pub(super) left: Option<u8>,
-}
-
 #[derive(Default)]
-pub(super) struct Batch {
-    /// Each with where its state lies in `keys`.
-    pub(super) tasks: Vec<(Task, Range<usize>)>,
-    pub(super) keys: Vec<u8>,
-    /// About how many the tasks have.
-    pub(super) ways: u64,
-    /// The most that they may take.
-    pub(super) allowance: Steps,
-    /// How many of the tasks have been done. The others go back into the queue.
-    pub(super) done: usize,
-    pub(super) successors: Successors,
-}
-
-impl Batch {
-    pub(super) fn clear(&mut self) {
-        self.tasks.clear();
-        self.keys.clear();
-        (self.ways, self.done) = (0, 0);
-    }
-
-    pub(super) fn push(&mut self, task: Task, key: &[u8]) {
-        self.tasks.push((task, self.keys.len()..self.keys.len() + key.len()));
-        self.keys.extend_from_slice(key);
-    }
-}
-
-/// Where the ways of a batch lead.
-#[derive(Default)]
-pub(super) struct Successors {
-    pub(super) edges: Vec<Edge>,
-    pub(super) keys: Vec<u8>,
-    pub(super) sightings: Sightings,
+pub(in crate::prove) struct Successors {
+    pub(in crate::prove) edges: Vec<Edge>,
+    /// Of the states that the edges lead to.
+    pub(in crate::prove) keys: Vec<u8>,
+    pub(in crate::prove) sightings: Sightings,
 }
 
 /// What a state is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pause {
+pub(in crate::prove) enum Pause {
     Fork(Fork),
     Deduce(ClaimId),
+    /// It stands at the head of a long loop.
+    Head,
     Other,
 }
 
 impl Pause {
-    pub(super) fn fewest_choices(self) -> u8 {
+    pub(in crate::prove) fn fewest_choices(self) -> u8 {
         matches!(self, Self::Fork(fork) if fork.is_choice()).into()
     }
 }
 
-pub(super) enum Target {
+pub(in crate::prove) enum Target {
     Terminal(NodeId),
     Milestone(Milestone),
-    /// Its key is the next so many bytes of the successors' keys.
+    /// With where its key lies among the successors'.
     State {
-        length: usize,
+        key: Range<usize>,
         hash: KeyHash,
         pause: Pause,
     },
@@ -86,10 +50,10 @@ impl Target {
     }
 }
 
-pub(super) struct Edge {
+pub(in crate::prove) struct Edge {
     pub(super) from: NodeId,
     pub(super) depth: u32,
-    pub(super) target: Target,
+    pub(in crate::prove) target: Target,
     pub(super) chance: Option<Probability>,
     /// For each tally of the target.
     pub(super) rewards: Box<[Reward]>,
@@ -111,8 +75,8 @@ impl FailureSite {
 
 /// What has been met, apart from states.
 #[derive(Debug, Default)]
-pub(super) struct Sightings {
-    pub(super) refinements: Vec<(Refinement, Pc)>,
+pub(in crate::prove) struct Sightings {
+    pub(in crate::prove) refinements: Vec<(Refinement, Pc)>,
     pub(super) wanted: Option<Wanted>,
     /// A partial rule has no row for a decision.
     pub(super) misses_a_row: bool,
@@ -121,22 +85,25 @@ pub(super) struct Sightings {
     /// The first failure.
     pub(super) failure: Option<FailureSite>,
     /// Where a performance stood when it was halted.
-    pub(super) halted_at: Option<Vec<Pc>>,
+    pub(in crate::prove) halted_at: Option<Vec<Pc>>,
+    /// See [`Machine::long_runs`].
+    pub(super) long_runs: u64,
     pub(super) stats: Stats,
-    pub(super) steps: Steps,
+    pub(in crate::prove) steps: Steps,
 }
 
 impl Sightings {
     /// Takes over what came after.
-    pub(super) fn absorb(&mut self, later: &mut Self) {
-        self.refinements.append(&mut later.refinements);
-        self.wanted = self.wanted.take().or(later.wanted.take());
-        self.failure = self.failure.take().or(later.failure.take());
-        self.misses_a_row |= mem::take(&mut later.misses_a_row);
-        self.stats += mem::take(&mut later.stats);
-        self.steps += mem::take(&mut later.steps);
-        self.halted_at = self.halted_at.take().or(later.halted_at.take());
-        if let Some((open, split)) = later.split.take() {
+    pub(super) fn absorb(&mut self, later: Self) {
+        self.refinements.extend(later.refinements);
+        self.wanted = self.wanted.take().or(later.wanted);
+        self.failure = self.failure.take().or(later.failure);
+        self.halted_at = self.halted_at.take().or(later.halted_at);
+        self.misses_a_row |= later.misses_a_row;
+        self.long_runs += later.long_runs;
+        self.stats += later.stats;
+        self.steps += later.steps;
+        if let Some((open, split)) = later.split {
             self.suspend(open, split);
         }
     }

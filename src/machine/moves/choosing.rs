@@ -1,39 +1,17 @@
-//! The part of a machine that a move may change, and how a move gets a free choice made.
+//! How a move gets a free choice made.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use fixedbitset::FixedBitSet;
-
-use crate::cards::table::{Obstacle, Packet, Table};
+use crate::cards::table::{Obstacle, Table};
 use crate::compile::Operand;
-use crate::machine::context::Context;
-use crate::machine::evaluate::Evaluator;
 use crate::machine::event::{Progress, done};
 use crate::machine::fault::{Fallible, impossible};
 use crate::machine::fork::{Answer, Fork, Ways};
-use crate::machine::state::State;
+use crate::machine::run::Machine;
 use crate::machine::value::Value;
 use crate::outcome::ChoiceKind;
 
-pub(in crate::machine) struct Mover<'a> {
-    pub(in crate::machine) state: &'a mut State,
-    pub(in crate::machine) context: &'a Context<'a>,
-    pub(in crate::machine) answer: &'a mut Option<Answer>,
-    pub(in crate::machine) visited: &'a mut FixedBitSet,
-    pub(in crate::machine) last_mixed: &'a mut Packet,
-}
-
-impl Mover<'_> {
-    #[inline(always)]
-    pub(super) fn eval(&self) -> Evaluator<'_> {
-        Evaluator { state: self.state, context: self.context }
-    }
-
-    #[inline(always)]
-    pub(super) fn read(&self, operand: Operand) -> &Value {
-        self.eval().read(operand)
-    }
-
+impl Machine<'_> {
     #[inline]
     pub(super) fn on_table<T>(
         &mut self,
@@ -62,11 +40,19 @@ impl Mover<'_> {
     }
 
     #[inline]
-    pub(crate) fn one_of(&mut self, kind: ChoiceKind, ways: usize) -> ControlFlow<Fork, usize> {
+    pub(in crate::machine) fn one_of(
+        &mut self,
+        kind: ChoiceKind,
+        ways: usize,
+    ) -> ControlFlow<Fork, usize> {
         self.way(kind, Ways::Even(ways as u64)).map_continue(|way| way as usize)
     }
 
-    pub(crate) fn choose(&mut self, kind: ChoiceKind, list: Operand) -> Progress<Value> {
+    pub(in crate::machine) fn choose(
+        &mut self,
+        kind: ChoiceKind,
+        list: Operand,
+    ) -> Progress<Value> {
         let ways = self.eval().items(self.read(list))?.len();
         if ways == 0 {
             return Err(impossible(
@@ -80,19 +66,5 @@ impl Mover<'_> {
             _ => self.one_of(kind, ways),
         });
         done(self.eval().items(self.read(list))?.get(way))
-    }
-
-    /// Forces those of the live variables that hold lazy values and are `wanted`.
-    pub(crate) fn force_variables(
-        &mut self,
-        wanted: impl Fn(Evaluator, &Value) -> bool,
-    ) -> Progress<()> {
-        for index in self.state.lazy_registers(self.context.program) {
-            let (eval, value) = (self.eval(), &self.state.registers[index]);
-            if wanted(eval, value) {
-                self.state.registers[index] = ask!(eval.forced_deeply(value)?);
-            }
-        }
-        done(())
     }
 }

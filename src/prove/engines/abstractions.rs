@@ -1,14 +1,20 @@
-//! Over-approximation: a search that allows all real performances and some impossible ones.
+//! The engines that are the one search under another abstraction. Each leaves failures to `exact`.
 //!
-//! If none of them fails, the routine is proved. A failure may be an impossible one and means
-//! nothing, and neither do odds, cribs or witnesses. There are two such engines, which are the one
-//! search with different abstractions.
+//! Two of them over-approximate: they allow all real performances and some impossible ones. If none
+//! of those fails, the routine is proved, but odds, cribs and witnesses mean nothing.
 //!
 //! `any-order` keeps some cards as a bag, and reads that in every order. The bag may be the cards
 //! that a loop has looked at, which suits routines that sort cards out. Or it is one that a loop's
 //! rounds preserve, as `invariants` guesses.
 //!
 //! `lazy-sizes` lets a heap be counted by the value of an unseen card, without asking for it.
+//!
+//! `tallies` is for loops that end by luck. It is exact, but a path through its graph doesn't say
+//! how large a tally was.
+
+use crate::prove::claims::{Assessment, Violation};
+use crate::prove::witness::explain;
+use itertools::Itertools;
 
 use super::engine::{Engine, Findings, Step, Turn};
 use super::invariants::invariants;
@@ -16,7 +22,7 @@ use super::permutations::{Sides, Survey};
 use crate::abstraction::{Abstraction, Bagging, call_stack_in};
 use crate::base::tuning::Mechanisms;
 use crate::compile::{ClaimKind, Instruction, Operand, Pc};
-use crate::machine::Refinement;
+use crate::machine::{Counter, Refinement};
 use crate::outcome::{Proof, Stats, Verdict};
 use crate::prove::explore::{Exploration, Search, Termination};
 use crate::prove::query::{Attempt, Goal, Query, Stop, require};
@@ -25,7 +31,7 @@ use crate::prove::query::{Attempt, Goal, Query, Stop, require};
 const APPROXIMATIONS: Mechanisms =
     Mechanisms::PASSED_CARDS.union(Mechanisms::LOOP_INVARIANTS).union(Mechanisms::LAZY_SIZES);
 
-pub(super) struct OverApproximation<'a> {
+pub(super) struct AbstractSearch<'a> {
     query: Query<'a>,
     /// Of the loops, for their invariants, before any search.
     survey: Option<Survey<'a>>,
@@ -36,7 +42,7 @@ pub(super) struct OverApproximation<'a> {
     earlier: Stats,
 }
 
-pub(super) fn any_order(query: Query) -> Attempt<OverApproximation> {
+pub(super) fn any_order(query: Query) -> Attempt<AbstractSearch> {
     let Query { outline, tuning, .. } = query;
     let program = query.program();
     let is_in_a_loop = |pc| program.loops_around(pc).next().is_some();
@@ -44,7 +50,7 @@ pub(super) fn any_order(query: Query) -> Attempt<OverApproximation> {
     require(all.clone().any(is_in_a_loop), "there is no loop")?;
     let may_recur = |pc: Pc| is_in_a_loop(pc) || program.site(pc).routine != query.entry.0;
     let stirs = all.any(|pc| program.instruction(pc).is_choice() && may_recur(pc));
-    let mut engine = OverApproximation::new(query, Mechanisms::ANY_ORDER)?;
+    let mut engine = AbstractSearch::new(approximate(query, Mechanisms::ANY_ORDER)?, Vec::new());
     if outline.mixes && tuning.allows(Mechanisms::PASSED_CARDS) {
         engine.add_bags(Bagging { passed_cards: true, invariants: Vec::new() });
     }
@@ -54,7 +60,7 @@ pub(super) fn any_order(query: Query) -> Attempt<OverApproximation> {
     Ok(engine)
 }
 
-pub(super) fn lazy_sizes(query: Query) -> Attempt<OverApproximation> {
+pub(super) fn lazy_sizes(query: Query) -> Attempt<AbstractSearch> {
     let varies = |it: &Instruction| match it {
         Instruction::Move(it) => matches!(it.transfer(), Some((Operand::Register(_), ..))),
         _ => false,
@@ -64,24 +70,42 @@ pub(super) fn lazy_sizes(query: Query) -> Attempt<OverApproximation> {
     // The first two count slots, but a stretch is one slot for many draws. Joints have no bounds.
     let unsuited = Mechanisms::FIRST_TWINS | Mechanisms::PICKUP_BAGS | Mechanisms::JOINT_TABLES;
     let query = Query { reductions: query.reductions - unsuited, ..query };
-    let mut engine = OverApproximation::new(query, Mechanisms::LAZY_SIZES)?;
-    engine.untried.push(Abstraction::initial(query.tuning, &[Refinement::EveryPile]));
-    Ok(engine)
+    let abstraction = Abstraction::initial(query.tuning, &[Refinement::EveryPile]);
+    Ok(AbstractSearch::new(approximate(query, Mechanisms::LAZY_SIZES)?, vec![abstraction]))
 }
 
-impl<'a> OverApproximation<'a> {
-    fn new(query: Query<'a>, own: Mechanisms) -> Attempt<Self> {
-        require(query.claims_are(ClaimKind::is_of_one_performance), "it can judge only `assert`")?;
-        // Bags and stretches are made for passes that look at one card after another.
-        let reductions = (query.reductions | own) - Mechanisms::SELECTIONS;
-        let query = Query { goal: Goal::Verdict, reductions, ..query };
-        Ok(Self {
-            query,
-            survey: None,
-            untried: Vec::new(),
-            search: None,
-            earlier: Stats::default(),
-        })
+pub(super) fn tallies(query: Query) -> Attempt<AbstractSearch> {
+    let Query { outline, tuning, reductions, .. } = query;
+    require(
+        query.claims_are(ClaimKind::is_countable),
+        "it can judge only `assert`, `odds` and `average`",
+    )?;
+    let registers = outline.instructions.iter().filter_map(|&(pc, _)| query.program().tally_at(pc));
+    let mut abstraction = Abstraction::initial(tuning, &[]);
+    abstraction.counters =
+        registers.unique().map(|register| Counter { register, cap: 0, modulus: 1 }).collect();
+    require(!abstraction.counters.is_empty(), "no open-ended loop keeps a tally")?;
+    Ok(AbstractSearch::new(
+        Query { reductions: reductions - Mechanisms::LOOP_MERGING, ..query },
+        vec![abstraction],
+    ))
+}
+
+/// The query of an over-approximation, with that engine's own switch.
+fn approximate(query: Query, own: Mechanisms) -> Attempt<Query> {
+    require(query.claims_are(ClaimKind::is_of_one_performance), "it can judge only `assert`")?;
+    // Bags and stretches are made for passes that look at one card after another.
+    let reductions = (query.reductions | own) - Mechanisms::SELECTIONS;
+    Ok(Query { goal: Goal::Verdict, reductions, ..query })
+}
+
+fn is_approximate(query: Query) -> bool {
+    query.reductions.intersects(Mechanisms::ANY_ORDER | Mechanisms::LAZY_SIZES)
+}
+
+impl<'a> AbstractSearch<'a> {
+    fn new(query: Query<'a>, untried: Vec<Abstraction>) -> Self {
+        Self { query, survey: None, untried, search: None, earlier: Stats::default() }
     }
 
     fn add_bags(&mut self, bagging: Bagging) {
@@ -89,7 +113,7 @@ impl<'a> OverApproximation<'a> {
     }
 }
 
-impl Engine for OverApproximation<'_> {
+impl Engine for AbstractSearch<'_> {
     fn advance(&mut self, turn: Turn) -> Attempt<Step> {
         if let Some(survey) = &mut self.survey {
             if !survey.advance(turn)? {
@@ -111,12 +135,12 @@ impl Engine for OverApproximation<'_> {
                 none.insert(Search::new(self.query, next))
             }
         };
-        match search.advance(turn.until, turn.fuel, findings) {
+        match search.advance(turn.until, turn.fuel, conclude) {
             Err(Stop::GaveUp(_)) if !self.untried.is_empty() => {
                 (self.earlier, self.search) = (self.stats(), None);
                 Ok(Step::Pending)
             }
-            found => Ok(found?.map_or(Step::Pending, Step::Decided)),
+            found => Ok(found?.unwrap_or(Step::Pending)),
         }
     }
 
@@ -125,16 +149,21 @@ impl Engine for OverApproximation<'_> {
     }
 
     fn is_promising(&self) -> bool {
-        self.search.as_ref().is_none_or(|it| it.stats().reductions.intersects(APPROXIMATIONS))
+        let search = self.search.as_ref().filter(|_| is_approximate(self.query));
+        search.is_none_or(|it| it.stats().reductions.intersects(APPROXIMATIONS))
     }
 }
 
-fn findings(exploration: &Exploration) -> Attempt<Box<Findings>> {
+fn conclude(exploration: &Exploration) -> Attempt<Step> {
     let Exploration { query, graph, termination, wanted, split, .. } = *exploration;
     require(exploration.failure.is_none(), "a performance fails, which may be an impossible one")?;
     require(wanted.is_none() && split.is_none(), "a `find` is still open")?;
     if termination != Termination::Complete {
         return Err(Stop::Exhausted);
+    } else if !is_approximate(query) {
+        let assessment = Assessment::of(exploration)?;
+        require(!matches!(assessment.violation, Some(Violation::Endless(_))), "a loop never ends")?;
+        return Ok(Step::decided(explain(exploration, assessment)?, exploration.visits.clone()));
     }
     // A way out of a `while` might need an order that the cards don't have. And an instruction that
     // needs several reveals may find the first forgotten again before the second, and so never be
@@ -149,5 +178,7 @@ fn findings(exploration: &Exploration) -> Attempt<Box<Findings>> {
     require(!graph.has_a_cycle(&others), "a loop might never end")?;
     let claims = query.claims().map(|claim| query.verdict_on(claim, Verdict::Proved)).collect();
     let proof = Proof { claims, ..Proof::new(Verdict::Proved) };
-    Ok(Findings { proof, visits: exploration.visits.clone(), is_approximate: true }.into())
+    Ok(Step::Decided(
+        Findings { proof, visits: exploration.visits.clone(), is_approximate: true }.into(),
+    ))
 }
