@@ -38,6 +38,13 @@ fn the_steps_start_with_the_set_up_and_hold_the_patter() {
 }
 
 #[test]
+fn the_notes_name_the_set_up_once() {
+    let page = page("run", "secretly cut 3\nspectator cut 5\n", 0);
+    assert_eq!(page.matches(">Set-up<").count(), 1);
+    assert_eq!(texts(&page, "<span class=\"number\">"), ["Start", "1", "2"]);
+}
+
+#[test]
 fn the_page_refers_to_nothing_outside_itself() {
     let page = page("run", "faro out", 0);
     assert!(
