@@ -2,6 +2,8 @@
 //! resolved and compiled, and then its constants are worked out.
 
 #[cfg(feature = "cli")]
+mod answered;
+#[cfg(feature = "cli")]
 mod batches;
 #[cfg(feature = "cli")]
 mod entry;
@@ -15,6 +17,8 @@ mod prelude;
 mod tests;
 mod units;
 
+#[cfg(feature = "cli")]
+pub(crate) use answered::load_asking_from;
 #[cfg(feature = "cli")]
 pub(crate) use batches::Batches;
 #[cfg(feature = "cli")]

@@ -115,6 +115,13 @@ impl Repl<'_> {
         self.in_environment(disk, |it| script::load(source, it.settings, it.files, it.budget))
     }
 
+    /// The same for the routine with a new entry, less the questions that have no bearing on it.
+    pub(super) fn script_to_ask(&self, next: &Draft) -> Result<Script, Rejected> {
+        let start = if next.has_sought() { 0 } else { self.timeline.now().transcript.bytes };
+        let source = next.transcript.with("");
+        self.in_environment(&Disk::default(), |it| script::load_asking_from(start, source, it))
+    }
+
     fn in_environment<T>(&self, files: &Disk, work: impl FnOnce(Environment) -> T) -> T {
         host::supervise(Allowance::RUN, None, |budget| {
             work(Environment { settings: self.settings, files, budget })

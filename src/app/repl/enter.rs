@@ -83,7 +83,7 @@ impl Repl<'_> {
         if !reopens_the_search && !self.has_new_question(script) {
             return Ok(());
         }
-        let script = &self.saved_script(next, &Disk::default()).map_err(|it| self.reject(it))?;
+        let script = &self.script_to_ask(next).map_err(|it| self.reject(it))?;
         let mut proof = prove(script, next);
         proof
             .diagnostics

@@ -328,3 +328,26 @@ fn help_on_a_word_lists_what_has_to_do_with_it() {
         assert!(output.status == 0 && output.stdout.contains(found), "{output:?}");
     }
 }
+
+#[test]
+fn a_question_is_answered_without_the_earlier_ones() {
+    let earlier = "deck 4\nfor m in 1..2 { riffle; odds value(deck[1]) > 0 for each m is 1 }
+        reach value(deck[1]) == 2\ndeduce value(deck[1]) from deck\n";
+    let output = piped(&format!("{earlier}say \"= new\"\naverage value(deck[1])\n"));
+    let (_, new) = output.stdout.split_once("= new").unwrap();
+    assert!(new.contains("average") && !new.contains("claim") && !new.contains("goal"), "{new}");
+    let output = piped(&format!("{earlier}say \"= new\"\n:check\n"));
+    let (_, all) = output.stdout.split_once("= new").unwrap();
+    assert!(all.contains("as claimed") && all.contains("goal"), "{all}");
+}
+
+#[test]
+fn a_question_keeps_the_earlier_ones_that_bear_on_it() {
+    let deduced = "spectator secretly choose n in 1..3\nask twice = 2 * n\ndeduce n from twice
+        cut n\nodds deck[1] == 2H is 1/3\n";
+    let sought = "find k in 1..4\nchoose n in 1..4\nodds n <= k is 3/4\naverage k is 3\n";
+    for entries in [deduced, sought] {
+        let output = piped(entries);
+        assert_eq!(output.status, 0, "{output:?}");
+    }
+}
