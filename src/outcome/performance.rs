@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::{RuleTable, Solution, Staging, Verdict};
 use crate::cards::{Actor, PileView, TableView};
 use crate::diagnostic::{Diagnostic, Span};
@@ -128,8 +130,9 @@ pub(crate) struct Step {
     pub(crate) deals: bool,
     /// A sleight that seems to deal a card, which then lies for all to see.
     pub(crate) is_a_false_deal: bool,
-    /// The table afterwards.
-    pub(crate) table: TableView,
+    /// The table afterwards, and the indexes of the piles there that the step changed.
+    pub(crate) table: Arc<TableView>,
+    pub(crate) changed: Vec<usize>,
     /// Whether this step laid a new deck, so that its cards are not those of the step before.
     pub(crate) new_deck: bool,
     /// The loops that it lies in, the outermost first.

@@ -15,7 +15,7 @@ pub(super) const MOST_MARKED: usize = 8;
 pub(super) struct Appearance {
     /// Whether a face-down card keeps its face, for someone who may peek.
     keeps_faces: bool,
-    real: TableView,
+    real: Arc<TableView>,
     /// By each card's `home`. They are counted from 1.
     aliases: FxHashMap<usize, usize>,
     last_alias: usize,

@@ -20,6 +20,7 @@ mod rehearsal;
 mod replay;
 mod scripted;
 mod sights;
+mod snapshots;
 mod spectator;
 mod speech;
 mod steps;

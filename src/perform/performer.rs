@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::decision::decided;
+use super::snapshots::Snapshots;
 use super::speech::{spoken, spoken_text};
 use super::steps::Draft;
 use super::{Audience, LoopWatch, Prompt, Spectator, endless_loop, evidence, replay, sights};
@@ -41,6 +42,7 @@ struct Progress {
     pending: Option<(Fork, Choice)>,
     /// The step of the library move that is under way.
     library_move: Option<Draft>,
+    snapshots: Snapshots,
     /// What the audience is to be told of the next secret step.
     cover: Option<String>,
     /// The latest string to be put together, and how it is said.
@@ -253,7 +255,8 @@ impl<'a> Performer<'a> {
     }
 
     fn tell(&mut self, draft: Draft, audience: &mut dyn Audience) {
-        for step in draft.finish(self.progress.cover.take(), &self.machine, audience.viewer()) {
+        let Progress { cover, snapshots, .. } = &mut self.progress;
+        for step in draft.finish(cover.take(), &self.machine, snapshots, audience.viewer()) {
             if !audience.wants_steps() || self.budget.exhausted().is_some() {
                 break;
             }
@@ -308,7 +311,8 @@ impl<'a> Performer<'a> {
         match &mut self.progress.library_move {
             Some(draft) => draft.add(seen),
             None if audience.wants_steps() => {
-                self.tell(Draft::of_sight(seen, &self.machine, audience.viewer()), audience)
+                let (table, _) = self.progress.snapshots.take(self.machine.table(), &self.machine);
+                self.tell(Draft::of_sight(seen, &table, audience.viewer()), audience)
             }
             None => seen.sight.in_public(seen.span).into_iter().for_each(|it| audience.notice(it)),
         }

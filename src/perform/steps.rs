@@ -2,6 +2,8 @@
 
 use super::narration::{Narrator, Voice};
 use super::sights::{self, Seen};
+use super::snapshots::Snapshots;
+use crate::cards::TableView;
 use crate::cards::table::Table;
 use crate::compile::{Cards, Instruction, Move, Operand};
 use crate::diagnostic::Role;
@@ -92,10 +94,9 @@ impl Draft {
         Some(Self { step, depth: machine.state.call_stack().count(), stacking })
     }
 
-    pub(super) fn of_sight(seen: Seen, machine: &Machine, viewer: Viewer) -> Self {
-        let table = machine.view();
+    pub(super) fn of_sight(seen: Seen, table: &TableView, viewer: Viewer) -> Self {
         let [words, public_words] =
-            [None, Some(viewer)].map(|it| sights::in_words(&seen, &table, it));
+            [None, Some(viewer)].map(|it| sights::in_words(&seen, table, it));
         let Seen { span, actor, sight, .. } = seen;
         let sight = Some(sight.into());
         let step = Step { span, actor, sight, words, public_words, ..Step::default() };
@@ -122,23 +123,31 @@ impl Draft {
         self,
         cover: Option<String>,
         machine: &'a Machine,
+        snapshots: &'a mut Snapshots,
         viewer: Viewer,
     ) -> impl Iterator<Item = Step> + 'a {
         let Self { mut step, stacking, .. } = self;
         step.rounds = machine.rounds();
-        let (mut table, moves) = stacking.unwrap_or_default();
-        let (outline, mut cover) = (step.clone(), cover.filter(|_| step.actor.is_secret));
-        let stacking = moves.into_iter().map(move |(upper, lower)| {
-            table.stack(upper, lower);
-            let [words, public_words] = [None, Some(viewer)].map(|viewer| {
-                let voice = Voice { actor: outline.actor, viewer };
-                voice.sentence(&format!("move{} pile {upper} onto pile {lower}", voice.ending()))
-            });
-            let table = machine.view_of(&table);
-            Step { public_words, words, table, ..outline.clone() }
-        });
-        let last = std::iter::once_with(move || Step { table: machine.view(), ..step });
-        stacking.chain(last).map(move |step| Step { cover: cover.take(), ..step })
+        if step.new_deck {
+            *snapshots = Snapshots::default();
+        }
+        let (mut stacked, moves) = stacking.unwrap_or_default();
+        let mut cover = cover.filter(|_| step.actor.is_secret);
+        let stages = moves.into_iter().map(Some).chain([None]);
+        stages.map(move |stage| {
+            let mut step = Step { cover: cover.take(), ..step.clone() };
+            if let Some((upper, lower)) = stage {
+                stacked.stack(upper, lower);
+                [step.words, step.public_words] = [None, Some(viewer)].map(|viewer| {
+                    let voice = Voice { actor: step.actor, viewer };
+                    let ending = voice.ending();
+                    voice.sentence(&format!("move{ending} pile {upper} onto pile {lower}"))
+                });
+            }
+            let table = if stage.is_some() { &stacked } else { machine.table() };
+            (step.table, step.changed) = snapshots.take(table, machine);
+            step
+        })
     }
 }
 

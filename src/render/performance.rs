@@ -1,12 +1,13 @@
 //! The output of one performance, as text.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::choices::{choices, chooser, grounds, in_words};
 use super::findings::solution;
 use super::{Ink, Style, draw_pile, draw_table, one_line, printable};
 use crate::base::wording::listed;
-use crate::cards::order;
+use crate::cards::{PileView, TableView, order};
 use crate::diagnostic::{Sources, Span};
 use crate::outcome::{Decided, Happening, Performance, Shown, Step, Verdict};
 
@@ -56,8 +57,29 @@ fn step(step: &Step, sources: &Sources, marked: &[usize], style: Style) -> Strin
     let told = told.map(|it| style.hang("  ", &style.paint(Ink::Faint, it))).unwrap_or_default();
     let seen = step.sight.iter().flat_map(|sight| &sight.cards.cards).map(|card| card.home);
     let marked = marked.iter().copied().chain(seen).collect_vec();
-    let table = textwrap::indent(&draw_table(&step.table, &marked, style.narrowed(2)), "  ");
+    let table = textwrap::indent(&table_after(step, &marked, style.narrowed(2)), "  ");
     format!("{}{told}{table}\n", style.hang(&style.paint(Ink::Accent, "» "), &title))
+}
+
+/// Of a large table, only the piles that have changed or that hold a marked card.
+fn table_after(Step { table, changed, .. }: &Step, marked: &[usize], style: Style) -> String {
+    /// In cards or in piles. Two packs are drawn whole.
+    const LARGE: usize = 110;
+    let (piles, size) = (&table.piles, |pile: &PileView| pile.cards.len());
+    if piles.len() <= LARGE && piles.iter().map(size).sum::<usize>() <= LARGE {
+        return draw_table(table, marked, style);
+    }
+    let homes: FxHashSet<_> = marked.iter().collect();
+    let is_marked = |pile: &PileView| pile.cards.iter().any(|card| homes.contains(&card.home));
+    let holders = (!marked.is_empty()).then(|| piles.iter().positions(is_marked));
+    let drawn = holders.into_iter().flatten().merge(changed.iter().copied()).dedup().collect_vec();
+    let part = TableView { piles: drawn.iter().map(|&at| piles[at].clone()).collect() };
+    let is_left_out = |at| size(&piles[at]) > 0 && drawn.binary_search(&at).is_err();
+    let rest = (0..piles.len()).any(is_left_out).then(|| {
+        let which = if drawn.is_empty() { "The cards" } else { "The other piles" };
+        style.hang("", &style.paint(Ink::Faint, format_args!("{which} lie as before.")))
+    });
+    draw_table(&part, marked, style) + &rest.unwrap_or_default()
 }
 
 /// What is left to say when a performance is over: what `find` stood for, the way to a failure, the

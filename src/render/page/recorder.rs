@@ -21,7 +21,7 @@ const DEEPEST_LOOP: usize = 6;
 pub(crate) struct Recorder {
     steps: Folding,
     /// The table as it lies, which deck is on it, and the loops that are under way.
-    table: TableView,
+    table: Arc<TableView>,
     picture: Arc<Picture>,
     deck: u64,
     rounds: Vec<Round>,
@@ -201,7 +201,7 @@ impl Cutoff {
         self.passed |= choices > self.choices;
         match happening {
             Happening::Step(step) => {
-                self.there = self.table.as_ref().is_none_or(|table| *table == step.table)
+                self.there = self.table.as_ref().is_none_or(|table| *table == *step.table)
             }
             Happening::Reached(span) => {
                 self.passed |= *span == self.claim && choices == self.choices && self.there

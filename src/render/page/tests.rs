@@ -35,7 +35,7 @@ fn step(table: &TableView, rounds: &[u64]) -> Happening {
     Happening::Step(Step {
         words: "Cut".into(),
         public_words: "Cut".into(),
-        table: table.clone(),
+        table: table.clone().into(),
         rounds,
         ..Step::default()
     })

@@ -206,7 +206,7 @@ impl Eyes<'_> {
                 self.learn(&visible.collect::<String>());
             }
         }
-        self.table = step.table;
+        self.table = TableView::clone(&step.table);
     }
 }
 

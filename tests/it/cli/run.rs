@@ -33,6 +33,16 @@ fn a_trace_tells_each_step() {
 }
 
 #[test]
+fn a_trace_of_a_large_table_draws_what_each_step_changed() {
+    let script = "deck 1000; deal 500 piles; reverse pile[250]; take 1 from pile[7] to hand
+        note seen = pile[300][2]; cut pile[9] at 0; put hand under pile[8]; deck 200; deck [2, 1]";
+    let output = patter(&["-e", script, "--trace"]).stdout;
+    let steps: Vec<_> = output.split_inclusive("\n\n").collect();
+    assert!(steps[1].contains("500 piles (1,000") && !steps[1].contains("as before"), "{output}");
+    assert_snapshot!([&steps[2..7], &steps[8..]].concat().concat());
+}
+
+#[test]
 fn a_random_run_prints_a_seed_that_repeats_it() {
     let first = patter(&["-e", "shuffle"]);
     let seed = first.stderr.split(['`', ' ']).find(|word| word.parse::<u64>().is_ok()).unwrap();
