@@ -30,7 +30,12 @@ pub(super) enum Variable {
     /// A list of cards whose numbers follow one another, as those of a pass through the pack do.
     Cards {
         first: usize,
-        count: usize,
+        size: usize,
+        is_a_walk: bool,
+    },
+    /// Any other list that has been built. Its entries come next.
+    List {
+        size: usize,
         is_a_walk: bool,
     },
     Other(Value),

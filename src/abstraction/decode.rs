@@ -85,20 +85,22 @@ struct Decoding<'a> {
 }
 
 impl Decoding<'_> {
-    #[inline]
     fn value(&mut self) -> Value {
-        match self.input.take() {
-            Variable::Cards { first, count, is_a_walk } => {
-                let cards = List::bounded((first..first + count).map(CardId::new).map(Value::Card));
-                if is_a_walk { Value::Walk(cards, 0) } else { Value::List(cards) }
+        let (list, is_a_walk) = match self.input.take() {
+            Variable::Cards { first, size, is_a_walk } => {
+                (List::bounded((first..first + size).map(CardId::new).map(Value::Card)), is_a_walk)
+            }
+            Variable::List { size, is_a_walk } => {
+                (List::bounded((0..size).map(|_| self.value())), is_a_walk)
             }
             Variable::Other(Value::Tally(tally)) => {
                 let reward = Reward { source: Some(self.tallies), scale: 1, offset: 0 };
                 self.tallies += 1;
-                Value::Tally(Tally { reward, ..*tally }.into())
+                return Value::Tally(Tally { reward, ..*tally }.into());
             }
-            Variable::Other(value) => value,
-        }
+            Variable::Other(value) => return value,
+        };
+        if is_a_walk { Value::Walk(list, 0) } else { Value::List(list) }
     }
 
     fn lazy_sizes(&mut self, &Header { stretches, facts, .. }: &Header) {

@@ -4,7 +4,6 @@
 //! and then the pools that any of those draw from. Cards and pools are numbered as they are met.
 
 use std::cell::RefCell;
-use std::iter::{RepeatN, repeat_n};
 use std::mem;
 use std::sync::Arc;
 
@@ -17,7 +16,7 @@ use crate::base::tuning::Mechanisms;
 use crate::base::varint::Writer;
 use crate::cards::table::{CardId, Pile, Side, Slot, Table};
 use crate::compile::{Pc, Program};
-use crate::machine::{State, Value};
+use crate::machine::{List, State, Value};
 use crate::symbolic::{Knowledge, Loss, Member, Pack};
 
 /// Buffers that serve state after state.
@@ -131,53 +130,60 @@ impl Encoding<'_> {
     /// Numbers the cards of a value, and keeps it until all the held cards are known.
     #[inline]
     fn note(&mut self, value: &Value) {
-        let (pack, first, mut has_a_hidden_side) = (self.pack, self.scratch.held.len(), false);
-        let (entries, taken) = match *value {
-            Value::List(ref list) if list.is_built() => (list.underlying(0), None),
-            Value::Walk(ref list, taken) if list.is_built() => {
-                (list.underlying(taken as usize), Some(taken))
+        match *value {
+            Value::List(ref list) if list.holds_cards() && list.is_built() => {
+                self.note_list(list, None)
             }
-            _ => (&[][..], None),
-        };
+            Value::Walk(ref list, taken) if list.is_built() => self.note_list(list, Some(taken)),
+            // Only what is left of a walk matters.
+            Value::Walk(ref list, taken) if let Some(rest) = list.range_from(taken as usize) => {
+                self.scratch.variables.push((Variable::Other(Value::Walk(rest, 0)), false))
+            }
+            _ if value.holds_cards() => self.note_renamed(value, None),
+            _ => self.scratch.variables.push((Variable::Other(value.copied()), false)),
+        }
+    }
+
+    /// Of a [row](List::is_a_row), each entry that the script seems to have gone past gets a
+    /// forgotten card, so that a question about it asks for a refinement.
+    fn note_list(&mut self, list: &List, taken: Option<u32>) {
+        let (pack, entries) = (self.pack, list.underlying(taken.unwrap_or(0) as usize));
+        let (first, size, is_a_walk) = (self.scratch.held.len(), entries.len(), taken.is_some());
         let is_next = |(entry, number): (&Value, usize)| {
             entry.card().is_some_and(|card| self.number(pack.resolve(card)) == number)
         };
-        if !entries.is_empty() && entries.iter().zip(first..).all(is_next) {
-            let cards = Variable::Cards { first, count: entries.len(), is_a_walk: taken.is_some() };
-            return self.scratch.variables.push((cards, false));
+        if size > 0 && entries.iter().zip(first..).all(is_next) {
+            return self
+                .scratch
+                .variables
+                .push((Variable::Cards { first, size, is_a_walk }, false));
         }
-        let mut value = if let Value::Walk(list, taken) = value {
-            list.walk_from(*taken)
-        } else {
-            value.copied()
-        };
-        if value.holds_cards() {
-            let mut passed = self.passed_entries(&value);
-            value = value.renamed(&mut |slot| {
-                let slot = pack.follow(slot);
-                has_a_hidden_side |= slot.side().is_hidden();
-                let number = match passed.next() {
-                    Some(loss) if !slot.side().is_hidden() => self.hold(Knowledge::Forgotten(loss)),
-                    _ => self.number(slot.card()),
-                };
-                Slot::new(CardId::new(number), slot.side())
-            });
+        self.scratch.variables.push((Variable::List { size, is_a_walk }, false));
+        let mut passed = 0;
+        if !is_a_walk
+            && list.is_a_row(pack.laid)
+            && let Some((pile, staying)) = self.projection.looks_back(KEY_OF_ROWS)
+        {
+            let cards = entries.iter().filter_map(Value::term).map(|it| pack.knowledge(it.card()));
+            passed = leading_known(cards, !pack.riffles.is_empty()).saturating_sub(staying);
+            let loss = Loss { pile, at: self.outermost };
+            entries[..passed].iter().for_each(|entry| self.note_renamed(entry, Some(loss)));
         }
-        self.scratch.variables.push((Variable::Other(value), has_a_hidden_side));
+        entries[passed..].iter().for_each(|entry| self.note(entry));
     }
 
-    /// Of a [row](crate::machine::List::is_a_row), the entries that the script seems to have gone
-    /// past. Each gets a forgotten card, so a question about it asks for a refinement.
-    fn passed_entries(&self, value: &Value) -> RepeatN<Loss> {
-        let (pack, (pile, staying)) =
-            (self.pack, self.projection.looks_back(KEY_OF_ROWS).unwrap_or((0, usize::MAX)));
-        let row = match value {
-            Value::List(list) if list.is_a_row(pack.laid) => list.underlying(0),
-            _ => &[],
-        };
-        let cards = row.iter().filter_map(Value::term).map(|term| pack.knowledge(term.card()));
-        let passed = leading_known(cards, !pack.riffles.is_empty()).saturating_sub(staying);
-        repeat_n(Loss { pile, at: self.outermost }, passed)
+    fn note_renamed(&mut self, value: &Value, loss: Option<Loss>) {
+        let mut has_a_hidden_side = false;
+        let value = value.renamed(&mut |slot| {
+            let slot = self.pack.follow(slot);
+            has_a_hidden_side |= slot.side().is_hidden();
+            let number = match loss {
+                Some(loss) if !slot.side().is_hidden() => self.hold(Knowledge::Forgotten(loss)),
+                _ => self.number(slot.card()),
+            };
+            Slot::new(CardId::new(number), slot.side())
+        });
+        self.scratch.variables.push((Variable::Other(value), has_a_hidden_side));
     }
 
     fn note_lazy_sizes(&mut self) {

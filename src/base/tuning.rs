@@ -80,14 +80,17 @@ bitflags::bitflags! {
         /// A SAT solver learns from what those constraints have shown.
         const CLAUSES = 1 << 32;
 
+        /// `--sample` performs an optimised program.
+        const OPTIMISING = 1 << 33;
+
         /// A game is solved on beliefs, in independent parts.
-        const BELIEFS = 1 << 33;
+        const BELIEFS = 1 << 34;
         /// A game's nodes that have the same outcome are one.
-        const HASH_CONSING = 1 << 34;
+        const HASH_CONSING = 1 << 35;
         /// A game's value is bounded by how few cases the clues tell apart.
-        const PIGEONHOLE = 1 << 35;
+        const PIGEONHOLE = 1 << 36;
         /// Branch and bound begins with a strategy from local search.
-        const LOCAL_SEARCH = 1 << 36;
+        const LOCAL_SEARCH = 1 << 37;
     }
 }
 

@@ -17,6 +17,7 @@ impl Instruction {
             | Self::Not { from: one, .. }
             | Self::Fold { list: one, .. }
             | Self::Look { of: one, .. }
+            | Self::LookUp { card: one, .. }
             | Self::NumberedPile { number: one, .. }
             | Self::Branch { test: Test::IsTrue(one), .. }
             | Self::Walk { list: one, .. }
@@ -110,6 +111,7 @@ impl Instruction {
             Self::Either { ref branches, .. } => branches[..].into(),
             Self::Branch { target, .. }
             | Self::Given { target, .. }
+            | Self::LookUp { target, .. }
             | Self::Accelerated { target }
             | Self::Next { target, .. }
             | Self::Feed { target, .. }
@@ -124,6 +126,7 @@ impl Instruction {
             | Self::Aside { target, .. }
             | Self::Branch { target, .. }
             | Self::Given { target, .. }
+            | Self::LookUp { target, .. }
             | Self::Accelerated { target }
             | Self::Next { target, .. }
             | Self::Feed { target, .. }

@@ -2,6 +2,8 @@
 //!
 //! An instruction writes its result last, so one that meets a question can simply be tried again.
 
+use std::sync::Arc;
+
 use crate::diagnostic::Span;
 use crate::outcome::ChoiceKind;
 use crate::resolve::{Feature, Fold, Function, RoutineId};
@@ -107,6 +109,14 @@ pub(crate) enum Instruction {
         to: Option<Register>,
         routine: RoutineId,
         arguments: Box<[Operand]>,
+    },
+    /// Jumps over the call of a formula, if the code of a playing card's face has a number here.
+    /// Only the optimising pass makes it.
+    LookUp {
+        to: Register,
+        card: Operand,
+        numbers: Arc<[Option<i64>]>,
+        target: Pc,
     },
     /// Jumps over a parameter's default if the caller gave a value.
     Given {

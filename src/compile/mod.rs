@@ -24,12 +24,14 @@ mod instruction;
 mod liveness;
 mod loops;
 mod moves;
+mod optimising;
 mod outline;
 mod program;
 mod routines;
 mod slicing;
 mod staging;
 mod statements;
+mod tallies;
 
 pub(crate) use directions::Cue;
 pub(crate) use disassemble::disassemble;
@@ -37,6 +39,7 @@ pub(crate) use instruction::{
     Cards, ClaimId, Decision, End, Instruction, Move, Operand, Pc, Positions, Purpose, Register,
     Test, Walking,
 };
+pub(crate) use optimising::Optimised;
 pub(crate) use outline::Outline;
 pub(crate) use program::{
     ClaimKind, Comparand, Compared, Constant, EntryPoint, Evidence, Program, Region, RegionKind,

@@ -9,7 +9,7 @@ use super::liveness::Liveness;
 use crate::cards::{Colour, Face, Suit};
 use crate::diagnostic::Span;
 use crate::resolve::{Function, RoutineId};
-use crate::syntax::tree::{Arithmetic, Comparison, OddsClaim, Statistic};
+use crate::syntax::tree::{Comparison, OddsClaim, Statistic};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
@@ -328,34 +328,6 @@ impl Program {
         let head = |around: &Loop| self.instruction(around.end).successors(around.end)[0];
         self.loops_around(pc)
             .any(|it| matches!(self.instruction(head(it)), Instruction::Round { .. }))
-    }
-
-    /// The register to which an instruction adds, or from which it subtracts.
-    pub(crate) fn counter_at(&self, pc: Pc) -> Option<(RoutineId, Register)> {
-        let Instruction::Arithmetic { to, how, left, right } = *self.instruction(pc) else {
-            return None;
-        };
-        let is_a_step = matches!(how, Arithmetic::Add | Arithmetic::Subtract);
-        (is_a_step && [left, right].contains(&Operand::Register(to)))
-            .then_some((self.site(pc).routine, to))
-    }
-
-    /// The same, if a `while` or `repeat any` around it reads the register only to add to it, to
-    /// take its remainder, or to say it.
-    pub(crate) fn tally_at(&self, pc: Pc) -> Option<(RoutineId, Register)> {
-        let counter @ (_, register) = self.counter_at(pc)?;
-        let around = self.loops_around(pc).find(|it| it.open_ended)?;
-        let head = self.instruction(around.end).successors(around.end)[0];
-        let mut readers =
-            (head..around.end).filter(|&it| self.registers_read(it).contains(&register));
-        let is_harmless = |pc| match self.instruction(pc) {
-            Instruction::Arithmetic { how: Arithmetic::Modulo, .. }
-            | Instruction::Text { .. }
-            | Instruction::List { .. } => true,
-            Instruction::Keep { to, .. } => *to == register,
-            _ => self.counter_at(pc) == Some(counter),
-        };
-        readers.all(is_harmless).then_some(counter)
     }
 
     /// Whether a loop ends just before this instruction.

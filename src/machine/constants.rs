@@ -8,10 +8,12 @@ use super::value::{List, Value};
 use crate::base::budget::Budget;
 use crate::cards::named_stack;
 use crate::cards::table::PileId;
+use crate::compile::Optimised;
 use crate::compile::RoutineId;
 use crate::compile::{Constant, EntryPoint, Pc, Program};
 use crate::diagnostic::Span;
 use crate::symbolic::Attributes;
+use crate::symbolic::FaceSet;
 use crate::symbolic::Plain;
 
 /// Why a constant has no value, and the calls that were under way.
@@ -65,6 +67,15 @@ impl Executable {
             attributes,
             standard,
         }
+    }
+
+    /// See [`Optimised`], whose origins come with it.
+    pub(crate) fn optimised(&self, budget: &Budget) -> (Self, Vec<Pc>) {
+        let Optimised { program, origins } = self.program.optimised(|routine| {
+            let mut formula = self.formula(routine, budget);
+            FaceSet::playing_faces().map(|face| formula(&Plain::Face(face))?.number()).collect()
+        });
+        (self.with_program(program), origins)
     }
 
     /// The statement of each `const` that has been worked out, and its value.

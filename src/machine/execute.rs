@@ -160,6 +160,13 @@ impl Machine<'_> {
             Instruction::Call { to, routine, ref arguments } => {
                 return self.call(to, routine, arguments);
             }
+            Instruction::LookUp { to, card, ref numbers, target } => {
+                let code = eval.known_face(eval.read(card)).map(Face::code);
+                if let Some(&Some(number)) = code.and_then(|code| numbers.get(code as usize)) {
+                    self.register(to).set_number(number);
+                    return done(target);
+                }
+            }
             Instruction::Return(value) => return self.leave(value),
             Instruction::Next { to, walk, target } => {
                 return done(if self.take_next(to, walk)? { next } else { target });

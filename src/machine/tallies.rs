@@ -9,14 +9,17 @@ use std::sync::Arc;
 use dashu_base::Gcd;
 use itertools::Itertools;
 
+use super::context::Operation;
 use super::evaluate::{arithmetic, compare_numbers};
 use super::event::{Event, Progress, done, stop};
 use super::run::Machine;
 use super::state::Caller;
 use super::value::Value;
+use crate::compile::Function;
 use crate::compile::{Instruction, Operand, Register, RoutineId, Test};
 use crate::symbolic::{Counter, LARGEST_STEP, Plain, Refinement, Reward, Tally};
 use crate::syntax::tree::Arithmetic;
+use crate::syntax::tree::Comparison;
 
 impl Machine<'_> {
     /// Runs the instruction at hand if it reads a tally, and gives whether it has.
@@ -27,13 +30,13 @@ impl Machine<'_> {
             |it: &Operand| if let Value::Tally(it) = self.read(*it) { Some(**it) } else { None };
         let Some(mut tally) = instruction.reads().iter().find_map(tally) else {
             // A lazy sum would carry the whole count in its constant.
-            if program.counter_at(pc).is_some_and(|it| self.index_of(it).is_some()) {
+            if program.addends(pc).any(|it| self.index_of((program.site(pc).routine, it)).is_some())
+            {
                 ask!(self.force_each_operand(Value::is_lazy, None)?);
             }
             return done(false);
         };
         let mut wanted = self.counters[tally.counter];
-        // `how` is `Ok` for arithmetic, and `Err` for a comparison.
         let (how, left, right) = match *instruction {
             Instruction::Copy { .. }
             | Instruction::Keep { .. }
@@ -66,10 +69,17 @@ impl Machine<'_> {
                 self.state.pc += 2;
                 return stop(Event::Tallied(claim, values, tally.into()));
             }
-            Instruction::Arithmetic { how, left, right, .. } => (Ok(how), left, right),
+            Instruction::Arithmetic { how, left, right, .. } => {
+                (Operation::Arithmetic(how), left, right)
+            }
+            Instruction::Function {
+                function: function @ (Function::Min | Function::Max),
+                ref arguments,
+                ..
+            } => (Operation::Function(function), arguments[0], arguments[1]),
             Instruction::Compare { how, left, right, .. }
             | Instruction::Branch { test: Test::Compare { how, left, right }, .. } => {
-                (Err(how), left, right)
+                (Operation::Compare(how), left, right)
             }
             _ => return refine(wanted),
         };
@@ -77,7 +87,23 @@ impl Machine<'_> {
         let (number, is_first) = match (self.read(left), self.read(right)) {
             (Value::Tally(_), &Value::Number(number)) => (number, true),
             (&Value::Number(number), Value::Tally(_)) => (number, false),
-            (Value::Tally(one), Value::Tally(other)) if how == Ok(Arithmetic::Add) => {
+            // A tally that is past a list's furthest entry is not in it.
+            (Value::Tally(_), Value::List(list))
+                if matches!(how, Operation::Compare(Comparison::In | Comparison::NotIn))
+                    && list.len() as i64 <= self.context.inquirer.tuning.highest_cap =>
+            {
+                let numbers: Result<Vec<_>, _> =
+                    (0..list.len()).map(|at| list.get(at).number()).collect();
+                let furthest = numbers
+                    .into_iter()
+                    .flatten()
+                    .max_by_key(|&it| i128::from(it) * i128::from(tally.period));
+                let Some(furthest) = furthest else { return refine(wanted) };
+                (furthest, true)
+            }
+            (Value::Tally(one), Value::Tally(other))
+                if how == Operation::Arithmetic(Arithmetic::Add) =>
+            {
                 // A question about the sum raises the lower cap.
                 let cap = |it: &Tally| self.counters[it.counter].cap;
                 let sum =
@@ -91,11 +117,15 @@ impl Machine<'_> {
         let (left, right) = if is_first { (tally.like, number) } else { (number, tally.like) };
         let mapped = |scale, offset| tally.mapped(scale, offset).map(|it| Value::Tally(it.into()));
         let result = match how {
-            Ok(Arithmetic::Add) => mapped(1, number),
-            Ok(Arithmetic::Subtract) if is_first => mapped(1, number.saturating_neg()),
-            Ok(Arithmetic::Subtract) => mapped(-1, number),
-            Ok(Arithmetic::Multiply) => mapped(number, 0),
-            Ok(Arithmetic::Modulo) if is_first && (1..LARGEST_STEP as i64).contains(&number) => {
+            Operation::Arithmetic(Arithmetic::Add) => mapped(1, number),
+            Operation::Arithmetic(Arithmetic::Subtract) if is_first => {
+                mapped(1, number.saturating_neg())
+            }
+            Operation::Arithmetic(Arithmetic::Subtract) => mapped(-1, number),
+            Operation::Arithmetic(Arithmetic::Multiply) => mapped(number, 0),
+            Operation::Arithmetic(Arithmetic::Modulo)
+                if is_first && (1..LARGEST_STEP as i64).contains(&number) =>
+            {
                 let lacking = number / tally.period.unsigned_abs().gcd(number as u64) as i64;
                 if lacking > 1 {
                     wanted.modulus = wanted.modulus.saturating_mul(lacking);
@@ -103,13 +133,19 @@ impl Machine<'_> {
                 }
                 Some(Value::Number(arithmetic(Arithmetic::Modulo, left, right)?))
             }
-            Err(how) if tally.is_past(number) => compare_numbers(how, left, right).map(Value::Bool),
-            Err(_) => {
+            Operation::Compare(how) if tally.is_past(number) => Some(Value::Bool(
+                compare_numbers(how, left, right).unwrap_or(how == Comparison::NotIn),
+            )),
+            Operation::Function(function) if tally.is_past(number) => {
+                let is_kept = (tally.like < number) == (function == Function::Min);
+                if is_kept { mapped(1, 0) } else { Some(Value::Number(number)) }
+            }
+            Operation::Compare(_) | Operation::Function(_) => {
                 let gap = number.abs_diff(tally.like) / tally.period.unsigned_abs().max(1);
                 wanted.cap = wanted.cap.max((wanted.cap + 1).saturating_add_unsigned(gap) / 2);
                 None
             }
-            Ok(_) => None,
+            _ => None,
         };
         self.state.pc = match (result, instruction) {
             (None, _) => return refine(wanted),

@@ -92,11 +92,10 @@ impl<'a> Query<'a> {
         !std::ptr::eq(self.executable, self.script.executable())
     }
 
-    /// A plain machine is for samples, and may only tabulate formulas.
     pub(super) fn machine(self, mode: Mode) -> Machine<'a> {
         let mut machine = Machine::new(self.executable, self.entry, self.plan, mode, self.budget);
         let reductions = match mode {
-            Mode::Plain => self.reductions & Mechanisms::FORMULAS | Mechanisms::SAMPLING,
+            Mode::Plain => Mechanisms::SAMPLING,
             _ if self.weighs() => self.reductions - Mechanisms::FIRST_TWINS,
             Mode::Lazy | Mode::Traced => self.reductions,
         };

@@ -28,9 +28,12 @@ fn performances_that_become_alike_merge_and_keep_their_odds() {
 
 #[test]
 fn the_first_counterexample_is_found_through_a_merge() {
-    let [with, _] = with_and_without(&format!("{HALVING}; assert n == 5"));
+    let [with, _] = with_and_without(&format!(
+        "{}; assert n == 6",
+        HALVING.replace("= start", "= 1501 - start")
+    ));
     assert!(merges(&with));
-    assert_eq!(with.counterexample.unwrap().choices[0].value, "6");
+    assert_eq!(with.counterexample.unwrap().choices[0].value, "1496");
 }
 
 #[test]
@@ -43,9 +46,11 @@ fn performances_merge_before_the_first_round() {
 }
 
 #[test]
-fn performances_that_stay_apart_are_not_stored() {
-    let [with, without] = with_and_without(
-        "choose start in 1..1500; let n = start; repeat 200 { n = n + 3 }; assert n > 0",
-    );
-    assert_eq!(with.stats, without.stats);
+fn merging_is_dropped_where_performances_stay_apart() {
+    let script =
+        load("choose start in 1..1500\nlet n = start\nrepeat 2000 { n = n + 3 }\nassert n > 0");
+    let tuning = Tuning { states_before_dropping: 2000, ..Tuning::USUAL };
+    let proof = check_with(&script, Options::default(), &tuning, &ample_budget());
+    assert_eq!((proof.verdict, merges(&proof)), (Verdict::Proved, true));
+    assert!(proof.stats.states < 20_000, "{} of 90,000 were stored", proof.stats.states);
 }

@@ -12,11 +12,11 @@ mod judge;
 mod listing;
 mod loading;
 mod merging;
+mod optimising;
 mod oracle;
 mod properties;
 mod regressions;
 mod rewording;
 mod rules;
 mod solutions;
-
 mod waiting;

@@ -21,7 +21,8 @@ const LEAST_SHARE: f64 = 0.003;
 
 #[test]
 fn proofs_agree_with_plain_enumeration() {
-    hold_for_each_seed(Mechanisms::all() - Mechanisms::OF_GAMES - Mechanisms::TALLIES, |seed| {
+    let tested_apart = Mechanisms::OF_GAMES | Mechanisms::TALLIES | Mechanisms::OPTIMISING;
+    hold_for_each_seed(Mechanisms::all() - tested_apart, |seed| {
         let mut generator = Generator::seeded(seed);
         let (text, truths) = small_script(&mut generator);
         let trials = Trial::some(&mut generator);

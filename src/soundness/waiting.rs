@@ -50,7 +50,15 @@ fn agree(tallied: &Odds, listed: &Odds) -> bool {
 fn waiting_script(generator: &mut Generator) -> String {
     let mut pick = |options: &[&'static str]| options[generator.below(options.len())];
     let mut round = || {
-        let step = pick(&["n = n + 1", "n = 2 + n", "n = n + value(deck[2])", "n = n + 0"]);
+        let step = pick(&[
+            "n = n + 1",
+            "n = 2 + n",
+            "n = n + value(deck[2])",
+            "n = n + 0",
+            "n = n + 1 + value(deck[2])",
+            "n = if value(deck[2]) > 1 then n + 1 else n",
+            "let more = n + 2\nn = more - 1",
+        ]);
         let guard = pick(&["true", "true", "value(deck[3]) > 1", "n mod 2 == 0"]);
         let reset = pick(&["", "", "", "if value(deck[2]) == 3 { n = 1 }"]);
         let mix = pick(&["shuffle", "choose k in 0..2\ncut k", "either { cut 1 } or { cut 2 }"]);
@@ -71,6 +79,11 @@ fn waiting_script(generator: &mut Generator) -> String {
         "odds n <= 4",
         "odds 9 < n + 1",
         "odds n mod 3",
+        "odds n in [2, 7, 4]",
+        "odds 0 - n not in -5..-3",
+        "average min(n, 3)",
+        "average max(4, n)",
+        "odds max(9 - n, 2)",
         "odds (n + 1) mod 4 == 0 or n == 6",
     ]);
     let given = pick(&["", "", " given value(deck[2]) != 2", " given n > 2"]);

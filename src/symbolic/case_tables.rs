@@ -58,7 +58,7 @@ impl<'a> Inquirer<'a> {
         let taken = parts[path[*depth].0];
         case[at].retain(|cell| answer(cell) == taken);
         *depth += 1;
-        self.spend(attribute.cells() / 4)?;
+        self.spend(attribute.cells())?;
         let ahead = path.iter().map(|&(part, parts)| parts - part).fold(1, usize::saturating_mul);
         if results.len() + if cards.len() > 1 { ahead } else { 1 } > most {
             return Break(Question::Deferred);

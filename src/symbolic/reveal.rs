@@ -204,7 +204,10 @@ impl Reveal {
             RevealKind::Step { riffle, ways } => pack.settle_riffles(*riffle, &ways[way].0),
             RevealKind::Unmix { cards, groups } => pack.unmix(cards, groups),
             RevealKind::Unriffle { riffle } => pack.unriffle(*riffle),
-            RevealKind::Name { urn } => pack.name_members(*urn),
+            RevealKind::Name { urn } => {
+                pack.name_members(*urn);
+                has_merged = false;
+            }
             RevealKind::Fact(facts) => pack.facts.push(facts[way].clone()),
         }
         if has_merged {
@@ -234,6 +237,8 @@ impl Pack {
         let Urn { depth, loss, .. } = self.urns[groups.urn as usize];
         let hand = self.add_urn(Urn { entries, depth, loss });
         cards.iter().for_each(|card| self.cards[card.index()] = Knowledge::Drawn { urn: hand });
+        // The question will be asked again, of its members.
+        self.name_members(hand);
     }
 
     /// A group of several entries that is taken only in part first becomes an inner urn.
@@ -266,7 +271,8 @@ impl Pack {
     }
 
     fn name_members(&mut self, urn: u32) {
-        for entry in mem::take(&mut self.urns[urn as usize].entries) {
+        let named = Vec::with_capacity(self.urns[urn as usize].total() as usize);
+        for entry in mem::replace(&mut self.urns[urn as usize].entries, named) {
             for _ in 0..entry.count {
                 let member =
                     entry.member.like().map_or(entry.member, |it| Member::Card(self.add(it)));

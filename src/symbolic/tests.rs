@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use dashu_ratio::RBig;
 
+use super::sum::Linear;
 use super::*;
 use crate::base::budget::Budget;
 use crate::base::tuning::Mechanisms;

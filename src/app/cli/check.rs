@@ -69,17 +69,11 @@ fn check_once(call: &CheckCall, disk: &Disk) -> Verdict {
 }
 
 fn prove(call: &CheckCall, script: &Script, entry: EntryPoint, budget: &Budget) -> Proof {
+    let tuning = &Tuning::USUAL.without(call.without.iter().copied().collect());
+    let options = prove::Options { entry, solutions: call.solutions };
     let mut proof = match call.sample {
-        Some(samples) => prove::sample(script, entry, samples, call.seed, budget),
-        None => {
-            let tuning = Tuning::USUAL.without(call.without.iter().copied().collect());
-            prove::check_with(
-                script,
-                prove::Options { entry, solutions: call.solutions },
-                &tuning,
-                budget,
-            )
-        }
+        Some(samples) => prove::sample(script, entry, samples, call.seed, tuning, budget),
+        None => prove::check_with(script, options, tuning, budget),
     };
     proof.diagnostics.extend_from_slice(script.warnings());
     script.with_staging(entry, proof)

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::routine::{Routine, adapt};
 use crate::app::cribs;
 use crate::base::budget::Budget;
+use crate::base::tuning::Tuning;
 use crate::diagnostic::Sources;
 use crate::outcome::{Performance, Proof, Verdict};
 use crate::perform::{Random, Replay, Spectator};
@@ -52,7 +53,7 @@ pub(super) fn check(
     };
     let (entry, must_fail) = entry(&script, test.as_deref());
     let mut proof = match *samples {
-        Some(samples) => prove::sample(&script, entry, samples, 0, budget),
+        Some(samples) => prove::sample(&script, entry, samples, 0, &Tuning::USUAL, budget),
         None => prove::check(&script, Options { entry, solutions: None }, budget),
     };
     proof.diagnostics.extend_from_slice(script.warnings());

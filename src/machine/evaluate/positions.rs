@@ -57,7 +57,7 @@ impl Evaluator<'_> {
         }
         let list = ask!(self.forced(list)?);
         let items = self.items(&list)?;
-        done(List::of(indexes.iter().map(|&index| items.get(index)))?)
+        done(List::try_of(indexes.iter().map(|&index| Ok(items.get(index))))?)
     }
 
     /// What some positions select of `size` entries. `list` is named if one is out of reach.

@@ -49,19 +49,6 @@ impl Bulk {
     }
 }
 
-impl Inner {
-    #[inline(always)]
-    fn push(&mut self, item: Value) -> Fallible<()> {
-        self.bulk.add(&item);
-        self.bulk.within_limits()?;
-        self.len += 1;
-        if let Contents::Built(items) = &mut self.contents {
-            items.push(item);
-        }
-        Ok(())
-    }
-}
-
 impl List {
     #[inline]
     pub(crate) fn can_hold(entries: usize) -> Fallible<()> {
@@ -74,24 +61,40 @@ impl List {
 
     #[inline]
     pub(crate) fn of(items: impl IntoIterator<Item = Value>) -> Fallible<Self> {
-        Self::try_of(items.into_iter().map(Ok))
+        let items = items.into_iter();
+        Self::can_hold(items.size_hint().0)?;
+        let list = Self::bounded(items);
+        list.0.bulk.within_limits().map(|()| list)
     }
 
     /// For entries that come from a pile, or from a list that was within the limits.
     #[inline]
     pub(crate) fn bounded(items: impl IntoIterator<Item = Value>) -> Self {
-        Self::of(items).expect("a part is no larger than the whole")
+        Self::filled(|built| {
+            let items = items.into_iter();
+            built.reserve_exact(items.size_hint().0);
+            built.extend(items);
+        })
+    }
+
+    /// A list is filled where it will stay, since moving a short one costs as much as making it.
+    #[inline]
+    fn filled(fill: impl FnOnce(&mut SmallVec<[Value; 5]>)) -> Self {
+        let contents = Contents::Built(SmallVec::new());
+        let mut inner = UniqueArc::new(Inner { len: 0, bulk: Bulk::default(), contents });
+        if let Inner { len, bulk, contents: Contents::Built(built) } = &mut *inner {
+            fill(built);
+            built.iter().for_each(|item| bulk.add(item));
+            *len = built.len();
+        }
+        Self(inner.shareable())
     }
 
     /// Stops at the first entry that is too many, so nested ones can't fill the memory first.
-    #[inline]
     pub(crate) fn try_of(items: impl IntoIterator<Item = Fallible<Value>>) -> Fallible<Self> {
-        let mut items = items.into_iter();
+        let (mut items, mut list) = (items.into_iter(), Self::bounded([]));
         Self::can_hold(items.size_hint().0)?;
-        let contents = Contents::Built(SmallVec::with_capacity(items.size_hint().0));
-        let mut inner = UniqueArc::new(Inner { len: 0, bulk: Bulk::default(), contents });
-        items.try_for_each(|item| inner.push(item?))?;
-        Ok(Self(inner.shareable()))
+        items.try_for_each(|item| list.push(item?)).map(|()| list)
     }
 
     pub(crate) fn range(first: i64, last: i64, step: i64) -> Fallible<Self> {
@@ -240,34 +243,37 @@ impl List {
     }
 
     pub(crate) fn followed_by(mut self, added: &Self) -> Fallible<Self> {
-        if !self.0.is_unique() {
-            return Self::of(Items::List(&self).iter().chain(Items::List(added).iter()));
+        if !self.0.is_unique() && self.is_built() && added.is_built() {
+            let joined = Self::filled(|built| {
+                built.resize_with(self.len() + added.len(), Value::default);
+                let sources = self.underlying(0).iter().chain(added.underlying(0));
+                built.iter_mut().zip(sources).for_each(|(entry, source)| entry.set(source));
+            });
+            return joined.0.bulk.within_limits().map(|()| joined);
         }
         Items::List(added).iter().try_for_each(|entry| self.push(entry))?;
         Ok(self)
     }
 
-    /// A walk over the entries after the first so many, in one form however many those are.
-    pub(crate) fn walk_from(&self, taken: u32) -> Value {
-        let (skipped, left) = (taken as usize, self.len() - taken as usize);
-        let rest = match self.0.contents {
-            Contents::Built(ref items) if taken > 0 => {
-                Self::bounded(items[skipped..].iter().map(Value::copied))
-            }
-            Contents::Range { first, step } => {
-                Self::counting(nth(first, step, skipped), step, left)
-            }
-            _ => return Value::Walk(self.clone(), taken),
-        };
-        Value::Walk(rest, 0)
+    /// The entries after the first so many, if it is a range.
+    pub(crate) fn range_from(&self, skipped: usize) -> Option<Self> {
+        let Contents::Range { first, step } = self.0.contents else { return None };
+        Some(Self::counting(nth(first, step, skipped), step, self.len() - skipped))
     }
 
     /// Adds an entry, in place if nothing else holds the list.
     pub(crate) fn push(&mut self, item: Value) -> Fallible<()> {
         if !self.is_built() {
-            *self = Self::of(Items::List(self).iter())?;
+            *self = Self::try_of(Items::List(self).iter().map(Ok))?;
         }
-        Arc::make_mut(&mut self.0).push(item)
+        let inner = Arc::make_mut(&mut self.0);
+        inner.bulk.add(&item);
+        inner.bulk.within_limits()?;
+        inner.len += 1;
+        if let Contents::Built(items) = &mut inner.contents {
+            items.push(item);
+        }
+        Ok(())
     }
 
     /// Changes an entry, if nothing else holds the list and its bulk can be told without a look at

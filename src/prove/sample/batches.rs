@@ -5,7 +5,9 @@ use fixedbitset::FixedBitSet;
 use super::estimate::doubts;
 use super::record::SampleRecord;
 use super::sampler::{SampleEnd, Sampler};
+use crate::base::fuel::Steps;
 use crate::base::tuning::Mechanisms;
+use crate::compile::Optimised;
 use crate::outcome::{Coverage, Proof, Stats, Verdict};
 use crate::perform::{Bookmark, Random};
 use crate::prove::claims::coverage;
@@ -19,9 +21,23 @@ const BATCH: u64 = 1024;
 const BATCHES_AT_ONCE: u64 = 256;
 
 pub(in crate::prove) fn sample(query: Query, samples: u64, seed: u64) -> Attempt<Proof> {
+    let optimised = query
+        .tuning
+        .allows(Mechanisms::OPTIMISING)
+        .then(|| query.executable.optimised(query.budget));
     let batch = |index: u64| {
-        let sampler = Sampler::new(query, Random::seeded(seed).stream(index));
-        Totals::of(sampler, BATCH.min(samples - index * BATCH))
+        let size = BATCH.min(samples - index * BATCH);
+        let totals = |query, steps| {
+            Totals::of(Sampler::new(query, Random::seeded(seed).stream(index)), size, steps)
+        };
+        let speculated = optimised.as_ref().and_then(|(executable, origins)| {
+            let mut totals = totals(Query { executable, ..query }, Optimised::STEPS);
+            totals.visited = totals.visited.ones().map(|pc| origins[pc] as usize).collect();
+            totals.stats.reductions |= Mechanisms::OPTIMISING;
+            (totals.failure.is_none() && !totals.is_halted).then_some(totals)
+        });
+        query.budget.advance(size as usize);
+        speculated.unwrap_or_else(|| totals(query, Steps::MAX))
     };
     let (mut totals, batches) = (Totals::default(), samples.div_ceil(BATCH));
     let results = (0..batches).step_by(BATCHES_AT_ONCE as usize).flat_map(|first| {
@@ -47,10 +63,14 @@ struct Totals {
 }
 
 impl Totals {
-    fn of(mut sampler: Sampler, performances: u64) -> Self {
-        let mut ends = (0..performances).map(|_| sampler.perform());
+    /// Each performance may take so many steps.
+    fn of(mut sampler: Sampler, performances: u64, steps: Steps) -> Self {
+        let mut ends = (0..performances).map(|_| {
+            sampler.machine.fuel().allow(steps);
+            sampler.perform()
+        });
         let end = ends.find(|end| !matches!(end, Some(SampleEnd::Passed)));
-        sampler.query.budget.advance(performances as usize);
+
         Self {
             failure: matches!(end, Some(Some(SampleEnd::Failed(_) | SampleEnd::Endless)))
                 .then_some(sampler.began_at),

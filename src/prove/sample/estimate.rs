@@ -29,6 +29,10 @@ impl Moments {
         Self { hits, hits_squared: wide * wide, hits_by_passes: wide * u128::from(passes) }
     }
 
+    pub(super) fn has_hits(self) -> bool {
+        self.hits > 0
+    }
+
     /// Whether some performance had more hits than one.
     pub(super) fn has_several_in_one(self) -> bool {
         self.hits_squared > u128::from(self.hits)

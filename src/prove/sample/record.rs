@@ -3,7 +3,6 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use super::estimate::Moments;
 use crate::compile::{ClaimId, ClaimKind};
@@ -24,13 +23,23 @@ type Showing = (Vec<Plain>, Bookmark);
 /// An `odds`, with the values of its keys. With none, it pools all its rows.
 type Row = (ClaimId, Box<[Plain]>);
 
+/// How often a row has given a value.
+#[derive(Default)]
+struct Hits {
+    /// The row's index.
+    row: usize,
+    /// In the performance under way, and in those that have ended.
+    latest: u64,
+    earlier: Moments,
+}
+
 #[derive(Default)]
 pub(in crate::prove) struct SampleRecord {
-    /// How often each row has given each value in the performance under way.
-    latest: IndexMap<(Row, Plain), u64, FxBuildHasher>,
-    /// The same for the performances that have ended, and how often those passed each row.
-    outcomes: FxHashMap<(Row, Plain), Moments>,
-    passes: FxHashMap<Row, Moments>,
+    outcomes: IndexMap<(Row, Plain), Hits, FxBuildHasher>,
+    /// How often each row has been passed.
+    passes: IndexMap<Row, Moments, FxBuildHasher>,
+    /// The outcomes of the performance under way, each with its row, as indexes into those two.
+    latest: Vec<(usize, usize)>,
     /// For each `deduce` and list of clues, the first target that went with them.
     targets: IndexMap<(ClaimId, Vec<Plain>), (Plain, Bookmark), FxBuildHasher>,
     confusion: Option<(ClaimId, [Showing; 2])>,
@@ -42,15 +51,31 @@ pub(in crate::prove) struct SampleRecord {
 impl SampleRecord {
     /// How many different values it holds.
     pub(in crate::prove) fn len(&self) -> usize {
-        self.latest.len() + self.outcomes.len() + self.targets.len()
+        self.outcomes.len() + self.targets.len()
     }
 
     pub(super) fn note_outcome(&mut self, query: Query, claim: ClaimId, mut outcome: Plain) {
         if let (keys @ [_, ..], value) = outcome.split_keys(query.kind_of(claim).keys().len()) {
-            *self.latest.entry(((claim, keys.into()), value.clone())).or_default() += 1;
+            self.note_hit((claim, keys.into()), value.clone());
             outcome = value.clone();
         }
-        *self.latest.entry(((claim, Box::default()), outcome)).or_default() += 1;
+        self.note_hit((claim, Box::default()), outcome);
+    }
+
+    fn note_hit(&mut self, row: Row, value: Plain) {
+        let index = self.index_of((row, value));
+        let hits = &mut self.outcomes[index];
+        self.latest.extend((hits.latest == 0).then_some((hits.row, index)));
+        hits.latest += 1;
+    }
+
+    fn index_of(&mut self, outcome: (Row, Plain)) -> usize {
+        self.outcomes.get_index_of(&outcome).unwrap_or_else(|| {
+            let passes = self.passes.entry(outcome.0.clone());
+            let hits = Hits { row: passes.index(), ..Hits::default() };
+            passes.or_default();
+            self.outcomes.insert_full(outcome, hits).0
+        })
     }
 
     pub(super) fn note_reached(&mut self, claim: ClaimId) {
@@ -58,16 +83,16 @@ impl SampleRecord {
     }
 
     pub(super) fn end_performance(&mut self) {
-        let mut latest: SmallVec<[_; 4]> = self.latest.drain(..).collect();
-        latest.sort_unstable_by(|((one, _), _), ((other, _), _)| one.cmp(other));
-        for own in latest.chunk_by(|((one, _), _), ((other, _), _)| one == other) {
-            let (row, passes) = (own[0].0.0.clone(), own.iter().map(|(_, hits)| hits).sum());
-            *self.passes.entry(row).or_default() += Moments::of_one(passes, passes);
-            for (outcome, hits) in own {
-                *self.outcomes.entry(outcome.clone()).or_default() +=
-                    Moments::of_one(*hits, passes);
+        self.latest.sort_unstable();
+        for own in self.latest.chunk_by(|(one, _), (other, _)| one == other) {
+            let passes = own.iter().map(|&(_, index)| self.outcomes[index].latest).sum();
+            self.passes[own[0].0] += Moments::of_one(passes, passes);
+            for &(_, index) in own {
+                let Hits { latest, earlier, .. } = &mut self.outcomes[index];
+                *earlier += Moments::of_one(std::mem::take(latest), passes);
             }
         }
+        self.latest.clear();
     }
 
     pub(super) fn note_target(
@@ -92,7 +117,8 @@ impl SampleRecord {
 
     pub(super) fn absorb(&mut self, later: Self) {
         for (outcome, hits) in later.outcomes {
-            *self.outcomes.entry(outcome).or_default() += hits;
+            let index = self.index_of(outcome);
+            self.outcomes[index].earlier += hits.earlier;
         }
         for (row, passes) in later.passes {
             *self.passes.entry(row).or_default() += passes;
@@ -130,8 +156,11 @@ impl SampleRecord {
 
     pub(in crate::prove) fn estimates(&self, query: Query) -> Vec<Odds> {
         let mut weights = FxHashMap::<ClaimId, Weights<Moments>>::default();
-        for (((claim, keys), value), hits) in &self.outcomes {
-            weights.entry(*claim).or_default().entry(keys).or_default().insert(value, *hits);
+        // The performance under way may have met a value that no finished one has.
+        for (((claim, keys), value), hits) in
+            self.outcomes.iter().filter(|it| it.1.earlier.has_hits())
+        {
+            weights.entry(*claim).or_default().entry(keys).or_default().insert(value, hits.earlier);
         }
         let claims = query.outline.claims.keys().copied();
         let estimate = |claim| {

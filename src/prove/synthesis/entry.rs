@@ -168,10 +168,11 @@ pub(crate) fn sample(
     entry: EntryPoint,
     samples: u64,
     seed: u64,
+    tuning: &Tuning,
     budget: &Budget,
 ) -> Proof {
     let outline = script.outline(entry);
-    let query = Query::new(script, entry, &outline, &Tuning::USUAL, budget);
+    let query = Query::new(script, entry, &outline, tuning, budget);
     let (sought, word, help) = match (outline.first_find, outline.first_decide) {
         (Some(find), _) => (find, "find", "put a solution in place of the `find`"),
         (_, Some(decide)) => (decide, "decide", "write the rule out with `let` and `if`"),

@@ -26,7 +26,7 @@ use crate::base::fuel::Fuel;
 use crate::prove::query::{Attempt, require};
 
 /// The steps that it takes to add a weight to a table, apart from reading the counts.
-const STEPS_PER_WEIGHT: usize = 12;
+const STEPS_PER_WEIGHT: usize = 9;
 
 /// One node's weights, by the cards that are left. A weight counts sequences of real cards, one for
 /// each draw that was made. The cards of a block are all counted with its first class.
@@ -144,25 +144,25 @@ impl ModelCount {
         let (others, usual) = (others.collect_vec(), usual.map(|child| self.edge(node, child)));
 
         let mut steps = (1 + others.len()) * self.fields.len();
-        let mut add = |Branch { child, merges }: &Branch, left: &Remainder, weight: IBig| {
-            let mut left = left.copy();
+        let mut add = |Branch { child, merges }: &Branch, mut left: Remainder, weight: IBig| {
             merges.iter().for_each(|&(from, into)| left.pool(from, into));
             steps += STEPS_PER_WEIGHT + left.words() + merges.len();
             *self.next[*child].entry(left).or_default() += weight;
         };
-        for (mut left, weight) in weights.into_iter().filter(|(_, weight)| !weight.is_zero()) {
-            for (block, edge) in &others {
+        let weights = weights.into_iter().filter(|(_, weight)| !weight.is_zero()).collect_vec();
+        // An edge at a time, so that its child's table stays in the cache.
+        for (block, edge) in &others {
+            for (left, weight) in &weights {
                 if let size @ 1.. = left.get(*block) {
-                    let share = &weight * size;
+                    let (share, mut left) = (weight * size, left.copy());
                     left.remove(*block, 1);
-                    usual.iter().for_each(|usual| add(usual, &left, -&share));
-                    add(edge, &left, share);
-                    left.add(*block, 1);
+                    usual.iter().for_each(|usual| add(usual, left.copy(), -&share));
+                    add(edge, left, share);
                 }
             }
-            if let Some(usual) = &usual {
-                add(usual, &left, weight);
-            }
+        }
+        if let Some(usual) = &usual {
+            weights.into_iter().for_each(|(left, weight)| add(usual, left, weight));
         }
         steps
     }

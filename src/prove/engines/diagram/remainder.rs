@@ -1,9 +1,24 @@
 //! How many cards of each class are left, packed into bit fields so that it is quick to hash.
 
+use std::hash::{Hash, Hasher};
+
 use smallvec::{SmallVec, smallvec};
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Eq)]
 pub(super) struct Remainder(SmallVec<[u64; 2]>);
+
+// All those of one count have as many words, mostly one. The derived forms call `memcmp`.
+impl PartialEq for Remainder {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(own, other)| own == other)
+    }
+}
+
+impl Hash for Remainder {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|word| word.hash(state));
+    }
+}
 
 /// Where the count of one class lies.
 #[derive(Clone, Copy)]

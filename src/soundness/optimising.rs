@@ -1,0 +1,32 @@
+//! The optimising pass changes no sample: the same seed gives the same performances.
+
+use super::audit::require;
+use super::generator::Generator;
+use super::loading::{ample_budget, try_to_load};
+use super::properties::{hold_for_each_seed, mechanisms_used};
+use crate::base::tuning::{Mechanisms, Tuning};
+use crate::compile::EntryPoint;
+use crate::outcome::{Proof, Stats};
+use crate::prove::sample;
+
+#[test]
+fn an_optimised_program_gives_the_same_sample() {
+    hold_for_each_seed(Mechanisms::OPTIMISING, |seed| {
+        let mut generator = Generator::seeded(seed);
+        let (calling, allowance) =
+            (generator.lines_of("$many_calls").join("\n"), generator.allowance());
+        let mut proofs = Vec::new();
+        for text in generator.script(allowance).into_iter().chain([calling]) {
+            let script = try_to_load(&text)?;
+            let [optimised, plain] = [Tuning::USUAL, Tuning::USUAL.without(Mechanisms::OPTIMISING)]
+                .map(|tuning| {
+                    sample(&script, EntryPoint::MAIN, 20, seed, &tuning, &ample_budget())
+                });
+            let told =
+                |proof: &Proof| format!("{:?}", Proof { stats: Stats::default(), ..proof.clone() });
+            require!(told(&optimised) == told(&plain), "the samples differ:\n{text}");
+            proofs.push(optimised);
+        }
+        Ok(mechanisms_used(&proofs[proofs.len() - 1..]))
+    });
+}
