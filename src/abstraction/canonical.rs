@@ -175,7 +175,9 @@ impl Canonical {
     }
 
     fn wholly_drawn(&self, entry: &UrnEntry) -> Option<CanonicalUrn> {
-        self.canonical_of(entry.member.like()?).filter(|inner| inner.total == entry.count).cloned()
+        self.canonical_of(entry.member.anonymous()?)
+            .filter(|inner| inner.total == entry.count)
+            .cloned()
     }
 
     fn gather_like_entries(&self, entries: &mut SmallVec<[UrnEntry; 16]>) {
@@ -188,7 +190,7 @@ impl Canonical {
                     .and_then(|inner| self.entries[inner.entries.clone()].first());
                 (
                     None,
-                    first_inside.and_then(|entry| entry.member.like()),
+                    first_inside.and_then(|entry| entry.member.anonymous()),
                     Some(knowledge),
                     entry.side,
                 )
@@ -206,7 +208,7 @@ impl Canonical {
         }
         entries.sort_unstable_by_key(rank);
         entries.dedup_by(|later, earlier| {
-            let is_alike = later.member.like().is_some()
+            let is_alike = later.member.anonymous().is_some()
                 && (later.member, later.side) == (earlier.member, earlier.side);
             earlier.count += if is_alike { later.count } else { 0 };
             is_alike
@@ -226,7 +228,7 @@ impl Canonical {
         let mut like = |slot: Slot| {
             let (member, side) =
                 self.reduce_member(Member::Card(slot.card()), slot.side(), pack, projection);
-            Some((member.like()?, side))
+            Some((member.anonymous()?, side))
         };
         let uniform = members
             .next()
@@ -238,5 +240,5 @@ impl Canonical {
 }
 
 fn uniform(entries: &[UrnEntry]) -> Option<(Knowledge, Side)> {
-    if let [only] = entries { Some((only.member.like()?, only.side)) } else { None }
+    if let [only] = entries { Some((only.member.anonymous()?, only.side)) } else { None }
 }

@@ -109,7 +109,7 @@ impl Decoding<'_> {
             Value::Sum(sum) => Arc::unwrap_or_clone(sum),
             _ => unreachable!("a sum was written"),
         };
-        let stretch = |(marker, like)| Stretch { marker, like, length: sum() };
+        let stretch = |(marker, specimen)| Stretch { marker, specimen, length: sum() };
         (self.pack.stretches, self.pack.facts) = (
             cards.into_iter().map(stretch).collect(),
             iter::repeat_with(sum).take(facts).collect(),

@@ -188,7 +188,7 @@ impl Encoding<'_> {
 
     fn note_lazy_sizes(&mut self) {
         let Pack { stretches, facts, .. } = self.pack;
-        for card in stretches.iter().flat_map(|it| [it.marker, it.like]) {
+        for card in stretches.iter().flat_map(|it| [it.marker, it.specimen]) {
             self.note(&Value::Card(card));
         }
         for sum in stretches.iter().map(|it| &it.length).chain(facts) {

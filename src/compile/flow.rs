@@ -89,6 +89,7 @@ impl Instruction {
             | Self::Index { to, .. }
             | Self::Slice { to, .. }
             | Self::Look { to, .. }
+            | Self::LookUp { to, .. }
             | Self::Function { to, .. }
             | Self::NumberedPile { to, .. }
             | Self::Walk { to, .. }

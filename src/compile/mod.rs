@@ -12,6 +12,7 @@
 mod acceleration;
 mod available;
 mod calls;
+mod carried;
 mod claims;
 mod compiler;
 mod conditions;
@@ -31,7 +32,6 @@ mod routines;
 mod slicing;
 mod staging;
 mod statements;
-mod tallies;
 
 pub(crate) use directions::Cue;
 pub(crate) use disassemble::disassemble;

@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-pub(super) type Indexes = SmallVec<[usize; 8]>;
+pub(super) type Picked = SmallVec<[usize; 8]>;
 
 /// `None` if it is more than a script's numbers can count.
 pub(crate) fn factorial(count: usize) -> Option<u64> {
@@ -19,9 +19,9 @@ pub(crate) fn binomial(count: usize, chosen: usize) -> Option<u64> {
 }
 
 /// The order of `0..count` that is `rank` places after the first, in lexicographic order.
-pub(crate) fn nth_order(count: usize, mut rank: u64) -> Indexes {
-    let mut order: Indexes = (0..count).collect();
-    let mut digits = Indexes::new();
+pub(crate) fn nth_order(count: usize, mut rank: u64) -> Picked {
+    let mut order: Picked = (0..count).collect();
+    let mut digits = Picked::new();
     while rank > 0 {
         let base = digits.len() as u64 + 1;
         digits.push((rank % base) as usize);
@@ -35,8 +35,8 @@ pub(crate) fn nth_order(count: usize, mut rank: u64) -> Indexes {
 }
 
 /// The same for the `total` ways to take `chosen` of `0..count`.
-pub(crate) fn nth_combination(count: usize, chosen: usize, total: u64, rank: u64) -> Indexes {
-    let mut taken = Indexes::new();
+pub(crate) fn nth_combination(count: usize, chosen: usize, total: u64, rank: u64) -> Picked {
+    let mut taken = Picked::new();
     let (mut ways, mut rank) = (total, rank);
     for candidate in 0..count {
         let (wanted, left) = ((chosen - taken.len()) as u64, (count - candidate) as u64);

@@ -66,7 +66,15 @@ impl Machine<'_> {
         // Having stored the state, a search asks again, and only a filter may then ask otherwise.
         let is_due = inquirer.defers || region.kind == RegionKind::Filter;
         let is_allowed = inquirer.allowed.contains(Mechanisms::TABLES | Mechanisms::LAZY_VALUES);
-        (suits && is_due && is_allowed).then_some(region)
+        (suits && is_due && is_allowed && !self.feeds_back(region)).then_some(region)
+    }
+
+    /// With `n = if value(c) > 7 then n + 1 else n` in a loop, each round would make a table of the
+    /// last one, and there are far more such tables than values of `n`.
+    fn feeds_back(&self, Region { kind, end, .. }: Region) -> bool {
+        let mut calls = self.state.callers.iter().map(|caller| caller.pc..caller.pc + 1);
+        let feeds_back = |code| self.program().feeds_back(code);
+        kind == RegionKind::Conditional && (feeds_back(self.state.pc..end) || calls.any(feeds_back))
     }
 
     /// Gives whether every case has come to a result, or to a failure.

@@ -26,11 +26,20 @@ impl Machine<'_> {
     pub(super) fn execute_on_a_tally(&mut self) -> Progress<bool> {
         let (program, pc) = (self.program(), self.state.pc);
         let instruction = program.instruction(pc);
+        // The sum may be stored while it is in another register, which is no counter.
+        let is_passed_on = |it| {
+            instruction.overwrites() != Some(it)
+                && self.counter_of((program.site(pc).routine, it)).is_some()
+        };
+        if program.addends(pc).any(is_passed_on) && program.loops_around(pc).next().is_some() {
+            ask!(self.abstract_counters()?);
+        }
         let tally =
             |it: &Operand| if let Value::Tally(it) = self.read(*it) { Some(**it) } else { None };
         let Some(mut tally) = instruction.reads().iter().find_map(tally) else {
             // A lazy sum would carry the whole count in its constant.
-            if program.addends(pc).any(|it| self.index_of((program.site(pc).routine, it)).is_some())
+            if program.addends(pc).any(|it| self.read(Operand::Register(it)).is_lazy())
+                && self.is_counting()
             {
                 ask!(self.force_each_operand(Value::is_lazy, None)?);
             }
@@ -114,7 +123,8 @@ impl Machine<'_> {
             }
             _ => return refine(wanted),
         };
-        let (left, right) = if is_first { (tally.like, number) } else { (number, tally.like) };
+        let (left, right) =
+            if is_first { (tally.representative, number) } else { (number, tally.representative) };
         let mapped = |scale, offset| tally.mapped(scale, offset).map(|it| Value::Tally(it.into()));
         let result = match how {
             Operation::Arithmetic(Arithmetic::Add) => mapped(1, number),
@@ -137,11 +147,12 @@ impl Machine<'_> {
                 compare_numbers(how, left, right).unwrap_or(how == Comparison::NotIn),
             )),
             Operation::Function(function) if tally.is_past(number) => {
-                let is_kept = (tally.like < number) == (function == Function::Min);
+                let is_kept = (tally.representative < number) == (function == Function::Min);
                 if is_kept { mapped(1, 0) } else { Some(Value::Number(number)) }
             }
             Operation::Compare(_) | Operation::Function(_) => {
-                let gap = number.abs_diff(tally.like) / tally.period.unsigned_abs().max(1);
+                let gap =
+                    number.abs_diff(tally.representative) / tally.period.unsigned_abs().max(1);
                 wanted.cap = wanted.cap.max((wanted.cap + 1).saturating_add_unsigned(gap) / 2);
                 None
             }
@@ -166,15 +177,23 @@ impl Machine<'_> {
         self.state.each_live_index(self.program(), |it| live.push(it));
         for index in live {
             let Caller { pc, base } = frames[frames.partition_point(|it| it.base <= index) - 1];
-            let own = self.index_of((self.program().site(pc).routine, (index - base) as Register));
+            let own =
+                self.counter_of((self.program().site(pc).routine, (index - base) as Register));
             let tally = match (&self.state.registers[index], own) {
                 (Value::Tally(tally), _) => **tally,
-                (&Value::Number(like), Some(counter))
+                (&Value::Number(representative), Some(counter))
                     if (self.counters[counter].cap as u64 + 1..LARGEST_STEP)
-                        .contains(&like.unsigned_abs()) =>
+                        .contains(&representative.unsigned_abs()) =>
                 {
-                    let reward = Reward { source: None, scale: 0, offset: like };
-                    Tally { counter, like, period: 0, is_bounded: true, reward, addend: None }
+                    let reward = Reward { source: None, scale: 0, offset: representative };
+                    Tally {
+                        counter,
+                        representative,
+                        period: 0,
+                        is_bounded: true,
+                        reward,
+                        addend: None,
+                    }
                 }
                 _ => continue,
             };
@@ -187,8 +206,8 @@ impl Machine<'_> {
             }
             let is_bounded = tally.least().is_some_and(|least| least > cap);
             let first = if is_bounded { cap + 1 } else { 0 };
-            let like = first + (tally.like - first).rem_euclid(modulus);
-            let tally = Tally { like, period: modulus, is_bounded, ..tally };
+            let representative = first + (tally.representative - first).rem_euclid(modulus);
+            let tally = Tally { representative, period: modulus, is_bounded, ..tally };
             self.state.registers[index] = Value::Tally(Arc::new(tally));
         }
         done(())
@@ -205,7 +224,15 @@ impl Machine<'_> {
         rewards.into()
     }
 
-    fn index_of(&self, register: (RoutineId, Register)) -> Option<usize> {
+    /// Whether the statement at hand adds something to a counter, or sets one.
+    fn is_counting(&self) -> bool {
+        let (program, routine) = (self.program(), self.program().site(self.state.pc).routine);
+        let touched = |pc| program.addends(pc).chain(program.instruction(pc).overwrites());
+        let mut registers = program.statement_around(self.state.pc).flat_map(touched);
+        registers.any(|it| self.counter_of((routine, it)).is_some())
+    }
+
+    fn counter_of(&self, register: (RoutineId, Register)) -> Option<usize> {
         self.counters.iter().position(|it| it.register == register)
     }
 }

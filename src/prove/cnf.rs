@@ -5,12 +5,12 @@ use batsat::{Callbacks, Solver, SolverInterface, SolverOpts, lbool};
 
 use crate::base::fuel::{Exhausted, Fuel, Steps};
 
-pub(super) struct Cnf<'a>(Solver<Meter<'a>>);
+pub(super) struct Cnf<'a>(Solver<FuelCheck<'a>>);
 
 /// Charges for each branching step of the solver, and stops it when so much of the fuel is spent.
-struct Meter<'a>(&'a Fuel<'a>, Steps);
+struct FuelCheck<'a>(&'a Fuel<'a>, Steps);
 
-impl Callbacks for Meter<'_> {
+impl Callbacks for FuelCheck<'_> {
     fn stop(&self) -> bool {
         self.0.spend(64).is_err() || self.0.spent() > self.1
     }
@@ -18,7 +18,7 @@ impl Callbacks for Meter<'_> {
 
 impl<'a> Cnf<'a> {
     pub(super) fn new(fuel: &'a Fuel<'a>) -> Self {
-        Self(Solver::new(SolverOpts::default(), Meter(fuel, Steps::MAX)))
+        Self(Solver::new(SolverOpts::default(), FuelCheck(fuel, Steps::MAX)))
     }
 
     pub(super) fn fresh(&mut self) -> Lit {

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::engines::{self, Engine, Findings, Step, Turn};
+use super::engines::{self, Engine, Findings, Turn, TurnEnd};
 use super::explore::Visits;
 use super::parts::{Parts, WHOLE};
 use super::query::{Attempt, Goal, Need, Query, Stop};
@@ -236,9 +236,9 @@ impl<'a> Portfolio<'a> {
         job.steps += steps;
         self.jobs[index].virtual_time += self.weighted(&self.jobs[index], steps.max(1));
         match step {
-            Ok(Step::Pending) => {}
-            Ok(Step::Decided(findings)) => self.note_findings(index, findings)?,
-            Ok(Step::Fails(refutation)) => self.note_refutation(index, *refutation),
+            Ok(TurnEnd::Pending) => {}
+            Ok(TurnEnd::Decided(findings)) => self.note_findings(index, findings)?,
+            Ok(TurnEnd::Fails(refutation)) => self.note_refutation(index, *refutation),
             Err(Stop::GaveUp(reason)) => self.end(index, Some(reason)),
             Err(Stop::Exhausted) => self.end(index, None),
             // Only the exact search can tell that a performance which needs more is a real one.

@@ -2,11 +2,11 @@
 
 use super::audit::require;
 use super::generator::Generator;
-use super::loading::{ample_budget, try_to_load};
+use super::loading::{limited_budget, try_to_load};
 use super::properties::{hold_for_each_seed, mechanisms_used};
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::EntryPoint;
-use crate::outcome::{Proof, Stats};
+use crate::outcome::{Proof, Stats, Verdict};
 use crate::prove::sample;
 
 #[test]
@@ -20,11 +20,13 @@ fn an_optimised_program_gives_the_same_sample() {
             let script = try_to_load(&text)?;
             let [optimised, plain] = [Tuning::USUAL, Tuning::USUAL.without(Mechanisms::OPTIMISING)]
                 .map(|tuning| {
-                    sample(&script, EntryPoint::MAIN, 20, seed, &tuning, &ample_budget())
+                    sample(&script, EntryPoint::MAIN, 20, seed, &tuning, &limited_budget(5_000_000))
                 });
             let told =
                 |proof: &Proof| format!("{:?}", Proof { stats: Stats::default(), ..proof.clone() });
-            require!(told(&optimised) == told(&plain), "the samples differ:\n{text}");
+            // A loop may go on for ever, and never come to a state twice.
+            let is_endless = plain.verdict == Verdict::Undecided;
+            require!(is_endless || told(&optimised) == told(&plain), "the samples differ:\n{text}");
             proofs.push(optimised);
         }
         Ok(mechanisms_used(&proofs[proofs.len() - 1..]))

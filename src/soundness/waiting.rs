@@ -22,6 +22,7 @@ fn tallies_agree_with_bounded_counts() {
         let tallied = check(&text, Mechanisms::all() - Mechanisms::EXACT);
         let listed = check(&bounded, Mechanisms::all() - Mechanisms::TALLIES);
         require!(tallied.verdict == Verdict::Proved, "it is {:?}:\n{text}", tallied.verdict);
+        require!(listed.verdict == Verdict::Proved, "it is {:?}:\n{bounded}", listed.verdict);
         let (own, other) = (tallied.odds[0].rows(), listed.odds[0].rows());
         let agree = own.len() == other.len()
             && own.iter().zip(&other).all(|(own, other)| own.0 == other.0 && agree(own.1, other.1));

@@ -23,7 +23,7 @@ pub(crate) enum Extreme {
 
 /// How to fork on like terms.
 #[derive(Clone, Copy)]
-pub(super) struct Strategy {
+pub(super) struct ForkPolicy {
     /// Fewer terms than this are asked one at a time.
     pub(super) fewest: usize,
     /// A fork on every value may have so many ways. Past that, it counts only the value at `from`.
@@ -41,9 +41,9 @@ impl<'a> Inquirer<'a> {
         if open.is_empty() {
             return Continue(settled);
         }
-        let strategy =
-            Strategy { fewest: 2, ways: self.tuning.ways_of_a_census, from: Extreme::Least };
-        Break(self.fork_on_most(pack, &open, strategy)?)
+        let policy =
+            ForkPolicy { fewest: 2, ways: self.tuning.ways_of_a_census, from: Extreme::Least };
+        Break(self.fork_on_most(pack, &open, policy)?)
     }
 
     /// Forks until the `count` least or greatest values among the terms and the `known` are
@@ -71,7 +71,7 @@ impl<'a> Inquirer<'a> {
         if values.filter(|value| precedes(value, nearest)).count() >= count {
             return Continue(settled);
         }
-        Break(self.fork_on(pack, group, Strategy { fewest: 2, ways: 0, from })?)
+        Break(self.fork_on(pack, group, ForkPolicy { fewest: 2, ways: 0, from })?)
     }
 
     /// Whether some term has this value.
@@ -86,7 +86,7 @@ impl<'a> Inquirer<'a> {
         Break(self.fork_on_most(
             pack,
             &open,
-            Strategy { fewest: 3, ways: 0, from: Extreme::Least },
+            ForkPolicy { fewest: 3, ways: 0, from: Extreme::Least },
         )?)
     }
 
@@ -121,24 +121,24 @@ impl<'a> Inquirer<'a> {
         &self,
         pack: &Pack,
         open: &[Term],
-        strategy: Strategy,
+        policy: ForkPolicy,
     ) -> Lookup<Question> {
         let largest = like_terms(pack, open).into_iter().rev().max_by_key(|it| it.terms.len());
-        self.fork_on(pack, largest.expect("some term is open"), strategy)
+        self.fork_on(pack, largest.expect("some term is open"), policy)
     }
 
-    fn fork_on(&self, pack: &Pack, group: LikeTerms, strategy: Strategy) -> Lookup<Question> {
+    fn fork_on(&self, pack: &Pack, group: LikeTerms, policy: ForkPolicy) -> Lookup<Question> {
         let (first, draws) = (group.terms[0], group.terms.len());
         let urn = match group.pool {
             // Counting all the draws of an urn would tell nothing.
             Some(Pool::Urn(urn))
-                if (strategy.fewest..pack.urns[urn as usize].total() as usize).contains(&draws)
+                if (policy.fewest..pack.urns[urn as usize].total() as usize).contains(&draws)
                     && self.uses(Mechanisms::COUNT_FORKS) =>
             {
                 urn
             }
             Some(Pool::Riffle(id))
-                if draws >= strategy.fewest
+                if draws >= policy.fewest
                     && let Some(gap) = gap_beside_a_block(pack, id, &group.terms)
                     && self.uses(Mechanisms::RIFFLE_BLOCKS) =>
             {
@@ -157,7 +157,7 @@ impl<'a> Inquirer<'a> {
         }
         let ranges = self.ranges_in(pack, urn, first)?;
         // Answers are numbered from the end at which the counting starts.
-        let ranges = ranges.iter().map(|&Answers { low, high }| match strategy.from {
+        let ranges = ranges.iter().map(|&Answers { low, high }| match policy.from {
             Extreme::Least => Answers { low, high },
             Extreme::Greatest => Answers { low: !high, high: !low },
         });
@@ -165,7 +165,7 @@ impl<'a> Inquirer<'a> {
             Counts::of(groups.sizes.clone(), draws as u32, most).map(|counts| (groups, counts))
         };
         let by_value = Groups::of(pack, urn, ranges.clone().map(Answers::only));
-        let (groups, counts) = counted(by_value, strategy.ways).unwrap_or_else(|| {
+        let (groups, counts) = counted(by_value, policy.ways).unwrap_or_else(|| {
             let nearest = ranges.clone().map(|range| range.low).min();
             let is_other =
                 |it: Answers| if Some(it.low) == nearest { it.only().map(|_| 0) } else { Some(1) };

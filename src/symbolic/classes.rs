@@ -5,12 +5,12 @@ use crate::cards::table::{CardId, Side, Table};
 
 /// Cards of an urn of which the same is remembered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Class {
+pub(crate) struct UrnClass {
     knowledge: Knowledge,
     side: Side,
 }
 
-impl Class {
+impl UrnClass {
     /// Whether `part`, of which more may be remembered, lies within this class.
     fn includes(self, part: Self) -> bool {
         let Knowledge::Seen { face, home: own_home } = part.knowledge else { return self == part };
@@ -30,7 +30,7 @@ impl Pack {
     }
 
     /// Each class with its size. `None` unless the urn is a shuffle of known cards.
-    pub(crate) fn classes_in(&self, urn: u32) -> Option<Vec<(Class, u32)>> {
+    pub(crate) fn classes_in(&self, urn: u32) -> Option<Vec<(UrnClass, u32)>> {
         let urn = Some(&self.urns[urn as usize]).filter(|urn| urn.loss.is_none())?;
         let sized = |entry: &UrnEntry| Some((self.class_of(entry)?, entry.count));
         let mut classes: Vec<_> = urn.entries.iter().map(sized).collect::<Option<_>>()?;
@@ -44,7 +44,7 @@ impl Pack {
 
     /// Makes a draw a new card of a class, and leaves its urn as it was. The card then has a twin
     /// in the urn, so from now on cards are compared by their faces.
-    pub(crate) fn draw_a_copy(&mut self, card: CardId, class: Class, table: &mut Table) {
+    pub(crate) fn draw_a_copy(&mut self, card: CardId, class: UrnClass, table: &mut Table) {
         self.has_twins = true;
         // No real order goes with a copy.
         self.trace.pending.clear();
@@ -60,9 +60,9 @@ impl Pack {
     pub(crate) fn draw_one_of(
         &mut self,
         card: CardId,
-        wanted: Option<Class>,
+        wanted: Option<UrnClass>,
         table: &mut Table,
-    ) -> Option<Option<Class>> {
+    ) -> Option<Option<UrnClass>> {
         let urn = self.urn_of(card)?;
         let will_do = |entry: &UrnEntry| {
             wanted.is_none_or(|wanted| self.class_of(entry).is_some_and(|it| wanted.includes(it)))
@@ -75,9 +75,9 @@ impl Pack {
         Some(self.class_of(&drawn))
     }
 
-    fn class_of(&self, entry: &UrnEntry) -> Option<Class> {
+    fn class_of(&self, entry: &UrnEntry) -> Option<UrnClass> {
         let knowledge = self.knowledge_of(entry.member);
         matches!(knowledge, Knowledge::Seen { .. } | Knowledge::Class { .. })
-            .then_some(Class { knowledge, side: entry.side })
+            .then_some(UrnClass { knowledge, side: entry.side })
     }
 }

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::census::{Extreme, Strategy};
+use super::census::{Extreme, ForkPolicy};
 use super::inquirer::Inquirer;
 use super::pack::{Pack, Pool};
 use super::question::Lookup;
@@ -55,9 +55,9 @@ impl Inquirer<'_> {
                 return Continue(answer);
             }
         }
-        let strategy =
-            Strategy { fewest: 2, ways: self.tuning.ways_of_a_sum, from: Extreme::Least };
-        Break(self.fork_on_most(pack, &terms, strategy)?)
+        let policy =
+            ForkPolicy { fewest: 2, ways: self.tuning.ways_of_a_sum, from: Extreme::Least };
+        Break(self.fork_on_most(pack, &terms, policy)?)
     }
 
     /// A range that includes every value that is still possible. There must be no joints.

@@ -48,7 +48,7 @@ pub(crate) use attribute::{AttributeId, Attributes, Tabulated};
 pub(crate) use case_tables::CaseTable;
 pub(crate) use cases::CaseAnalysis;
 pub(crate) use census::Extreme;
-pub(crate) use classes::Class;
+pub(crate) use classes::UrnClass;
 pub(crate) use face_set::FaceSet;
 pub(crate) use inquirer::Inquirer;
 pub(crate) use pack::{Knowledge, Member, NO_HOME, Pack, Stretch, Urn, UrnEntry};

@@ -96,7 +96,7 @@ pub(crate) struct Stretch {
     pub(crate) marker: CardId,
     pub(crate) length: Sum,
     /// A card that lies nowhere, of which the same is known as of each card in the run.
-    pub(crate) like: CardId,
+    pub(crate) specimen: CardId,
 }
 
 #[derive(Debug, Default)]
@@ -136,7 +136,7 @@ impl Knowledge {
 }
 
 impl Member {
-    pub(crate) fn like(self) -> Option<Knowledge> {
+    pub(crate) fn anonymous(self) -> Option<Knowledge> {
         if let Self::Anonymous(knowledge) = self { Some(knowledge) } else { None }
     }
 }
@@ -194,7 +194,7 @@ impl Pack {
             faces: _,
             trace: _,
         } = self;
-        for Stretch { length, marker: _, like: _ } in stretches {
+        for Stretch { length, marker: _, specimen: _ } in stretches {
             length.terms().for_each(|term| visit(term.card()));
         }
         facts.iter().flat_map(Sum::terms).for_each(|term| visit(term.card()));

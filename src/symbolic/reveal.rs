@@ -275,7 +275,7 @@ impl Pack {
         for entry in mem::replace(&mut self.urns[urn as usize].entries, named) {
             for _ in 0..entry.count {
                 let member =
-                    entry.member.like().map_or(entry.member, |it| Member::Card(self.add(it)));
+                    entry.member.anonymous().map_or(entry.member, |it| Member::Card(self.add(it)));
                 self.urns[urn as usize].entries.push(UrnEntry { member, count: 1, ..entry });
             }
         }

@@ -78,7 +78,7 @@ impl Pack {
             .enumerate()
             .map(|(card, &knowledge)| (knowledge, 1, Sought::Card(CardId::new(card))));
         let entries = self.entries().filter_map(|(urn, index, entry)| {
-            Some((entry.member.like()?, entry.count, Sought::Entry { urn, index }))
+            Some((entry.member.anonymous()?, entry.count, Sought::Entry { urn, index }))
         });
         let mut only = None;
         for (knowledge, count, sought) in cards.chain(entries) {

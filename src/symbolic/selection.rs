@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::census::{Extreme, Strategy};
+use super::census::{Extreme, ForkPolicy};
 use super::inquirer::Inquirer;
 use super::pack::{Knowledge, Pack, Pool, Riffle, Urn, UrnEntry};
 use super::plain::Plain;
@@ -52,9 +52,9 @@ impl Inquirer<'_> {
                 let answers = self.ranges_in(pack, urn, first)?.into_iter().map(|it| it.only());
                 let answers = answers.collect_vec();
                 if like.len() < pack.urns[urn as usize].total() as usize {
-                    let strategy =
-                        Strategy { fewest: 2, ways: like.len() + 1, from: Extreme::Least };
-                    return Break(self.fork_on_most(pack, &like, strategy)?);
+                    let policy =
+                        ForkPolicy { fewest: 2, ways: like.len() + 1, from: Extreme::Least };
+                    return Break(self.fork_on_most(pack, &like, policy)?);
                 } else if answers.iter().all(Option::is_some)
                     && pack.urns[urn as usize].loss.is_none()
                 {

@@ -35,9 +35,9 @@ impl Pack {
         self.stretches.iter().find(|stretch| stretch.marker == slot.card())
     }
 
-    fn add_stretch(&mut self, length: Sum, like: CardId, side: Side) -> Slot {
+    fn add_stretch(&mut self, length: Sum, specimen: CardId, side: Side) -> Slot {
         let marker = self.add(Knowledge::Forgotten(Loss::FOR_GOOD));
-        self.stretches.push(Stretch { marker, length, like });
+        self.stretches.push(Stretch { marker, length, specimen });
         Slot::new(marker, side)
     }
 
@@ -48,13 +48,13 @@ impl Pack {
     }
 
     /// One more card of a stretch. Only an impossible path can use up its urn.
-    fn draw_like(&mut self, like: CardId, side: Side) -> Lookup<Slot> {
-        let knowledge = self.knowledge(like);
+    fn draw_from_a_stretch(&mut self, specimen: CardId, side: Side) -> Lookup<Slot> {
+        let knowledge = self.knowledge(specimen);
         if let Knowledge::Drawn { urn } = knowledge {
             let entries = self.urns.iter().flat_map(|urn| &urn.entries);
             let nested = entries.filter(|it| it.member == Member::Anonymous(knowledge));
             let named = self.cards.iter().filter(|&&it| it == knowledge).count() as u32;
-            // One of those that are named is `like` itself, which lies nowhere.
+            // One of those that are named is `specimen` itself, which lies nowhere.
             require(
                 named + nested.map(|it| it.count).sum::<u32>() <= self.urns[urn as usize].total(),
             )?;
@@ -133,7 +133,7 @@ impl Inquirer<'_> {
         }
         let mut left = count.clone();
         for (index, slot) in pile.cards.clone().into_iter().enumerate() {
-            let Some(Stretch { length, like, .. }) = pack.stretch_at(slot).cloned() else {
+            let Some(Stretch { length, specimen, .. }) = pack.stretch_at(slot).cloned() else {
                 if !self.is_at_least(pack, &left, &Sum::from(1))? {
                     return Continue(index);
                 }
@@ -143,8 +143,8 @@ impl Inquirer<'_> {
             if self.is_at_least(pack, &length, &left)? {
                 let rest = self.minus(pack, &length, &left)?;
                 pack.stretches.retain(|it| it.marker != slot.card());
-                pile.cards[index] = pack.add_stretch(rest, like, slot.side());
-                pile.cards.insert(index, pack.add_stretch(left, like, slot.side()));
+                pile.cards[index] = pack.add_stretch(rest, specimen, slot.side());
+                pile.cards.insert(index, pack.add_stretch(left, specimen, slot.side()));
                 return Continue(index + 1);
             }
             left = self.minus(pack, &left, &length)?;
@@ -159,15 +159,17 @@ impl Inquirer<'_> {
         while done < pile.len() && (done as u64) < cards.unsigned_abs() {
             let index = if cards > 0 { done } else { pile.len() - 1 - done };
             let slot = pile.cards[index];
-            let Some(Stretch { length, like, .. }) = pack.stretch_at(slot).cloned() else {
+            let Some(Stretch { length, specimen, .. }) = pack.stretch_at(slot).cloned() else {
                 done += 1;
                 continue;
             };
             if self.is_at_least(pack, &length, &Sum::from(1))? {
-                let (rest, card) =
-                    (self.minus(pack, &length, &Sum::from(1))?, pack.draw_like(like, slot.side())?);
+                let (rest, card) = (
+                    self.minus(pack, &length, &Sum::from(1))?,
+                    pack.draw_from_a_stretch(specimen, slot.side())?,
+                );
                 pack.stretches.retain(|it| it.marker != slot.card());
-                pile.cards[index] = pack.add_stretch(rest, like, slot.side());
+                pile.cards[index] = pack.add_stretch(rest, specimen, slot.side());
                 pile.cards.insert(index + usize::from(cards < 0), card);
             } else {
                 pack.remove_stretch(slot);
@@ -179,10 +181,10 @@ impl Inquirer<'_> {
 
     /// Makes a pile one stretch that can be moved and counted, but never read.
     pub(crate) fn keep_only_the_size(&self, pack: &mut Pack, pile: &mut Pile) -> Lookup<()> {
-        let (size, like) =
+        let (size, specimen) =
             (self.size_of(pack, pile)?, pack.add(Knowledge::Forgotten(Loss::FOR_GOOD)));
         pile.cards.drain(..).for_each(|slot| pack.remove_stretch(slot));
-        pile.cards.push_back(pack.add_stretch(size, like, Side::HIDDEN));
+        pile.cards.push_back(pack.add_stretch(size, specimen, Side::HIDDEN));
         Continue(())
     }
 

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 /// rounds. No proof heeds that.
 pub(crate) const LARGEST_STEP: u64 = 1 << 23;
 
-/// The number `like + k × period`, for some `k` that isn't known.
+/// The number `representative + k × period`, for some `k` that isn't known.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// Its index among the machine's counters.
     pub(crate) counter: usize,
-    pub(crate) like: i64,
+    pub(crate) representative: i64,
     pub(crate) period: i64,
     /// `k` is not negative.
     pub(crate) is_bounded: bool,
@@ -35,13 +35,14 @@ pub(crate) struct Reward {
 impl Tally {
     /// The least that it can be.
     pub(crate) fn least(&self) -> Option<i64> {
-        (self.is_bounded && self.period >= 0).then_some(self.like)
+        (self.is_bounded && self.period >= 0).then_some(self.representative)
     }
 
     /// `scale` times this, plus `offset`. `None` if that is too large to stay a tally.
     pub(crate) fn mapped(mut self, scale: i64, offset: i64) -> Option<Self> {
         let map = |number: i64, offset| number.checked_mul(scale)?.checked_add(offset);
-        (self.like, self.period) = (map(self.like, offset)?, map(self.period, 0)?);
+        (self.representative, self.period) =
+            (map(self.representative, offset)?, map(self.period, 0)?);
         for (own, offset) in
             [(&mut self.reward, offset)].into_iter().chain(self.addend.as_mut().zip(Some(0)))
         {
@@ -58,13 +59,14 @@ impl Tally {
         let is_bounded = self.least().and(other.least()).is_some();
         let period = (self.period != 0)
             .then(|| self.period.unsigned_abs().gcd(other.period.unsigned_abs()))?;
-        let (like, addend) = (self.like.checked_add(other.like)?, Some(other.reward));
-        let sum = Self { like, period: period as i64, is_bounded, addend, ..self };
+        let (representative, addend) =
+            (self.representative.checked_add(other.representative)?, Some(other.reward));
+        let sum = Self { representative, period: period as i64, is_bounded, addend, ..self };
         self.addend.or(other.addend).is_none().then_some(sum)
     }
 
     /// Whether every number that it can be lies on the same side of this one.
     pub(crate) fn is_past(&self, number: i64) -> bool {
-        self.is_bounded && self.like.cmp(&number) as i64 * self.period.signum() > 0
+        self.is_bounded && self.representative.cmp(&number) as i64 * self.period.signum() > 0
     }
 }

@@ -54,9 +54,7 @@ impl Optimised {
                 | Instruction::FindStack(_)
                 | Instruction::OpenPile { .. }
                 | Instruction::ClosePile => return None,
-                Instruction::Feed { total: to, .. } | Instruction::LookUp { to, .. } => {
-                    _ = changed.insert(to)
-                }
+                Instruction::Feed { total, .. } => _ = changed.insert(total),
                 _ => changed.extend(instruction.overwrites()),
             }
         }
@@ -76,7 +74,8 @@ impl Optimised {
             };
             let mut next = program.instruction(pc + 1).clone();
             let is_live_at = |pc: Pc| program.live_before(pc).any(|it| it == copy);
-            let is_overwritten = next.overwrites() == Some(copy);
+            // A look-up that fails leaves its result's register as it was.
+            let is_overwritten = next.overwrites() == Some(copy) && next.targets_mut().is_empty();
             let is_read_later =
                 !is_overwritten && next.successors(pc + 1).into_iter().any(is_live_at);
             let (_, operands) = next

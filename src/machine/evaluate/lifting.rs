@@ -23,7 +23,7 @@ use crate::machine::value::Value;
 use crate::symbolic::{Lookup, Plain, Sum, Tabulated, Term};
 use crate::syntax::tree::Arithmetic;
 
-type Operands = SmallVec<[Value; 3]>;
+type Values = SmallVec<[Value; 3]>;
 
 /// Whether an instruction groups the faces alike each time that it runs. This is a heuristic: it
 /// changes the number of states, and never an answer.
@@ -150,7 +150,7 @@ impl Evaluator<'_> {
                 Value::Of(_) => values.next().map(|&value| value.into()),
                 known => Some(known.clone()),
             };
-            let operands: Operands = operands.iter().map(filled).collect::<Option<_>>()?;
+            let operands: Values = operands.iter().map(filled).collect::<Option<_>>()?;
             let result = self.strictly(operation, &operands.iter().collect::<SmallVec<[_; 3]>>());
             result.ok()?.continue_value()?.scalar()
         };

@@ -33,7 +33,7 @@ pub(super) struct Tail {
 }
 
 /// A node, and the index of one of its tallies.
-type Slot = (NodeId, usize);
+type NodeTally = (NodeId, usize);
 
 pub(super) fn tails(exploration: &Exploration) -> Attempt<Tails> {
     let (mut tails, graph) = (Tails::new(), exploration.graph);
@@ -41,7 +41,7 @@ pub(super) fn tails(exploration: &Exploration) -> Attempt<Tails> {
     if !graph.milestones.keys().any(is_tallied) {
         return Ok(tails);
     }
-    let endless = endless_slots(&graph.rewards);
+    let endless = endless_tallies(&graph.rewards);
     let mut moments = moments(exploration)?;
     for (milestone, &node) in &graph.milestones {
         let &Milestone::Tallied { claim, ref keys, least, counter } = milestone else { continue };
@@ -63,32 +63,34 @@ pub(super) fn tails(exploration: &Exploration) -> Attempt<Tails> {
 }
 
 /// Those that come after a cycle which adds something.
-fn endless_slots(edges: &[RewardEdge]) -> FxHashSet<Slot> {
+fn endless_tallies(edges: &[RewardEdge]) -> FxHashSet<NodeTally> {
     let carried =
         edges.iter().filter_map(|it| Some(((it.from, it.reward.source?), it.to, it.reward)));
-    let slots: DiGraphMap<Slot, (), FxBuildHasher> =
+    let tallies: DiGraphMap<NodeTally, (), FxBuildHasher> =
         carried.clone().map(|it| (it.0, it.1)).collect();
-    let components = kosaraju_scc(&slots).into_iter().enumerate();
-    let component: FxHashMap<Slot, usize> = components
-        .flat_map(|(index, slots)| slots.into_iter().map(move |it| (it, index)))
+    let components = kosaraju_scc(&tallies).into_iter().enumerate();
+    let component: FxHashMap<NodeTally, usize> = components
+        .flat_map(|(index, tallies)| tallies.into_iter().map(move |it| (it, index)))
         .collect();
     let (mut endless, mut pending) = (FxHashSet::default(), Vec::new());
     for (_, to, reward) in carried.filter(|(from, to, _)| component[from] == component[to]) {
         pending.extend((reward.offset != 0).then_some(to));
     }
-    while let Some(slot) = pending.pop() {
-        if endless.insert(slot) {
-            pending.extend(slots.neighbors(slot));
+    while let Some(tally) = pending.pop() {
+        if endless.insert(tally) {
+            pending.extend(tallies.neighbors(tally));
         }
     }
     endless
 }
 
-fn moments(Exploration { graph, fuel, .. }: &Exploration) -> Attempt<FxHashMap<Slot, [RBig; 3]>> {
+fn moments(
+    Exploration { graph, fuel, .. }: &Exploration,
+) -> Attempt<FxHashMap<NodeTally, [RBig; 3]>> {
     let sources = graph.rewards.iter().map(|it| it.from).unique().collect_vec();
     let passes: FxHashMap<_, _> =
         sources.iter().copied().zip(weights::passes(graph, &sources, fuel)?).collect();
-    let mut moments = FxHashMap::<Slot, [RBig; 3]>::default();
+    let mut moments = FxHashMap::<NodeTally, [RBig; 3]>::default();
     for edge in &graph.rewards {
         moments.entry(edge.to).or_default()[0] += edge.chance.fraction() * &passes[&edge.from];
     }
@@ -104,8 +106,8 @@ fn moments(Exploration { graph, fuel, .. }: &Exploration) -> Attempt<FxHashMap<S
             }
             system.add_constant(*to, chance.fraction() * constant);
         }
-        for (slot, moment) in system.solve(fuel)? {
-            moments.entry(slot).or_default()[power as usize] = moment;
+        for (tally, moment) in system.solve(fuel)? {
+            moments.entry(tally).or_default()[power as usize] = moment;
         }
     }
     Ok(moments)

@@ -16,7 +16,7 @@ use crate::prove::claims::{Assessment, Violation};
 use crate::prove::witness::explain;
 use itertools::Itertools;
 
-use super::engine::{Engine, Findings, Step, Turn};
+use super::engine::{Engine, Findings, Turn, TurnEnd};
 use super::invariants::invariants;
 use super::permutations::{Sides, Survey};
 use crate::abstraction::{Abstraction, Bagging, call_stack_in};
@@ -114,10 +114,10 @@ impl<'a> AbstractSearch<'a> {
 }
 
 impl Engine for AbstractSearch<'_> {
-    fn advance(&mut self, turn: Turn) -> Attempt<Step> {
+    fn advance(&mut self, turn: Turn) -> Attempt<TurnEnd> {
         if let Some(survey) = &mut self.survey {
             if !survey.advance(turn)? {
-                return Ok(Step::Pending);
+                return Ok(TurnEnd::Pending);
             }
             let (invariants, tries_passed_cards) =
                 (invariants(survey, self.query.program()), !self.untried.is_empty());
@@ -138,9 +138,9 @@ impl Engine for AbstractSearch<'_> {
         match search.advance(turn.until, turn.fuel, conclude) {
             Err(Stop::GaveUp(_)) if !self.untried.is_empty() => {
                 (self.earlier, self.search) = (self.stats(), None);
-                Ok(Step::Pending)
+                Ok(TurnEnd::Pending)
             }
-            found => Ok(found?.unwrap_or(Step::Pending)),
+            found => Ok(found?.unwrap_or(TurnEnd::Pending)),
         }
     }
 
@@ -154,7 +154,7 @@ impl Engine for AbstractSearch<'_> {
     }
 }
 
-fn conclude(exploration: &Exploration) -> Attempt<Step> {
+fn conclude(exploration: &Exploration) -> Attempt<TurnEnd> {
     let Exploration { query, graph, termination, wanted, split, .. } = *exploration;
     require(exploration.failure.is_none(), "a performance fails, which may be an impossible one")?;
     require(wanted.is_none() && split.is_none(), "a `find` is still open")?;
@@ -163,7 +163,7 @@ fn conclude(exploration: &Exploration) -> Attempt<Step> {
     } else if !is_approximate(query) {
         let assessment = Assessment::of(exploration)?;
         require(!matches!(assessment.violation, Some(Violation::Endless(_))), "a loop never ends")?;
-        return Ok(Step::decided(explain(exploration, assessment)?, exploration.visits.clone()));
+        return Ok(TurnEnd::decided(explain(exploration, assessment)?, exploration.visits.clone()));
     }
     // A way out of a `while` might need an order that the cards don't have. And an instruction that
     // needs several reveals may find the first forgotten again before the second, and so never be
@@ -178,7 +178,7 @@ fn conclude(exploration: &Exploration) -> Attempt<Step> {
     require(!graph.has_a_cycle(&others), "a loop might never end")?;
     let claims = query.claims().map(|claim| query.verdict_on(claim, Verdict::Proved)).collect();
     let proof = Proof { claims, ..Proof::new(Verdict::Proved) };
-    Ok(Step::Decided(
+    Ok(TurnEnd::Decided(
         Findings { proof, visits: exploration.visits.clone(), is_approximate: true }.into(),
     ))
 }

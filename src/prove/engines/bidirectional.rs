@@ -28,7 +28,7 @@ struct Half {
     expanded: usize,
 }
 
-pub(super) enum Progress {
+pub(super) enum Meeting {
     /// It has made so many moves.
     Searching(usize),
     /// The options of the first of the shortest paths, and where that ends.
@@ -56,13 +56,13 @@ impl Bidirectional {
     }
 
     /// Makes every move from one more configuration, at the end that has fewer.
-    pub(super) fn step(&mut self) -> Progress {
+    pub(super) fn step(&mut self) -> Meeting {
         let radii = self.forwards.radius().zip(self.backwards.radius());
         match (self.best, radii) {
             (Some(best), _) if radii.is_none_or(|(one, other)| best <= one + other) => {
                 return self.first_path(best);
             }
-            (_, None) => return Progress::OutOfReach,
+            (_, None) => return Meeting::OutOfReach,
             _ => {}
         }
         let (near, far) = match self.forwards.distances.len() <= self.backwards.distances.len() {
@@ -78,12 +78,12 @@ impl Bidirectional {
             self.best = self.best.into_iter().chain(whole).min();
             near.distances.entry(next).or_insert(distance + 1);
         }
-        Progress::Searching(near.edges[node].len())
+        Meeting::Searching(near.edges[node].len())
     }
 
     /// Once the ends have met, one of them has the true distance of each configuration on any
     /// shortest path. So a depth-first search in the order of the options seldom strays.
-    fn first_path(&self, length: u32) -> Progress {
+    fn first_path(&self, length: u32) -> Meeting {
         let Self { forwards, backwards, .. } = self;
         let mut tried = FxHashSet::default();
         // Each configuration on the way, with how many of its options have been tried.
@@ -93,7 +93,7 @@ impl Bidirectional {
             let (here, next) = path.last_mut().expect("the ends have met");
             if done > length {
                 let end = here.clone();
-                return Progress::Met(
+                return Meeting::Met(
                     path[..length as usize].iter().map(|it| it.1 as u64 - 1).collect(),
                     end,
                 );

@@ -12,8 +12,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::bidirectional::{Bidirectional, Configuration, Edges, Progress, moved};
-use super::engine::{Engine, Step, Turn};
+use super::bidirectional::{Bidirectional, Configuration, Edges, Meeting, moved};
+use super::engine::{Engine, Turn, TurnEnd};
 use super::permutations::{ChoiceNode, Permutation, Sides, Survey, permutation, slots};
 use crate::base::fuel::Fuel;
 use crate::base::tuning::Mechanisms;
@@ -82,7 +82,7 @@ impl<'a> BothEnds<'a> {
         Ok(Bidirectional::new(edges, firsts[0].clone(), self.goals.keys().cloned().collect()))
     }
 
-    fn proof(&self, mut options: Vec<u64>, end: &Configuration) -> Attempt<Step> {
+    fn proof(&self, mut options: Vec<u64>, end: &Configuration) -> Attempt<TurnEnd> {
         let (query, claim, mut proof) = (self.query, self.claim, Proof::new(Verdict::Proved));
         options.push(self.goals[end]);
         proof.claims.push(query.verdict_on(claim, Verdict::Proved));
@@ -97,12 +97,12 @@ impl<'a> BothEnds<'a> {
             .quantifiers
             .iter()
             .for_each(|it| visits.instructions.insert(it.test as usize));
-        Ok(Step::decided(proof, visits))
+        Ok(TurnEnd::decided(proof, visits))
     }
 }
 
 impl Engine for BothEnds<'_> {
-    fn advance(&mut self, turn: Turn) -> Attempt<Step> {
+    fn advance(&mut self, turn: Turn) -> Attempt<TurnEnd> {
         if self.search.is_none() && self.survey.advance(turn)? {
             let begun = turn.fuel.within(self.query.tuning.survey, |fuel| self.begin(fuel));
             require(!matches!(begun, Err(Stop::Exhausted)), "its goal is too hard to read")?;
@@ -111,15 +111,15 @@ impl Engine for BothEnds<'_> {
         while let Some(search) = self.search.as_mut().filter(|_| turn.left() > 0) {
             self.stats.states = search.states() as u64;
             match search.step() {
-                Progress::Searching(moves) => {
+                Meeting::Searching(moves) => {
                     self.stats.ways += moves as u64;
                     turn.fuel.spend(1 + 96 * moves)?;
                 }
-                Progress::Met(options, end) => return self.proof(options, &end),
-                Progress::OutOfReach => return Err(Stop::GaveUp("the goal is out of reach")),
+                Meeting::Met(options, end) => return self.proof(options, &end),
+                Meeting::OutOfReach => return Err(Stop::GaveUp("the goal is out of reach")),
             }
         }
-        Ok(Step::Pending)
+        Ok(TurnEnd::Pending)
     }
 
     fn stats(&self) -> Stats {

@@ -10,7 +10,7 @@ use crate::prove::witness::Refutation;
 /// A way of deciding a query, which can be paused and resumed.
 pub(in crate::prove) trait Engine {
     /// After an `Err` it gets no more turns.
-    fn advance(&mut self, turn: Turn) -> Attempt<Step>;
+    fn advance(&mut self, turn: Turn) -> Attempt<TurnEnd>;
 
     /// All that it has done so far.
     fn stats(&self) -> Stats;
@@ -49,7 +49,7 @@ impl Turn<'_> {
     }
 }
 
-pub(in crate::prove) enum Step {
+pub(in crate::prove) enum TurnEnd {
     Pending,
     Decided(Box<Findings>),
     Fails(Box<Refutation>),
@@ -64,7 +64,7 @@ pub(in crate::prove) struct Findings {
     pub(in crate::prove) is_approximate: bool,
 }
 
-impl Step {
+impl TurnEnd {
     pub(super) fn decided(proof: Proof, visits: Visits) -> Self {
         Self::Decided(Findings { proof, visits, is_approximate: false }.into())
     }

@@ -1,6 +1,6 @@
 //! The exact search, which can decide any query if it is given enough work.
 
-use super::engine::{Engine, Step, Turn};
+use super::engine::{Engine, Turn, TurnEnd};
 use crate::abstraction::Abstraction;
 use crate::base::fuel::Steps;
 use crate::outcome::{Proof, Stats, Verdict};
@@ -23,7 +23,7 @@ impl<'a> Exact<'a> {
 }
 
 impl Engine for Exact<'_> {
-    fn advance(&mut self, Turn { fuel, until, known }: Turn) -> Attempt<Step> {
+    fn advance(&mut self, Turn { fuel, until, known }: Turn) -> Attempt<TurnEnd> {
         let known = known.filter(|_| self.steps >= self.query.tuning.unaided);
         let (options, before) = (known.and_then(|it| it.options.as_ref()), fuel.spent());
         self.search.known_failure = options.map(|options| options.len() as u32);
@@ -31,7 +31,7 @@ impl Engine for Exact<'_> {
         self.steps += fuel.spent() - before;
         // Once it has handed in its witnesses, it looks for a failure beyond them.
         self.search.stops_at_witnesses &= step.is_none();
-        Ok(step.unwrap_or(Step::Pending))
+        Ok(step.unwrap_or(TurnEnd::Pending))
     }
 
     fn stats(&self) -> Stats {
@@ -62,7 +62,7 @@ impl Engine for Exact<'_> {
 }
 
 /// The result of a search that has stopped. `known` is a failure that another engine has found.
-fn conclude(exploration: &Exploration, known: Option<&Refutation>) -> Attempt<Step> {
+fn conclude(exploration: &Exploration, known: Option<&Refutation>) -> Attempt<TurnEnd> {
     let Exploration { query, termination, .. } = *exploration;
     let own = exploration.failure_depth().map(|depth| depth as usize);
     let is_no_longer = |known: &&Refutation| {
@@ -73,9 +73,9 @@ fn conclude(exploration: &Exploration, known: Option<&Refutation>) -> Attempt<St
     }
     match (termination, known.filter(is_no_longer)) {
         (Termination::Failure | Termination::Halted, Some(known)) => {
-            return Ok(Step::Fails(earlier_failure(exploration, known)?.into()));
+            return Ok(TurnEnd::Fails(earlier_failure(exploration, known)?.into()));
         }
-        _ if own.is_some() => return Ok(Step::Fails(failure(exploration)?.into())),
+        _ if own.is_some() => return Ok(TurnEnd::Fails(failure(exploration)?.into())),
         (Termination::Halted, None) => return Err(Stop::Exhausted),
         _ => {}
     }
@@ -89,5 +89,5 @@ fn conclude(exploration: &Exploration, known: Option<&Refutation>) -> Attempt<St
     }
     let mut proof = explain(exploration, assessment)?;
     proof.coverage.stopped_at_witnesses = termination == Termination::Witnessed;
-    Ok(Step::decided(proof, exploration.visits.clone()))
+    Ok(TurnEnd::decided(proof, exploration.visits.clone()))
 }

@@ -27,14 +27,14 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::permutations::{Permutation, Site, Survey, site, slots};
+use super::permutations::{ForkSite, Permutation, Survey, site, slots};
 use crate::abstraction::LoopInvariant;
 use crate::compile::{Pc, Program};
 use crate::machine::State;
 
 /// One for each site at which a loop's rounds begin, if any two places there share a bag.
 pub(super) fn invariants(survey: &Survey, program: &Program) -> Vec<LoopInvariant> {
-    let invariant = |((call_stack, shape), moves): (Site, Option<IndexSet<Permutation>>)| {
+    let invariant = |((call_stack, shape), moves): (ForkSite, Option<IndexSet<Permutation>>)| {
         let places = solve(shape.iter().map(|(_, size)| size).sum(), moves?.iter())?;
         let has_a_bag = places.iter().enumerate().any(|(place, &(bag, _))| bag < place);
         has_a_bag.then_some(LoopInvariant { call_stack, shape, places })
@@ -44,7 +44,10 @@ pub(super) fn invariants(survey: &Survey, program: &Program) -> Vec<LoopInvarian
 
 /// Some moves that generate all that the rounds from each such site can do, or `None` if they mix.
 /// Wherever two ways through a round meet, their difference is one (Schreier's lemma).
-fn generators(survey: &Survey, program: &Program) -> IndexMap<Site, Option<IndexSet<Permutation>>> {
+fn generators(
+    survey: &Survey,
+    program: &Program,
+) -> IndexMap<ForkSite, Option<IndexSet<Permutation>>> {
     let (mut beginnings, mut moves) = (FxHashMap::default(), IndexMap::new());
     let loops =
         survey.nodes.values().map(|node| loop_under_way(&node.state, program)).collect_vec();

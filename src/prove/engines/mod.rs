@@ -17,7 +17,7 @@ mod invariants;
 mod permutations;
 mod sampling;
 
-pub(super) use engine::{Engine, Findings, Step, Turn};
+pub(super) use engine::{Engine, Findings, Turn, TurnEnd};
 
 use super::query::{Attempt, Query};
 use crate::abstraction::Abstraction;

@@ -26,7 +26,7 @@ use crate::prove::query::{Attempt, Query, Stop, require};
 pub(super) type Permutation = Box<[(usize, bool)]>;
 
 /// A fork's call stack, and the piles that hold cards there with their sizes.
-pub(super) type Site = (Vec<Pc>, Vec<(PileId, usize)>);
+pub(super) type ForkSite = (Vec<Pc>, Vec<(PileId, usize)>);
 
 /// Whether states are told apart by which places are face up.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +63,7 @@ pub(super) struct Survey<'a> {
     /// The nodes whose ways are yet to be taken, keyed by how many came to their site before them.
     /// So neither a wide choice nor a long loop uses up all the work.
     pending: BinaryHeap<Reverse<(usize, usize)>>,
-    arrivals: FxHashMap<Site, usize>,
+    arrivals: FxHashMap<ForkSite, usize>,
     visits: Visits,
 }
 
@@ -168,7 +168,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-pub(super) fn site(state: &State) -> Site {
+pub(super) fn site(state: &State) -> ForkSite {
     (state.call_stack().collect(), LoopInvariant::shape_of(&state.table).collect())
 }
 

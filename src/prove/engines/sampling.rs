@@ -3,7 +3,7 @@
 //! After seven riffles the top card is the ace of hearts about once in 52 times. A search has
 //! billions of cuts to get through first, where a hundred random performances will do.
 
-use super::engine::{Engine, Step, Turn};
+use super::engine::{Engine, Turn, TurnEnd};
 use crate::outcome::{Proof, Sample, Scope, Stats, Verdict};
 use crate::perform::Random;
 use crate::prove::explore::Visits;
@@ -50,7 +50,7 @@ impl<'a> Sampling<'a> {
 }
 
 impl Engine for Sampling<'_> {
-    fn advance(&mut self, turn: Turn) -> Attempt<Step> {
+    fn advance(&mut self, turn: Turn) -> Attempt<TurnEnd> {
         let before = self.sampler.machine.fuel().spent();
         self.sampler.machine.fuel().allow(turn.left());
         let mut found = self.sample();
@@ -64,7 +64,7 @@ impl Engine for Sampling<'_> {
         {
             found = proof.map(|proof| Some(proof.into()));
         }
-        Ok(found?.map_or(Step::Pending, |refutation| Step::Fails(refutation.into())))
+        Ok(found?.map_or(TurnEnd::Pending, |refutation| TurnEnd::Fails(refutation.into())))
     }
 
     fn stats(&self) -> Stats {

@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::constraints::{Constraints, FAILS, Node, NodeId};
+use super::constraints::{Constraints, Demand, DemandId, FAILS};
 use crate::base::fuel::{Exhausted, Fuel, Steps};
 use crate::prove::cnf::{Cnf, Lit};
 
@@ -39,7 +39,7 @@ impl<'a> Clauses<'a> {
     pub(super) fn propose(
         &mut self,
         constraints: &Constraints,
-        root: NodeId,
+        root: DemandId,
         steps: Steps,
     ) -> Result<Option<Vec<usize>>, Exhausted> {
         self.must_hold.resize_with(constraints.nodes.len(), || self.cnf.fresh());
@@ -55,13 +55,13 @@ impl<'a> Clauses<'a> {
             .then(|| self.holds.iter().filter_map(|row| member(&self.cnf, row)).collect()))
     }
 
-    fn teach(&mut self, is_spared: Lit, node: &Node) {
+    fn teach(&mut self, is_spared: Lit, node: &Demand) {
         match *node {
-            Node::Unexpanded => {}
-            Node::All(ref children) => {
+            Demand::Unexpanded => {}
+            Demand::All(ref children) => {
                 children.iter().for_each(|&it| self.cnf.add([is_spared, self.must_hold[it]]))
             }
-            Node::Test(place, ref children) => {
+            Demand::Test(place, ref children) => {
                 let mut viable = vec![is_spared];
                 for (&child, members) in
                     children.iter().zip(0..).into_group_map().into_iter().sorted()

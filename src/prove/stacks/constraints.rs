@@ -16,28 +16,28 @@ use crate::machine::{CaseSplit, Event, Machine, Mode, PartialStack, Pick, Rule};
 use crate::prove::query::Query;
 use crate::symbolic::Members;
 
-pub(super) type NodeId = usize;
+pub(super) type DemandId = usize;
 
-pub(super) const HOLDS: NodeId = 0;
-pub(super) const FAILS: NodeId = 1;
+pub(super) const HOLDS: DemandId = 0;
+pub(super) const FAILS: DemandId = 1;
 
-pub(super) enum Node {
+pub(super) enum Demand {
     Unexpanded,
-    All(Box<[NodeId]>),
+    All(Box<[DemandId]>),
     /// A place, and the child for each member that may lie there.
-    Test(usize, Box<[NodeId]>),
+    Test(usize, Box<[DemandId]>),
 }
 
 /// Where a node lies: the first node of its visit, and how many tests below that.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Origin {
-    pub(super) visit: NodeId,
+    pub(super) visit: DemandId,
     pub(super) depth: u64,
 }
 
 /// The state of the machine at a node.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Point {
+struct Resumption {
     key: Vec<u8>,
     /// The answers that the instruction at hand has had, and that the state does not yet show.
     answers: Vec<(usize, Members)>,
@@ -55,10 +55,10 @@ pub(super) struct Constraints<'a> {
     pub(super) stack: PartialStack,
     ways_left: u64,
     /// By node. Those of [`HOLDS`] and [`FAILS`] mean nothing.
-    points: IndexSet<Point, FxBuildHasher>,
-    pub(super) nodes: Vec<(Node, Origin)>,
+    points: IndexSet<Resumption, FxBuildHasher>,
+    pub(super) nodes: Vec<(Demand, Origin)>,
     /// The nodes that have been expanded, oldest first.
-    pub(super) expanded: Vec<NodeId>,
+    pub(super) expanded: Vec<DemandId>,
 }
 
 impl<'a> Constraints<'a> {
@@ -80,30 +80,30 @@ impl<'a> Constraints<'a> {
             stack,
             ways_left: query.tuning.constrained_ways,
             points: [None, Some((0, 0))]
-                .map(|end| Point { end, ..Point::default() })
+                .map(|end| Resumption { end, ..Resumption::default() })
                 .into_iter()
                 .collect(),
-            nodes: Vec::from([HOLDS, FAILS].map(|_| (Node::All([].into()), Origin::default()))),
+            nodes: Vec::from([HOLDS, FAILS].map(|_| (Demand::All([].into()), Origin::default()))),
             expanded: Vec::new(),
         }
     }
 
     /// Must be called first, and only once.
-    pub(super) fn root(&mut self) -> Result<NodeId, Exhausted> {
-        self.follow(&Point::default(), Origin::default())
+    pub(super) fn root(&mut self) -> Result<DemandId, Exhausted> {
+        self.follow(&Resumption::default(), Origin::default())
     }
 
-    pub(super) fn expand(&mut self, id: NodeId) -> Result<(), Exhausted> {
+    pub(super) fn expand(&mut self, id: DemandId) -> Result<(), Exhausted> {
         let (point, origin, before) =
             (self.points[id].clone(), self.nodes[id].1, self.machine.fuel().spent());
         self.stand_at(&point)?;
         self.nodes[id].0 = if let Some(end) = self.end_of_claim().filter(|_| point.end.is_none()) {
             let visit =
-                Point { end: Some((self.machine.state.callers.len(), end)), ..point.clone() };
+                Resumption { end: Some((self.machine.state.callers.len(), end)), ..point.clone() };
             let own = self.follow(&visit, Origin { visit: id, depth: 0 })?;
             self.stand_at(&point)?;
             self.machine.state.pc = end;
-            Node::All([own, self.follow(&point, origin)?].into())
+            Demand::All([own, self.follow(&point, origin)?].into())
         } else {
             match self.machine.step() {
                 Some(Event::CaseSplit(split)) => self.test(&point, &split, origin)?,
@@ -115,9 +115,9 @@ impl<'a> Constraints<'a> {
                         self.machine.answer(fork.way(way));
                         self.follow(&point, origin)
                     };
-                    Node::All((0..ways).map(way).try_collect()?)
+                    Demand::All((0..ways).map(way).try_collect()?)
                 }
-                _ => Node::All([self.follow(&point, origin)?].into()),
+                _ => Demand::All([self.follow(&point, origin)?].into()),
             }
         };
         self.expanded.push(id);
@@ -128,14 +128,14 @@ impl<'a> Constraints<'a> {
     /// A split that tries one member in many places becomes a chain of tests, one for each.
     fn test(
         &mut self,
-        point: &Point,
+        point: &Resumption,
         split: &CaseSplit,
         origin: Origin,
-    ) -> Result<Node, Exhausted> {
+    ) -> Result<Demand, Exhausted> {
         let (Some(&(place, _)), Some(Pick::Stack(stack))) =
             (split.branches.first(), self.machine.plan_mut().last())
         else {
-            return Ok(Node::All([FAILS].into()));
+            return Ok(Demand::All([FAILS].into()));
         };
         let mut answers =
             split.branches.iter().filter(|it| it.0 == place).map(|it| it.1.clone()).collect_vec();
@@ -152,10 +152,10 @@ impl<'a> Constraints<'a> {
             members.iter().for_each(|&member| children[member] = child);
             point.answers.pop();
         }
-        Ok(Node::Test(place, children.into()))
+        Ok(Demand::Test(place, children.into()))
     }
 
-    fn stand_at(&mut self, Point { key, answers, .. }: &Point) -> Result<(), Exhausted> {
+    fn stand_at(&mut self, Resumption { key, answers, .. }: &Resumption) -> Result<(), Exhausted> {
         let mut stack = self.stack.clone();
         answers.iter().for_each(|(place, members)| stack.restrict(*place, members.clone()));
         self.machine.plan_mut().pop();
@@ -171,7 +171,7 @@ impl<'a> Constraints<'a> {
     }
 
     /// Runs the machine from a point, as far as the next node.
-    fn follow(&mut self, from: &Point, origin: Origin) -> Result<NodeId, Exhausted> {
+    fn follow(&mut self, from: &Resumption, origin: Origin) -> Result<DemandId, Exhausted> {
         let own = self.machine.plan_mut().len() - 1;
         loop {
             let state = &self.machine.state;
@@ -205,8 +205,8 @@ impl<'a> Constraints<'a> {
         let mut key = Vec::with_capacity(from.key.len());
         self.encoder.encode(&self.machine.state, self.query.program(), &self.abstraction, &mut key);
         let answers = if key == from.key { from.answers.clone() } else { Vec::new() };
-        let (id, is_new) = self.points.insert_full(Point { key, answers, end: from.end });
-        self.nodes.extend(is_new.then_some((Node::Unexpanded, origin)));
+        let (id, is_new) = self.points.insert_full(Resumption { key, answers, end: from.end });
+        self.nodes.extend(is_new.then_some((Demand::Unexpanded, origin)));
         Ok(id)
     }
 }

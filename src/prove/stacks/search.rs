@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::clauses::Clauses;
-use super::constraints::{Constraints, FAILS, HOLDS, Node, NodeId};
+use super::constraints::{Constraints, Demand, DemandId, FAILS, HOLDS};
 use super::matching::assignment;
 use crate::base::fuel::{Exhausted, Fuel, Steps};
 use crate::base::tuning::Mechanisms;
@@ -25,11 +25,11 @@ pub(in crate::prove) struct StackSearch<'a> {
     fuel: &'a Fuel<'a>,
     constraints: Constraints<'a>,
     clauses: Option<Clauses<'a>>,
-    root: Option<NodeId>,
+    root: Option<DemandId>,
     /// The untried branches, the next one last.
     branches: Vec<Branch>,
     /// By visit, how many dead ends it has caused.
-    weights: FxHashMap<NodeId, u64>,
+    weights: FxHashMap<DemandId, u64>,
     /// By node, the latest branch to have passed it.
     stamps: Vec<u64>,
     taken: u64,
@@ -45,7 +45,7 @@ struct Branch {
     /// Some place is restricted to several members, so there may be no matching.
     is_loose: bool,
     /// The nodes that must hold.
-    goals: SmallVec<[NodeId; 16]>,
+    goals: SmallVec<[DemandId; 16]>,
 }
 
 impl<'a> StackSearch<'a> {
@@ -97,7 +97,7 @@ impl<'a> StackSearch<'a> {
         self.branches = vec![Branch { stack, is_loose: false, goals }];
     }
 
-    fn note_dead_end(&mut self, node: Option<NodeId>) -> Result<(), Exhausted> {
+    fn note_dead_end(&mut self, node: Option<DemandId>) -> Result<(), Exhausted> {
         let visit = node.map(|node| self.constraints.nodes[node].1.visit);
         visit.into_iter().for_each(|visit| *self.weights.entry(visit).or_default() += 1);
         self.patience.0 -= 1;
@@ -125,7 +125,7 @@ impl<'a> StackSearch<'a> {
     fn propagate(
         &mut self,
         Branch { stack, goals, .. }: &mut Branch,
-    ) -> Result<Option<NodeId>, Exhausted> {
+    ) -> Result<Option<DemandId>, Exhausted> {
         let mut pending = goals.drain(..).rev().map(|goal| (goal, goal)).collect_vec();
         self.taken += 1;
         while let Some((id, parent)) = pending.pop() {
@@ -134,20 +134,20 @@ impl<'a> StackSearch<'a> {
                 return Ok(Some(parent));
             } else if std::mem::replace(&mut self.stamps[id], self.taken) == self.taken {
                 continue;
-            } else if let Node::Unexpanded = self.constraints.nodes[id].0 {
+            } else if let Demand::Unexpanded = self.constraints.nodes[id].0 {
                 self.constraints.expand(id)?;
             }
             match self.constraints.nodes[id].0 {
-                Node::Test(place, ref children) => {
+                Demand::Test(place, ref children) => {
                     match stack.candidates(place).map(|it| children[it]).all_equal_value() {
                         Ok(child) => pending.push((child, id)),
                         Err(_) => goals.push(id),
                     }
                 }
-                Node::All(ref children) => {
+                Demand::All(ref children) => {
                     pending.extend(children.iter().rev().map(|&it| (it, id)))
                 }
-                Node::Unexpanded => unreachable!("it has just been expanded"),
+                Demand::Unexpanded => unreachable!("it has just been expanded"),
             }
         }
         Ok(None)
@@ -155,12 +155,12 @@ impl<'a> StackSearch<'a> {
 
     /// Makes a branch for each viable answer to the most urgent test.
     fn divide(&mut self, Branch { stack, is_loose, goals }: &Branch) -> Result<(), Exhausted> {
-        let mut best = None::<(f64, NodeId, usize, SmallVec<[NodeId; 16]>)>;
+        let mut best = None::<(f64, DemandId, usize, SmallVec<[DemandId; 16]>)>;
         for &id in goals {
-            let (Node::Test(place, children), origin) = &self.constraints.nodes[id] else {
+            let (Demand::Test(place, children), origin) = &self.constraints.nodes[id] else {
                 continue;
             };
-            let mut viable = SmallVec::<[NodeId; 16]>::new();
+            let mut viable = SmallVec::<[DemandId; 16]>::new();
             for child in stack.candidates(*place).map(|member| children[member]) {
                 if self.is_viable(child, stack) && !viable.contains(&child) {
                     viable.push(child);
@@ -176,7 +176,7 @@ impl<'a> StackSearch<'a> {
             }
         }
         let Some((_, id, place, mut viable)) = best else { return Ok(()) };
-        let Node::Test(_, children) = &self.constraints.nodes[id].0 else { return Ok(()) };
+        let Demand::Test(_, children) = &self.constraints.nodes[id].0 else { return Ok(()) };
         viable.sort_by_key(|&child| child != children[self.proposal[place]]);
         for &child in viable.iter().rev() {
             let (mut stack, members) =
@@ -189,9 +189,9 @@ impl<'a> StackSearch<'a> {
     }
 
     /// False if the places that are decided already lead from this node to a failure.
-    fn is_viable(&self, mut id: NodeId, stack: &PartialStack) -> bool {
+    fn is_viable(&self, mut id: DemandId, stack: &PartialStack) -> bool {
         while id != HOLDS
-            && let Node::Test(place, children) = &self.constraints.nodes[id].0
+            && let Demand::Test(place, children) = &self.constraints.nodes[id].0
             && let Some(member) = stack.member_at(*place)
         {
             id = children[member];

@@ -15,7 +15,7 @@ use crate::compile::{ClaimId, ClaimKind};
 use crate::machine::{Fork, Pick, Plain, Ways};
 use crate::outcome::Stats;
 use crate::prove::claims::Assessment;
-use crate::prove::engines::engine::{Engine, Step, Turn};
+use crate::prove::engines::engine::{Engine, Turn, TurnEnd};
 use crate::prove::explore::Visits;
 use crate::prove::query::{Attempt, Query, require};
 
@@ -54,7 +54,7 @@ impl<'a> DiagramEngine<'a> {
 }
 
 impl Engine for DiagramEngine<'_> {
-    fn advance(&mut self, turn: Turn) -> Attempt<Step> {
+    fn advance(&mut self, turn: Turn) -> Attempt<TurnEnd> {
         if self.solving.is_none() {
             let before = turn.fuel.spent();
             self.solving = self.unfolding.advance(turn)?.map(|it| Solving::new(it, self.query));
@@ -69,7 +69,7 @@ impl Engine for DiagramEngine<'_> {
                 return Ok(step);
             }
         }
-        Ok(Step::Pending)
+        Ok(TurnEnd::Pending)
     }
 
     fn stats(&self) -> Stats {
@@ -89,7 +89,7 @@ impl Solving {
     }
 
     /// A task that can't pause starts afresh, which costs little since the allowance doubles.
-    fn attempt(&mut self, query: Query, fuel: &Fuel) -> Attempt<Option<Step>> {
+    fn attempt(&mut self, query: Query, fuel: &Fuel) -> Attempt<Option<TurnEnd>> {
         fuel.check()?;
         let (allowance, last) = (self.allowance, query.tuning.last_attempt);
         self.allowance = 2 * allowance.min(last);
@@ -114,7 +114,7 @@ impl Solving {
             return Ok(None);
         };
         let refutation = realizing::refutation(query, &self.unfolded.picks(&classes))?;
-        Ok(Some(Step::Fails(refutation.into())))
+        Ok(Some(TurnEnd::Fails(refutation.into())))
     }
 
     /// `None` if no count gets through in this attempt.
@@ -135,7 +135,7 @@ impl Solving {
     }
 
     /// An outcome with chance 0 comes only of impossible draws, so its marks are ignored.
-    fn decided(&self, query: Query, chances: &[RBig]) -> Attempt<Step> {
+    fn decided(&self, query: Query, chances: &[RBig]) -> Attempt<TurnEnd> {
         let mut visits = Visits::default();
         let mut passes = BTreeMap::<ClaimId, BTreeMap<Plain, RBig>>::new();
         let outcomes = self.unfolded.histories.iter().zip(chances);
@@ -153,7 +153,7 @@ impl Solving {
                 }
             }
         }
-        Ok(Step::decided(Assessment::of_passes(query, &visits, &passes)?, visits))
+        Ok(TurnEnd::decided(Assessment::of_passes(query, &visits, &passes)?, visits))
     }
 }
 

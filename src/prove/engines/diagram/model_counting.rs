@@ -30,7 +30,7 @@ const STEPS_PER_WEIGHT: usize = 9;
 
 /// One node's weights, by the cards that are left. A weight counts sequences of real cards, one for
 /// each draw that was made. The cards of a block are all counted with its first class.
-type Weights = FxHashMap<Remainder, IBig>;
+type NodeWeights = FxHashMap<Remainder, IBig>;
 
 pub(super) struct ModelCount {
     mdd: Mdd,
@@ -47,12 +47,12 @@ pub(super) struct ModelCount {
     /// The layer whose weights are being passed on.
     at: usize,
     /// By node, those that are yet to be passed on, and those of the next layer so far.
-    weights: Vec<Weights>,
-    next: Vec<Weights>,
+    weights: Vec<NodeWeights>,
+    next: Vec<NodeWeights>,
 }
 
 /// A child, and the blocks that merge on the way there.
-struct Branch {
+struct Descent {
     child: usize,
     merges: Vec<(Field, Field)>,
 }
@@ -80,7 +80,7 @@ impl ModelCount {
         let mut full = Remainder::empty(&fields);
         let firsts = &partitions[blocks[0][mdd.root as usize]];
         firsts.iter().zip(sizes).for_each(|(&first, size)| full.add(fields[first], size));
-        let mut weights = vec![Weights::default(); blocks[0].len()];
+        let mut weights = vec![NodeWeights::default(); blocks[0].len()];
         weights[mdd.root as usize].insert(full, IBig::ONE);
         Ok(Self {
             widest,
@@ -98,14 +98,15 @@ impl ModelCount {
 
     /// Whether it is going through the layers, where a pause loses nothing.
     pub(super) fn is_under_way(&self) -> bool {
-        self.at < self.run.start && self.next.iter().map(Weights::len).sum::<usize>() <= self.widest
+        self.at < self.run.start
+            && self.next.iter().map(NodeWeights::len).sum::<usize>() <= self.widest
     }
 
     /// The chance of each outcome.
     pub(super) fn advance(&mut self, fuel: &Fuel) -> Attempt<Vec<RBig>> {
         while self.at < self.run.start {
             require(self.is_under_way(), "there are too many ways to have cards left")?;
-            self.next.resize_with(self.blocks[self.at + 1].len(), Weights::default);
+            self.next.resize_with(self.blocks[self.at + 1].len(), NodeWeights::default);
             while let Some(weights) = self.weights.pop() {
                 fuel.spend(self.pass_on(self.weights.len() as Vertex, weights))?;
             }
@@ -123,15 +124,15 @@ impl ModelCount {
         &self.partitions[self.blocks[at][node as usize]]
     }
 
-    fn edge(&self, node: Vertex, child: Vertex) -> Branch {
+    fn edge(&self, node: Vertex, child: Vertex) -> Descent {
         let (own, later) = (self.partition(self.at, node), self.partition(self.at + 1, child));
         let merging = (0..own.len()).filter(|&class| own[class] == class && later[class] != class);
         let merges = merging.map(|class| (self.fields[class], self.fields[later[class]]));
-        Branch { child: child as usize, merges: merges.collect() }
+        Descent { child: child as usize, merges: merges.collect() }
     }
 
     /// Moves a node's weights to its children, and gives the steps that it took.
-    fn pass_on(&mut self, node: Vertex, weights: Weights) -> usize {
+    fn pass_on(&mut self, node: Vertex, weights: NodeWeights) -> usize {
         if weights.is_empty() {
             return 1;
         }
@@ -144,7 +145,7 @@ impl ModelCount {
         let (others, usual) = (others.collect_vec(), usual.map(|child| self.edge(node, child)));
 
         let mut steps = (1 + others.len()) * self.fields.len();
-        let mut add = |Branch { child, merges }: &Branch, mut left: Remainder, weight: IBig| {
+        let mut add = |Descent { child, merges }: &Descent, mut left: Remainder, weight: IBig| {
             merges.iter().for_each(|&(from, into)| left.pool(from, into));
             steps += STEPS_PER_WEIGHT + left.words() + merges.len();
             *self.next[*child].entry(left).or_default() += weight;

@@ -21,7 +21,7 @@ use crate::outcome::{ChoiceKind, Stats};
 use crate::prove::engines::engine::Turn;
 use crate::prove::explore::run_to_a_fork;
 use crate::prove::query::{Attempt, Query, Stop, require};
-use crate::symbolic::Class;
+use crate::symbolic::UrnClass;
 
 const STEPS_PER_EDGE: usize = 32;
 const NO_DRAW: Stop = Stop::GaveUp("it needs more than the next draw of a shuffle");
@@ -43,7 +43,7 @@ pub(super) enum Mark {
 #[derive(Clone, Copy)]
 pub(super) enum Drawn {
     Way(u64),
-    Card(Class),
+    Card(UrnClass),
 }
 
 /// What an urn of the diagram stands for.
@@ -52,7 +52,7 @@ enum UrnOrigin {
     Choice(u64),
     /// A shuffle's urn, by how many others the performance drew from before it, with its classes
     /// and their sizes.
-    Shuffle(usize, Vec<(Class, u32)>),
+    Shuffle(usize, Vec<(UrnClass, u32)>),
 }
 
 /// The diagram as the script made it, and what its parts mean.

@@ -1,4 +1,4 @@
-//! Finding the variables that a loop only adds to, by following what is worked out from them.
+//! What a loop does with the variables that it carries from one round to the next.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ impl Program {
     /// say it. The sum may pass through other registers, as in `n = n + a + b`.
     pub(crate) fn tally_at(&self, pc: Pc) -> Option<(RoutineId, Register)> {
         let end = self.loops_around(pc).find(|it| it.open_ended)?.end;
-        let body = self.instruction(end).successors(end)[0]..end;
+        let body = *self.instruction(end).successors(end).first()?..end;
         let is_a_tally = |&register: &Register| {
             self.live_before(body.start).any(|it| it == register)
                 && self.carriers(register, body.start, &body).is_some()
@@ -27,6 +27,18 @@ impl Program {
         };
         let register = self.addends(pc).find(is_a_tally)?;
         Some((self.site(pc).routine, register))
+    }
+
+    /// Whether some code in a loop reads a variable that its statement goes on to set.
+    pub(crate) fn feeds_back(&self, code: Range<Pc>) -> bool {
+        let statement = self.statement_around(code.start);
+        let is_set = |&variable: &Register| {
+            self.live_before(statement.start).any(|it| it == variable)
+                && (code.start..statement.end)
+                    .any(|pc| self.instruction(pc).overwrites() == Some(variable))
+        };
+        self.loops_around(code.start).next().is_some()
+            && code.clone().flat_map(|pc| self.registers_read(pc)).any(is_set)
     }
 
     /// The registers that an instruction adds or subtracts.
