@@ -178,7 +178,7 @@ numbers! {
     /// It has limits of its own, since a count that is under way should not be dropped.
     diagram: Share = share(256, Steps::MAX, 256, Steps::MAX);
     /// It does better than the exact search only if a count grows, and then far better.
-    tallies: Share = share(768, 32 * MILLION, 64, Steps::MAX);
+    tallies: Share = share(256, 8 * MILLION, 48, Steps::MAX);
     /// An engine's shortest turn. The exact search decides most routines in its first.
     shortest_turn: Steps = 131_072, or 64;
     longest_turn: Steps = 32 * MILLION;

@@ -5,40 +5,45 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::instruction::{Instruction, Operand, Pc, Register};
-use super::program::Program;
+use super::program::{Loop, Program};
 use crate::resolve::RoutineId;
 use crate::syntax::tree::Arithmetic;
 
+/// Where a value goes in the rest of a round, by being copied, added or subtracted.
+struct Flow {
+    /// The variables that carry it into the next round.
+    carriers: Vec<Register>,
+    /// Nothing else is done with it on the way, but to take its remainder or to say it.
+    is_only_added: bool,
+}
+
 impl Program {
-    /// A variable that an instruction adds to or subtracts from, if that makes its new value, and
-    /// the `while` or `repeat any` around it does nothing else with it but to take its remainder or
-    /// say it. The sum may pass through other registers, as in `n = n + a + b`.
+    /// A variable that an instruction adds to, if the `while` or `repeat any` around it does no
+    /// more than that. The sum may pass through other registers, as in `n = n + a + b`.
     pub(crate) fn tally_at(&self, pc: Pc) -> Option<(RoutineId, Register)> {
-        let end = self.loops_around(pc).find(|it| it.open_ended)?.end;
-        let body = *self.instruction(end).successors(end).first()?..end;
+        let body = self.body_of(self.loops_around(pc).find(|it| it.open_ended)?)?;
         let is_a_tally = |&register: &Register| {
-            self.live_before(body.start).any(|it| it == register)
-                && self.carriers(register, body.start, &body).is_some()
-                && self
-                    .instruction(pc)
-                    .overwrites()
-                    .and_then(|sum| self.carriers(sum, pc + 1, &body))
-                    .is_some_and(|it| it.contains(&(end, register)))
+            let sum = self.instruction(pc).overwrites();
+            sum.is_some_and(|sum| self.flow(sum, pc + 1, &body).carriers.contains(&register))
+                && self.flow(register, body.start, &body).is_only_added
         };
-        let register = self.addends(pc).find(is_a_tally)?;
-        Some((self.site(pc).routine, register))
+        Some((self.site(pc).routine, self.addends(pc).find(is_a_tally)?))
     }
 
-    /// Whether some code in a loop reads a variable that its statement goes on to set.
-    pub(crate) fn feeds_back(&self, code: Range<Pc>) -> bool {
-        let statement = self.statement_around(code.start);
-        let is_set = |&variable: &Register| {
-            self.live_before(statement.start).any(|it| it == variable)
-                && (code.start..statement.end)
-                    .any(|pc| self.instruction(pc).overwrites() == Some(variable))
+    /// Whether the value that some code leaves in a register is better forced than kept lazy, since
+    /// it goes into a variable that its loop will need again. The loop may test that variable, mix
+    /// the cards, or work it into the next such value, as `n = if a then n + 1 else n` does.
+    pub(crate) fn feeds_back(&self, code: Range<Pc>, result: Register) -> bool {
+        let Some(body) = self.loops_around(code.start).next().and_then(|it| self.body_of(it))
+        else {
+            return false;
         };
-        self.loops_around(code.start).next().is_some()
-            && code.clone().flat_map(|pc| self.registers_read(pc)).any(is_set)
+        let mixes = |pc| matches!(self.instruction(pc), Instruction::Move(it) if it.mixes());
+        self.flow(result, code.end, &body).carriers.into_iter().any(|variable| {
+            code.clone().any(|pc| self.registers_read(pc).contains(&variable))
+                || !self.flow(variable, body.start, &body).is_only_added
+                || body.clone().any(mixes)
+        })
     }
 
     /// The registers that an instruction adds or subtracts.
@@ -50,22 +55,25 @@ impl Program {
         self.registers_read(pc).iter().copied().filter(move |_| is_a_sum)
     }
 
-    /// Each instruction of a round from `start` on, with each register that may then hold the value
-    /// of this one, plus or minus something. `None` if anything else is done with such a value.
-    fn carriers(
-        &self,
-        register: Register,
-        start: Pc,
-        body: &Range<Pc>,
-    ) -> Option<FxHashSet<(Pc, Register)>> {
-        let (mut carriers, mut pending) = (FxHashSet::default(), vec![(start, register)]);
-        while let Some((pc, carrier)) = pending.pop() {
-            if !carriers.insert((pc, carrier)) || !body.contains(&pc) {
+    /// From its head to the jump back. `None` if a slice has left that out.
+    fn body_of(&self, around: &Loop) -> Option<Range<Pc>> {
+        Some(*self.instruction(around.end).successors(around.end).first()?..around.end)
+    }
+
+    /// Of the value that a register has before the instruction at `start`.
+    fn flow(&self, register: Register, start: Pc, body: &Range<Pc>) -> Flow {
+        let mut flow = Flow { carriers: Vec::new(), is_only_added: true };
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![(start, register)]);
+        while let Some((pc, holder)) = pending.pop() {
+            if !self.live_before(pc).any(|it| it == holder) || !seen.insert((pc, holder)) {
+                continue;
+            } else if !body.contains(&pc) {
+                flow.carriers.extend((pc == body.end).then_some(holder));
                 continue;
             }
             let instruction = self.instruction(pc);
             let passed_to = match *instruction {
-                _ if !instruction.reads().contains(&Operand::Register(carrier)) => None,
+                _ if !instruction.reads().contains(&Operand::Register(holder)) => None,
                 Instruction::Copy { to, .. }
                 | Instruction::Keep { to, .. }
                 | Instruction::Arithmetic {
@@ -74,13 +82,16 @@ impl Program {
                 Instruction::Arithmetic { how: Arithmetic::Modulo, .. }
                 | Instruction::Text { .. }
                 | Instruction::List { .. } => None,
-                _ => return None,
+                _ => {
+                    flow.is_only_added = false;
+                    None
+                }
             };
-            let kept = Some(carrier).filter(|&it| instruction.overwrites() != Some(it));
+            let kept = Some(holder).filter(|&it| instruction.overwrites() != Some(it));
             for next in instruction.successors(pc) {
                 pending.extend(kept.into_iter().chain(passed_to).map(|it| (next, it)));
             }
         }
-        Some(carriers)
+        flow
     }
 }

@@ -10,6 +10,7 @@ use super::pickup_ends::PickupEnds;
 use super::rule::Rule;
 use super::value::Value;
 use crate::base::budget::Budget;
+use crate::compile::Pc;
 use crate::compile::RoutineId;
 
 use crate::cards::table::{CardId, Place, Side};
@@ -51,6 +52,8 @@ pub(super) struct Context<'a> {
     pub(super) rule: &'a Rule,
     pub(super) pickup_ends: Option<PickupEnds>,
     pub(super) last_found: RefCell<LastFound>,
+    /// By the instruction at which a region has been met, or a call made.
+    pub(super) feeding_back: RefCell<FxHashMap<Pc, bool>>,
     last_laid: RefCell<Option<(Vec<Printing>, AttributeId)>>,
     tables: RefCell<FxHashMap<Recipe, Tabulated>>,
 }
@@ -124,6 +127,7 @@ impl<'a> Context<'a> {
             rule: Rule::empty(),
             pickup_ends: None,
             last_found: RefCell::default(),
+            feeding_back: RefCell::default(),
             last_laid: RefCell::default(),
             tables: RefCell::default(),
         }

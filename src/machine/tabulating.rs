@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::event::{Event, Progress, done, stop};
 use super::run::Machine;
+use super::state::Caller;
 use super::state::State;
 use super::value::Value;
 use crate::base::tuning::Mechanisms;
@@ -69,12 +70,15 @@ impl Machine<'_> {
         (suits && is_due && is_allowed && !self.feeds_back(region)).then_some(region)
     }
 
-    /// With `n = if value(c) > 7 then n + 1 else n` in a loop, each round would make a table of the
-    /// last one, and there are far more such tables than values of `n`.
-    fn feeds_back(&self, Region { kind, end, .. }: Region) -> bool {
-        let mut calls = self.state.callers.iter().map(|caller| caller.pc..caller.pc + 1);
-        let feeds_back = |code| self.program().feeds_back(code);
-        kind == RegionKind::Conditional && (feeds_back(self.state.pc..end) || calls.any(feeds_back))
+    /// Whether the region, or a call that leads to it, [feeds back](crate::compile::Program::feeds_back).
+    fn feeds_back(&self, Region { kind, end, to }: Region) -> bool {
+        let (program, mut known) = (self.program(), self.context.feeding_back.borrow_mut());
+        let call = |&Caller { pc, .. }| Some((pc..pc + 1, program.instruction(pc).overwrites()?));
+        let mut all = self.state.callers.iter().filter_map(call).chain([(self.state.pc..end, to)]);
+        matches!(kind, RegionKind::Operation | RegionKind::Conditional)
+            && all.any(|(code, to)| {
+                *known.entry(code.start).or_insert_with(|| program.feeds_back(code, to))
+            })
     }
 
     /// Gives whether every case has come to a result, or to a failure.

@@ -21,11 +21,15 @@ use crate::symbolic::{Counter, LARGEST_STEP, Plain, Refinement, Reward, Tally};
 use crate::syntax::tree::Arithmetic;
 use crate::syntax::tree::Comparison;
 
+/// What it takes to look for a tally among an instruction's operands.
+const STEPS_TO_LOOK: usize = 4;
+
 impl Machine<'_> {
     /// Runs the instruction at hand if it reads a tally, and gives whether it has.
     pub(super) fn execute_on_a_tally(&mut self) -> Progress<bool> {
         let (program, pc) = (self.program(), self.state.pc);
         let instruction = program.instruction(pc);
+        self.context.spend(STEPS_TO_LOOK)?;
         // The sum may be stored while it is in another register, which is no counter.
         let is_passed_on = |it| {
             instruction.overwrites() != Some(it)

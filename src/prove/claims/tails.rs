@@ -42,13 +42,20 @@ pub(super) fn tails(exploration: &Exploration) -> Attempt<Tails> {
         return Ok(tails);
     }
     let endless = endless_tallies(&graph.rewards);
+    // A count that can't grow for ever is cheaper to keep whole.
+    let is_bounded = |node| !endless.contains(&(node, 0)) && !endless.contains(&(node, 1));
+    let bounded = graph.milestones.iter().find_map(|(milestone, &node)| match *milestone {
+        Milestone::Tallied { counter, .. } if is_bounded(node) => Some(counter),
+        _ => None,
+    });
+    if let Some(counter) = bounded {
+        return Err(Stop::Refine(vec![(exploration.abstraction.counters[counter].raised(), 0)]));
+    }
     let mut moments = moments(exploration)?;
     for (milestone, &node) in &graph.milestones {
         let &Milestone::Tallied { claim, ref keys, least, counter } = milestone else { continue };
         let counter = exploration.abstraction.counters[counter];
-        if !endless.contains(&(node, 0)) && !endless.contains(&(node, 1)) {
-            return Err(Stop::Refine(vec![(counter.raised(), 0)]));
-        }
+
         let (own, addend) =
             (moments.remove(&(node, 0)).unwrap_or_default(), moments.get(&(node, 1)));
         for row in [keys.clone(), Vec::new()].into_iter().dedup() {

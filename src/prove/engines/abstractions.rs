@@ -161,6 +161,7 @@ fn conclude(exploration: &Exploration) -> Attempt<TurnEnd> {
     if termination != Termination::Complete {
         return Err(Stop::Exhausted);
     } else if !is_approximate(query) {
+        require(graph.has_a_cycle(&graph.set_of(graph.nodes())), "no count can grow for ever")?;
         let assessment = Assessment::of(exploration)?;
         require(!matches!(assessment.violation, Some(Violation::Endless(_))), "a loop never ends")?;
         return Ok(TurnEnd::decided(explain(exploration, assessment)?, exploration.visits.clone()));

@@ -25,6 +25,6 @@ pub(super) use graph::{END, FAILURE, Graph, KeyHash, Milestone, NodeId, RewardEd
 pub(super) use readings::Readings;
 pub(super) use search::Search;
 pub(super) use stepper::{Stepper, Transition, is_pause, run_to_a_fork};
-pub(super) use successors::{FailureSite, Pause, Sightings, Successors, Target};
+pub(super) use successors::{FailureSite, Sightings, Successors, Target};
 pub(super) use visits::Visits;
 pub(super) use worker::Worker;

@@ -14,7 +14,7 @@ use crate::abstraction::{Abstraction, Encoder};
 use crate::base::fuel::Steps;
 use crate::base::tuning::Mechanisms;
 use crate::compile::Instruction;
-use crate::machine::{Event, Machine, Mode};
+use crate::machine::{Event, Fork, Machine, Mode};
 use crate::prove::query::{Goal, Query};
 
 /// A pool takes few bytes of a key, but much work to put in canonical form.
@@ -51,7 +51,7 @@ impl<'a> WorkerPool<'a> {
             let is_due = task.ways.is_some() || found.sightings.stats.ways <= MOST_WAYS;
             if is_due {
                 let (key, ways) = (graph.key(task.node), task.ways.clone().unwrap_or(0..u64::MAX));
-                worker.follow((task.node, task.depth), key, ways, abstraction, &mut found);
+                worker.follow((task.node, task.depth), key, |_| ways, abstraction, &mut found);
             }
             is_due
         });
@@ -88,7 +88,7 @@ impl<'a> Worker<'a> {
         &mut self,
         (from, depth): (NodeId, u32),
         key: &[u8],
-        ways: Range<u64>,
+        wanted: impl FnOnce(Fork) -> Range<u64>,
         abstraction: &Abstraction,
         found: &mut Successors,
     ) {
@@ -113,7 +113,7 @@ impl<'a> Worker<'a> {
             stepper.begin(visit);
         } else {
             stepper.stand_at(key, abstraction);
-            stepper.each_way(|_| ways, visit);
+            stepper.each_way(wanted, visit);
         }
         let (sightings, machine) = (&mut found.sightings, &mut stepper.machine);
         sightings.stats.ways += mem::take(&mut stepper.ways_taken);

@@ -12,9 +12,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::base::budget::Budget;
 use crate::base::fuel::Steps;
-use crate::prove::explore::{
-    Exploration, NodeId, Pause, START, Sightings, Successors, Target, Worker,
-};
+use crate::machine::Fork;
+use crate::prove::explore::{Exploration, NodeId, START, Sightings, Successors, Target, Worker};
 use crate::prove::query::{Attempt, Query, Stop};
 
 const NO_ROUTE: &str = "no route leads there";
@@ -113,7 +112,7 @@ struct RouteSearch<'a> {
     /// is the start.
     met: IndexMap<(u32, Box<[u8]>), usize, FxBuildHasher>,
     /// The states that the options so far lead to, and whose ways are yet to be tried.
-    pending: Vec<(usize, Pause)>,
+    pending: Vec<usize>,
     /// The last state before a goal, or the goal itself if it is a state.
     arrived: Option<usize>,
 }
@@ -132,8 +131,7 @@ impl Terms<'_> {
         allowance: Steps,
     ) -> Attempt<Option<Route>> {
         let worker = Worker::new(query, exploration.abstraction);
-        let (met, pending) =
-            (IndexMap::from_iter([((0, Box::default()), 0)]), vec![(0, Pause::Other)]);
+        let (met, pending) = (IndexMap::from_iter([((0, Box::default()), 0)]), vec![0]);
         let mut search = RouteSearch {
             exploration,
             terms: self,
@@ -157,7 +155,7 @@ impl Terms<'_> {
             let Some(ChoicePoint { forks, next_option }) = levels.last_mut() else { break };
             options.push(*next_option);
             for &(state, _) in forks.iter() {
-                search.take(state, *next_option..*next_option + 1, options.len() as u32)?;
+                search.take(state, |_| *next_option..*next_option + 1, options.len() as u32)?;
             }
             *next_option += 1;
         }
@@ -169,25 +167,34 @@ impl RouteSearch<'_> {
     /// Follows every way that is no choice, and gives the choices that this leads to.
     fn spread(&mut self, choices: u32) -> Attempt<Vec<(usize, u64)>> {
         let mut forks = Vec::new();
-        while let Some((state, pause)) = self.pending.pop().filter(|_| self.arrived.is_none()) {
+        while let Some(state) = self.pending.pop().filter(|_| self.arrived.is_none()) {
             let earlier = self.pending.len();
-            match pause {
-                Pause::Fork(fork) if fork.is_choice() => forks
-                    .extend((choices < self.terms.length).then_some((state, fork.listed_ways()))),
-                _ => self.take(state, 0..u64::MAX, choices)?,
-            }
+            // A state that was stored for a reveal may need none now, and come to a choice.
+            let length = self.terms.length;
+            let unless_a_choice = |fork: Fork| {
+                forks.extend(
+                    (fork.is_choice() && choices < length).then_some((state, fork.listed_ways())),
+                );
+                if fork.is_choice() { 0..0 } else { 0..u64::MAX }
+            };
+            self.take(state, unless_a_choice, choices)?;
             self.pending[earlier..].reverse();
         }
         Ok(forks)
     }
 
     /// Follows some ways of a state, after which so many choices have been made.
-    fn take(&mut self, from: usize, ways: Range<u64>, choices: u32) -> Attempt<()> {
+    fn take(
+        &mut self,
+        from: usize,
+        wanted: impl FnOnce(Fork) -> Range<u64>,
+        choices: u32,
+    ) -> Attempt<()> {
         let Exploration { graph, abstraction, .. } = *self.exploration;
         let Terms { goals, length, leading, ventures, .. } = self.terms;
         let (mut found, (_, key)) = (Successors::default(), &self.met.keys()[from]);
         self.worker.stepper.machine.fuel().allow(self.allowance);
-        self.worker.follow((START, 0), key, ways, abstraction, &mut found);
+        self.worker.follow((START, 0), key, wanted, abstraction, &mut found);
         self.allowance = self.allowance.saturating_sub(found.sightings.steps);
         let is_goal = |node: Option<NodeId>| node.is_some_and(|it| goals.contains(it as usize));
         for edge in found.edges {
@@ -208,7 +215,7 @@ impl RouteSearch<'_> {
                         let entry = self.met.entry((choices, found.keys[key].into()));
                         let index = entry.index();
                         entry.or_insert_with(|| {
-                            self.pending.push((index, pause));
+                            self.pending.push(index);
                             from
                         });
                         self.arrived = is_goal(node).then_some(index);

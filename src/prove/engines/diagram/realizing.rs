@@ -6,7 +6,9 @@
 use super::unfolding::{self, Drawn};
 use crate::compile::Instruction;
 use crate::machine::{Answer, Event, Mode, State};
+use crate::outcome::ClaimVerdict;
 use crate::prove::explore::run_to_a_fork;
+use crate::prove::query::Goal;
 use crate::prove::query::{Attempt, Query, Stop};
 use crate::prove::witness::{Path, Refutation};
 
@@ -16,8 +18,13 @@ pub(super) fn refutation(query: Query, picks: &[Drawn]) -> Attempt<Refutation> {
     let (options, mut has_guessed) = (picks.iter().filter_map(way).collect(), false);
     let hidden = || Stop::GaveUp("a failure lies behind a later shuffle");
     let orders = mix_orders(query, picks, &mut has_guessed).ok_or_else(hidden)?.into();
+    let is_left_out = |it: &ClaimVerdict| !query.outline.claims.contains_key(&it.claim);
     match Refutation::of(query, Path { options, orders, ..Path::default() }) {
         Err(Stop::Bug(_)) if has_guessed => Err(hidden()),
+        // A verdict is wanted on the slice's own claims, but the whole script is what is performed.
+        Ok(it) if query.goal == Goal::Verdict && it.proof.claims.iter().any(is_left_out) => {
+            Err(Stop::GaveUp("another claim fails first"))
+        }
         replayed => replayed,
     }
 }
