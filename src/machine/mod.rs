@@ -5,7 +5,7 @@
 //! | `value`, `state` | What a performance holds at one moment |
 //! | `evaluate` | What expressions mean. It only reads the state. |
 //! | `moves` | What moves do to the table |
-//! | `run`, `execute`, `calls`, `demand` | The step loop, which stops with an [`Event`] |
+//! | `run`, `execute`, `calls`, `loops`, `demand` | The step loop, which stops with an [`Event`] |
 //! | `tabulating` | Tables of whole expressions, in place of forks |
 //! | `tallies` | Counts that have grown too large to store |
 //! | `inspect` | What a driver may read of a machine that has stopped |
@@ -27,6 +27,7 @@ mod execute;
 mod fault;
 mod fork;
 mod inspect;
+mod loops;
 mod moves;
 mod pickup_ends;
 #[cfg(test)]

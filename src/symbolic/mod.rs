@@ -9,7 +9,7 @@
 //! draws from {2♠, 2♥, one draw of the inner urn}. Nobody has said which ace it is, and unless the
 //! script asks, nobody will.
 //!
-//! A value that depends on unknown cards is *lazy*: a [`Term`] is an [`Attribute`] of one card,
+//! A value that depends on unknown cards is *lazy*: a [`Term`] is an *attribute* of one card,
 //! and a [`Sum`] adds terms up. The [`Inquirer`] answers what it can without a fork, and otherwise
 //! gives the [`Question`] that a driver must settle first.
 
