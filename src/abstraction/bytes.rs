@@ -47,5 +47,6 @@ pub(super) const LAST_CLASS: u8 = Face::PLAYING as u8;
 pub(super) const NUMBERED: u8 = LAST_CLASS + 1;
 pub(super) const HELD: u8 = LAST_CLASS + 2;
 pub(super) const DRAWN_FROM_FIRST: u8 = LAST_CLASS + 3;
+pub(super) const RIFFLED: u8 = LAST_CLASS + 4;
 /// Its [`Knowledge`](crate::symbolic::Knowledge) follows in full.
-pub(super) const OTHER: u8 = LAST_CLASS + 4;
+pub(super) const OTHER: u8 = LAST_CLASS + 5;

@@ -185,6 +185,9 @@ impl Decoding<'_> {
                 Knowledge::Seen { face: Face::at_offset(self.input.take()), home: self.home() }
             }
             token::DRAWN_FROM_FIRST => Knowledge::Drawn { urn: 0 },
+            token::RIFFLED => {
+                Knowledge::Riffled { riffle: self.input.index(), place: self.input.index() }
+            }
             _ => self.input.take(),
         };
         match knowledge {

@@ -331,6 +331,10 @@ impl Encoding<'_> {
             Knowledge::Seen { face, .. } => _ = self.token(face.code() as u8, side),
             Knowledge::Class { faces, .. } => _ = self.token(faces.first() as u8, side),
             Knowledge::Drawn { urn: 0 } => _ = self.token(token::DRAWN_FROM_FIRST, side),
+            Knowledge::Riffled { riffle, place } => {
+                self.token(token::RIFFLED, side).number(riffle);
+                self.out.number(place);
+            }
             other => self.token(token::OTHER, side).put(&other),
         }
         if let Knowledge::Seen { home, .. } | Knowledge::Class { home, .. } = knowledge {

@@ -170,13 +170,13 @@ numbers! {
     /// A search that has grown large is less likely to finish than an engine that suits.
     exact: Share = share(256, 3 * MILLION, 48, Steps::MAX);
     /// Most false claims fail within a few thousand performances, or else very seldom.
-    sampling: Share = share(48, 4 * MILLION, 3, Steps::MAX);
+    sampling: Share = share(24, 8 * MILLION, 3, Steps::MAX);
     both_ends: Share = share(2048, Steps::MAX, 2048, 600 * MILLION);
     /// Bags leave few states if they help at all.
     any_order: Share = share(256, 8 * MILLION, 4, 200 * MILLION);
     lazy_sizes: Share = share(512, Steps::MAX, 2, 400 * MILLION);
     /// It has limits of its own, since a count that is under way should not be dropped.
-    diagram: Share = share(256, Steps::MAX, 256, Steps::MAX);
+    diagram: Share = share(512, MILLION, 256, Steps::MAX);
     /// It does better than the exact search only if a count grows, and then far better.
     tallies: Share = share(256, 8 * MILLION, 48, Steps::MAX);
     /// An engine's shortest turn. The exact search decides most routines in its first.

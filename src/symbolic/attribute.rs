@@ -62,7 +62,7 @@ pub(crate) struct Tabulated {
 impl Attribute {
     fn new(domain: Domain, cells: &[[&Plain; 2]]) -> Self {
         let values: Box<[Plain]> =
-            cells.iter().flatten().copied().sorted().dedup().cloned().collect();
+            cells.iter().flatten().copied().dedup().sorted().dedup().cloned().collect();
         let index = |value: &Plain| values.partition_point(|lower| lower < value) as u32;
         let rows: Box<[_]> = cells.iter().map(|row| row.map(index)).collect();
         let faces = if let Domain::Faces(faces) = &domain { &faces[..] } else { &[] };

@@ -51,7 +51,7 @@ impl<'a> Inquirer<'a> {
             case[at].extend(0..attribute.cells());
         }
         let answer = |&cell: &usize| attribute.of_cell(cell, term.slot.side());
-        let parts = case[at].iter().map(answer).sorted_unstable().dedup().collect_vec();
+        let parts = case[at].iter().map(answer).dedup().sorted_unstable().dedup().collect_vec();
         if *depth == path.len() {
             path.push((0, parts.len()));
         }
@@ -70,7 +70,11 @@ impl<'a> Inquirer<'a> {
     pub(crate) fn table(&self, analysis: &CaseAnalysis) -> Option<CaseTable> {
         let slot = |card| Slot::new(card, Side::HIDDEN);
         if let [(card, like)] = analysis.cards[..] {
-            let table = self.attributes.by_cell(like, |cell| analysis.result_at(&[cell]).cloned());
+            let mut results = vec![None; self.attributes.get(like).cells()];
+            for (case, result) in &analysis.results {
+                case.iter().flatten().for_each(|&cell| results[cell] = result.as_ref());
+            }
+            let table = self.attributes.by_cell(like, |cell| results[cell].cloned());
             return Some(CaseTable::OfOne(slot(card), table));
         }
         // Cells that every case treats alike are one class, for which the first stands.

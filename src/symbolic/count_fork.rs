@@ -52,7 +52,7 @@ impl Counts {
 
     pub(super) fn probability(&self, way: usize) -> Probability {
         let choose = |size: u32, taken: u32| binomial(size as usize, taken as usize);
-        let groups = self.sizes.iter().zip(self.taken(way));
+        let groups = self.sizes.iter().zip(self.taken(way)).filter(|&(_, &taken)| taken > 0);
         let cases: UBig = groups.map(|(&size, &taken)| choose(size, taken)).product();
         Probability::new(cases, choose(self.sizes.iter().sum(), self.taken(way).iter().sum()))
     }

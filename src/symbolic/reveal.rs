@@ -245,9 +245,10 @@ impl Pack {
     fn take_from_groups(&mut self, groups: &Groups, taken: &[u32]) -> Vec<UrnEntry> {
         let urn = groups.urn;
         let Urn { ref mut entries, depth, loss } = self.urns[urn as usize];
-        let (all, mut hand) = (mem::take(entries), Vec::new());
+        let (all, mut hand) = (mem::take(entries), Vec::with_capacity(taken.len()));
         let grouped = || all.iter().copied().zip(groups.group_of.iter().map(|&it| it as usize));
-        let mut left = grouped().filter(|&(_, of)| taken[of] == 0).map(|it| it.0).collect_vec();
+        let mut left = Vec::with_capacity(all.len());
+        left.extend(grouped().filter(|&(_, of)| taken[of] == 0).map(|it| it.0));
         for (group, &count) in taken.iter().enumerate().filter(|&(_, &count)| count > 0) {
             let (size, members) = (groups.sizes[group], grouped().filter(|&(_, of)| of == group));
             let members = members.map(|(entry, _)| entry);

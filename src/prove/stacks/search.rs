@@ -37,6 +37,7 @@ pub(in crate::prove) struct StackSearch<'a> {
     proposal: Vec<usize>,
     /// How many dead ends are left before the next restart, and how many there were after the last.
     patience: (u64, u64),
+    restarts: u64,
     restarted_at: Steps,
 }
 
@@ -67,6 +68,7 @@ impl<'a> StackSearch<'a> {
             stamps: Vec::new(),
             taken: 0,
             patience: (query.tuning.first_dead_ends, query.tuning.first_dead_ends),
+            restarts: 0,
             restarted_at: fuel.spent(),
         }
     }
@@ -105,7 +107,7 @@ impl<'a> StackSearch<'a> {
             return Ok(());
         }
         let (size, patience) = (self.proposal.len(), self.patience.1 + self.patience.1.div_ceil(2));
-        self.patience = (patience, patience);
+        (self.patience, self.restarts) = ((patience, patience), self.restarts + 1);
         self.begin();
         if let Some(root) = self.root.filter(|_| size <= MOST_CARDS_IN_CLAUSES)
             && self.fuel.uses(Mechanisms::CLAUSES, self.query.reductions)
@@ -177,7 +179,10 @@ impl<'a> StackSearch<'a> {
         }
         let Some((_, id, place, mut viable)) = best else { return Ok(()) };
         let Demand::Test(_, children) = &self.constraints.nodes[id].0 else { return Ok(()) };
-        viable.sort_by_key(|&child| child != children[self.proposal[place]]);
+        // The second descent takes the first members, which makes a hand of cards that are alike.
+        if self.restarts != 1 {
+            viable.sort_by_key(|&child| child != children[self.proposal[place]]);
+        }
         for &child in viable.iter().rev() {
             let (mut stack, members) =
                 (stack.clone(), stack.candidates(place).filter(|&it| children[it] == child));
