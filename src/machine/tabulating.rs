@@ -70,7 +70,7 @@ impl Machine<'_> {
         (suits && is_due && is_allowed && !self.feeds_back(region)).then_some(region)
     }
 
-    /// Whether the region, or a call that leads to it, [feeds back](crate::compile::Program::feeds_back).
+    /// See [`Program::feeds_back`](crate::compile::Program::feeds_back). Calls under way count too.
     fn feeds_back(&self, Region { kind, end, to }: Region) -> bool {
         let (program, mut known) = (self.program(), self.context.feeding_back.borrow_mut());
         let call = |&Caller { pc, .. }| Some((pc..pc + 1, program.instruction(pc).overwrites()?));
