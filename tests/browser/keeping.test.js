@@ -74,6 +74,7 @@ playgroundTest(
     await page.keyboard.press("Tab");
     await shows(page, "#title", /x/i);
     await press(page, "Format");
+    await shows(page, ".cm-content", /^deck 4flip$/);
     await page.locator(".cm-content").press("ControlOrMeta+Home");
     await page.keyboard.type("# Four.\n");
     await page.keyboard.press("End");
