@@ -67,7 +67,7 @@ fn make_bag(places: &[(Place, bool)], loss: Loss, table: &mut Table, pack: &mut 
     let twisted = |slot: Slot, twist| if twist { slot.turned_over() } else { slot };
     let mut slots: Vec<_> =
         places.iter().map(|&(place, twist)| twisted(slot_at(table, place), twist)).collect();
-    pack.forget_order(&mut slots, loss);
+    pack.pool(&mut slots, None, Some(loss));
     for (&(place, twist), draw) in places.iter().zip(slots) {
         table.pile_mut(place.pile).cards[place.index] = twisted(draw, twist);
     }

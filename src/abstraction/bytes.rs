@@ -5,15 +5,14 @@ use smallvec::SmallVec;
 
 use crate::cards::Face;
 use crate::cards::table::Deal;
+use crate::machine::Phase;
 use crate::machine::Value;
 use crate::symbolic::AttributeId;
 
 /// What comes after the call stack.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
-    pub(super) has_chosen: bool,
-    pub(super) is_past_odds: bool,
-    pub(super) finds: usize,
+    pub(super) phase: Phase,
     pub(super) has_twins: bool,
     pub(super) laid: usize,
     pub(super) faces: Option<AttributeId>,

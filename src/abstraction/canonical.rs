@@ -16,7 +16,7 @@ pub(super) struct Canonical {
     urns: Vec<Option<CanonicalUrn>>,
     /// Whether a riffle's members are all alike, and then like what.
     riffles: Vec<Option<Option<(Knowledge, Side)>>>,
-    entries: Vec<UrnEntry>,
+    pub(super) entries: Vec<UrnEntry>,
 }
 
 #[derive(Clone)]
@@ -55,10 +55,6 @@ impl Canonical {
             known => return (projection.project(known), Side::HIDDEN),
         };
         uniform.unwrap_or((knowledge, Side::HIDDEN))
-    }
-
-    pub(super) fn entry(&self, index: usize) -> UrnEntry {
-        self.entries[index]
     }
 
     /// A member that needs no reference of its own loses it. One that keeps it is reduced when it
@@ -197,15 +193,6 @@ impl Canonical {
             }
             Member::Card(card) => (Some((self.held[card.index()], card)), None, None, entry.side),
         };
-        let is_plainly_before = |a: &UrnEntry, b: &UrnEntry| match (a.member, b.member) {
-            (Member::Anonymous(a), Member::Anonymous(b)) => {
-                a < b && !matches!(b, Knowledge::Drawn { .. })
-            }
-            _ => false,
-        };
-        if entries.is_sorted_by(is_plainly_before) {
-            return;
-        }
         entries.sort_unstable_by_key(rank);
         entries.dedup_by(|later, earlier| {
             let is_alike = later.member.anonymous().is_some()

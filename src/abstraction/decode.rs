@@ -34,9 +34,8 @@ impl Abstraction {
             let (projection, pack) = (self.projection_at(outermost), &mut state.pack);
             let mut decoding =
                 Decoding { input, projection, outermost, pack, urns: 0, riffles: 0, tallies: 0 };
-            State::each_live_register(&state.callers, running, program, |index| {
-                state.registers[index] = decoding.value()
-            });
+            State::live_in(&state.callers, running, program)
+                .for_each(|it| state.registers[it] = decoding.value());
             decoding.lazy_sizes(&header);
             decoding.held_cards();
             decoding.table(&mut state.table);
@@ -64,9 +63,8 @@ impl State {
 
     fn take_on(&mut self, header: &Header) {
         let Self { table, pack, .. } = self;
-        (self.has_chosen, self.is_past_odds) = (header.has_chosen, header.is_past_odds);
         (pack.has_twins, pack.laid, pack.faces) = (header.has_twins, header.laid, header.faces);
-        (self.finds, table.deal) = (header.finds, header.deal);
+        (self.phase, table.deal) = (header.phase, header.deal);
         table.numbered.resize_with(header.numbered_piles, Pile::default);
         table.own.resize_with(header.own_piles.len(), Default::default);
         table.own.iter_mut().zip(&header.own_piles).for_each(|((own, _), &name)| *own = name);

@@ -27,45 +27,23 @@ pub(crate) struct Encoder {
     held: Vec<Knowledge>,
     /// Each with whether it reads a hidden side.
     variables: Vec<(Variable, bool)>,
-    urns: Numbering,
-    riffles: Numbering,
-    used: Mechanisms,
+    /// Those of the latest state, in the order that they will have once it is decoded.
+    pub(crate) urns: Vec<u32>,
+    riffles: Vec<u32>,
+    /// The reductions that have left something out of a state so far.
+    pub(crate) used: Mechanisms,
 }
 
-/// Numbers pools in the order in which they are met.
-#[derive(Default)]
-struct Numbering {
-    met: Vec<u32>,
-    numbers: Vec<Option<u32>>,
-}
-
-impl Numbering {
-    fn begin(&mut self, pools: usize) {
-        self.met.clear();
-        self.numbers.clear();
-        self.numbers.resize(pools, None);
-    }
-
-    #[inline]
-    fn number(&mut self, pool: u32) -> u32 {
-        *self.numbers[pool as usize].get_or_insert_with(|| {
-            self.met.push(pool);
-            self.met.len() as u32 - 1
-        })
-    }
+/// Pools are numbered in the order in which they are met. Draws mostly come from the latest.
+fn number_among(met: &mut Vec<u32>, pool: u32) -> u32 {
+    let known = met.iter().rposition(|&it| it == pool);
+    known.unwrap_or_else(|| {
+        met.push(pool);
+        met.len() - 1
+    }) as u32
 }
 
 impl Encoder {
-    /// The urns of the latest state, in the order that they will have once it is decoded.
-    pub(crate) fn urns_met(&self) -> &[u32] {
-        &self.urns.met
-    }
-
-    /// The reductions that have left something out of a state so far.
-    pub(crate) fn reductions_used(&self) -> Mechanisms {
-        self.used
-    }
-
     /// Adds a state to `bytes`.
     pub(crate) fn encode(
         &mut self,
@@ -85,12 +63,12 @@ impl Encoder {
             .map_or((&state.table, &state.pack), |(table, pack)| (table, pack));
         self.canonical.begin(pack);
         self.held.clear();
-        self.urns.begin(pack.urns.len());
-        self.riffles.begin(pack.riffles.len());
+        self.urns.clear();
+        self.riffles.clear();
         let (out, outermost) = (Writer(bytes), state.outermost_pc());
         let mut encoding = Encoding { out, pack, projection, outermost, scratch: self };
         encoding.header(state);
-        state.each_live_value(program, |value| encoding.note(value));
+        state.live_values(program).for_each(|value| encoding.note(value));
         encoding.note_lazy_sizes();
         encoding.variables();
         encoding.held_cards();
@@ -113,9 +91,7 @@ impl Encoding<'_> {
         state.call_stack().for_each(|pc| self.out.number(pc));
         let (State { table, .. }, pack) = (state, self.pack);
         self.out.put(&Header {
-            has_chosen: state.has_chosen,
-            is_past_odds: state.is_past_odds,
-            finds: state.finds,
+            phase: state.phase,
             has_twins: pack.has_twins,
             laid: pack.laid,
             faces: pack.faces,
@@ -320,8 +296,10 @@ impl Encoding<'_> {
     #[inline(always)]
     fn knowledge(&mut self, mut knowledge: Knowledge, side: Side) {
         match &mut knowledge {
-            Knowledge::Drawn { urn } => *urn = self.scratch.urns.number(*urn),
-            Knowledge::Riffled { riffle, .. } => *riffle = self.scratch.riffles.number(*riffle),
+            Knowledge::Drawn { urn } => *urn = number_among(&mut self.scratch.urns, *urn),
+            Knowledge::Riffled { riffle, .. } => {
+                *riffle = number_among(&mut self.scratch.riffles, *riffle)
+            }
             _ => {}
         }
         match knowledge {
@@ -345,10 +323,10 @@ impl Encoding<'_> {
     fn pools(&mut self) {
         let (mut urns, mut riffles) = (0, 0);
         loop {
-            if let Some(&urn) = self.scratch.urns.met.get(urns) {
+            if let Some(&urn) = self.scratch.urns.get(urns) {
                 self.urn(urn);
                 urns += 1;
-            } else if let Some(&riffle) = self.scratch.riffles.met.get(riffles) {
+            } else if let Some(&riffle) = self.scratch.riffles.get(riffles) {
                 let riffle = &self.pack.riffles[riffle as usize];
                 self.out.put(&(
                     riffle.depth,
@@ -369,7 +347,7 @@ impl Encoding<'_> {
             self.scratch.canonical.urn(urn, self.pack, self.projection).clone();
         self.out.put(&(depth, loss, entries.len()));
         for index in entries {
-            let entry = self.scratch.canonical.entry(index);
+            let entry = self.scratch.canonical.entries[index];
             match entry.member {
                 Member::Card(card) => self.slot(Slot::new(card, entry.side)),
                 Member::Anonymous(knowledge) => self.knowledge(knowledge, entry.side),

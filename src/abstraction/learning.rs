@@ -8,21 +8,24 @@ use super::bagging::Bagging;
 use super::projection::Projection;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{Pc, Program};
+use crate::machine::Machine;
 use crate::machine::PickupEnds;
 use crate::symbolic::{Counter, FaceSet, Loss, Refinement};
 
 /// What a proof remembers, at each stage of the routine.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Abstraction {
     /// Each with its *horizon*: the last instruction of the routine's body from which it can arise.
     refinements: IndexMap<Refinement, Pc>,
     /// By rising horizon, what is remembered up to it.
     projections: Vec<(Pc, Projection)>,
     restarts: usize,
-    /// How many restarts have been for the order of a `pickup`.
-    pickups_refined: usize,
     /// By horizon, how many restarts have been for the sake of a single face.
     faces_singled_out: FxHashMap<Pc, usize>,
+    /// `None` if every order of a `pickup` is told apart.
+    pub(crate) pickup_ends: Option<PickupEnds>,
+    /// States are stored in long loops too.
+    pub(crate) merges: bool,
     /// The registers whose numbers become tallies.
     pub(crate) counters: Vec<Counter>,
     /// If set, some orders are forgotten for good, which allows performances that can't happen.
@@ -30,32 +33,21 @@ pub(crate) struct Abstraction {
 }
 
 impl Abstraction {
-    pub(crate) fn blank() -> Self {
-        Self {
-            refinements: IndexMap::new(),
-            projections: vec![(Pc::MAX, Projection::of([]))],
-            restarts: 0,
-            pickups_refined: 0,
-            faces_singled_out: FxHashMap::default(),
-
-            counters: Vec::new(),
-            bagging: None,
-        }
-    }
-
     /// Remembers only what the tuning doesn't let it forget, and what is `given`.
     pub(crate) fn initial(tuning: &Tuning, given: &[Refinement]) -> Self {
         let unless = |mechanism, refinement| (!tuning.allows(mechanism)).then_some(refinement);
         let kept = (given.iter().cloned())
             .chain(unless(Mechanisms::FORGETTING, Refinement::Everything))
             .chain(unless(Mechanisms::BAGS, Refinement::EveryOrder));
-        let refinements: IndexMap<_, _> = kept.map(|it| (it, Pc::MAX)).collect();
-        let projections = vec![(Pc::MAX, Projection::of(refinements.keys()))];
-        Self { refinements, projections, ..Self::blank() }
+        let refinements = kept.map(|it| (it, Pc::MAX)).collect();
+        let mut initial =
+            Self { refinements, pickup_ends: PickupEnds::first(tuning), ..Self::default() };
+        initial.project();
+        initial
     }
 
-    pub(crate) fn with_bags(self, bagging: Bagging) -> Self {
-        Self { bagging: Some(bagging), ..self }
+    pub(crate) fn with_bags(tuning: &Tuning, bagging: Bagging) -> Self {
+        Self { bagging: Some(bagging), ..Self::initial(tuning, &[]) }
     }
 
     pub(crate) fn total() -> Self {
@@ -66,10 +58,11 @@ impl Abstraction {
         self.refinements.contains_key(&Refinement::Everything)
     }
 
-    pub(crate) fn pickup_ends(&self) -> Option<PickupEnds> {
-        let keeps_orders =
-            self.is_total() || self.refinements.contains_key(&Refinement::EveryOrder);
-        PickupEnds::after(self.pickups_refined).filter(|_| !keeps_orders)
+    /// A machine that stops where states are stored, and forks as they do.
+    pub(crate) fn configured<'a>(&self, mut machine: Machine<'a>) -> Machine<'a> {
+        (machine.merges, machine.pickup_ends) = (self.merges, self.pickup_ends);
+        machine.counters.clone_from(&self.counters);
+        machine
     }
 
     pub(crate) fn forgets_an_order(&self) -> bool {
@@ -123,13 +116,22 @@ impl Abstraction {
             }
             is_news |= self.remember(refinement, horizon);
         }
-        self.pickups_refined += usize::from(asks_of_a_pickup);
+        if asks_of_a_pickup {
+            self.pickup_ends = self.pickup_ends.and_then(PickupEnds::refined);
+        }
         if self.restarts > tuning.restarts_before_all_faces {
             self.refinements.insert(every_face(), Pc::MAX);
             self.refinements.insert(Refinement::EveryOrder, Pc::MAX);
         }
         if self.restarts > tuning.restarts_before_everything || !(is_news || asks_of_a_pickup) {
             self.refinements.insert(Refinement::Everything, Pc::MAX);
+        }
+        self.project();
+    }
+
+    fn project(&mut self) {
+        if self.is_total() || self.refinements.contains_key(&Refinement::EveryOrder) {
+            self.pickup_ends = None;
         }
         let before_a_start =
             self.refinements.keys().filter_map(|refinement| start(refinement).checked_sub(1));
@@ -152,7 +154,8 @@ impl Abstraction {
     }
 
     /// Takes in what is wanted of a counter. `false` if no state should keep so much.
-    pub(crate) fn learn_of(&mut self, wanted: Counter, tuning: &Tuning) -> bool {
+    pub(crate) fn learn_of(&mut self, wanted: Refinement, tuning: &Tuning) -> bool {
+        let Refinement::Counter(wanted) = wanted else { return true };
         let mut own = self.counters.iter_mut().filter(|it| it.register == wanted.register);
         own.all(|own| {
             (own.cap, own.modulus) = (own.cap.max(wanted.cap), own.modulus.max(wanted.modulus));

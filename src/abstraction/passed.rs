@@ -49,7 +49,7 @@ impl Passed {
         }
         let mut current = Pass::of(state, program);
         // A loop within another is a pass of its own if it has read whole piles.
-        if program.follows_a_loop(state.pc()) {
+        if program.follows_a_loop(state.pc) {
             let pass = current.number.take();
             let is_half_read = |(_, pile): (_, &Pile)| {
                 let has = |status| pile.cards.iter().any(|&slot| current.status(slot) == status);

@@ -78,7 +78,7 @@ impl Projection {
 
     fn tell_apart(&mut self, set: FaceSet) {
         for (class, face) in self.classes.iter_mut().zip(FaceSet::playing_faces()) {
-            *class = if set.contains(face) { class.and(set) } else { class.without(set) };
+            *class = if set.has(face) { *class & set } else { *class - set };
         }
     }
 
@@ -181,12 +181,10 @@ pub(super) fn leading_known(
 ) -> usize {
     let (last, mut later) = (cards.clone().next_back(), cards.clone().rev());
     let last_draw = last.filter(|last| matches!(last, Knowledge::Drawn { .. }));
-    let riffle_of =
-        |it| if let Knowledge::Riffled { riffle, .. } = it { Some(riffle) } else { None };
-    let last_riffle = if has_riffles { later.find_map(riffle_of) } else { None };
+    let last_riffle = if has_riffles { later.find_map(Knowledge::riffle) } else { None };
     let is_unknown = |knowledge| match knowledge {
         Knowledge::Drawn { .. } => last_draw.is_none_or(|last| last == knowledge),
-        other => last_riffle.is_some() && riffle_of(other) == last_riffle,
+        other => last_riffle.is_some() && other.riffle() == last_riffle,
     };
     cards.position(is_unknown).unwrap_or(0)
 }

@@ -34,7 +34,7 @@ pub(super) fn without_orders(state: &State, projection: &Projection) -> Option<(
             let (table, pack) =
                 without_orders.get_or_insert_with(|| (state.table.clone(), pack.clone()));
             let cards = &mut table.pile_mut(id).cards.make_contiguous()[..size];
-            pack.forget_order(cards, Loss { pile: key, at: state.outermost_pc() });
+            pack.pool(cards, None, Some(Loss { pile: key, at: state.outermost_pc() }));
         }
     }
     without_orders

@@ -58,7 +58,13 @@ impl Script {
     pub fn run(&self, seed: u64, limits: Limits) -> Report {
         let (script, sources, mut said) = (&self.0, self.0.sources(), Transcript::default());
         let outcome = limits.apply(|budget| {
-            prove::run(script, EntryPoint::MAIN, &mut Random::seeded(seed), &mut said, budget)
+            prove::run(
+                script,
+                EntryPoint::MAIN.into(),
+                &mut Random::seeded(seed),
+                &mut said,
+                budget,
+            )
         });
         outcome.map_or_else(std::convert::identity, |mut performance| {
             performance.diagnostics.extend_from_slice(script.warnings());

@@ -24,7 +24,7 @@ pub(super) fn exist(script: &Script, entry: EntryPoint) -> bool {
 /// A proof that has them, unless the budget runs out.
 pub(super) fn work_out(script: &Script, entry: EntryPoint, budget: &Budget) -> Proof {
     match exist(script, entry) {
-        true => prove::check(script, Options { entry, solutions: Some(1) }, budget),
+        true => prove::check(script, Options { solutions: Some(1), ..entry.into() }, budget),
         false => Proof::new(Verdict::Passed),
     }
 }

@@ -41,7 +41,7 @@ fn perform_and_check(script: &Script) {
     let run = |budget: &Budget| {
         prove::run(
             script,
-            EntryPoint::MAIN,
+            EntryPoint::MAIN.into(),
             &mut Random::seeded(1),
             &mut PrintableCheck(sources),
             budget,

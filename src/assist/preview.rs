@@ -51,7 +51,7 @@ pub(crate) fn preview<'a>(
             let (depth, before, output) = Default::default();
             let mut watch = Watch { program: script.program(), statement, depth, before, output };
             let performance =
-                prove::run(script, entry, &mut Random::seeded(seed), &mut watch, budget);
+                prove::run(script, entry.into(), &mut Random::seeded(seed), &mut watch, budget);
             if budget.exhausted().is_some() {
                 return None;
             }

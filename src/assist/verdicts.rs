@@ -7,7 +7,7 @@ use crate::base::budget::Budget;
 use crate::compile::{Instruction, Outline};
 use crate::diagnostic::{Code, Diagnostic, FileId, Span};
 use crate::outcome::{Proof, Verdict};
-use crate::prove::{self, Options};
+use crate::prove::{self};
 use crate::render::{self, Style, brief};
 use crate::script::{EntryPoint, Script, TestBlock};
 
@@ -75,7 +75,7 @@ impl Verdicts {
 /// Checks a test, or else the script's body.
 pub(crate) fn judge(script: &Script, test: Option<&TestBlock>, budget: &Budget) -> Verdicts {
     let entry = test.map_or(EntryPoint::MAIN, |test| test.entry);
-    let proof = prove::check(script, Options { entry, solutions: None }, budget);
+    let proof = prove::check(script, entry.into(), budget);
     Verdicts::of(script, test, script.with_staging(entry, proof))
 }
 

@@ -212,6 +212,8 @@ numbers! {
     most_detours: usize = 200_000;
     /// How many observations may be read in trying every set of a crib's clues.
     crib_observations: usize = 2_000_000, or 0;
+    /// For a performance that passes an `odds` twice.
+    pooling: Steps = 500_000;
     /// How many different values a sample on the side may record.
     sampled_values: usize = 50_000;
 

@@ -117,7 +117,10 @@ impl<'a> Compiler<'a> {
             ExprKind::NumberedPile(number) => {
                 Instruction::NumberedPile { to, number: self.operand(number) }
             }
-            ExprKind::Negate(inner) => Instruction::Negate { to, from: self.operand(inner) },
+            ExprKind::Negate(inner) => {
+                let (left, right) = (self.constant(Constant::Number(0)), self.operand(inner));
+                Instruction::Arithmetic { to, how: Arithmetic::Subtract, left, right }
+            }
             ExprKind::List(items) => Instruction::List { to, items: self.operands(items) },
             ExprKind::Text(parts) => Instruction::Text {
                 to,

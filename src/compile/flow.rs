@@ -13,7 +13,6 @@ impl Instruction {
         match *self {
             Self::Copy { from: one, .. }
             | Self::Keep { from: one, .. }
-            | Self::Negate { from: one, .. }
             | Self::Not { from: one, .. }
             | Self::Fold { list: one, .. }
             | Self::Look { of: one, .. }
@@ -79,7 +78,6 @@ impl Instruction {
             Self::Copy { to, .. }
             | Self::Keep { to, .. }
             | Self::Arithmetic { to, .. }
-            | Self::Negate { to, .. }
             | Self::Compare { to, .. }
             | Self::Not { to, .. }
             | Self::Fold { to, .. }

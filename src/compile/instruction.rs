@@ -41,10 +41,6 @@ pub(crate) enum Instruction {
         left: Operand,
         right: Operand,
     },
-    Negate {
-        to: Register,
-        from: Operand,
-    },
     /// A comparison as a value. Unlike a branch, it needs no answer yet.
     Compare {
         to: Register,

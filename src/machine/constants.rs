@@ -26,15 +26,8 @@ impl Executable {
         known: impl Fn(Span) -> Option<Value>,
         budget: &Budget,
     ) -> Result<Self, (Box<Program>, Unworkable)> {
-        let attributes = Attributes::default();
-        let standard = attributes.faces(named_stack("standard").unwrap_or_default());
-        let mut executable = Self {
-            constants: vec![Value::Nothing; program.constants.len()],
-            failing: None,
-            attributes,
-            standard,
-            program,
-        };
+        let mut executable =
+            Self::new(vec![Value::Nothing; program.constants.len()], None, program);
         for step in 0..executable.program.constant_order.len() {
             let index = executable.program.constant_order[step] as usize;
             if let Some(value) = executable.declaration_of(index).and_then(&known) {
@@ -58,15 +51,13 @@ impl Executable {
 
     /// The same constants, with a slice of its program.
     pub(crate) fn with_program(&self, program: Program) -> Self {
+        Self::new(self.constants.clone(), self.failing, program)
+    }
+
+    fn new(constants: Vec<Value>, failing: Option<EntryPoint>, program: Program) -> Self {
         let attributes = Attributes::default();
-        let standard = attributes.faces(named_stack("standard").unwrap_or_default());
-        Self {
-            program,
-            constants: self.constants.clone(),
-            failing: self.failing,
-            attributes,
-            standard,
-        }
+        let standard = attributes.faces(named_stack("standard").unwrap_or_default(), &[]);
+        Self { program, constants, failing, attributes, standard }
     }
 
     /// See [`Optimised`], whose origins come with it.
@@ -130,14 +121,12 @@ impl Executable {
                 let mut machine = Machine::new(self, EntryPoint(routine), &[], Mode::Plain, budget);
                 match machine.run() {
                     Event::End => machine.state.registers.swap_remove(0),
-                    other => return Err((fault_in(other), machine.state.call_stack().collect())),
+                    Event::Fault(it) => {
+                        return Err((Some(it), machine.state.call_stack().collect()));
+                    }
+                    _ => return Err((None, machine.state.call_stack().collect())),
                 }
             }
         })
     }
-}
-
-/// A constant can only end, meet a fault, or be halted.
-fn fault_in(event: Event) -> Option<Box<Fault>> {
-    if let Event::Fault(fault) = event { Some(fault) } else { None }
 }

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fault::{Fallible, exhausted};
-use super::pickup_ends::PickupEnds;
 use super::rule::Rule;
 use super::value::Value;
 use crate::base::budget::Budget;
@@ -50,11 +49,9 @@ pub(super) struct Context<'a> {
     pub(super) mode: Mode,
     pub(super) inquirer: Inquirer<'a>,
     pub(super) rule: &'a Rule,
-    pub(super) pickup_ends: Option<PickupEnds>,
     pub(super) last_found: RefCell<LastFound>,
     /// By the instruction at which a region has been met, or a call made.
     pub(super) feeding_back: RefCell<FxHashMap<Pc, bool>>,
-    last_laid: RefCell<Option<(Vec<Printing>, AttributeId)>>,
     tables: RefCell<FxHashMap<Recipe, Tabulated>>,
 }
 
@@ -100,6 +97,8 @@ pub(super) enum Recipe {
     /// With the table of the pack's faces.
     Feature(Feature, AttributeId),
     Homes(usize),
+    /// The faces of these cards.
+    Faces(Box<[Printing]>),
     /// With the table of its argument.
     Formula(RoutineId, AttributeId),
     Operation(Operation, SmallVec<[Argument; 2]>),
@@ -124,11 +123,9 @@ impl<'a> Context<'a> {
             constants: &executable.constants,
             mode,
             inquirer: Inquirer::new(&executable.attributes, plan, budget),
-            rule: Rule::empty(),
-            pickup_ends: None,
+            rule: Rule::EMPTY,
             last_found: RefCell::default(),
             feeding_back: RefCell::default(),
-            last_laid: RefCell::default(),
             tables: RefCell::default(),
         }
     }
@@ -138,16 +135,13 @@ impl<'a> Context<'a> {
         self.inquirer.fuel.spend(work).map_err(|_| exhausted())
     }
 
-    /// A sample lays the same deck over and over, so the last one's table is kept at hand.
-    pub(super) fn table_of_faces(&self, cards: &[Printing]) -> AttributeId {
+    pub(super) fn table_of_faces(&self, cards: &[Printing]) -> Option<AttributeId> {
         let make = || {
             let faces: Vec<Face> = cards.iter().map(|card| card.face).collect();
             let printings = if cards.iter().any(|card| card.back.is_some()) { cards } else { &[] };
-            (cards.to_vec(), self.executable.attributes.faces_and_backs(&faces, printings))
+            self.executable.attributes.faces(&faces, printings).into()
         };
-        let mut last = self.last_laid.borrow_mut();
-        last.take_if(|(laid, _)| laid != cards);
-        last.get_or_insert_with(make).1
+        self.memoised(Recipe::Faces(cards.into()), make).values
     }
 
     /// The result is kept under the recipe alone, so `make` must not read the state.

@@ -24,7 +24,7 @@ pub(crate) enum Event {
     // The instruction has changed nothing, and is tried again once the driver has dealt with these.
     Fork(Fork),
     /// The script asks about an unknown card. `step` gives this.
-    Reveal(Reveal),
+    Reveal(Box<Reveal>),
     /// The same from `run`, which doesn't work out the ways, since the state is stored first.
     Unknown,
     /// A loop has gone round many times, so the driver may want to see whether it is getting

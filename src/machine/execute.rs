@@ -59,7 +59,7 @@ impl Machine<'_> {
                     (eval.read(left), eval.read(right)) =>
             {
                 let result = arithmetic(how, left, right)?;
-                self.register(to).set_number(result);
+                self.register(to).put(Value::Number(result));
             }
             Instruction::Compare { to, how, left, right }
                 if let Some(truth) = eval.fast_compare(how, eval.read(left), eval.read(right)) =>
@@ -69,7 +69,7 @@ impl Machine<'_> {
             Instruction::Index { to, list, index }
                 if let Some(card) = eval.fast_card_at(list, index) =>
             {
-                self.register(to).set_card(card);
+                self.register(to).put(Value::Card(card));
             }
             Instruction::Index { to, list, index }
                 if let Some(entry) = eval.fast_entry_at(list, index) =>
@@ -80,7 +80,7 @@ impl Machine<'_> {
                 if let Some(face) = eval.known_face(eval.read(of))
                     && !face.is_word() =>
             {
-                self.register(to).set_number(face.value());
+                self.register(to).put(Value::Number(face.value()));
             }
             Instruction::Look { to, feature: Feature::Suit, of }
                 if let Some(suit) = eval.known_face(eval.read(of)).and_then(Face::suit) =>
@@ -95,7 +95,7 @@ impl Machine<'_> {
             Instruction::Function { to, function, ref arguments }
                 if let Some(number) = eval.fast_function(function, arguments) =>
             {
-                self.register(to).set_number(number);
+                self.register(to).put(Value::Number(number));
             }
             Instruction::Walk { to, list, walking }
                 if let Value::List(list) = eval.read(list)
@@ -158,7 +158,7 @@ impl Machine<'_> {
             Instruction::LookUp { to, card, ref numbers, target } => {
                 let code = eval.known_face(eval.read(card)).map(Face::code);
                 if let Some(&Some(number)) = code.and_then(|code| numbers.get(code as usize)) {
-                    self.register(to).set_number(number);
+                    self.register(to).put(Value::Number(number));
                     return done(target);
                 }
             }
@@ -212,7 +212,7 @@ impl Machine<'_> {
             }
             Instruction::Again { counter, target } => {
                 let way = ask!(self.one_of(ChoiceKind::Repeat, 2));
-                self.state.is_past_odds = true;
+                self.state.phase.is_past_odds = true;
                 self.count_round(counter);
                 return done([target, next][way]);
             }
@@ -275,7 +275,6 @@ impl Machine<'_> {
             Instruction::Arithmetic { how, left, right, .. } => {
                 ask!(apply(Operation::Arithmetic(how), &[left, right])?)
             }
-            Instruction::Negate { from, .. } => ask!(eval.negated(read(from))?),
             Instruction::Not { from, .. } => ask!(apply(Operation::Not, &[from])?),
             Instruction::Compare { how, left, right, .. } => {
                 ask!(eval.compare(how, read(left), read(right))?)
@@ -289,20 +288,6 @@ impl Machine<'_> {
             Instruction::Look { feature, of, .. } => ask!(eval.look(feature, read(of))?),
             Instruction::Function { function: Function::WithEntry, ref arguments, .. } => {
                 ask!(self.assign_entry(arguments)?)
-            }
-            Instruction::Function {
-                function: function @ Function::Position,
-                ref arguments,
-                ..
-            } if let [card, list @ Operand::Constant(_)] = arguments[..]
-                && let Some(face) =
-                    read(card).card().and_then(|it| eval.lazy_face(it, read(list))) =>
-            {
-                ask!(eval.apply(
-                    Operation::Function(function),
-                    &[&face, read(list)],
-                    Steadiness::Steady
-                )?)
             }
             Instruction::Function { function, ref arguments, .. } => {
                 ask!(apply(Operation::Function(function), arguments)?)
@@ -366,8 +351,8 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn copy(&mut self, from: Operand, to: usize) {
         match *self.read(from) {
-            Value::Number(number) => self.state.registers[to].set_number(number),
-            Value::Card(card) => self.state.registers[to].set_card(card),
+            Value::Number(number) => self.state.registers[to].put(Value::Number(number)),
+            Value::Card(card) => self.state.registers[to].put(Value::Card(card)),
             ref other => {
                 let value = other.clone();
                 self.state.registers[to].put(value);
@@ -383,7 +368,7 @@ impl Machine<'_> {
 
     fn reach_claim(&mut self, claim: ClaimId) -> Fallible<()> {
         let kind = &self.program().claims[claim as usize].kind;
-        if self.state.is_past_odds && matches!(kind, ClaimKind::Odds { .. }) {
+        if self.state.phase.is_past_odds && matches!(kind, ClaimKind::Odds { .. }) {
             return Err(fault(
                 Code::NoOdds,
                 "there are no odds after `repeat any`",

@@ -171,12 +171,8 @@ impl<'a> Machine<'a> {
         self.card_views(self.places(cards).filter_map(|place| self.state.table.slot(place)))
     }
 
-    /// Where those cards lie in their piles.
-    pub(crate) fn handled_indexes(&self, cards: &Cards) -> Vec<usize> {
-        self.places(cards).map(|place| place.index).collect()
-    }
-
-    fn places(&self, cards: &Cards) -> impl Iterator<Item = Place> {
+    /// Where those cards lie.
+    pub(crate) fn places(&self, cards: &Cards) -> impl Iterator<Item = Place> {
         if_known(self.eval().places(cards, Intent::Look)).into_iter().flatten()
     }
 

@@ -29,10 +29,10 @@ impl Machine<'_> {
         *taken += 1;
         match list.contents() {
             Contents::Built(entries) if let Value::Card(card) = entries[index] => {
-                self.register(to).set_card(card)
+                self.register(to).put(Value::Card(card))
             }
             Contents::Built(entries) if let Value::Number(number) = entries[index] => {
-                self.register(to).set_number(number)
+                self.register(to).put(Value::Number(number))
             }
             _ => {
                 let entry = list.get(index);

@@ -48,7 +48,7 @@ pub(crate) use pickup_ends::PickupEnds;
 pub(crate) use rule::{Otherwise, Rule, Situation};
 pub(crate) use run::Machine;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use state::{Caller, State};
+pub(crate) use state::{Caller, Phase, State};
 pub(crate) use value::{List, Value};
 
 pub(crate) use crate::symbolic::{

@@ -7,24 +7,35 @@
 use itertools::Itertools;
 
 use super::counting::{binomial, factorial, nth_combination, nth_order};
+use crate::base::tuning::{Mechanisms, Tuning};
 
 /// How many piles are told apart at the top and at the bottom.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PickupEnds {
     pub(super) top: usize,
     pub(super) bottom: usize,
+    /// Every order of so few piles is listed all the same.
+    listed: usize,
 }
 
 impl PickupEnds {
-    /// After so many refinements. `None` if every order is to be listed.
-    pub(crate) fn after(refinements: usize) -> Option<Self> {
-        let &(top, bottom) = [(0, 0), (1, 1), (2, 1), (2, 2)].get(refinements)?;
-        Some(Self { top, bottom })
+    pub(crate) fn first(tuning: &Tuning) -> Option<Self> {
+        let none = Self { top: 0, bottom: 0, listed: tuning.piles_listed };
+        tuning.allows(Mechanisms::PICKUP_BAGS).then_some(none)
+    }
+
+    /// `None` if every order is to be listed.
+    pub(crate) fn refined(self) -> Option<Self> {
+        let (top, bottom) =
+            [(1, 1), (2, 1), (2, 2)].into_iter().find(|&it| it > (self.top, self.bottom))?;
+        Some(Self { top, bottom, ..self })
     }
 
     /// `None` if so many piles leave too few between the ends.
     pub(crate) fn ways(self, piles: usize) -> Option<usize> {
-        let between = piles.checked_sub(self.top + self.bottom).filter(|&it| it > 1)?;
+        let between = piles
+            .checked_sub(self.top + self.bottom)
+            .filter(|&it| it > 1 && piles > self.listed)?;
         (between + 1..=piles).try_fold(1, usize::checked_mul)
     }
 

@@ -9,13 +9,13 @@ use super::state::State;
 impl Machine<'_> {
     /// Leaves out only the count of an open loop's rounds, which no script can read.
     pub(crate) fn portrait(&self) -> Vec<u8> {
-        let State { table, pack, finds, has_chosen, is_past_odds, top, .. } = &self.state;
+        let State { table, pack, phase, top, .. } = &self.state;
         let mut registers = self.state.registers[..*top].to_vec();
         for frame in self.state.frames() {
             let open = self.program().loops_around(frame.pc).filter(|around| around.open_ended);
             open.for_each(|around| registers[frame.base + around.counter as usize].clear());
         }
-        let control = (finds, has_chosen, is_past_odds, self.state.call_stack().collect_vec());
+        let control = (phase, self.state.call_stack().collect_vec());
         let piles = table.piles().map(|(id, pile)| (id, pile.width, &pile.cards)).collect_vec();
         postcard::to_stdvec(&(control, registers, &pack.cards, table.deal, piles)).unwrap()
     }

@@ -33,16 +33,10 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
-    pub(crate) fn empty() -> &'static Self {
-        static EMPTY: Rule = Rule { rows: BTreeMap::new(), otherwise: Otherwise::First };
-        &EMPTY
-    }
+    pub(crate) const EMPTY: &Self = &Self { rows: BTreeMap::new(), otherwise: Otherwise::First };
 
     /// One that stops at every `decide`.
-    pub(crate) fn partial() -> &'static Self {
-        static PARTIAL: Rule = Rule { rows: BTreeMap::new(), otherwise: Otherwise::Stop };
-        &PARTIAL
-    }
+    pub(crate) const PARTIAL: &Self = &Self { rows: BTreeMap::new(), otherwise: Otherwise::Stop };
 
     pub(crate) fn with(&self, otherwise: Otherwise) -> Self {
         Self { rows: self.rows.clone(), otherwise }

@@ -33,6 +33,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) merges: bool,
     /// How many such runs there have been, whether or not it has stopped.
     pub(crate) long_runs: u64,
+    pub(crate) pickup_ends: Option<PickupEnds>,
     /// The registers whose numbers may become tallies.
     pub(crate) counters: Vec<Counter>,
     pub(super) context: Context<'a>,
@@ -72,6 +73,7 @@ impl<'a> Machine<'a> {
             outermost_round: None,
             merges: false,
             long_runs: 0,
+            pickup_ends: None,
             counters: Vec::new(),
             context: Context::new(executable, plan, mode, budget),
             answer: None,
@@ -84,10 +86,6 @@ impl<'a> Machine<'a> {
     /// Sets what answers the `decide` statements.
     pub(crate) fn follow(&mut self, rule: &'a Rule) {
         self.context.rule = rule;
-    }
-
-    pub(crate) fn tell_pickups_by(&mut self, ends: Option<PickupEnds>) {
-        self.context.pickup_ends = ends;
     }
 
     pub(crate) fn plan_mut(&mut self) -> &mut Vec<Pick> {
@@ -198,19 +196,14 @@ impl<'a> Machine<'a> {
         self.rounds = Rounds::default();
     }
 
+    /// See [`State::copy_what_is_live`].
     #[inline]
     pub(crate) fn resume_from(&mut self, state: &State) {
-        self.resume(|own, _| own.clone_from(state));
-    }
-
-    /// The same, for a proof. See [`State::copy_what_is_live`].
-    #[inline]
-    pub(crate) fn resume_proof_from(&mut self, state: &State) {
         self.resume(|own, program| own.copy_what_is_live(state, program));
     }
 
     #[inline]
-    pub(crate) fn save_proof_in(&self, state: &mut State) {
+    pub(crate) fn save_in(&self, state: &mut State) {
         state.copy_what_is_live(&self.state, self.context.program);
     }
 

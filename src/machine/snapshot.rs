@@ -31,13 +31,13 @@ impl Snapshot {
 
 impl Machine<'_> {
     pub(crate) fn snapshot(&self, earlier: Option<&Snapshot>) -> Snapshot {
-        let State { ref table, ref pack, finds, has_chosen, is_past_odds, .. } = self.state;
+        let State { ref table, ref pack, phase, .. } = self.state;
         let (mut table, mut pack) = (table.clone(), pack.clone());
         let deck = Vec::from(std::mem::take(&mut table.named[0].cards));
         let cards = std::mem::take(&mut pack.cards);
         // That table belongs to this program, and a plain performance needs only its backs.
         pack.faces = None;
-        let state = State { table, pack, finds, has_chosen, is_past_odds, ..State::default() };
+        let state = State { table, pack, phase, ..State::default() };
         let program = self.program();
         Snapshot {
             state,
@@ -63,7 +63,7 @@ impl Machine<'_> {
         state.pack.cards = from.cards.to_vec();
         state.table.named[0].cards = from.deck.to_vec().into();
         if !from.printings.is_empty() {
-            state.pack.faces = Some(self.context.table_of_faces(&from.printings));
+            state.pack.faces = self.context.table_of_faces(&from.printings);
         }
         let table = &mut state.table;
         let empty = vec![Pile::default(); program.named_piles.len()];

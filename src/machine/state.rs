@@ -1,5 +1,6 @@
 //! A performance at one moment, as plain data. Weights and history belong to the drivers.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::value::Value;
@@ -9,7 +10,7 @@ use crate::compile::{EntryPoint, Pc, Program, Register};
 use crate::symbolic::{AttributeId, Pack, Reveal};
 use fixedbitset::FixedBitSet;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct State {
     pub(crate) pc: Pc,
     /// Where the running routine's registers begin.
@@ -20,12 +21,18 @@ pub(crate) struct State {
     pub(crate) registers: Vec<Value>,
     pub(crate) table: Table,
     pub(crate) pack: Pack,
+    pub(crate) phase: Phase,
+}
+
+/// How far a performance has got, as far as that limits what may follow.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Phase {
     /// How many `find` statements have been passed.
-    pub(crate) finds: usize,
+    pub(super) finds: usize,
     /// A free choice has been made, so it is too late for a `find`.
-    pub(crate) has_chosen: bool,
+    pub(super) has_chosen: bool,
     /// A `repeat any` has been entered, so there are no odds.
-    pub(crate) is_past_odds: bool,
+    pub(super) is_past_odds: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,10 +76,6 @@ impl State {
         self.pack.references()
     }
 
-    pub(crate) fn pc(&self) -> Pc {
-        self.pc
-    }
-
     /// Where each routine under way stands, the outermost first.
     pub(crate) fn call_stack(&self) -> impl DoubleEndedIterator<Item = Pc> {
         self.frames().map(|frame| frame.pc)
@@ -87,67 +90,49 @@ impl State {
         self.callers.iter().copied().chain([Caller { pc: self.pc, base: self.base }])
     }
 
-    /// Visits the index of each register that the rest of the program can still read.
+    /// The index of each register that the rest of the program can still read.
     #[inline]
-    pub(crate) fn each_live_register(
+    pub(crate) fn live_in(
         callers: &[Caller],
         running: Caller,
         program: &Program,
-        mut visit: impl FnMut(usize),
-    ) {
-        for &Caller { pc, base } in callers {
-            let result = program.instruction(pc).overwrites();
-            let live = program.live_before(pc + 1).filter(|&register| Some(register) != result);
-            live.for_each(|register| visit(base + register as usize));
-        }
-        program
-            .live_before(running.pc)
-            .for_each(|register| visit(running.base + register as usize));
+    ) -> impl Iterator<Item = usize> {
+        let live = move |pc, base, result| {
+            let own = program.live_before(pc).filter(move |&register| Some(register) != result);
+            own.map(move |register| base + register as usize)
+        };
+        let of_caller =
+            move |it: &Caller| live(it.pc + 1, it.base, program.instruction(it.pc).overwrites());
+        callers.iter().flat_map(of_caller).chain(live(running.pc, running.base, None))
     }
 
     #[inline]
-    pub(crate) fn each_live_value(&self, program: &Program, mut visit: impl FnMut(&Value)) {
-        self.each_live_index(program, |index| visit(&self.registers[index]));
+    pub(super) fn live_registers(&self, program: &Program) -> impl Iterator<Item = usize> {
+        Self::live_in(&self.callers, Caller { pc: self.pc, base: self.base }, program)
     }
 
     #[inline]
-    pub(super) fn each_live_index(&self, program: &Program, visit: impl FnMut(usize)) {
-        let running = Caller { pc: self.pc, base: self.base };
-        Self::each_live_register(&self.callers, running, program, visit);
+    pub(crate) fn live_values(&self, program: &Program) -> impl Iterator<Item = &Value> {
+        self.live_registers(program).map(|index| &self.registers[index])
     }
 
     /// The cards that something refers to by more than where they lie. Only the others may be taken
     /// for one another, so every reduction that does so asks here.
     pub(crate) fn held_cards(&self, program: &Program) -> FixedBitSet {
         // Every field is named, so that a new one can't be left out unnoticed.
-        let Self {
-            pack,
-            registers: _,
-            pc: _,
-            base: _,
-            top: _,
-            callers: _,
-            table: _,
-            finds: _,
-            has_chosen: _,
-            is_past_odds: _,
-        } = self;
+        let Self { pack, registers: _, pc: _, base: _, top: _, callers: _, table: _, phase: _ } =
+            self;
         let mut held = FixedBitSet::with_capacity(pack.references());
         let mut hold = |card| held.insert(pack.resolve(card).index());
-        self.each_live_value(program, |value| value.each_card(&mut hold));
+        self.live_values(program).for_each(|value| value.each_card(&mut hold));
         pack.each_reference(&mut hold);
         held
     }
 
     /// The indexes of the live registers that hold a lazy value.
+    #[inline]
     pub(super) fn lazy_registers(&self, program: &Program) -> SmallVec<[usize; 8]> {
-        let mut lazy = SmallVec::new();
-        self.each_live_index(program, |index| {
-            if self.registers[index].is_lazy() {
-                lazy.push(index);
-            }
-        });
-        lazy
+        self.live_registers(program).filter(|&it| self.registers[it].is_lazy()).collect()
     }
 
     /// Takes one way of a reveal.
@@ -166,55 +151,19 @@ impl State {
             .map_or(if self.callers.is_empty() { self.top } else { self.base }, |second| {
                 second.base
             });
-        self.registers[outermost..].iter_mut().for_each(Value::clear);
+        self.registers[outermost..].iter_mut().for_each(|it| it.put(Value::Nothing));
     }
 
-    /// As `clone_from`, but only good for a proof: a variable that no claim can still read is left
-    /// out.
+    /// Keeps its own buffers. It is only good for a check: a variable that no claim can still read
+    /// is left out.
     pub(crate) fn copy_what_is_live(&mut self, source: &Self, program: &Program) {
-        self.copy_all_but_registers(source);
-        source
-            .each_live_index(program, |index| self.registers[index].set(&source.registers[index]));
-    }
-
-    #[inline]
-    fn copy_all_but_registers(&mut self, source: &Self) {
-        let Self {
-            pc,
-            base,
-            top,
-            ref callers,
-            registers: _,
-            ref table,
-            ref pack,
-            finds,
-            has_chosen,
-            is_past_odds,
-        } = *source;
-        (self.pc, self.base, self.finds, self.has_chosen, self.is_past_odds) =
-            (pc, base, finds, has_chosen, is_past_odds);
-        self.top = 0;
+        let Self { pc, base, top, ref callers, registers: _, ref table, ref pack, phase } = *source;
+        (self.pc, self.base, self.top, self.phase) = (pc, base, 0, phase);
         self.make_room(top as Register);
         self.callers.clone_from(callers);
         self.clear_inner_registers();
         self.table.clone_from(table);
         self.pack.clone_from(pack);
-    }
-}
-
-impl Clone for State {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.clone_from(self);
-        copy
-    }
-
-    /// Keeps its own buffers.
-    fn clone_from(&mut self, source: &Self) {
-        self.copy_all_but_registers(source);
-        self.registers
-            .iter_mut()
-            .zip(&source.registers[..source.top])
-            .for_each(|(register, value)| register.set(value));
+        source.live_registers(program).for_each(|it| self.registers[it].set(&source.registers[it]));
     }
 }

@@ -177,9 +177,8 @@ impl Machine<'_> {
 
     /// Leaves of each counter what a state keeps.
     pub(super) fn abstract_counters(&mut self) -> Progress<()> {
-        let (mut live, frames) = (Vec::new(), self.state.frames().collect_vec());
-        self.state.each_live_index(self.program(), |it| live.push(it));
-        for index in live {
+        let frames = self.state.frames().collect_vec();
+        for index in self.state.live_registers(self.program()).collect_vec() {
             let Caller { pc, base } = frames[frames.partition_point(|it| it.base <= index) - 1];
             let own =
                 self.counter_of((self.program().site(pc).routine, (index - base) as Register));
@@ -219,13 +218,9 @@ impl Machine<'_> {
 
     /// Of the tallies of the state at hand, in their order.
     pub(crate) fn rewards(&self) -> Box<[Reward]> {
-        let mut rewards = Vec::new();
-        if !self.counters.is_empty() {
-            self.state.each_live_value(self.program(), |value| {
-                rewards.extend(if let Value::Tally(it) = value { Some(it.reward) } else { None })
-            });
-        }
-        rewards.into()
+        let reward = |it: &Value| if let Value::Tally(it) = it { Some(it.reward) } else { None };
+        let rewards = || self.state.live_values(self.program()).filter_map(reward).collect();
+        if self.counters.is_empty() { Box::default() } else { rewards() }
     }
 
     /// Whether the statement at hand adds something to a counter, or sets one.

@@ -12,7 +12,7 @@ pub(super) fn decided(machine: &Machine, script: &Script) -> Option<Decided> {
     let words = decision.words.iter().map(|&span| script.sources().text(span).to_owned());
     Some(Decided {
         span: script.own_statement(machine.state.call_stack()),
-        name: choice_name(ChoiceKind::Decide, machine.state.pc(), script),
+        name: choice_name(ChoiceKind::Decide, machine.state.pc, script),
         value: machine.describe(&machine.decided(0)?),
         clues: words.zip(machine.situation()?.clues.iter().map(ToString::to_string)).collect(),
     })

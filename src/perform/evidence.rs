@@ -105,15 +105,12 @@ impl EvidenceReader<'_> {
     /// Where the order breaks, if the condition is a call of the library's `is_cut_of`.
     fn break_in_a_cut(&mut self, condition: Span) -> Option<String> {
         let program = self.script.program();
-        let call =
-            (0..self.machine.state.pc()).rev().find_map(|pc| match program.instruction(pc) {
-                Instruction::Call { routine, arguments, .. }
-                    if program.site(pc).span == condition =>
-                {
-                    Some((program.routine(*routine), arguments))
-                }
-                _ => None,
-            });
+        let call = (0..self.machine.state.pc).rev().find_map(|pc| match program.instruction(pc) {
+            Instruction::Call { routine, arguments, .. } if program.site(pc).span == condition => {
+                Some((program.routine(*routine), arguments))
+            }
+            _ => None,
+        });
         let (_, arguments) = call.filter(|(callee, _)| {
             callee.name == "is_cut_of"
                 && self.script.sources()[callee.span.file].role == Role::Library
@@ -271,7 +268,7 @@ impl EvidenceReader<'_> {
 
     /// The move that is written last before the claim.
     fn last_move(&self) -> Option<Span> {
-        let (program, pc) = (self.script.program(), self.machine.state.pc());
+        let (program, pc) = (self.script.program(), self.machine.state.pc);
         let is_action = |&pc: &u32| {
             matches!(
                 program.instruction(pc),

@@ -315,7 +315,8 @@ impl Narrator<'_> {
             (Value::Pile(_), None) => self.pile(cards.list),
             _ if handled.is_empty() => "no cards".to_owned(),
             (&Value::Pile(pile), Some(_))
-                if self.voice.viewer.is_some() && self.machine.handled_indexes(cards) == [0] =>
+                if self.voice.viewer.is_some()
+                    && self.machine.places(cards).map(|it| it.index).eq([0]) =>
             {
                 format!("the top card of {}", self.name(pile))
             }
@@ -325,7 +326,11 @@ impl Narrator<'_> {
                 format!("{} cards of {}", handled.len(), self.name(pile))
             }
             (&Value::Pile(pile), Some(_)) => {
-                format!("{} of {}", places(self.machine.handled_indexes(cards)), self.name(pile))
+                format!(
+                    "{} of {}",
+                    places(self.machine.places(cards).map(|it| it.index).collect_vec()),
+                    self.name(pile)
+                )
             }
             _ if self.voice.viewer.is_some() => {
                 if handled.len() > 1 {

@@ -284,7 +284,7 @@ impl<'a> Performer<'a> {
     }
 
     pub(super) fn last_cue(&self) -> Option<Cue> {
-        self.script.program().directions.cue(self.machine.state.pc() - 1)
+        self.script.program().directions.cue(self.machine.state.pc - 1)
     }
 
     fn own_rounds(&self) -> impl Iterator<Item = Round> {
@@ -301,7 +301,7 @@ impl<'a> Performer<'a> {
     }
 
     fn let_see(&mut self, cue: Cue, audience: &mut dyn Audience) {
-        let statement = self.script.program().site(self.machine.state.pc() - 1).statement;
+        let statement = self.script.program().site(self.machine.state.pc - 1).statement;
         let is_in_the_library = self.script.sources()[statement.file].role == Role::Library;
         if is_in_the_library && !self.is_staged() {
             return;

@@ -59,7 +59,7 @@ impl<'a> Prompt<'a> {
     ) -> Self {
         let (span, name) = (
             script.own_statement(machine.state.call_stack()),
-            choice_name(fork.kind, machine.state.pc(), script),
+            choice_name(fork.kind, machine.state.pc, script),
         );
         let actor = script.program().directions.actor(machine.state.call_stack());
         Self { span, kind: fork.kind, actor, name, fork, machine, budget }

@@ -64,7 +64,7 @@ impl Draft {
             Some(voice.sentence(&phrase))
         };
         let is_named = |&(place, list): &(usize, Operand)| {
-            let statement = program.site(machine.state.pc()).statement;
+            let statement = program.site(machine.state.pc).statement;
             staging.is_some_and(|staging| staging.named_cards.contains(&(statement, place)))
                 && !matches!(machine.read(list), Value::Pile(_))
                 && machine.handled(&Cards { list, positions: None }).iter().any(|it| !it.face_up)

@@ -13,7 +13,8 @@
 //!
 //! Each part uses only those before it:
 //!
-//! - `query`, `slices`: what is being checked, and its pieces. `parallel` and `cnf` are tools.
+//! - `query`, `slices`: what is being checked, and its pieces.
+//! - `parallel`, `graphs`, `cnf`: threads, graph algorithms and a SAT solver.
 //! - `explore`: the search with its refinement loop, which builds a graph of states.
 //! - `claims`: what a graph shows of each claim.
 //! - `witness`: from a path in the graph to a performance with real cards.
@@ -30,6 +31,7 @@ mod cnf;
 mod engines;
 mod explore;
 mod game;
+mod graphs;
 mod parallel;
 mod parts;
 mod portfolio;
@@ -41,7 +43,4 @@ mod synthesis;
 mod verdict;
 mod witness;
 
-pub(crate) use synthesis::{Options, check, check_with, run, sample};
-
-#[cfg(test)]
-pub(crate) use synthesis::run_with;
+pub(crate) use synthesis::{Options, check, run, sample};

@@ -37,11 +37,8 @@ pub(super) struct Solver {
     pub(super) stats: Stats,
 }
 
-pub(super) struct Ruling {
-    pub(super) proof: Proof,
-    /// Where the routine's body stood, if a single performance fails.
-    pub(super) failed_at: Option<Pc>,
-}
+/// A proof, and where the routine's body stood if a single performance fails.
+type Ruling = (Proof, Option<Pc>);
 
 impl Solver {
     pub(super) fn new(query: Query) -> Self {
@@ -65,7 +62,7 @@ impl Solver {
         let ruling = match portfolio.run() {
             Ok(()) => Ok(portfolio.ruling()),
             Err(Stop::Needs(need)) => Err(need),
-            Err(bug) => Ok(Ruling { proof: bug.proof(query), failed_at: None }),
+            Err(bug) => Ok((bug.proof(query), None)),
         };
         let learned = portfolio.jobs[EXACT].engine().and_then(|it| it.abstraction()).cloned();
         self.stats = portfolio.stats() + self.stats;
@@ -218,7 +215,9 @@ impl<'a> Portfolio<'a> {
 
     fn take_turn(&mut self, index: usize, steps: Steps) -> Attempt<()> {
         let (before, job) = (self.fuel.spent(), &mut self.jobs[index]);
-        let turn = Turn { fuel: self.fuel, until: before + steps, known: self.refutation.as_ref() };
+        let is_aided = job.kind != Mechanisms::EXACT || job.steps >= self.query.tuning.unaided;
+        let known = self.refutation.as_ref().filter(|_| is_aided);
+        let turn = Turn { fuel: self.fuel, until: before + steps, known };
         let step = match &mut job.started {
             _ if job.is_over => return Ok(()),
             Some((_, share)) if job.steps > share.limit => {
@@ -307,7 +306,7 @@ impl<'a> Portfolio<'a> {
 
     fn ruling(&mut self) -> Ruling {
         if self.parts.are_settled() {
-            return Ruling { proof: self.parts.proof(|| confirmed(&self.jobs)), failed_at: None };
+            return (self.parts.proof(|| confirmed(&self.jobs)), None);
         }
         let Refutation { mut proof, failed_at, .. } = self.refutation.take().unwrap_or_else(|| {
             self.decided_by = Mechanisms::empty();
@@ -316,7 +315,7 @@ impl<'a> Portfolio<'a> {
         let busiest_first = self.jobs.iter().sorted_by_key(|job| Reverse(job.steps));
         busiest_first.filter_map(Job::engine).for_each(|engine| engine.annotate(&mut proof));
         self.parts.add_partial_results(&mut proof);
-        Ruling { proof, failed_at }
+        (proof, failed_at)
     }
 
     fn stats(&self) -> Stats {

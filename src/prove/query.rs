@@ -7,9 +7,10 @@ use crate::base::budget::Budget;
 use crate::base::fuel::{Exhausted, Steps};
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline, Pc, Program};
+use crate::diagnostic::Span;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::{
-    CaseSplit, Event, Executable, Machine, Mode, Pick, PickupEnds, Refinement, Rule, Wanted, halted,
+    CaseSplit, Event, Executable, Machine, Mode, Pick, Refinement, Rule, Wanted, halted,
 };
 use crate::outcome::{ClaimVerdict, Proof, Scope, Verdict};
 use crate::script::Script;
@@ -50,10 +51,6 @@ pub(super) struct Query<'a> {
     pub(super) tuning: &'a Tuning,
     /// What its machines may use. An engine adds its own switch, or takes some away.
     pub(super) reductions: Mechanisms,
-    /// Its machines stop in long loops. Whoever reads a graph must stop where the search did.
-    pub(super) merges: bool,
-    /// The same goes for how it tells the orders of a `pickup` apart.
-    pub(super) pickup_ends: Option<PickupEnds>,
     pub(super) budget: &'a Budget,
 }
 
@@ -74,12 +71,10 @@ impl<'a> Query<'a> {
             covers_patter: false,
             is_screening: false,
             plan: &[],
-            rule: Rule::empty(),
+            rule: Rule::EMPTY,
             goal: Goal::ShortestFailure,
             tuning,
             reductions: tuning.mechanisms & Mechanisms::REDUCTIONS,
-            merges: false,
-            pickup_ends: None,
             budget,
         }
     }
@@ -101,8 +96,6 @@ impl<'a> Query<'a> {
         };
         machine.allow(reductions, self.tuning);
         machine.follow(self.rule);
-        machine.tell_pickups_by(self.pickup_ends);
-        machine.merges = self.merges;
         machine
     }
 
@@ -173,6 +166,16 @@ impl<'a> Query<'a> {
         self.claims().exactly_one().ok()
     }
 
+    pub(super) fn text(self, span: Span) -> String {
+        self.script.sources().text(span).to_owned()
+    }
+
+    /// The target and the clues of a `deduce`, as they are written.
+    pub(super) fn deduced(self, claim: ClaimId) -> Vec<String> {
+        let ClaimKind::Deduce { values } = self.kind_of(claim) else { return Vec::new() };
+        values.iter().map(|&span| self.text(span)).collect()
+    }
+
     /// A claim that a slice leaves out has no statement, until the whole script's are listed.
     pub(super) fn verdict_on(self, claim: ClaimId, verdict: Verdict) -> ClaimVerdict {
         let span = self.outline.claims.get(&claim).map(|&(_, span)| span).unwrap_or_default();
@@ -222,14 +225,25 @@ pub(super) enum Need {
     Row,
 }
 
+impl Need {
+    pub(super) fn at(event: Event) -> Option<Self> {
+        match event {
+            Event::Find(wanted) => Some(Self::Find(*wanted)),
+            Event::CaseSplit(split) => Some(Self::Place { split: *split, ceiling: None }),
+            other => matches!(other, Event::MissingRow).then_some(Self::Row),
+        }
+    }
+}
+
 impl Stop {
     /// For a driver that can do nothing with an event.
     pub(super) fn at(event: Event, machine: &Machine) -> Self {
         match event {
             Event::Exhausted => Self::Exhausted,
             Event::Refine(it) => Self::Refine(vec![(it, machine.state.outermost_pc())]),
-            Event::CaseSplit(split) => Self::Needs(Need::Place { split: *split, ceiling: None }),
-            _ => Self::GaveUp("the routine does something that it can't follow"),
+            other => {
+                Need::at(other).map_or(Self::GaveUp("it can't follow the routine"), Self::Needs)
+            }
         }
     }
 

@@ -4,17 +4,22 @@
 
 use rustc_hash::FxHashMap;
 
+use super::claims::may_recur;
 use super::portfolio::Solver;
 use super::query::{Goal, Query, Stop};
+use super::sample::Sampler;
 use super::slices::Slice;
 use crate::base::fuel::Fuel;
 use crate::compile::ClaimId;
+use crate::outcome::{Odds, Scope};
 use crate::outcome::{Proof, Stats, Verdict};
+use crate::perform::Random;
 
 impl Solver {
     pub(super) fn check(&mut self, query: Query, fuel: &Fuel) -> Proof {
         let before = fuel.spent();
         let mut proof = self.proof(query, fuel);
+        note_pooling(query, &mut proof);
         let engine = self.stats.engine;
         let mut own = Self::new(query);
         fuel.within(query.tuning.afterwards + (fuel.spent() - before) / 4, |fuel| {
@@ -30,7 +35,7 @@ impl Solver {
 
     fn proof(&mut self, query: Query, fuel: &Fuel) -> Proof {
         let open = |_| Stop::Bug("a solution leaves something open").proof(query);
-        self.solve(query, fuel).map_or_else(open, |ruling| ruling.proof)
+        self.solve(query, fuel).map_or_else(open, |(proof, _)| proof)
     }
 
     fn cover_patter(&mut self, query: Query, proof: &mut Proof, fuel: &Fuel) {
@@ -64,6 +69,22 @@ impl Solver {
             is_a_claims_fault = rest.claims.iter().any(|it| it.verdict == Verdict::Refuted);
             proof.coverage.ran_out_of_work = rest.verdict == Verdict::Undecided;
             proof.claims.append(&mut rest.claims);
+        }
+    }
+}
+
+/// A graph shows only how often an `odds` is passed on average. So a few random performances are
+/// asked whether one passes it twice.
+fn note_pooling(query: Query, proof: &mut Proof) {
+    let may_pool =
+        |&claim: &ClaimId| query.scope_of(claim) == Scope::Overall && may_recur(query, claim);
+    if query.outline.claims.keys().any(may_pool) {
+        let mut sampler = Sampler::new(query, Random::seeded(0));
+        sampler.machine.fuel().allow(query.tuning.pooling);
+        while sampler.perform().is_some() && !sampler.is_deterministic() {}
+        for Odds { span, pooling, .. } in sampler.record.estimates(query) {
+            let own = proof.odds.iter_mut().filter(|it| it.span == span && it.pooling.is_none());
+            own.for_each(|it| it.pooling.clone_from(&pooling));
         }
     }
 }

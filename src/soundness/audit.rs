@@ -293,12 +293,11 @@ impl<'a> Audit<'a> {
         let replay = Replay::from_token(token).map_err(|error| error.message)?;
         let mut recorder =
             RecordingSpectator { spectator: replay.then(Silence), answers: Vec::new() };
-        let performance = prove::run_with(
+        let performance = prove::run(
             self.script,
-            EntryPoint::MAIN,
+            prove::Options { tuning: *self.tuning, ..Default::default() },
             &mut recorder,
             &mut Nobody,
-            self.tuning,
             &Budget::default(),
         );
         let (options, last) =

@@ -3,15 +3,14 @@
 use super::loading::{limited_budget, load};
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::outcome::{Proof, Verdict};
-use crate::prove::{Options, check_with};
+use crate::prove::{self, Options};
 
 fn check(lines: &str) -> Proof {
     let tuning =
         Tuning { mechanisms: Mechanisms::DIAGRAM | Mechanisms::REDUCTIONS, ..Tuning::USUAL };
-    check_with(
+    prove::check(
         &load(&lines.replace("; ", "\n")),
-        Options::default(),
-        &tuning,
+        Options { tuning, ..Options::default() },
         &limited_budget(100_000_000),
     )
 }

@@ -60,8 +60,8 @@ impl Trial {
     }
 
     pub(super) fn check(&self, script: &Script) -> Proof {
-        let options = Options { solutions: Some(1000), ..Options::default() };
-        prove::check_with(script, options, &self.tuning, &ample_budget())
+        let options = Options { solutions: Some(1000), tuning: self.tuning, ..Options::default() };
+        prove::check(script, options, &ample_budget())
     }
 }
 

@@ -103,7 +103,7 @@ impl Listing {
             let is_choice = fork
                 .is_some_and(|fork| !matches!(fork.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle));
             let way = |(answer, option): (Option<Answer>, u64)| {
-                lister.machine.resume_from(&state);
+                lister.machine.resume_by_taking(&mut state.clone());
                 answer.iter().for_each(|answer| lister.machine.answer(answer.clone()));
                 let (passes, end) = lister.go_on()?;
                 let weight = fork.map_or(UBig::ONE, |fork| weight(fork.ways, option as usize));

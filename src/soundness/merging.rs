@@ -3,7 +3,7 @@
 use super::loading::{ample_budget, load};
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::outcome::{Proof, Verdict};
-use crate::prove::{Options, check_with};
+use crate::prove::{Options, check};
 
 const HALVING: &str =
     "choose start in 1..1500; let n = start; repeat 40 { n = max([n / 2 + k for k in 0..3]) }";
@@ -12,7 +12,7 @@ const HALVING: &str =
 fn with_and_without(text: &str) -> [Proof; 2] {
     let script = load(&text.replace("; ", "\n"));
     [Tuning::USUAL, Tuning::USUAL.without(Mechanisms::LOOP_MERGING)]
-        .map(|tuning| check_with(&script, Options::default(), &tuning, &ample_budget()))
+        .map(|tuning| check(&script, Options { tuning, ..Options::default() }, &ample_budget()))
 }
 
 fn merges(proof: &Proof) -> bool {
@@ -50,7 +50,7 @@ fn merging_is_dropped_where_performances_stay_apart() {
     let script =
         load("choose start in 1..1500\nlet n = start\nrepeat 2000 { n = n + 3 }\nassert n > 0");
     let tuning = Tuning { states_before_dropping: 2000, ..Tuning::USUAL };
-    let proof = check_with(&script, Options::default(), &tuning, &ample_budget());
+    let proof = check(&script, Options { tuning, ..Options::default() }, &ample_budget());
     assert_eq!((proof.verdict, merges(&proof)), (Verdict::Proved, true));
     assert!(proof.stats.states < 20_000, "{} of 90,000 were stored", proof.stats.states);
 }

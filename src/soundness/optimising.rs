@@ -5,9 +5,8 @@ use super::generator::Generator;
 use super::loading::{limited_budget, try_to_load};
 use super::properties::{hold_for_each_seed, mechanisms_used};
 use crate::base::tuning::{Mechanisms, Tuning};
-use crate::compile::EntryPoint;
 use crate::outcome::{Proof, Stats, Verdict};
-use crate::prove::sample;
+use crate::prove::{Options, sample};
 
 #[test]
 fn an_optimised_program_gives_the_same_sample() {
@@ -20,7 +19,8 @@ fn an_optimised_program_gives_the_same_sample() {
             let script = try_to_load(&text)?;
             let [optimised, plain] = [Tuning::USUAL, Tuning::USUAL.without(Mechanisms::OPTIMISING)]
                 .map(|tuning| {
-                    sample(&script, EntryPoint::MAIN, 20, seed, &tuning, &limited_budget(5_000_000))
+                    let options = Options { tuning, ..Options::default() };
+                    sample(&script, options, 20, seed, &limited_budget(5_000_000))
                 });
             let told =
                 |proof: &Proof| format!("{:?}", Proof { stats: Stats::default(), ..proof.clone() });

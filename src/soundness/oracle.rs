@@ -77,7 +77,7 @@ pub(super) fn targets_by_line(
     script: &Script,
     mut allowance: Allowance,
 ) -> Option<HashMap<usize, Vec<String>>> {
-    let clues = clues(&Listing::of(script, &[], Rule::empty(), &mut allowance).ok()?);
+    let clues = clues(&Listing::of(script, &[], Rule::EMPTY, &mut allowance).ok()?);
     let line = |claim: ClaimId| script.sources().line(script.program().claims[claim as usize].span);
     let targets = |seen: BTreeSet<Vec<Plain>>| {
         seen.iter().map(|values| values[0].to_string()).dedup().collect()

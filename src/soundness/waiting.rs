@@ -33,7 +33,7 @@ fn tallies_agree_with_bounded_counts() {
 
 fn check(text: &str, mechanisms: Mechanisms) -> Proof {
     let tuning = Tuning { mechanisms, ..Tuning::USUAL };
-    prove::check_with(&load(text), Options::default(), &tuning, &ample_budget())
+    prove::check(&load(text), Options { tuning, ..Options::default() }, &ample_budget())
 }
 
 fn agree(tallied: &Odds, listed: &Odds) -> bool {

@@ -59,6 +59,12 @@ pub(crate) struct Tabulated {
     pub(crate) gaps: Option<AttributeId>,
 }
 
+impl From<AttributeId> for Tabulated {
+    fn from(values: AttributeId) -> Self {
+        Self { values: Some(values), gaps: None }
+    }
+}
+
 impl Attribute {
     fn new(domain: Domain, cells: &[[&Plain; 2]]) -> Self {
         let values: Box<[Plain]> =
@@ -69,8 +75,7 @@ impl Attribute {
         let playing = &faces[..faces.partition_point(|face| face.is_playing())];
         let mut giving = vec![[FaceSet::default(); 2]; values.len()];
         for ((&face, row), side) in playing.iter().zip(&rows).cartesian_product(0..2) {
-            let set = &mut giving[row[side] as usize][side];
-            *set = set.or(FaceSet::of([face]));
+            giving[row[side] as usize][side] |= FaceSet::of([face]);
         }
         let numbered = &rows[playing.len()..];
         let numbers = values.iter().filter_map(Plain::number).map(i64::cast_unsigned);
@@ -132,17 +137,17 @@ impl Attribute {
         if class == FaceSet::NUMBERED {
             return self.of_numbered[column(side)];
         }
-        let faces = class.and(self.playing);
+        let faces = class & self.playing;
         let index = self.rows[self.playing.rank(faces.first())][column(side)];
-        faces.without(self.giving[index as usize][column(side)]).is_empty().then_some(index)
+        self.giving[index as usize][column(side)].contains(faces).then_some(index)
     }
 
     /// The parts into which it splits a class of playing faces.
     pub(super) fn parts_of(&self, class: FaceSet, side: Side) -> Box<[FaceSet]> {
         let part = |code| {
-            self.giving[self.of_face(Face::from_code(code), side) as usize][column(side)].and(class)
+            self.giving[self.of_face(Face::from_code(code), side) as usize][column(side)] & class
         };
-        class.and(self.playing).codes().map(part).sorted().dedup().collect()
+        (class & self.playing).codes().map(part).sorted().dedup().collect()
     }
 }
 
@@ -165,23 +170,18 @@ impl Attributes {
     }
 
     /// The table that gives each of these faces itself. The pack's other tables derive from it.
-    pub(crate) fn faces(&self, faces: &[Face]) -> AttributeId {
-        self.faces_and_backs(faces, &[])
-    }
-
-    /// The same, with the pack's [`Attribute::printings`].
-    pub(crate) fn faces_and_backs(&self, faces: &[Face], printings: &[Printing]) -> AttributeId {
+    pub(crate) fn faces(&self, faces: &[Face], printings: &[Printing]) -> AttributeId {
         let faces: Arc<[Face]> = faces.iter().copied().sorted_unstable().dedup().collect();
         let values = faces.iter().copied().map(Plain::Face).collect_vec();
         let cells = values.iter().map(|value| [value; 2]).collect_vec();
         let table = Attribute::new(Domain::Faces(faces), &cells);
-        self.id_of(Attribute { printings: printings.into(), ..table })
+        self.intern(Attribute { printings: printings.into(), ..table })
     }
 
     /// The table that gives each of so many cards the place at which it was laid.
     pub(crate) fn homes(&self, laid: usize) -> AttributeId {
         let values = (1..=laid as i64).map(Plain::Number).collect_vec();
-        self.intern(Domain::Homes, &values.iter().map(|value| [value; 2]).collect_vec())
+        self.intern(Attribute::new(Domain::Homes, &values.iter().map(|it| [it; 2]).collect_vec()))
     }
 
     /// Applies a function to a table's value and to whether the card lies face up.
@@ -244,7 +244,8 @@ impl Attributes {
         };
         let cells = cells.map(|row| row.map(|cell| cell.filter(|value| value.has_kind_of(first))));
         let table = |cell: &dyn Fn(Option<&'a Plain>) -> &'a Plain| {
-            self.intern(domain.clone(), &cells.clone().map(|row| row.map(cell)).collect_vec())
+            let rows = cells.clone().map(|row| row.map(cell)).collect_vec();
+            self.intern(Attribute::new(domain.clone(), &rows))
         };
         let is_gap =
             |cell: Option<_>| if cell.is_none() { &Plain::Bool(true) } else { &Plain::Bool(false) };
@@ -254,11 +255,7 @@ impl Attributes {
         }
     }
 
-    fn intern(&self, domain: Domain, cells: &[[&Plain; 2]]) -> AttributeId {
-        self.id_of(Attribute::new(domain, cells))
-    }
-
-    fn id_of(&self, attribute: Attribute) -> AttributeId {
+    fn intern(&self, attribute: Attribute) -> AttributeId {
         let attribute = Arc::new(attribute);
         let mut interned = self.interned.lock().unwrap_or_else(PoisonError::into_inner);
         let (index, is_new) = interned.insert_full(attribute.clone());

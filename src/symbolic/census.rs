@@ -9,7 +9,7 @@ use super::inquirer::{Answers, Inquirer};
 use super::pack::{Knowledge, Pack, Pool};
 use super::plain::Plain;
 use super::question::{Lookup, Question};
-use super::reveal::{Groups, RevealKind};
+use super::reveal::{Groups, Reveal};
 use super::sum::Term;
 use super::whole_pools::{LikeTerms, like_terms};
 use crate::base::tuning::Mechanisms;
@@ -105,7 +105,7 @@ impl<'a> Inquirer<'a> {
         self.spend(2 * terms.len())?;
         let (mut settled, mut open) = (Vec::with_capacity(terms.len()), Vec::<Term>::new());
         let likeness = |term: Term| (pack.knowledge(term.card()), term.slot.side(), term.attribute);
-        for term in self.through_pools(pack, terms)? {
+        for term in self.through_pools(pack, terms, None)? {
             let is_like_the_last =
                 open.last().is_some_and(|&last| likeness(last) == likeness(term));
             match if is_like_the_last { None } else { self.settled(pack, term)? } {
@@ -142,10 +142,9 @@ impl<'a> Inquirer<'a> {
                     && let Some(gap) = gap_beside_a_block(pack, id, &group.terms)
                     && self.uses(Mechanisms::RIFFLE_BLOCKS) =>
             {
-                return Continue(self.fork(
-                    pack,
-                    RevealKind::of_riffle(pack, id, |it| it.splits_above(gap)).into(),
-                ));
+                return Continue(
+                    self.fork(pack, Reveal::of_riffle(pack, id, |it| it.splits_above(gap))),
+                );
             }
             _ => {
                 self.value(pack, first)?;
@@ -173,7 +172,7 @@ impl<'a> Inquirer<'a> {
             counted(groups, usize::MAX).expect("there is no limit")
         });
         let cards = group.terms.iter().map(|term| term.card()).collect_vec();
-        Continue(self.fork(pack, RevealKind::Count { cards, groups, counts }.into()))
+        Continue(self.fork(pack, Reveal::Count { cards, groups, counts }))
     }
 }
 

@@ -16,7 +16,7 @@ impl UrnClass {
         let Knowledge::Seen { face, home: own_home } = part.knowledge else { return self == part };
         let (has_face, home) = match self.knowledge {
             Knowledge::Seen { face: only, home } => (face == only, home),
-            Knowledge::Class { faces, home } => (faces.contains(face), home),
+            Knowledge::Class { faces, home } => (faces.has(face), home),
             _ => return false,
         };
         has_face && (home == NO_HOME || home == own_home) && self.side == part.side

@@ -12,7 +12,7 @@ use super::probability::{Probability, binomial};
 
 /// Every way to take so many draws from groups of these sizes.
 #[derive(Clone, Debug)]
-pub(super) struct Counts {
+pub(crate) struct Counts {
     sizes: SmallVec<[u32; 16]>,
     /// For each way in turn, how many come from each group.
     taken: Vec<u32>,

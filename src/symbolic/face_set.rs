@@ -12,10 +12,14 @@ use crate::cards::Face;
 )]
 pub(crate) struct FaceSet(u64);
 
-impl FaceSet {
-    pub(crate) const PLAYING: Self = Self((1 << Face::PLAYING) - 1);
-    pub(crate) const NUMBERED: Self = Self(1 << Face::PLAYING);
+bitflags::bitflags! {
+    impl FaceSet: u64 {
+        const PLAYING = (1 << Face::PLAYING) - 1;
+        const NUMBERED = 1 << Face::PLAYING;
+    }
+}
 
+impl FaceSet {
     pub(crate) fn of(faces: impl IntoIterator<Item = Face>) -> Self {
         Self(faces.into_iter().fold(0, |set, face| set | 1 << face.code().min(Face::PLAYING)))
     }
@@ -42,27 +46,11 @@ impl FaceSet {
         (self.0 & ((1 << code) - 1)).count_ones() as usize
     }
 
-    pub(crate) fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
     pub(crate) fn is_single(self) -> bool {
         self.0.is_power_of_two()
     }
 
-    pub(crate) fn contains(self, face: Face) -> bool {
-        !self.and(Self::of([face])).is_empty()
-    }
-
-    pub(crate) fn and(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    pub(super) fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub(crate) fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+    pub(crate) fn has(self, face: Face) -> bool {
+        self.intersects(Self::of([face]))
     }
 }

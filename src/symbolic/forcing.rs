@@ -50,7 +50,7 @@ impl Inquirer<'_> {
             return Continue(judge(constant..=constant).expect("one value can be judged"));
         }
         if self.allowed.contains(Mechanisms::BOUNDS) {
-            let range = self.bounds_of(pack, constant, &terms)?;
+            let range = self.range_of(pack, constant, &terms)?;
             if let Some(answer) = judge(range).filter(|_| self.uses(Mechanisms::BOUNDS)) {
                 return Continue(answer);
             }
@@ -60,13 +60,13 @@ impl Inquirer<'_> {
         Break(self.fork_on_most(pack, &terms, policy)?)
     }
 
-    /// A range that includes every value that is still possible. There must be no joints.
-    pub(super) fn range_of(&self, pack: &Pack, linear: &Linear) -> Lookup<RangeInclusive<i64>> {
-        let (Linear { constant, terms, .. }, _) = self.simplified_linear(pack, linear)?;
-        self.bounds_of(pack, constant, &terms)
-    }
-
-    fn bounds_of(&self, pack: &Pack, constant: i64, terms: &[Term]) -> Lookup<RangeInclusive<i64>> {
+    /// A range that includes every value that a simplified sum can still have.
+    pub(super) fn range_of(
+        &self,
+        pack: &Pack,
+        constant: i64,
+        terms: &[Term],
+    ) -> Lookup<RangeInclusive<i64>> {
         let (mut low, mut high) = (constant, constant);
         for group in like_terms(pack, terms) {
             let (least, greatest) = self.bounds(pack, &group)?;

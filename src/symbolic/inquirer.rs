@@ -199,7 +199,7 @@ impl<'a> Inquirer<'a> {
             Some(loss) if reveal.ways() > 1 && !self.allowed.contains(Mechanisms::ANY_ORDER) => {
                 Refinement::Order(loss).into()
             }
-            _ => Question::Reveal(reveal),
+            _ => reveal.into(),
         }
     }
 
@@ -221,7 +221,10 @@ impl<'a> Inquirer<'a> {
                 Some(answer) if answers.iter().all(|&other| other == answers[0]) => {
                     Continue(answer)
                 }
-                _ => Break(self.fork(pack, Reveal::of_draw(card, Groups::of(pack, urn, answers)))),
+                _ => {
+                    let groups = Groups::of(pack, urn, answers);
+                    Break(self.fork(pack, Reveal::Draw { card, groups, first: 0 }))
+                }
             };
         }
         match (inquiry.card(slot)?.only(), knowledge) {
@@ -309,9 +312,7 @@ impl<'a> Inquiry<'a, '_> {
             (Knowledge::Seen { face, .. }, Property::HasFace(wanted)) => {
                 Some((face == wanted).into())
             }
-            (Knowledge::Class { faces, .. }, Property::HasFace(wanted))
-                if faces.contains(wanted) =>
-            {
+            (Knowledge::Class { faces, .. }, Property::HasFace(wanted)) if faces.has(wanted) => {
                 None
             }
             _ => Some(false.into()),

@@ -22,22 +22,6 @@ impl Pack {
         self.trace.orders
     }
 
-    /// Replaces cards with unknown ones: any order of them, or with `upper` any interleaving of
-    /// their two parts.
-    pub(crate) fn mix(&mut self, slots: &mut [Slot], upper: Option<usize>, is_traced: bool) {
-        let has_two_parts = upper.is_none_or(|upper| (1..slots.len()).contains(&upper));
-        self.record_mix(slots, is_traced, |pack, slots| {
-            if has_two_parts {
-                pack.pool(slots, upper, None);
-            }
-        });
-    }
-
-    /// Replaces cards with the places of a riffle whose cut is unknown too.
-    pub(crate) fn riffle_uncut(&mut self, slots: &mut [Slot], is_traced: bool) {
-        self.record_mix(slots, is_traced, |pack, slots| pack.pool(slots, Some(slots.len()), None));
-    }
-
     /// Notes the order that `mix` makes, if the state is traced.
     pub(crate) fn record_mix(
         &mut self,
@@ -54,12 +38,9 @@ impl Pack {
         self.trace.pending.extend(before.map(|before| (before, cards(slots))));
     }
 
-    /// Keeps which cards these are, and no more.
-    pub(crate) fn forget_order(&mut self, slots: &mut [Slot], loss: Loss) {
-        self.pool(slots, None, Some(loss));
-    }
-
-    fn pool(&mut self, slots: &mut [Slot], upper: Option<usize>, loss: Option<Loss>) {
+    /// Replaces cards with unknown ones: any order of them, or with `upper` any interleaving of
+    /// their two parts. With a `loss` they make a bag.
+    pub(crate) fn pool(&mut self, slots: &mut [Slot], upper: Option<usize>, loss: Option<Loss>) {
         let depth =
             1 + slots.iter().map(|slot| self.depth(self.knowledge(slot.card()))).max().unwrap_or(0);
         let common_side = slots
@@ -93,10 +74,6 @@ impl Pack {
             };
             *slot = Slot::new(self.add(unknown), common_side.unwrap_or(Side::HIDDEN));
         }
-    }
-
-    pub(crate) fn is_riffled(&self, card: CardId) -> bool {
-        matches!(self.knowledge(card), Knowledge::Riffled { .. })
     }
 
     /// Decides the unknown cards of a traced state where the coming shuffle of `slots` makes their

@@ -47,7 +47,7 @@ pub(crate) enum Knowledge {
 
 /// An urn or a riffle, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Pool {
+pub(crate) enum Pool {
     Riffle(u32),
     Urn(u32),
 }
@@ -126,6 +126,10 @@ pub(super) struct Trace {
 }
 
 impl Knowledge {
+    pub(crate) fn riffle(self) -> Option<u32> {
+        if let Self::Riffled { riffle, .. } = self { Some(riffle) } else { None }
+    }
+
     pub(super) fn pool(self) -> Option<Pool> {
         match self {
             Self::Drawn { urn } => Some(Pool::Urn(urn)),

@@ -15,7 +15,7 @@ pub(crate) type Lookup<T> = ControlFlow<Question, T>;
 #[derive(Debug)]
 pub(crate) enum Question {
     /// The answer is a matter of chance.
-    Reveal(Reveal),
+    Reveal(Box<Reveal>),
     /// The same, where the ways were not worth working out. See [`super::Inquirer::defers`].
     Deferred,
     /// The state has forgotten the answer.
@@ -30,6 +30,12 @@ impl From<Refinement> for Question {
     #[cold]
     fn from(refinement: Refinement) -> Self {
         Self::Refine(refinement.into())
+    }
+}
+
+impl From<Reveal> for Question {
+    fn from(reveal: Reveal) -> Self {
+        Self::Reveal(reveal.into())
     }
 }
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::count_fork::Counts;
+use super::pack::Pool;
 use super::pack::{Knowledge, Member, Pack, Riffle, Urn, UrnEntry};
 use super::probability::Probability;
 use super::riffle::{Order, Split};
@@ -14,14 +15,9 @@ use crate::cards::table::{CardId, Side, Table};
 
 /// A fork of one pack. It is good only for as long as that pack stays as it is.
 #[derive(Clone, Debug)]
-pub(crate) struct Reveal(Box<RevealKind>);
-
-#[derive(Clone, Debug)]
-pub(super) enum RevealKind {
-    /// Which group a draw is from.
-    Draw { card: CardId, groups: Groups },
-    /// No fork at all: the draw is assumed to be from the last group, which has the sought face.
-    Assumed { card: CardId, groups: Groups },
+pub(crate) enum Reveal {
+    /// Which group a draw is from. It is assumed to be from none before the `first`.
+    Draw { card: CardId, groups: Groups, first: usize },
     /// How many of some draws are from each group.
     Count { cards: Vec<CardId>, groups: Groups, counts: Counts },
     /// Which draw an entry is. Each way stands for so many draws.
@@ -36,14 +32,14 @@ pub(super) enum RevealKind {
     Unmix { cards: Vec<CardId>, groups: Groups },
     /// No fork at all: a riffle whose interleaving is about to be undone is given one.
     Unriffle { riffle: u32 },
-    /// No fork at all: each card of the urn gets a reference, so that values can speak of it.
-    Name { urn: u32 },
+    /// No fork at all: each card of the pool gets a reference, so that values can speak of it.
+    Name(Pool),
     /// Which of two sums is not negative. Its ways have no chances, and one may be impossible.
     Fact([Sum; 2]),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Draw {
+pub(crate) enum Draw {
     Card(CardId),
     /// One of the like cards in another urn.
     Entry {
@@ -54,7 +50,7 @@ pub(super) enum Draw {
 
 /// The entries of an urn, grouped by their answer to a question.
 #[derive(Clone, Debug)]
-pub(super) struct Groups {
+pub(crate) struct Groups {
     pub(super) urn: u32,
     /// For each entry, the index of its group.
     pub(super) group_of: SmallVec<[u32; 16]>,
@@ -89,7 +85,7 @@ impl Groups {
     }
 }
 
-impl RevealKind {
+impl Reveal {
     /// A split of a riffle, or the cut that must come first.
     pub(super) fn of_riffle(
         pack: &Pack,
@@ -101,18 +97,6 @@ impl RevealKind {
             riffle => Self::Split { riffle: id, splits: splits(riffle) },
         }
     }
-}
-
-impl From<RevealKind> for Reveal {
-    fn from(kind: RevealKind) -> Self {
-        Self(Box::new(kind))
-    }
-}
-
-impl Reveal {
-    pub(super) fn of_draw(card: CardId, groups: Groups) -> Self {
-        RevealKind::Draw { card, groups }.into()
-    }
 
     /// Which member of its pool a card is, if the pool is deeper than allowed.
     pub(super) fn of_member(pack: &Pack, card: CardId, deepest: u32) -> Option<Self> {
@@ -120,40 +104,38 @@ impl Reveal {
         match Some(pack.knowledge(card)).filter(|&it| pack.depth(it) > deepest)? {
             Knowledge::Drawn { urn } => {
                 let each_apart = pack.urns[urn as usize].entries.iter().map(|_| None);
-                Some(Self::of_draw(card, Groups::of(pack, urn, each_apart)))
+                Some(Self::Draw { card, groups: Groups::of(pack, urn, each_apart), first: 0 })
             }
             Knowledge::Riffled { riffle, place } => {
-                Some(RevealKind::of_riffle(pack, riffle, |it| it.splits_at(place as usize)).into())
+                Some(Self::of_riffle(pack, riffle, |it| it.splits_at(place as usize)))
             }
             _ => None,
         }
     }
 
     pub(crate) fn ways(&self) -> usize {
-        match &*self.0 {
-            RevealKind::Draw { groups, .. } => groups.sizes.len(),
-            RevealKind::Count { counts, .. } => counts.ways(),
-            RevealKind::Seek { draws, .. } => draws.len(),
-            RevealKind::Split { splits, .. } => splits.len(),
-            RevealKind::Cut { cards, .. } => cards + 1,
-            RevealKind::Step { ways, .. } => ways.len(),
-            RevealKind::Fact(facts) => facts.len(),
+        match self {
+            Self::Draw { groups, first, .. } => groups.sizes.len() - first,
+            Self::Count { counts, .. } => counts.ways(),
+            Self::Seek { draws, .. } => draws.len(),
+            Self::Split { splits, .. } => splits.len(),
+            Self::Cut { cards, .. } => cards + 1,
+            Self::Step { ways, .. } => ways.len(),
+            Self::Fact(facts) => facts.len(),
             _ => 1,
         }
     }
 
     /// The card that it asks about, if that is a single draw.
     pub(crate) fn draw(&self) -> Option<CardId> {
-        if let RevealKind::Draw { card, .. } = *self.0 { Some(card) } else { None }
+        if let Self::Draw { card, .. } = *self { Some(card) } else { None }
     }
 
     /// The urn whose draws it tells apart.
     pub(super) fn urn(&self) -> Option<u32> {
-        match &*self.0 {
-            RevealKind::Draw { groups, .. }
-            | RevealKind::Assumed { groups, .. }
-            | RevealKind::Count { groups, .. } => Some(groups.urn),
-            RevealKind::Seek { urn, .. } => Some(*urn),
+        match self {
+            Self::Draw { groups, .. } | Self::Count { groups, .. } => Some(groups.urn),
+            Self::Seek { urn, .. } => Some(*urn),
             _ => None,
         }
     }
@@ -161,16 +143,16 @@ impl Reveal {
     pub(crate) fn probability(&self, way: usize, pack: &Pack) -> Probability {
         let out_of =
             |cases: u32, urn: u32| Probability::new(cases, pack.urns[urn as usize].total());
-        match &*self.0 {
-            RevealKind::Draw { groups, .. } => out_of(groups.sizes[way], groups.urn),
-            RevealKind::Count { counts, .. } => counts.probability(way),
-            RevealKind::Seek { urn, draws, .. } => out_of(draws[way].1, *urn),
-            RevealKind::Split { riffle, splits } => {
+        match self {
+            Self::Draw { groups, .. } => out_of(groups.sizes[way], groups.urn),
+            Self::Count { counts, .. } => counts.probability(way),
+            Self::Seek { urn, draws, .. } => out_of(draws[way].1, *urn),
+            Self::Split { riffle, splits } => {
                 pack.riffles[*riffle as usize].probability(splits[way])
             }
-            RevealKind::Cut { cards, .. } => Probability::of_cut(*cards, way),
-            RevealKind::Step { ways, .. } => ways[way].1.clone(),
-            RevealKind::Fact(_) => unreachable!("an over-approximation weighs nothing"),
+            Self::Cut { cards, .. } => Probability::of_cut(*cards, way),
+            Self::Step { ways, .. } => ways[way].1.clone(),
+            Self::Fact(_) => unreachable!("an over-approximation weighs nothing"),
             _ => Probability::CERTAIN,
         }
     }
@@ -179,36 +161,29 @@ impl Reveal {
     pub(crate) fn apply(&self, way: usize, pack: &mut Pack, table: &mut Table) {
         pack.trace.reveals += 1;
         let mut has_merged = true;
-        match &*self.0 {
-            RevealKind::Draw { card, groups } => {
-                has_merged = pack.draw_from_group(*card, groups, way);
+        match self {
+            Self::Draw { card, groups, first } => {
+                has_merged = pack.draw_from_group(*card, groups, first + way)
             }
-            RevealKind::Assumed { card, groups } => {
-                has_merged = pack.draw_from_group(*card, groups, groups.sizes.len() - 1);
-            }
-            RevealKind::Count { cards, groups, counts } => {
+            Self::Count { cards, groups, counts } => {
                 pack.deal_hand(cards, groups, counts.taken(way));
                 has_merged = false;
             }
-            &RevealKind::Seek { urn, entry, ref draws } => {
-                match (pack.take(urn, entry), draws[way].0) {
-                    (found, Draw::Card(card)) => has_merged = pack.turn_out(card, found),
-                    (found, Draw::Entry { urn, index }) => {
-                        let side = pack.take(urn, index).side.given(found.side);
-                        pack.urns[urn as usize].entries.push(UrnEntry { side, ..found });
-                    }
+            &Self::Seek { urn, entry, ref draws } => match (pack.take(urn, entry), draws[way].0) {
+                (found, Draw::Card(card)) => has_merged = pack.turn_out(card, found),
+                (found, Draw::Entry { urn, index }) => {
+                    let side = pack.take(urn, index).side.given(found.side);
+                    pack.urns[urn as usize].entries.push(UrnEntry { side, ..found });
                 }
-            }
-            RevealKind::Split { riffle, splits } => pack.split(*riffle, splits[way]),
-            RevealKind::Cut { riffle, .. } => pack.cut(*riffle, way),
-            RevealKind::Step { riffle, ways } => pack.settle_riffles(*riffle, &ways[way].0),
-            RevealKind::Unmix { cards, groups } => pack.unmix(cards, groups),
-            RevealKind::Unriffle { riffle } => pack.unriffle(*riffle),
-            RevealKind::Name { urn } => {
-                pack.name_members(*urn);
-                has_merged = false;
-            }
-            RevealKind::Fact(facts) => pack.facts.push(facts[way].clone()),
+            },
+            Self::Split { riffle, splits } => pack.split(*riffle, splits[way]),
+            Self::Cut { riffle, .. } => pack.cut(*riffle, way),
+            Self::Step { riffle, ways } => pack.settle_riffles(*riffle, &ways[way].0),
+            Self::Unmix { cards, groups } => pack.unmix(cards, groups),
+            Self::Unriffle { riffle } => pack.unriffle(*riffle),
+            Self::Name(Pool::Urn(urn)) => pack.name_members(*urn),
+            Self::Name(Pool::Riffle(_)) => unreachable!("each card of a riffle has a reference"),
+            Self::Fact(facts) => pack.facts.push(facts[way].clone()),
         }
         if has_merged {
             pack.follow_merges(table);

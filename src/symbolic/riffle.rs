@@ -7,8 +7,6 @@
 //! A riffle with all its cards in the upper run is *uncut*: where it was cut is unknown too, and
 //! is the first thing to be revealed.
 
-use std::mem;
-
 use dashu_int::UBig;
 
 use super::pack::{Knowledge, Pack, Riffle};
@@ -20,7 +18,7 @@ pub(super) type Order = Vec<usize>;
 /// Above a gap lie so many cards of each run. The place below it may be split off too, and then
 /// holds the next card of one run.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Split {
+pub(crate) struct Split {
     upper: usize,
     lower: usize,
     takes_upper: Option<bool>,
@@ -121,14 +119,18 @@ impl Pack {
     pub(super) fn cut(&mut self, id: u32, upper: usize) {
         let riffle = &mut self.riffles[id as usize];
         riffle.lower = riffle.upper.split_off(upper);
+        self.replace_places(id, |riffles, place| riffles[id as usize].place(id, place));
+        self.riffles[id as usize].drop_if_settled();
+    }
+
+    pub(super) fn replace_places(&mut self, id: u32, new: impl Fn(&[Riffle], u32) -> Knowledge) {
         for knowledge in &mut self.cards {
-            if let Knowledge::Riffled { riffle: own, place } = *knowledge
-                && own == id
+            if let Knowledge::Riffled { riffle, place } = *knowledge
+                && riffle == id
             {
-                *knowledge = riffle.place(id, place);
+                *knowledge = new(&self.riffles, place);
             }
         }
-        riffle.drop_if_settled();
     }
 
     /// Lets the upper run lie above the lower.
@@ -141,15 +143,11 @@ impl Pack {
 
     /// Gives one riffle this order, and leaves the cards of any other as they were before it.
     pub(super) fn settle_riffles(&mut self, id: u32, order: &Order) {
-        let mut riffles = mem::take(&mut self.riffles);
-        riffles.iter_mut().for_each(|riffle| riffle.upper.append(&mut riffle.lower));
-        let members = &mut riffles[id as usize].upper;
-        *members = order.iter().map(|&member| members[member]).collect();
-        for knowledge in &mut self.cards {
-            if let Knowledge::Riffled { riffle, place } = *knowledge {
-                *knowledge = riffles[riffle as usize].place(riffle, place);
-            }
-        }
+        let riffle = &mut self.riffles[id as usize];
+        let members = Vec::from_iter(riffle.members());
+        (riffle.upper, riffle.lower) = (order.iter().map(|&it| members[it]).collect(), Vec::new());
+        (0..self.riffles.len() as u32).for_each(|id| self.unriffle(id));
+        self.riffles.clear();
     }
 
     /// Divides a riffle into the one above a place, any card that is split off, and the one below.
@@ -166,23 +164,11 @@ impl Pack {
         let (here, above_id) = ((split.upper + split.lower) as u32, self.riffles.len() as u32);
         let below = here + u32::from(there.is_some());
         self.riffles.push(above);
-        for knowledge in &mut self.cards {
-            *knowledge = match *knowledge {
-                Knowledge::Riffled { riffle, place } if riffle == id && place < here => {
-                    self.riffles[above_id as usize].place(above_id, place)
-                }
-                Knowledge::Riffled { riffle, place } if riffle == id && place >= below => {
-                    self.riffles[id as usize].place(id, place - below)
-                }
-                Knowledge::Riffled { riffle, .. }
-                    if riffle == id
-                        && let Some(slot) = there =>
-                {
-                    Knowledge::Same(slot)
-                }
-                other => other,
-            };
-        }
+        self.replace_places(id, |riffles, place| match there {
+            _ if place < here => riffles[above_id as usize].place(above_id, place),
+            Some(slot) if place == here => Knowledge::Same(slot),
+            _ => riffles[id as usize].place(id, place - below),
+        });
         [id, above_id].into_iter().for_each(|id| self.riffles[id as usize].drop_if_settled());
     }
 }

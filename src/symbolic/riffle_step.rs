@@ -19,10 +19,10 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::inquirer::Inquirer;
-use super::pack::{Knowledge, Pack, Riffle};
+use super::pack::{Pack, Riffle};
 use super::probability::Probability;
 use super::question::{Lookup, Question};
-use super::reveal::RevealKind;
+use super::reveal::Reveal;
 use super::riffle::Order;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::cards::table::{Slot, Table};
@@ -57,10 +57,7 @@ impl Inquirer<'_> {
         if self.defers {
             return Break(Question::Deferred);
         }
-        Break(self.fork(
-            pack,
-            RevealKind::Step { riffle: id, ways: riffle.ways(&kinds, self.tuning) }.into(),
-        ))
+        Break(self.fork(pack, Reveal::Step { riffle: id, ways: riffle.ways(&kinds, self.tuning) }))
     }
 }
 
@@ -82,17 +79,14 @@ impl Pack {
     pub(crate) fn may_step_once_stored(&self, held: &FixedBitSet) -> bool {
         let unsettled = || self.riffles.iter().filter(|riffle| riffle.len() > 0);
         let cards = || unsettled().flat_map(Riffle::members).map(Slot::card);
-        !cards().any(|card| self.is_riffled(card))
+        !cards().any(|card| self.knowledge(card).riffle().is_some())
             && (cards().any(|card| self.known_home(card).is_some())
                 || unsettled().any(|riffle| self.kinds_in(riffle, held).iter().all_equal()))
     }
 
     /// The riffles that these cards are places of, if they are small enough for a step.
     pub(crate) fn riffles_behind(&self, slots: &[Slot], tuning: &Tuning) -> Vec<u32> {
-        let riffle_of = |slot: &Slot| match self.knowledge(slot.card()) {
-            Knowledge::Riffled { riffle, .. } => Some(riffle),
-            _ => None,
-        };
+        let riffle_of = |slot: &Slot| self.knowledge(slot.card()).riffle();
         let is_small =
             |&riffle: &u32| self.riffles[riffle as usize].len() <= tuning.cards_in_a_step;
         slots.iter().filter_map(riffle_of).dedup().unique().filter(is_small).collect()

@@ -6,7 +6,7 @@ use super::inquirer::Inquirer;
 use super::pack::{Knowledge, Member, Pack, Riffle, UrnEntry};
 use super::question::Question;
 use super::refinement::Refinement;
-use super::reveal::{Draw, Groups, RevealKind};
+use super::reveal::{Draw, Groups, Reveal};
 use crate::base::tuning::Mechanisms;
 use crate::cards::Face;
 use crate::cards::table::{CardId, Slot, Table};
@@ -38,7 +38,7 @@ impl Inquirer<'_> {
                 }
             }
         };
-        fork.map_or_else(|| pack.something_forgotten().into(), |it| self.fork(pack, it.into()))
+        fork.map_or_else(|| pack.something_forgotten().into(), |it| self.fork(pack, it))
     }
 
     /// The first of these slots to have a face is about to be lifted out. If they begin with all
@@ -64,7 +64,7 @@ impl Inquirer<'_> {
         let answers = is_whole.then(|| self.entries_with_face(pack, urn, face))??;
         (answers.contains(&1) && self.uses(Mechanisms::FIRST_TWINS)).then(|| {
             let groups = Groups::of(pack, urn, answers.into_iter().map(Some));
-            Question::Reveal(RevealKind::Assumed { card: first.card(), groups }.into())
+            Reveal::Draw { card: first.card(), first: groups.sizes.len() - 1, groups }.into()
         })
     }
 }
@@ -92,7 +92,7 @@ impl Pack {
                     only = Some(sought)
                 }
                 Knowledge::Seen { face: seen, .. } if seen == face => return None,
-                Knowledge::Class { faces, .. } if self.has_twins && faces.contains(face) => {
+                Knowledge::Class { faces, .. } if self.has_twins && faces.has(face) => {
                     return None;
                 }
                 Knowledge::Forgotten { .. } | Knowledge::Open { .. } if self.has_twins => {
@@ -131,7 +131,7 @@ impl Pack {
         entry: usize,
         table: &Table,
         held: Option<&FixedBitSet>,
-    ) -> Option<RevealKind> {
+    ) -> Option<Reveal> {
         let is_draw = |slot: &Slot| self.knowledge(slot.card()) == Knowledge::Drawn { urn };
         let is_loose = |slot: &Slot| {
             is_draw(slot) && held.is_some_and(|held| !held.contains(slot.card().index()))
@@ -169,22 +169,16 @@ impl Pack {
         }
         let is_complete =
             draws.iter().map(|(_, count)| count).sum::<u32>() == self.urns[urn as usize].total();
-        is_complete.then_some(RevealKind::Seek { urn, entry, draws })
+        is_complete.then_some(Reveal::Seek { urn, entry, draws })
     }
 
-    fn seek_in_riffles(&self, card: CardId) -> Option<RevealKind> {
+    fn seek_in_riffles(&self, card: CardId) -> Option<Reveal> {
         let find = |(riffle, id): (&Riffle, u32)| {
             riffle.members().position(|slot| slot.card() == card).map(|index| (id, index))
         };
         let (id, index) = self.riffles.iter().zip(0..).find_map(find)?;
         let riffle = &self.riffles[id as usize];
-        let places = self
-            .cards
-            .iter()
-            .filter(
-                |knowledge| matches!(knowledge, Knowledge::Riffled { riffle, .. } if *riffle == id),
-            )
-            .count();
-        (places == riffle.len()).then(|| RevealKind::of_riffle(self, id, |it| it.splits_of(index)))
+        let places = self.cards.iter().filter(|it| it.riffle() == Some(id)).count();
+        (places == riffle.len()).then(|| Reveal::of_riffle(self, id, |it| it.splits_of(index)))
     }
 }

@@ -11,10 +11,10 @@ use itertools::Itertools;
 
 use super::census::{Extreme, ForkPolicy};
 use super::inquirer::Inquirer;
-use super::pack::{Knowledge, Pack, Pool, Riffle, Urn, UrnEntry};
+use super::pack::{Knowledge, Pack, Riffle, Urn, UrnEntry};
 use super::plain::Plain;
-use super::question::{Lookup, Question};
-use super::reveal::{Groups, RevealKind};
+use super::question::Lookup;
+use super::reveal::{Groups, Reveal};
 use super::sum::Term;
 use crate::base::tuning::Mechanisms;
 use crate::cards::table::{CardId, Pile, PileId, Side, Slot, Table};
@@ -59,7 +59,7 @@ impl Inquirer<'_> {
                     && pack.urns[urn as usize].loss.is_none()
                 {
                     let groups = Groups::of(pack, urn, answers);
-                    return Break(Question::Reveal(RevealKind::Unmix { cards, groups }.into()));
+                    return Break(Reveal::Unmix { cards, groups }.into());
                 }
             }
             _ => {}
@@ -115,17 +115,17 @@ impl Inquirer<'_> {
                     |at: &usize| at + 1 != upper.len() && are_lifted[*at] != are_lifted[at + 1];
                 let reveal = match (0..riffle.len() - 1).find(is_an_end) {
                     _ if !(upper.contains(&false) && lower.contains(&false)) => {
-                        RevealKind::Unriffle { riffle: id }
+                        Reveal::Unriffle { riffle: id }
                     }
                     // Where only a part of a run is lifted, the riffle is split at the end of that.
-                    Some(at) => RevealKind::Split {
+                    Some(at) => Reveal::Split {
                         riffle: id,
                         splits: riffle.splits_of(at + usize::from(!are_lifted[at])),
                     },
                     None => continue,
                 };
                 if self.uses(Mechanisms::SELECTIONS) {
-                    return Break(Question::Reveal(reveal.into()));
+                    return Break(reveal.into());
                 }
             }
         }
@@ -152,7 +152,7 @@ impl Pack {
             .piles()
             .filter(is_plain)
             .flat_map(|(_, pile)| &pile.cards)
-            .filter(|it| self.is_a_place_of(id, it.card()));
+            .filter(|it| self.knowledge(it.card()).riffle() == Some(id));
         let loose = places.filter(|it| !held.contains(it.card().index())).collect_vec();
         let is_whole = loose.len() == self.riffles[id as usize].len();
         (is_whole && loose.iter().map(|it| it.side().is_hidden()).all_equal()).then_some(id)
@@ -161,7 +161,8 @@ impl Pack {
     /// Turns a member over. From then on members carry the sides, and a place only its turns.
     pub(crate) fn turn_over_in(&mut self, id: u32, card: CardId, table: &mut Table) {
         let (places, mut side) = (table.piles_mut().flat_map(|pile| &mut pile.cards), None);
-        for place in places.filter(|it| self.is_a_place_of(id, it.card()) && !it.side().is_hidden())
+        for place in places
+            .filter(|it| self.knowledge(it.card()).riffle() == Some(id) && !it.side().is_hidden())
         {
             let hidden = Slot::new(place.card(), Side::HIDDEN);
             (*place, side) = (
@@ -201,15 +202,9 @@ impl Pack {
                 };
                 let urn = self.add_urn(urn);
                 self.riffles[id] = Riffle::default();
-                let places =
-                    self.cards.iter_mut().filter(|it| it.pool() == Some(Pool::Riffle(id as u32)));
-                places.for_each(|place| *place = Knowledge::Drawn { urn });
+                self.replace_places(id as u32, |_, _| Knowledge::Drawn { urn });
             }
         }
-    }
-
-    fn is_a_place_of(&self, id: u32, card: CardId) -> bool {
-        self.knowledge(card).pool() == Some(Pool::Riffle(id))
     }
 
     /// `Some` if these are all the places of a riffle in turn, and `true` if they run backwards.

@@ -15,9 +15,9 @@ use itertools::Itertools;
 
 use super::inquirer::Inquirer;
 use super::pack::{Knowledge, Member, Pack, Stretch};
-use super::question::{Lookup, Question};
+use super::question::Lookup;
 use super::refinement::{Loss, Refinement};
-use super::reveal::RevealKind;
+use super::reveal::Reveal;
 use super::sum::Sum;
 use crate::cards::table::{CardId, Pile, Side, Slot};
 
@@ -98,7 +98,8 @@ impl Inquirer<'_> {
     /// Whether `left` is at least `right`. If nothing settles that, it forks on the answer alone.
     pub(crate) fn is_at_least(&self, pack: &Pack, left: &Sum, right: &Sum) -> Lookup<bool> {
         let difference = self.minus(pack, left, right)?;
-        let range = self.range_of(pack, &difference.linear)?;
+        let range_of = |it: &Sum| self.range_of(pack, it.linear.constant, &it.linear.terms);
+        let range = range_of(&difference)?;
         if *range.start() >= 0 || *range.end() < 0 {
             return Continue(*range.start() >= 0);
         }
@@ -107,12 +108,12 @@ impl Inquirer<'_> {
         let lengths = pack.stretches.iter().map(|stretch| &stretch.length);
         for fact in pack.facts.iter().rev().chain(lengths.rev()) {
             for (sum, answer) in [(&difference, true), (&opposite, false)] {
-                if *self.range_of(pack, &self.minus(pack, sum, fact)?.linear)?.start() >= 0 {
+                if *range_of(&self.minus(pack, sum, fact)?)?.start() >= 0 {
                     return Continue(answer);
                 }
             }
         }
-        Break(Question::Reveal(RevealKind::Fact([difference, opposite]).into()))
+        Break(Reveal::Fact([difference, opposite]).into())
     }
 
     /// How many slots hold the top `count` cards, once a stretch has been divided there.

@@ -22,13 +22,17 @@ struct Bench {
 impl Bench {
     /// These cards, shuffled, or with `upper` riffled.
     fn mixed(cards: &str, upper: Option<usize>) -> Self {
+        Self::pooled(cards, upper, None)
+    }
+
+    fn pooled(cards: &str, upper: Option<usize>, loss: Option<Loss>) -> Self {
         let faces: Vec<_> = cards.split(' ').map(|card| Face::parse(card).unwrap()).collect();
         let (attributes, mut pack) = (Attributes::default(), Pack::default());
-        let (mut table, identity) = (Table::with_named_piles(1), attributes.faces(&faces));
+        let (mut table, identity) = (Table::with_named_piles(1), attributes.faces(&faces, &[]));
         table.lay(faces.len());
         pack.lay(&faces, Some(identity));
         let deck = Packet::whole(PileId::DECK);
-        table.rearrange(&deck, |slots| pack.mix(slots, upper, false)).unwrap();
+        table.rearrange(&deck, |slots| pack.pool(slots, upper, loss)).unwrap();
         let value = attributes.map(identity, |face| match face {
             Plain::Face(face) => Some(Plain::Number(face.value())),
             _ => None,
@@ -150,9 +154,8 @@ fn the_lowest_card_of_a_hand_leaves_the_others_unknown() {
 
 #[test]
 fn a_bag_adds_up_but_will_not_say_what_is_on_top() {
-    let mut bench = Bench::mixed("AS 2S 3S", Some(0));
     let loss = Loss { pile: 0, at: 7 };
-    bench.pack.forget_order(bench.table.named[0].cards.make_contiguous(), loss);
+    let bench = Bench::pooled("AS 2S 3S", None, Some(loss));
     assert_eq!(bench.odds(|it, pack| it.total(pack, &bench.sum_of_top(3))).0, "6: 1");
     let budget = Budget::default();
     let inquirer = bench.inquirer(&budget);

@@ -11,11 +11,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::inquirer::Inquirer;
 use super::pack::{Member, Pack, Pool};
-use super::question::{Lookup, Question};
-use super::reveal::RevealKind;
+use super::question::Lookup;
+use super::reveal::Reveal;
 use super::sum::Term;
 use crate::base::tuning::Mechanisms;
-use crate::cards::table::{CardId, Side, Slot};
+use crate::cards::table::{CardId, Slot};
 
 /// Terms with one attribute and one side, on different draws of one pool.
 pub(super) struct LikeTerms {
@@ -52,11 +52,20 @@ pub(super) fn like_terms(pack: &Pack, terms: &[Term]) -> Vec<LikeTerms> {
 
 impl Inquirer<'_> {
     /// The same multiset of values, with like terms on all the draws of a pool moved to its
-    /// members.
-    pub(super) fn through_pools(&self, pack: &Pack, terms: &[Term]) -> Lookup<Vec<Term>> {
+    /// members. The pool of the `spared` card stays as it is.
+    pub(crate) fn through_pools(
+        &self,
+        pack: &Pack,
+        terms: &[Term],
+        spared: Option<CardId>,
+    ) -> Lookup<Vec<Term>> {
         let mut terms = terms.iter().map(|&term| self.followed(pack, term)).collect_vec();
-        let is_whole =
-            |group: &LikeTerms| group.pool.filter(|&pool| pack.size_of(pool) == group.terms.len());
+        let spared = spared.and_then(|card| pack.knowledge(card).pool());
+        let is_whole = |group: &LikeTerms| {
+            group
+                .pool
+                .filter(|&pool| pack.size_of(pool) == group.terms.len() && Some(pool) != spared)
+        };
         let may_be_whole = |terms: &[Term]| {
             let pools = terms.iter().filter_map(|term| pack.knowledge(term.card()).pool());
             terms.len() > 1 && pools.dedup().any(|pool| pack.size_of(pool) <= terms.len())
@@ -75,51 +84,17 @@ impl Inquirer<'_> {
                     terms.extend(group.terms);
                     continue;
                 };
-                let term = |member| Term { slot: member, attribute };
-                terms.extend(members(pack, pool, slot.side())?.into_iter().map(term));
+                for (member, own_side, _) in pack.members_of(pool) {
+                    let Member::Card(card) = member else {
+                        return Break(Reveal::Name(pool).into());
+                    };
+                    terms.push(Term {
+                        slot: Slot::new(card, slot.side().given(own_side)),
+                        attribute,
+                    });
+                }
             }
         }
         Continue(terms)
     }
-
-    /// The same for cards, except for the pool of `spared`. `None` if nothing can be seen through,
-    /// or if the pack has twins, whose order may matter.
-    pub(crate) fn cards_through_pools(
-        &self,
-        pack: &Pack,
-        cards: impl Iterator<Item = CardId>,
-        spared: Option<CardId>,
-    ) -> Lookup<Option<Vec<CardId>>> {
-        if !pack.has_pools() || pack.has_twins {
-            return Continue(None);
-        }
-        let pool_of = |card: CardId| pack.knowledge(card).pool();
-        let (mut cards, mut has_opened) = (cards.map(|it| pack.resolve(it)).collect_vec(), false);
-        let is_whole = |&(draws, pool): &(usize, Pool)| {
-            draws == pack.size_of(pool) && Some(pool) != spared.and_then(pool_of)
-        };
-        while let Some((_, pool)) =
-            cards.iter().copied().filter_map(pool_of).sorted().dedup_with_count().find(is_whole)
-            && cards.iter().all_unique()
-            && self.uses(Mechanisms::WHOLE_POOLS)
-        {
-            cards.retain(|&card| pool_of(card) != Some(pool));
-            cards.extend(members(pack, pool, Side::DOWN)?.into_iter().map(Slot::card));
-            has_opened = true;
-        }
-        Continue(has_opened.then_some(cards))
-    }
-}
-
-/// Each member as it would lie at a draw with this side.
-fn members(pack: &Pack, pool: Pool, side: Side) -> Lookup<Vec<Slot>> {
-    let mut slots = Vec::new();
-    for (member, own_side, _) in pack.members_of(pool) {
-        match (member, pool) {
-            (Member::Card(card), _) => slots.push(Slot::new(card, side.given(own_side))),
-            (_, Pool::Urn(urn)) => return Break(Question::Reveal(RevealKind::Name { urn }.into())),
-            (_, Pool::Riffle(_)) => unreachable!("each card of a riffle has a reference"),
-        }
-    }
-    Continue(slots)
 }

@@ -69,11 +69,11 @@ fn check_once(call: &CheckCall, disk: &Disk) -> Verdict {
 }
 
 fn prove(call: &CheckCall, script: &Script, entry: EntryPoint, budget: &Budget) -> Proof {
-    let tuning = &Tuning::USUAL.without(call.without.iter().copied().collect());
-    let options = prove::Options { entry, solutions: call.solutions };
+    let tuning = Tuning::USUAL.without(call.without.iter().copied().collect());
+    let options = prove::Options { entry, solutions: call.solutions, tuning };
     let mut proof = match call.sample {
-        Some(samples) => prove::sample(script, entry, samples, call.seed, tuning, budget),
-        None => prove::check_with(script, options, tuning, budget),
+        Some(samples) => prove::sample(script, options, samples, call.seed, budget),
+        None => prove::check(script, options, budget),
     };
     proof.diagnostics.extend_from_slice(script.warnings());
     script.with_staging(entry, proof)
@@ -122,9 +122,13 @@ fn write_page(
 ) -> Result<(), Diagnostic> {
     let page = host::supervise(call.limits.or(Allowance::CHECK), None, |budget| {
         page::verdict(script.sources(), proof, |token, recorder| match Replay::from_token(token) {
-            Ok(replay) => {
-                prove::run(script, entry, &mut replay.then(Random::seeded(0)), recorder, budget)
-            }
+            Ok(replay) => prove::run(
+                script,
+                entry.into(),
+                &mut replay.then(Random::seeded(0)),
+                recorder,
+                budget,
+            ),
             Err(error) => Performance::never_begun(Verdict::Error, vec![error]),
         })
     });

@@ -30,7 +30,7 @@ pub(super) fn rehearse(
     let (mut random, mut total, mut idle) = (Random::seeded(seed), Score::default(), 0);
     loop {
         let mut rehearsal = Rehearsal::new(script, entry, &mut student);
-        let mut performance = prove::run(script, entry, &mut random, &mut rehearsal, budget);
+        let mut performance = prove::run(script, entry.into(), &mut random, &mut rehearsal, budget);
         let Rehearsal { score, interruption, .. } = rehearsal;
         total = Score { right: total.right + score.right, asked: total.asked + score.asked };
         idle = if score.asked == 0 { idle + 1 } else { 0 };

@@ -85,7 +85,8 @@ fn perform(
         let (random, by_chance) = (Random::seeded(seed), &by_chance);
         let open = OpenChoices { asker: asker.as_mut().map(|it| it as _), random, by_chance };
         let mut output = RunOutput::new(call, sources, is_staged);
-        let mut run = |it: &mut dyn Spectator| prove::run(script, entry, it, &mut output, budget);
+        let mut run =
+            |it: &mut dyn Spectator| prove::run(script, entry.into(), it, &mut output, budget);
         let performance = match replay.clone() {
             Some(replay) => run(&mut replay.then(open)),
             None => {

@@ -103,8 +103,7 @@ impl ScriptTests {
             });
             let (checked, entry) =
                 in_batch.unwrap_or((script, block.map_or(EntryPoint::MAIN, |it| it.entry)));
-            let (options, start) =
-                (prove::Options { entry, ..prove::Options::default() }, Instant::now());
+            let (options, start) = (entry.into(), Instant::now());
             let proof =
                 self.supervised(call, disk, |budget| prove::check(checked, options, budget));
             let routine = ScriptArgs {

@@ -88,7 +88,7 @@ impl Counterexample {
             None => EntryPoint::MAIN,
         };
         let mut spectator = Replay::from_token(replay).ok()?.then(Random::seeded(0));
-        Some(prove::run(script, entry, &mut spectator, audience, budget))
+        Some(prove::run(script, entry.into(), &mut spectator, audience, budget))
     }
 }
 

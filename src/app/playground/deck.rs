@@ -29,8 +29,13 @@ pub(super) fn save(routine: &Routine, seed: u64, budget: &Budget) -> Value {
 fn final_deck(routine: &Routine, seed: u64, budget: &Budget) -> Result<Vec<CardView>, Diagnostic> {
     let refusal = |why| Diagnostic::error(Code::UnwritableFile, why);
     let script = routine.load(budget).map_err(|_| refusal("the script has a mistake"))?;
-    let performance =
-        prove::run(&script, EntryPoint::MAIN, &mut Random::seeded(seed), &mut Nobody, budget);
+    let performance = prove::run(
+        &script,
+        EntryPoint::MAIN.into(),
+        &mut Random::seeded(seed),
+        &mut Nobody,
+        budget,
+    );
     match performance.verdict {
         Verdict::Passed => Ok(performance.table.deck().to_vec()),
         _ => Err(refusal("the performance doesn't get to its end")),

@@ -11,7 +11,7 @@ use crate::assist::Verdicts;
 use crate::base::budget::Budget;
 use crate::diagnostic::Sources;
 use crate::outcome::{Proof, Verdict};
-use crate::prove::{self, Options};
+use crate::prove::{self};
 use crate::render;
 use crate::script::{EntryPoint, TestBlock};
 
@@ -38,10 +38,7 @@ pub(super) fn judge(routine: &Routine, budget: &Budget) -> Value {
         }
     };
     let (sources, names) = (script.sources(), script.distinct_test_names());
-    let check = |entry| {
-        script
-            .with_staging(entry, prove::check(&script, Options { entry, solutions: None }, budget))
-    };
+    let check = |entry| script.with_staging(entry, prove::check(&script, entry.into(), budget));
 
     let proof = check(EntryPoint::MAIN);
     let mut worst = Status::of_body(&proof, sources);

@@ -49,10 +49,10 @@ pub(super) fn play(routine: &Routine, order: &Order, budget: &Budget) -> Value {
     let mut visitor = Visitor { replies: order.replies.iter(), moments: [].into(), question: None };
     let (performance, Score { right, asked }) = if order.rehearses {
         let mut rehearsal = Rehearsal::new(&script, entry, &mut visitor);
-        (prove::run(&script, entry, &mut random, &mut rehearsal, budget), rehearsal.score)
+        (prove::run(&script, entry.into(), &mut random, &mut rehearsal, budget), rehearsal.score)
     } else {
         let mut spectator = InPerson { visitor: &mut visitor, random };
-        (prove::run(&script, entry, &mut spectator, &mut Nobody, budget), Score::default())
+        (prove::run(&script, entry.into(), &mut spectator, &mut Nobody, budget), Score::default())
     };
     json!({
         "steps": visitor.moments.iter().map(PublicStep::of).collect_vec(),

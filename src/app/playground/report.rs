@@ -9,11 +9,10 @@ use serde_json::{Value, json};
 use super::routine::{Routine, adapt};
 use crate::app::cribs;
 use crate::base::budget::Budget;
-use crate::base::tuning::Tuning;
 use crate::diagnostic::Sources;
 use crate::outcome::{Performance, Proof, Verdict};
 use crate::perform::{Random, Replay, Spectator};
-use crate::prove::{self, Options};
+use crate::prove::{self};
 use crate::render::json as as_json;
 use crate::render::page::{self, Document, Recorder};
 use crate::script::{EntryPoint, Rejected, Script};
@@ -53,16 +52,20 @@ pub(super) fn check(
     };
     let (entry, must_fail) = entry(&script, test.as_deref());
     let mut proof = match *samples {
-        Some(samples) => prove::sample(&script, entry, samples, 0, &Tuning::USUAL, budget),
-        None => prove::check(&script, Options { entry, solutions: None }, budget),
+        Some(samples) => prove::sample(&script, entry.into(), samples, 0, budget),
+        None => prove::check(&script, entry.into(), budget),
     };
     proof.diagnostics.extend_from_slice(script.warnings());
     let (proof, budget) = (script.with_staging(entry, proof), new_budget());
     of_proof(proof, must_fail, script.sources(), |token, recorder| {
         match Replay::from_token(token) {
-            Ok(replay) => {
-                prove::run(&script, entry, &mut replay.then(Random::seeded(0)), recorder, &budget)
-            }
+            Ok(replay) => prove::run(
+                &script,
+                entry.into(),
+                &mut replay.then(Random::seeded(0)),
+                recorder,
+                &budget,
+            ),
             Err(error) => Performance::never_begun(Verdict::Error, vec![error]),
         }
     })
@@ -85,7 +88,7 @@ pub(super) fn perform(
         Some(Ok(replay)) => &mut replay.then(random),
         _ => &mut random,
     };
-    let mut performance = prove::run(&script, entry, spectator, &mut recorder, budget);
+    let mut performance = prove::run(&script, entry.into(), spectator, &mut recorder, budget);
     let outcome = as_json::performance(&performance, &[], Some(order.seed), sources);
     adapt(&mut performance.diagnostics);
     let cribs = cribs::for_notes(&script, entry, &new_budget(cribs::TIME));

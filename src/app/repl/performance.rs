@@ -39,7 +39,7 @@ pub(super) fn perform(
     let script = compiled.script();
     let performance = host::supervise(Allowance::RUN, Some("states"), |budget| {
         if compiled.is_whole {
-            return prove::run(script, EntryPoint::MAIN, &mut spectator, audience, budget);
+            return prove::run(script, EntryPoint::MAIN.into(), &mut spectator, audience, budget);
         }
         let mut performer =
             Performer::new(script, EntryPoint::MAIN, &[], Purpose::Audience, budget);

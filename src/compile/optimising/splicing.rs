@@ -101,7 +101,6 @@ impl Instruction {
             Self::Function { function: Function::WithEntry, .. } => return None,
             Self::Copy { to, from }
             | Self::Keep { to, from }
-            | Self::Negate { to, from }
             | Self::Not { to, from }
             | Self::Look { to, of: from, .. }
             | Self::LookUp { to, card: from, .. } => (Some(to), vec![from]),

@@ -11,7 +11,7 @@ use super::fast_paths::compare_numbers;
 use super::finding::Intent;
 use super::lifting::Steadiness;
 use crate::cards::Face;
-use crate::cards::table::{CardId, Side, Slot};
+use crate::cards::table::CardId;
 use crate::diagnostic::Code;
 use crate::machine::context::Operation;
 use crate::machine::event::{Eval, done};
@@ -71,13 +71,11 @@ impl Evaluator<'_> {
     }
 
     /// An unknown card's face as a lazy value, if what it is compared with is known.
-    pub(crate) fn lazy_face(self, card: CardId, other: &Value) -> Option<Value> {
-        let faces = self
-            .pack()
-            .faces
-            .filter(|_| self.pack().seen(card).is_none() && !other.touches_table())?;
-        let card = self.pack().identity(card).continue_value()?;
-        Some(Value::Of(self.inquirer().term(Slot::new(card, Side::DOWN), faces)))
+    fn lazy_face(self, card: CardId, other: &Value) -> Option<Value> {
+        let is_lazy = self.pack().seen(card).is_none() && !other.touches_table();
+        Some(Value::Of(
+            self.face_of(is_lazy.then(|| self.pack().identity(card))?.continue_value()?),
+        ))
     }
 
     /// Judges the sign of the difference, so like terms on both sides cancel. `None` unless both
@@ -212,7 +210,7 @@ impl Evaluator<'_> {
             return done(index.filter(|&index| on_a_step && index < list.len()));
         }
         if let (Value::List(order), Items::List(list)) = (wanted, items)
-            && let Contents::Permutations { of } = list.contents()
+            && let Contents::Picks { of, chosen: None } = list.contents()
             && let Some(rank) = self.rank_among_orders(order, of)
         {
             return done(Some(rank));
@@ -280,12 +278,8 @@ impl Evaluator<'_> {
     /// Whether a card is in an earlier variable than another. A loop compares many cards with that
     /// one, so only its face is worth asking in full. This never changes an answer.
     fn is_held_longer(self, card: CardId, other: CardId) -> bool {
-        let mut first = None;
-        self.state.each_live_value(self.context.program, |value| {
-            let held = value.card().map(|held| self.pack().resolve(held));
-            first = first.or(held.filter(|held| [card, other].contains(held)));
-        });
-        first == Some(card)
+        let held = self.state.live_values(self.context.program).filter_map(Value::card);
+        held.map(|it| self.pack().resolve(it)).find(|it| [card, other].contains(it)) == Some(card)
     }
 }
 

@@ -15,6 +15,7 @@ use crate::machine::context::{Operation, Recipe};
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::{Fallible, Fault, impossible};
 use crate::machine::value::{Items, Value, wrong_kind};
+use crate::symbolic::Term;
 use crate::symbolic::{AttributeId, Lookup, Plain, Tabulated};
 
 #[inline]
@@ -157,9 +158,8 @@ impl Evaluator<'_> {
     pub(crate) fn text(self, parts: &[Operand]) -> Eval<Value> {
         let part = |&part| match *self.read(part) {
             Value::Card(card) if self.pack().seen(card).is_none() => {
-                let faces = Tabulated { values: Some(self.faces()), gaps: None };
-                let face = ask!(self.attribute_of(Slot::new(card, Side::DOWN), faces));
-                done(face.expect("every card has a face"))
+                let face = self.attribute_of(Slot::new(card, Side::DOWN), self.faces().into());
+                done(ask!(face).expect("every card has a face"))
             }
             ref other => done(other.clone()),
         };
@@ -172,6 +172,10 @@ impl Evaluator<'_> {
         self.apply(Operation::Text, &values.iter().collect::<Vec<_>>(), steadiness)
     }
 
+    pub(super) fn face_of(self, card: CardId) -> Term {
+        Term { slot: Slot::new(card, Side::DOWN), attribute: self.faces() }
+    }
+
     fn faces(self) -> AttributeId {
         self.pack().faces.expect("a pack that has unknown cards has a table of its faces")
     }
@@ -179,8 +183,7 @@ impl Evaluator<'_> {
     fn table_of(self, feature: Feature) -> Tabulated {
         let (attributes, laid) = (self.inquirer().attributes, self.pack().laid);
         if feature == Feature::Home {
-            let homes = || Tabulated { values: Some(attributes.homes(laid)), gaps: None };
-            return self.context.memoised(Recipe::Homes(laid), homes);
+            return self.context.memoised(Recipe::Homes(laid), || attributes.homes(laid).into());
         }
         let cell = |face: &Plain, face_up| match *face {
             Plain::Face(face) => feature_as_it_lies(face, feature, face_up).ok()?.scalar(),
@@ -199,8 +202,7 @@ impl Evaluator<'_> {
         if let Some(face) = self.pack().seen(card) {
             return Continue(face);
         }
-        let term = self.inquirer().term(Slot::new(card, Side::DOWN), self.faces());
-        let &Plain::Face(face) = self.inquirer().value(self.pack(), term)? else {
+        let &Plain::Face(face) = self.inquirer().value(self.pack(), self.face_of(card))? else {
             unreachable!("the table of faces holds faces")
         };
         Continue(face)

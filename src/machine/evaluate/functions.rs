@@ -84,10 +84,10 @@ impl Evaluator<'_> {
             Function::Flatten => {
                 Value::List(ask!(items().and_then(|_| self.flattened(arguments[0]))?))
             }
-            Function::Combinations => {
-                Value::List(List::combinations(items()?.to_list(), arguments[1].as_count()?)?)
+            Function::Combinations | Function::Permutations => {
+                let of = items()?.to_list();
+                Value::List(List::picks(of, arguments.get(1).map(|it| it.as_count()).transpose()?)?)
             }
-            Function::Permutations => Value::List(List::permutations(items()?.to_list())?),
             Function::Chunks | Function::Rows | Function::Columns | Function::Diagonals => {
                 self.lines(function, arguments[0], arguments.get(1).copied())?
             }

@@ -18,7 +18,6 @@ use crate::cards::table::{Side, Slot};
 use crate::compile::{Operand, Register};
 use crate::machine::context::{Argument, Operation, Recipe};
 use crate::machine::event::{Eval, done};
-use crate::machine::fault::overflow;
 use crate::machine::value::Value;
 use crate::symbolic::{Lookup, Plain, Sum, Tabulated, Term};
 use crate::syntax::tree::Arithmetic;
@@ -97,16 +96,6 @@ impl Evaluator<'_> {
             Operation::Index => self.index(operands[0], operands[1]),
             Operation::Text => self.joined(operands),
             Operation::Function(function) => self.function(function, operands),
-        }
-    }
-
-    pub(crate) fn negated(self, value: &Value) -> Eval<Value> {
-        match value {
-            Value::Of(_) | Value::Sum(_) => {
-                let subtract = Operation::Arithmetic(Arithmetic::Subtract);
-                self.apply(subtract, &[&Value::Number(0), value], Steadiness::Steady)
-            }
-            _ => done(Value::Number(value.number()?.checked_neg().ok_or_else(overflow)?)),
         }
     }
 

@@ -14,7 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::evaluator::Evaluator;
 use crate::base::tuning::Mechanisms;
 use crate::cards::Face;
-use crate::cards::table::{CardId, Side, Slot};
+use crate::cards::table::CardId;
 use crate::diagnostic::Code;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::fault;
@@ -126,12 +126,17 @@ impl Evaluator<'_> {
         items: Items,
         spared: Option<CardId>,
     ) -> Lookup<Option<List>> {
-        let cards = items.iter().map_while(|entry| entry.card());
-        if !self.pack().has_pools() || cards.clone().count() < items.len() {
-            return Continue(None);
-        }
-        let cards = self.inquirer().cards_through_pools(self.pack(), cards, spared)?;
-        Continue(cards.map(|cards| List::bounded(cards.into_iter().map(Value::Card))))
+        let Some(terms) = self.as_faces(items) else { return Continue(None) };
+        let members = self.inquirer().through_pools(self.pack(), &terms, spared)?;
+        let cards = members.iter().map(|it| Value::Card(it.card()));
+        Continue((members != terms).then(|| List::bounded(cards)))
+    }
+
+    /// `None` unless all are cards, and the pack has pools but no twins, whose order may matter.
+    fn as_faces(self, items: Items) -> Option<Vec<Term>> {
+        let face = |it: Value| Some(self.face_of(self.pack().resolve(it.card()?)));
+        (self.pack().has_pools() && !self.pack().has_twins)
+            .then(|| items.iter().map(face).collect())?
     }
 
     /// A known value of the kind that this one has or will have. The joker stands for any card.
@@ -170,14 +175,8 @@ impl Evaluator<'_> {
         if !(list.holds_cards() && pack.has_pools() && self.are_of_one_kind(entries.clone())) {
             return done(None);
         }
-        if let Some(faces) = pack.faces.filter(|_| entries.clone().any(|it| it.card().is_some())) {
-            let term =
-                |it: Value| Some(self.inquirer().term(Slot::new(it.card()?, Side::DOWN), faces));
-            let terms = entries.map(term).collect::<Option<_>>().filter(|_| !pack.has_twins);
-            return done(terms.map(|terms| (terms, Vec::new())));
-        }
-        if entries.clone().any(|entry| matches!(entry, Value::Backed(..))) {
-            return done(None);
+        if entries.clone().any(|it| matches!(it, Value::Card(_) | Value::Backed(..))) {
+            return done(self.as_faces(Items::List(list)).map(|terms| (terms, Vec::new())));
         }
         let (terms, others): (Vec<_>, Vec<_>) =
             entries.partition_map(|entry| entry.term().map_or(Either::Right(entry), Either::Left));

@@ -25,7 +25,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn fork(&mut self, kind: ChoiceKind, ways: Ways) -> ControlFlow<Fork, Answer> {
         let Some(answer) = self.answer.take() else { return Break(Fork { kind, ways }) };
-        self.state.has_chosen = true;
+        self.state.phase.has_chosen = true;
         Continue(answer)
     }
 

@@ -55,16 +55,12 @@ impl Machine<'_> {
             _ => {}
         }
         let to_turn = ask!(self.eval().piles_to_turn_over()?);
-        let inquirer = &self.context.inquirer;
-        let ends = self
-            .context
-            .pickup_ends
-            .filter(|_| matches!(how, Pickup::AnyOrder) && piles > inquirer.tuning.piles_listed);
+        let ends = self.pickup_ends.filter(|_| matches!(how, Pickup::AnyOrder));
         let ends = ends.and_then(|ends| Some((ends, ends.ways(piles)?)));
         let order = match self.eval().order_of_pickup(how)? {
             Some(order) => order,
             None if let Some((ends, ways)) = ends => {
-                inquirer.uses(Mechanisms::PICKUP_BAGS);
+                self.context.inquirer.uses(Mechanisms::PICKUP_BAGS);
                 for number in 1..=piles as u32 {
                     ask!(self.limit_nesting(&Packet::whole(PileId::Numbered(number)))?);
                 }
@@ -89,7 +85,7 @@ impl Machine<'_> {
             let State { table, pack, .. } = &mut self.state;
             let cards = table.pile_mut(table.gathering_place()).cards.make_contiguous();
             if let between @ [_, _, ..] = &mut cards[depth(ends.top)..depth(piles - ends.bottom)] {
-                pack.forget_order(between, Loss::OF_A_PICKUP);
+                pack.pool(between, None, Some(Loss::OF_A_PICKUP));
             }
         }
         done(())

@@ -17,35 +17,32 @@ impl Machine<'_> {
         let cards = ask!(cards_to_lay(self.eval(), self.read(cards))?);
         let faces: Vec<Face> = cards.iter().map(|card| card.face).collect();
         self.context.spend(faces.len())?;
-        let kept = ask!(self.variables_without_the_table()?);
+        let is_in_a_check =
+            self.context.mode != Mode::Plain || !self.context.inquirer.allowed.is_empty();
+        let kept = ask!(self.variables_without_the_table(is_in_a_check)?);
         let State { registers, table, pack, pc, .. } = &mut self.state;
-        if self.context.mode != Mode::Plain {
-            registers.iter_mut().filter(|value| value.holds_cards()).for_each(Value::clear);
-        }
+        registers.iter_mut().filter(|value| value.holds_cards()).for_each(Value::clear);
         kept.into_iter().for_each(|(index, value)| registers[index] = value);
         // A performance that is no part of a check needs a table only for backs.
-        let needs_tables = self.context.mode != Mode::Plain
-            || !self.context.inquirer.allowed.is_empty()
-            || cards.iter().any(|card| card.back.is_some());
+        let needs_tables = is_in_a_check || cards.iter().any(|card| card.back.is_some());
         table.lay(faces.len());
-        pack.lay(&faces, needs_tables.then(|| self.context.table_of_faces(&cards)));
+        pack.lay(&faces, needs_tables.then(|| self.context.table_of_faces(&cards)).flatten());
         self.visited.insert(*pc as usize);
         done(())
     }
 
     /// A card that is kept past the clearing of the table is from then on looked up like a literal.
-    fn variables_without_the_table(&self) -> Eval<Vec<(usize, Value)>> {
+    fn variables_without_the_table(&self, only_live: bool) -> Eval<Vec<(usize, Value)>> {
         let State { ref registers, ref callers, pc, base, .. } = self.state;
-        let (mut needed, after) = (Vec::new(), Caller { pc: pc + 1, base });
-        match self.context.mode {
-            Mode::Plain => needed.extend(0..registers.len()),
-            _ => State::each_live_register(callers, after, self.context.program, |it| {
-                needed.push(it)
-            }),
-        }
+        let live = || State::live_in(callers, Caller { pc: pc + 1, base }, self.context.program);
+        let mut needed: Vec<_> =
+            if only_live { live().collect() } else { (0..registers.len()).collect() };
         needed.retain(|&index| registers[index].holds_cards());
         let eval = self.eval();
-        eval.each_of(needed, |index| done((index, ask!(as_literals(eval, &registers[index])?))))
+        let as_literal = &mut |card: &Value| done(ask!(eval.printing(card)?).into());
+        eval.each_of(needed, |at| {
+            done((at, ask!(registers[at].map_parts(Value::holds_cards, as_literal)?)))
+        })
     }
 }
 
@@ -67,8 +64,4 @@ fn cards_to_lay(eval: Evaluator, cards: &Value) -> Eval<Vec<Printing>> {
         within_limit(laid.len()).and(done(()))
     })?);
     done(laid)
-}
-
-fn as_literals(eval: Evaluator, value: &Value) -> Eval<Value> {
-    value.map_parts(Value::holds_cards, &mut |card| done(ask!(eval.printing(card)?).into()))
 }

@@ -39,7 +39,7 @@ impl Machine<'_> {
             self.state.pack.settle_before_shuffling(&slots, &held, &mut self.state.table);
         }
         ask!(self.ready_to_mix(&loose)?);
-        self.mix(&loose, |pack, slots, is_traced| pack.mix(slots, None, is_traced))
+        self.mix(&loose, |pack, slots| pack.pool(slots, None, None))
     }
 
     pub(super) fn riffle(&mut self, pile: PileId) -> Progress<()> {
@@ -50,7 +50,7 @@ impl Machine<'_> {
             return self.put_in_order(&packet, &answer);
         }
         ask!(self.ready_to_riffle(&[pile], true)?);
-        self.mix(&packet, Pack::riffle_uncut)
+        self.mix(&packet, |pack, slots| pack.pool(slots, Some(size), None))
     }
 
     pub(super) fn riffle_into(&mut self, from: PileId, into: PileId) -> Progress<()> {
@@ -71,7 +71,11 @@ impl Machine<'_> {
         let both = [from, into];
         ask!(self.ready_to_riffle(if lower > 0 { &both } else { &both[..1] }, false)?);
         self.on_table(|table| table.join(from, into))?;
-        self.mix(&packet, |pack, slots, is_traced| pack.mix(slots, Some(upper), is_traced))
+        self.mix(&packet, |pack, slots| {
+            if upper > 0 && lower > 0 {
+                pack.pool(slots, Some(upper), None);
+            }
+        })
     }
 
     fn size_of(&self, packet: &Packet) -> Fallible<usize> {
@@ -95,11 +99,10 @@ impl Machine<'_> {
         let Answer::Order(order) = answer else {
             unreachable!("a driver answers a mix with an order")
         };
-        let reorder = |_: &mut Pack, slots: &mut [Slot]| {
+        self.mix(packet, |_, slots| {
             let before: SmallVec<[Slot; 64]> = SmallVec::from_slice(slots);
             slots.iter_mut().zip(order).for_each(|(slot, &from)| *slot = before[from as usize]);
-        };
-        self.mix(packet, |pack, slots, is_traced| pack.record_mix(slots, is_traced, reorder))
+        })
     }
 
     /// A lazy value would tie its card to the new pool, and be far harder to force later.
@@ -131,7 +134,12 @@ impl Machine<'_> {
         let in_open_loop = loops.any(|around| around.open_ended);
         for card in slots.iter().map(|slot| slot.card()) {
             let deepest = match self.context.mode {
-                _ if in_open_loop && slots.len() <= tuning.few_cards && pack.is_riffled(card) => 0,
+                _ if in_open_loop
+                    && slots.len() <= tuning.few_cards
+                    && pack.knowledge(card).riffle().is_some() =>
+                {
+                    0
+                }
                 _ if in_open_loop => tuning.deepest_mix_in_a_loop,
                 Mode::Traced => DEEPEST_TRACED,
                 _ => tuning.deepest_mix,
@@ -182,18 +190,13 @@ impl Machine<'_> {
         done(())
     }
 
-    /// `mix` is also told whether the state is traced.
-    fn mix(
-        &mut self,
-        packet: &Packet,
-
-        mix: impl FnOnce(&mut Pack, &mut [Slot], bool),
-    ) -> Progress<()> {
-        self.state.has_chosen = true;
+    fn mix(&mut self, packet: &Packet, mix: impl FnOnce(&mut Pack, &mut [Slot])) -> Progress<()> {
+        self.state.phase.has_chosen = true;
         self.visited.insert(self.state.pc as usize);
 
         let (pack, is_traced) = (&mut self.state.pack, self.context.mode == Mode::Traced);
-        let mixed = self.state.table.rearrange(packet, |slots| mix(pack, slots, is_traced));
+        let mixed =
+            self.state.table.rearrange(packet, |slots| pack.record_mix(slots, is_traced, mix));
         done(mixed.map_err(|obstacle| self.eval().obstacle(obstacle))?)
     }
 }

@@ -13,17 +13,18 @@ impl Machine<'_> {
     pub(in crate::machine) fn find_entry(&mut self, list: Operand) -> Progress<Value> {
         self.in_time_to_find()?;
         let items = self.eval().items(self.read(list))?;
-        let Some(&Pick::Entry(index)) = self.context.inquirer.plan.get(self.state.finds) else {
+        let Some(&Pick::Entry(index)) = self.context.inquirer.plan.get(self.state.phase.finds)
+        else {
             return stop(Event::Find(Wanted::Entry { ways: items.len() }.into()));
         };
         let found = items.get(index);
-        self.state.finds += 1;
+        self.state.phase.finds += 1;
         done(found)
     }
 
     pub(in crate::machine) fn find_stack(&mut self, cards: &Cards) -> Progress<()> {
         self.in_time_to_find()?;
-        let (find, packet) = (self.state.finds, ask!(self.eval().packet(cards)?));
+        let (find, packet) = (self.state.phase.finds, ask!(self.eval().packet(cards)?));
         let members =
             self.state.table.slots(&packet).map_err(|obstacle| self.eval().obstacle(obstacle))?;
         let eval = self.eval();
@@ -58,7 +59,7 @@ impl Machine<'_> {
                 .map(|card| Slot::new(card, common_side.unwrap_or(Side::HIDDEN))),
         };
         let stacked: Vec<Slot> = (0..members.len()).filter_map(&mut card_for).collect();
-        self.state.finds += 1;
+        self.state.phase.finds += 1;
         done(
             self.on_table(|table| {
                 table.rearrange(&packet, |slots| slots.copy_from_slice(&stacked))
@@ -67,7 +68,7 @@ impl Machine<'_> {
     }
 
     fn in_time_to_find(&self) -> Fallible<()> {
-        if self.state.has_chosen {
+        if self.state.phase.has_chosen {
             let help = "the performer decides in advance: move the `find` before every \
                         `choose`, `either`, shuffle and free cut";
             return Err(fault(Code::LateFind, "this `find` comes after a free choice", help));

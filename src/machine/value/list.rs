@@ -128,20 +128,9 @@ impl List {
         }))
     }
 
-    pub(crate) fn combinations(of: Self, chosen: usize) -> Fallible<Self> {
-        Self::arrangements(
-            binomial(of.len(), chosen),
-            chosen,
-            of.0.bulk,
-            Contents::Combinations { of, chosen },
-        )
-    }
-
-    pub(crate) fn permutations(of: Self) -> Fallible<Self> {
-        Self::arrangements(factorial(of.len()), of.len(), of.0.bulk, Contents::Permutations { of })
-    }
-
-    fn arrangements(len: Option<u64>, each: usize, of: Bulk, contents: Contents) -> Fallible<Self> {
+    /// The combinations of so many entries, or with `None` the permutations of all.
+    pub(crate) fn picks(of: Self, chosen: Option<usize>) -> Fallible<Self> {
+        let len = chosen.map_or_else(|| factorial(of.len()), |chosen| binomial(of.len(), chosen));
         let len = len.and_then(|len| isize::try_from(len).ok()).map(isize::unsigned_abs);
         let len = len.ok_or_else(|| {
             too_large(
@@ -150,20 +139,16 @@ impl List {
                 "(`shuffle` covers every order of any pack)",
             )
         })?;
-        let bulk = Bulk { depth: of.depth + 1, ..of };
+        let bulk = Bulk { depth: of.0.bulk.depth + 1, ..of.0.bulk };
         bulk.within_limits()?;
-        let entries = len.saturating_mul(each.saturating_add(1)).max(of.entries);
-        Ok(Self(Arc::new(Inner { len, bulk: Bulk { entries, ..bulk }, contents })))
+        let each = chosen.unwrap_or(of.len()).saturating_add(1);
+        let bulk = Bulk { entries: len.saturating_mul(each).max(bulk.entries), ..bulk };
+        Ok(Self(Arc::new(Inner { len, bulk, contents: Contents::Picks { of, chosen } })))
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.0.len
-    }
-
-    #[inline]
-    pub(super) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// Nested ones counted.
@@ -208,19 +193,17 @@ impl List {
         match self.0.contents {
             Contents::Built(ref items) => items[index].copied(),
             Contents::Range { first, step } => Value::Number(nth(first, step, index)),
-            _ => self.arrangement(index),
+            Contents::Picks { ref of, chosen } => of.nth_pick(chosen, self.len(), index),
         }
     }
 
-    fn arrangement(&self, index: usize) -> Value {
-        let (of, picked) = match &self.0.contents {
-            Contents::Combinations { of, chosen } => {
-                (of, nth_combination(of.len(), *chosen, self.len() as u64, index as u64))
-            }
-            Contents::Permutations { of } => (of, nth_order(of.len(), index as u64)),
-            _ => return self.get(index),
+    #[inline(never)]
+    fn nth_pick(&self, chosen: Option<usize>, total: usize, rank: usize) -> Value {
+        let picked = match chosen {
+            Some(chosen) => nth_combination(self.len(), chosen, total as u64, rank as u64),
+            None => nth_order(self.len(), rank as u64),
         };
-        Value::List(Self::bounded(picked.iter().map(|&index| of.get(index))))
+        Value::List(Self::bounded(picked.iter().map(|&index| self.get(index))))
     }
 
     /// The stored values from which the entries after the first `skipped` are made.
@@ -228,7 +211,7 @@ impl List {
         match &self.0.contents {
             Contents::Built(items) => &items[skipped..],
             Contents::Range { .. } => &[],
-            Contents::Combinations { of, .. } | Contents::Permutations { of } => of.underlying(0),
+            Contents::Picks { of, .. } => of.underlying(0),
         }
     }
 
@@ -237,8 +220,7 @@ impl List {
         match &self.0.contents {
             Contents::Built(_) => Ok(stored),
             Contents::Range { .. } => Ok(self.clone()),
-            Contents::Combinations { of, chosen } => Self::combinations(of.over(stored)?, *chosen),
-            Contents::Permutations { of } => Self::permutations(of.over(stored)?),
+            Contents::Picks { of, chosen } => Self::picks(of.over(stored)?, *chosen),
         }
     }
 

@@ -67,9 +67,15 @@ pub(super) struct Inner {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Contents {
     Built(SmallVec<[Value; 5]>),
-    Range { first: i64, step: i64 },
-    Combinations { of: List, chosen: usize },
-    Permutations { of: List },
+    Range {
+        first: i64,
+        step: i64,
+    },
+    /// See [`List::picks`].
+    Picks {
+        of: List,
+        chosen: Option<usize>,
+    },
 }
 
 /// What a list holds, however deep, so that limits and copies needn't look.
@@ -84,25 +90,31 @@ pub(super) struct Bulk {
 }
 
 impl Value {
-    #[inline(always)]
-    pub(crate) fn set_number(&mut self, number: i64) {
-        self.overwrite(|| Self::Number(number));
-    }
-
-    #[inline(always)]
-    pub(crate) fn set_card(&mut self, card: CardId) {
-        self.overwrite(|| Self::Card(card));
-    }
-
-    /// An assignment, with the freeing of the old value out of line.
+    /// An assignment. Most registers hold nothing that must be freed, and with the freeing out of
+    /// line the step loop stays small.
     #[inline(always)]
     pub(crate) fn put(&mut self, new: Self) {
-        self.overwrite(|| new);
+        use Value::*;
+        if matches!(self, Text(_) | List(_) | Walk(..) | Sum(_) | Arranged(..) | Tally(_)) {
+            self.clear();
+        }
+        // The compiler would check again whether there is anything to free.
+        mem::forget(mem::replace(self, new));
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn clear(&mut self) {
-        self.overwrite(|| Self::Nothing);
+        *self = Self::Nothing;
+    }
+
+    /// `put` of a clone. Each common kind has an arm, so that it is written where it will stay.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, source: &Self) {
+        match *source {
+            Self::Number(number) => self.put(Self::Number(number)),
+            Self::Card(card) => self.put(Self::Card(card)),
+            _ => self.put(source.clone()),
+        }
     }
 
     /// `clone`, for loops over entries, which are mostly numbers or cards.
@@ -113,41 +125,6 @@ impl Value {
             Self::Card(card) => Self::Card(card),
             _ => self.clone(),
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn set(&mut self, source: &Self) {
-        match (&mut *self, source) {
-            (_, &Self::Number(number)) => self.set_number(number),
-            (_, &Self::Card(card)) => self.set_card(card),
-            (_, &Self::Bool(truth)) => self.overwrite(|| Self::Bool(truth)),
-            (_, Self::Nothing) => self.clear(),
-            (Self::Walk(own, own_taken), Self::Walk(list, taken)) if own.is(list) => {
-                *own_taken = *taken
-            }
-            _ => self.replace_with(|| source.clone()),
-        }
-    }
-
-    /// Most registers hold nothing that must be freed. With the freeing out of line, the step loop
-    /// stays small.
-    #[inline(always)]
-    fn overwrite(&mut self, new: impl FnOnce() -> Self) {
-        match self {
-            Self::Text(_)
-            | Self::List(_)
-            | Self::Walk(..)
-            | Self::Sum(_)
-            | Self::Arranged(..)
-            | Self::Tally(_) => self.replace_with(new),
-            // The compiler would check again whether there is anything to free.
-            _ => mem::forget(mem::replace(self, new())),
-        }
-    }
-
-    #[inline(never)]
-    fn replace_with(&mut self, new: impl FnOnce() -> Self) {
-        *self = new();
     }
 
     /// Whether it is, or holds, a card of the table or a pile.

@@ -100,7 +100,7 @@ impl Candidate {
                 let pause = performer.proceed(&mut noticed);
                 noticed.0.into_iter().for_each(|it| this.notice(it, performer, keeps_steps));
                 this.coming.extend(pause.map(|pause| match pause {
-                    Pause::Choice(fork) => Next::Choice(fork, performer.machine().state.pc()),
+                    Pause::Choice(fork) => Next::Choice(fork, performer.machine().state.pc),
                     Pause::End(conclusion) => Next::End(conclusion),
                 }));
             }
@@ -138,7 +138,7 @@ impl Candidate {
 
 /// The code of the statement that has just been done, from its end back.
 fn last_statement<'a>(performer: &Performer<'a>) -> impl Iterator<Item = (Pc, &'a Instruction)> {
-    let (program, last) = (performer.machine().program(), performer.machine().state.pc() - 1);
+    let (program, last) = (performer.machine().program(), performer.machine().state.pc - 1);
     let is_in = move |&pc: &Pc| program.site(pc).statement == program.site(last).statement;
     (0..=last).rev().take_while(is_in).map(|pc| (pc, program.instruction(pc)))
 }

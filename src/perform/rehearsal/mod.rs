@@ -62,7 +62,7 @@ impl<'a> Rehearsal<'a> {
     }
 
     fn examine(&mut self, machine: &Machine) -> Result<(), Diagnostic> {
-        let (program, pc) = (machine.program(), machine.state.pc());
+        let (program, pc) = (machine.program(), machine.state.pc);
         let statement = program.site(pc).statement;
         let is_in_the_library =
             |pc| self.script.sources()[program.site(pc).statement.file].role == Role::Library;
@@ -102,7 +102,7 @@ impl<'a> Rehearsal<'a> {
     fn decide(&mut self, decision: &Decision, machine: &Machine) -> Result<(), Diagnostic> {
         let plain = |value| machine.settled(&value).continue_value();
         let Some(answer) = machine.decided(0).and_then(plain) else { return Ok(()) };
-        let site = machine.program().site(machine.state.pc());
+        let site = machine.program().site(machine.state.pc);
         let name = site.declares.map(|it| self.script.sources().text(it).replace('_', " "));
         let words = format!("Decide: {}?", name.unwrap_or_default());
         let moment = self.viewpoint.moment(MomentKind::Answer, words);
@@ -119,7 +119,7 @@ impl<'a> Rehearsal<'a> {
     /// Asks which act comes first, once the machine has come to one or passed them all.
     fn settle_dilemma(&mut self, machine: &Machine) -> Result<(), Diagnostic> {
         let (program, depth, pc) =
-            (machine.program(), machine.state.callers.len(), machine.state.pc());
+            (machine.program(), machine.state.callers.len(), machine.state.pc);
         let act_of = |pc: Pc| {
             let statement = program.site(pc).statement;
             let own = (pc..program.code.len() as Pc)

@@ -103,7 +103,7 @@ impl Provenance {
 
     /// Catches up with a machine that has moved on to its next instruction.
     pub(super) fn arrive(&mut self, machine: &Machine) {
-        let (pc, depth) = (machine.state.pc(), machine.state.callers.len());
+        let (pc, depth) = (machine.state.pc, machine.state.callers.len());
         self.conditions
             .retain(|(own, code, _)| *own < depth || *own == depth && code.contains(&pc));
         if let Some(returned) = self.returned.take()
@@ -117,7 +117,7 @@ impl Provenance {
     /// Does to the shadow what the instruction at hand is about to do to the registers.
     pub(super) fn follow(&mut self, machine: &Machine) {
         use Instruction as I;
-        let (program, pc) = (machine.program(), machine.state.pc());
+        let (program, pc) = (machine.program(), machine.state.pc);
         let (instruction, operands) = (machine.instruction(), self.of_operands(machine));
         let is_a_pile = |operand| matches!(machine.read(operand), Value::Pile(_));
         let effort = |effort| Taint { effort, working: Vec::new() };
@@ -181,7 +181,7 @@ impl Provenance {
         if condition.effort == Effort::Fixed {
             return;
         }
-        let code = controlled(program, machine.state.pc());
+        let code = controlled(program, machine.state.pc);
         if !code.clone().any(|pc| is_an_act(program, pc)) {
             self.conditions.retain(|(own, known, _)| (*own, known) != (depth, &code));
             self.conditions.push((depth, code, condition.worked_on()));

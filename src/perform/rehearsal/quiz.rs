@@ -23,7 +23,7 @@ pub(super) fn next_quiz(
     script: &Script,
     is_worked: &dyn Fn(Operand) -> bool,
 ) -> Option<(Operand, String)> {
-    let (program, pc) = (machine.program(), machine.state.pc());
+    let (program, pc) = (machine.program(), machine.state.pc);
     let plain = |operand| machine.settled(machine.read(operand)).continue_value();
     let is_number = |operand| matches!(machine.read(operand), Value::Number(_));
     let is_wanted = |operand| is_worked(operand) && plain(operand).is_some_and(|it| is_short(&it));

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::crib::{CribTable, RowAnswer};
 use super::deduce::{self, Confusion, Deduction};
 use super::endless::Traps;
 use super::odds::{self, Passes};
@@ -10,7 +9,7 @@ use super::tails::{Tails, tails};
 use crate::compile::{ClaimId, ClaimKind, Pc};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::CaseSplit;
-use crate::outcome::{Crib, CribAnswer, CribRow, Proof, Verdict};
+use crate::outcome::{Proof, Verdict};
 use crate::prove::explore::{Exploration, Milestone, NodeId, Visits};
 use crate::prove::query::{Attempt, Query};
 
@@ -57,9 +56,9 @@ impl Assessment {
         for (&id, &(pc, span)) in &query.outline.claims {
             own.proof.claims.push(query.verdict_on(id, Verdict::Proved));
             match query.kind_of(id) {
-                ClaimKind::Deduce { values } if let Some(nodes) = deductions.get(&id) => {
-                    match deduce::judge(exploration, nodes)? {
-                        Deduction::Holds(it) => own.proof.cribs.push(crib(it, span, values, query)),
+                ClaimKind::Deduce { .. } if let Some(nodes) = deductions.get(&id) => {
+                    match deduce::judge(exploration, id, nodes)? {
+                        Deduction::Holds(it) => own.proof.cribs.push(it),
                         Deduction::Confused(pair) => own.refute(Violation::Confused(id, pair)),
                         Deduction::Undecided(split) => _ = own.split.get_or_insert(split),
                     }
@@ -134,19 +133,6 @@ impl Assessment {
         }
         Ok(())
     }
-}
-
-fn crib(table: CribTable, span: Span, values: &[Span], query: Query) -> Crib {
-    let written = |index: usize| query.script.sources().text(values[index]).to_owned();
-    let row = |(values, answer): (Vec<_>, RowAnswer)| CribRow {
-        values: values.iter().map(ToString::to_string).collect(),
-        answer: match answer {
-            RowAnswer::Clue(clue) => CribAnswer::Clue(written(clue + 1)),
-            RowAnswer::Value(value) => CribAnswer::Value(value.to_string()),
-        },
-    };
-    let clues = table.clues.iter().map(|clue| written(clue + 1)).collect();
-    Crib { span, target: written(0), clues, rows: table.rows.into_iter().map(row).collect() }
 }
 
 fn out_of_reach(span: Span, is_reached: bool) -> Diagnostic {

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::base::tuning::Tuning;
+use crate::compile::ClaimId;
 use crate::machine::Plain;
+use crate::outcome::{Crib, CribAnswer, CribRow};
+use crate::prove::query::Query;
 
 /// What one performance shows at a `deduce`. A value with an unknown card in it is `None`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,22 +19,36 @@ pub(super) struct Observation {
     pub(super) is_target: Vec<bool>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct CribTable {
-    /// The indexes of the clues that matter.
-    pub(super) clues: Vec<usize>,
-    pub(super) rows: Vec<(Vec<Plain>, RowAnswer)>,
+/// By the values of some clues: the target if it never varies, and which clues always equal it.
+type Rows<'a> = BTreeMap<Vec<&'a Plain>, (Option<&'a Plain>, Vec<bool>)>;
+
+/// `None` if the clues that are always known don't settle the target.
+pub(super) fn crib(observations: &[Observation], query: Query, claim: ClaimId) -> Option<Crib> {
+    let ((clues, rows), written) = (shortest(observations, query.tuning)?, query.deduced(claim));
+    // A clue is named where the target has no one value, or where every row picks a clue that the
+    // table doesn't show. Any other clue equals the target by accident: "3 → first" hides a 3.
+    let unshown =
+        |is_target: &[bool]| is_target.iter().positions(|&it| it).find(|it| !clues.contains(it));
+    let picks_a_clue = rows.values().all(|(_, is_target)| unshown(is_target).is_some());
+    let row = |(values, (target, is_target)): (Vec<&Plain>, (Option<&Plain>, Vec<bool>))| {
+        let clue = unshown(&is_target).or_else(|| is_target.iter().position(|&it| it));
+        let answer = match target {
+            Some(target) if !picks_a_clue => CribAnswer::Value(target.to_string()),
+            _ => CribAnswer::Clue(written[1 + clue?].clone()),
+        };
+        Some(CribRow { values: values.iter().map(ToString::to_string).collect(), answer })
+    };
+    let rows = rows.into_iter().map(row).collect::<Option<_>>()?;
+    let clues = clues.iter().map(|clue| written[1 + clue].clone()).collect();
+    Some(Crib { span: query.outline.claims[&claim].1, target: written[0].clone(), clues, rows })
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum RowAnswer {
-    Clue(usize),
-    Value(Plain),
-}
-
-/// `None` if the clues that are always known don't settle the target. If there are too many sets of
-/// clues to try, they are dropped one by one.
-pub(super) fn shortest(observations: &[Observation], tuning: &Tuning) -> Option<CribTable> {
+/// The indexes of the clues that matter, and their rows. If there are too many sets of clues
+/// to try, they are dropped one by one.
+fn shortest<'a>(
+    observations: &'a [Observation],
+    tuning: &Tuning,
+) -> Option<(Vec<usize>, Rows<'a>)> {
     let clues = observations.first()?.clues.len();
     let known: Vec<usize> = (0..clues)
         .filter(|&clue| observations.iter().all(|observation| observation.clues[clue].is_some()))
@@ -39,16 +56,16 @@ pub(super) fn shortest(observations: &[Observation], tuning: &Tuning) -> Option<
     let whole = table(observations, known.clone())?;
     if known.len() < 20 && observations.len() << known.len() <= tuning.crib_observations {
         let tables = known.into_iter().powerset().filter_map(|clues| table(observations, clues));
-        return tables.min_by_key(|table| (table.rows.len(), table.clues.len()));
+        return tables.min_by_key(|(clues, rows)| (rows.len(), clues.len()));
     }
     Some(known.into_iter().rev().fold(whole, |best, dropped| {
-        table(observations, best.clues.iter().copied().filter(|&clue| clue != dropped).collect())
+        table(observations, best.0.iter().copied().filter(|&clue| clue != dropped).collect())
             .unwrap_or(best)
     }))
 }
 
-fn table(observations: &[Observation], clues: Vec<usize>) -> Option<CribTable> {
-    let mut rows = BTreeMap::<Vec<&Plain>, (Option<&Plain>, Vec<bool>)>::new();
+fn table(observations: &[Observation], clues: Vec<usize>) -> Option<(Vec<usize>, Rows<'_>)> {
+    let mut rows = Rows::new();
     for observation in observations {
         let values = clues.iter().filter_map(|&clue| observation.clues[clue].as_ref()).collect();
         let (target, is_target) = rows
@@ -60,21 +77,5 @@ fn table(observations: &[Observation], clues: Vec<usize>) -> Option<CribTable> {
             return None;
         }
     }
-    // A clue is named where the target has no one value, or where every row picks a clue that the
-    // table doesn't show. Any other clue equals the target by accident: "3 → first" hides a 3.
-    let unshown = |is_target: &[bool]| {
-        is_target.iter().enumerate().position(|(clue, &is_it)| is_it && !clues.contains(&clue))
-    };
-    let picks_a_clue = rows.values().all(|(_, is_target)| unshown(is_target).is_some());
-    let row = |(values, (target, is_target)): (Vec<&Plain>, (Option<&Plain>, Vec<bool>))| {
-        let answer = match target {
-            Some(target) if !picks_a_clue => Some(RowAnswer::Value(target.clone())),
-            _ => unshown(&is_target)
-                .or_else(|| is_target.iter().position(|&is_it| is_it))
-                .map(RowAnswer::Clue),
-        };
-        Some((values.into_iter().cloned().collect(), answer?))
-    };
-    let rows = rows.into_iter().map(row).collect::<Option<_>>()?;
-    Some(CribTable { clues, rows })
+    Some((clues, rows))
 }

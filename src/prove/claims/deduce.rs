@@ -11,43 +11,46 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::crib::{self, CribTable, Observation};
+use super::crib::{Observation, crib};
+use crate::compile::ClaimId;
 use crate::machine::{CaseSplit, Event, Machine, Mode, Plain};
-use crate::prove::explore::{Exploration, NodeId, Readings, clues};
+use crate::outcome::Crib;
+use crate::prove::explore::{Exploration, NodeId, clues, readings};
 use crate::prove::query::{Attempt, Need, Stop};
 
 pub(super) enum Deduction {
-    Holds(CribTable),
+    Holds(Crib),
     Confused(Confusion),
     Undecided(CaseSplit),
 }
 
 /// Two performances that look alike: where each stands, with its target and then its clues.
-pub(in crate::prove) struct Confusion(pub(in crate::prove) [(NodeId, Vec<Plain>); 2]);
+pub(in crate::prove) type Confusion = [(NodeId, Vec<Plain>); 2];
 
 /// Judges a `deduce` from the states that stand at it, of which there is at least one.
-pub(super) fn judge(exploration: &Exploration, nodes: &[NodeId]) -> Attempt<Deduction> {
-    match without_looking(exploration, nodes)? {
-        Some(table) => Ok(Deduction::Holds(table)),
-        None => by_looking(exploration, nodes),
-    }
-}
-
-fn without_looking(exploration: &Exploration, nodes: &[NodeId]) -> Attempt<Option<CribTable>> {
-    let Exploration { query, graph, abstraction, fuel, .. } = *exploration;
-    let mut machine = query.machine(Mode::Lazy);
+pub(super) fn judge(
+    exploration: &Exploration,
+    claim: ClaimId,
+    nodes: &[NodeId],
+) -> Attempt<Deduction> {
+    let mut machine = exploration.query.machine(Mode::Lazy);
     let mut observations = IndexSet::<Observation, FxBuildHasher>::default();
     for &node in nodes {
-        abstraction.decode(graph.key(node), &mut machine);
-        fuel.spend(machine.laid())?;
-        let values = clues::comparable(&machine).into_iter();
-        let mut clues: Vec<_> = values.map(|value| certain(value, &machine)).try_collect()?;
-        let are_equal = clues::equal_to_target(&machine).into_iter();
-        let is_target = are_equal.map(|it| certain(it, &machine)).map_ok(|it| it == Some(true));
-        let is_target = is_target.try_collect()?;
-        observations.insert(Observation { target: clues.remove(0), clues, is_target });
+        exploration.stand_at(node, &mut machine);
+        exploration.fuel.spend(machine.laid())?;
+        observations.insert(without_looking(&machine)?);
     }
-    Ok(crib::shortest(&Vec::from_iter(observations), query.tuning))
+    let crib = crib(&Vec::from_iter(observations), exploration.query, claim);
+    crib.map_or_else(|| by_looking(exploration, claim, nodes), |it| Ok(Deduction::Holds(it)))
+}
+
+fn without_looking(machine: &Machine) -> Attempt<Observation> {
+    let values = machine.deduced_values().collect_vec();
+    let mut clues: Vec<_> =
+        values.iter().map(|it| certain(machine.told_apart(it), machine)).try_collect()?;
+    let are_equal = values[1..].iter().map(|it| certain(machine.are_equal(values[0], it), machine));
+    let is_target = are_equal.map_ok(|it| it == Some(true)).try_collect()?;
+    Ok(Observation { target: clues.remove(0), clues, is_target })
 }
 
 /// `None` where the answer depends on unknown cards.
@@ -58,17 +61,17 @@ fn certain<T>(answer: ControlFlow<Event, T>, machine: &Machine) -> Attempt<Optio
     }
 }
 
-fn by_looking(exploration: &Exploration, nodes: &[NodeId]) -> Attempt<Deduction> {
-    let Exploration { query, graph, abstraction, fuel, .. } = *exploration;
+fn by_looking(exploration: &Exploration, claim: ClaimId, nodes: &[NodeId]) -> Attempt<Deduction> {
+    let Exploration { query, fuel, .. } = *exploration;
     let (mut machine, mut undecided) = (query.machine(Mode::Lazy), None);
     // For each list of clues, its target and a state that shows it.
     let mut seen = IndexMap::<Vec<Plain>, (Plain, NodeId), FxBuildHasher>::default();
     let (mut unfinished, mut most) = (nodes.to_vec(), 4_usize);
     while !unfinished.is_empty() {
         for node in std::mem::take(&mut unfinished) {
-            abstraction.decode(graph.key(node), &mut machine);
+            exploration.stand_at(node, &mut machine);
             // With the clues first, the targets of one set of clues come one after another.
-            let mut readings = Readings::new(&mut machine, fuel, |it| clues::clues_then_target(it));
+            let mut readings = readings(&mut machine, fuel, |it| clues::clues_then_target(it));
             for reading in readings.by_ref().take(most) {
                 let mut clues = match reading {
                     Err(Stop::Needs(Need::Place { split, .. })) => {
@@ -82,7 +85,7 @@ fn by_looking(exploration: &Exploration, nodes: &[NodeId]) -> Attempt<Deduction>
                 if *usual != target {
                     let values = |target: &Plain| [std::slice::from_ref(target), &clues].concat();
                     let pair = [(*first, values(usual)), (node, values(&target))];
-                    return Ok(Deduction::Confused(Confusion(pair)));
+                    return Ok(Deduction::Confused(pair));
                 }
             }
             unfinished.extend(readings.next().map(|_| node));
@@ -97,6 +100,6 @@ fn by_looking(exploration: &Exploration, nodes: &[NodeId]) -> Attempt<Deduction>
         clues: clues.into_iter().map(Some).collect(),
         target: Some(target),
     });
-    let table = crib::shortest(&observations.collect_vec(), query.tuning);
+    let table = crib(&observations.collect_vec(), query, claim);
     table.map(Deduction::Holds).ok_or(Stop::Bug("clues that settle a target make no crib"))
 }

@@ -2,19 +2,18 @@
 //!
 //! A loop that can always be left, however unlikely that is, ends with chance 1 and is no trap.
 
-use fixedbitset::FixedBitSet;
-
 use crate::abstraction::call_stack_in;
 use crate::compile::Pc;
 use crate::machine::{Event, Machine, Mode};
 use crate::prove::explore::{END, Exploration, NodeId, START, Stepper, Termination, Transition};
+use crate::prove::graphs::traps;
 use crate::prove::query::{Attempt, Stop};
 
 /// The sets of states that no performance ever leaves.
 pub(in crate::prove) struct Traps {
     components: Vec<Vec<NodeId>>,
     /// Those, and the states that lead nowhere else.
-    doomed: FixedBitSet,
+    doomed: Vec<NodeId>,
 }
 
 impl Traps {
@@ -25,18 +24,10 @@ impl Traps {
         }
         let is_state = |node: NodeId| node == START || !graph.key(node).is_empty();
         let ending = graph.leading_to([END], |_, _| true);
-        let doomed = graph.set_of(
-            graph.nodes().filter(|&node| is_state(node) && !ending.contains(node as usize)),
-        );
-        let mut components = graph.components(&doomed);
-        components.retain_mut(|component| {
-            component.sort_unstable();
-            let mut onward = component
-                .iter()
-                .flat_map(|&node| graph.successors(node))
-                .filter(|&&to| is_state(to));
-            onward.all(|to| component.binary_search(to).is_ok())
-        });
+        let doomed =
+            Vec::from_iter(graph.nodes().filter(|&it| is_state(it) && !ending[it as usize]));
+        let components =
+            traps(&doomed, |it| graph.successors(it).iter().copied().filter(|&to| is_state(to)));
         (!components.is_empty()).then_some(Self { components, doomed })
     }
 
@@ -58,8 +49,7 @@ impl Traps {
             own.by_ref().take(calls.len()).eq(calls.iter().copied())
                 && own.next().is_some_and(|pc| body.contains(&pc))
         };
-        let doomed = self.doomed.ones().map(|node| node as NodeId);
-        doomed.filter(|&node| node != START).filter(is_within).collect()
+        self.doomed.iter().copied().filter(|&node| node != START).filter(is_within).collect()
     }
 
     /// The calls that lead to the loop that is to blame for a node's trap, and then its head.
@@ -69,11 +59,11 @@ impl Traps {
         exploration: &Exploration,
     ) -> Attempt<Vec<Pc>> {
         let Exploration { graph, query, abstraction, .. } = exploration;
-        let mut stepper = Stepper::new(*query, Mode::Lazy);
+        let mut stepper = Stepper::new(*query, abstraction, Mode::Lazy);
         for &member in
             self.components.iter().find(|component| component.contains(&node)).into_iter().flatten()
         {
-            stepper.stand_at(graph.key(member), abstraction);
+            exploration.stand_at(member, &mut stepper.machine);
             stepper.each_way(|_| 0..u64::MAX, &mut |_: &Machine, _: &Transition, _: Event| {});
         }
         stepper.machine.fuel().check()?;

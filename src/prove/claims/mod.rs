@@ -18,7 +18,6 @@ mod weights;
 pub(super) use answers::{Weights, answer};
 pub(super) use assessment::{Assessment, Violation};
 pub(super) use coverage::{coverage, warnings};
-pub(super) use deduce::Confusion;
 pub(super) use endless::Traps;
 pub(super) use linear::LinearSystem;
 pub(super) use odds::{Interval, may_recur, pooling};

@@ -10,12 +10,10 @@ use rustc_hash::FxHashMap;
 use super::answers::{Weights, answer};
 use super::tails::Tail;
 use super::weights;
-use crate::base::fuel::Steps;
 use crate::compile::ClaimId;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::machine::{Event, Mode, Plain};
+use crate::machine::Plain;
 use crate::outcome::{Chance, Mean, Odds, Pooling};
-use crate::perform::Random;
 use crate::prove::explore::{Exploration, Milestone, NodeId};
 use crate::prove::query::{Attempt, Query};
 use crate::syntax::tree::{OddsClaim, Relation};
@@ -61,8 +59,7 @@ pub(super) fn exact_answer(
         *totals.entry(row).or_default() += &tail.moments[0];
     }
     let rows = weights.keys().copied().collect_vec();
-    let total = totals.get(&[][..]).filter(|_| keys == 0 && !query.is_screening);
-    let pools = total.is_some_and(|it| *it > RBig::ONE || is_seen_twice(query, claim));
+    let pools = keys == 0 && totals.get(&[][..]).is_some_and(|total| *total > RBig::ONE);
     let mut odds =
         answer(query, claim, weights, |row, passes| Chance::Exact(passes / &totals[row]));
     for (index, row) in rows.into_iter().enumerate() {
@@ -79,31 +76,6 @@ pub(super) fn exact_answer(
 pub(in crate::prove) fn may_recur(query: Query, claim: ClaimId) -> bool {
     let (program, (pc, _)) = (query.program(), query.outline.claims[&claim]);
     program.site(pc).routine != query.entry.0 || program.loops_around(pc).next().is_some()
-}
-
-/// Whether one of a few random performances does. The graph shows only how often on average.
-fn is_seen_twice(query: Query, claim: ClaimId) -> bool {
-    const STEPS: Steps = 500_000;
-    if !may_recur(query, claim) {
-        return false;
-    }
-    let (mut machine, mut random) = (query.machine(Mode::Plain), Random::seeded(0));
-    let (opening, unused, mut passes) = (machine.state.clone(), random.bookmark(), 0);
-    machine.fuel().allow(STEPS);
-    while passes < 2 && machine.fuel().spend(1 + machine.laid() / 2).is_ok() {
-        match machine.run() {
-            Event::Odds(passed, _) => passes += u8::from(passed == claim),
-            Event::Fork(fork) => machine.answer(random.pick(fork.ways)),
-            Event::Deduce(_) => machine.pass(),
-            Event::Reach(_) | Event::Round => {}
-            Event::End if random.bookmark() != unused => {
-                machine.resume_from(&opening);
-                passes = 0;
-            }
-            _ => break,
-        }
-    }
-    passes == 2
 }
 
 pub(in crate::prove) fn pooling(query: Query, claim: ClaimId) -> Pooling {

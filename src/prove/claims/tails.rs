@@ -9,6 +9,7 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
+use petgraph::visit::{Dfs, Visitable, Walker};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::linear::LinearSystem;
@@ -79,16 +80,9 @@ fn endless_tallies(edges: &[RewardEdge]) -> FxHashSet<NodeTally> {
     let component: FxHashMap<NodeTally, usize> = components
         .flat_map(|(index, tallies)| tallies.into_iter().map(move |it| (it, index)))
         .collect();
-    let (mut endless, mut pending) = (FxHashSet::default(), Vec::new());
-    for (_, to, reward) in carried.filter(|(from, to, _)| component[from] == component[to]) {
-        pending.extend((reward.offset != 0).then_some(to));
-    }
-    while let Some(tally) = pending.pop() {
-        if endless.insert(tally) {
-            pending.extend(tallies.neighbors(tally));
-        }
-    }
-    endless
+    let adding =
+        carried.filter(|(from, to, it)| component[from] == component[to] && it.offset != 0);
+    Dfs::from_parts(adding.map(|it| it.1).collect(), tallies.visit_map()).iter(&tallies).collect()
 }
 
 fn moments(

@@ -3,7 +3,6 @@
 //! Weight flows forward through the graph as whole numbers over a shared denominator. Only where
 //! the graph has cycles are linear equations solved.
 
-use std::collections::BTreeMap;
 use std::mem;
 
 use dashu_base::UnsignedAbs;
@@ -15,6 +14,7 @@ use super::linear::LinearSystem;
 use crate::base::fuel::Fuel;
 use crate::machine::Probability;
 use crate::prove::explore::{Graph, NodeId, START};
+use crate::prove::graphs::components;
 use crate::prove::query::Attempt;
 
 const STEPS_PER_NODE: usize = 32;
@@ -33,8 +33,11 @@ pub(in crate::prove) fn passes(
         wanted.iter().copied().filter(|&node| waiting[node as usize] > 0).collect();
     if !behind_cycles.is_empty() {
         let mattering = graph.leading_to(behind_cycles, |from, _| waiting[from as usize] > 0);
-        for component in graph.components(&mattering) {
-            flow.through(&component)?;
+        let mattering = Vec::from_iter(mattering.ones().map(|node| node as NodeId));
+        for component in
+            components(&mattering, |it| graph.successors(it).iter().copied()).iter().rev()
+        {
+            flow.through(component)?;
         }
     }
     Ok(wanted.iter().map(|&node| flow.weights[node as usize].fraction()).collect())
@@ -103,25 +106,19 @@ impl Flow<'_> {
             self.pass_on(node);
             return Ok(());
         }
+        // `passes(v) = inflow(v) + Σ chance(u → v) · passes(u)`
+        let mut system = LinearSystem::of(component.iter().copied());
+        for &from in component {
+            system.add_constant(from, self.weights[from as usize].fraction());
+            self.graph.ways_on(from).for_each(|(to, it)| system.add_term(to, from, it.fraction()));
+        }
         let unreduced =
             |it: RBig| Probability::new(it.numerator().unsigned_abs(), it.denominator().clone());
         let solved = Vec::from_iter(
-            self.solve(component)?.into_iter().map(|(node, it)| (node, unreduced(it))),
+            system.solve(self.fuel)?.into_iter().map(|(at, it)| (at, unreduced(it))),
         );
         solved.iter().for_each(|(node, passes)| self.share_out(*node, passes));
         solved.into_iter().for_each(|(node, passes)| self.weights[node as usize] = passes);
         Ok(())
-    }
-
-    /// Solves `passes(v) = inflow(v) + Σ chance(u → v) · passes(u)`.
-    fn solve(&self, component: &[NodeId]) -> Attempt<BTreeMap<NodeId, RBig>> {
-        let mut system = LinearSystem::of(component.iter().copied());
-        for &from in component {
-            system.add_constant(from, self.weights[from as usize].fraction());
-            for (to, chance) in self.graph.ways_on(from) {
-                system.add_term(to, from, chance.fraction());
-            }
-        }
-        system.solve(self.fuel)
     }
 }

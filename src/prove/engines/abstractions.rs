@@ -70,7 +70,8 @@ pub(super) fn lazy_sizes(query: Query) -> Attempt<AbstractSearch> {
     // The first two count slots, but a stretch is one slot for many draws. Joints have no bounds.
     let unsuited = Mechanisms::FIRST_TWINS | Mechanisms::PICKUP_BAGS | Mechanisms::JOINT_TABLES;
     let query = Query { reductions: query.reductions - unsuited, ..query };
-    let abstraction = Abstraction::initial(query.tuning, &[Refinement::EveryPile]);
+    let abstraction =
+        Abstraction::initial(&query.tuning.without(unsuited), &[Refinement::EveryPile]);
     Ok(AbstractSearch::new(approximate(query, Mechanisms::LAZY_SIZES)?, vec![abstraction]))
 }
 
@@ -109,7 +110,7 @@ impl<'a> AbstractSearch<'a> {
     }
 
     fn add_bags(&mut self, bagging: Bagging) {
-        self.untried.push(Abstraction::initial(self.query.tuning, &[]).with_bags(bagging));
+        self.untried.push(Abstraction::with_bags(self.query.tuning, bagging));
     }
 }
 
@@ -155,13 +156,13 @@ impl Engine for AbstractSearch<'_> {
 }
 
 fn conclude(exploration: &Exploration) -> Attempt<TurnEnd> {
-    let Exploration { query, graph, termination, wanted, split, .. } = *exploration;
+    let Exploration { query, graph, termination, split, .. } = *exploration;
     require(exploration.failure.is_none(), "a performance fails, which may be an impossible one")?;
-    require(wanted.is_none() && split.is_none(), "a `find` is still open")?;
+    require(split.is_none(), "a `find` is still open")?;
     if termination != Termination::Complete {
         return Err(Stop::Exhausted);
     } else if !is_approximate(query) {
-        require(graph.has_a_cycle(&graph.set_of(graph.nodes())), "no count can grow for ever")?;
+        require(graph.has_a_cycle(&graph.nodes().collect_vec()), "no count can grow for ever")?;
         let assessment = Assessment::of(exploration)?;
         require(!matches!(assessment.violation, Some(Violation::Endless(_))), "a loop never ends")?;
         return Ok(TurnEnd::decided(explain(exploration, assessment)?, exploration.visits.clone()));
@@ -175,7 +176,7 @@ fn conclude(exploration: &Exploration) -> Attempt<TurnEnd> {
     };
     let may_trap =
         |key: &[u8]| !key.is_empty() && !call_stack_in(key).last().is_some_and(is_harmless);
-    let others = graph.set_of(graph.nodes().filter(|&node| may_trap(graph.key(node))));
+    let others = graph.nodes().filter(|&node| may_trap(graph.key(node))).collect_vec();
     require(!graph.has_a_cycle(&others), "a loop might never end")?;
     let claims = query.claims().map(|claim| query.verdict_on(claim, Verdict::Proved)).collect();
     let proof = Proof { claims, ..Proof::new(Verdict::Proved) };

@@ -9,6 +9,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -21,7 +22,8 @@ use crate::cards::table::{CardId, Side, Slot};
 use crate::compile::{ClaimId, ClaimKind};
 use crate::machine::{Event, Machine, Mode, State};
 use crate::outcome::{Proof, Stats, Verdict};
-use crate::prove::explore::Readings;
+use crate::prove::explore::readings;
+use crate::prove::graphs::reachable;
 use crate::prove::query::{Attempt, Goal, Query, Stop, require};
 use crate::prove::witness::{Path, witness};
 use crate::symbolic::{Knowledge, Member, Pack};
@@ -68,10 +70,11 @@ impl<'a> BothEnds<'a> {
 
         let reductions = self.query.reductions - Mechanisms::LIKE_DRAWS - Mechanisms::FIRST_TWINS;
         let mut machine = Query { reductions, ..self.query }.machine(Mode::Lazy);
-        for (index, has_several) in has_several_orders(&edges, &firsts).into_iter().enumerate() {
-            for (way, passage) in (0..).zip(&nodes[index].ways) {
-                let orders = match has_several {
-                    true => goals_by(nodes[index], way, &mut machine, fuel)?,
+        let has_several = has_several_orders(&edges, &firsts);
+        for (index, node) in nodes.iter().enumerate() {
+            for (way, passage) in (0..).zip(&node.ways) {
+                let orders = match has_several[index] {
+                    true => goals_by(node, way, &mut machine, fuel)?,
                     false => {
                         Vec::from_iter(passage.passes_a_reach.then(|| firsts[index].1.clone()))
                     }
@@ -127,20 +130,14 @@ impl Engine for BothEnds<'_> {
     }
 }
 
-/// For each node, whether some performance comes to it with another order than the first did.
-fn has_several_orders(edges: &Edges, firsts: &[Configuration]) -> Vec<bool> {
+/// The nodes that some performance comes to with another order than the first did.
+fn has_several_orders(edges: &Edges, firsts: &[Configuration]) -> FixedBitSet {
     let all = edges
         .iter()
         .zip(firsts)
         .flat_map(|(own, (_, order))| own.iter().flatten().map(move |edge| moved(order, edge)));
-    let mut pending = all.filter(|there| *there != firsts[there.0]).map(|it| it.0).collect_vec();
-    let mut has_several = vec![false; edges.len()];
-    while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut has_several[node], true) {
-            pending.extend(edges[node].iter().flatten().map(|(to, _)| to));
-        }
-    }
-    has_several
+    let others = all.filter(|there| *there != firsts[there.0]).map(|(node, _)| node);
+    reachable(others, |node| edges[node].iter().flatten().map(|&(to, _)| to))
 }
 
 /// The orders with which one way of a choice meets the `reach`. It gives up unless that way does to
@@ -156,7 +153,7 @@ fn goals_by(
     // Only the faces are shuffled, and each place keeps its side.
     let places = table.piles_mut().flat_map(|pile| &mut pile.cards).collect_vec();
     let mut draws = places.iter().map(|slot| slot.laid(Some(Side::DOWN))).collect_vec();
-    pack.mix(&mut draws, None, false);
+    pack.record_mix(&mut draws, false, |pack, draws| pack.pool(draws, None, None));
     places.into_iter().zip(draws).for_each(|(slot, draw)| *slot = draw.laid(Some(slot.side())));
     let (before, mut goals) = (slots(table).collect_vec(), Vec::new());
     machine.answer(node.fork.way(way));
@@ -180,7 +177,7 @@ fn goals_by(
         return Continue(Some(permutation(&before, &state.table).filter(|_| is_blind)));
     };
     let surveyed = node.ways[way as usize].to.as_ref().map(|(_, moved)| moved.clone());
-    for ending in Readings::new(machine, fuel, run) {
+    for ending in readings(machine, fuel, run) {
         require(ending? == surveyed, "a round looks at the cards")?;
     }
     goals.into_iter().collect::<Option<_>>().ok_or(Stop::GaveUp("the goal is not a whole order"))

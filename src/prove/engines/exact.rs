@@ -2,9 +2,9 @@
 
 use super::engine::{Engine, Turn, TurnEnd};
 use crate::abstraction::Abstraction;
-use crate::base::fuel::Steps;
 use crate::outcome::{Proof, Stats, Verdict};
 use crate::prove::claims::Assessment;
+use crate::prove::explore::FAILURE;
 use crate::prove::explore::{Exploration, Search, Termination, Visits};
 use crate::prove::game::Reading;
 use crate::prove::query::{Attempt, Goal, Need, Query, Stop};
@@ -13,22 +13,18 @@ use crate::prove::witness::{Refutation, earlier_failure, explain, failure};
 pub(super) struct Exact<'a> {
     query: Query<'a>,
     search: Search<'a>,
-    steps: Steps,
 }
 
 impl<'a> Exact<'a> {
     pub(super) fn new(query: Query<'a>, abstraction: Abstraction) -> Self {
-        Self { query, search: Search::new(query, abstraction), steps: 0 }
+        Self { query, search: Search::new(query, abstraction) }
     }
 }
 
 impl Engine for Exact<'_> {
     fn advance(&mut self, Turn { fuel, until, known }: Turn) -> Attempt<TurnEnd> {
-        let known = known.filter(|_| self.steps >= self.query.tuning.unaided);
-        let (options, before) = (known.and_then(|it| it.options.as_ref()), fuel.spent());
-        self.search.known_failure = options.map(|options| options.len() as u32);
+        self.search.known_failure = known.and_then(|it| Some(it.options.as_ref()?.len() as u32));
         let step = self.search.advance(until, fuel, |exploration| conclude(exploration, known))?;
-        self.steps += fuel.spent() - before;
         // Once it has handed in its witnesses, it looks for a failure beyond them.
         self.search.stops_at_witnesses &= step.is_none();
         Ok(step.unwrap_or(TurnEnd::Pending))
@@ -64,13 +60,10 @@ impl Engine for Exact<'_> {
 /// The result of a search that has stopped. `known` is a failure that another engine has found.
 fn conclude(exploration: &Exploration, known: Option<&Refutation>) -> Attempt<TurnEnd> {
     let Exploration { query, termination, .. } = *exploration;
-    let own = exploration.failure_depth().map(|depth| depth as usize);
+    let own = exploration.graph.depth(FAILURE).map(|depth| depth as usize);
     let is_no_longer = |known: &&Refutation| {
         known.options.as_ref().is_some_and(|options| own.is_none_or(|own| options.len() <= own))
     };
-    if let Some(wanted) = exploration.wanted {
-        return Err(Stop::Needs(Need::Find(wanted.clone())));
-    }
     match (termination, known.filter(is_no_longer)) {
         (Termination::Failure | Termination::Halted, Some(known)) => {
             return Ok(TurnEnd::Fails(earlier_failure(exploration, known)?.into()));

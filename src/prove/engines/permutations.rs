@@ -161,7 +161,7 @@ impl<'a> Survey<'a> {
             let earlier = self.arrivals.entry(site(state)).or_default();
             self.pending.push(Reverse((*earlier, index)));
             *earlier += 1;
-            self.visits.note_fork(state.pc(), fork);
+            self.visits.note_fork(state.pc, fork);
             ChoiceNode { state: state.clone(), fork, ways: Vec::new() }
         });
         index

@@ -19,11 +19,6 @@ pub(super) fn forgotten<'a>(machine: &'a Machine) -> impl Iterator<Item = Refine
     })
 }
 
-/// Each value in a form that is equal only for equal values, from one state to another.
-pub(in crate::prove) fn comparable(machine: &Machine) -> Vec<ControlFlow<Event, Plain>> {
-    machine.deduced_values().map(|value| machine.told_apart(value)).collect()
-}
-
 /// The same with the target last, as far as the first value that can't be read.
 pub(in crate::prove) fn clues_then_target(machine: &Machine) -> ControlFlow<Event, Vec<Plain>> {
     let mut values = Vec::new();
@@ -31,12 +26,6 @@ pub(in crate::prove) fn clues_then_target(machine: &Machine) -> ControlFlow<Even
         values.push(machine.told_apart(value)?);
     }
     Continue(values)
-}
-
-/// For each clue, whether it equals the target.
-pub(in crate::prove) fn equal_to_target(machine: &Machine) -> Vec<ControlFlow<Event, bool>> {
-    let values: Vec<_> = machine.deduced_values().collect();
-    values[1..].iter().map(|clue| machine.are_equal(values[0], clue)).collect()
 }
 
 /// Whether the values are these.

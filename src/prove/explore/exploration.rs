@@ -1,12 +1,13 @@
 //! A search that has ended, as the readers of its graph see it.
 
-use super::graph::{FAILURE, Graph, NodeId};
+use super::graph::{Graph, NodeId};
 use super::successors::FailureSite;
 use super::visits::Visits;
 use crate::abstraction::Abstraction;
 use crate::base::fuel::Fuel;
 use crate::compile::ClaimId;
-use crate::machine::{CaseSplit, Wanted};
+use crate::machine::CaseSplit;
+use crate::machine::Machine;
 use crate::prove::query::Query;
 
 /// Why a search has ended.
@@ -30,8 +31,6 @@ pub(in crate::prove) struct Exploration<'a> {
     pub(in crate::prove) termination: Termination,
     /// The first failure that the search itself met.
     pub(in crate::prove) failure: Option<&'a FailureSite>,
-    /// A `find` that the plan has no answer for.
-    pub(in crate::prove) wanted: Option<&'a Wanted>,
     /// A question about a sought stack that some performance waits for.
     pub(in crate::prove) split: Option<&'a CaseSplit>,
     /// The states that stand at a `deduce`.
@@ -40,8 +39,7 @@ pub(in crate::prove) struct Exploration<'a> {
 }
 
 impl Exploration<'_> {
-    /// The fewest choices of any failure in the graph.
-    pub(in crate::prove) fn failure_depth(&self) -> Option<u32> {
-        self.graph.depth(FAILURE)
+    pub(in crate::prove) fn stand_at(&self, node: NodeId, machine: &mut Machine) {
+        self.abstraction.decode(self.graph.key(node), machine);
     }
 }

@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 
 use crate::compile::ClaimId;
 use crate::machine::{Plain, Probability, Reward};
+use crate::prove::graphs::{components, reachable};
 
 pub(in crate::prove) type NodeId = u32;
 
@@ -279,37 +280,16 @@ impl Graph {
             starts[to as usize] -= 1;
             sources[starts[to as usize] as usize] = from;
         }
-        let mut pending: Vec<NodeId> = goals.into_iter().collect();
-        let mut leading = self.set_of(pending.iter().copied());
-        while let Some(to) = pending.pop() {
+        reachable(goals, |to| {
             let before = &sources[starts[to as usize] as usize..starts[to as usize + 1] as usize];
-            pending.extend(
-                before.iter().filter(|&&from| counts(from, to) && !leading.put(from as usize)),
-            );
-        }
-        leading
+            let counts = &counts;
+            before.iter().copied().filter(move |&from| counts(from, to))
+        })
     }
 
-    pub(in crate::prove) fn has_a_cycle(&self, among: &FixedBitSet) -> bool {
-        let loops_back = |component: &Vec<NodeId>| {
-            component.len() > 1 || self.successors(component[0]).contains(&component[0])
-        };
-        self.components(among).iter().any(loops_back)
-    }
-
-    /// The strongly connected components among some nodes, each before those that it leads to.
-    pub(in crate::prove) fn components(&self, among: &FixedBitSet) -> Vec<Vec<NodeId>> {
-        let members: Vec<NodeId> = among.ones().map(|node| node as NodeId).collect();
-        let mut part = petgraph::Graph::<NodeId, ()>::new();
-        let indexes: Vec<_> = members.iter().map(|&node| part.add_node(node)).collect();
-        for (&node, &from) in members.iter().zip(&indexes) {
-            let inside =
-                self.successors(node).iter().filter_map(|to| members.binary_search(to).ok());
-            inside.for_each(|to| _ = part.add_edge(from, indexes[to], ()));
-        }
-        let components = petgraph::algo::kosaraju_scc(&part).into_iter().rev();
-        components
-            .map(|component| component.into_iter().map(|index| part[index]).collect())
-            .collect()
+    pub(in crate::prove) fn has_a_cycle(&self, among: &[NodeId]) -> bool {
+        let is_cycle =
+            |own: &Vec<NodeId>| own.len() > 1 || self.successors(own[0]).contains(&own[0]);
+        components(among, |node| self.successors(node).iter().copied()).iter().any(is_cycle)
     }
 }

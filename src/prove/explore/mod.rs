@@ -22,7 +22,7 @@ mod worker;
 
 pub(super) use exploration::{Exploration, Termination};
 pub(super) use graph::{END, FAILURE, Graph, KeyHash, Milestone, NodeId, RewardEdge, START};
-pub(super) use readings::Readings;
+pub(super) use readings::readings;
 pub(super) use search::Search;
 pub(super) use stepper::{Stepper, Transition, is_pause, run_to_a_fork};
 pub(super) use successors::{FailureSite, Sightings, Successors, Target};

@@ -5,7 +5,7 @@
 
 use std::mem;
 
-use itertools::{Either, Itertools};
+use itertools::Itertools;
 
 use super::exploration::{Exploration, Termination};
 use super::frontier::Frontier;
@@ -20,7 +20,7 @@ use crate::compile::{ClaimId, Pc};
 use crate::diagnostic::Span;
 use crate::machine::Refinement;
 use crate::outcome::Stats;
-use crate::prove::query::{Attempt, Goal, Need, Query, Stop, require};
+use crate::prove::query::{Attempt, Goal, Query, Stop, require};
 use crate::symbolic::Loss;
 
 pub(in crate::prove) struct Search<'a> {
@@ -42,8 +42,8 @@ pub(in crate::prove) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(in crate::prove) fn new(query: Query<'a>, abstraction: Abstraction) -> Self {
-        let query = under(&abstraction, query);
+    pub(in crate::prove) fn new(query: Query<'a>, mut abstraction: Abstraction) -> Self {
+        abstraction.merges = false;
         Self {
             query,
             abstraction,
@@ -67,6 +67,9 @@ impl<'a> Search<'a> {
         mut read: impl FnMut(&Exploration) -> Attempt<T>,
     ) -> Attempt<Option<T>> {
         loop {
+            if let Some(need) = self.frontier.sightings.need.take() {
+                return Err(Stop::Needs(need));
+            }
             match (self.termination(fuel)?, self.frontier.queue.first()) {
                 (Some(termination), _) => match read(&self.exploration(termination, fuel)) {
                     Err(Stop::Refine(refinements)) => self.refine(refinements)?,
@@ -74,7 +77,7 @@ impl<'a> Search<'a> {
                 },
                 (None, Some(first)) if fuel.spent() < until => {
                     if let Some(merging) = self.merging.change(self.query, &self.frontier) {
-                        (self.merging, self.query.merges) = (merging, merging == Merging::On);
+                        (self.merging, self.abstraction.merges) = (merging, merging == Merging::On);
                         self.restart();
                         continue;
                     }
@@ -132,33 +135,26 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn refine(&mut self, refinements: Vec<(Refinement, Pc)>) -> Attempt<()> {
-        let (counters, refinements): (Vec<_>, Vec<_>) =
-            refinements.into_iter().partition_map(|it| match it {
-                (Refinement::Counter(wanted), _) => Either::Left(wanted),
-                other => Either::Right(other),
-            });
-        for wanted in counters {
-            require(
-                self.abstraction.learn_of(wanted, self.query.tuning),
-                "it needs all of a count",
-            )?;
+    fn refine(&mut self, mut refinements: Vec<(Refinement, Pc)>) -> Attempt<()> {
+        let Self { abstraction, query, .. } = self;
+        let counted = |(it, _): &mut (Refinement, _)| matches!(it, Refinement::Counter(_));
+        let is_granted = refinements
+            .extract_if(.., counted)
+            .all(|(it, _)| abstraction.learn_of(it, query.tuning));
+        require(is_granted, "it needs all of a count")?;
+        if !refinements.is_empty() {
+            let is_lost = refinements.iter().any(|(it, _)| *it == Refinement::Pile(Loss::FOR_GOOD));
+            require(!is_lost, "it needs more of a heap than its size")?;
+            require(!abstraction.is_total(), "it needs what no state can keep")?;
+            abstraction.learn(query.program(), query.tuning, refinements);
+            self.earlier.reductions |= Mechanisms::FORGETTING;
         }
-        if refinements.is_empty() {
-            self.restart();
-            return Ok(());
-        }
-        let is_lost = refinements.iter().any(|(it, _)| *it == Refinement::Pile(Loss::FOR_GOOD));
-        require(!is_lost, "it needs more of a heap than its size")?;
-        require(!self.abstraction.is_total(), "it needs what no state can keep")?;
-        self.abstraction.learn(self.query.program(), self.query.tuning, refinements);
         self.restart();
-        self.earlier.reductions |= Mechanisms::FORGETTING;
         Ok(())
     }
 
     fn restart(&mut self) {
-        (self.earlier, self.query) = (self.stats(), under(&self.abstraction, self.query));
+        self.earlier = self.stats();
         self.earlier.restarts += 1;
         (self.pool, self.frontier) = (WorkerPool::new(self.query), Frontier::new());
     }
@@ -184,11 +180,7 @@ impl<'a> Search<'a> {
         let is_hopeless = !graph.has_room()
             || sightings.stats.ways > tuning.ways_before_giving_up
                 && queue.next_ways() > tuning.hopeless_ways;
-        if sightings.misses_a_row {
-            return Err(Stop::Needs(Need::Row));
-        } else if is_hopeless {
-            require(own_failure.is_some(), "a choice has too many ways")?;
-        }
+        require(!is_hopeless || own_failure.is_some(), "a choice has too many ways")?;
         let is_out_of_fuel = floor.is_some() && (fuel.left() == 0 || fuel.check().is_err());
         if is_hopeless || is_out_of_fuel || sightings.halted_at.is_some() {
             return Ok(Some(Termination::Halted));
@@ -220,16 +212,9 @@ impl<'a> Search<'a> {
             termination,
 
             failure: sightings.failure.as_ref(),
-            wanted: sightings.wanted.as_ref(),
             split: sightings.split.as_ref().map(|(_, split)| split),
             deductions,
             visits: self.visits(),
         }
     }
-}
-
-/// The query, with the abstraction's way of telling pickups apart.
-fn under<'a>(abstraction: &Abstraction, query: Query<'a>) -> Query<'a> {
-    let is_allowed = query.reductions.contains(Mechanisms::PICKUP_BAGS);
-    Query { pickup_ends: abstraction.pickup_ends().filter(|_| is_allowed), ..query }
 }

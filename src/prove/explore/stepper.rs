@@ -33,9 +33,9 @@ pub(in crate::prove) struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub(in crate::prove) fn new(query: Query<'a>, mode: Mode) -> Self {
+    pub(in crate::prove) fn new(query: Query<'a>, abstraction: &Abstraction, mode: Mode) -> Self {
         Self {
-            machine: query.machine(mode),
+            machine: abstraction.configured(query.machine(mode)),
             weighs: query.weighs() && mode == Mode::Lazy,
             forks: Visits::default(),
             ways_taken: 0,
@@ -45,12 +45,6 @@ impl<'a> Stepper<'a> {
 
     pub(super) fn visits(&self) -> Visits {
         Visits { instructions: self.machine.visited.clone(), forks: self.forks.forks.clone() }
-    }
-
-    /// Makes the machine stand at a stored state.
-    #[inline]
-    pub(in crate::prove) fn stand_at(&mut self, key: &[u8], abstraction: &Abstraction) {
-        abstraction.decode(key, &mut self.machine);
     }
 
     /// Runs from the start of the routine to its first fork.
@@ -87,7 +81,7 @@ impl<'a> Stepper<'a> {
     }
 
     fn choose(&mut self, fork: Fork, ways: Range<u64>, visit: &mut impl Visit) {
-        self.forks.note_fork(self.machine.state.pc(), fork);
+        self.forks.note_fork(self.machine.state.pc, fork);
         self.take(ways.start..ways.end.min(fork.listed_ways()), visit, |machine, way, weighs| {
             machine.answer(fork.way(way));
             Transition { is_choice: fork.is_choice(), chance: weighs.then(|| chance(fork, way)) }
@@ -115,8 +109,8 @@ impl<'a> Stepper<'a> {
             }
             match (way == ways.start, way + 1 == ways.end) {
                 (true, true) => {}
-                (true, false) => self.machine.save_proof_in(&mut self.saved),
-                (false, false) => self.machine.resume_proof_from(&self.saved),
+                (true, false) => self.machine.save_in(&mut self.saved),
+                (false, false) => self.machine.resume_from(&self.saved),
                 (false, true) => self.machine.resume_by_taking(&mut self.saved),
             }
             let transition = enter(&mut self.machine, way, self.weighs);

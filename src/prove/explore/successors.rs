@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate::base::fuel::Steps;
+use crate::prove::query::Need;
 
 use super::graph::{KeyHash, Milestone, NodeId};
 use crate::compile::{ClaimId, Pc};
-use crate::machine::{CaseSplit, Fork, Machine, Probability, Refinement, Reward, Wanted};
+use crate::machine::{CaseSplit, Fork, Machine, Probability, Refinement, Reward};
 use crate::outcome::Stats;
 
 #[derive(Default)]
@@ -77,9 +78,8 @@ impl FailureSite {
 #[derive(Debug, Default)]
 pub(in crate::prove) struct Sightings {
     pub(in crate::prove) refinements: Vec<(Refinement, Pc)>,
-    pub(super) wanted: Option<Wanted>,
-    /// A partial rule has no row for a decision.
-    pub(super) misses_a_row: bool,
+    /// A `find` or a `decide` that the query has no answer for.
+    pub(super) need: Option<Need>,
     /// The question of the performance that holds the fewest open places, with their number.
     pub(super) split: Option<(usize, CaseSplit)>,
     /// The first failure.
@@ -96,10 +96,9 @@ impl Sightings {
     /// Takes over what came after.
     pub(super) fn absorb(&mut self, later: Self) {
         self.refinements.extend(later.refinements);
-        self.wanted = self.wanted.take().or(later.wanted);
+        self.need = self.need.take().or(later.need);
         self.failure = self.failure.take().or(later.failure);
         self.halted_at = self.halted_at.take().or(later.halted_at);
-        self.misses_a_row |= later.misses_a_row;
         self.long_runs += later.long_runs;
         self.stats += later.stats;
         self.steps += later.steps;
@@ -110,7 +109,7 @@ impl Sightings {
 
     /// Going on would be in vain.
     pub(super) fn is_cut_short(&self) -> bool {
-        !self.refinements.is_empty() || self.halted_at.is_some() || self.misses_a_row
+        !self.refinements.is_empty() || self.halted_at.is_some() || self.need.is_some()
     }
 
     pub(super) fn suspend(&mut self, open: usize, split: CaseSplit) {

@@ -15,6 +15,7 @@ use crate::base::fuel::Steps;
 use crate::base::tuning::Mechanisms;
 use crate::compile::Instruction;
 use crate::machine::{Event, Fork, Machine, Mode};
+use crate::prove::query::Need;
 use crate::prove::query::{Goal, Query};
 
 /// A pool takes few bytes of a key, but much work to put in canonical form.
@@ -78,9 +79,11 @@ pub(in crate::prove) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(in crate::prove) fn new(query: Query<'a>, abstraction: &Abstraction) -> Self {
-        let mut stepper = Stepper::new(query, Mode::Lazy);
-        stepper.machine.counters.clone_from(&abstraction.counters);
-        Self { query, stepper, encoder: Encoder::default() }
+        Self {
+            query,
+            stepper: Stepper::new(query, abstraction, Mode::Lazy),
+            encoder: Encoder::default(),
+        }
     }
 
     /// Follows ways of the node at this depth and with this key. That of the start is empty.
@@ -112,13 +115,13 @@ impl<'a> Worker<'a> {
         if key.is_empty() {
             stepper.begin(visit);
         } else {
-            stepper.stand_at(key, abstraction);
+            abstraction.decode(key, &mut stepper.machine);
             stepper.each_way(wanted, visit);
         }
         let (sightings, machine) = (&mut found.sightings, &mut stepper.machine);
         sightings.stats.ways += mem::take(&mut stepper.ways_taken);
         sightings.long_runs += mem::take(&mut machine.long_runs);
-        sightings.stats.reductions |= machine.fuel().used() | encoder.reductions_used();
+        sightings.stats.reductions |= machine.fuel().used() | encoder.used;
         sightings.steps += machine.fuel().spent() - before;
     }
 }
@@ -161,7 +164,7 @@ impl EdgeCollector<'_> {
             Event::Fork(fork) => Pause::Fork(fork),
             Event::Round
                 if let Instruction::Next { .. } = machine.instruction()
-                    && self.query.merges =>
+                    && machine.merges =>
             {
                 sightings.stats.reductions |= Mechanisms::LOOP_MERGING;
                 Pause::Head
@@ -181,12 +184,8 @@ impl EdgeCollector<'_> {
                 sightings.refine(refinement, machine);
                 return None;
             }
-            Event::Find(wanted) => {
-                sightings.wanted = Some(*wanted);
-                return None;
-            }
-            Event::MissingRow => {
-                sightings.misses_a_row = true;
+            Event::Find(_) | Event::MissingRow => {
+                sightings.need = Need::at(event);
                 return None;
             }
             Event::Exhausted => {

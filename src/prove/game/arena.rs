@@ -3,9 +3,10 @@
 use dashu_ratio::RBig;
 use fixedbitset::FixedBitSet;
 use itertools::{Either, Itertools};
-use petgraph::graph::{DiGraph, NodeIndex};
 
+use crate::base::fuel::Steps;
 use crate::base::tuning::Tuning;
+use crate::prove::graphs::{components, reachable};
 
 /// The nodes of a good end, a failure and the start, numbered as in a search's graph.
 pub(super) const END: usize = 0;
@@ -114,7 +115,8 @@ pub(super) struct Game {
 
 impl Game {
     pub(super) fn new(nodes: Vec<GameNode>, rows: usize, tuning: Tuning) -> Self {
-        let components = components(nodes.len(), |node| nodes[node].successors());
+        let components =
+            components(&(0..nodes.len()).collect_vec(), |node| nodes[node].successors());
         let mut ranks = vec![0; nodes.len()];
         for (rank, component) in components.iter().enumerate() {
             component.iter().for_each(|&node| ranks[node] = rank);
@@ -161,22 +163,14 @@ impl Game {
         moves.map(|it| it.position).sorted_unstable().dedup().collect()
     }
 
-    /// The nodes that a strategy can reach from `from`, itself included, through those that
-    /// `admits` accepts.
-    pub(super) fn reached(
-        &self,
-        from: usize,
-        strategy: &[Option<usize>],
-        admits: impl Fn(usize) -> bool,
-    ) -> FixedBitSet {
-        let mut reached = FixedBitSet::with_capacity(self.nodes.len());
-        let mut pending = vec![from];
-        while let Some(node) = pending.pop() {
-            if admits(node) && !reached.put(node) {
-                pending.extend(self.nodes[node].successors_under(strategy));
-            }
-        }
-        reached
+    /// The nodes that a strategy can reach.
+    pub(super) fn reached(&self, strategy: &[Option<usize>]) -> FixedBitSet {
+        reachable([START], |node| self.nodes[node].successors_under(strategy))
+    }
+
+    /// For a step of solving that may be abandoned: a few passes over the game.
+    pub(super) fn allowance(&self) -> Steps {
+        self.tuning.game_attempt + 16 * self.size as Steps
     }
 
     /// The nodes from which one that is `wanted` can be reached, under some strategy.
@@ -195,19 +189,4 @@ impl Game {
     pub(super) fn unsettled(&self) -> FixedBitSet {
         self.leading_to(|node| matches!(node, GameNode::Decision { .. }))
     }
-}
-
-/// The strongly connected components of a graph, each after those that it leads to.
-pub(super) fn components<I: Iterator<Item = usize>>(
-    nodes: usize,
-    successors: impl Fn(usize) -> I,
-) -> Vec<Vec<usize>> {
-    let mut graph = DiGraph::<(), ()>::new();
-    (0..nodes).for_each(|_| _ = graph.add_node(()));
-    for from in 0..nodes {
-        successors(from)
-            .for_each(|to| _ = graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ()));
-    }
-    let components = petgraph::algo::kosaraju_scc(&graph).into_iter();
-    components.map(|component| component.into_iter().map(NodeIndex::index).collect()).collect()
 }

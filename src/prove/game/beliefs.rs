@@ -15,24 +15,13 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxBuildHasher;
 
 use super::arena::{Action, END, Game, GameNode, LOST, START, Way, allowed};
-use super::goals::Rewards;
 use super::mdp::Values;
 use crate::base::fuel::Fuel;
 use crate::prove::query::Attempt;
 
-/// A piece of a game that shares no row with the others, so that it can be solved by itself.
-pub(super) struct Subgame {
-    pub(super) game: Game,
-    /// For each of its rows, that of the whole game.
-    pub(super) rows: Vec<usize>,
-}
-
-impl Subgame {
-    /// Its rewards are all in the weights of the ways to its end.
-    pub(super) fn rewards() -> Rewards {
-        vec![RBig::ONE]
-    }
-}
+/// A piece of a game that shares no row with the others, so that it can be solved by itself, and
+/// for each of its rows that of the whole game. Its rewards are the weights of the ways to its end.
+type Subgame = (Game, Vec<usize>);
 
 /// The game of beliefs, split into independent parts. `game` must have no cycle, and `values` are
 /// those of the open strategy.
@@ -137,7 +126,7 @@ fn split(mut nodes: Vec<GameNode>, start: Vec<Way>, whole: &Game) -> Vec<Subgame
             }
             own.push(node);
         }
-        Subgame { game: Game::new(own, rows.len(), whole.tuning), rows: rows.into_iter().collect() }
+        (Game::new(own, rows.len(), whole.tuning), rows.into_iter().collect())
     };
     starts.into_values().map(part).collect()
 }

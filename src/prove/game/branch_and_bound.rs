@@ -36,7 +36,7 @@ pub(super) fn branch_and_bound(
     let until = fuel.spent().saturating_add(game.tuning.branching);
     while !search.is_finished()
         && fuel.spent() < until
-        && let Some(Branching { row, positions }) = levels.last_mut()
+        && let Some((row, positions)) = levels.last_mut()
     {
         strategy[*row] = positions.pop();
         match strategy[*row] {
@@ -54,11 +54,8 @@ pub(super) fn unanimous_strategy(game: &Game, values: &Values) -> Option<Strateg
     play.most_torn_row().is_none().then_some(play.strategy)
 }
 
-struct Branching {
-    row: usize,
-    /// Those yet to be tried, the most promising last.
-    positions: Vec<usize>,
-}
+/// A row, and its positions that are yet to be tried, the most promising last.
+type Branching = (usize, Vec<usize>);
 
 struct BranchAndBound<'a> {
     game: &'a Game,
@@ -120,7 +117,7 @@ impl BranchAndBound<'_> {
             // The strategy that attains the bound never ends, or it fails some other goal.
             row = (0..strategy.len()).find(|&row| strategy[row] != play.strategy[row]);
         }
-        Ok(row.map(|row| Branching { row, positions: play.ranked(game, row, &values) }))
+        Ok(row.map(|row| (row, play.ranked(game, row, &values))))
     }
 }
 

@@ -5,6 +5,7 @@ use dashu_ratio::RBig;
 use super::arena::{Game, GameNode, START};
 use super::mdp::Values;
 use crate::base::fuel::Fuel;
+use crate::prove::graphs::reachable;
 use crate::prove::query::Attempt;
 
 /// What passing each mark is worth. Marks beyond its end are worth nothing.
@@ -36,7 +37,7 @@ impl Constraint {
 
 /// A strategy, with the expected sum of some rewards.
 #[derive(Clone, Debug)]
-pub(super) struct RatedStrategy {
+pub(in crate::prove) struct RatedStrategy {
     pub(super) strategy: Vec<Option<usize>>,
     pub(super) value: RBig,
 }
@@ -64,7 +65,9 @@ impl Goals {
             None => Values::of(game, strategy, self.best.as_deref().unwrap_or_default(), fuel)?,
         };
         let is_within_reach = self.reaches.is_empty() || {
-            let reached = game.reached(START, strategy, |node| values.at(node).is_some());
+            let reached = reachable([START], |node| {
+                game.nodes[node].successors_under(strategy).filter(|&to| values.at(to).is_some())
+            });
             let passes = |marks: &Vec<usize>| {
                 reached
                     .ones()

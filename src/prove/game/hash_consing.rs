@@ -11,45 +11,38 @@ use rustc_hash::FxHashMap;
 
 use super::arena::{END, Game, GameNode, LOST, START, Strategy, Way};
 
-pub(super) struct Reduced {
-    pub(super) game: Game,
-    /// For each row, the positions that some node of the whole game has a move for.
-    positions: Vec<Vec<usize>>,
+pub(super) fn reduced(whole: &Game) -> Game {
+    let positions = (0..whole.rows.len()).map(|row| whole.positions(row)).collect_vec();
+    let mut nodes = vec![GameNode::Mark(0), GameNode::Lost, GameNode::Lost];
+    let (mut numbers, mut known) = (vec![END; whole.nodes.len()], FxHashMap::default());
+    for component in whole.components.iter().filter(|it| it[0] != END) {
+        let is_cycle = whole.has_a_cycle && whole.is_cycle(component);
+        (nodes.len()..).zip(component).for_each(|(number, &node)| numbers[node] = number);
+        for &old in component {
+            let mut node = whole.nodes[old].clone();
+            node.renumber(|to| numbers[to]);
+            if is_cycle {
+                nodes.push(node);
+                continue;
+            }
+            tidy(&mut node);
+            numbers[old] = stands_for(&node, &positions).unwrap_or_else(|| {
+                *known.entry(node).or_insert_with_key(|node| {
+                    nodes.push(node.clone());
+                    nodes.len() - 1
+                })
+            });
+        }
+    }
+    nodes[START] = GameNode::Chance(vec![Way::new(numbers[START], RBig::ONE)]);
+    Game::new(nodes, whole.rows.len(), whole.tuning)
 }
 
-impl Reduced {
-    pub(super) fn of(whole: &Game) -> Self {
-        let positions = (0..whole.rows.len()).map(|row| whole.positions(row)).collect_vec();
-        let mut nodes = vec![GameNode::Mark(0), GameNode::Lost, GameNode::Lost];
-        let (mut numbers, mut known) = (vec![END; whole.nodes.len()], FxHashMap::default());
-        for component in whole.components.iter().filter(|it| it[0] != END) {
-            let is_cycle = whole.has_a_cycle && whole.is_cycle(component);
-            (nodes.len()..).zip(component).for_each(|(number, &node)| numbers[node] = number);
-            for &old in component {
-                let mut node = whole.nodes[old].clone();
-                node.renumber(|to| numbers[to]);
-                if is_cycle {
-                    nodes.push(node);
-                    continue;
-                }
-                tidy(&mut node);
-                numbers[old] = stands_for(&node, &positions).unwrap_or_else(|| {
-                    *known.entry(node).or_insert_with_key(|node| {
-                        nodes.push(node.clone());
-                        nodes.len() - 1
-                    })
-                });
-            }
-        }
-        nodes[START] = GameNode::Chance(vec![Way::new(numbers[START], RBig::ONE)]);
-        Self { game: Game::new(nodes, whole.rows.len(), whole.tuning), positions }
-    }
-
-    /// Gives a real position to each row whose decisions were all passed over.
-    pub(super) fn restore(&self, strategy: &mut Strategy) {
-        for (position, real) in strategy.iter_mut().zip(&self.positions) {
-            *position = position.filter(|it| real.contains(it)).or(real.first().copied());
-        }
+/// Gives a real position to each row whose decisions were all passed over.
+pub(super) fn restore(whole: &Game, strategy: &mut Strategy) {
+    for (row, position) in strategy.iter_mut().enumerate() {
+        let real = whole.positions(row);
+        *position = position.filter(|it| real.contains(it)).or(real.first().copied());
     }
 }
 

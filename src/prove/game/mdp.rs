@@ -3,8 +3,6 @@
 //! That is a Markov decision process. It is solved backwards, and where there are cycles by
 //! Howard's policy iteration. No strategy does better, since a strategy is one way to decide.
 
-use std::collections::BTreeMap;
-
 use dashu_ratio::RBig;
 
 use super::arena::{END, Game, GameNode, allowed};
@@ -19,6 +17,12 @@ pub(super) struct Values {
     pub(super) positions: Vec<usize>,
 }
 
+struct Mdp<'a> {
+    game: &'a Game,
+    strategy: &'a [Option<usize>],
+    fuel: &'a Fuel<'a>,
+}
+
 impl Values {
     /// No cycle may pass a mark that has a reward.
     pub(super) fn of(
@@ -28,15 +32,15 @@ impl Values {
         fuel: &Fuel,
     ) -> Attempt<Self> {
         fuel.spend(game.size)?;
-        let nodes = game.nodes.len();
+        let (nodes, mdp) = (game.nodes.len(), &Mdp { game, strategy, fuel });
         let mut own = Self { values: vec![None; nodes], positions: vec![0; nodes] };
         for component in &game.components {
             if game.has_a_cycle && game.is_cycle(component) {
-                own.find_ways_out(game, strategy, component, fuel)?;
+                own.find_ways_out(mdp, component)?;
                 // The ways of a `repeat any` have no chances, but no reward comes after one.
                 let mut onward = component.iter().flat_map(|&it| game.nodes[it].successors());
                 if onward.any(|to| own.at(to).is_some_and(|value| !value.is_zero())) {
-                    own.iterate(game, strategy, component, fuel)?;
+                    own.iterate(mdp, component)?;
                 }
                 continue;
             }
@@ -48,12 +52,10 @@ impl Values {
                     let value = own.at(way.to)?;
                     Some(if value.is_zero() { sum } else { sum + value * &way.weight })
                 }),
-                GameNode::Decision { .. } => {
-                    own.best_move(game, strategy, node).map(|(position, value)| {
-                        own.positions[node] = position;
-                        value
-                    })
-                }
+                GameNode::Decision { .. } => own.best_move(mdp, node).map(|(position, value)| {
+                    own.positions[node] = position;
+                    value
+                }),
             };
         }
         Ok(own)
@@ -64,12 +66,7 @@ impl Values {
     }
 
     /// The first of the best positions at a decision, and its value.
-    fn best_move(
-        &self,
-        game: &Game,
-        strategy: &[Option<usize>],
-        node: usize,
-    ) -> Option<(usize, RBig)> {
+    fn best_move(&self, Mdp { game, strategy, .. }: &Mdp, node: usize) -> Option<(usize, RBig)> {
         let GameNode::Decision { row, moves } = &game.nodes[node] else { return None };
         let moves = allowed(moves, strategy[*row]).iter().rev();
         let values = moves.filter_map(|it| Some((it.position, self.at(it.to)?)));
@@ -78,13 +75,8 @@ impl Values {
 
     /// Almost-sure reachability: gives the value 0 to each node of a cycle from which it can be
     /// left with chance 1, and to each such decision a position that leads towards a way out.
-    fn find_ways_out(
-        &mut self,
-        game: &Game,
-        strategy: &[Option<usize>],
-        component: &[usize],
-        fuel: &Fuel,
-    ) -> Attempt<()> {
+    fn find_ways_out(&mut self, mdp: &Mdp, component: &[usize]) -> Attempt<()> {
+        let Mdp { game, strategy, fuel } = *mdp;
         let rank = game.ranks[component[0]];
         let mut hopeful = component.to_vec();
         hopeful.iter().for_each(|&node| self.values[node] = Some(RBig::ZERO));
@@ -128,21 +120,15 @@ impl Values {
 
     /// Policy iteration. A position changes only for a strictly better one, so the cycle is still
     /// left with chance 1.
-    fn iterate(
-        &mut self,
-        game: &Game,
-        strategy: &[Option<usize>],
-        component: &[usize],
-        fuel: &Fuel,
-    ) -> Attempt<()> {
+    fn iterate(&mut self, mdp: &Mdp, component: &[usize]) -> Attempt<()> {
         let members: Vec<_> =
             component.iter().copied().filter(|&it| self.at(it).is_some()).collect();
         loop {
-            for (node, value) in self.under_own_positions(game, &members, fuel)? {
-                self.values[node as usize] = Some(value);
+            for (node, value) in self.equations(mdp.game, &members).solve(mdp.fuel)? {
+                self.values[node] = Some(value);
             }
             let better = members.iter().filter_map(|&node| {
-                let (position, value) = self.best_move(game, strategy, node)?;
+                let (position, value) = self.best_move(mdp, node)?;
                 (Some(&value) > self.at(node)).then_some((node, position))
             });
             let better: Vec<_> = better.collect();
@@ -154,19 +140,14 @@ impl Values {
     }
 
     /// Policy evaluation: the values of a cycle's nodes if each decision keeps its position.
-    fn under_own_positions(
-        &self,
-        game: &Game,
-        members: &[usize],
-        fuel: &Fuel,
-    ) -> Attempt<BTreeMap<u32, RBig>> {
-        let mut system = LinearSystem::of(members.iter().map(|&node| node as u32));
+    fn equations(&self, game: &Game, members: &[usize]) -> LinearSystem<usize> {
+        let mut system = LinearSystem::of(members.iter().copied());
         for &node in members {
             let mut add = |to: usize, weight: RBig| match self.at(to) {
                 Some(value) if game.ranks[to] != game.ranks[node] => {
-                    system.add_constant(node as u32, weight * value)
+                    system.add_constant(node, weight * value)
                 }
-                _ => system.add_term(node as u32, to as u32, weight),
+                _ => system.add_term(node, to, weight),
             };
             match &game.nodes[node] {
                 GameNode::Chance(ways) => {
@@ -175,6 +156,6 @@ impl Values {
                 _ => add(allowed(game.moves(node), Some(self.positions[node]))[0].to, RBig::ONE),
             }
         }
-        system.solve(fuel)
+        system
     }
 }

@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::arena::{Game, GameNode, START};
 use super::mdp::Values;
+use super::pigeonhole::ceiling;
 use super::reading::Reading;
-use super::solving::chance_of_ending;
 use crate::base::fuel::Fuel;
 use crate::machine::Situation;
 use crate::prove::explore::NodeId;
+use crate::prove::graphs::reachable;
 use crate::prove::query::Attempt;
 
 pub(in crate::prove) enum NoRuleReason {
@@ -51,22 +52,16 @@ impl Reading {
         }
         // The shares of a `deduce` are no real chances.
         let are_real = self.widths.iter().all(|&width| width > 0);
-        let most = chance_of_ending(game, fuel)?.filter(|most| are_real && *most < RBig::ONE);
+        let most = ceiling(game, &[RBig::ONE], fuel)?.filter(|most| are_real && *most < RBig::ONE);
         Ok(most.map(NoRuleReason::TooFewCases))
     }
 }
 
 /// The nodes that a performer who doesn't lose can't avoid.
 fn inevitable(game: &Game, values: &Values) -> FixedBitSet {
-    let mut certain = FixedBitSet::with_capacity(game.nodes.len());
-    let mut pending = vec![START];
-    while let Some(node) = pending.pop() {
+    reachable([START], |node| {
         let viable = || game.nodes[node].successors().filter(|&to| values.at(to).is_some());
-        if !certain.put(node)
-            && (matches!(game.nodes[node], GameNode::Chance(_)) || viable().all_equal())
-        {
-            pending.extend(viable());
-        }
-    }
-    certain
+        let is_certain = matches!(game.nodes[node], GameNode::Chance(_)) || viable().all_equal();
+        viable().filter(move |_| is_certain)
+    })
 }

@@ -13,9 +13,10 @@ use super::goals::{Constraint, Goals, RatedStrategy};
 use super::mdp::Values;
 use crate::abstraction::call_stack_in;
 use crate::compile::{ClaimId, ClaimKind, Instruction};
+use crate::machine::Machine;
 use crate::machine::{Event, Mode, Plain, Situation};
 use crate::prove::claims::{Interval, may_recur};
-use crate::prove::explore::{Exploration, Milestone, NodeId, Readings, Stepper, clues};
+use crate::prove::explore::{Exploration, Milestone, NodeId, clues, readings};
 use crate::prove::query::{Attempt, Need, Stop};
 
 /// Each line of a claimed `odds` table is a constraint of its own, with a reward for every mark.
@@ -36,22 +37,20 @@ pub(in crate::prove) struct Reading {
     pub(super) is_exact: bool,
 }
 
-/// If a node is at a `decide`, loads it into the stepper, and gives its situation and its number of
-/// ways.
+/// If a node is at a `decide`, makes the machine stand there, and gives its situation and its
+/// number of ways.
 pub(in crate::prove) fn decision_at(
     exploration: &Exploration,
-    stepper: &mut Stepper,
+    machine: &mut Machine,
     node: NodeId,
 ) -> Option<(Situation, usize)> {
     let key = Some(exploration.graph.key(node)).filter(|key| !key.is_empty())?;
-    let Instruction::Decide(_) =
-        exploration.query.program().instruction(call_stack_in(key).last()?)
-    else {
+    let Instruction::Decide(_) = machine.program().instruction(call_stack_in(key).last()?) else {
         return None;
     };
-    stepper.stand_at(key, exploration.abstraction);
-    let Some(Event::Fork(fork)) = stepper.machine.step() else { return None };
-    Some((stepper.machine.situation()?, fork.listed_ways() as usize))
+    exploration.stand_at(node, machine);
+    let Some(Event::Fork(fork)) = machine.step() else { return None };
+    Some((machine.situation()?, fork.listed_ways() as usize))
 }
 
 impl Reading {
@@ -60,7 +59,7 @@ impl Reading {
         let graph = exploration.graph;
         let mut reader = GameBuilder {
             exploration,
-            stepper: Stepper::new(exploration.query, Mode::Lazy),
+            machine: exploration.query.machine(Mode::Lazy),
             nodes: vec![GameNode::Lost; graph.len()],
             situations: IndexSet::default(),
             widths: Vec::new(),
@@ -154,7 +153,7 @@ impl Reading {
 
     /// The rows of `decide` statements that some performance uses.
     pub(super) fn used_rows(&self, solution: &RatedStrategy) -> Vec<usize> {
-        let reached = self.game.reached(START, &solution.strategy, |_| true);
+        let reached = self.game.reached(&solution.strategy);
         let rows = self.game.rows.iter().positions(|row| row.iter().any(|&node| reached[node]));
         rows.filter(|&row| self.widths[row] > 0).collect()
     }
@@ -191,7 +190,7 @@ impl Reading {
         let mut strategy = game.open_strategy();
         let mut size_with = |position| {
             strategy[row] = position;
-            game.reached(START, &strategy, |_| true).count_ones(..)
+            game.reached(&strategy).count_ones(..)
         };
         // Only what comes after the row counts, and that must be a good part of the game.
         let (whole, before) = (size_with(None), size_with(Some(usize::MAX)));
@@ -223,7 +222,7 @@ pub(super) fn outcomes<'a>(
 
 struct GameBuilder<'a> {
     exploration: &'a Exploration<'a>,
-    stepper: Stepper<'a>,
+    machine: Machine<'a>,
     nodes: Vec<GameNode>,
     situations: IndexSet<Situation, FxBuildHasher>,
     widths: Vec<usize>,
@@ -249,7 +248,7 @@ impl GameBuilder<'_> {
         if graph.is_open_within(node, u32::MAX) {
             return Ok(GameNode::Lost);
         }
-        let Some((situation, ways)) = decision_at(self.exploration, &mut self.stepper, node) else {
+        let Some((situation, ways)) = decision_at(self.exploration, &mut self.machine, node) else {
             let ways = graph.ways_on(node).map(|(to, chance)| (to as usize, chance.fraction()));
             return Ok(GameNode::Chance(Way::joined(ways)));
         };
@@ -281,8 +280,7 @@ impl GameBuilder<'_> {
         if observations.is_empty() {
             return Ok(());
         }
-        let (to, decide) =
-            (self.push(self.nodes[node as usize].clone()), self.stepper.machine.state.pc());
+        let (to, decide) = (self.push(self.nodes[node as usize].clone()), self.machine.state.pc);
         // All go on alike, so any shares will do.
         let share = RBig::from_parts(1.into(), observations.len().into());
         let way = |mut clues: Vec<Plain>| {
@@ -300,10 +298,9 @@ impl GameBuilder<'_> {
     /// For each way that the unknown cards can fall, the values of the clues and then the target.
     /// If there are too many, some are left out, and the reading is not exact.
     fn observations(&mut self, node: NodeId) -> Attempt<Vec<Vec<Plain>>> {
-        let Exploration { graph, query, abstraction, fuel, .. } = *self.exploration;
-        self.stepper.stand_at(graph.key(node), abstraction);
-        let mut readings =
-            Readings::new(&mut self.stepper.machine, fuel, |it| clues::clues_then_target(it));
+        let Exploration { query, fuel, .. } = *self.exploration;
+        self.exploration.stand_at(node, &mut self.machine);
+        let mut readings = readings(&mut self.machine, fuel, |it| clues::clues_then_target(it));
         let mut observations = Vec::new();
         for reading in readings.by_ref().take(query.tuning.most_observations) {
             match reading {

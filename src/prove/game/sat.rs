@@ -10,10 +10,11 @@ use std::collections::BTreeMap;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::arena::{Action, END, Game, GameNode, START, Strategy, components};
+use super::arena::{Action, END, Game, GameNode, START, Strategy};
 use super::mdp::Values;
 use crate::base::fuel::Fuel;
 use crate::prove::cnf::{Cnf, Lit};
+use crate::prove::graphs::traps;
 use crate::prove::query::Attempt;
 
 /// A strategy that meets those goals, if there is one. `values` are those of the open strategy, and
@@ -34,8 +35,11 @@ pub(super) fn winning_strategy(
             return Ok(Some(strategy));
         }
         fuel.spend(game.size)?;
-        let reached = game.reached(START, &strategy, |_| true);
-        let mut dead_ends = traps(game, &strategy, &reached);
+        let reached = game.reached(&strategy);
+        let goes_on = |&to: &usize| to == END || !matches!(game.nodes[to], GameNode::Mark(_));
+        let onward = |node: usize| game.nodes[node].successors_under(&strategy).filter(goes_on);
+        let mut dead_ends = traps(&(0..game.nodes.len()).collect_vec(), onward);
+        dead_ends.retain(|nodes| reached[nodes[0]]);
         if goals.iter().any(|goal| goal.is_disjoint(&reached)) {
             dead_ends.push([START].into_iter().chain(reached.ones()).collect());
         }
@@ -44,23 +48,6 @@ pub(super) fn winning_strategy(
         }
         dead_ends.iter().for_each(|nodes| formula.require_a_way_out(nodes));
     }
-}
-
-/// The cycles that a strategy gets into and never leaves (bottom strongly connected components).
-fn traps(game: &Game, strategy: &Strategy, reached: &FixedBitSet) -> Vec<Vec<usize>> {
-    let onward = |node: usize| {
-        let goes_on = |&to: &usize| to == END || !matches!(game.nodes[to], GameNode::Mark(_));
-        game.nodes[node].successors_under(strategy).filter(goes_on)
-    };
-    let mut cycles = components(game.nodes.len(), onward);
-    cycles.retain_mut(|nodes| {
-        nodes.sort_unstable();
-        let mut ways = nodes.iter().flat_map(|&node| onward(node)).peekable();
-        reached[nodes[0]]
-            && ways.peek().is_some()
-            && ways.all(|to| nodes.binary_search(&to).is_ok())
-    });
-    cycles
 }
 
 struct Formula<'a> {

@@ -3,14 +3,15 @@
 use dashu_ratio::RBig;
 
 use super::arena::{Game, START, Strategy};
-use super::beliefs::{Subgame, parts};
+use super::beliefs::parts;
 use super::branch_and_bound::{branch_and_bound, unanimous_strategy};
 use super::goals::{Goals, RatedStrategy, Rewards};
-use super::hash_consing::Reduced;
+use super::hash_consing::{reduced, restore};
 use super::mdp::Values;
 use super::pigeonhole::ceiling;
 use super::sat::winning_strategy;
 use crate::base::fuel::Fuel;
+use crate::base::fuel::Steps;
 use crate::base::tuning::Mechanisms;
 use crate::prove::query::Attempt;
 
@@ -26,10 +27,9 @@ pub(super) fn solve_for(
     if !fuel.uses(Mechanisms::HASH_CONSING, game.tuning.mechanisms) {
         return solve_reduced(game, goals, least, fuel);
     }
-    let reduced = Reduced::of(game);
-    let mut solution = solve_reduced(&reduced.game, goals, least, fuel)?;
+    let mut solution = solve_reduced(&reduced(game), goals, least, fuel)?;
     if let Some(solution) = &mut solution {
-        reduced.restore(&mut solution.strategy);
+        restore(game, &mut solution.strategy);
     }
     Ok(solution)
 }
@@ -50,7 +50,8 @@ fn solve_reduced(
     {
         return Ok(Some(solution));
     }
-    if chance_of_ending(game, fuel)?.is_some_and(|most| most < RBig::ONE) {
+    // With a reward for the end alone, that bounds the chance of getting there.
+    if ceiling(game, &[RBig::ONE], fuel)?.is_some_and(|most| most < RBig::ONE) {
         return Ok(None);
     }
     let Some(safe) = winning_strategy(game, &bounds, &goals.reaches, fuel)? else {
@@ -66,7 +67,9 @@ fn solve_reduced(
     }
     for constraint in &goals.constraints {
         let rewards = &constraint.rewards;
-        let Some(most) = attempt(game, 8, fuel, |fuel| optimum(game, rewards, &safe, fuel))? else {
+        let Some(most) =
+            attempt(8 * game.allowance(), fuel, |fuel| optimum(game, rewards, &safe, fuel))?
+        else {
             continue;
         };
         let values = Values::of(game, &most, rewards, fuel)?;
@@ -80,20 +83,10 @@ fn solve_reduced(
     branch_and_bound(game, goals, &safe, fuel)
 }
 
-/// A bound on the chance that a performance gets to its end.
-pub(super) fn chance_of_ending(game: &Game, fuel: &Fuel) -> Attempt<Option<RBig>> {
-    ceiling(game, &[RBig::ONE], fuel)
-}
-
-/// Tries something within a few passes over the game, and gives `None` if it takes more. Running
-/// out of time is an `Err` instead, since an answer must not depend on the clock.
-pub(super) fn attempt<T>(
-    game: &Game,
-    times: u64,
-    fuel: &Fuel,
-    work: impl FnOnce(&Fuel) -> Attempt<T>,
-) -> Attempt<Option<T>> {
-    let result = fuel.within(times * (game.tuning.game_attempt + 16 * game.size as u64), work);
+/// `None` if the work takes more than so many steps. Running out of time is an `Err` instead, since
+/// an answer must not depend on the clock.
+fn attempt<T>(steps: Steps, fuel: &Fuel, work: impl Fn(&Fuel) -> Attempt<T>) -> Attempt<Option<T>> {
+    let result = fuel.within(steps, work);
     fuel.check()?;
     Ok(result.ok())
 }
@@ -109,12 +102,11 @@ fn optimum(game: &Game, rewards: &Rewards, safe: &Strategy, fuel: &Fuel) -> Atte
     let into_parts =
         |fuel: &Fuel| parts(game, &Values::of(game, &game.open_strategy(), rewards, fuel)?, fuel);
     let may_divide = !game.has_a_cycle && fuel.uses(Mechanisms::BELIEFS, game.tuning.mechanisms);
-    let parts = if may_divide { attempt(game, 1, fuel, into_parts)? } else { None };
+    let parts = if may_divide { attempt(game.allowance(), fuel, into_parts)? } else { None };
     let Some(parts) = parts else { return best_of(game, rewards.clone(), safe) };
     let mut strategy = safe.clone();
-    for Subgame { game, rows } in parts {
-        let best =
-            best_of(&game, Subgame::rewards(), &rows.iter().map(|&row| safe[row]).collect())?;
+    for (game, rows) in parts {
+        let best = best_of(&game, vec![RBig::ONE], &rows.iter().map(|&row| safe[row]).collect())?;
         rows.into_iter().zip(best).for_each(|(row, position)| strategy[row] = position);
     }
     Ok(strategy)

@@ -2,7 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::estimate::Moments;
 use crate::compile::{ClaimId, ClaimKind};
@@ -43,9 +44,8 @@ pub(in crate::prove) struct SampleRecord {
     /// For each `deduce` and list of clues, the first target that went with them.
     targets: IndexMap<(ClaimId, Vec<Plain>), (Plain, Bookmark), FxBuildHasher>,
     confusion: Option<(ClaimId, [Showing; 2])>,
-    /// How often a `deduce` has met clues that it had met before, less how often new ones.
-    repeated_clues: FxHashMap<ClaimId, i64>,
-    reached: FxHashSet<ClaimId>,
+    /// How often each `deduce` and `reach` has been met.
+    visits: FxHashMap<ClaimId, usize>,
 }
 
 impl SampleRecord {
@@ -78,8 +78,8 @@ impl SampleRecord {
         })
     }
 
-    pub(super) fn note_reached(&mut self, claim: ClaimId) {
-        self.reached.insert(claim);
+    pub(super) fn note_visits(&mut self, claim: ClaimId, visits: usize) {
+        *self.visits.entry(claim).or_default() += visits;
     }
 
     pub(super) fn end_performance(&mut self) {
@@ -100,9 +100,7 @@ impl SampleRecord {
         clues: (ClaimId, Vec<Plain>),
         (target, bookmark): (Plain, Bookmark),
     ) {
-        let known = self.targets.get(&clues);
-        *self.repeated_clues.entry(clues.0).or_default() += if known.is_some() { 1 } else { -1 };
-        match known {
+        match self.targets.get(&clues) {
             Some((usual, first)) if *usual != target && self.confusion.is_none() => {
                 let values = |target: &Plain| [std::slice::from_ref(target), &clues.1].concat();
                 self.confusion =
@@ -123,14 +121,7 @@ impl SampleRecord {
         for (row, passes) in later.passes {
             *self.passes.entry(row).or_default() += passes;
         }
-        // Each of the later clues is about to be noted again, as new or not.
-        for (claim, repeated) in later.repeated_clues {
-            *self.repeated_clues.entry(claim).or_default() += repeated;
-        }
-        for (claim, _) in later.targets.keys() {
-            *self.repeated_clues.entry(*claim).or_default() += 1;
-        }
-        self.reached.extend(later.reached);
+        later.visits.into_iter().for_each(|(claim, visits)| self.note_visits(claim, visits));
         self.confusion = self.confusion.take().or(later.confusion);
         later.targets.into_iter().for_each(|(clues, target)| self.note_target(clues, target));
     }
@@ -145,9 +136,13 @@ impl SampleRecord {
     /// The claims that the performances have not put to the test. A `deduce` can only be seen to
     /// fail where clues come again, so most of them must have.
     pub(in crate::prove) fn unjudged(&self, query: Query, visited: &FixedBitSet) -> Vec<Span> {
+        let clues = self.targets.keys().counts_by(|(claim, _)| claim);
         let is_tested = |claim: &ClaimId| match query.kind_of(*claim) {
-            ClaimKind::Deduce { .. } => self.repeated_clues.get(claim).is_some_and(|&it| it >= 0),
-            ClaimKind::Reach => self.reached.contains(claim),
+            ClaimKind::Deduce { .. } => {
+                self.targets.len() < MOST_CLUES
+                    && clues.get(claim).is_some_and(|clues| 2 * clues <= self.visits[claim])
+            }
+            ClaimKind::Reach => self.visits.contains_key(claim),
             ClaimKind::Odds { .. } => false,
             _ => visited.contains(query.outline.claims[claim].0 as usize),
         };

@@ -80,10 +80,11 @@ impl<'a> Sampler<'a> {
                     self.watch = LoopWatch::default();
                 }
                 Event::Odds(claim, value) => self.record.note_outcome(self.query, claim, value),
-                Event::Reach(claim) => self.record.note_reached(claim),
+                Event::Reach(claim) => self.record.note_visits(claim, 1),
                 Event::Deduce(claim) => {
                     let Some(mut clues) = clues::plain(machine) else { break SampleEnd::Abandoned };
                     let target = clues.remove(0);
+                    self.record.note_visits(claim, 1);
                     self.record.note_target((claim, clues), (target, self.began_at));
                     machine.pass();
                 }

@@ -69,7 +69,7 @@ impl<'a> Constraints<'a> {
         stack: PartialStack,
         fuel: &'a Fuel,
     ) -> Self {
-        let mut machine = Query { rule: Rule::partial(), ..query }.machine(Mode::Lazy);
+        let mut machine = Query { rule: Rule::PARTIAL, ..query }.machine(Mode::Lazy);
         *machine.plan_mut() = [plan, &[Pick::Stack(stack.clone())]].concat();
         Self {
             query,

@@ -19,7 +19,7 @@ use crate::prove::query::Query;
 /// The solver's variables grow as the square of the cards.
 const MOST_CARDS_IN_CLAUSES: usize = 256;
 
-/// Yields disjoint partial stacks that cover all that may work. It ends early if the fuel does.
+/// Yields disjoint partial stacks that cover all that may work.
 pub(in crate::prove) struct StackSearch<'a> {
     query: Query<'a>,
     fuel: &'a Fuel<'a>,
@@ -73,7 +73,7 @@ impl<'a> StackSearch<'a> {
         }
     }
 
-    fn search(&mut self) -> Result<Option<PartialStack>, Exhausted> {
+    pub(in crate::prove) fn next(&mut self) -> Result<Option<PartialStack>, Exhausted> {
         if self.root.is_none() {
             self.root = Some(self.constraints.root()?);
             self.begin();
@@ -202,13 +202,5 @@ impl<'a> StackSearch<'a> {
             id = children[member];
         }
         id != FAILS
-    }
-}
-
-impl Iterator for StackSearch<'_> {
-    type Item = PartialStack;
-
-    fn next(&mut self) -> Option<PartialStack> {
-        self.search().ok()?
     }
 }

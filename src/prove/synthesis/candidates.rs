@@ -5,14 +5,16 @@ use std::iter;
 
 use dashu_ratio::RBig;
 
-use super::screened::{OpenRow, Screening, Success};
-use super::screening::screen;
+use super::rule_search::screen;
+use super::screening::Screening;
 use super::solution::describe;
 use crate::base::fuel::Fuel;
 use crate::base::tuning::Mechanisms;
 use crate::compile::Pc;
+use crate::machine::Situation;
 use crate::machine::{CaseSplit, Pick, Rule, Wanted};
 use crate::outcome::{Proof, Solution, Verdict};
+use crate::prove::game::Solved;
 use crate::prove::portfolio::Solver;
 use crate::prove::query::Need;
 use crate::prove::query::{Query, Stop};
@@ -39,7 +41,7 @@ type Level<'a> = Box<dyn Iterator<Item = Candidate> + 'a>;
 pub(super) struct Found {
     pub(super) plan: Plan,
     pub(super) solution: Solution,
-    pub(super) success: Success,
+    pub(super) solved: Solved,
 }
 
 pub(super) struct Candidates<'f> {
@@ -81,14 +83,8 @@ impl<'f> Candidates<'f> {
             search.stopped.get_or_insert_with(|| Stop::Exhausted.proof(query));
         }
         search.has_left_some_out |= search.stopped.is_some();
-        if let Some(Found { success, .. }) =
-            search.found.first_mut().filter(|_| search.stopped.is_none())
-            && let Some(game) = success.game.take()
-        {
-            match game.simplified(fuel) {
-                Ok(simpler) => success.rule = simpler.rule(),
-                Err(stop) => search.stopped = Some(stop.proof(query)),
-            }
+        if let (Some(first), None) = (search.found.first_mut(), &search.stopped) {
+            search.stopped = first.solved.simplify(fuel).err().map(|stop| stop.proof(query));
         }
         search
     }
@@ -128,7 +124,7 @@ impl<'f> Candidates<'f> {
     }
 
     fn best_value(&self) -> Option<&RBig> {
-        self.found.first()?.success.value.as_ref()
+        self.found.first()?.solved.value.as_ref()
     }
 
     fn seeks_a_stack(&self) -> bool {
@@ -156,13 +152,13 @@ impl<'f> Candidates<'f> {
         let query = Query { plan: &candidate.plan, rule: &candidate.rule, ..whole };
         let least = self.best_value().cloned();
         match screen(&mut self.solver, query, least.as_ref(), self.fuel) {
-            Screening::Holds(success) => self.keep(candidate, success, whole),
+            Screening::Holds(solved) => self.keep(candidate, solved, whole),
             Screening::Stopped(proof) => self.stopped = Some(*proof),
             Screening::Needs(Need::Place { split, ceiling }) => {
                 candidate.ceiling = ceiling.or(candidate.ceiling);
                 return Some(candidate.with_each_branch(split));
             }
-            Screening::Branches(row) => return Some(candidate.with_each_position(row)),
+            Screening::Branches(row, ways) => return Some(candidate.with_each_position(row, ways)),
             Screening::Needs(Need::Row) => unreachable!("screening finds the rows of a rule"),
             Screening::Needs(Need::Find(wanted)) => {
                 self.has_met_a_find = true;
@@ -183,8 +179,8 @@ impl<'f> Candidates<'f> {
         None
     }
 
-    fn keep(&mut self, candidate: Candidate, mut success: Success, query: Query) {
-        match success.value.as_ref().cmp(&self.best_value()) {
+    fn keep(&mut self, candidate: Candidate, mut solved: Solved, query: Query) {
+        match solved.value.as_ref().cmp(&self.best_value()) {
             Ordering::Less => return,
             Ordering::Equal if self.repeats(&candidate, query) => return,
             Ordering::Equal if self.has_enough() => return self.has_left_some_out = true,
@@ -193,9 +189,9 @@ impl<'f> Candidates<'f> {
         }
         self.has_left_some_out |= !candidate.plan.iter().all(Pick::is_determined);
         // Only the first solution's rule is reported.
-        success.game.take_if(|_| !self.found.is_empty());
-        let solution = describe(Query { plan: &candidate.plan, rule: &success.rule, ..query });
-        self.found.push(Found { plan: candidate.plan, solution, success });
+        solved.game.take_if(|_| !self.found.is_empty());
+        let solution = describe(Query { plan: &candidate.plan, rule: &solved.rule, ..query });
+        self.found.push(Found { plan: candidate.plan, solution, solved });
     }
 }
 
@@ -204,7 +200,8 @@ impl Candidate {
         let picks: Box<dyn Iterator<Item = Pick>> = match wanted {
             Wanted::Entry { ways } => Box::new((0..ways).map(Pick::Entry)),
             Wanted::Stack(stack) if fuel.uses(Mechanisms::CONSTRAINTS, query.reductions) => {
-                Box::new(StackSearch::new(query, &self.plan, stack, fuel).map(Pick::Stack))
+                let mut search = StackSearch::new(query, &self.plan, stack, fuel);
+                Box::new(iter::from_fn(move || search.next().ok()?.map(Pick::Stack)))
             }
             Wanted::Stack(stack) => Box::new(iter::once(Pick::Stack(stack))),
         };
@@ -224,7 +221,7 @@ impl Candidate {
         }))
     }
 
-    fn with_each_position(self, OpenRow { situation, positions }: OpenRow) -> Level<'static> {
+    fn with_each_position(self, situation: Situation, positions: usize) -> Level<'static> {
         Box::new((0..positions).map(move |position| {
             let mut candidate = self.clone();
             candidate.rule.rows.insert(situation.clone(), position);

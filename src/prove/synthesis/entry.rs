@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::candidates::{Candidates, Found};
 use super::no_answer::no_answer;
 use super::rule_tables::rule_tables;
-use super::screened::Success;
 use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
 use crate::base::tuning::Tuning;
@@ -14,6 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::halted;
 use crate::outcome::{Performance, Proof, Solutions, Verdict};
 use crate::perform::{Audience, Performer, Spectator};
+use crate::prove::game::Solved;
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Query, Stop};
 use crate::prove::sample::doubts;
@@ -26,21 +26,19 @@ pub(crate) struct Options {
     pub(crate) entry: EntryPoint,
     /// How many solutions of `find` to list at most.
     pub(crate) solutions: Option<usize>,
+    pub(crate) tuning: Tuning,
+}
+
+impl From<EntryPoint> for Options {
+    fn from(entry: EntryPoint) -> Self {
+        Self { entry, ..Self::default() }
+    }
 }
 
 /// Every performance of every candidate, until there are enough solutions.
 pub(crate) fn check(script: &Script, options: Options, budget: &Budget) -> Proof {
-    check_with(script, options, &Tuning::USUAL, budget)
-}
-
-pub(crate) fn check_with(
-    script: &Script,
-    options: Options,
-    tuning: &Tuning,
-    budget: &Budget,
-) -> Proof {
     let (outline, fuel) = (script.outline(options.entry), Fuel::new(budget));
-    let query = Query::new(script, options.entry, &outline, tuning, budget);
+    let query = Query::new(script, options.entry, &outline, &options.tuning, budget);
     let proof = match outline.first_sought() {
         Some(sought) => seek(query, sought, options.solutions, &fuel),
         None => {
@@ -72,9 +70,9 @@ fn seek(query: Query, sought: Span, most: Option<usize>, fuel: &Fuel) -> Proof {
     let complete = !candidates.has_left_some_out;
     let mut solutions = Some(Solutions { found, complete });
     let proof = no_answer(&mut candidates, query, sought).unwrap_or_else(|| {
-        let Found { plan, success, .. } = candidates.found.swap_remove(0);
+        let Found { plan, solved, .. } = candidates.found.swap_remove(0);
         solutions.take_if(|_| plan.is_empty());
-        prove_again(Query { plan: &plan, rule: &success.rule, ..query }, &mut candidates)
+        prove_again(Query { plan: &plan, rule: &solved.rule, ..query }, &mut candidates)
     });
     let proof = with_the_best_so_far(proof, query, &candidates);
     Proof {
@@ -88,7 +86,7 @@ fn seek(query: Query, sought: Span, most: Option<usize>, fuel: &Fuel) -> Proof {
 /// Adds to an undecided search what it had found, if that is more than its solutions tell.
 fn with_the_best_so_far(mut proof: Proof, query: Query, candidates: &Candidates) -> Proof {
     let first = candidates.found.first().filter(|_| proof.verdict == Verdict::Undecided);
-    if let Some(Found { plan, success: Success { rule, value: Some(value), .. }, .. }) = first {
+    if let Some(Found { plan, solved: Solved { rule, value: Some(value), .. }, .. }) = first {
         let note = format!("the best so far, which is shown, gives {value}; another may do better");
         proof.diagnostics[0].notes.push(note);
         let query = Query { plan, rule, budget: &Budget::default(), ..query };
@@ -117,22 +115,12 @@ fn prove_again(query: Query, candidates: &mut Candidates) -> Proof {
 /// One performance, with the first solution of the script's `find` and the rule of its `decide`.
 pub(crate) fn run(
     script: &Script,
-    entry: EntryPoint,
+    options: Options,
     spectator: &mut dyn Spectator,
     audience: &mut dyn Audience,
     budget: &Budget,
 ) -> Performance {
-    run_with(script, entry, spectator, audience, &Tuning::USUAL, budget)
-}
-
-pub(crate) fn run_with(
-    script: &Script,
-    entry: EntryPoint,
-    spectator: &mut dyn Spectator,
-    audience: &mut dyn Audience,
-    tuning: &Tuning,
-    budget: &Budget,
-) -> Performance {
+    let Options { entry, ref tuning, .. } = options;
     let outline = script.outline(entry);
     let query = Query::new(script, entry, &outline, tuning, budget);
     let (mut found, mut rules) = (Found::default(), Vec::new());
@@ -153,24 +141,24 @@ pub(crate) fn run_with(
             );
         }
         found = candidates.found.pop().unwrap_or_default();
-        let query = Query { plan: &found.plan, rule: &found.success.rule, ..query };
+        let query = Query { plan: &found.plan, rule: &found.solved.rule, ..query };
         rules = rule_tables(query, &mut candidates.solver, &fuel);
     }
     let plan = completed(&found.plan);
     let mut performer = Performer::new(script, entry, &plan, Purpose::Audience, budget);
-    performer.machine_mut().follow(&found.success.rule);
+    performer.machine_mut().follow(&found.solved.rule);
     let performance = performer.perform(spectator, audience);
     Performance { solution: (!plan.is_empty()).then_some(found.solution), rules, ..performance }
 }
 
 pub(crate) fn sample(
     script: &Script,
-    entry: EntryPoint,
+    options: Options,
     samples: u64,
     seed: u64,
-    tuning: &Tuning,
     budget: &Budget,
 ) -> Proof {
+    let Options { entry, ref tuning, .. } = options;
     let outline = script.outline(entry);
     let query = Query::new(script, entry, &outline, tuning, budget);
     let (sought, word, help) = match (outline.first_find, outline.first_decide) {

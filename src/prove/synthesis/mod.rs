@@ -11,11 +11,7 @@ mod no_answer;
 mod no_rule;
 mod rule_search;
 mod rule_tables;
-mod screened;
 mod screening;
 mod solution;
 
-pub(crate) use entry::{Options, check, check_with, run, sample};
-
-#[cfg(test)]
-pub(crate) use entry::run_with;
+pub(crate) use entry::{Options, check, run, sample};

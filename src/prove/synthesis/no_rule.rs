@@ -9,11 +9,11 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::{Mode, Otherwise, Situation};
 use crate::outcome::{ChoiceKind, LookAlike, LookAlikes, Performance, Proof, Verdict};
 use crate::perform::choice_name;
-use crate::prove::explore::{Exploration, NodeId, Search, Stepper, Termination};
+use crate::prove::explore::{Exploration, NodeId, Search, Termination};
 use crate::prove::game::{NoRuleReason, Reading};
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Attempt, Goal, Query, Stop};
-use crate::prove::witness::{failure_within, performance_to};
+use crate::prove::witness::{Destination, route_to, route_within};
 
 const MORE_FREEDOM: &str =
     "give the performer more to decide among, or let a clue show the cards that matter";
@@ -60,8 +60,7 @@ fn unexplained(query: Query, decide: Span) -> Proof {
 }
 
 fn explain(exploration: &Exploration, decide: Span) -> Attempt<Option<Proof>> {
-    let Exploration { query, termination: Termination::Complete, wanted: None, .. } = *exploration
-    else {
+    let Exploration { query, termination: Termination::Complete, .. } = *exploration else {
         return Err(Stop::Exhausted);
     };
     let reading = Reading::of(exploration)?;
@@ -69,7 +68,9 @@ fn explain(exploration: &Exploration, decide: Span) -> Attempt<Option<Proof>> {
         return Ok(None);
     }
     Ok(Some(match reading.why_no_rule(exploration.fuel)? {
-        Some(NoRuleReason::Hopeless(states)) => match failure_within(exploration, &states) {
+        Some(NoRuleReason::Hopeless(states)) => match route_within(exploration, &states)
+            .and_then(|it| it.performance(&Destination::Failure))
+        {
             Err(Stop::Exhausted | Stop::GaveUp(_)) => {
                 let label = "whatever is decided, some performance fails or never ends";
                 bare(query, error(decide, label).help(MORE_FREEDOM))
@@ -123,12 +124,13 @@ fn look_alikes(
         unreachable!("look-alikes stand at a `decide`")
     };
     let look_alike = |(node, positions): &(NodeId, Vec<usize>)| -> Attempt<_> {
-        let Performance { choices, table, .. } = performance_to(exploration, *node)?;
+        let Performance { choices, table, .. } =
+            route_to(exploration, [*node])?.performance(&Destination::LastState)?;
         let target = entries_in_words(exploration, *node, positions);
         Ok(LookAlike { choices, replay: None, target, table })
     };
     let pair = [look_alike(&pair[0])?, look_alike(&pair[1])?];
-    let words = decision.words.iter().map(|&span| query.script.sources().text(span).to_owned());
+    let words = decision.words.iter().map(|&span| query.text(span));
     let clues = words.zip(clues.iter().map(ToString::to_string)).collect_vec();
     let help = match clues.is_empty() {
         true => "say what the performer can see, with `from` and a clue that tells the two apart",
@@ -147,9 +149,8 @@ fn look_alikes(
 /// "red", "2 or 3", or of cards that the search hasn't looked at, "the 2nd in the list".
 fn entries_in_words(exploration: &Exploration, node: NodeId, positions: &[usize]) -> String {
     const MOST_TOLD: usize = 4;
-    let mut stepper = Stepper::new(exploration.query, Mode::Lazy);
-    stepper.stand_at(exploration.graph.key(node), exploration.abstraction);
-    let machine = &stepper.machine;
+    let mut machine = exploration.query.machine(Mode::Lazy);
+    exploration.stand_at(node, &mut machine);
     let words = |&position: &usize| {
         let entry = machine.decided(position).filter(|it| machine.settled(it).is_continue());
         let by_place = || format!("the {} in the list", ordinal(position + 1));

@@ -10,19 +10,14 @@ use crate::compile::{Instruction, Pc};
 use crate::machine::{Event, Machine, Mode, Otherwise, Situation, Value};
 use crate::outcome::{ChoiceKind, Column, Prospect, RuleRow, RuleTable};
 use crate::perform::choice_name;
-use crate::prove::explore::{Exploration, Readings, Search, Stepper, Termination};
+use crate::prove::explore::{Exploration, Search, Termination, readings};
 use crate::prove::game::{decision_at, prospects};
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Attempt, Goal, Query, Stop};
 use crate::prove::stacks::completed;
 
-/// What a row's position stands for, as far as its performances have been seen.
-enum RowEntry {
-    Always(String),
-    Varies,
-}
-
-type Entries = BTreeMap<Situation, RowEntry>;
+/// What each row's position stands for, or `None` if that varies.
+type Entries = BTreeMap<Situation, Option<String>>;
 type Prospects = BTreeMap<Situation, Prospect>;
 
 /// One for each `decide` that a performance reaches, in the script's order.
@@ -40,10 +35,7 @@ pub(super) fn rule_tables(query: Query, solver: &mut Solver, fuel: &Fuel) -> Vec
         let mut row = |((situation, index), values)| RuleRow {
             values,
             position: index + 1,
-            entry: match entries.get(situation) {
-                Some(RowEntry::Always(text)) => Some(text.clone()),
-                _ => None,
-            },
+            entry: entries.get(situation).cloned().flatten(),
             prospect: prospects.remove(situation),
         };
         for (pc, rows) in &rows.into_iter().zip(values).chunk_by(|((it, _), _)| it.decide) {
@@ -77,7 +69,7 @@ fn explained(query: Query, solver: &mut Solver, fuel: &Fuel) -> (Entries, Prospe
         .as_ref()
         .and_then(|_| fuel.within(allowance, |fuel| search.finish(fuel, prospects)).ok());
     let mut entries = entries.unwrap_or_default();
-    if entries.values().any(|entry| matches!(entry, RowEntry::Varies)) {
+    if entries.values().any(Option::is_none) {
         let refined = fuel.within(explaining / 2, |fuel| search.finish(fuel, |it| read(it, true)));
         entries = refined.unwrap_or(entries);
     }
@@ -92,25 +84,24 @@ fn read(exploration: &Exploration, may_refine: bool) -> Attempt<Entries> {
     else {
         return Err(Stop::Exhausted);
     };
-    let (mut entries, mut stepper) = (Entries::new(), Stepper::new(query, Mode::Lazy));
+    let (mut entries, mut machine) = (Entries::new(), query.machine(Mode::Lazy));
     for node in graph.nodes() {
-        let Some((situation, _)) = decision_at(exploration, &mut stepper, node) else { continue };
-        let mut entry = entries.remove(&situation);
-        let mut readings = Readings::new(&mut stepper.machine, fuel, |it| decided(it));
-        while !matches!(entry, Some(RowEntry::Varies))
-            && let Some(reading) = readings.next()
-        {
-            entry = Some(match (reading, entry) {
-                (Err(stop @ Stop::Refine(_)), _) if may_refine => return Err(stop),
-                (Err(Stop::Exhausted), _) => return Err(Stop::Exhausted),
-                (Ok(Some(text)), None) => RowEntry::Always(text),
-                (Ok(Some(text)), Some(RowEntry::Always(usual))) if text == usual => {
-                    RowEntry::Always(text)
-                }
-                _ => RowEntry::Varies,
-            });
+        let Some((situation, _)) = decision_at(exploration, &mut machine, node) else { continue };
+        if entries.get(&situation) == Some(&None) {
+            continue;
         }
-        entries.extend(entry.map(|entry| (situation, entry)));
+        for reading in readings(&mut machine, fuel, |it| decided(it)) {
+            let text = match reading {
+                Err(stop @ Stop::Refine(_)) if may_refine => return Err(stop),
+                Err(Stop::Exhausted) => return Err(Stop::Exhausted),
+                other => other.ok().flatten(),
+            };
+            let usual = entries.entry(situation.clone()).or_insert_with(|| text.clone());
+            if text.is_none() || *usual != text {
+                *usual = None;
+                break;
+            }
+        }
     }
     Ok(entries)
 }

@@ -17,7 +17,7 @@ pub(super) fn describe(query: Query) -> Solution {
     let mut machine = Query { plan: &complete, budget: &budget, ..query }.machine(Mode::Plain);
     let (mut solution, mut picks) = (Solution::default(), plan.iter().peekable());
     while let Some(&pick) = picks.peek() {
-        let (pc, instruction) = (machine.state.pc(), machine.instruction());
+        let (pc, instruction) = (machine.state.pc, machine.instruction());
         match (machine.step(), instruction, pick) {
             (None, &Instruction::Find { to, .. }, _) => {
                 let value = machine.describe(machine.read(Operand::Register(to)));

@@ -16,11 +16,11 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::Fork;
 use crate::machine::{Answer, Event, Machine, Mode, PickupEnds, Plain, Refinement, State};
 use crate::perform::{Prompt, Random, Spectator};
-use crate::prove::explore::{Exploration, Readings, Stepper, Transition, clues, is_pause};
+use crate::prove::explore::{Exploration, Stepper, Transition, clues, is_pause, readings};
 use crate::prove::query::{Attempt, Query, Stop};
 
 /// Where a path is to lead.
-pub(super) enum Destination<'a> {
+pub(in crate::prove) enum Destination<'a> {
     /// A failure, or an error.
     Failure,
     Error,
@@ -39,8 +39,8 @@ pub(in crate::prove) struct Path {
     pub(in crate::prove) orders: VecDeque<Vec<u32>>,
     /// Makes any further choices. Without it there are none, and further mixes move no card.
     pub(in crate::prove) rest: Option<Random>,
-    /// How the options of a `pickup` of more than so many piles are numbered, if not as usual.
-    pub(in crate::prove) pickups: Option<(PickupEnds, usize)>,
+    /// How the options of a `pickup` are numbered, if not as usual.
+    pub(in crate::prove) pickup_ends: Option<PickupEnds>,
 }
 
 impl From<Random> for Path {
@@ -51,13 +51,9 @@ impl From<Random> for Path {
 
 impl Spectator for Path {
     fn answer(&mut self, Prompt { fork, .. }: &Prompt) -> Result<Answer, Diagnostic> {
-        let piles = fork.piles().unwrap_or(0);
-        let pickups = self.pickups.filter(|&(_, listed)| piles > listed);
+        let order = |option| self.pickup_ends?.order(fork.piles()?, option as usize);
         let way =
-            |option: u64| match pickups.and_then(|(ends, _)| ends.order(piles, option as usize)) {
-                Some(order) => Answer::gathering(&order),
-                None => fork.way(option),
-            };
+            |option| order(option).map_or_else(|| fork.way(option), |it| Answer::gathering(&it));
         let answer = match fork.is_choice() {
             true => self.options.pop_front().map(way),
             false => self.orders.pop_front().map(Answer::Order),
@@ -72,40 +68,28 @@ impl Spectator for Path {
     }
 }
 
-pub(super) fn path_along(
-    exploration: &Exploration,
-    route: &Route,
-    destination: &Destination,
-) -> Attempt<Path> {
-    let Exploration { query, abstraction, .. } = *exploration;
-    let orders =
-        match query.outline.mixes.then(|| mix_orders(query, abstraction, route, destination)) {
+impl Route<'_> {
+    pub(super) fn path(&self, destination: &Destination) -> Attempt<Path> {
+        let Exploration { query, abstraction, .. } = *self.exploration;
+        let orders = match query.outline.mixes.then(|| mix_orders(self, destination)) {
             // A route through bags may be too hard to follow with real cards.
             Some(Err(Stop::GaveUp(_) | Stop::Bug(_))) if abstraction.forgets_an_order() => {
                 Err(Stop::Refine(vec![(Refinement::EveryOrder, 0)]))
             }
             orders => orders.unwrap_or(Ok(Vec::new())),
         };
-    Ok(Path {
-        options: route.options.iter().copied().collect(),
-        orders: orders?.into(),
-        rest: None,
-        pickups: query.pickup_ends.zip(Some(query.tuning.piles_listed)),
-    })
+        let (options, orders) = (self.options.clone().into(), orders?.into());
+        Ok(Path { options, orders, rest: None, pickup_ends: abstraction.pickup_ends })
+    }
 }
 
-fn mix_orders(
-    query: Query,
-    abstraction: &Abstraction,
-    route: &Route,
-    destination: &Destination,
-) -> Attempt<Vec<Vec<u32>>> {
+fn mix_orders(route: &Route, destination: &Destination) -> Attempt<Vec<Vec<u32>>> {
+    let Exploration { query, abstraction, .. } = *route.exploration;
     let (budget, outer, mut work) = (Budget::default(), query.budget, 0);
     let query = Query { budget: &budget, ..query };
     let stages = route.keys.iter().zip(1..).map(|(key, stage)| (&**key, stage)).collect();
     let mut walk = RouteWalk {
         query,
-        abstraction,
         route,
         destination,
         stages,
@@ -115,7 +99,7 @@ fn mix_orders(
         waiting: BTreeMap::new(),
         arrived: None,
     };
-    let mut stepper = Stepper::new(query, Mode::Traced);
+    let mut stepper = Stepper::new(query, abstraction, Mode::Traced);
     stepper.begin(&mut |machine: &Machine, _: &Transition, event| walk.note(machine, &event, 0, 0));
     for _ in 0..query.tuning.most_detours + route.keys.len() {
         if let Some(state) = walk.arrived {
@@ -139,9 +123,8 @@ fn mix_orders(
 
 struct RouteWalk<'a> {
     query: Query<'a>,
-    abstraction: &'a Abstraction,
     total: &'a Abstraction,
-    route: &'a Route,
+    route: &'a Route<'a>,
     destination: &'a Destination<'a>,
     /// How far along the route each of its states is.
     stages: FxHashMap<&'a [u8], usize>,
@@ -168,27 +151,19 @@ impl RouteWalk<'_> {
         if self.arrived.is_some() {
             return;
         }
-        let key = is_pause(event).then(|| self.key(machine, self.abstraction));
+        let key = is_pause(event).then(|| self.key(machine, self.route.exploration.abstraction));
         let own_stage = key.as_deref().and_then(|key| self.stages.get(key).copied());
-        if choices == self.route.options.len() {
-            self.arrived = match (self.destination, event) {
-                (Destination::Failure, Event::Fault(_) | Event::Refuted)
-                | (Destination::End, Event::End) => Some(machine.state.clone()),
-                (Destination::Error, Event::Fault(fault)) if fault.is_error() => {
-                    Some(machine.state.clone())
-                }
-                (Destination::Reach(wanted), Event::Reach(claim)) if wanted == claim => {
-                    Some(machine.state.clone())
-                }
-                (Destination::LastState, _) if own_stage == Some(self.route.keys.len()) => {
-                    Some(machine.state.clone())
-                }
-                (Destination::Deduce(wanted, values), Event::Deduce(claim)) if wanted == claim => {
-                    self.showing(&machine.state, values)
-                }
-                _ => None,
-            };
-        }
+        let has_arrived = match (self.destination, event) {
+            _ if choices < self.route.options.len() => false,
+            (Destination::Failure, Event::Fault(_) | Event::Refuted) => true,
+            (Destination::End, Event::End) => true,
+            (Destination::Error, Event::Fault(fault)) => fault.is_error(),
+            (Destination::Reach(wanted), Event::Reach(claim))
+            | (Destination::Deduce(wanted, _), Event::Deduce(claim)) => wanted == claim,
+            (Destination::LastState, _) => own_stage == Some(self.route.keys.len()),
+            _ => false,
+        };
+        self.arrived = has_arrived.then(|| self.on_arrival(&machine.state)).flatten();
         let Some(key) = key else { return };
         // What the proof forgot doesn't matter on the route, but elsewhere it may.
         let key = if own_stage.is_some() {
@@ -210,11 +185,13 @@ impl RouteWalk<'_> {
         key
     }
 
-    /// The state at a `deduce`, with its unknown cards decided so that it shows these values.
-    fn showing(&self, state: &State, values: &[Plain]) -> Option<State> {
+    /// At a `deduce`, the unknown cards must still be decided so that it shows the wanted values.
+    fn on_arrival(&self, state: &State) -> Option<State> {
+        let Destination::Deduce(_, values) = self.destination else { return Some(state.clone()) };
         let (mut machine, fuel) = (self.query.machine(Mode::Traced), Fuel::new(self.query.budget));
         machine.resume_from(state);
-        let mut readings = Readings::new(&mut machine, &fuel, |it| clues::are(it, values));
-        readings.any(|it| matches!(it, Ok(true))).then_some(machine.state)
+        let shows = readings(&mut machine, &fuel, |it| clues::are(it, values))
+            .any(|it| matches!(it, Ok(true)));
+        shows.then_some(machine.state)
     }
 }

@@ -1,17 +1,16 @@
 //! From a graph to a proof that people can read.
 
-use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::concrete::{Destination, Path, path_along};
+use super::concrete::{Destination, Path};
 use super::replay::{Refutation, Replayed, confusion, replay};
-use super::route::{Route, earliest_route, known_route, route_to, route_within};
+use super::route::{earliest_route, known_route, route_to};
 use crate::compile::ClaimId;
 use crate::machine::Plain;
 use crate::outcome::{ChoiceKind, Performance, Proof, Verdict, Witness};
 use crate::perform::endless_loop;
-use crate::prove::claims::{Assessment, Confusion, Traps, Violation};
-use crate::prove::explore::{Exploration, FAILURE, KeyHash, Milestone, NodeId, Termination};
+use crate::prove::claims::{Assessment, Traps, Violation};
+use crate::prove::explore::{Exploration, FAILURE, KeyHash, NodeId, Termination};
 use crate::prove::query::{Attempt, Goal, Query, Stop};
 
 /// So many witnesses are worked out even when the budget is spent.
@@ -34,16 +33,16 @@ pub(in crate::prove) fn explain(
         if proof.witnesses.len() >= WITNESSES_ON_CREDIT {
             fuel.spend(graph.len() + query.program().code.len())?;
         }
-        let path = path_to(exploration, node, &Destination::Reach(claim))?;
+        let path = route_to(exploration, [node])?.path(&Destination::Reach(claim))?;
         proof.witnesses.push(witness(query, claim, path)?);
     }
     let mut refutation = match violation {
         None => return Ok(proof),
         Some(Violation::Endless(traps)) => endless(exploration, &traps)?,
         Some(Violation::Untrue(error)) => Proof::refuted(error),
-        Some(Violation::Confused(claim, Confusion([one, other]))) => {
+        Some(Violation::Confused(claim, [one, other])) => {
             let path = |(node, values): &(NodeId, Vec<Plain>)| {
-                path_to(exploration, *node, &Destination::Deduce(claim, values))
+                route_to(exploration, [*node])?.path(&Destination::Deduce(claim, values))
             };
             confusion(query, claim, [path(&one)?, path(&other)?], [&one.1, &other.1])?
         }
@@ -62,7 +61,7 @@ pub(in crate::prove) fn failure(exploration: &Exploration) -> Attempt<Refutation
         (Goal::ShortestFailure, _) => route_to(exploration, [FAILURE]),
         _ => known_route(exploration, FAILURE),
     };
-    failure_along(exploration, &route?)
+    route?.refutation()
 }
 
 /// The first failure in the order of counterexamples, as far as a search that was bounded by a
@@ -76,14 +75,10 @@ pub(in crate::prove) fn earlier_failure(
     };
     let goals = exploration.graph.set_of([FAILURE]);
     let route = earliest_route(exploration, &goals, options.len() as u32, Some(options))?;
-    match route.map(|route| failure_along(exploration, &route)) {
+    match route.map(|route| route.refutation()) {
         Some(Err(Stop::Exhausted | Stop::GaveUp(_))) | None => Ok(known.clone()),
         Some(earlier) => earlier,
     }
-}
-
-fn failure_along(exploration: &Exploration, route: &Route) -> Attempt<Refutation> {
-    Refutation::of(exploration.query, path_along(exploration, route, &Destination::Failure)?)
 }
 
 fn endless(exploration: &Exploration, traps: &Traps) -> Attempt<Proof> {
@@ -92,7 +87,7 @@ fn endless(exploration: &Exploration, traps: &Traps) -> Attempt<Proof> {
     let head = traps.outermost_loop(node.expect("a route ends at its goal"), exploration)?;
     let route = route_to(exploration, traps.within(&head, exploration))?;
     // No performance can show that a loop never ends, so the verdict doesn't wait for one.
-    let choices = performance(exploration, &route, &Destination::LastState).map(|it| it.choices);
+    let choices = route.performance(&Destination::LastState).map(|it| it.choices);
     let error = endless_loop(&head, exploration.query.script);
     Ok(Proof::refuted_after(error, choices.unwrap_or_default(), None))
 }
@@ -114,41 +109,4 @@ pub(in crate::prove) fn witness(query: Query, claim: ClaimId, path: Path) -> Att
         })
     });
     Ok(Witness { span: query.outline.claims[&claim].1, words: told.collect(), choices, replay })
-}
-
-/// A performance up to a state. Where the rule is open, decisions are among its choices.
-pub(in crate::prove) fn performance_to(
-    exploration: &Exploration,
-    node: NodeId,
-) -> Attempt<Performance> {
-    let route = route_to(exploration, [node])?;
-    performance(exploration, &route, &Destination::LastState)
-}
-
-/// A performance that fails, and passes only these states.
-pub(in crate::prove) fn failure_within(
-    exploration: &Exploration,
-    states: &FixedBitSet,
-) -> Attempt<Performance> {
-    let goal = exploration.graph.milestones.get(&Milestone::Failure);
-    let route = route_within(exploration, states, *goal.ok_or(Stop::GaveUp("nothing fails"))?)?;
-    performance(exploration, &route, &Destination::Failure)
-}
-
-/// The performance by which the search came to an error.
-pub(in crate::prove) fn performance_with_error(exploration: &Exploration) -> Attempt<Performance> {
-    performance(exploration, &known_route(exploration, FAILURE)?, &Destination::Error)
-}
-
-fn path_to(exploration: &Exploration, node: NodeId, destination: &Destination) -> Attempt<Path> {
-    path_along(exploration, &route_to(exploration, [node])?, destination)
-}
-
-fn performance(
-    exploration: &Exploration,
-    route: &Route,
-    destination: &Destination,
-) -> Attempt<Performance> {
-    let path = path_along(exploration, route, destination)?;
-    Ok(replay(exploration.query, path, destination)?.performance)
 }

@@ -10,9 +10,7 @@ mod explanation;
 mod replay;
 mod route;
 
-pub(super) use concrete::Path;
-pub(super) use explanation::{
-    earlier_failure, explain, failure, failure_within, performance_to, performance_with_error,
-    witness,
-};
+pub(super) use concrete::{Destination, Path};
+pub(super) use explanation::{earlier_failure, explain, failure, witness};
 pub(super) use replay::{Refutation, confusion, way_there};
+pub(super) use route::{known_route, route_to, route_within};

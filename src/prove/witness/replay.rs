@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::concrete::{Destination, Path, path_along};
+use super::concrete::{Destination, Path};
+use super::route::Route;
 use super::route::route_to;
 use crate::abstraction::Abstraction;
 use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
-use crate::compile::{ClaimId, ClaimKind, Pc, Purpose};
+use crate::compile::{ClaimId, Pc, Purpose};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::{Answer, Event, Plain};
 use crate::outcome::{Choice, LookAlike, LookAlikes, Performance, Proof, Verdict};
@@ -81,9 +82,19 @@ fn path_to(act: Query, start: Pc) -> Attempt<Path> {
     search.finish(&Fuel::new(act.budget), |exploration| {
         let ends = exploration.failure.is_none() && exploration.graph.depth(END).is_some();
         require(ends, "an earlier trick goes wrong")?;
-        let route = route_to(exploration, [END])?;
-        path_along(exploration, &route, &Destination::End)
+        route_to(exploration, [END])?.path(&Destination::End)
     })
+}
+
+impl Route<'_> {
+    /// Where the rule is open, decisions are among its choices.
+    pub(in crate::prove) fn performance(&self, destination: &Destination) -> Attempt<Performance> {
+        Ok(replay(self.exploration.query, self.path(destination)?, destination)?.performance)
+    }
+
+    pub(super) fn refutation(&self) -> Attempt<Refutation> {
+        Refutation::of(self.exploration.query, self.path(&Destination::Failure)?)
+    }
 }
 
 /// The proof that a routine is wrong: its verdict is refuted, or an error.
@@ -164,11 +175,8 @@ pub(in crate::prove) fn confusion(
     let performance = |path, values| replay(query, path, &Destination::Deduce(claim, values));
     let (first, second) =
         (performance(one, values[0])?.performance, performance(other, values[1])?.performance);
-    let ClaimKind::Deduce { values: spans } = query.kind_of(claim) else {
-        unreachable!("only a `deduce` confuses")
-    };
-    let written = |span: &Span| query.script.sources().text(*span).to_owned();
-    let (target, [one, other]) = (written(&spans[0]), values.map(|values| values[0].to_string()));
+    let mut written = query.deduced(claim);
+    let (target, [one, other]) = (written.remove(0), values.map(|values| values[0].to_string()));
     let error = Diagnostic::error(
         Code::CannotDeduce,
         format!("the performer can't know `{target}` from these clues"),
@@ -184,8 +192,7 @@ pub(in crate::prove) fn confusion(
         table,
     };
 
-    let clues =
-        spans.iter().map(written).zip(values[0].iter().map(Plain::to_string)).skip(1).collect();
+    let clues = written.into_iter().zip(values[0][1..].iter().map(Plain::to_string)).collect();
     let pair = [look_alike(first, one), look_alike(second, other)];
     if let Some(counterexample) = &mut proof.counterexample {
         counterexample.look_alikes = Some(LookAlikes { target, clues, pair }.into());

@@ -13,13 +13,14 @@ use rustc_hash::FxBuildHasher;
 use crate::base::budget::Budget;
 use crate::base::fuel::Steps;
 use crate::machine::Fork;
+use crate::prove::explore::Milestone;
 use crate::prove::explore::{Exploration, NodeId, START, Sightings, Successors, Target, Worker};
 use crate::prove::query::{Attempt, Query, Stop};
 
 const NO_ROUTE: &str = "no route leads there";
 
-#[derive(Debug, Default)]
-pub(super) struct Route {
+pub(in crate::prove) struct Route<'a> {
+    pub(super) exploration: &'a Exploration<'a>,
     pub(super) options: Vec<u64>,
     /// The states that it passes, from the start.
     pub(super) keys: Vec<Box<[u8]>>,
@@ -27,12 +28,12 @@ pub(super) struct Route {
 
 /// The earliest route of `length` choices to any of the goals. `None` if the search for it is
 /// halted, or if none comes before the options in `bound`.
-pub(super) fn earliest_route(
-    exploration: &Exploration,
+pub(super) fn earliest_route<'a>(
+    exploration: &'a Exploration,
     goals: &FixedBitSet,
     length: u32,
     bound: Option<&[u64]>,
-) -> Attempt<Option<Route>> {
+) -> Attempt<Option<Route<'a>>> {
     let graph = exploration.graph;
     let near = goals
         .ones()
@@ -49,7 +50,10 @@ pub(super) fn earliest_route(
 }
 
 /// The route by which a node was first found. It seldom takes long, so it may overdraw the budget.
-pub(super) fn known_route(exploration: &Exploration, goal: NodeId) -> Attempt<Route> {
+pub(in crate::prove) fn known_route<'a>(
+    exploration: &'a Exploration,
+    goal: NodeId,
+) -> Attempt<Route<'a>> {
     let Exploration { graph, query, .. } = *exploration;
     let (goals, leading) = (&graph.set_of([goal]), &graph.set_of(graph.lineage(goal)));
     let length = graph.depth(goal).unwrap_or(0);
@@ -65,22 +69,22 @@ pub(super) fn known_route(exploration: &Exploration, goal: NodeId) -> Attempt<Ro
     route?.ok_or(Stop::Bug("a state is not where the search found it"))
 }
 
-/// The earliest route to a milestone that passes only these states.
-pub(super) fn route_within(
-    exploration: &Exploration,
+/// Where the rule is open, the earliest route to a failure that passes only these states.
+pub(in crate::prove) fn route_within<'a>(
+    exploration: &'a Exploration,
     states: &FixedBitSet,
-    goal: NodeId,
-) -> Attempt<Route> {
-    let goals = &exploration.graph.set_of([goal]);
+) -> Attempt<Route<'a>> {
+    let goals =
+        &exploration.graph.set_of(exploration.graph.milestones.get(&Milestone::Failure).copied());
     let terms = Terms { goals, length: u32::MAX, leading: states, ventures: false, bound: None };
     terms.search(exploration, exploration.query, Steps::MAX)?.ok_or(Stop::GaveUp(NO_ROUTE))
 }
 
 /// The earliest route to one of these nodes if there is time to find it, or else one as short.
-pub(super) fn route_to(
-    exploration: &Exploration,
+pub(in crate::prove) fn route_to<'a>(
+    exploration: &'a Exploration,
     goals: impl IntoIterator<Item = NodeId>,
-) -> Attempt<Route> {
+) -> Attempt<Route<'a>> {
     let (graph, goals) = (exploration.graph, exploration.graph.set_of(goals));
     let reached =
         goals.ones().filter_map(|node| Some((graph.depth(node as NodeId)?, node as NodeId)));
@@ -124,12 +128,12 @@ struct ChoicePoint {
 }
 
 impl Terms<'_> {
-    fn search(
+    fn search<'a>(
         self,
-        exploration: &Exploration,
+        exploration: &'a Exploration,
         query: Query,
         allowance: Steps,
-    ) -> Attempt<Option<Route>> {
+    ) -> Attempt<Option<Route<'a>>> {
         let worker = Worker::new(query, exploration.abstraction);
         let (met, pending) = (IndexMap::from_iter([((0, Box::default()), 0)]), vec![0]);
         let mut search = RouteSearch {
@@ -146,7 +150,7 @@ impl Terms<'_> {
             levels
                 .push(ChoicePoint { forks: search.spread(options.len() as u32)?, next_option: 0 });
             if let Some(last) = search.arrived {
-                return Ok(Some(Route { options, keys: search.keys_up_to(last) }));
+                return Ok(Some(Route { exploration, options, keys: search.keys_up_to(last) }));
             }
             let is_spent =
                 |it: &mut ChoicePoint| it.forks.iter().all(|&(_, ways)| ways <= it.next_option);

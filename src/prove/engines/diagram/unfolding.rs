@@ -236,9 +236,9 @@ impl<'a> Unfolding<'a> {
         if let Point::Waiting { key, past, .. } = &point {
             let mut past = past.clone();
             let need = self.stand_at(key, &mut past)?;
-            self.machine.save_proof_in(&mut self.saved);
+            self.machine.save_in(&mut self.saved);
             for class in 0..classes {
-                self.machine.resume_proof_from(&self.saved);
+                self.machine.resume_from(&self.saved);
                 let State { pack, table, .. } = &mut self.machine.state;
                 match (need, &source) {
                     (Input::Draw(card, own), UrnOrigin::Shuffle(_, classes)) if own == urn => {
@@ -274,7 +274,7 @@ impl<'a> Unfolding<'a> {
             Some(Event::Fork(fork @ Fork { kind, ways: Ways::Even(ways) })) => {
                 require(fork.is_choice() && kind != ChoiceKind::Repeat, "a fork has no chances")?;
                 past.history = self
-                    .marked(past.history, vec![Mark::Chose(self.machine.state.pc(), kind, ways)])?;
+                    .marked(past.history, vec![Mark::Chose(self.machine.state.pc, kind, ways)])?;
                 Ok(Input::Choice(ways))
             }
             Some(event @ (Event::Fork(_) | Event::Refine(_) | Event::Exhausted)) => {
@@ -354,7 +354,7 @@ impl<'a> Unfolding<'a> {
             past.urns.clear();
         }
         let carried = |&urn: &u32| past.urns.get(urn as usize).copied().flatten();
-        let urns = self.encoder.urns_met().iter().map(carried).collect();
+        let urns = self.encoder.urns.iter().map(carried).collect();
         Ok(Point::Waiting { key, past: Past { urns, ..past }, is_choice })
     }
 
