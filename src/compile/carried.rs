@@ -9,7 +9,7 @@ use super::program::{Loop, Program};
 use crate::resolve::RoutineId;
 use crate::syntax::tree::Arithmetic;
 
-/// Where a value goes in the rest of a round, by being copied, added or subtracted.
+/// Where a value goes in the rest of a round, as it is or worked into another.
 struct Flow {
     /// The variables that carry it into the next round.
     carriers: Vec<Register>,
@@ -84,7 +84,7 @@ impl Program {
                 | Instruction::List { .. } => None,
                 _ => {
                     flow.is_only_added = false;
-                    None
+                    instruction.overwrites()
                 }
             };
             let kept = Some(holder).filter(|&it| instruction.overwrites() != Some(it));

@@ -2,10 +2,8 @@
 
 use std::mem;
 
-use smallvec::SmallVec;
-
 use super::context::Operation;
-use super::evaluate::{Steadiness, arithmetic};
+use super::evaluate::arithmetic;
 use super::event::{Eval, Event, Progress, done, stop};
 use super::fault::{Fallible, fault};
 use super::run::Machine;
@@ -119,8 +117,8 @@ impl Machine<'_> {
                 else {
                     return done(target);
                 };
-                self.rounds.of_walks += 1;
-                if self.rounds.of_walks >= self.context.inquirer.tuning.rounds_of_a_long_run
+                self.walk_rounds += 1;
+                if self.walk_rounds >= self.context.inquirer.tuning.rounds_of_a_long_run
                     && self.ends_a_long_run(walk)
                 {
                     self.state.pc = target;
@@ -247,7 +245,7 @@ impl Machine<'_> {
 
             _ => {
                 let to = instruction.overwrites().expect("any other instruction has a result");
-                let result = ask!(self.result_of(instruction)?);
+                let result = ask!(self.result_of(instruction, to)?);
                 self.register(to).put(result);
                 return self.pause_at_loop_entry(next);
             }
@@ -256,16 +254,13 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn result_of(&mut self, instruction: &Instruction) -> Progress<Value> {
+    fn result_of(&mut self, instruction: &Instruction, to: Register) -> Progress<Value> {
         let eval = self.eval();
         let read = |operand| eval.read(operand);
-        let apply = |operation, operands: &[Operand]| {
-            let values: SmallVec<[&Value; 3]> = operands.iter().copied().map(read).collect();
-            eval.apply(operation, &values, Steadiness::of(eval, operands, instruction.overwrites()))
-        };
+        let apply = |operation, operands: &[Operand]| eval.operate(operation, operands, to);
         done(match *instruction {
             Instruction::Keep { from, .. } => ask!(eval.kept(read(from))?),
-            Instruction::Arithmetic { to, how: Arithmetic::Add, left, right }
+            Instruction::Arithmetic { how: Arithmetic::Add, left, right, .. }
                 if left == Operand::Register(to)
                     && read(left).is_list()
                     && read(right).is_list() =>
@@ -299,7 +294,7 @@ impl Machine<'_> {
             Instruction::List { ref items, .. } => {
                 Value::list(items.iter().map(|&it| read(it).copied()))?
             }
-            Instruction::Text { ref parts, .. } => ask!(eval.text(parts)?),
+            Instruction::Text { ref parts, .. } => ask!(apply(Operation::Text, parts)?),
             Instruction::NumberedPile { number, .. } => eval.numbered_pile(read(number))?,
             Instruction::Walk { list, walking, .. } => {
                 Value::Walk(ask!(eval.entries_to_walk(read(list), walking)?), 0)

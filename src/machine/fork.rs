@@ -70,17 +70,6 @@ impl Fork {
         }
     }
 
-    /// How many piles it orders, if it is that of a `pickup any order`.
-    pub(crate) fn piles(self) -> Option<usize> {
-        match (self.kind, self.ways) {
-            (ChoiceKind::Pickup, Ways::Orders(piles)) => Some(piles),
-            (ChoiceKind::Pickup, Ways::Even(ways)) => {
-                (1..).find(|&it| factorial(it).is_none_or(|it| it >= ways))
-            }
-            _ => None,
-        }
-    }
-
     /// Whether it counts when counterexamples are compared.
     pub(crate) fn is_choice(self) -> bool {
         !matches!(self.kind, ChoiceKind::Shuffle | ChoiceKind::Riffle)

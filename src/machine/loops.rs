@@ -84,7 +84,7 @@ impl Machine<'_> {
             .rounds_left_of_a_long_loop(walk)
             .is_some_and(|left| left % ROUNDS_BETWEEN_STOPS == 1);
         if is_due {
-            (self.long_runs, self.rounds.of_walks) = (self.long_runs + 1, 0);
+            (self.long_runs, self.walk_rounds) = (self.long_runs + 1, 0);
         }
         is_due && self.merges
     }
@@ -97,10 +97,10 @@ impl Machine<'_> {
 
     pub(super) fn begin_round(&mut self, counter: Register) -> Progress<()> {
         // A look at the state costs as much as the pack is large, so large packs get fewer.
-        if self.rounds.of_while >= ROUNDS_UNWATCHED.max(self.state.pack.laid) {
+        if self.while_rounds >= ROUNDS_UNWATCHED.max(self.state.pack.laid) {
             return stop(Event::Round);
         }
-        self.rounds.of_while += 1;
+        self.while_rounds += 1;
         let here = (self.state.callers.len(), self.state.pc);
         self.outermost_round = Some(self.outermost_round.map_or(here, |outer| outer.min(here)));
         self.count_round(counter);

@@ -39,17 +39,12 @@ pub(crate) struct Machine<'a> {
     pub(super) context: Context<'a>,
     /// The driver's answer to the fork at hand.
     pub(super) answer: Option<Answer>,
-    /// Since the driver last had a say.
-    pub(super) rounds: Rounds,
+    /// The rounds of each kind of loop since the driver last had a say.
+    pub(super) while_rounds: usize,
+    pub(super) walk_rounds: usize,
     /// The latest aside, with its depth of calls.
     pub(super) aside: Option<(usize, Pc)>,
     pub(super) last_mixed: Packet,
-}
-
-#[derive(Default)]
-pub(super) struct Rounds {
-    pub(super) of_while: usize,
-    pub(super) of_walks: usize,
 }
 
 impl<'a> Machine<'a> {
@@ -77,7 +72,8 @@ impl<'a> Machine<'a> {
             counters: Vec::new(),
             context: Context::new(executable, plan, mode, budget),
             answer: None,
-            rounds: Rounds::default(),
+            while_rounds: 0,
+            walk_rounds: 0,
             aside: None,
             last_mixed: Packet::whole(PileId::DECK),
         }
@@ -157,7 +153,7 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Event::Fork(_) | Event::Unknown | Event::Reveal(_) | Event::Round | Event::End => {
-                    self.rounds = Rounds::default();
+                    (self.while_rounds, self.walk_rounds) = (0, 0);
                 }
                 _ => {}
             }
@@ -193,7 +189,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(crate) fn resume(&mut self, restore: impl FnOnce(&mut State, &Program)) {
         restore(&mut self.state, self.context.program);
-        self.rounds = Rounds::default();
+        (self.while_rounds, self.walk_rounds) = (0, 0);
     }
 
     /// See [`State::copy_what_is_live`].

@@ -15,7 +15,7 @@ use super::state::State;
 use super::value::Value;
 use crate::base::tuning::Mechanisms;
 use crate::compile::{Fold, Instruction, Operand, Region, RegionKind};
-use crate::symbolic::{CaseAnalysis, CaseTable, Joint, Plain, Question, Sum};
+use crate::symbolic::{CaseAnalysis, CaseTable, Joint, Plain, Question};
 
 /// Of one run. Longer work is better shared, as it is by the states after a fork.
 const MOST_INSTRUCTIONS: usize = 100;
@@ -44,7 +44,7 @@ impl Machine<'_> {
                 Continue(Some(result)) => (result, Mechanisms::TABLES),
                 _ => return done(false),
             },
-            Some(CaseTable::Joint(joint)) => (Sum::from(joint).into(), Mechanisms::JOINT_TABLES),
+            Some(CaseTable::OfSeveral(sum)) => (sum.into(), Mechanisms::JOINT_TABLES),
             None => return done(false),
         };
         inquirer.uses(mechanism);

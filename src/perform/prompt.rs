@@ -71,7 +71,7 @@ impl<'a> Prompt<'a> {
     }
 
     /// Of `pickup any order`, how many piles there are.
-    pub(super) fn piles_to_order(&self) -> Option<usize> {
+    pub(crate) fn piles_to_order(&self) -> Option<usize> {
         (self.kind == ChoiceKind::Pickup).then(|| self.machine.table().numbered.len())
     }
 

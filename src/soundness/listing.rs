@@ -233,9 +233,12 @@ impl Lister<'_> {
                     format!("[{}]", order.iter().map(|&at| stack.members[at].face).join(", "))
                 };
                 let orders = (0..stack.members.len()).permutations(stack.members.len());
-                orders
-                    .map(|order| (Pick::Stack(stack.fixed(order.clone())), text(&order)))
-                    .collect()
+                let fixed = |order: &[usize]| {
+                    let mut stack = stack.clone();
+                    order.iter().zip(0..).for_each(|(&it, at)| stack.restrict(at, [it].into()));
+                    Pick::Stack(stack)
+                };
+                orders.map(|order| (fixed(&order), text(&order))).collect()
             }
             _ => panic!("only a `find` wants an entry"),
         }

@@ -50,7 +50,8 @@ impl Inquirer<'_> {
         let is_small =
             |value: Option<&Plain>| value.and_then(Plain::number).and_then(small).is_some();
         let values = self.attributes.get(term.attribute).values();
-        (is_small(values.first()) && is_small(values.last())).then(|| term.into())
+        (is_small(values.first()) && is_small(values.last()))
+            .then(|| Linear { terms: vec![term], ..Linear::default() }.into())
     }
 
     pub(crate) fn can_add(&self, sum: &Sum, added: &Sum) -> bool {

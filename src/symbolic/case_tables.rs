@@ -11,12 +11,13 @@ use super::pack::Pack;
 use super::plain::Plain;
 use super::question::{Lookup, Question};
 use super::sum::{Joint, Term};
+use super::sum::{Linear, Sum};
 use crate::cards::table::{CardId, Side, Slot};
 
 /// What an analysis comes to.
 pub(crate) enum CaseTable {
     OfOne(Slot, Tabulated),
-    Joint(Joint),
+    OfSeveral(Sum),
 }
 
 impl<'a> Inquirer<'a> {
@@ -99,6 +100,8 @@ impl<'a> Inquirer<'a> {
             Some(self.term(slot(card), table.values?))
         };
         let terms = analysis.cards.iter().enumerate().map(term).collect::<Option<_>>()?;
-        Some(CaseTable::Joint(Joint { factor: 1, terms }))
+        Some(CaseTable::OfSeveral(
+            Linear { joints: vec![Joint { factor: 1, terms }], ..Linear::default() }.into(),
+        ))
     }
 }

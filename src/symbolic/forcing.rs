@@ -28,7 +28,7 @@ impl Inquirer<'_> {
     pub(crate) fn without_residue(&self, pack: &Pack, sum: &Sum) -> Lookup<Sum> {
         let mut forced = Sum { linear: sum.linear.clone(), residue: None, ..*sum };
         if let Some(Residue { linear, modulus }) = &sum.residue {
-            let total = self.total(pack, &Sum { linear: linear.clone(), ..Sum::default() })?;
+            let total = self.total(pack, &linear.clone().into())?;
             forced.linear.constant += total.rem_euclid(*modulus);
         }
         Continue(forced)

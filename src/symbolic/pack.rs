@@ -209,10 +209,6 @@ impl Pack {
         !(self.urns.is_empty() && self.riffles.is_empty())
     }
 
-    pub(crate) fn pools(&self) -> usize {
-        self.urns.len() + self.riffles.len()
-    }
-
     /// Whether a card is in a pool, or is an open place of a sought stack.
     pub(crate) fn is_undecided(&self, card: CardId) -> bool {
         self.is_pooled(card) || matches!(self.knowledge(card), Knowledge::Open { .. })
@@ -276,12 +272,6 @@ impl Pack {
             }
             _ => None,
         }
-    }
-
-    /// Makes a card a place of a sought stack.
-    pub(crate) fn leave_open(&mut self, card: CardId, find: usize, place: usize) -> CardId {
-        self.cards[card.index()] = Knowledge::Open { find: find as u32, place: place as u32 };
-        card
     }
 
     pub(crate) fn sought_place(&self, card: CardId) -> Option<(usize, usize)> {

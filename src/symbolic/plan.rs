@@ -88,16 +88,6 @@ impl PartialStack {
         }
     }
 
-    /// The same cards, with this member at each place.
-    pub(crate) fn fixed(&self, members: Vec<usize>) -> Self {
-        let mut stack = self.clone();
-        members
-            .into_iter()
-            .enumerate()
-            .for_each(|(place, member)| stack.restrict(place, [member].into()));
-        stack
-    }
-
     pub(crate) fn is_open(&self, place: usize) -> bool {
         self.allowed[place].is_none()
     }

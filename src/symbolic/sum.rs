@@ -74,20 +74,14 @@ impl Sum {
     }
 }
 
+impl From<Linear> for Sum {
+    fn from(linear: Linear) -> Self {
+        Self { linear, ..Self::default() }
+    }
+}
+
 impl From<i64> for Sum {
     fn from(constant: i64) -> Self {
-        Self { linear: Linear { constant, ..Linear::default() }, ..Self::default() }
-    }
-}
-
-impl From<Term> for Sum {
-    fn from(term: Term) -> Self {
-        Self { linear: Linear { terms: vec![term], ..Linear::default() }, ..Self::default() }
-    }
-}
-
-impl From<Joint> for Sum {
-    fn from(joint: Joint) -> Self {
-        Self { linear: Linear { joints: vec![joint], ..Linear::default() }, ..Self::default() }
+        Linear { constant, ..Linear::default() }.into()
     }
 }

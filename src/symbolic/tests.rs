@@ -53,7 +53,7 @@ impl Bench {
     }
 
     fn sum_of_top(&self, count: usize) -> Sum {
-        Sum { linear: Linear { terms: self.top(count), ..Linear::default() }, ..Sum::default() }
+        Linear { terms: self.top(count), ..Linear::default() }.into()
     }
 
     /// Takes every way of every reveal. Gives the odds of each answer, and the number of leaves.

@@ -110,7 +110,7 @@ impl Table {
         for &number in order {
             let seen = named
                 .get_mut(number.wrapping_sub(1))
-                .ok_or(Obstacle::NoSuchPile { number, piles })?;
+                .ok_or(Obstacle::NoSuchPile { number: number as i64, piles })?;
             if mem::replace(seen, true) {
                 return Err(Obstacle::PileNamedTwice(number));
             }

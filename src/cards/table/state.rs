@@ -8,7 +8,7 @@ use crate::base::limits;
 /// Why a move can't be done. A move that meets one has changed no card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle {
-    NoSuchPile { number: usize, piles: usize },
+    NoSuchPile { number: i64, piles: usize },
     TooManyPiles,
     TooFewCards { pile: PileId, wanted: usize, held: usize },
     SourceIsDestination(PileId),
@@ -59,12 +59,10 @@ impl Table {
         match id {
             PileId::Named(index) => Ok(&self.named[index as usize]),
             PileId::Own(index) => Ok(&self.own[index as usize].1),
-            PileId::Numbered(number) => {
-                self.numbered.get(number as usize - 1).ok_or(Obstacle::NoSuchPile {
-                    number: number as usize,
-                    piles: self.numbered.len(),
-                })
-            }
+            PileId::Numbered(number) => self
+                .numbered
+                .get(number as usize - 1)
+                .ok_or(Obstacle::NoSuchPile { number: number.into(), piles: self.numbered.len() }),
         }
     }
 

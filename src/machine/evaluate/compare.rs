@@ -71,7 +71,7 @@ impl Evaluator<'_> {
     }
 
     /// An unknown card's face as a lazy value, if what it is compared with is known.
-    fn lazy_face(self, card: CardId, other: &Value) -> Option<Value> {
+    pub(super) fn lazy_face(self, card: CardId, other: &Value) -> Option<Value> {
         let is_lazy = self.pack().seen(card).is_none() && !other.touches_table();
         Some(Value::Of(
             self.face_of(is_lazy.then(|| self.pack().identity(card))?.continue_value()?),
@@ -121,22 +121,15 @@ impl Evaluator<'_> {
         })
     }
 
-    #[inline]
     pub(crate) fn equal(self, left: &Value, right: &Value) -> Eval<bool> {
-        done(match (left, right) {
-            _ if let Some(is_equal) = self.fast_equal(left, right) => is_equal,
-            (Value::Text(left), Value::Text(right)) => left == right,
-            (&Value::Card(card), &Value::Face(face)) | (&Value::Face(face), &Value::Card(card)) => {
-                ask!(self.has_face(card, face))
-            }
-            (&Value::Card(left), &Value::Card(right)) => ask!(self.look_alike(left, right)),
-            _ => return self.equal_compounds(left, right),
-        })
-    }
-
-    #[inline(never)]
-    fn equal_compounds(self, left: &Value, right: &Value) -> Eval<bool> {
         match (left, right) {
+            _ if let Some(is_equal) = self.fast_equal(left, right) => done(is_equal),
+            (Value::Text(left), Value::Text(right)) => done(left == right),
+            (&Value::Card(card), &Value::Face(face)) | (&Value::Face(face), &Value::Card(card)) => {
+                Ok(self.has_face(card, face))
+            }
+            (&Value::Card(left), &Value::Card(right)) => Ok(self.look_alike(left, right)),
+
             (&Value::Backed(face, _), _) => self.equal(&Value::Face(face), right),
             (_, &Value::Backed(face, _)) => self.equal(left, &Value::Face(face)),
             (Value::Of(_) | Value::Sum(_), _) | (_, Value::Of(_) | Value::Sum(_)) => {

@@ -6,12 +6,11 @@ use std::ops::ControlFlow::Continue;
 use super::backs::side_seen;
 use super::evaluator::Evaluator;
 use super::finding::Intent;
-use super::lifting::Steadiness;
 use crate::base::tuning::Mechanisms;
 use crate::cards::table::{CardId, Side, Slot};
 use crate::cards::{CardView, Colour, Face};
-use crate::compile::{Feature, Operand};
-use crate::machine::context::{Operation, Recipe};
+use crate::compile::Feature;
+use crate::machine::context::Recipe;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::{Fallible, Fault, impossible};
 use crate::machine::value::{Items, Value, wrong_kind};
@@ -152,24 +151,6 @@ impl Evaluator<'_> {
             Some(Value::Of(self.inquirer().term(*slot, values?)))
         };
         slots.iter().map(term).collect()
-    }
-
-    /// Text with values in it. A card is needed only for its face.
-    pub(crate) fn text(self, parts: &[Operand]) -> Eval<Value> {
-        let part = |&part| match *self.read(part) {
-            Value::Card(card) if self.pack().seen(card).is_none() => {
-                let face = self.attribute_of(Slot::new(card, Side::DOWN), self.faces().into());
-                done(ask!(face).expect("every card has a face"))
-            }
-            ref other => done(other.clone()),
-        };
-        let values = ask!(self.each_of(parts, part)?);
-        let is_steady = |(part, value)| {
-            matches!((part, value), (&Operand::Constant(_), _) | (_, &Value::Of(_)))
-        };
-        let is_steady = parts.iter().zip(&values).all(is_steady);
-        let steadiness = if is_steady { Steadiness::Steady } else { Steadiness::Shifting };
-        self.apply(Operation::Text, &values.iter().collect::<Vec<_>>(), steadiness)
     }
 
     pub(super) fn face_of(self, card: CardId) -> Term {

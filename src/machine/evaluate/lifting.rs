@@ -19,6 +19,7 @@ use crate::compile::{Operand, Register};
 use crate::machine::context::{Argument, Operation, Recipe};
 use crate::machine::event::{Eval, done};
 use crate::machine::value::Value;
+use crate::resolve::Function;
 use crate::symbolic::{Lookup, Plain, Sum, Tabulated, Term};
 use crate::syntax::tree::Arithmetic;
 
@@ -31,32 +32,54 @@ type Values = SmallVec<[Value; 3]>;
 /// them anew as `left` changes. Such groups would overlap, and make more states than the values
 /// themselves, so the card is asked for its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::machine) enum Steadiness {
+pub(super) enum Steadiness {
     Steady,
     Shifting,
 }
 
-impl Steadiness {
-    pub(crate) fn of(eval: Evaluator, operands: &[Operand], to: Option<Register>) -> Self {
-        let is_steady = |&operand: &Operand| match operand {
-            Operand::Constant(_) => true,
-            Operand::Register(register) => {
-                matches!(eval.read(operand), Value::Of(_)) && !eval.updates_a_variable(register, to)
-            }
-        };
-        if operands.iter().all(is_steady) { Self::Steady } else { Self::Shifting }
-    }
-}
-
 impl Evaluator<'_> {
+    /// An instruction's operation, whose result goes to a register.
+    pub(crate) fn operate(
+        self,
+        operation: Operation,
+        operands: &[Operand],
+        to: Register,
+    ) -> Eval<Value> {
+        let face;
+        let mut values: SmallVec<[&Value; 3]> = operands.iter().map(|&it| self.read(it)).collect();
+        // `position(c, mnemonica)` and `"{c}"` need an unknown card only for its face.
+        let by_face = match (operation, operands) {
+            (Operation::Function(Function::Position), [_, Operand::Constant(_)]) => {
+                Some((0, values[1]))
+            }
+            (Operation::Text, _) => {
+                values.iter().position(|it| it.card().is_some()).zip(Some(&Value::Nothing))
+            }
+            _ => None,
+        };
+        face =
+            by_face.and_then(|(at, other)| Some((at, self.lazy_face(values[at].card()?, other)?)));
+        if let Some((at, face)) = &face {
+            values[*at] = face;
+        }
+        let is_steady = operands.iter().zip(&values).all(|(&operand, value)| match operand {
+            Operand::Constant(_) => true,
+            Operand::Register(from) => {
+                matches!(value, Value::Of(_)) && !self.updates_a_variable(from, to)
+            }
+        });
+        let steadiness = if is_steady { Steadiness::Steady } else { Steadiness::Shifting };
+        self.apply(operation, &values, steadiness)
+    }
+
     /// `left = left - 1` in a loop, as opposed to a step within `value(c) - 1 + 2`.
-    fn updates_a_variable(self, from: Register, to: Option<Register>) -> bool {
+    fn updates_a_variable(self, from: Register, to: Register) -> bool {
         let (program, pc) = (self.context.program, self.state.pc);
         let is_carried = |end| program.live_before(end).any(|live| live == from);
-        Some(from) == to && program.loops_around(pc).any(|around| is_carried(around.end))
+        from == to && program.loops_around(pc).any(|around| is_carried(around.end))
     }
 
-    pub(crate) fn apply(
+    pub(super) fn apply(
         self,
         operation: Operation,
         operands: &[&Value],

@@ -24,5 +24,4 @@ pub(super) use arithmetic::arithmetic;
 pub(super) use evaluator::Evaluator;
 pub(super) use fast_paths::compare_numbers;
 pub(super) use finding::Intent;
-pub(super) use lifting::Steadiness;
 pub(super) use selection::numbered_face;

@@ -4,14 +4,14 @@ use smallvec::SmallVec;
 
 use crate::base::tuning::Mechanisms;
 use crate::base::wording::counted;
+use crate::cards::table::Obstacle;
 use crate::cards::table::{Packet, Pile, PileId, Table, flip};
 use crate::compile::Operand;
-use crate::diagnostic::Code;
 use crate::machine::context::Mode;
 use crate::machine::counting::{factorial, nth_order};
 use crate::machine::evaluate::Evaluator;
 use crate::machine::event::{Eval, Progress, done};
-use crate::machine::fault::{Fallible, Fault, fault, no_such_place};
+use crate::machine::fault::{Fallible, no_such_place};
 use crate::machine::fork::{Answer, Ways};
 use crate::machine::run::Machine;
 use crate::machine::state::State;
@@ -146,7 +146,7 @@ impl Evaluator<'_> {
         };
         let piles = self.state.table.numbered.len();
         let found = usize::try_from(number).ok().filter(|number| (1..=piles).contains(number));
-        found.ok_or_else(|| no_such_pile(number, piles))
+        found.ok_or_else(|| self.obstacle(Obstacle::NoSuchPile { number, piles }))
     }
 
     /// After a face-up deal, the piles that still lie all face up.
@@ -164,11 +164,4 @@ impl Evaluator<'_> {
         }
         done(to_turn)
     }
-}
-
-#[cold]
-fn no_such_pile(number: i64, piles: usize) -> Box<Fault> {
-    let message =
-        format!("there is no pile {number}: the table has {}", counted(piles, "numbered pile"));
-    fault(Code::NoSuchPosition, message, "piles are numbered from 1")
 }

@@ -7,6 +7,7 @@ use crate::machine::event::{Event, Progress, done, stop};
 use crate::machine::fault::{Fallible, fault};
 use crate::machine::run::Machine;
 use crate::machine::value::Value;
+use crate::symbolic::Knowledge;
 use crate::symbolic::{CaseSplit, PartialStack, Pick, Wanted};
 
 impl Machine<'_> {
@@ -45,20 +46,17 @@ impl Machine<'_> {
             .iter()
             .all(|view| view.face_up == views[0].face_up)
             .then(|| Side::known(views.first().is_some_and(|view| view.face_up)));
-        let mut spare = (0..members.len())
-            .filter(|&member| !stack.is_placed(member))
-            .map(|member| members[member].card());
-        let pack = &mut self.state.pack;
-        let mut card_for = |place: usize| match stack.member_at(place) {
-            Some(member) => {
-                Some(Slot::new(members[member].card(), Side::known(views[member].face_up)))
-            }
-            None => spare
-                .next()
-                .map(|card| pack.leave_open(card, find, place))
-                .map(|card| Slot::new(card, common_side.unwrap_or(Side::HIDDEN))),
+        let mut spare = (0..members.len()).filter(|&member| !stack.is_placed(member));
+        let slot_for = |place: usize| {
+            let Some(member) = stack.member_at(place) else {
+                let card = members[spare.next()?].card();
+                self.state.pack.cards[card.index()] =
+                    Knowledge::Open { find: find as u32, place: place as u32 };
+                return Some(Slot::new(card, common_side.unwrap_or(Side::HIDDEN)));
+            };
+            Some(Slot::new(members[member].card(), Side::known(views[member].face_up)))
         };
-        let stacked: Vec<Slot> = (0..members.len()).filter_map(&mut card_for).collect();
+        let stacked: Vec<Slot> = (0..members.len()).filter_map(slot_for).collect();
         self.state.phase.finds += 1;
         done(
             self.on_table(|table| {

@@ -51,7 +51,7 @@ impl Assessment {
         // While some performances wait for `find`, only a `deduce` can be seen to be false.
         let is_partial = exploration.split.is_some();
         let passes = if is_partial { Passes::new() } else { odds::passes(exploration)? };
-        let deductions = exploration.deductions.iter().copied().into_group_map();
+        let deductions = graph.deductions.iter().copied().into_group_map();
         let mut own = Self { tails: tails(exploration)?, ..Self::new(None) };
         for (&id, &(pc, span)) in &query.outline.claims {
             own.proof.claims.push(query.verdict_on(id, Verdict::Proved));

@@ -5,7 +5,6 @@ use super::successors::FailureSite;
 use super::visits::Visits;
 use crate::abstraction::Abstraction;
 use crate::base::fuel::Fuel;
-use crate::compile::ClaimId;
 use crate::machine::CaseSplit;
 use crate::machine::Machine;
 use crate::prove::query::Query;
@@ -33,8 +32,6 @@ pub(in crate::prove) struct Exploration<'a> {
     pub(in crate::prove) failure: Option<&'a FailureSite>,
     /// A question about a sought stack that some performance waits for.
     pub(in crate::prove) split: Option<&'a CaseSplit>,
-    /// The states that stand at a `deduce`.
-    pub(in crate::prove) deductions: &'a [(ClaimId, NodeId)],
     pub(in crate::prove) visits: Visits,
 }
 

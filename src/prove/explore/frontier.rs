@@ -11,7 +11,6 @@ use super::successors::{Pause, Sightings, Successors, Target};
 use super::worker::WorkerPool;
 use crate::abstraction::Abstraction;
 use crate::base::fuel::{Fuel, Steps};
-use crate::compile::ClaimId;
 
 use crate::prove::parallel;
 
@@ -24,8 +23,6 @@ pub(super) struct Frontier {
     pub(super) graph: Graph,
     pub(super) queue: Queue,
     pub(super) sightings: Sightings,
-    /// The states that stand at a `deduce`.
-    pub(super) deductions: Vec<(ClaimId, NodeId)>,
     /// How often a way has come to the head of a long loop in a new state, and in a known one.
     pub(super) at_heads: [u64; 2],
     /// The priority of the last expansion, and how many batches the next may have there.
@@ -105,7 +102,7 @@ impl Frontier {
         known.unwrap_or_else(|| {
             let node = self.graph.add_state(key, hash, pause.fewest_choices());
             if let Pause::Deduce(claim) = pause {
-                self.deductions.push((claim, node));
+                self.graph.deductions.push((claim, node));
             }
             self.sightings.stats.states += 1;
             node

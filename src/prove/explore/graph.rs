@@ -26,8 +26,6 @@ pub(in crate::prove) const FAILURE: NodeId = 1;
 pub(in crate::prove) const START: NodeId = 2;
 
 const UNREACHED: u32 = u32::MAX;
-/// The index grows a part at a time, so that memory never jumps by much.
-const SHARDS: usize = 32;
 
 /// Something that a performance passes on its way. It is a node with no way on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,10 +67,12 @@ pub(in crate::prove) struct RewardEdge {
 #[derive(Default)]
 pub(in crate::prove) struct Graph {
     pub(in crate::prove) rewards: Vec<RewardEdge>,
+    /// The states that stand at a `deduce`.
+    pub(in crate::prove) deductions: Vec<(ClaimId, NodeId)>,
     nodes: Vec<Node>,
     keys: Vec<u8>,
     /// Each entry has its key's hash, so that growing and missing need no look at the keys.
-    index: [HashTable<(u32, NodeId)>; SHARDS],
+    index: HashTable<(KeyHash, NodeId)>,
     targets: Vec<NodeId>,
     /// An index into `chances` for each edge, if the script asks for odds.
     edge_chances: Vec<u32>,
@@ -82,25 +82,18 @@ pub(in crate::prove) struct Graph {
     pub(in crate::prove) milestones: IndexMap<Milestone, NodeId, FxBuildHasher>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(in crate::prove) struct KeyHash(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::prove) struct KeyHash(u32);
 
 impl KeyHash {
     pub(in crate::prove) fn of(key: &[u8]) -> Self {
-        Self(FxBuildHasher.hash_one(key))
+        Self(FxBuildHasher.hash_one(key) as u32)
     }
 
-    fn shard(self) -> usize {
-        (self.0 >> 32) as usize % SHARDS
+    /// A hash table reads both the highest bits and the lowest.
+    fn spread(self) -> u64 {
+        u64::from(self.0) << 32 | u64::from(self.0)
     }
-
-    fn short(self) -> u32 {
-        self.0 as u32
-    }
-}
-
-fn spread(short: u32) -> u64 {
-    u64::from(short) << 32 | u64::from(short)
 }
 
 impl Graph {
@@ -133,16 +126,15 @@ impl Graph {
     /// Whole keys are compared: to trust a hash could prove a false trick.
     #[inline]
     pub(in crate::prove) fn find(&self, key: &[u8], hash: KeyHash) -> Option<NodeId> {
-        let is_it = |&(short, node): &(u32, NodeId)| short == hash.short() && self.key(node) == key;
-        self.index[hash.shard()].find(spread(hash.short()), is_it).map(|&(_, node)| node)
+        let is_it = |&(own, node): &(KeyHash, NodeId)| own == hash && self.key(node) == key;
+        self.index.find(hash.spread(), is_it).map(|&(_, node)| node)
     }
 
     /// Starts fetching what [`Self::find`] will read, so that a batch waits for memory once.
     #[inline]
     pub(super) fn warm(&self, hashes: impl Iterator<Item = KeyHash>) {
-        let likely = |hash: KeyHash| {
-            self.index[hash.shard()].find(spread(hash.short()), |_| true).map(|&(_, node)| node)
-        };
+        let likely =
+            |hash: KeyHash| self.index.find(hash.spread(), |_| true).map(|&(_, node)| node);
         let likely: SmallVec<[NodeId; Self::WARMED_AT_ONCE]> = hashes.filter_map(likely).collect();
         let keys: SmallVec<[&[u8]; Self::WARMED_AT_ONCE]> =
             likely.into_iter().map(|node| self.key(node)).collect();
@@ -152,11 +144,7 @@ impl Graph {
     pub(super) fn add_state(&mut self, key: &[u8], hash: KeyHash, fewest_choices: u8) -> NodeId {
         self.keys.extend_from_slice(key);
         let node = self.push();
-        self.index[hash.shard()].insert_unique(
-            spread(hash.short()),
-            (hash.short(), node),
-            |&(short, _)| spread(short),
-        );
+        self.index.insert_unique(hash.spread(), (hash, node), |(own, _)| own.spread());
         self.leave(node, Some(fewest_choices));
         node
     }

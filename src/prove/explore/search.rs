@@ -203,7 +203,7 @@ impl<'a> Search<'a> {
     }
 
     fn exploration<'e>(&'e self, termination: Termination, fuel: &'e Fuel) -> Exploration<'e> {
-        let Frontier { graph, sightings, deductions, .. } = &self.frontier;
+        let Frontier { graph, sightings, .. } = &self.frontier;
         Exploration {
             query: self.query,
             fuel,
@@ -213,7 +213,6 @@ impl<'a> Search<'a> {
 
             failure: sightings.failure.as_ref(),
             split: sightings.split.as_ref().map(|(_, split)| split),
-            deductions,
             visits: self.visits(),
         }
     }

@@ -204,8 +204,8 @@ impl EdgeCollector<'_> {
         let start = keys.len();
         self.encoder.encode(&machine.state, program, self.abstraction, keys);
         let key = &keys[start..];
-        self.found.sightings.steps +=
-            (key.len() + STEPS_PER_POOL * machine.state.pack.pools()) as Steps;
+        let pools = machine.state.pack.urns.len() + machine.state.pack.riffles.len();
+        self.found.sightings.steps += (key.len() + STEPS_PER_POOL * pools) as Steps;
         Target::State { key: start..keys.len(), hash: KeyHash::of(key), pause }
     }
 }

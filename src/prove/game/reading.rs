@@ -75,7 +75,7 @@ impl Reading {
             reader.nodes[node as usize] = reader.state(node)?;
         }
         let mut targets = IndexSet::default();
-        for &(_, node) in exploration.deductions {
+        for &(_, node) in &graph.deductions {
             reader.deduction(node, &mut targets)?;
         }
         let GameBuilder { nodes, situations, widths, is_exact, .. } = reader;

@@ -47,9 +47,14 @@ pub(in crate::prove) fn arrangement(stack: &PartialStack) -> Vec<usize> {
 
 /// A plan with every place of every stack decided.
 pub(in crate::prove) fn completed(plan: &[Pick]) -> Vec<Pick> {
-    let complete = |pick: &Pick| match pick {
-        Pick::Stack(stack) => Pick::Stack(stack.fixed(arrangement(stack))),
-        entry => entry.clone(),
-    };
-    plan.iter().map(complete).collect()
+    let mut plan = plan.to_vec();
+    for pick in &mut plan {
+        if let Pick::Stack(stack) = pick {
+            arrangement(stack)
+                .into_iter()
+                .zip(0..)
+                .for_each(|(it, at)| stack.restrict(at, [it].into()));
+        }
+    }
+    plan
 }

@@ -50,8 +50,8 @@ impl From<Random> for Path {
 }
 
 impl Spectator for Path {
-    fn answer(&mut self, Prompt { fork, .. }: &Prompt) -> Result<Answer, Diagnostic> {
-        let order = |option| self.pickup_ends?.order(fork.piles()?, option as usize);
+    fn answer(&mut self, prompt @ Prompt { fork, .. }: &Prompt) -> Result<Answer, Diagnostic> {
+        let order = |option| self.pickup_ends?.order(prompt.piles_to_order()?, option as usize);
         let way =
             |option| order(option).map_or_else(|| fork.way(option), |it| Answer::gathering(&it));
         let answer = match fork.is_choice() {

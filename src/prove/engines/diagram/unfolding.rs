@@ -12,7 +12,6 @@ use smallvec::SmallVec;
 
 use super::mdd::{Interner, Layer, Mdd, Vertex};
 use crate::abstraction::{Abstraction, Encoder};
-use crate::base::fuel::Fuel;
 use crate::base::tuning::Mechanisms;
 use crate::cards::table::CardId;
 use crate::compile::{ClaimId, Instruction, Pc};
@@ -151,10 +150,10 @@ impl<'a> Unfolding<'a> {
     pub(super) fn advance(&mut self, turn: Turn) -> Attempt<Option<Unfolded>> {
         let Query { tuning, .. } = self.query;
         while turn.left() > 0 {
-            let before = self.fuel().spent();
-            self.fuel().allow(turn.fuel.left());
+            let before = self.machine.fuel().spent();
+            self.machine.fuel().allow(turn.fuel.left());
             let is_whole = self.step();
-            turn.fuel.charge(self.fuel().spent() - before);
+            turn.fuel.charge(self.machine.fuel().spent() - before);
             match is_whole {
                 Ok(true) => return Ok(Some(mem::take(&mut self.unfolded))),
                 Err(Stop::Refine(refinements)) => {
@@ -167,10 +166,6 @@ impl<'a> Unfolding<'a> {
             }
         }
         Ok(None)
-    }
-
-    fn fuel(&self) -> &Fuel<'a> {
-        self.machine.fuel()
     }
 
     fn step(&mut self) -> Attempt<bool> {
@@ -257,7 +252,7 @@ impl<'a> Unfolding<'a> {
         if children.is_empty() {
             children = vec![self.children.insert_full(point).0 as Vertex; classes];
         }
-        self.fuel().spend(STEPS_PER_EDGE)?;
+        self.machine.fuel().spend(STEPS_PER_EDGE)?;
         self.unfolded.mdd.layers[at].edges.extend(children);
         self.unfolded.takes[at].push(takes);
         require(self.children.len() <= self.query.tuning.widest_layer, "a layer is too wide")
@@ -265,7 +260,7 @@ impl<'a> Unfolding<'a> {
 
     fn stand_at(&mut self, key: &[u8], past: &mut Past) -> Attempt<Input> {
         self.abstraction.decode(key, &mut self.machine);
-        self.fuel().spend(key.len())?;
+        self.machine.fuel().spend(key.len())?;
         match self.machine.step() {
             Some(Event::Reveal(reveal)) => {
                 let card = reveal.draw().ok_or(NO_DRAW)?;
@@ -322,7 +317,7 @@ impl<'a> Unfolding<'a> {
 
     /// Runs the machine until it needs something or ends, and gives that node of the next layer.
     fn follow(&mut self, past: &Past) -> Attempt<Vertex> {
-        self.fuel().spend(STEPS_PER_EDGE + self.machine.laid() / 2)?;
+        self.machine.fuel().spend(STEPS_PER_EDGE + self.machine.laid() / 2)?;
         self.stats.ways += 1;
         self.machine.visited.clear();
         let mut marks = Vec::new();
@@ -347,7 +342,7 @@ impl<'a> Unfolding<'a> {
     fn waiting(&mut self, mut past: Past, is_choice: bool) -> Attempt<Point> {
         let (program, mut key) = (self.query.program(), Vec::with_capacity(256));
         self.encoder.encode(&self.machine.state, program, &self.abstraction, &mut key);
-        self.fuel().spend(key.len())?;
+        self.machine.fuel().spend(key.len())?;
         // A `deck` statement does away with all urns, and new ones take their indexes.
         let lays = |pc| matches!(program.instruction(pc as Pc), Instruction::Deck(_));
         if self.machine.visited.ones().any(lays) {
