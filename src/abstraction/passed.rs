@@ -47,16 +47,7 @@ impl Passed {
         if !state.pack.has_pools() {
             return Vec::new();
         }
-        let mut current = Pass::of(state, program);
-        // A loop within another is a pass of its own if it has read whole piles.
-        if program.follows_a_loop(state.pc) {
-            let pass = current.number.take();
-            let is_half_read = |(_, pile): (_, &Pile)| {
-                let has = |status| pile.cards.iter().any(|&slot| current.status(slot) == status);
-                has(Status::Unread) && (has(Status::LeftOpen) || has(Status::Read))
-            };
-            current.number = pass.filter(|_| state.table.piles().any(is_half_read));
-        }
+        let current = Pass::of(state, program);
         let statuses = |(id, pile): (_, &Pile)| {
             (id, pile.cards.iter().map(|&slot| current.status(slot)).collect_vec())
         };
@@ -66,25 +57,12 @@ impl Passed {
 
         let mut runs = Vec::new();
         for &(pile, ref statuses) in &piles {
-            let is_unread = |index: usize| statuses.get(index) == Some(&Status::Unread);
-            // The script may not be done with the card that it looked at last.
-            let is_latest = |index: usize| {
-                statuses[index] == Status::Read
-                    && (is_unread(index + 1) || index.checked_sub(1).is_some_and(is_unread))
-            };
-            let chunks = (0..statuses.len()).chunk_by(|&index| is_unread(index));
+            let chunks = (0..statuses.len()).chunk_by(|&index| statuses[index] == Status::Unread);
             for (_, run) in chunks.into_iter().filter(|&(is_unread, _)| !is_unread) {
-                let mut run = run.collect_vec();
-                let loss = match open {
-                    _ if run.iter().any(|&index| statuses[index] == Status::LeftOpen) => CLOSED,
-                    Some(open) => {
-                        run.retain(|&index| !is_latest(index));
-                        open
-                    }
-                    None => continue,
-                };
-                let places = run.into_iter().map(|index| Place { pile, index }).collect();
-                runs.push(Self { places, loss });
+                let places = run.map(|index| Place { pile, index }).collect_vec();
+                let is_over = places.iter().any(|it| statuses[it.index] == Status::LeftOpen);
+                let loss = if is_over { Some(CLOSED) } else { open };
+                runs.extend(loss.map(|loss| Self { places, loss }));
             }
         }
         runs
@@ -132,14 +110,7 @@ impl<'a> Pass<'a> {
                 Status::InOpenBag
             }
             Some(Loss { pile: OPEN, .. }) => Status::LeftOpen,
-            _ if self.number.is_none() && self.is_all_alike(urn) => Status::Read,
             _ => Status::Unread,
         }
-    }
-
-    /// The last cards of a pass are read without a fork once all that are left answer alike.
-    fn is_all_alike(&self, urn: u32) -> bool {
-        let entries = self.pack.urns[urn as usize].entries.iter();
-        entries.map(|entry| self.pack.knowledge_of(entry.member)).all_equal()
     }
 }

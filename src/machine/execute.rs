@@ -124,11 +124,7 @@ impl Machine<'_> {
                     self.state.pc = target;
                     return stop(Event::Round);
                 }
-                return if self.take_next(to, walk)? {
-                    done(target + 1)
-                } else {
-                    self.exit(exit, walk)
-                };
+                return done(if self.take_next(to, walk)? { target + 1 } else { exit });
             }
             Instruction::Branch { test, when, target } => {
                 let truth = match test {
@@ -257,7 +253,7 @@ impl Machine<'_> {
     fn result_of(&mut self, instruction: &Instruction, to: Register) -> Progress<Value> {
         let eval = self.eval();
         let read = |operand| eval.read(operand);
-        let apply = |operation, operands: &[Operand]| eval.operate(operation, operands, to);
+        let apply = |operation, operands: &[Operand]| eval.operate(operation, operands);
         done(match *instruction {
             Instruction::Keep { from, .. } => ask!(eval.kept(read(from))?),
             Instruction::Arithmetic { how: Arithmetic::Add, left, right, .. }

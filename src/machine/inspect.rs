@@ -8,7 +8,7 @@ use super::event::{Eval, Event, done};
 use super::rule::Situation;
 use super::run::Machine;
 use super::value::Value;
-use crate::cards::table::{CardId, PileId, Place, Slot, Table};
+use crate::cards::table::{PileId, Place, Slot, Table};
 use crate::cards::{CardView, PileView, TableView};
 use crate::compile::{Cards, Instruction, Move, Operand, Purpose};
 use crate::outcome::{Round, Shown};
@@ -81,21 +81,6 @@ impl<'a> Machine<'a> {
             }
             (settled, _) => settled,
         })
-    }
-
-    /// How many cards in the variables are places of a sought stack about which nothing is decided.
-    pub(crate) fn open_places_held(&self) -> usize {
-        let plan = &*self.context.inquirer.plan;
-        let is_open = |(find, place): (usize, usize)| match &plan[find] {
-            Pick::Stack(stack) => stack.is_open(place),
-            _ => false,
-        };
-        self.eval()
-            .held_cards()
-            .ones()
-            .filter_map(|card| self.state.pack.sought_place(CardId::new(card)))
-            .filter(|&place| is_open(place))
-            .count()
     }
 
     /// The target and the clues of the `deduce` that the machine stands at.

@@ -8,7 +8,6 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::census::{Extreme, ForkPolicy};
 use super::inquirer::Inquirer;
@@ -107,12 +106,7 @@ impl Inquirer<'_> {
             }
             has_merged = true;
         }
-        let mut first_faces = FxHashMap::default();
-        terms.sort_by_cached_key(|term| {
-            let pool = pack.knowledge(term.card()).pool();
-            let face = pool.map(|it| *first_faces.entry(it).or_insert_with(|| pack.first_face(it)));
-            (self.attributes.get(term.attribute).fingerprint, term.slot.side(), face)
-        });
+        terms.sort_by_key(|it| (self.attributes.get(it.attribute).fingerprint, it.slot.side()));
         let mut joints = Vec::with_capacity(linear.joints.len());
         for mut joint in linear.joints.iter().cloned() {
             match self.narrow(pack, &mut joint)? {

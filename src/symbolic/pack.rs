@@ -313,17 +313,6 @@ impl Pack {
         }
     }
 
-    /// The lowest code among a pool's known faces. Unlike its index, this doesn't depend on the
-    /// order in which pools were made.
-    pub(super) fn first_face(&self, pool: Pool) -> Option<u32> {
-        let code = |(member, _, _): (Member, Side, usize)| match self.knowledge_of(member) {
-            Knowledge::Seen { face, .. } => Some(face.code()),
-            Knowledge::Class { faces, .. } => Some(faces.first()),
-            _ => None,
-        };
-        self.members_of(pool).filter_map(code).min()
-    }
-
     /// Takes one card out of an entry.
     pub(super) fn take(&mut self, urn: u32, index: usize) -> UrnEntry {
         let entries = &mut self.urns[urn as usize].entries;

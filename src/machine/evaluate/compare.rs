@@ -1,6 +1,6 @@
 //! Comparisons, which ask of an unknown card no more than they must.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::Continue;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use super::fast_paths::compare_numbers;
-use super::finding::Intent;
 use super::lifting::Steadiness;
 use crate::cards::Face;
 use crate::cards::table::CardId;
@@ -17,7 +16,7 @@ use crate::machine::context::Operation;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::{Fault, fault};
 use crate::machine::value::{Arrangement, Contents, Items, List, Value};
-use crate::symbolic::{Lookup, Question, Sought};
+use crate::symbolic::Lookup;
 use crate::syntax::tree::{Arithmetic, Comparison};
 
 impl Evaluator<'_> {
@@ -249,18 +248,7 @@ impl Evaluator<'_> {
             (Some(left), Some(right)) => Continue(left == right),
             // Without twins, two cards look alike only if one turns out to be the other.
             _ if !pack.has_twins => {
-                let is = |one, other| match inquirer.is(pack, one, other) {
-                    // Once it is known where the other lies, a pass through the pool asks no more.
-                    Break(Question::Reveal(_))
-                        if inquirer.is_analysing()
-                            && let sought @ Question::Reveal(_) =
-                                self.seek(Sought::Card(other), Intent::Look) =>
-                    {
-                        Break(sought)
-                    }
-                    answer => answer,
-                };
-                Continue(is(left, right)? || is(right, left)?)
+                Continue(inquirer.is(pack, left, right)? || inquirer.is(pack, right, left)?)
             }
             (_, Some(face)) => self.has_face(left, face),
             (None, _) if self.is_held_longer(right, left) => self.has_face(left, self.face(right)?),

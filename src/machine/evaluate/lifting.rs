@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use super::evaluator::Evaluator;
 use crate::base::tuning::Mechanisms;
 use crate::cards::table::{Side, Slot};
-use crate::compile::{Operand, Register};
+use crate::compile::Operand;
 use crate::machine::context::{Argument, Operation, Recipe};
 use crate::machine::event::{Eval, done};
 use crate::machine::value::Value;
@@ -39,12 +39,7 @@ pub(super) enum Steadiness {
 
 impl Evaluator<'_> {
     /// An instruction's operation, whose result goes to a register.
-    pub(crate) fn operate(
-        self,
-        operation: Operation,
-        operands: &[Operand],
-        to: Register,
-    ) -> Eval<Value> {
+    pub(crate) fn operate(self, operation: Operation, operands: &[Operand]) -> Eval<Value> {
         let face;
         let mut values: SmallVec<[&Value; 3]> = operands.iter().map(|&it| self.read(it)).collect();
         // `position(c, mnemonica)` and `"{c}"` need an unknown card only for its face.
@@ -62,21 +57,11 @@ impl Evaluator<'_> {
         if let Some((at, face)) = &face {
             values[*at] = face;
         }
-        let is_steady = operands.iter().zip(&values).all(|(&operand, value)| match operand {
-            Operand::Constant(_) => true,
-            Operand::Register(from) => {
-                matches!(value, Value::Of(_)) && !self.updates_a_variable(from, to)
-            }
+        let is_steady = operands.iter().zip(&values).all(|(operand, value)| {
+            matches!(operand, Operand::Constant(_)) || matches!(value, Value::Of(_))
         });
         let steadiness = if is_steady { Steadiness::Steady } else { Steadiness::Shifting };
         self.apply(operation, &values, steadiness)
-    }
-
-    /// `left = left - 1` in a loop, as opposed to a step within `value(c) - 1 + 2`.
-    fn updates_a_variable(self, from: Register, to: Register) -> bool {
-        let (program, pc) = (self.context.program, self.state.pc);
-        let is_carried = |end| program.live_before(end).any(|live| live == from);
-        from == to && program.loops_around(pc).any(|around| is_carried(around.end))
     }
 
     pub(super) fn apply(

@@ -66,26 +66,22 @@ impl Frontier {
 
     fn add(&mut self, Successors { edges, keys, sightings }: Successors, done: &[Task]) {
         self.sightings.absorb(sightings);
-        for edges in edges.chunks(Graph::WARMED_AT_ONCE) {
-            self.graph.warm(edges.iter().filter_map(|edge| edge.target.hash()));
-            for edge in edges {
-                let (node, pause) = match edge.target {
-                    Target::Terminal(node) => (node, None),
-                    Target::Milestone(ref milestone) => (self.graph.milestone(milestone), None),
-                    Target::State { ref key, hash, pause } => {
-                        (self.node_of(&keys[key.clone()], hash, pause), Some(pause))
-                    }
-                };
-                self.graph.add_edge(edge.from, node, edge.chance.as_ref());
-                for (index, &reward) in edge.rewards.iter().enumerate() {
-                    let rewarded =
-                        |chance| RewardEdge { from: edge.from, to: (node, index), chance, reward };
-                    self.graph.rewards.extend(edge.chance.clone().map(rewarded));
+        for edge in edges {
+            let (node, pause) = match edge.target {
+                Target::Terminal(node) => (node, None),
+                Target::Milestone(ref milestone) => (self.graph.milestone(milestone), None),
+                Target::State { ref key, hash, pause } => {
+                    (self.node_of(&keys[key.clone()], hash, pause), Some(pause))
                 }
-                if let (true, Some(pause)) = (self.graph.reach(node, edge.from, edge.depth), pause)
-                {
-                    self.queue.push(node, edge.depth, pause);
-                }
+            };
+            self.graph.add_edge(edge.from, node, edge.chance.as_ref());
+            for (index, &reward) in edge.rewards.iter().enumerate() {
+                let rewarded =
+                    |chance| RewardEdge { from: edge.from, to: (node, index), chance, reward };
+                self.graph.rewards.extend(edge.chance.clone().map(rewarded));
+            }
+            if let (true, Some(pause)) = (self.graph.reach(node, edge.from, edge.depth), pause) {
+                self.queue.push(node, edge.depth, pause);
             }
         }
         if self.sightings.halted_at.is_none() {

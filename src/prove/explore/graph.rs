@@ -4,14 +4,12 @@
 //! the fewest choices that lead to it, where shuffles and looks at cards count for nothing.
 
 use std::hash::BuildHasher;
-use std::hint::black_box;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use hashbrown::HashTable;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
 
 use crate::compile::ClaimId;
 use crate::machine::{Plain, Probability, Reward};
@@ -97,8 +95,6 @@ impl KeyHash {
 }
 
 impl Graph {
-    pub(super) const WARMED_AT_ONCE: usize = 64;
-
     pub(super) fn new() -> Self {
         let mut graph = Self::default();
         (END..=START).for_each(|_| _ = graph.push());
@@ -128,17 +124,6 @@ impl Graph {
     pub(in crate::prove) fn find(&self, key: &[u8], hash: KeyHash) -> Option<NodeId> {
         let is_it = |&(own, node): &(KeyHash, NodeId)| own == hash && self.key(node) == key;
         self.index.find(hash.spread(), is_it).map(|&(_, node)| node)
-    }
-
-    /// Starts fetching what [`Self::find`] will read, so that a batch waits for memory once.
-    #[inline]
-    pub(super) fn warm(&self, hashes: impl Iterator<Item = KeyHash>) {
-        let likely =
-            |hash: KeyHash| self.index.find(hash.spread(), |_| true).map(|&(_, node)| node);
-        let likely: SmallVec<[NodeId; Self::WARMED_AT_ONCE]> = hashes.filter_map(likely).collect();
-        let keys: SmallVec<[&[u8]; Self::WARMED_AT_ONCE]> =
-            likely.into_iter().map(|node| self.key(node)).collect();
-        black_box(keys.into_iter().fold(0, |sum, key| sum ^ key[0] ^ key[key.len() - 1]));
     }
 
     pub(super) fn add_state(&mut self, key: &[u8], hash: KeyHash, fewest_choices: u8) -> NodeId {

@@ -210,9 +210,8 @@ impl<'a> Search<'a> {
             abstraction: &self.abstraction,
             graph,
             termination,
-
             failure: sightings.failure.as_ref(),
-            split: sightings.split.as_ref().map(|(_, split)| split),
+            split: sightings.split.as_ref(),
             visits: self.visits(),
         }
     }

@@ -45,12 +45,6 @@ pub(in crate::prove) enum Target {
     },
 }
 
-impl Target {
-    pub(super) fn hash(&self) -> Option<KeyHash> {
-        if let Self::State { hash, .. } = *self { Some(hash) } else { None }
-    }
-}
-
 pub(in crate::prove) struct Edge {
     pub(super) from: NodeId,
     pub(super) depth: u32,
@@ -80,8 +74,8 @@ pub(in crate::prove) struct Sightings {
     pub(in crate::prove) refinements: Vec<(Refinement, Pc)>,
     /// A `find` or a `decide` that the query has no answer for.
     pub(super) need: Option<Need>,
-    /// The question of the performance that holds the fewest open places, with their number.
-    pub(super) split: Option<(usize, CaseSplit)>,
+    /// The first question about a sought stack.
+    pub(super) split: Option<CaseSplit>,
     /// The first failure.
     pub(super) failure: Option<FailureSite>,
     /// Where a performance stood when it was halted.
@@ -102,20 +96,12 @@ impl Sightings {
         self.long_runs += later.long_runs;
         self.stats += later.stats;
         self.steps += later.steps;
-        if let Some((open, split)) = later.split {
-            self.suspend(open, split);
-        }
+        self.split = self.split.take().or(later.split);
     }
 
     /// Going on would be in vain.
     pub(super) fn is_cut_short(&self) -> bool {
         !self.refinements.is_empty() || self.halted_at.is_some() || self.need.is_some()
-    }
-
-    pub(super) fn suspend(&mut self, open: usize, split: CaseSplit) {
-        if self.split.as_ref().is_none_or(|&(fewest, _)| open < fewest) {
-            self.split = Some((open, split));
-        }
     }
 
     pub(super) fn refine(&mut self, refinement: Refinement, machine: &Machine) {

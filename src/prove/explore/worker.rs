@@ -177,7 +177,7 @@ impl EdgeCollector<'_> {
                 Pause::Deduce(claim)
             }
             Event::CaseSplit(split) => {
-                sightings.suspend(machine.open_places_held(), *split);
+                sightings.split.get_or_insert(*split);
                 return end;
             }
             Event::Refine(refinement) => {

@@ -54,7 +54,7 @@ pub(super) fn unanimous_strategy(game: &Game, values: &Values) -> Option<Strateg
     play.most_torn_row().is_none().then_some(play.strategy)
 }
 
-/// A row, and its positions that are yet to be tried, the most promising last.
+/// A row, and its positions that are yet to be tried, the next one last.
 type Branching = (usize, Vec<usize>);
 
 struct BranchAndBound<'a> {
@@ -117,15 +117,17 @@ impl BranchAndBound<'_> {
             // The strategy that attains the bound never ends, or it fails some other goal.
             row = (0..strategy.len()).find(|&row| strategy[row] != play.strategy[row]);
         }
-        Ok(row.map(|row| (row, play.ranked(game, row, &values))))
+        Ok(row.map(|row| {
+            let moves = game.rows[row].iter().flat_map(|&node| game.moves(node));
+            let viable = moves.filter(|it| values.at(it.to).is_some()).map(|it| it.position);
+            (row, viable.sorted().rev().dedup().collect())
+        }))
     }
 }
 
 /// What happens if each open row takes the position that is best at its first node.
 struct Play {
     strategy: Strategy,
-    /// For each node, roughly the chance of reaching it.
-    inflows: Vec<f64>,
     /// For each row, roughly the value that its position loses at its other nodes. `None` if it
     /// loses none, which is decided exactly.
     regrets: Vec<Option<f64>>,
@@ -133,15 +135,16 @@ struct Play {
 
 impl Play {
     fn of(game: &Game, strategy: &Strategy, values: &Values) -> Self {
-        let (inflows, regrets) = (vec![0.0; game.nodes.len()], vec![None; strategy.len()]);
-        let mut play = Self { strategy: strategy.clone(), inflows, regrets };
+        let mut play = Self { strategy: strategy.clone(), regrets: vec![None; strategy.len()] };
+        // For each node, roughly the chance of reaching it.
+        let mut inflows = vec![0.0; game.nodes.len()];
         let mut pending = BinaryHeap::from([(game.ranks[START], START)]);
         let mut is_met = FixedBitSet::with_capacity(game.nodes.len());
-        play.inflows[START] = 1.0;
+        inflows[START] = 1.0;
         while let Some((_, node)) = pending.pop() {
-            let inflow = play.inflows[node];
+            let inflow = inflows[node];
             let mut pass_on = |to: usize, share: f64| {
-                play.inflows[to] += inflow * share;
+                inflows[to] += inflow * share;
                 pending.extend((!is_met.put(to)).then_some((game.ranks[to], to)));
             };
             match &game.nodes[node] {
@@ -173,23 +176,6 @@ impl Play {
         let torn =
             self.regrets.iter().enumerate().rev().filter_map(|(row, it)| Some((row, (*it)?)));
         torn.max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(row, _)| row)
-    }
-
-    /// Every position that doesn't lose at all the nodes of a row, the most promising last.
-    fn ranked(&self, game: &Game, row: usize, values: &Values) -> Vec<usize> {
-        let nodes = &game.rows[row];
-        let moves = nodes.iter().flat_map(|&node| game.moves(node));
-        let positions = moves.filter(|it| values.at(it.to).is_some()).map(|it| it.position);
-        let worth = |position| {
-            let at = |&node: &usize| {
-                let taken = allowed(game.moves(node), Some(position)).first();
-                self.inflows[node] * roughly(taken.and_then(|it| values.at(it.to)))
-            };
-            (position, nodes.iter().filter(|&&node| self.inflows[node] > 0.0).map(at).sum::<f64>())
-        };
-        let worths = positions.sorted().dedup().map(worth);
-        let ranked = worths.sorted_by(|(one, a), (other, b)| a.total_cmp(b).then(other.cmp(one)));
-        ranked.map(|(position, _)| position).collect()
     }
 }
 

@@ -9,8 +9,6 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 use itertools::Itertools;
-use petgraph::algo::dominators;
-use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::arena::{Game, GameNode, START};
 use crate::base::fuel::Fuel;
@@ -48,27 +46,18 @@ pub(super) fn ceiling(game: &Game, rewards: &[RBig], fuel: &Fuel) -> Attempt<Opt
     Ok(Some(game.rows.iter().filter_map(best_of).fold(gains[START].clone(), |sum, it| sum + it)))
 }
 
-/// For each node, a bound on its chance under any strategy. Where a decision's moves part and meet
-/// again, the sum would count each of them, so no node gets more than its dominator.
+/// For each node, a bound on its chance under any strategy.
 fn greatest_inflows(game: &Game) -> Vec<RBig> {
-    let edges = (0..)
-        .zip(&game.nodes)
-        .flat_map(|(from, node): (u32, _)| node.successors().map(move |to| (from, to as u32)));
-    let graph = DiGraph::<(), ()>::from_edges(edges.chain([(START as u32, START as u32)]));
-    let dominators = dominators::simple_fast(&graph, NodeIndex::new(START));
     let mut inflows = vec![RBig::ZERO; game.nodes.len()];
     inflows[START] = RBig::ONE;
     for node in game.backwards().rev() {
-        let dominator = dominators.immediate_dominator(NodeIndex::new(node));
-        let most = &inflows[dominator.map_or(node, NodeIndex::index)];
-        let inflow = most.min(&inflows[node]).clone();
+        let inflow = inflows[node].clone();
         match &game.nodes[node] {
             GameNode::Chance(ways) => {
                 ways.iter().for_each(|way| inflows[way.to] += &inflow * &way.weight)
             }
             other => other.successors().unique().for_each(|to| inflows[to] += &inflow),
         }
-        inflows[node] = inflow;
     }
     inflows
 }

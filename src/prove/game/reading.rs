@@ -260,7 +260,7 @@ impl GameBuilder<'_> {
                 let to = match passed.len() {
                     1 => to,
                     _ => self.push(GameNode::Chance(
-                        passed.iter().map(|&to| Way::new(to, RBig::ONE)).collect(),
+                        passed.iter().map(|&to| Way { to, weight: RBig::ONE }).collect(),
                     )),
                 };
                 moves.push(Action { position: query.rule.index(&situation, moves.len()), to });
@@ -286,10 +286,10 @@ impl GameBuilder<'_> {
         let way = |mut clues: Vec<Plain>| {
             let (position, _) = targets.insert_full(clues.pop().expect("a `deduce` has a target"));
             let row = self.row(Situation { decide, clues: clues.into() }, 0);
-            Way::new(
-                self.push(GameNode::Decision { row, moves: vec![Action { position, to }] }),
-                share.clone(),
-            )
+            Way {
+                to: self.push(GameNode::Decision { row, moves: vec![Action { position, to }] }),
+                weight: share.clone(),
+            }
         };
         self.nodes[node as usize] = GameNode::Chance(observations.into_iter().map(way).collect());
         Ok(())
