@@ -71,7 +71,7 @@ impl Program {
     }
 
     /// Where the statements begin that every performance of a routine passes once, or ends before.
-    fn outermost_statements(&self, EntryPoint(routine): EntryPoint) -> Vec<Pc> {
+    pub(crate) fn outermost_statements(&self, EntryPoint(routine): EntryPoint) -> Vec<Pc> {
         let (code, mut starts, mut furthest) = (self.routine(routine).code.clone(), Vec::new(), 0);
         // For each instruction, the earliest statement that it or a later one belongs to.
         let mut earliest: Vec<_> = code.clone().map(|pc| self.site(pc).statement).collect();

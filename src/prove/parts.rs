@@ -163,7 +163,7 @@ impl<'a> Parts<'a> {
         let own =
             |indexes: Vec<usize>| indexes.into_iter().map(|it| &self.obligations[it]).collect_vec();
         let (covered, open) = (own(covered), own(open));
-        if !self.obligations.iter().all(|it| covered.iter().any(|other| other.act == it.act)) {
+        if !self.obligations.iter().all(|it| covered.iter().any(|other| other.end == it.act.end)) {
             return;
         }
         let claims = covered.iter().flat_map(|it| &it.claims).copied();

@@ -174,7 +174,8 @@ impl<'a> Portfolio<'a> {
         let (all, runs) = obligations(query);
         let slice = |run: &Range<usize>| {
             let own = &all[run.clone()];
-            Slice::of_act(query, own[0].act.clone(), |claim| {
+            let end = own.iter().fold(0, |end, it| it.end.max(end));
+            Slice::of_act(query, own[0].act.start..end, |claim| {
                 own.iter().any(|it| it.claims.contains(&claim))
             })
         };

@@ -6,6 +6,9 @@
 //! of a move, which all slices share. After `shuffle`, a claim about the total of the pack needs
 //! nothing remembered, and one about its order needs everything; only apart is the first proved.
 //!
+//! Where the slice of an `assert` goes on to the end, those of other claims stop after their own.
+//! An `odds` before a trick that only an over-approximation can prove would else be undecided.
+//!
 //! **By act.** An *act* runs from one `deck` statement to the next, where no variable or card is
 //! carried over. Every performance of it begins in the same state, so it can be checked alone.
 
@@ -73,6 +76,8 @@ fn with_claims(query: Query, keeps: impl Fn(ClaimId) -> bool) -> Program {
 pub(super) struct Obligation {
     pub(super) act: Range<Pc>,
     pub(super) claims: Vec<ClaimId>,
+    /// Where it ends, which for at least one obligation of each act is where that does.
+    pub(super) end: Pc,
 }
 
 /// The obligations of a query, and the runs of them that are worth a slice: each act, each kind of
@@ -97,7 +102,11 @@ pub(super) fn obligations(query: Query) -> (Vec<Obligation>, Vec<Range<usize>>) 
         for claims in kinds {
             let first = obligations.len();
             let groups = claims.chunks(each.max(1)).map(<[_]>::to_vec).pad_using(1, |_| Vec::new());
-            obligations.extend(groups.map(|claims| Obligation { act: act.clone(), claims }));
+            obligations.extend(groups.map(|claims| Obligation {
+                end: end_of(query, &act, &claims),
+                act: act.clone(),
+                claims,
+            }));
             runs.push(first..obligations.len());
         }
         runs.push(first..obligations.len());
@@ -105,6 +114,21 @@ pub(super) fn obligations(query: Query) -> (Vec<Obligation>, Vec<Range<usize>>) 
     runs.extend((0..obligations.len()).map(|at| at..at + 1));
     let runs = runs.into_iter().unique().filter(|run| run.len() < obligations.len()).collect();
     (obligations, runs)
+}
+
+/// The first statement of an act from which on none of these claims is reached.
+fn end_of(query: Query, act: &Range<Pc>, claims: &[ClaimId]) -> Pc {
+    // A `find` or `decide` may be an error because of an `odds` before it.
+    let is_assert = |&claim: &ClaimId| query.kind_of(claim).is_of_one_performance();
+    let is_covered = !claims.iter().any(is_assert)
+        && outline_of(query, act.clone()).claims.keys().any(is_assert);
+    let may_end =
+        |pc: &Pc| is_covered && act.contains(pc) && query.outline.first_sought().is_none();
+    let starts =
+        query.program().outermost_statements(query.entry).into_iter().filter(may_end).collect_vec();
+    let is_too_soon =
+        |&start: &Pc| outline_of(query, start..act.end).claims.keys().any(|it| claims.contains(it));
+    starts.get(starts.partition_point(is_too_soon)).copied().unwrap_or(act.end)
 }
 
 fn acts(query: Query) -> Vec<Range<Pc>> {
