@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 
 use crate::cards::Face;
 use crate::cards::table::Deal;
-use crate::machine::Phase;
-use crate::machine::Value;
+use crate::machine::{Phase, Value};
 use crate::symbolic::AttributeId;
 
 /// What comes after the call stack.

@@ -8,8 +8,7 @@ use super::bagging::Bagging;
 use super::projection::Projection;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{Pc, Program};
-use crate::machine::Machine;
-use crate::machine::PickupEnds;
+use crate::machine::{Machine, PickupEnds};
 use crate::symbolic::{Counter, FaceSet, Loss, Refinement};
 
 /// What a proof remembers, at each stage of the routine.

@@ -8,13 +8,9 @@ use super::value::{List, Value};
 use crate::base::budget::Budget;
 use crate::cards::named_stack;
 use crate::cards::table::PileId;
-use crate::compile::Optimised;
-use crate::compile::RoutineId;
-use crate::compile::{Constant, EntryPoint, Pc, Program};
+use crate::compile::{Constant, EntryPoint, Optimised, Pc, Program, RoutineId};
 use crate::diagnostic::Span;
-use crate::symbolic::Attributes;
-use crate::symbolic::FaceSet;
-use crate::symbolic::Plain;
+use crate::symbolic::{Attributes, FaceSet, Plain};
 
 /// Why a constant has no value, and the calls that were under way.
 pub(crate) type Unworkable = (Option<Box<Fault>>, Vec<Pc>);

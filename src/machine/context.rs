@@ -9,8 +9,7 @@ use super::fault::{Fallible, exhausted};
 use super::rule::Rule;
 use super::value::Value;
 use crate::base::budget::Budget;
-use crate::compile::Pc;
-use crate::compile::RoutineId;
+use crate::compile::{Pc, RoutineId};
 
 use crate::cards::table::{CardId, Place, Side};
 use crate::cards::{Face, Printing};

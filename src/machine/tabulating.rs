@@ -10,8 +10,7 @@ use itertools::Itertools;
 
 use super::event::{Event, Progress, done, stop};
 use super::run::Machine;
-use super::state::Caller;
-use super::state::State;
+use super::state::{Caller, State};
 use super::value::Value;
 use crate::base::tuning::Mechanisms;
 use crate::compile::{Fold, Instruction, Operand, Region, RegionKind};

@@ -15,11 +15,9 @@ use super::event::{Event, Progress, done, stop};
 use super::run::Machine;
 use super::state::Caller;
 use super::value::Value;
-use crate::compile::Function;
-use crate::compile::{Instruction, Operand, Register, RoutineId, Test};
+use crate::compile::{Function, Instruction, Operand, Register, RoutineId, Test};
 use crate::symbolic::{Counter, LARGEST_STEP, Plain, Refinement, Reward, Tally};
-use crate::syntax::tree::Arithmetic;
-use crate::syntax::tree::Comparison;
+use crate::syntax::tree::{Arithmetic, Comparison};
 
 /// What it takes to look for a tally among an instruction's operands.
 const STEPS_TO_LOOK: usize = 4;

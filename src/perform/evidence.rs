@@ -5,9 +5,8 @@ use std::ops::ControlFlow::Continue;
 use itertools::{EitherOrBoth, Itertools};
 
 use crate::base::wording::counted;
-use crate::cards::CardView;
-use crate::cards::order;
 use crate::cards::table::PileId;
+use crate::cards::{CardView, order};
 use crate::compile::{ClaimKind, Comparand, Compared, Evidence, Instruction, Operand};
 use crate::diagnostic::{Code, Diagnostic, Label, Role, Span};
 use crate::machine::{Machine, Plain, Value};

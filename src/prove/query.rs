@@ -7,8 +7,7 @@ use crate::base::budget::Budget;
 use crate::base::fuel::{Exhausted, Steps};
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::{ClaimId, ClaimKind, EntryPoint, Outline, Pc, Program};
-use crate::diagnostic::Span;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::machine::{
     CaseSplit, Event, Executable, Machine, Mode, Pick, Refinement, Rule, Wanted, halted,
 };

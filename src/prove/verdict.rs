@@ -11,8 +11,7 @@ use super::sample::Sampler;
 use super::slices::Slice;
 use crate::base::fuel::Fuel;
 use crate::compile::ClaimId;
-use crate::outcome::{Odds, Scope};
-use crate::outcome::{Proof, Stats, Verdict};
+use crate::outcome::{Odds, Proof, Scope, Stats, Verdict};
 use crate::perform::Random;
 
 impl Solver {

@@ -1,12 +1,11 @@
 //! The names in statements and physical moves, and the statements that are out of place.
 
-use super::builtins;
 use super::declarations::Namespace;
-use super::lints;
 use super::piles::Receiver;
 use super::resolution::{Body, Definition, GRID};
 use super::resolver::Resolver;
 use super::scope::VariableKind;
+use super::{builtins, lints};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::tree::{
     Block, Expr, ExprKind, Move, Name, Order, Pickup, Question, Rearrangement, Share, Spot,

@@ -10,8 +10,7 @@ use super::inquirer::Inquirer;
 use super::pack::Pack;
 use super::plain::Plain;
 use super::question::{Lookup, Question};
-use super::sum::{Joint, Term};
-use super::sum::{Linear, Sum};
+use super::sum::{Joint, Linear, Sum, Term};
 use crate::cards::table::{CardId, Side, Slot};
 
 /// What an analysis comes to.

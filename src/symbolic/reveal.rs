@@ -6,8 +6,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::count_fork::Counts;
-use super::pack::Pool;
-use super::pack::{Knowledge, Member, Pack, Riffle, Urn, UrnEntry};
+use super::pack::{Knowledge, Member, Pack, Pool, Riffle, Urn, UrnEntry};
 use super::probability::Probability;
 use super::riffle::{Order, Split};
 use super::sum::Sum;

@@ -13,10 +13,9 @@ use crate::base::tuning::Tuning;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::outcome::{Performance, Proof, Verdict};
 use crate::perform::{Random, Replay};
-use crate::prove;
-use crate::render;
 use crate::render::page;
 use crate::script::{EntryPoint, Rejected, Script};
+use crate::{prove, render};
 
 pub(super) fn check(call: &CheckCall) -> Result<Verdict, Diagnostic> {
     spare_scripts(outputs(call))?;

@@ -23,8 +23,7 @@ use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::outcome::{Performance, Verdict, Viewer};
 use crate::perform::{Answer, Participant, Prompt, Random, Replay, Scripted, Spectator};
 use crate::prove;
-use crate::render::page;
-use crate::render::{self, Ink};
+use crate::render::{self, Ink, page};
 use crate::script::{EntryPoint, Rejected, Script};
 use crate::stack_file::{self, Format, lost_backs};
 

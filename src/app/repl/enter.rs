@@ -8,9 +8,8 @@ use crate::app::classify::is_only_comments;
 use crate::app::host::{self, Allowance, Disk};
 use crate::diagnostic::{Code, Diagnostic, FileId};
 use crate::outcome::{Performance, Proof, Verdict};
-use crate::prove;
-use crate::render;
 use crate::script::{EntryPoint, Rejected, Script};
+use crate::{prove, render};
 
 impl Repl<'_> {
     pub(super) fn enter(&mut self, entry: &str) -> Done {

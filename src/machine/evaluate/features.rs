@@ -14,8 +14,7 @@ use crate::machine::context::Recipe;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::{Fallible, Fault, impossible};
 use crate::machine::value::{Items, Value, wrong_kind};
-use crate::symbolic::Term;
-use crate::symbolic::{AttributeId, Lookup, Plain, Tabulated};
+use crate::symbolic::{AttributeId, Lookup, Plain, Tabulated, Term};
 
 #[inline]
 fn feature_of(face: Face, feature: Feature) -> Fallible<Value> {

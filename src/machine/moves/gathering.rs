@@ -4,8 +4,7 @@ use smallvec::SmallVec;
 
 use crate::base::tuning::Mechanisms;
 use crate::base::wording::counted;
-use crate::cards::table::Obstacle;
-use crate::cards::table::{Packet, Pile, PileId, Table, flip};
+use crate::cards::table::{Obstacle, Packet, Pile, PileId, Table, flip};
 use crate::compile::Operand;
 use crate::machine::context::Mode;
 use crate::machine::counting::{factorial, nth_order};

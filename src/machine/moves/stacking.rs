@@ -7,8 +7,7 @@ use crate::machine::event::{Event, Progress, done, stop};
 use crate::machine::fault::{Fallible, fault};
 use crate::machine::run::Machine;
 use crate::machine::value::Value;
-use crate::symbolic::Knowledge;
-use crate::symbolic::{CaseSplit, PartialStack, Pick, Wanted};
+use crate::symbolic::{CaseSplit, Knowledge, PartialStack, Pick, Wanted};
 
 impl Machine<'_> {
     pub(in crate::machine) fn find_entry(&mut self, list: Operand) -> Progress<Value> {

@@ -5,8 +5,7 @@ use super::successors::FailureSite;
 use super::visits::Visits;
 use crate::abstraction::Abstraction;
 use crate::base::fuel::Fuel;
-use crate::machine::CaseSplit;
-use crate::machine::Machine;
+use crate::machine::{CaseSplit, Machine};
 use crate::prove::query::Query;
 
 /// Why a search has ended.

@@ -15,8 +15,7 @@ use crate::base::fuel::Steps;
 use crate::base::tuning::Mechanisms;
 use crate::compile::Instruction;
 use crate::machine::{Event, Fork, Machine, Mode};
-use crate::prove::query::Need;
-use crate::prove::query::{Goal, Query};
+use crate::prove::query::{Goal, Need, Query};
 
 /// A pool takes few bytes of a key, but much work to put in canonical form.
 const STEPS_PER_POOL: usize = 96;

@@ -10,8 +10,7 @@ use super::hash_consing::{reduced, restore};
 use super::mdp::Values;
 use super::pigeonhole::ceiling;
 use super::sat::winning_strategy;
-use crate::base::fuel::Fuel;
-use crate::base::fuel::Steps;
+use crate::base::fuel::{Fuel, Steps};
 use crate::base::tuning::Mechanisms;
 use crate::prove::query::Attempt;
 

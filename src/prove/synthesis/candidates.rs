@@ -11,13 +11,11 @@ use super::solution::describe;
 use crate::base::fuel::Fuel;
 use crate::base::tuning::Mechanisms;
 use crate::compile::Pc;
-use crate::machine::Situation;
-use crate::machine::{CaseSplit, Pick, Rule, Wanted};
+use crate::machine::{CaseSplit, Pick, Rule, Situation, Wanted};
 use crate::outcome::{Proof, Solution, Verdict};
 use crate::prove::game::Solved;
 use crate::prove::portfolio::Solver;
-use crate::prove::query::Need;
-use crate::prove::query::{Query, Stop};
+use crate::prove::query::{Need, Query, Stop};
 use crate::prove::stacks::{StackSearch, assignment, completed};
 
 pub(super) type Plan = Vec<Pick>;

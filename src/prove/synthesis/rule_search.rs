@@ -10,15 +10,12 @@ use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::compile::Pc;
-use crate::machine::Situation;
-use crate::machine::{Mode, Otherwise};
+use crate::machine::{Mode, Otherwise, Situation};
 use crate::outcome::{Proof, Verdict};
 use crate::prove::explore::{Exploration, FAILURE, START, Search, Termination, Visits};
 use crate::prove::game::{Reading, Solved, decision_at};
 use crate::prove::portfolio::Solver;
-use crate::prove::query::Goal;
-use crate::prove::query::Need;
-use crate::prove::query::{Attempt, Query, Stop};
+use crate::prove::query::{Attempt, Goal, Need, Query, Stop};
 use crate::prove::witness::{Destination, known_route, way_there};
 
 /// The query's rule has the rows that are settled. If those are not enough, it searches in rounds

@@ -4,10 +4,8 @@ use dashu_ratio::RBig;
 
 use crate::base::fuel::Fuel;
 use crate::compile::Pc;
-use crate::machine::Situation;
-use crate::machine::{Otherwise, Rule};
-use crate::outcome::Proof;
-use crate::outcome::{Mean, Odds, Verdict};
+use crate::machine::{Otherwise, Rule, Situation};
+use crate::outcome::{Mean, Odds, Proof, Verdict};
 use crate::prove::game::Solved;
 use crate::prove::portfolio::Solver;
 use crate::prove::query::{Need, Query};

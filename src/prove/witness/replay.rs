@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::concrete::{Destination, Path};
-use super::route::Route;
-use super::route::route_to;
+use super::route::{Route, route_to};
 use crate::abstraction::Abstraction;
 use crate::base::budget::Budget;
 use crate::base::fuel::Fuel;

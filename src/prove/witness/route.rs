@@ -13,8 +13,9 @@ use rustc_hash::FxBuildHasher;
 use crate::base::budget::Budget;
 use crate::base::fuel::Steps;
 use crate::machine::Fork;
-use crate::prove::explore::Milestone;
-use crate::prove::explore::{Exploration, NodeId, START, Sightings, Successors, Target, Worker};
+use crate::prove::explore::{
+    Exploration, Milestone, NodeId, START, Sightings, Successors, Target, Worker,
+};
 use crate::prove::query::{Attempt, Query, Stop};
 
 const NO_ROUTE: &str = "no route leads there";

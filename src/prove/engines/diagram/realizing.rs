@@ -8,8 +8,7 @@ use crate::compile::Instruction;
 use crate::machine::{Answer, Event, Mode, State};
 use crate::outcome::ClaimVerdict;
 use crate::prove::explore::run_to_a_fork;
-use crate::prove::query::Goal;
-use crate::prove::query::{Attempt, Query, Stop};
+use crate::prove::query::{Attempt, Goal, Query, Stop};
 use crate::prove::witness::{Path, Refutation};
 
 /// It gives up if real cards can't be given to the path.
