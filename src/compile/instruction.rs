@@ -4,13 +4,14 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::diagnostic::Span;
 use crate::outcome::ChoiceKind;
 use crate::resolve::{Feature, Fold, Function, RoutineId};
 use crate::syntax::tree::{
     Arithmetic, Comparison, Pickup, Rearrangement, Share, Side, Spot, Weave,
 };
-use itertools::Itertools;
 
 /// An index into the program's code.
 pub(crate) type Pc = u32;

@@ -9,11 +9,9 @@ use super::fault::{Fallible, exhausted};
 use super::rule::Rule;
 use super::value::Value;
 use crate::base::budget::Budget;
-use crate::compile::{Pc, RoutineId};
-
 use crate::cards::table::{CardId, Place, Side};
 use crate::cards::{Face, Printing};
-use crate::compile::{EntryPoint, Feature, Function, Program};
+use crate::compile::{EntryPoint, Feature, Function, Pc, Program, RoutineId};
 use crate::symbolic::{AttributeId, Attributes, Inquirer, Pick, Plain, Tabulated};
 use crate::syntax::tree::{Arithmetic, Comparison};
 
@@ -44,7 +42,6 @@ pub(super) struct Context<'a> {
     pub(super) executable: &'a Executable,
     pub(super) program: &'a Program,
     pub(super) constants: &'a [Value],
-
     pub(super) mode: Mode,
     pub(super) inquirer: Inquirer<'a>,
     pub(super) rule: &'a Rule,

@@ -1,5 +1,6 @@
 //! A performance at one moment, as plain data. Weights and history belong to the drivers.
 
+use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -8,7 +9,6 @@ use crate::cards::named_stack;
 use crate::cards::table::Table;
 use crate::compile::{EntryPoint, Pc, Program, Register};
 use crate::symbolic::{AttributeId, Pack, Reveal};
-use fixedbitset::FixedBitSet;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct State {
@@ -52,7 +52,6 @@ impl State {
         let standard = named_stack("standard").unwrap_or_default();
         let mut state = Self {
             pc: routine.code.start,
-
             table: Table::with_named_piles(program.named_piles.len()),
             ..Self::default()
         };

@@ -1,9 +1,9 @@
 //! The one scheduler: it shares the work among engines and slices until a query has an answer.
 //!
-//! A *job* is one engine on one part of the query. Jobs take
-//! turns by weighted fair queueing (Demers, Keshav and Shenker, 1989): the next is the one whose
-//! work so far, divided by its weight, would be the least after its turn. Turns grow with that
-//! work. The exact search of the whole has the first, and most routines need no other.
+//! A *job* is one engine on one part of the query. Jobs take turns by weighted fair queueing
+//! (Demers, Keshav and Shenker, 1989): the next is the one whose work so far, divided by its
+//! weight, would be the least after its turn. Turns grow with that work. The exact search of the
+//! whole has the first, and most routines need no other.
 //!
 //! A failure that another job finds may not be the first in the order of counterexamples. The exact
 //! search of the whole then gets a fixed amount of work in which to find that one.

@@ -27,6 +27,16 @@ pub(super) struct LikeTerms {
 /// The terms must have been [`Inquirer::followed`]. Groups come in the order in which they appear.
 pub(super) fn like_terms(pack: &Pack, terms: &[Term]) -> Vec<LikeTerms> {
     let pool_of = |term: &Term| pack.knowledge(term.card()).pool();
+    // Mostly they are one attribute of a hand, whose cards are numbered in order.
+    let are_like = |a: &Term, b: &Term| {
+        a.card() < b.card()
+            && (pool_of(a), a.slot.side(), a.attribute) == (pool_of(b), b.slot.side(), b.attribute)
+    };
+    if let Some(pool @ Some(_)) = terms.first().map(pool_of)
+        && terms.is_sorted_by(are_like)
+    {
+        return vec![LikeTerms { pool, terms: terms.to_vec() }];
+    }
     let mut groups = IndexMap::<_, Vec<Term>, FxBuildHasher>::default();
     let mut repeats = FxHashMap::<_, usize>::with_capacity_and_hasher(terms.len(), FxBuildHasher);
     for (index, &term) in terms.iter().enumerate() {

@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
+use itertools::Itertools;
 
 use crate::app::host::Allowance;
 use crate::base::tuning::Mechanisms;
-use itertools::Itertools;
 
 const MOST_THREADS: u64 = 1024;
 

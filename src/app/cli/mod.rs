@@ -21,15 +21,15 @@ mod watch;
 
 use std::process::ExitCode;
 
+use arguments::{Arguments, Command};
 use clap::CommandFactory;
+use errors::complain;
 
 use crate::app::host::{self, Stream};
 use crate::app::{lsp, repl};
 use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::outcome::Verdict;
 use crate::render;
-use arguments::{Arguments, Command};
-use errors::complain;
 
 /// Runs the `patter` command on the process's own arguments.
 pub fn main() -> ExitCode {

@@ -11,7 +11,6 @@ mod terminal;
 mod workers;
 mod write;
 
-pub(crate) use super::allowance::Allowance;
 pub(crate) use disk::{Disk, Version};
 pub(crate) use files::{cause, folder_of, has_script_ending};
 pub(crate) use interrupt::was_interrupted;
@@ -20,3 +19,5 @@ pub(crate) use supervisor::{supervise, supervise_reading, within, within_reading
 pub(crate) use terminal::Stream;
 pub(crate) use workers::on_workers;
 pub(crate) use write::{append, write_file};
+
+pub(crate) use super::allowance::Allowance;

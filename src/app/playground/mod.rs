@@ -20,6 +20,7 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
+use routine::Routine;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -28,7 +29,6 @@ use crate::base::encoding::Decoded;
 use crate::diagnostic::{Role, Source};
 use crate::manual;
 use crate::render::page;
-use routine::Routine;
 
 /// Half of what a browser may give a module, so that the largest table can double once more.
 const MEBIBYTES: u64 = 1024;

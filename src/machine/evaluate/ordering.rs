@@ -67,7 +67,7 @@ impl Evaluator<'_> {
             return done(list.len());
         }
         let values = self.each_of(ask!(self.in_any_order(list)?), |entry| self.plain(&entry))?;
-        done(FxHashSet::from_iter(ask!(values)).len())
+        done(ask!(values).into_iter().sorted_unstable().dedup().count())
     }
 
     /// The first or the last so many entries of the sorted list, from the outside in.

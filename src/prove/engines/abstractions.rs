@@ -12,8 +12,6 @@
 //! `tallies` is for loops that end by luck. It is exact, but a path through its graph doesn't say
 //! how large a tally was.
 
-use crate::prove::claims::{Assessment, Violation};
-use crate::prove::witness::explain;
 use itertools::Itertools;
 
 use super::engine::{Engine, Findings, Turn, TurnEnd};
@@ -24,8 +22,10 @@ use crate::base::tuning::Mechanisms;
 use crate::compile::{ClaimKind, Instruction, Operand, Pc};
 use crate::machine::{Counter, Refinement};
 use crate::outcome::{Proof, Stats, Verdict};
+use crate::prove::claims::{Assessment, Violation};
 use crate::prove::explore::{Exploration, Search, Termination};
 use crate::prove::query::{Attempt, Goal, Query, Stop, require};
+use crate::prove::witness::explain;
 
 /// What an over-approximation has that the exact search has not.
 const APPROXIMATIONS: Mechanisms =

@@ -11,7 +11,6 @@ use super::successors::{Pause, Sightings, Successors, Target};
 use super::worker::WorkerPool;
 use crate::abstraction::Abstraction;
 use crate::base::fuel::{Fuel, Steps};
-
 use crate::prove::parallel;
 
 const WAYS_IN_A_BATCH: u64 = 256;

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use crate::base::fuel::Steps;
-use crate::prove::query::Need;
-
 use super::graph::{KeyHash, Milestone, NodeId};
+use crate::base::fuel::Steps;
 use crate::compile::{ClaimId, Pc};
 use crate::machine::{CaseSplit, Fork, Machine, Probability, Refinement, Reward};
 use crate::outcome::Stats;
+use crate::prove::query::Need;
 
 #[derive(Default)]
 pub(in crate::prove) struct Successors {

@@ -28,7 +28,12 @@ mod text;
 pub(crate) use document::Document;
 #[cfg(feature = "cli")]
 pub(crate) use document::SIGNATURE;
+use findings::Results;
+use quota::STEP_BYTES;
 pub(crate) use recorder::Recorder;
+use step::{RecordedStep, StepKind};
+use step_list::StepList;
+use text::clip;
 #[cfg(feature = "playground")]
 pub(crate) use {
     embedding::{artwork, picture},
@@ -39,11 +44,6 @@ pub(crate) use {
 use crate::base::wording::counted;
 use crate::diagnostic::Sources;
 use crate::outcome::{Crib, LookAlikes, Performance, Proof, Witness};
-use findings::Results;
-use quota::STEP_BYTES;
-use step::{RecordedStep, StepKind};
-use step_list::StepList;
-use text::clip;
 
 /// The performances that one page steps through.
 const MOST_STEP_LISTS: usize = 8;
