@@ -341,14 +341,8 @@ impl Machine<'_> {
     /// `to` counts from the first register of all.
     #[inline(always)]
     pub(super) fn copy(&mut self, from: Operand, to: usize) {
-        match *self.read(from) {
-            Value::Number(number) => self.state.registers[to].put(Value::Number(number)),
-            Value::Card(card) => self.state.registers[to].put(Value::Card(card)),
-            ref other => {
-                let value = other.clone();
-                self.state.registers[to].put(value);
-            }
-        }
+        let value = self.read(from).copied();
+        self.state.registers[to].put(value);
     }
 
     /// Completes the instruction and hands the driver its result.

@@ -3,7 +3,7 @@
 use super::event::{Event, Progress, done, stop};
 use super::fault::{Fallible, too_large};
 use super::run::Machine;
-use super::value::{Contents, Value};
+use super::value::Value;
 use crate::base::limits;
 use crate::compile::{Instruction, Operand, Pc, Register};
 
@@ -26,18 +26,8 @@ impl Machine<'_> {
             return Err(too_large("this loop", u32::MAX, "rounds"));
         }
         *taken += 1;
-        match list.contents() {
-            Contents::Built(entries) if let Value::Card(card) = entries[index] => {
-                self.register(to).put(Value::Card(card))
-            }
-            Contents::Built(entries) if let Value::Number(number) = entries[index] => {
-                self.register(to).put(Value::Number(number))
-            }
-            _ => {
-                let entry = list.get(index);
-                self.register(to).put(entry);
-            }
-        }
+        let entry = list.get(index);
+        self.register(to).put(entry);
         Ok(true)
     }
 

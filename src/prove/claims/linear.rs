@@ -47,16 +47,13 @@ impl<N: Copy + Ord> LinearSystem<N> {
         let mut eliminated = Vec::new();
         let mut cheapest: BTreeSet<(usize, N)> =
             self.0.iter().map(|(&node, equation)| (equation.cost(), node)).collect();
-        // Taking the node with the fewest connections first keeps the equations short.
         while let Some((cost, node)) = cheapest.pop_first() {
-            if let Some(now) = self.0.get(&node).map(Equation::cost).filter(|&now| now > cost) {
+            // Taking the node with the fewest connections first keeps the equations short.
+            let now = self.0[&node].cost();
+            if now > cost {
                 cheapest.insert((now, node));
             } else if let Some(equation) = self.0.remove(&node) {
-                let equation = self.eliminate(node, equation, fuel)?;
-                let users =
-                    equation.used_by.iter().filter_map(|&it| Some((self.0.get(&it)?.cost(), it)));
-                cheapest.extend(users.filter(|&(cost, _)| cost == 0));
-                eliminated.push((node, equation));
+                eliminated.push((node, self.eliminate(node, equation, fuel)?));
             }
         }
         let mut solved = BTreeMap::new();
