@@ -36,19 +36,25 @@ pub(super) enum GameNode {
 pub(super) struct Way {
     pub(super) to: usize,
     pub(super) weight: RBig,
+    /// The weight as the bits of an `f64`, which unlike the float itself can be hashed.
+    roughly: u64,
 }
 
 impl Way {
+    pub(super) fn new(to: usize, weight: RBig) -> Self {
+        Self { to, roughly: weight.to_f64_fast().to_bits(), weight }
+    }
+
     /// One way to each of these nodes, with the sum of its weights.
     pub(super) fn joined(weights: impl Iterator<Item = (usize, RBig)>) -> Vec<Self> {
         let weights = weights.sorted_by_key(|&(to, _)| to).coalesce(|one, next| {
             if one.0 == next.0 { Ok((one.0, one.1 + next.1)) } else { Err((one, next)) }
         });
-        weights.map(|(to, weight)| Self { to, weight }).collect()
+        weights.map(|(to, weight)| Self::new(to, weight)).collect()
     }
 
     pub(super) fn roughly(&self) -> f64 {
-        self.weight.to_f64_fast()
+        f64::from_bits(self.roughly)
     }
 }
 

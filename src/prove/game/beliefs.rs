@@ -94,9 +94,9 @@ impl BeliefBuilder<'_> {
         let way_to = |mut belief: Belief| {
             let total = belief.iter().fold(RBig::ZERO, |total, (_, weight)| total + weight);
             belief.iter_mut().for_each(|(_, weight)| *weight /= &total);
-            Way { to: START + 1 + self.beliefs.insert_full(belief).0, weight: total }
+            Way::new(START + 1 + self.beliefs.insert_full(belief).0, total)
         };
-        let to_the_end = (!reward.is_zero()).then(|| Way { to: END, weight: reward });
+        let to_the_end = (!reward.is_zero()).then(|| Way::new(END, reward));
         Ok(by_row.into_values().map(way_to).chain(to_the_end).collect())
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn reduced(whole: &Game) -> Game {
             });
         }
     }
-    nodes[START] = GameNode::Chance(vec![Way { to: numbers[START], weight: RBig::ONE }]);
+    nodes[START] = GameNode::Chance(vec![Way::new(numbers[START], RBig::ONE)]);
     Game::new(nodes, whole.rows.len(), whole.tuning)
 }
 

@@ -13,7 +13,8 @@ use super::goals::{Constraint, Goals, RatedStrategy};
 use super::mdp::Values;
 use crate::abstraction::call_stack_in;
 use crate::compile::{ClaimId, ClaimKind, Instruction};
-use crate::machine::{Event, Machine, Mode, Plain, Situation};
+use crate::machine::Machine;
+use crate::machine::{Event, Mode, Plain, Situation};
 use crate::prove::claims::{Interval, may_recur};
 use crate::prove::explore::{Exploration, Milestone, NodeId, clues, readings};
 use crate::prove::query::{Attempt, Need, Stop};
@@ -259,7 +260,7 @@ impl GameBuilder<'_> {
                 let to = match passed.len() {
                     1 => to,
                     _ => self.push(GameNode::Chance(
-                        passed.iter().map(|&to| Way { to, weight: RBig::ONE }).collect(),
+                        passed.iter().map(|&to| Way::new(to, RBig::ONE)).collect(),
                     )),
                 };
                 moves.push(Action { position: query.rule.index(&situation, moves.len()), to });
@@ -285,10 +286,10 @@ impl GameBuilder<'_> {
         let way = |mut clues: Vec<Plain>| {
             let (position, _) = targets.insert_full(clues.pop().expect("a `deduce` has a target"));
             let row = self.row(Situation { decide, clues: clues.into() }, 0);
-            Way {
-                to: self.push(GameNode::Decision { row, moves: vec![Action { position, to }] }),
-                weight: share.clone(),
-            }
+            Way::new(
+                self.push(GameNode::Decision { row, moves: vec![Action { position, to }] }),
+                share.clone(),
+            )
         };
         self.nodes[node as usize] = GameNode::Chance(observations.into_iter().map(way).collect());
         Ok(())

@@ -36,11 +36,9 @@ fn serve(
 pub(in crate::prove) fn arrangement(stack: &PartialStack) -> Vec<usize> {
     let places = assignment(stack).unwrap_or_default();
     let mut members = vec![None; places.len()];
-    places
-        .iter()
-        .enumerate()
-        .filter_map(|(member, place)| Some((member, (*place)?)))
-        .for_each(|(member, place)| members[place] = Some(member));
+    for (member, place) in places.iter().enumerate() {
+        place.iter().for_each(|&place| members[place] = Some(member));
+    }
     let mut left = (0..places.len()).filter(|&member| places[member].is_none());
     members.into_iter().filter_map(|member| member.or_else(|| left.next())).collect()
 }

@@ -15,6 +15,7 @@ use crate::perform::{Nobody, Performer};
 use crate::prove::explore::{END, FailureSite, Search, clues};
 use crate::prove::query::{Attempt, Goal, Query, Stop, require};
 use crate::prove::slices::Slice;
+use crate::prove::stacks::completed;
 
 /// A performance that has been given, always of the whole script and never of a slice.
 pub(super) struct Replayed {
@@ -34,7 +35,8 @@ pub(super) fn replay(query: Query, mut path: Path, destination: &Destination) ->
     }
     let (budget, answers) = (Budget::default(), path.options.len() + path.orders.len());
     let purpose = if query.covers_patter { Purpose::Audience } else { Purpose::Message };
-    let mut performer = Performer::new(query.script, query.entry, query.plan, purpose, &budget);
+    let plan = completed(query.plan);
+    let mut performer = Performer::new(query.script, query.entry, &plan, purpose, &budget);
     performer.machine_mut().follow(query.rule);
     let performance = performer.perform_until(&mut path, &mut Nobody, &|performer, event| {
         performer.answers().len() >= answers
@@ -190,7 +192,6 @@ pub(in crate::prove) fn confusion(
         target,
         table,
     };
-
     let clues = written.into_iter().zip(values[0][1..].iter().map(Plain::to_string)).collect();
     let pair = [look_alike(first, one), look_alike(second, other)];
     if let Some(counterexample) = &mut proof.counterexample {
