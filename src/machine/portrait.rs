@@ -15,7 +15,7 @@ impl Machine<'_> {
             let open = self.program().loops_around(frame.pc).filter(|around| around.open_ended);
             open.for_each(|around| registers[frame.base + around.counter as usize].clear());
         }
-        let control = (phase, self.state.call_stack().collect_vec());
+        let control = (phase, pack.faces, self.state.call_stack().collect_vec());
         let piles = table.piles().map(|(id, pile)| (id, pile.width, &pile.cards)).collect_vec();
         postcard::to_stdvec(&(control, registers, &pack.cards, table.deal, piles)).unwrap()
     }

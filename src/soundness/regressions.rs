@@ -221,3 +221,11 @@ fn a_false_claim_of_the_best_hides_no_other() {
          choose k in 1..2; deduce k from if k == 1 then d else b; best average position(d) is 7",
     );
 }
+
+#[test]
+fn the_listing_tells_apart_packs_that_differ_only_in_their_backs() {
+    agrees(
+        "deck [backed(AS, KH)] + backed([AS, joker], \"blue\"); shuffle; deck reversed(deck); \
+         take 1 to hand; cut anywhere; odds sort(back(deck))",
+    );
+}
