@@ -181,15 +181,9 @@ impl Canonical {
         // they were made.
         let rank = |entry: &UrnEntry| match entry.member {
             Member::Anonymous(knowledge) => {
-                let first_inside = self
-                    .canonical_of(knowledge)
-                    .and_then(|inner| self.entries[inner.entries.clone()].first());
-                (
-                    None,
-                    first_inside.and_then(|entry| entry.member.anonymous()),
-                    Some(knowledge),
-                    entry.side,
-                )
+                let inner = self.canonical_of(knowledge);
+                let first = inner.and_then(|it| self.entries[it.entries.clone()].first());
+                (None, first.and_then(|it| it.member.anonymous()), Some(knowledge), entry.side)
             }
             Member::Card(card) => (Some((self.held[card.index()], card)), None, None, entry.side),
         };

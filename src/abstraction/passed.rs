@@ -47,7 +47,16 @@ impl Passed {
         if !state.pack.has_pools() {
             return Vec::new();
         }
-        let current = Pass::of(state, program);
+        let mut current = Pass::of(state, program);
+        // A loop within another is a pass of its own if it has read whole piles.
+        if program.follows_a_loop(state.pc) {
+            let pass = current.number.take();
+            let is_half_read = |(_, pile): (_, &Pile)| {
+                let has = |status| pile.cards.iter().any(|&slot| current.status(slot) == status);
+                has(Status::Unread) && (has(Status::LeftOpen) || has(Status::Read))
+            };
+            current.number = pass.filter(|_| state.table.piles().any(is_half_read));
+        }
         let statuses = |(id, pile): (_, &Pile)| {
             (id, pile.cards.iter().map(|&slot| current.status(slot)).collect_vec())
         };
@@ -57,10 +66,17 @@ impl Passed {
 
         let mut runs = Vec::new();
         for &(pile, ref statuses) in &piles {
-            let chunks = (0..statuses.len()).chunk_by(|&index| statuses[index] == Status::Unread);
+            let is_unread = |index: usize| statuses.get(index) == Some(&Status::Unread);
+            // The script may not be done with the card that it looked at last.
+            let is_latest = |index: usize| {
+                statuses[index] == Status::Read
+                    && (is_unread(index + 1) || index.checked_sub(1).is_some_and(is_unread))
+            };
+            let chunks = (0..statuses.len()).chunk_by(|&index| is_unread(index));
             for (_, run) in chunks.into_iter().filter(|&(is_unread, _)| !is_unread) {
-                let places = run.map(|index| Place { pile, index }).collect_vec();
+                let mut places = run.map(|index| Place { pile, index }).collect_vec();
                 let is_over = places.iter().any(|it| statuses[it.index] == Status::LeftOpen);
+                places.retain(|it| is_over || !is_latest(it.index));
                 let loss = if is_over { Some(CLOSED) } else { open };
                 runs.extend(loss.map(|loss| Self { places, loss }));
             }
@@ -102,7 +118,9 @@ impl<'a> Pass<'a> {
             Knowledge::Riffled { .. } => return Status::Unread,
             _ => return Status::Read,
         };
-        match self.pack.urns[urn as usize].loss {
+        let urn = &self.pack.urns[urn as usize];
+        let mut members = urn.entries.iter().map(|entry| self.pack.knowledge_of(entry.member));
+        match urn.loss {
             // If a variable holds a draw, a new pass of the same loop has begun to read the bag.
             Some(Loss { pile: OPEN, at })
                 if Some(at) == self.number && !self.held.contains(slot.card().index()) =>
@@ -110,6 +128,8 @@ impl<'a> Pass<'a> {
                 Status::InOpenBag
             }
             Some(Loss { pile: OPEN, .. }) => Status::LeftOpen,
+            // The last cards of a pass are read without a fork once all that are left answer alike.
+            _ if self.number.is_none() && members.all_equal() => Status::Read,
             _ => Status::Unread,
         }
     }

@@ -330,6 +330,11 @@ impl Program {
             .any(|it| matches!(self.instruction(head(it)), Instruction::Round { .. }))
     }
 
+    /// Whether a loop ends just before this instruction.
+    pub(crate) fn follows_a_loop(&self, pc: Pc) -> bool {
+        pc.checked_sub(1).is_some_and(|last| self.loops_around(last).any(|it| it.end == last))
+    }
+
     /// The last instruction of its routine from which this one can still be reached.
     pub(crate) fn horizon(&self, pc: Pc) -> Pc {
         self.loops_around(pc).last().map_or(pc, |outermost| outermost.end)

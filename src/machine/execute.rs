@@ -124,7 +124,8 @@ impl Machine<'_> {
                     self.state.pc = target;
                     return stop(Event::Round);
                 }
-                return done(if self.take_next(to, walk)? { target + 1 } else { exit });
+                let goes_on = self.take_next(to, walk)?;
+                return if goes_on { done(target + 1) } else { self.exit(exit, walk) };
             }
             Instruction::Branch { test, when, target } => {
                 let truth = match test {

@@ -5,6 +5,7 @@ use super::fault::{Fallible, too_large};
 use super::run::Machine;
 use super::value::Value;
 use crate::base::limits;
+use crate::base::tuning::Mechanisms;
 use crate::compile::{Instruction, Operand, Pc, Register};
 
 /// How many rounds of `while` may pass before the driver gets a look, on a small pack.
@@ -38,11 +39,27 @@ impl Machine<'_> {
         if self.merges
             && let Instruction::Next { walk, .. } = *self.program().instruction(next)
             && self.rounds_left_of_a_long_loop(walk).is_some()
-            && self.state.call_stack().all(|pc| self.program().loops_around(pc).next().is_none())
+            && !self.is_in_a_loop()
         {
             return self.announce(Event::Round);
         }
         done(next)
+    }
+
+    #[inline(never)]
+    fn is_in_a_loop(&self) -> bool {
+        self.state.call_stack().any(|pc| self.program().loops_around(pc).next().is_some())
+    }
+
+    /// Leaves a loop that has had all its rounds. A search with bags stores the state after a pass,
+    /// to close its bags before another takes hold of their cards.
+    #[inline]
+    pub(super) fn exit(&mut self, exit: Pc, walk: Register) -> Progress<Pc> {
+        self.state.pc = exit;
+        let ends_a_pass = self.context.inquirer.allowed.contains(Mechanisms::ANY_ORDER)
+            && self.state.pack.has_pools()
+            && (self.read(Operand::Register(walk)).holds_cards() || !self.is_in_a_loop());
+        if ends_a_pass { stop(Event::Round) } else { done(exit) }
     }
 
     /// Gives whether to stop there. It goes by the rounds that are left, so that all performances

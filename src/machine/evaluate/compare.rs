@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use super::fast_paths::compare_numbers;
-use super::lifting::Steadiness;
 use crate::cards::Face;
 use crate::cards::table::CardId;
 use crate::diagnostic::Code;
@@ -16,7 +15,7 @@ use crate::machine::context::Operation;
 use crate::machine::event::{Eval, done};
 use crate::machine::fault::{Fault, fault};
 use crate::machine::value::{Arrangement, Contents, Items, List, Value};
-use crate::symbolic::Lookup;
+use crate::symbolic::{Lookup, Plain};
 use crate::syntax::tree::{Arithmetic, Comparison};
 
 impl Evaluator<'_> {
@@ -29,11 +28,11 @@ impl Evaluator<'_> {
             (Value::Sum(_), _) | (_, Value::Sum(_)) => {
                 match ask!(self.compare_sums(how, left, right)) {
                     Some(truth) => done(Value::Bool(truth)),
-                    None => self.apply(operation, &[left, right], Steadiness::Shifting),
+                    None => self.apply(operation, &[left, right]),
                 }
             }
             (Value::Of(_), Value::Of(_)) if self.inquirer().is_analysing() => {
-                self.apply(operation, &[left, right], Steadiness::Shifting)
+                self.apply(operation, &[left, right])
             }
             (Value::Of(_), Value::Of(other)) => {
                 match ask!(self.tabulated(operation, &[left, right])) {
@@ -44,9 +43,7 @@ impl Evaluator<'_> {
                     },
                 }
             }
-            (Value::Of(_), _) | (_, Value::Of(_)) => {
-                self.apply(operation, &[left, right], Steadiness::Steady)
-            }
+            (Value::Of(_), _) | (_, Value::Of(_)) => self.apply_steadily(operation, &[left, right]),
             (&Value::Card(card), _) if let Some(face) = self.lazy_face(card, right) => {
                 self.compare(how, &face, right)
             }
@@ -233,8 +230,14 @@ impl Evaluator<'_> {
     pub(super) fn has_face(self, card: CardId, face: Face) -> Lookup<bool> {
         match self.pack().seen(card) {
             Some(seen) => Continue(seen == face),
+            // This takes two cases, where asking for the face would take 52.
             None if self.inquirer().is_analysing() && self.pack().is_pooled(card) => {
-                Continue(self.face(card)? == face)
+                let faces = [&Value::Of(self.face_of(card)), &Value::Face(face)];
+                let is = self.tabulated(Operation::Compare(Comparison::Equal), &faces)?;
+                Continue(match is.as_ref().and_then(Value::term) {
+                    Some(is) => *self.inquirer().value(self.pack(), is)? == Plain::Bool(true),
+                    None => self.face(card)? == face,
+                })
             }
             None => self.inquirer().has_face(self.pack(), card, face),
         }

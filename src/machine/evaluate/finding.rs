@@ -146,17 +146,11 @@ impl Evaluator<'_> {
         let is_right =
             |card: &&CardId| card.index() < pack.references() && pack.seen(**card) == Some(face);
         if faces.get(&face).filter(is_right).is_none() {
-            faces.extend(
-                (0..pack.references())
-                    .map(CardId::new)
-                    .filter_map(|card| Some((pack.seen(card)?, card))),
-            );
+            let cards = (0..pack.references()).map(CardId::new);
+            faces.extend(cards.filter_map(|card| Some((pack.seen(card)?, card))));
         }
-        faces
-            .get(&face)
-            .filter(is_right)
-            .map(|&card| Sought::Card(card))
-            .or_else(|| pack.only_card_with(face))
+        let indexed = faces.get(&face).filter(is_right);
+        indexed.map(|&card| Sought::Card(card)).or_else(|| pack.only_card_with(face))
     }
 
     /// `deck`, the numbered piles, then the others by name.
@@ -171,7 +165,7 @@ impl Evaluator<'_> {
     }
 
     /// The question that brings a card a step nearer to the table.
-    pub(super) fn seek(self, sought: Sought, intent: Intent) -> Question {
+    fn seek(self, sought: Sought, intent: Intent) -> Question {
         let may_merge = intent == Intent::Lift && self.inquirer().uses(Mechanisms::LIKE_DRAWS);
         let held = may_merge.then(|| self.held_cards());
         self.inquirer().seek(self.pack(), sought, &self.state.table, held.as_ref())

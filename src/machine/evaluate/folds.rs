@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::arithmetic::arithmetic;
 use super::evaluator::Evaluator;
-use super::lifting::Steadiness;
 use crate::compile::{Fold, Walking};
 use crate::machine::context::Operation;
 use crate::machine::event::{Eval, done};
@@ -88,7 +87,7 @@ impl Evaluator<'_> {
             (Fold::Max, Value::Number(most), &Value::Number(number)) => *most = number.max(*most),
             (Fold::Sum, ..) => ask!(self.add_to(total, entry)?),
             (Fold::Count, ..) => {
-                let counted = ask!(self.apply(Operation::Count, &[entry], Steadiness::Steady)?);
+                let counted = ask!(self.apply_steadily(Operation::Count, &[entry])?);
                 ask!(self.add_to(total, &counted)?);
             }
             (Fold::Min | Fold::Max, Value::Nothing, Value::Number(_)) => *total = entry.clone(),
@@ -126,7 +125,7 @@ impl Evaluator<'_> {
             }
             _ => {
                 let add = Operation::Arithmetic(Arithmetic::Add);
-                *total = ask!(self.apply(add, &[total, entry], Steadiness::Shifting)?);
+                *total = ask!(self.apply(add, &[total, entry])?);
             }
         }
         done(())

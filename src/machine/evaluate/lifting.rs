@@ -25,18 +25,6 @@ use crate::syntax::tree::Arithmetic;
 
 type Values = SmallVec<[Value; 3]>;
 
-/// Whether an instruction groups the faces alike each time that it runs. This is a heuristic: it
-/// changes the number of states, and never an answer.
-///
-/// `value(c) mod 2` does, so the card is asked just for the result. `min(value(c), left)` groups
-/// them anew as `left` changes. Such groups would overlap, and make more states than the values
-/// themselves, so the card is asked for its value.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Steadiness {
-    Steady,
-    Shifting,
-}
-
 impl Evaluator<'_> {
     /// An instruction's operation, whose result goes to a register.
     pub(crate) fn operate(self, operation: Operation, operands: &[Operand]) -> Eval<Value> {
@@ -60,23 +48,31 @@ impl Evaluator<'_> {
         let is_steady = operands.iter().zip(&values).all(|(operand, value)| {
             matches!(operand, Operand::Constant(_)) || matches!(value, Value::Of(_))
         });
-        let steadiness = if is_steady { Steadiness::Steady } else { Steadiness::Shifting };
-        self.apply(operation, &values, steadiness)
+        if is_steady {
+            self.apply_steadily(operation, &values)
+        } else {
+            self.apply(operation, &values)
+        }
     }
 
-    pub(super) fn apply(
-        self,
-        operation: Operation,
-        operands: &[&Value],
-        steadiness: Steadiness,
-    ) -> Eval<Value> {
-        if !operands.iter().any(|operand| matches!(operand, Value::Of(_) | Value::Sum(_))) {
-            return self.strictly(operation, operands);
-        }
-        if steadiness == Steadiness::Steady
+    /// For an operation that is *steady*: it groups the faces alike each time that it runs. That is
+    /// a heuristic, which changes the number of states and never an answer.
+    ///
+    /// `value(c) mod 2` is, so the card is asked just for the result. `min(value(c), left)` groups
+    /// them anew as `left` changes. Such groups would overlap, and make more states than the values
+    /// themselves, so the card is asked for its value.
+    pub(super) fn apply_steadily(self, operation: Operation, operands: &[&Value]) -> Eval<Value> {
+        if operands.iter().any(|operand| matches!(operand, Value::Of(_)))
             && let Some(lazy) = ask!(self.tabulated(operation, operands))
         {
             return done(lazy);
+        }
+        self.apply(operation, operands)
+    }
+
+    pub(super) fn apply(self, operation: Operation, operands: &[&Value]) -> Eval<Value> {
+        if !operands.iter().any(|operand| matches!(operand, Value::Of(_) | Value::Sum(_))) {
+            return self.strictly(operation, operands);
         }
         if let (Operation::Arithmetic(how), &[left, right]) = (operation, operands)
             && self.inquirer().allowed.contains(Mechanisms::LAZY_VALUES)

@@ -107,14 +107,9 @@ impl Value {
         *self = Self::Nothing;
     }
 
-    /// `put` of a clone. Each common kind has an arm, so that it is written where it will stay.
     #[inline(always)]
     pub(crate) fn set(&mut self, source: &Self) {
-        match *source {
-            Self::Number(number) => self.put(Self::Number(number)),
-            Self::Card(card) => self.put(Self::Card(card)),
-            _ => self.put(source.clone()),
-        }
+        self.put(source.copied());
     }
 
     /// `clone`, for loops over entries, which are mostly numbers or cards.

@@ -56,7 +56,6 @@ pub(super) fn tails(exploration: &Exploration) -> Attempt<Tails> {
     for (milestone, &node) in &graph.milestones {
         let &Milestone::Tallied { claim, ref keys, least, counter } = milestone else { continue };
         let counter = exploration.abstraction.counters[counter];
-
         let (own, addend) =
             (moments.remove(&(node, 0)).unwrap_or_default(), moments.get(&(node, 1)));
         for row in [keys.clone(), Vec::new()].into_iter().dedup() {

@@ -124,15 +124,12 @@ impl<'a> Search<'a> {
         let keys = graph.nodes().rev().map(|node| graph.key(node)).filter(|key| !key.is_empty());
         let counts = keys.take(LATEST).map(|key| script.own_statement(call_stack_in(key))).counts();
         let busiest = counts.into_iter().max_by_key(|&(span, count)| (count, span));
-        match (busiest, &self.frontier.sightings.halted_at) {
-            (Some((span, count)), _) if count >= MANY || graph.len() < MANY => {
-                Some((span, "the states multiply here"))
-            }
-            (_, Some(at)) => {
-                Some((script.own_statement(at.iter().copied()), "it had got this far"))
-            }
-            (busiest, None) => busiest.map(|(span, _)| (span, "it had got this far")),
+        if let Some((span, _)) = busiest.filter(|&(_, count)| count >= MANY || graph.len() < MANY) {
+            return Some((span, "the states multiply here"));
         }
+        let halted = self.frontier.sightings.halted_at.as_ref();
+        let halted = halted.map(|at| script.own_statement(at.iter().copied()));
+        Some((halted.or(busiest.map(|(span, _)| span))?, "it had got this far"))
     }
 
     fn refine(&mut self, mut refinements: Vec<(Refinement, Pc)>) -> Attempt<()> {

@@ -68,9 +68,7 @@ impl<'a> Stepper<'a> {
             }
             Some(event) if !is_milestone(&event) => visit(&self.machine, &certain, event),
             milestone => {
-                if let Some(event) = milestone {
-                    visit(&self.machine, &certain, event);
-                }
+                milestone.into_iter().for_each(|event| visit(&self.machine, &certain, event));
                 self.follow(&certain, visit);
             }
         }

@@ -8,7 +8,6 @@ use std::collections::BinaryHeap;
 
 use dashu_ratio::RBig;
 use fixedbitset::FixedBitSet;
-use itertools::Itertools;
 
 use super::arena::{Game, GameNode, START, Strategy, allowed};
 use super::goals::{Goals, RatedStrategy};
@@ -117,11 +116,7 @@ impl BranchAndBound<'_> {
             // The strategy that attains the bound never ends, or it fails some other goal.
             row = (0..strategy.len()).find(|&row| strategy[row] != play.strategy[row]);
         }
-        Ok(row.map(|row| {
-            let moves = game.rows[row].iter().flat_map(|&node| game.moves(node));
-            let viable = moves.filter(|it| values.at(it.to).is_some()).map(|it| it.position);
-            (row, viable.sorted().rev().dedup().collect())
-        }))
+        Ok(row.map(|row| (row, game.positions(row).into_iter().rev().collect())))
     }
 }
 

@@ -55,7 +55,6 @@ pub(super) struct Candidates<'f> {
     pub(super) has_met_a_stack: bool,
     /// There may be solutions besides those found.
     pub(super) has_left_some_out: bool,
-
     /// How many solutions are wanted, if not the default.
     most: Option<usize>,
 }

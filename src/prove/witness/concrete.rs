@@ -104,8 +104,8 @@ fn mix_orders(route: &Route, destination: &Destination) -> Attempt<Vec<Vec<u32>>
         if let Some(state) = walk.arrived {
             return Ok(state.pack.into_mix_orders());
         }
-        let (stage, choices, mut state) =
-            walk.furthest().ok_or(Stop::Bug("no real cards fit a route"))?;
+        let ((stage, _), (choices, mut state)) =
+            walk.waiting.pop_last().ok_or(Stop::Bug("no real cards fit a route"))?;
         work += 32 * state.references() as u64;
         if outer.spend(state.references()).is_some() && work > query.tuning.overdraft {
             return Err(Stop::Exhausted);
@@ -131,21 +131,12 @@ struct RouteWalk<'a> {
     /// Keys with their numbers of choices and of reveals. A reveal that is needed to get on may
     /// leave the key as it was, since the proof had seen through that pool.
     seen: FxHashSet<(usize, usize, Vec<u8>)>,
-    /// By the stage that they have got to, states with their numbers of choices.
-    waiting: BTreeMap<usize, Vec<(usize, State)>>,
+    /// By the stage that they have got to and then by age, states with their numbers of choices.
+    waiting: BTreeMap<(usize, usize), (usize, State)>,
     arrived: Option<State>,
 }
 
 impl RouteWalk<'_> {
-    fn furthest(&mut self) -> Option<(usize, usize, State)> {
-        let mut furthest = self.waiting.last_entry()?;
-        let (stage, (choices, state)) = (*furthest.key(), furthest.get_mut().pop()?);
-        if furthest.get().is_empty() {
-            furthest.remove();
-        }
-        Some((stage, choices, state))
-    }
-
     fn note(&mut self, machine: &Machine, event: &Event, stage: usize, choices: usize) {
         if self.arrived.is_some() {
             return;
@@ -171,10 +162,8 @@ impl RouteWalk<'_> {
             [vec![0xff], self.key(machine, self.total)].concat()
         };
         if self.seen.insert((choices, machine.state.pack.reveals_since_mixing(), key)) {
-            self.waiting
-                .entry(own_stage.unwrap_or(stage))
-                .or_default()
-                .push((choices, machine.state.clone()));
+            let rank = (own_stage.unwrap_or(stage), self.seen.len());
+            self.waiting.insert(rank, (choices, machine.state.clone()));
         }
     }
 
