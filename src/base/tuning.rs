@@ -182,7 +182,7 @@ numbers! {
     /// An engine's shortest turn. The exact search decides most routines in its first.
     shortest_turn: Steps = 131_072, or 64;
     longest_turn: Steps = 32 * MILLION;
-    /// Sampling goes first with this much, since one fork of a mix may be too much for a search.
+    /// Sampling's first turn. With a mix, whose fork may be too much to search, it opens the check.
     opening_sample: Steps = 4096, or 1;
     /// A script with more claims has several in each slice.
     most_slices: usize = 32, or 2;

@@ -342,8 +342,11 @@ impl Machine<'_> {
     /// `to` counts from the first register of all.
     #[inline(always)]
     pub(super) fn copy(&mut self, from: Operand, to: usize) {
-        let value = self.read(from).copied();
-        self.state.registers[to].put(value);
+        match *self.read(from) {
+            Value::Number(number) => self.state.registers[to].put(Value::Number(number)),
+            Value::Card(card) => self.state.registers[to].put(Value::Card(card)),
+            ref other => self.state.registers[to] = other.clone(),
+        }
     }
 
     /// Completes the instruction and hands the driver its result.

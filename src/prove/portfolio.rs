@@ -125,11 +125,12 @@ impl<'a> Portfolio<'a> {
     fn run(&mut self) -> Attempt<()> {
         let (tuning, began) = (self.query.tuning, self.fuel.spent());
         self.add_jobs(WHOLE);
-        if self.query.outline.mixes {
-            self.take_turn(SAMPLING, tuning.opening_sample)?;
-        }
-        if !self.is_finished() {
-            self.take_turn(EXACT, tuning.shortest_turn)?;
+        let mut opening = [(EXACT, tuning.shortest_turn), (SAMPLING, tuning.opening_sample)];
+        opening.rotate_left(self.query.outline.mixes.into());
+        for (job, steps) in opening {
+            if !self.is_finished() {
+                self.take_turn(job, steps)?;
+            }
         }
         while !self.is_finished() && self.fuel.left() > 0 && self.fuel.check().is_ok() {
             self.slice_if_it_pays(self.fuel.spent() - began);

@@ -108,18 +108,18 @@ impl Evaluator<'_> {
     pub(super) fn fast_sort(self, items: Items) -> Option<List> {
         let Items::List(list) = items else { return None };
         let entries = (list.is_built() && list.len() <= LONGEST).then(|| list.underlying(0))?;
-        let are_numbers = matches!(entries.first(), Some(Value::Number(_)));
-        let mut keys = SmallVec::<[(i64, usize); 24]>::new();
+        if let Some(Value::Number(_)) = entries.first() {
+            let mut numbers = SmallVec::<[i64; 32]>::new();
+            for entry in entries {
+                let &Value::Number(number) = entry else { return None };
+                numbers.push(number);
+            }
+            numbers.sort_unstable();
+            return Some(List::bounded(numbers.iter().map(|&number| Value::Number(number))));
+        }
+        let mut keys = SmallVec::<[(u32, usize); 16]>::new();
         for (index, entry) in entries.iter().enumerate() {
-            let key = match *entry {
-                Value::Number(number) if are_numbers => number,
-                _ => self
-                    .known_face(entry)
-                    .filter(|it| it.is_playing() && !are_numbers)?
-                    .code()
-                    .into(),
-            };
-            keys.push((key, index));
+            keys.push((self.known_face(entry).filter(|face| face.is_playing())?.code(), index));
         }
         keys.sort_unstable();
         Some(List::bounded(keys.iter().map(|&(_, index)| entries[index].copied())))

@@ -32,13 +32,13 @@ impl Machine<'_> {
             self.last_mixed = all;
             return self.put_in_order(&loose, &answer);
         }
+        ask!(self.force_before_mixing(&loose)?);
         if self.context.mode == Mode::Traced {
-            ask!(self.force_before_mixing(&loose)?);
             let (slots, held) =
                 (self.on_table(|table| table.slots(&loose))?, self.eval().held_cards());
             self.state.pack.settle_before_shuffling(&slots, &held, &mut self.state.table);
         }
-        ask!(self.ready_to_mix(&loose)?);
+        ask!(self.limit_nesting(&loose)?);
         self.mix(&loose, |pack, slots| pack.pool(slots, None, None))
     }
 
@@ -107,6 +107,9 @@ impl Machine<'_> {
 
     /// A lazy value would tie its card to the new pool, and be far harder to force later.
     fn force_before_mixing(&mut self, packet: &Packet) -> Progress<()> {
+        if self.state.lazy_registers(self.program()).is_empty() {
+            return done(());
+        }
         let slots = self.on_table(|table| table.slots(packet))?;
         let mut is_mixed = FixedBitSet::with_capacity(self.state.references());
         is_mixed.extend(slots.iter().map(|slot| slot.card().index()));
@@ -116,12 +119,6 @@ impl Machine<'_> {
             value.each_part(&Value::is_lazy, &mut |lazy| lazy.each_card(&mut note));
             is_tied
         })
-    }
-
-    /// Asks what must be known before these cards go into a new pool.
-    fn ready_to_mix(&mut self, packet: &Packet) -> Progress<()> {
-        ask!(self.force_before_mixing(packet)?);
-        self.limit_nesting(packet)
     }
 
     /// Keeps pools from lying too deep within one another.
@@ -149,8 +146,8 @@ impl Machine<'_> {
         done(())
     }
 
-    /// The same for a riffle of these piles, which first takes an earlier riffle of their cards as
-    /// a step, if it can.
+    /// Asks what must be known before these piles are riffled. An earlier riffle of their cards is
+    /// taken as a step, if it can be.
     fn ready_to_riffle(&mut self, piles: &[PileId], is_uncut: bool) -> Progress<()> {
         let (packets, mut slots) = (piles.iter().copied().map(Packet::whole), Vec::new());
         for packet in packets.clone() {
@@ -168,7 +165,7 @@ impl Machine<'_> {
             ask!(inquirer.step(pack, &self.eval().held_cards()));
         }
         for packet in packets {
-            ask!(self.ready_to_mix(&packet)?);
+            ask!(self.limit_nesting(&packet)?);
         }
         // Nested cuts multiply. But where the cut is known, nesting may cost less than a state.
         let is_worth_a_fork = || {
