@@ -1,5 +1,6 @@
 //! Numbers as bytes, the small ones in few (LEB128), for encoded states and replay tokens.
 
+use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
 pub(crate) struct Writer<'a>(pub(crate) &'a mut Vec<u8>);
@@ -28,7 +29,22 @@ impl Writer<'_> {
 
     #[inline]
     pub(crate) fn put(&mut self, value: &impl Serialize) {
-        postcard::to_io(value, &mut *self.0).expect("a vector has room for anything");
+        postcard::serialize_with_flavor(value, Writer(self.0)).expect("there is room for anything")
+    }
+}
+
+/// Byte by byte, since most numbers have one or two, and a call to copy those would cost more.
+impl Flavor for Writer<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.byte(byte);
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
     }
 }
 
