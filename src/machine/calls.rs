@@ -4,7 +4,7 @@ use std::mem;
 use std::ops::ControlFlow::Continue;
 
 use super::context::{Context, Recipe};
-use super::event::{Event, Progress, done, stop};
+use super::event::{Event, Progress, stop};
 use super::fault::{Fault, fault};
 use super::run::Machine;
 use super::state::Caller;
@@ -12,7 +12,7 @@ use super::value::Value;
 use crate::base::limits;
 use crate::base::tuning::Mechanisms;
 use crate::cards::table::{Side, Slot};
-use crate::compile::{Instruction, Operand, Pc, Register, RoutineId};
+use crate::compile::{Instruction, Operand, Register, RoutineId};
 use crate::diagnostic::Code;
 use crate::symbolic::Lookup;
 
@@ -26,7 +26,7 @@ impl Machine<'_> {
         to: Option<Register>,
         id: RoutineId,
         arguments: &[Operand],
-    ) -> Progress<Pc> {
+    ) -> Progress<()> {
         if self.state.callers.len() >= limits::CALLS {
             return Err(too_deep());
         }
@@ -36,7 +36,7 @@ impl Machine<'_> {
             && let Some(result) = ask!(self.look_up(id, argument))
         {
             self.register(to).put(result);
-            return done(self.state.pc + 1);
+            return self.go_to(self.state.pc + 1);
         }
         self.context.spend(Self::STEPS_PER_JUMP)?;
         let base = self.state.top;
@@ -51,11 +51,11 @@ impl Machine<'_> {
         }
         let caller = Caller { pc: self.state.pc, base: mem::replace(&mut self.state.base, base) };
         self.state.callers.push(caller);
-        done(routine.code.start)
+        self.go_to(routine.code.start)
     }
 
     #[inline(always)]
-    pub(super) fn leave(&mut self, value: Option<Operand>) -> Progress<Pc> {
+    pub(super) fn leave(&mut self, value: Option<Operand>) -> Progress<()> {
         let Some(caller) = self.state.callers.pop() else {
             // A constant or a formula has been worked out, and leaves its value in the first
             // register.
@@ -70,7 +70,7 @@ impl Machine<'_> {
         (self.state.pc, self.state.top, self.state.base) = (caller.pc, top, caller.base);
         match (wanted, value) {
             (&Instruction::Call { to: Some(_), routine, .. }, None) => Err(self.no_result(routine)),
-            _ => done(caller.pc + 1),
+            _ => self.go_to(caller.pc + 1),
         }
     }
 

@@ -23,10 +23,9 @@ impl Machine<'_> {
         while !self.counters.is_empty() {
             ask!(self.execute_one()?);
         }
-        let (code, mut pc) = (&self.context.program.code[..], self.state.pc);
+        let code = &self.context.program.code[..];
         loop {
-            pc = ask!(self.execute(&code[pc as usize], pc + 1)?);
-            self.state.pc = pc;
+            ask!(self.execute(&code[self.state.pc as usize])?);
         }
     }
 
@@ -35,16 +34,14 @@ impl Machine<'_> {
         if !self.counters.is_empty() && ask!(self.execute_on_a_tally()?) {
             return done(());
         }
-        self.state.pc =
-            ask!(self.execute(self.program().instruction(self.state.pc), self.state.pc + 1)?);
-        done(())
+        self.execute(self.program().instruction(self.state.pc))
     }
 
     /// The instructions that tight loops are made of, on the values that those mostly have. The
-    /// rest is kept out of line, so that this stays small. Gives the instruction to run next.
+    /// rest is kept out of line, so that this stays small.
     #[inline(always)]
-    fn execute(&mut self, instruction: &Instruction, next: Pc) -> Progress<Pc> {
-        let eval = self.eval();
+    fn execute(&mut self, instruction: &Instruction) -> Progress<()> {
+        let (eval, next) = (self.eval(), self.state.pc + 1);
         match *instruction {
             Instruction::Copy { to, from } => self.copy(from, self.state.base + to as usize),
             Instruction::Keep { to, from } if !eval.read(from).holds_piles() => {
@@ -115,7 +112,7 @@ impl Machine<'_> {
                 let Instruction::Next { to, walk, target: exit } =
                     *self.program().instruction(target)
                 else {
-                    return done(target);
+                    return self.go_to(target);
                 };
                 self.walk_rounds += 1;
                 if self.walk_rounds >= self.context.inquirer.tuning.rounds_of_a_long_run
@@ -125,7 +122,7 @@ impl Machine<'_> {
                     return stop(Event::Round);
                 }
                 let goes_on = self.take_next(to, walk)?;
-                return if goes_on { done(target + 1) } else { self.exit(exit, walk) };
+                return if goes_on { self.go_to(target + 1) } else { self.exit(exit, walk) };
             }
             Instruction::Branch { test, when, target } => {
                 let truth = match test {
@@ -144,7 +141,7 @@ impl Machine<'_> {
                 if truth == when {
                     // A conditional move would make the next instruction wait for the test.
                     std::hint::cold_path();
-                    return done(target);
+                    return self.go_to(target);
                 }
             }
             Instruction::Call { to, routine, ref arguments } => {
@@ -154,12 +151,13 @@ impl Machine<'_> {
                 let code = eval.known_face(eval.read(card)).map(Face::code);
                 if let Some(&Some(number)) = code.and_then(|code| numbers.get(code as usize)) {
                     self.register(to).put(Value::Number(number));
-                    return done(target);
+                    return self.go_to(target);
                 }
             }
             Instruction::Return(value) => return self.leave(value),
             Instruction::Next { to, walk, target } => {
-                return done(if self.take_next(to, walk)? { next } else { target });
+                let goes_on = self.take_next(to, walk)?;
+                return self.go_to(if goes_on { next } else { target });
             }
             Instruction::Visit => self.visited.insert(self.state.pc as usize),
             Instruction::Move(ref action) => {
@@ -169,47 +167,43 @@ impl Machine<'_> {
             }
             _ => return self.execute_any(instruction, next),
         }
-        done(next)
+        self.go_to(next)
     }
 
     #[inline(never)]
-    fn execute_any(&mut self, instruction: &Instruction, next: Pc) -> Progress<Pc> {
+    fn execute_any(&mut self, instruction: &Instruction, next: Pc) -> Progress<()> {
         ask!(self.force_operands(instruction)?);
         let eval = self.eval();
         match *instruction {
             Instruction::Given { parameter, target } => {
-                return done(if matches!(self.register(parameter), Value::Nothing) {
-                    next
-                } else {
-                    target
-                });
+                let is_given = !matches!(self.register(parameter), Value::Nothing);
+                return self.go_to(if is_given { target } else { next });
             }
-            Instruction::Accelerated { target }
-                if !eval.inquirer().allowed.contains(Mechanisms::LAZY_SIZES)
-                    || !eval.inquirer().uses(Mechanisms::COUNTED_DEALS) =>
-            {
-                return done(target);
+            Instruction::Accelerated { target } => {
+                let is_wanted = eval.inquirer().allowed.contains(Mechanisms::LAZY_SIZES)
+                    && eval.inquirer().uses(Mechanisms::COUNTED_DEALS);
+                return self.go_to(if is_wanted { next } else { target });
             }
-            Instruction::Accelerated { .. } => {}
             Instruction::End => return stop(Event::End),
             Instruction::Round { counter } => ask!(self.begin_round(counter)?),
             Instruction::Feed { total, fold, entry, target } => {
                 let mut so_far = mem::take(self.register(total));
                 let is_settled = self.eval().feed(&mut so_far, fold, self.read(entry));
                 *self.register(total) = so_far;
-                return done(if ask!(is_settled?) { target } else { next });
+                return self.go_to(if ask!(is_settled?) { target } else { next });
             }
 
             Instruction::Deck(cards) => ask!(self.lay_deck(cards)?),
             Instruction::ClosePile => self.close_pile()?,
             Instruction::Either { ref branches, .. } => {
-                return done(branches[ask!(self.one_of(ChoiceKind::Either, branches.len()))]);
+                let way = ask!(self.one_of(ChoiceKind::Either, branches.len()));
+                return self.go_to(branches[way]);
             }
             Instruction::Again { counter, target } => {
                 let way = ask!(self.one_of(ChoiceKind::Repeat, 2));
                 self.state.phase.is_past_odds = true;
                 self.count_round(counter);
-                return done([target, next][way]);
+                return self.go_to([target, next][way]);
             }
             Instruction::FindStack(ref cards) => ask!(self.find_stack(cards)?),
 
@@ -227,7 +221,7 @@ impl Machine<'_> {
             Instruction::Reach(claim) => return self.announce(Event::Reach(claim)),
 
             Instruction::Aside { purpose, target } if purpose > self.evaluates => {
-                return done(target);
+                return self.go_to(target);
             }
             Instruction::Aside { .. } => {
                 self.aside = Some((self.state.callers.len(), self.state.pc))
@@ -247,7 +241,7 @@ impl Machine<'_> {
                 return self.pause_at_loop_entry(next);
             }
         }
-        done(next)
+        self.go_to(next)
     }
 
     #[inline(always)]
@@ -349,8 +343,14 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn go_to(&mut self, next: Pc) -> Progress<()> {
+        self.state.pc = next;
+        done(())
+    }
+
     /// Completes the instruction and hands the driver its result.
-    pub(super) fn announce(&mut self, event: Event) -> Progress<Pc> {
+    pub(super) fn announce(&mut self, event: Event) -> Progress<()> {
         self.state.pc += 1;
         stop(event)
     }

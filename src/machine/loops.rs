@@ -35,7 +35,7 @@ impl Machine<'_> {
     /// Goes on to `next`, but stops there if it heads a long outermost loop and performances are to
     /// merge. They may have become alike since their last fork.
     #[inline(always)]
-    pub(super) fn pause_at_loop_entry(&mut self, next: Pc) -> Progress<Pc> {
+    pub(super) fn pause_at_loop_entry(&mut self, next: Pc) -> Progress<()> {
         if self.merges
             && let Instruction::Next { walk, .. } = *self.program().instruction(next)
             && self.rounds_left_of_a_long_loop(walk).is_some()
@@ -43,7 +43,7 @@ impl Machine<'_> {
         {
             return self.announce(Event::Round);
         }
-        done(next)
+        self.go_to(next)
     }
 
     #[inline(never)]
@@ -54,12 +54,12 @@ impl Machine<'_> {
     /// Leaves a loop that has had all its rounds. A search with bags stores the state after a pass,
     /// to close its bags before another takes hold of their cards.
     #[inline]
-    pub(super) fn exit(&mut self, exit: Pc, walk: Register) -> Progress<Pc> {
+    pub(super) fn exit(&mut self, exit: Pc, walk: Register) -> Progress<()> {
         self.state.pc = exit;
         let ends_a_pass = self.context.inquirer.allowed.contains(Mechanisms::ANY_ORDER)
             && self.state.pack.has_pools()
             && (self.read(Operand::Register(walk)).holds_cards() || !self.is_in_a_loop());
-        if ends_a_pass { stop(Event::Round) } else { done(exit) }
+        if ends_a_pass { stop(Event::Round) } else { done(()) }
     }
 
     /// Gives whether to stop there. It goes by the rounds that are left, so that all performances

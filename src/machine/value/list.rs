@@ -67,23 +67,15 @@ impl List {
         list.0.bulk.within_limits().map(|()| list)
     }
 
-    /// For entries that come from a pile, or from a list that was within the limits.
+    /// For entries that come from a pile, or from a list that was within the limits. The list is
+    /// filled where it will stay, since moving a short one costs as much as making it.
     #[inline]
     pub(crate) fn bounded(items: impl IntoIterator<Item = Value>) -> Self {
-        Self::filled(|built| {
-            let items = items.into_iter();
-            built.reserve_exact(items.size_hint().0);
-            built.extend(items);
-        })
-    }
-
-    /// A list is filled where it will stay, since moving a short one costs as much as making it.
-    #[inline]
-    fn filled(fill: impl FnOnce(&mut SmallVec<[Value; 5]>)) -> Self {
-        let contents = Contents::Built(SmallVec::new());
+        let (items, contents) = (items.into_iter(), Contents::Built(SmallVec::new()));
         let mut inner = UniqueArc::new(Inner { len: 0, bulk: Bulk::default(), contents });
         if let Inner { len, bulk, contents: Contents::Built(built) } = &mut *inner {
-            fill(built);
+            built.reserve_exact(items.size_hint().0);
+            built.extend(items);
             built.iter().for_each(|item| bulk.add(item));
             *len = built.len();
         }
@@ -226,12 +218,8 @@ impl List {
 
     pub(crate) fn followed_by(mut self, added: &Self) -> Fallible<Self> {
         if !self.0.is_unique() && self.is_built() && added.is_built() {
-            let joined = Self::filled(|built| {
-                built.resize_with(self.len() + added.len(), Value::default);
-                let sources = self.underlying(0).iter().chain(added.underlying(0));
-                built.iter_mut().zip(sources).for_each(|(entry, source)| entry.set(source));
-            });
-            return joined.0.bulk.within_limits().map(|()| joined);
+            let entries = self.underlying(0).iter().chain(added.underlying(0));
+            return Self::of(entries.map(Value::copied));
         }
         Items::List(added).iter().try_for_each(|entry| self.push(entry))?;
         Ok(self)

@@ -27,22 +27,24 @@ pub(crate) enum Value {
     Colour(Colour),
     /// The pile itself, not its cards.
     Pile(PileId),
-    Text(Arc<String>),
-    List(List),
-    /// A list that a loop is going through, and how many entries it has taken.
-    Walk(List, u32),
 
     // The lazy values. A plain machine has none.
     /// An attribute of a card that has not been asked for it.
     Of(Term),
-    Sum(Arc<Sum>),
     /// The term's card, if the term is true. It is only ever an entry of a list that a `for` with
     /// an `if` is making.
     Selected(Term),
+    Sum(Arc<Sum>),
     /// `sort` or `distinct` of single values of one kind. It is never an entry of a list.
     Arranged(Arrangement, List),
     /// Only the instructions in `tallies` read this, so no list that is read holds one.
     Tally(Arc<Tally>),
+
+    // All that own memory stand last, so that one comparison tells them.
+    Text(Arc<String>),
+    List(List),
+    /// A list that a loop is going through, and how many entries it has taken.
+    Walk(List, u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
