@@ -54,3 +54,13 @@ fn a_proof_is_the_same_on_any_number_of_threads() {
     assert_eq!(answers[0]["verdict"], "refuted");
     assert_eq!(answers[0], answers[1]);
 }
+
+#[test]
+fn each_sample_counts_what_comes_before_its_first_choice() {
+    for setup in ["let top = deck[1]; cut 5", "let top = deck[1]; cut 5; odds top"] {
+        let script = format!("{setup}; choose n in 1..4; cut n; odds position(top) + n");
+        let said = patter(&["check", "--sample", "3000", "-e", &script]).stdout;
+        assert!(said.contains("48  3,000 times"), "{said}");
+        assert_eq!(said.matches("3,000 times").count(), script.matches("odds").count(), "{said}");
+    }
+}

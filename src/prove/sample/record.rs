@@ -54,6 +54,10 @@ impl SampleRecord {
         self.outcomes.len() + self.targets.len()
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.outcomes.is_empty() && self.visits.is_empty()
+    }
+
     pub(super) fn note_outcome(&mut self, query: Query, claim: ClaimId, mut outcome: Plain) {
         if let (keys @ [_, ..], value) = outcome.split_keys(query.kind_of(claim).keys().len()) {
             self.note_hit((claim, keys.into()), value.clone());

@@ -24,7 +24,9 @@ pub(in crate::prove) struct Sampler<'a> {
     pub(in crate::prove) began_at: Bookmark,
     /// The options that the latest performance has taken.
     pub(in crate::prove) options: Vec<u64>,
+    /// Where each performance begins: at the first fork, if nothing is recorded before that.
     opening: State,
+    has_forked: bool,
     random: Random,
     watch: LoopWatch,
     is_under_way: bool,
@@ -37,6 +39,7 @@ impl<'a> Sampler<'a> {
         Self {
             query,
             opening: machine.state.clone(),
+            has_forked: false,
             machine,
             record: SampleRecord::default(),
             began_at: random.bookmark(),
@@ -72,6 +75,9 @@ impl<'a> Sampler<'a> {
             machine.fuel().spend(1 + machine.laid() / 2).ok()?;
             match machine.run() {
                 Event::Fork(fork) => {
+                    if !std::mem::replace(&mut self.has_forked, true) && self.record.is_empty() {
+                        machine.save_in(&mut self.opening);
+                    }
                     let answer = self.random.pick(fork.ways);
                     if fork.is_choice() {
                         self.options.push(if let Answer::Way(it) = answer { it } else { u64::MAX });
