@@ -43,7 +43,7 @@ bitflags::bitflags! {
         const URNS = 1 << 14;
         /// A riffle leaves places in an unknown interleaving.
         const RIFFLES = 1 << 15;
-        /// A riffle is one step on the few cards that are told apart.
+        /// A riffle is lumped: one fork on the few cards that are told apart.
         const RIFFLE_STEPS = 1 << 16;
         /// A card that is lifted out of a run of like draws leaves the same run wherever it lay.
         const LIKE_DRAWS = 1 << 17;
@@ -60,7 +60,7 @@ bitflags::bitflags! {
         const COUNT_FORKS = 1 << 22;
         /// A comparison that a sum's bounds settle needs no fork.
         const BOUNDS = 1 << 23;
-        /// A pure expression of one unknown card is a table, by case analysis.
+        /// A pure expression of one unknown card is tabulated, by case analysis.
         const TABLES = 1 << 24;
         /// So is a summand that depends on two or three.
         const JOINT_TABLES = 1 << 25;
@@ -253,18 +253,18 @@ numbers! {
     ways_of_a_census: usize = 32_768, or 2;
     /// The same for a sum. Two cards have 91 pairs of values, which are better taken at once.
     ways_of_a_sum: usize = 128, or 0;
-    /// A larger riffle is never taken as a step, since a round costs the cube of its size.
-    cards_in_a_step: usize = 256;
-    /// Every order of so few cards is listed for a step. Among more, it follows only one card.
-    cards_listed_in_a_step: usize = 10, or 2;
-    /// The ways that all the states of one round of steps may have, or else the riffles nest.
-    ways_of_uncut_steps: u64 = 1 << 20, or 64;
+    /// A larger riffle is never lumped, since a round costs the cube of its size.
+    cards_lumped: usize = 256;
+    /// Every order of so few cards is listed for lumping. Among more, it follows only one card.
+    cards_listed_to_lump: usize = 10, or 2;
+    /// The ways that all the states of one round of lumping may have, or else the riffles nest.
+    lumped_ways_uncut: u64 = 1 << 20, or 64;
     /// Where the cut is known there are no cuts to multiply, so nesting stays cheaper for longer.
-    ways_of_cut_steps: u64 = 1 << 18, or 64;
-    /// The values of a table's argument, and the entries of a list that a table is made with.
-    largest_table: usize = 256, or 3;
-    /// The cases of a table of two or three cards. Three suits have 64, and two values 169.
-    largest_joint_table: usize = 64, or 4;
+    lumped_ways_cut: u64 = 1 << 18, or 64;
+    /// The values that a function is tabulated for, and the entries of a list that it may read.
+    largest_domain: usize = 256, or 3;
+    /// Of a function of two or three cards. Three suits have 64, and two values 169.
+    most_joint_cases: usize = 64, or 4;
     /// Every order of so few piles is listed for a `pickup any order`.
     piles_listed: usize = 5, or 1;
 

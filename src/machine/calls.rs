@@ -87,7 +87,7 @@ impl Machine<'_> {
             _ => return Continue(None),
         };
         let is_small =
-            executable.attributes.get(input).values().len() <= inquirer.tuning.largest_table;
+            executable.attributes.get(input).values().len() <= inquirer.tuning.largest_domain;
         if !(is_small && inquirer.uses(Mechanisms::FORMULAS)) {
             return Continue(None);
         }

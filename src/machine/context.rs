@@ -34,7 +34,7 @@ pub(crate) struct Executable {
     /// A constant that fails, by a division by zero say. Every performance begins there, and fails.
     pub(super) failing: Option<EntryPoint>,
     pub(super) attributes: Attributes,
-    /// The table of the faces that every performance starts with.
+    /// The attribute of the faces that every performance starts with.
     pub(super) standard: AttributeId,
 }
 
@@ -48,7 +48,7 @@ pub(super) struct Context<'a> {
     pub(super) last_found: RefCell<LastFound>,
     /// By the instruction at which a region has been met, or a call made.
     pub(super) feeding_back: RefCell<FxHashMap<Pc, bool>>,
-    tables: RefCell<FxHashMap<Recipe, Tabulated>>,
+    memo: RefCell<FxHashMap<Recipe, Tabulated>>,
 }
 
 /// Where cards were last found. Every answer is checked before use, so no move has to update it.
@@ -90,12 +90,12 @@ impl Operation {
 /// How an attribute is made.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Recipe {
-    /// With the table of the pack's faces.
+    /// With the attribute of the pack's faces.
     Feature(Feature, AttributeId),
     Homes(usize),
     /// The faces of these cards.
     Faces(Box<[Printing]>),
-    /// With the table of its argument.
+    /// With the attribute of its argument.
     Formula(RoutineId, AttributeId),
     Operation(Operation, SmallVec<[Argument; 2]>),
 }
@@ -122,7 +122,7 @@ impl<'a> Context<'a> {
             rule: Rule::EMPTY,
             last_found: RefCell::default(),
             feeding_back: RefCell::default(),
-            tables: RefCell::default(),
+            memo: RefCell::default(),
         }
     }
 
@@ -131,7 +131,7 @@ impl<'a> Context<'a> {
         self.inquirer.fuel.spend(work).map_err(|_| exhausted())
     }
 
-    pub(super) fn table_of_faces(&self, cards: &[Printing]) -> Option<AttributeId> {
+    pub(super) fn attribute_of_faces(&self, cards: &[Printing]) -> Option<AttributeId> {
         let make = || {
             let faces: Vec<Face> = cards.iter().map(|card| card.face).collect();
             let printings = if cards.iter().any(|card| card.back.is_some()) { cards } else { &[] };
@@ -143,15 +143,15 @@ impl<'a> Context<'a> {
     /// The result is kept under the recipe alone, so `make` must not read the state.
     pub(super) fn memoised(&self, recipe: Recipe, make: impl FnOnce() -> Tabulated) -> Tabulated {
         const MOST_RECIPES: usize = 1 << 16;
-        if let Some(&table) = self.tables.borrow().get(&recipe) {
-            return table;
+        if let Some(&tabulated) = self.memo.borrow().get(&recipe) {
+            return tabulated;
         }
-        let table = self.inquirer.fuel.uncounted(make);
-        let mut tables = self.tables.borrow_mut();
-        if tables.len() == MOST_RECIPES {
-            tables.clear();
+        let tabulated = self.inquirer.fuel.uncounted(make);
+        let mut memo = self.memo.borrow_mut();
+        if memo.len() == MOST_RECIPES {
+            memo.clear();
         }
-        tables.insert(recipe, table);
-        table
+        memo.insert(recipe, tabulated);
+        tabulated
     }
 }

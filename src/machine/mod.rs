@@ -6,7 +6,7 @@
 //! | `evaluate` | What expressions mean. It only reads the state. |
 //! | `moves` | What moves do to the table |
 //! | `run`, `execute`, `calls`, `loops`, `demand` | The step loop, which stops with an [`Event`] |
-//! | `tabulating` | Tables of whole expressions, in place of forks |
+//! | `tabulating` | Attributes of whole expressions, in place of forks |
 //! | `tallies` | Counts that have grown too large to store |
 //! | `inspect` | What a driver may read of a machine that has stopped |
 //!

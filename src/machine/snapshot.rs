@@ -35,7 +35,7 @@ impl Machine<'_> {
         let (mut table, mut pack) = (table.clone(), pack.clone());
         let deck = Vec::from(std::mem::take(&mut table.named[0].cards));
         let cards = std::mem::take(&mut pack.cards);
-        // That table belongs to this program, and a plain performance needs only its backs.
+        // That attribute belongs to this program, and a plain performance needs only its backs.
         pack.faces = None;
         let state = State { table, pack, phase, ..State::default() };
         let program = self.program();
@@ -63,7 +63,7 @@ impl Machine<'_> {
         state.pack.cards = from.cards.to_vec();
         state.table.named[0].cards = from.deck.to_vec().into();
         if !from.printings.is_empty() {
-            state.pack.faces = self.context.table_of_faces(&from.printings);
+            state.pack.faces = self.context.attribute_of_faces(&from.printings);
         }
         let table = &mut state.table;
         let empty = vec![Pile::default(); program.named_piles.len()];

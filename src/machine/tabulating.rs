@@ -1,4 +1,4 @@
-//! Putting off a fork in a pure expression, by making a table of the rest of it.
+//! Putting off a fork in a pure expression, by tabulating the rest of it.
 //!
 //! The compiler marks such expressions as [`Region`]s. Where one is about to fork, the machine runs
 //! from there to its end once for each case of the unknown card, and then goes on with a lazy
@@ -14,7 +14,7 @@ use super::state::{Caller, State};
 use super::value::Value;
 use crate::base::tuning::Mechanisms;
 use crate::compile::{Fold, Instruction, Operand, Region, RegionKind};
-use crate::symbolic::{CaseAnalysis, CaseTable, Joint, Plain, Question};
+use crate::symbolic::{CaseAnalysis, Joint, Plain, Question, Tabulation};
 
 /// Of one run. Longer work is better shared, as it is by the states after a fork.
 const MOST_INSTRUCTIONS: usize = 100;
@@ -36,14 +36,14 @@ impl Machine<'_> {
         let has_run = self.run_each_case(region);
         debug_assert_eq!(before, Some(slots(&self.state)), "a region changes only registers");
         let analysis = self.context.inquirer.analysis.take().expect("an analysis is under way");
-        let table = ask!(has_run?).then(|| self.context.inquirer.table(&analysis));
+        let tabulation = ask!(has_run?).then(|| self.context.inquirer.tabulation(&analysis));
         let (eval, inquirer) = (self.eval(), &self.context.inquirer);
-        let (result, mechanism) = match table.flatten() {
-            Some(CaseTable::OfOne(slot, table)) => match eval.attribute_of(slot, table) {
+        let (result, mechanism) = match tabulation.flatten() {
+            Some(Tabulation::OfOne(slot, tabulated)) => match eval.attribute_of(slot, tabulated) {
                 Continue(Some(result)) => (result, Mechanisms::TABLES),
                 _ => return done(false),
             },
-            Some(CaseTable::OfSeveral(sum)) => (sum.into(), Mechanisms::JOINT_TABLES),
+            Some(Tabulation::OfSeveral(sum)) => (sum.into(), Mechanisms::JOINT_TABLES),
             None => return done(false),
         };
         inquirer.uses(mechanism);

@@ -219,7 +219,7 @@ impl<'a> Portfolio<'a> {
         let is_aided = job.kind != Mechanisms::EXACT || job.steps >= self.query.tuning.unaided;
         let known = self.refutation.as_ref().filter(|_| is_aided);
         let turn = Turn { fuel: self.fuel, until: before + steps, known };
-        let step = match &mut job.started {
+        let end = match &mut job.started {
             _ if job.is_over => return Ok(()),
             Some((_, share)) if job.steps > share.limit => {
                 Err(Stop::GaveUp("it has had its share"))
@@ -235,7 +235,7 @@ impl<'a> Portfolio<'a> {
         let steps = self.fuel.spent() - before;
         job.steps += steps;
         self.jobs[index].virtual_time += self.weighted(&self.jobs[index], steps.max(1));
-        match step {
+        match end {
             Ok(TurnEnd::Pending) => {}
             Ok(TurnEnd::Decided(findings)) => self.note_findings(index, findings)?,
             Ok(TurnEnd::Fails(refutation)) => self.note_refutation(index, *refutation),

@@ -22,7 +22,7 @@ const MOST_TERMS: usize = 1 << 24;
 const LARGEST_CONSTANT: u64 = 1 << 60;
 
 impl Joint {
-    /// The limit on its factor, and on the numbers in its table.
+    /// The limit on its factor, and on the numbers in its attribute.
     pub(crate) const LARGEST: u64 = 1 << 15;
 }
 
@@ -151,13 +151,13 @@ impl Inquirer<'_> {
         Some(self.term(term.slot, attribute))
     }
 
-    /// `None` unless the new table is defined for every card.
+    /// `None` unless the new attribute is defined for every card.
     fn derive(
         &self,
         derivation: Derivation,
         make: impl FnOnce() -> Option<Tabulated>,
     ) -> Option<AttributeId> {
-        let total = || make().filter(|table| table.gaps.is_none())?.values;
+        let total = || make().filter(|tabulated| tabulated.gaps.is_none())?.values;
         *self.derived.borrow_mut().entry(derivation).or_insert_with(total)
     }
 }

@@ -1,8 +1,8 @@
 //! Functions of one card, as interned lookup tables.
 //!
-//! `value(c) mod 2` of an unknown card is a table with a row for each face in the pack. An
-//! operation on it makes a new table, by running the ordinary operation on each value. Equal
-//! tables get one [`AttributeId`], so states that hold them can merge.
+//! `value(c) mod 2` of an unknown card is an *attribute*, with a row for each face in the pack. An
+//! operation on it makes a new attribute, by running the ordinary operation on each value. Equal
+//! attributes get one [`AttributeId`], so states that hold them can merge.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -16,11 +16,11 @@ use super::plain::Plain;
 use crate::cards::table::Side;
 use crate::cards::{Face, Printing};
 
-/// Which number a table gets depends on the timing of threads, so nothing may be ordered by it.
+/// The number depends on the timing of threads, so nothing may be ordered by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct AttributeId(pub(crate) u32);
 
-/// What a table has a row for.
+/// What an attribute has a row for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Domain {
     /// Each face of the pack, in order.
@@ -43,14 +43,14 @@ pub(crate) struct Attribute {
     /// For each side, the value that all the numbered cards give, if they agree.
     of_numbered: [Option<u32>; 2],
     pub(super) reads_side: bool,
-    /// Orders tables alike on every run and every machine: an FNV hash.
+    /// Orders attributes alike on every run and every machine: an FNV hash.
     pub(super) fingerprint: u64,
-    /// Each card's face and back, by its home. Empty unless this is the table of a pack's faces,
+    /// Each card's face and back, by its home. Empty unless this attribute is a pack's faces,
     /// and some card has a back of its own.
     pub(crate) printings: Box<[Printing]>,
 }
 
-/// The table of a function that may be undefined for some cards, as `suit` is for the joker.
+/// The attribute of a function that may be undefined for some cards, as `suit` is for the joker.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tabulated {
     /// Has a dummy value where the function is undefined. `None` if that is everywhere.
@@ -155,7 +155,7 @@ fn column(side: Side) -> usize {
     side.is_turned().into()
 }
 
-/// Every table that a script has needed so far. All threads share it.
+/// Every attribute that a script has needed so far. All threads share it.
 #[derive(Debug, Default)]
 pub(crate) struct Attributes {
     /// Can be read without the lock.
@@ -169,22 +169,22 @@ impl Attributes {
         &self.by_id[id.0 as usize]
     }
 
-    /// The table that gives each of these faces itself. The pack's other tables derive from it.
+    /// The attribute that gives each of these faces itself. The pack's others derive from it.
     pub(crate) fn faces(&self, faces: &[Face], printings: &[Printing]) -> AttributeId {
         let faces: Arc<[Face]> = faces.iter().copied().sorted_unstable().dedup().collect();
         let values = faces.iter().copied().map(Plain::Face).collect_vec();
         let cells = values.iter().map(|value| [value; 2]).collect_vec();
-        let table = Attribute::new(Domain::Faces(faces), &cells);
-        self.intern(Attribute { printings: printings.into(), ..table })
+        let attribute = Attribute::new(Domain::Faces(faces), &cells);
+        self.intern(Attribute { printings: printings.into(), ..attribute })
     }
 
-    /// The table that gives each of so many cards the place at which it was laid.
+    /// The attribute that gives each of so many cards the place at which it was laid.
     pub(crate) fn homes(&self, laid: usize) -> AttributeId {
         let values = (1..=laid as i64).map(Plain::Number).collect_vec();
         self.intern(Attribute::new(Domain::Homes, &values.iter().map(|it| [it; 2]).collect_vec()))
     }
 
-    /// Applies a function to a table's value and to whether the card lies face up.
+    /// Applies a function to an attribute's value and to whether the card lies face up.
     pub(crate) fn map_with_side(
         &self,
         id: AttributeId,
@@ -195,7 +195,7 @@ impl Attributes {
         self.by_cell(id, |cell| function(value(cell), cell % 2 == 1))
     }
 
-    /// Applies a function to each value of a table, once.
+    /// Applies a function to each value of an attribute, once.
     pub(crate) fn map(
         &self,
         id: AttributeId,
@@ -207,7 +207,7 @@ impl Attributes {
         self.partial(&source.domain, cells)
     }
 
-    /// Combines two tables of one card and one domain, each read with its own side.
+    /// Combines two attributes of one card and one domain, each read with its own side.
     pub(crate) fn zip(
         &self,
         operands: [(AttributeId, Side); 2],
@@ -222,18 +222,18 @@ impl Attributes {
         })
     }
 
-    /// Tabulates a function of cells over the domain of `like`. Read it with [`Side::HIDDEN`].
+    /// Tabulates a function of cells over the domain of `input`. Read it with [`Side::HIDDEN`].
     pub(super) fn by_cell(
         &self,
-        like: AttributeId,
+        input: AttributeId,
         function: impl Fn(usize) -> Option<Plain>,
     ) -> Tabulated {
-        let like = self.get(like);
-        let cells = (0..like.cells()).map(function).collect_vec();
-        self.partial(&like.domain, cells.chunks(2).map(|row| [row[0].as_ref(), row[1].as_ref()]))
+        let input = self.get(input);
+        let cells = (0..input.cells()).map(function).collect_vec();
+        self.partial(&input.domain, cells.chunks(2).map(|row| [row[0].as_ref(), row[1].as_ref()]))
     }
 
-    /// A value of another kind than the first counts as a gap, so that a table has one kind.
+    /// A value of another kind than the first counts as a gap, so that an attribute has one kind.
     fn partial<'a>(
         &self,
         domain: &Domain,
@@ -243,15 +243,15 @@ impl Attributes {
             return Tabulated { values: None, gaps: None };
         };
         let cells = cells.map(|row| row.map(|cell| cell.filter(|value| value.has_kind_of(first))));
-        let table = |cell: &dyn Fn(Option<&'a Plain>) -> &'a Plain| {
+        let attribute = |cell: &dyn Fn(Option<&'a Plain>) -> &'a Plain| {
             let rows = cells.clone().map(|row| row.map(cell)).collect_vec();
             self.intern(Attribute::new(domain.clone(), &rows))
         };
         let is_gap =
             |cell: Option<_>| if cell.is_none() { &Plain::Bool(true) } else { &Plain::Bool(false) };
         Tabulated {
-            values: Some(table(&|cell| cell.unwrap_or(first))),
-            gaps: cells.clone().flatten().any(|cell| cell.is_none()).then(|| table(&is_gap)),
+            values: Some(attribute(&|cell| cell.unwrap_or(first))),
+            gaps: cells.clone().flatten().any(|cell| cell.is_none()).then(|| attribute(&is_gap)),
         }
     }
 

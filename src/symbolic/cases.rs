@@ -1,4 +1,4 @@
-//! Case analysis: making a table of an expression by running it once for each case.
+//! Case analysis: tabulating an expression by running it once for each case.
 //!
 //! While an analysis is under way, a question about an unknown card is no fork. It splits the faces
 //! that the card is still assumed to have by their answers, and the run goes on with one part. The

@@ -43,13 +43,13 @@ pub(crate) struct Inquirer<'a> {
     pub(super) derived: RefCell<FxHashMap<Derivation, Option<AttributeId>>>,
 }
 
-/// How one table is made from others.
+/// How one attribute is made from others.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Derivation {
     Scaled(AttributeId, i64),
     Modulo(AttributeId, i64),
     Added([(AttributeId, Side); 2]),
-    /// The entries of one of the first table's lists, at the positions that the second gives.
+    /// The entries of one of the first attribute's lists, at the positions that the second gives.
     Row(AttributeId, usize, AttributeId),
 }
 

@@ -15,7 +15,6 @@
 
 mod algebra;
 mod attribute;
-mod case_tables;
 mod cases;
 mod census;
 mod classes;
@@ -24,6 +23,7 @@ mod face_set;
 mod forcing;
 mod inquirer;
 mod invariants;
+mod lumping;
 mod mixing;
 mod pack;
 mod plain;
@@ -33,19 +33,18 @@ mod question;
 mod refinement;
 mod reveal;
 mod riffle;
-mod riffle_step;
 mod seeking;
 mod selection;
 mod sides;
 mod stretches;
 mod sum;
+mod tabulation;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod whole_pools;
 
 pub(crate) use attribute::{AttributeId, Attributes, Tabulated};
-pub(crate) use case_tables::CaseTable;
 pub(crate) use cases::CaseAnalysis;
 pub(crate) use census::Extreme;
 pub(crate) use classes::UrnClass;
@@ -60,4 +59,5 @@ pub(crate) use refinement::{Counter, Loss, Refinement};
 pub(crate) use reveal::Reveal;
 pub(crate) use seeking::Sought;
 pub(crate) use sum::{Joint, Sum, Term};
+pub(crate) use tabulation::Tabulation;
 pub(crate) use tally::{LARGEST_STEP, Reward, Tally};

@@ -169,7 +169,7 @@ impl Riffle {
 
 impl Pack {
     /// Makes cards `0..` those of a new deck.
-    pub(crate) fn lay(&mut self, faces: &[Face], table: Option<AttributeId>) {
+    pub(crate) fn lay(&mut self, faces: &[Face], attribute: Option<AttributeId>) {
         self.settle_trace();
         self.urns.clear();
         self.riffles.clear();
@@ -178,7 +178,7 @@ impl Pack {
         self.cards.clear();
         self.cards
             .extend(faces.iter().zip(1..).map(|(&face, home)| Knowledge::Seen { face, home }));
-        (self.laid, self.faces) = (faces.len(), table);
+        (self.laid, self.faces) = (faces.len(), attribute);
         let mut seen = FxHashSet::default();
         self.has_twins =
             !faces.is_sorted_by(|a, b| a < b) && !faces.iter().all(|face| seen.insert(face));

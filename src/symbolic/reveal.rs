@@ -26,7 +26,7 @@ pub(crate) enum Reveal {
     /// Where an uncut riffle was cut, from no cards to all.
     Cut { riffle: u32, cards: usize },
     /// What lies at every place of the only riffle.
-    Step { riffle: u32, ways: Vec<(Order, Probability)> },
+    Lumping { riffle: u32, ways: Vec<(Order, Probability)> },
     /// No fork at all: all the draws of an urn become a riffle of its two groups.
     Unmix { cards: Vec<CardId>, groups: Groups },
     /// No fork at all: a riffle whose interleaving is about to be undone is given one.
@@ -119,7 +119,7 @@ impl Reveal {
             Self::Seek { draws, .. } => draws.len(),
             Self::Split { splits, .. } => splits.len(),
             Self::Cut { cards, .. } => cards + 1,
-            Self::Step { ways, .. } => ways.len(),
+            Self::Lumping { ways, .. } => ways.len(),
             Self::Fact(facts) => facts.len(),
             _ => 1,
         }
@@ -150,7 +150,7 @@ impl Reveal {
                 pack.riffles[*riffle as usize].probability(splits[way])
             }
             Self::Cut { cards, .. } => Probability::of_cut(*cards, way),
-            Self::Step { ways, .. } => ways[way].1.clone(),
+            Self::Lumping { ways, .. } => ways[way].1.clone(),
             Self::Fact(_) => unreachable!("an over-approximation weighs nothing"),
             _ => Probability::CERTAIN,
         }
@@ -177,7 +177,7 @@ impl Reveal {
             },
             Self::Split { riffle, splits } => pack.split(*riffle, splits[way]),
             Self::Cut { riffle, .. } => pack.cut(*riffle, way),
-            Self::Step { riffle, ways } => pack.settle_riffles(*riffle, &ways[way].0),
+            Self::Lumping { riffle, ways } => pack.settle_riffles(*riffle, &ways[way].0),
             Self::Unmix { cards, groups } => pack.unmix(cards, groups),
             Self::Unriffle { riffle } => pack.unriffle(*riffle),
             Self::Name(Pool::Urn(urn)) => pack.name_members(*urn),

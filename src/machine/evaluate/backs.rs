@@ -19,8 +19,8 @@ use crate::symbolic::{Plain, Tabulated};
 impl<'a> Evaluator<'a> {
     /// The cards by their homes. Empty if every back is plain.
     pub(crate) fn printings(self) -> &'a [Printing] {
-        let table = self.pack().faces.map(|faces| self.inquirer().attributes.get(faces));
-        table.map_or(&[], |table| &table.printings)
+        let faces = self.pack().faces.map(|faces| self.inquirer().attributes.get(faces));
+        faces.map_or(&[], |faces| &faces.printings)
     }
 
     /// Both sides of a card, or of the number or word that stands for one.
@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `back` or `showing` for each home.
-    pub(super) fn table_of_backs(self, feature: Feature) -> Tabulated {
+    pub(super) fn tabulated_backs(self, feature: Feature) -> Tabulated {
         let (attributes, printings) = (self.inquirer().attributes, self.printings());
         let cell = |home: &Plain, face_up| {
             side_seen(printings[home.number()? as usize - 1], feature, face_up).ok()?.scalar()

@@ -58,7 +58,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(crate) fn test(self, how: Comparison, left: &Value, right: &Value) -> Eval<bool> {
         match (left, right) {
-            // One face needs no table, which matters in a pack of thousands.
+            // One face needs no attribute, which matters in a pack of thousands.
             (Value::Card(_), Value::Face(_)) | (Value::Face(_), Value::Card(_)) => {
                 self.test_known(how, left, right)
             }

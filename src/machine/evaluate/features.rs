@@ -110,7 +110,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn look_lazily(self, feature: Feature, slot: Slot) -> Eval<Value> {
         ask!(self.pack().identity(slot.card()));
-        match ask!(self.attribute_of(slot, self.table_of(feature))) {
+        match ask!(self.attribute_of(slot, self.tabulated_feature(feature))) {
             Some(lazy) => done(lazy),
             None => done(feature_of(ask!(self.face(slot.card())), feature)?),
         }
@@ -142,7 +142,8 @@ impl Evaluator<'_> {
 
     fn row(self, feature: Feature, slots: &VecDeque<Slot>) -> Option<Vec<Value>> {
         let is_a_row = 2 * slots.len() >= self.pack().laid && self.pack().has_pools();
-        let Tabulated { values, gaps: None } = is_a_row.then(|| self.table_of(feature))? else {
+        let Tabulated { values, gaps: None } = is_a_row.then(|| self.tabulated_feature(feature))?
+        else {
             return None;
         };
         let term = |slot: &Slot| {
@@ -157,10 +158,10 @@ impl Evaluator<'_> {
     }
 
     fn faces(self) -> AttributeId {
-        self.pack().faces.expect("a pack that has unknown cards has a table of its faces")
+        self.pack().faces.expect("a pack that has unknown cards has an attribute of its faces")
     }
 
-    fn table_of(self, feature: Feature) -> Tabulated {
+    fn tabulated_feature(self, feature: Feature) -> Tabulated {
         let (attributes, laid) = (self.inquirer().attributes, self.pack().laid);
         if feature == Feature::Home {
             return self.context.memoised(Recipe::Homes(laid), || attributes.homes(laid).into());
@@ -171,7 +172,7 @@ impl Evaluator<'_> {
         };
         let make = || match feature {
             Feature::Back | Feature::Showing if !self.printings().is_empty() => {
-                self.table_of_backs(feature)
+                self.tabulated_backs(feature)
             }
             _ => attributes.map_with_side(self.faces(), cell),
         };
@@ -183,7 +184,7 @@ impl Evaluator<'_> {
             return Continue(face);
         }
         let &Plain::Face(face) = self.inquirer().value(self.pack(), self.face_of(card))? else {
-            unreachable!("the table of faces holds faces")
+            unreachable!("the attribute of faces holds faces")
         };
         Continue(face)
     }

@@ -148,23 +148,23 @@ impl Evaluator<'_> {
             result.ok()?.continue_value()?.scalar()
         };
         let sides = |term: Term| (term.attribute, term.slot.side());
-        let table =
+        let tabulated =
             self.context.memoised(Recipe::Operation(operation, arguments), || match terms[..] {
                 [one, other] => {
                     inquirer.attributes.zip([one, other].map(sides), |a, b| result(&[a, b]))
                 }
                 _ => inquirer.attributes.map(terms[0].attribute, |value| result(&[value])),
             });
-        self.attribute_of(slot, table)
+        self.attribute_of(slot, tabulated)
     }
 
-    /// What a table gives for a card, lazily if that is not yet known. `None` if it has no value
-    /// for this card, which may take a fork to find out.
+    /// What an attribute gives for a card, lazily if that is not yet known. `None` if it has no
+    /// value for this card, which may take a fork to find out.
     #[inline]
-    pub(crate) fn attribute_of(self, slot: Slot, table: Tabulated) -> Lookup<Option<Value>> {
+    pub(crate) fn attribute_of(self, slot: Slot, tabulated: Tabulated) -> Lookup<Option<Value>> {
         let (inquirer, pack) = (self.inquirer(), self.pack());
-        let Some(values) = table.values else { return Continue(None) };
-        if let Some(gaps) = table.gaps
+        let Some(values) = tabulated.values else { return Continue(None) };
+        if let Some(gaps) = tabulated.gaps
             && *inquirer.value(pack, inquirer.term(slot, gaps))? == Plain::Bool(true)
         {
             return Continue(None);
@@ -181,7 +181,7 @@ impl Evaluator<'_> {
     pub(super) fn known(self, value: &Value) -> Option<Plain> {
         match value {
             &Value::Card(card) => self.pack().seen(card).map(Plain::Face),
-            Value::List(list) if list.entries() <= self.inquirer().tuning.largest_table => (0
+            Value::List(list) if list.entries() <= self.inquirer().tuning.largest_domain => (0
                 ..list.len())
                 .map(|at| self.known(&list.get(at)))
                 .collect::<Option<_>>()

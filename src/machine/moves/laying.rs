@@ -23,10 +23,10 @@ impl Machine<'_> {
         let State { registers, table, pack, pc, .. } = &mut self.state;
         registers.iter_mut().filter(|value| value.holds_cards()).for_each(Value::clear);
         kept.into_iter().for_each(|(index, value)| registers[index] = value);
-        // A performance that is no part of a check needs a table only for backs.
-        let needs_tables = is_in_a_check || cards.iter().any(|card| card.back.is_some());
+        // A performance that is no part of a check needs that attribute only for backs.
+        let needs_faces = is_in_a_check || cards.iter().any(|card| card.back.is_some());
         table.lay(faces.len());
-        pack.lay(&faces, needs_tables.then(|| self.context.table_of_faces(&cards)).flatten());
+        pack.lay(&faces, needs_faces.then(|| self.context.attribute_of_faces(&cards)).flatten());
         self.visited.insert(*pc as usize);
         done(())
     }

@@ -147,7 +147,7 @@ impl Machine<'_> {
     }
 
     /// Asks what must be known before these piles are riffled. An earlier riffle of their cards is
-    /// taken as a step, if it can be.
+    /// lumped, if it can be.
     fn ready_to_riffle(&mut self, piles: &[PileId], is_uncut: bool) -> Progress<()> {
         let (packets, mut slots) = (piles.iter().copied().map(Packet::whole), Vec::new());
         for packet in packets.clone() {
@@ -155,34 +155,35 @@ impl Machine<'_> {
             slots.extend(self.on_table(|table| table.slots(&packet))?);
         }
         let (inquirer, pack) = (&self.context.inquirer, &self.state.pack);
-        let earlier = if inquirer.may_step(slots.len()) {
+        let earlier = if inquirer.may_lump(slots.len()) {
             pack.riffles_behind(&slots, inquirer.tuning)
         } else {
             Vec::new()
         };
         let is_traced = self.context.mode == Mode::Traced;
         if !(earlier.is_empty() || is_traced) {
-            ask!(inquirer.step(pack, &self.eval().held_cards()));
+            ask!(inquirer.lump(pack, &self.eval().held_cards()));
         }
         for packet in packets {
             ask!(self.limit_nesting(&packet)?);
         }
         // Nested cuts multiply. But where the cut is known, nesting may cost less than a state.
         let is_worth_a_fork = || {
-            is_traced || is_uncut || self.state.pack.may_step_once_stored(&self.eval().held_cards())
+            is_traced || is_uncut || self.state.pack.may_lump_once_stored(&self.eval().held_cards())
         };
         if earlier.is_empty() || !is_worth_a_fork() {
             return done(());
         }
         // The last way lets the riffles nest. A proof forks even though it has no other, because
         // only a state that has been stored shows which cards are alike.
-        let steps = if is_traced {
-            self.state.pack.traced_steps(&earlier, self.context.inquirer.tuning)
+        let lumpings = if is_traced {
+            self.state.pack.traced_lumpings(&earlier, self.context.inquirer.tuning)
         } else {
             Vec::new()
         };
-        if let Some(step) = steps.get(ask!(self.one_of(ChoiceKind::Riffle, steps.len() + 1))) {
-            self.state.pack.take_traced_step(step, &mut self.state.table);
+        let way = ask!(self.one_of(ChoiceKind::Riffle, lumpings.len() + 1));
+        if let Some(lumping) = lumpings.get(way) {
+            self.state.pack.lump_as_traced(lumping, &mut self.state.table);
         }
         done(())
     }

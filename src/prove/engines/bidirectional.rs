@@ -56,7 +56,7 @@ impl Bidirectional {
     }
 
     /// Makes every move from one more configuration, at the end that has fewer.
-    pub(super) fn step(&mut self) -> Meeting {
+    pub(super) fn expand(&mut self) -> Meeting {
         let radii = self.forwards.radius().zip(self.backwards.radius());
         match (self.best, radii) {
             (Some(best), _) if radii.is_none_or(|(one, other)| best <= one + other) => {

@@ -113,7 +113,7 @@ impl Engine for BothEnds<'_> {
         }
         while let Some(search) = self.search.as_mut().filter(|_| turn.left() > 0) {
             self.stats.states = search.states() as u64;
-            match search.step() {
+            match search.expand() {
                 Meeting::Searching(moves) => {
                     self.stats.ways += moves as u64;
                     turn.fuel.spend(1 + 96 * moves)?;

@@ -25,7 +25,7 @@ pub(in crate::prove) trait Engine {
         Visits::default()
     }
 
-    /// What it has learned to remember, if that may serve a like query.
+    /// What it has learned to remember, if that may serve a similar query.
     fn abstraction(&self) -> Option<&Abstraction> {
         None
     }

@@ -23,10 +23,10 @@ impl<'a> Exact<'a> {
 impl Engine for Exact<'_> {
     fn advance(&mut self, Turn { fuel, until, known }: Turn) -> Attempt<TurnEnd> {
         self.search.known_failure = known.and_then(|it| Some(it.options.as_ref()?.len() as u32));
-        let step = self.search.advance(until, fuel, |exploration| conclude(exploration, known))?;
+        let end = self.search.advance(until, fuel, |exploration| conclude(exploration, known))?;
         // Once it has handed in its witnesses, it looks for a failure beyond them.
-        self.search.stops_at_witnesses &= step.is_none();
-        Ok(step.unwrap_or(TurnEnd::Pending))
+        self.search.stops_at_witnesses &= end.is_none();
+        Ok(end.unwrap_or(TurnEnd::Pending))
     }
 
     fn stats(&self) -> Stats {

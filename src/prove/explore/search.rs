@@ -25,7 +25,7 @@ use crate::symbolic::Loss;
 
 pub(in crate::prove) struct Search<'a> {
     query: Query<'a>,
-    /// What has been learned, which is a good start for a search of a like query.
+    /// What has been learned, which is a good start for a search of a similar query.
     pub(in crate::prove) abstraction: Abstraction,
     /// It ends once each `reach` has its witness.
     pub(in crate::prove) stops_at_witnesses: bool,

@@ -54,7 +54,7 @@ pub(super) fn climb(
             break;
         }
         // Each fresh start gets twice as long as the one before.
-        climber.step(round >= 16 && round.is_power_of_two());
+        climber.climb(round >= 16 && round.is_power_of_two());
     }
     Ok(best.1)
 }
@@ -105,7 +105,7 @@ impl Climber<'_> {
         self.values[START]
     }
 
-    fn step(&mut self, starts_afresh: bool) {
+    fn climb(&mut self, starts_afresh: bool) {
         for row in 0..self.strategy.len() {
             let mut candidates = if starts_afresh {
                 self.positions[row].clone()

@@ -65,8 +65,8 @@ impl Engine for DiagramEngine<'_> {
             )?;
         }
         while let Some(solving) = self.solving.as_mut().filter(|_| turn.left() > 0) {
-            if let Some(step) = solving.attempt(self.query, turn.fuel)? {
-                return Ok(step);
+            if let Some(end) = solving.attempt(self.query, turn.fuel)? {
+                return Ok(end);
             }
         }
         Ok(TurnEnd::Pending)

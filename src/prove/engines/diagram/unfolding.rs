@@ -152,7 +152,7 @@ impl<'a> Unfolding<'a> {
         while turn.left() > 0 {
             let before = self.machine.fuel().spent();
             self.machine.fuel().allow(turn.fuel.left());
-            let is_whole = self.step();
+            let is_whole = self.unfold_further();
             turn.fuel.charge(self.machine.fuel().spent() - before);
             match is_whole {
                 Ok(true) => return Ok(Some(mem::take(&mut self.unfolded))),
@@ -168,7 +168,7 @@ impl<'a> Unfolding<'a> {
         Ok(None)
     }
 
-    fn step(&mut self) -> Attempt<bool> {
+    fn unfold_further(&mut self) -> Attempt<bool> {
         let done = self.unfolded.takes.last().map_or(0, Vec::len);
         if self.unfolded.histories.is_empty() {
             // No performance has this history, so its index is free for the failures.

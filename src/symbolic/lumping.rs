@@ -1,5 +1,5 @@
-//! A *step* settles a whole riffle in one fork, on the few cards that are told apart: lumping, in
-//! the terms of Markov chains.
+//! *Lumping* settles a whole riffle in one fork, on the few cards that are told apart. The term is
+//! Kemeny and Snell's, for states of a Markov chain that can be taken as one.
 //!
 //! Riffles within riffles multiply their cuts. But if a script follows only the A♠, all that a
 //! riffle does is to take that card from one place to another. So before its cards are riffled
@@ -27,9 +27,9 @@ use super::riffle::Order;
 use crate::base::tuning::{Mechanisms, Tuning};
 use crate::cards::table::{Slot, Table};
 
-/// One of the steps that a proof may have taken. A traced state knows every face, so it can't tell
-/// which cards the proof took to be alike, and has to try them all.
-pub(crate) struct TracedStep {
+/// One of the lumpings that a proof may have made. A traced state knows every face, so it can't
+/// tell which cards the proof took to be alike, and has to try them all.
+pub(crate) struct TracedLumping {
     riffle: u32,
     order: Order,
     /// Also decides every draw, since a proof keeps no urn whose cards are all alike.
@@ -37,16 +37,16 @@ pub(crate) struct TracedStep {
 }
 
 impl Inquirer<'_> {
-    /// Whether a riffle of so many cards may come to be taken as a step.
-    pub(crate) fn may_step(&self, cards: usize) -> bool {
-        self.allowed.contains(Mechanisms::RIFFLE_STEPS) && cards <= self.tuning.cards_in_a_step
+    /// Whether a riffle of so many cards may come to be lumped.
+    pub(crate) fn may_lump(&self, cards: usize) -> bool {
+        self.allowed.contains(Mechanisms::RIFFLE_STEPS) && cards <= self.tuning.cards_lumped
     }
 
     /// The fork that settles a pack's only riffle, if that has few enough arrangements. `held` are
     /// the cards that a variable can speak of.
-    pub(crate) fn step(&self, pack: &Pack, held: &FixedBitSet) -> Lookup<()> {
+    pub(crate) fn lump(&self, pack: &Pack, held: &FixedBitSet) -> Lookup<()> {
         let unsettled = pack.riffles.iter().zip(0..).filter(|(riffle, _)| riffle.len() > 0);
-        let only = unsettled.exactly_one().ok().filter(|(riffle, _)| self.may_step(riffle.len()));
+        let only = unsettled.exactly_one().ok().filter(|(riffle, _)| self.may_lump(riffle.len()));
         let Some((riffle, id)) = only else { return Continue(()) };
         let kinds = pack.kinds_in(riffle, held);
         if !(riffle.has_few_arrangements(&kinds, self.tuning)
@@ -57,7 +57,8 @@ impl Inquirer<'_> {
         if self.defers {
             return Break(Question::Deferred);
         }
-        Break(self.fork(pack, Reveal::Step { riffle: id, ways: riffle.ways(&kinds, self.tuning) }))
+        let ways = riffle.ways(&kinds, self.tuning);
+        Break(self.fork(pack, Reveal::Lumping { riffle: id, ways }))
     }
 }
 
@@ -74,9 +75,9 @@ impl Pack {
         riffle.members().map(kind_of).collect()
     }
 
-    /// Whether storing the state may leave it with a step to take, by forgetting faces that are
+    /// Whether storing the state may leave it with a riffle to lump, by forgetting faces that are
     /// still known from the `deck` statement or by dropping a riffle of like cards.
-    pub(crate) fn may_step_once_stored(&self, held: &FixedBitSet) -> bool {
+    pub(crate) fn may_lump_once_stored(&self, held: &FixedBitSet) -> bool {
         let unsettled = || self.riffles.iter().filter(|riffle| riffle.len() > 0);
         let cards = || unsettled().flat_map(Riffle::members).map(Slot::card);
         !cards().any(|card| self.knowledge(card).riffle().is_some())
@@ -84,31 +85,30 @@ impl Pack {
                 || unsettled().any(|riffle| self.kinds_in(riffle, held).iter().all_equal()))
     }
 
-    /// The riffles that these cards are places of, if they are small enough for a step.
+    /// The riffles that these cards are places of, if they are small enough to lump.
     pub(crate) fn riffles_behind(&self, slots: &[Slot], tuning: &Tuning) -> Vec<u32> {
         let riffle_of = |slot: &Slot| self.knowledge(slot.card()).riffle();
-        let is_small =
-            |&riffle: &u32| self.riffles[riffle as usize].len() <= tuning.cards_in_a_step;
+        let is_small = |&riffle: &u32| self.riffles[riffle as usize].len() <= tuning.cards_lumped;
         slots.iter().filter_map(riffle_of).dedup().unique().filter(is_small).collect()
     }
 
-    pub(crate) fn traced_steps(&self, riffles: &[u32], tuning: &Tuning) -> Vec<TracedStep> {
-        let mut steps = Vec::new();
+    pub(crate) fn traced_lumpings(&self, riffles: &[u32], tuning: &Tuning) -> Vec<TracedLumping> {
+        let mut lumpings = Vec::new();
         for &riffle in riffles {
-            for order in self.riffles[riffle as usize].step_orders(tuning) {
-                if !self.urns.is_empty() {
-                    steps.push(TracedStep { riffle, order: order.clone(), empties_urns: true });
-                }
-                steps.push(TracedStep { riffle, order, empties_urns: false });
+            for order in self.riffles[riffle as usize].lumped_orders(tuning) {
+                let way =
+                    |empties_urns| TracedLumping { riffle, order: order.clone(), empties_urns };
+                lumpings.extend((!self.urns.is_empty()).then(|| way(true)));
+                lumpings.push(way(false));
             }
         }
-        steps
+        lumpings
     }
 
-    pub(crate) fn take_traced_step(&mut self, step: &TracedStep, table: &mut Table) {
-        self.settle_riffles(step.riffle, &step.order);
+    pub(crate) fn lump_as_traced(&mut self, lumping: &TracedLumping, table: &mut Table) {
+        self.settle_riffles(lumping.riffle, &lumping.order);
         self.follow_merges(table);
-        if step.empties_urns {
+        if lumping.empties_urns {
             self.settle_pools(table);
         }
     }
@@ -117,27 +117,26 @@ impl Pack {
 impl Riffle {
     /// Whether there is more than one, and so few that stepping is cheaper than nesting.
     fn has_few_arrangements(&self, kinds: &[usize], tuning: &Tuning) -> bool {
-        if self.len() > tuning.cards_listed_in_a_step {
+        if self.len() > tuning.cards_listed_to_lump {
             return odd_one(kinds).is_some();
         }
         let factorial = |count: usize| (1..=count as u64).product::<u64>();
         let alike: u64 = kinds.iter().counts().into_values().map(factorial).product();
         let arrangements = factorial(self.len()) / alike;
-        let most =
-            if self.is_uncut() { tuning.ways_of_uncut_steps } else { tuning.ways_of_cut_steps };
+        let most = if self.is_uncut() { tuning.lumped_ways_uncut } else { tuning.lumped_ways_cut };
         arrangements > 1 && arrangements << self.len() <= most
     }
 
     /// An order for each arrangement that the riffle can leave, with the arrangement's probability.
     fn ways(&self, kinds: &[usize], tuning: &Tuning) -> Vec<(Order, Probability)> {
-        let orders = self.step_orders(tuning);
+        let orders = self.lumped_orders(tuning);
         let all = orders.len();
         let mut by_arrangement = IndexMap::<Vec<usize>, (Order, usize), FxBuildHasher>::default();
         for order in orders {
             let arrangement = order.iter().map(|&member| kinds[member]).collect();
             by_arrangement.entry(arrangement).or_insert((order, 0)).1 += 1;
         }
-        let followed = odd_one(kinds).filter(|_| self.len() > tuning.cards_listed_in_a_step);
+        let followed = odd_one(kinds).filter(|_| self.len() > tuning.cards_listed_to_lump);
         let weighed = |(order, cases): (Order, usize)| {
             let moved = order.iter().enumerate().find(|&(_, &member)| Some(member) == followed);
             let probability = match moved {
@@ -151,9 +150,9 @@ impl Riffle {
 
     /// Of few cards, every equally likely outcome. Of more, those in which one run falls whole
     /// into the other, which are enough to take any one card to any place that it can reach.
-    fn step_orders(&self, tuning: &Tuning) -> Vec<Order> {
+    fn lumped_orders(&self, tuning: &Tuning) -> Vec<Order> {
         let (size, cut) = (self.len(), self.upper.len());
-        match (size <= tuning.cards_listed_in_a_step, self.is_uncut()) {
+        match (size <= tuning.cards_listed_to_lump, self.is_uncut()) {
             (true, true) => (0..=size).flat_map(|cut| interleavings(size, cut)).collect(),
             (true, false) => interleavings(size, cut).collect(),
             (false, true) => {
@@ -193,7 +192,7 @@ mod tests {
     #[test]
     fn following_one_card_agrees_with_listing_every_interleaving() {
         let tuning = &Tuning::USUAL;
-        let size = tuning.cards_listed_in_a_step + 1;
+        let size = tuning.cards_listed_to_lump + 1;
         let slots = (0..size).map(|card| Slot::new(CardId::new(card), Side::DOWN)).collect_vec();
         for cut in 1..=size {
             let (upper, lower) = (slots[..cut].to_vec(), slots[cut..].to_vec());

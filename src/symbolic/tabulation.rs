@@ -1,4 +1,4 @@
-//! Answering questions during a [`CaseAnalysis`], and making tables of its results.
+//! Answering questions during a [`CaseAnalysis`], and tabulating its results.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -14,7 +14,7 @@ use super::sum::{Joint, Linear, Sum, Term};
 use crate::cards::table::{CardId, Side, Slot};
 
 /// What an analysis comes to.
-pub(crate) enum CaseTable {
+pub(crate) enum Tabulation {
     OfOne(Slot, Tabulated),
     OfSeveral(Sum),
 }
@@ -37,11 +37,11 @@ impl<'a> Inquirer<'a> {
             cards.len() - 1
         });
         let most = match cards.len() {
-            1 => self.tuning.largest_table,
-            _ => self.tuning.largest_joint_table,
+            1 => self.tuning.largest_domain,
+            _ => self.tuning.most_joint_cases,
         };
         if cards.len() > *most_cards
-            || attribute.cells() > 2 * self.tuning.largest_table
+            || attribute.cells() > 2 * self.tuning.largest_domain
             || !attribute.shares_domain_with(self.attributes.get(cards[at].1))
         {
             return Break(Question::Deferred);
@@ -67,22 +67,22 @@ impl<'a> Inquirer<'a> {
     }
 
     /// The results of a finished analysis. With several cards, `None` if any case fails.
-    pub(crate) fn table(&self, analysis: &CaseAnalysis) -> Option<CaseTable> {
+    pub(crate) fn tabulation(&self, analysis: &CaseAnalysis) -> Option<Tabulation> {
         let slot = |card| Slot::new(card, Side::HIDDEN);
-        if let [(card, like)] = analysis.cards[..] {
-            let mut results = vec![None; self.attributes.get(like).cells()];
+        if let [(card, input)] = analysis.cards[..] {
+            let mut results = vec![None; self.attributes.get(input).cells()];
             for (case, result) in &analysis.results {
                 case.iter().flatten().for_each(|&cell| results[cell] = result.as_ref());
             }
-            let table = self.attributes.by_cell(like, |cell| results[cell].cloned());
-            return Some(CaseTable::OfOne(slot(card), table));
+            let tabulated = self.attributes.by_cell(input, |cell| results[cell].cloned());
+            return Some(Tabulation::OfOne(slot(card), tabulated));
         }
         // Cells that every case treats alike are one class, for which the first stands.
         let (mut classes, mut class_of) = (Vec::new(), Vec::new());
-        for (at, &(_, like)) in analysis.cards.iter().enumerate() {
+        for (at, &(_, input)) in analysis.cards.iter().enumerate() {
             let cases = || analysis.results.iter().filter_map(|(case, _)| case.get(at));
             let key = |cell| cases().map(|cells| includes(cells, cell)).collect_vec();
-            let keys = (0..self.attributes.get(like).cells()).map(key).collect_vec();
+            let keys = (0..self.attributes.get(input).cells()).map(key).collect_vec();
             let firsts = (0..keys.len()).unique_by(|&cell| &keys[cell]).collect_vec();
             let class = |key: &Vec<bool>| firsts.iter().position(|&first| keys[first] == *key);
             class_of.push(keys.iter().map(class).collect::<Option<Vec<_>>>()?);
@@ -90,16 +90,16 @@ impl<'a> Inquirer<'a> {
         }
         let rows = classes.first()?.iter().map(|&cell| analysis.rows(&[cell], &classes));
         let rows: Vec<Plain> = rows.collect::<Option<_>>()?;
-        let term = |(at, &(card, like)): (usize, &(CardId, AttributeId))| {
+        let term = |(at, &(card, input)): (usize, &(CardId, AttributeId))| {
             let value = |class: usize| match at {
                 0 => rows[class].clone(),
                 _ => Plain::Number(class as i64),
             };
-            let table = self.attributes.by_cell(like, |cell| Some(value(class_of[at][cell])));
-            Some(self.term(slot(card), table.values?))
+            let tabulated = self.attributes.by_cell(input, |cell| Some(value(class_of[at][cell])));
+            Some(self.term(slot(card), tabulated.values?))
         };
         let terms = analysis.cards.iter().enumerate().map(term).collect::<Option<_>>()?;
-        Some(CaseTable::OfSeveral(
+        Some(Tabulation::OfSeveral(
             Linear { joints: vec![Joint { factor: 1, terms }], ..Linear::default() }.into(),
         ))
     }
