@@ -220,23 +220,20 @@ impl Pack {
         let urn = groups.urn;
         let Urn { ref mut entries, depth, loss } = self.urns[urn as usize];
         let (all, mut hand) = (mem::take(entries), Vec::with_capacity(taken.len()));
-        let grouped = || all.iter().copied().zip(groups.group_of.iter().map(|&it| it as usize));
+        let grouped = || all.iter().zip(&groups.group_of[..]);
         let mut left = Vec::with_capacity(all.len());
-        left.extend(grouped().filter(|&(_, of)| taken[of] == 0).map(|it| it.0));
-        for (group, &count) in taken.iter().enumerate().filter(|&(_, &count)| count > 0) {
-            let (size, members) = (groups.sizes[group], grouped().filter(|&(_, of)| of == group));
-            let members = members.map(|(entry, _)| entry);
+        left.extend(grouped().filter(|&(_, &of)| taken[of as usize] == 0).map(|it| *it.0));
+        for (group, &count) in (0..).zip(taken).filter(|&(_, &count)| count > 0) {
+            let size = groups.sizes[group as usize];
+            let members = || grouped().filter(|&(_, &of)| of == group).map(|it| *it.0);
             if count == size {
-                hand.extend(members);
+                hand.extend(members());
                 continue;
             }
-            let entry = members.exactly_one().unwrap_or_else(|several| {
-                let urn = self.add_urn(Urn { entries: several.collect(), depth, loss });
-                UrnEntry {
-                    member: Member::Anonymous(Knowledge::Drawn { urn }),
-                    side: Side::HIDDEN,
-                    count,
-                }
+            let entry = members().next().filter(|only| only.count == size).unwrap_or_else(|| {
+                let urn = self.add_urn(Urn { entries: members().collect(), depth, loss });
+                let member = Member::Anonymous(Knowledge::Drawn { urn });
+                UrnEntry { member, side: Side::HIDDEN, count }
             });
             hand.push(UrnEntry { count, ..entry });
             left.push(UrnEntry { count: size - count, ..entry });
