@@ -80,7 +80,7 @@ bitflags::bitflags! {
         /// A SAT solver learns from what those constraints have shown.
         const CLAUSES = 1 << 32;
 
-        /// `--sample` performs an optimised program.
+        /// Samples share their set-up, and `--sample` performs an optimised program.
         const OPTIMISING = 1 << 33;
 
         /// A game is solved on beliefs, in independent parts.

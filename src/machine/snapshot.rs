@@ -35,7 +35,7 @@ impl Machine<'_> {
         let (mut table, mut pack) = (table.clone(), pack.clone());
         let deck = Vec::from(std::mem::take(&mut table.named[0].cards));
         let cards = std::mem::take(&mut pack.cards);
-        // That attribute belongs to this program, and a plain performance needs only its backs.
+        // An attribute belongs to one program, and a plain performance needs only the backs.
         pack.faces = None;
         let state = State { table, pack, phase, ..State::default() };
         let program = self.program();

@@ -16,7 +16,7 @@ use super::plain::Plain;
 use crate::cards::table::Side;
 use crate::cards::{Face, Printing};
 
-/// The number depends on the timing of threads, so nothing may be ordered by it.
+/// Attributes are numbered by the timing of threads, so nothing may be ordered by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct AttributeId(pub(crate) u32);
 

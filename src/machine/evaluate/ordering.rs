@@ -152,9 +152,6 @@ impl Evaluator<'_> {
     /// Whether all are single values of one kind, so that comparing them can't be an error.
     pub(super) fn are_of_one_kind(self, entries: impl Iterator<Item = Value>) -> bool {
         let kind = |entry| self.of_the_same_kind(&entry).scalar().map(|it| mem::discriminant(&it));
-        let attribute = |entry: &Value| entry.term().map(|term| term.attribute);
-        let entries =
-            entries.dedup_by(|a, b| attribute(a).is_some() && attribute(a) == attribute(b));
         matches!(entries.map(kind).all_equal_value(), Ok(Some(_)))
     }
 

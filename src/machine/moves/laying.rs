@@ -23,7 +23,7 @@ impl Machine<'_> {
         let State { registers, table, pack, pc, .. } = &mut self.state;
         registers.iter_mut().filter(|value| value.holds_cards()).for_each(Value::clear);
         kept.into_iter().for_each(|(index, value)| registers[index] = value);
-        // A performance that is no part of a check needs that attribute only for backs.
+        // Outside a check, the attribute of the pack's faces is needed only for backs.
         let needs_faces = is_in_a_check || cards.iter().any(|card| card.back.is_some());
         table.lay(faces.len());
         pack.lay(&faces, needs_faces.then(|| self.context.attribute_of_faces(&cards)).flatten());

@@ -1,6 +1,7 @@
 //! One random performance after another.
 
 use super::record::SampleRecord;
+use crate::base::tuning::Mechanisms;
 use crate::machine::{Answer, Event, Machine, Mode, State};
 use crate::outcome::Stats;
 use crate::perform::{Bookmark, LoopWatch, Random};
@@ -26,7 +27,7 @@ pub(in crate::prove) struct Sampler<'a> {
     pub(in crate::prove) options: Vec<u64>,
     /// Where each performance begins: at the first fork, if nothing is recorded before that.
     opening: State,
-    has_forked: bool,
+    may_move_opening: bool,
     random: Random,
     watch: LoopWatch,
     is_under_way: bool,
@@ -39,7 +40,7 @@ impl<'a> Sampler<'a> {
         Self {
             query,
             opening: machine.state.clone(),
-            has_forked: false,
+            may_move_opening: query.tuning.allows(Mechanisms::OPTIMISING),
             machine,
             record: SampleRecord::default(),
             began_at: random.bookmark(),
@@ -75,7 +76,7 @@ impl<'a> Sampler<'a> {
             machine.fuel().spend(1 + machine.laid() / 2).ok()?;
             match machine.run() {
                 Event::Fork(fork) => {
-                    if !std::mem::replace(&mut self.has_forked, true) && self.record.is_empty() {
+                    if std::mem::take(&mut self.may_move_opening) && self.record.is_empty() {
                         machine.save_in(&mut self.opening);
                     }
                     let answer = self.random.pick(fork.ways);
