@@ -235,7 +235,7 @@ impl Lister<'_> {
                 let orders = (0..stack.members.len()).permutations(stack.members.len());
                 let fixed = |order: &[usize]| {
                     let mut stack = stack.clone();
-                    order.iter().zip(0..).for_each(|(&it, at)| stack.restrict(at, [it].into()));
+                    order.iter().zip(0..).for_each(|(&it, at)| stack.restrict(at, &[it]));
                     Pick::Stack(stack)
                 };
                 orders.map(|order| (fixed(&order), text(&order))).collect()

@@ -27,8 +27,9 @@ pub(crate) enum Wanted {
 pub(crate) struct PartialStack {
     /// The cards to be rearranged, as they lay.
     pub(crate) members: Arc<[CardView]>,
-    /// For each place, the members that it may hold; `None` if nothing has been asked about it.
-    allowed: Vec<Option<Members>>,
+    /// For each place, its one member or those that it may hold; `None` if nothing has been asked.
+    /// A search copies millions of stacks, so one member is kept with no shared list.
+    allowed: Vec<Option<Either<usize, Members>>>,
     /// The members that some place is certain to hold.
     placed: FixedBitSet,
 }
@@ -94,7 +95,7 @@ impl PartialStack {
 
     /// The member that a place is certain to hold.
     pub(crate) fn member_at(&self, place: usize) -> Option<usize> {
-        if let Some(&[member]) = self.allowed[place].as_deref() { Some(member) } else { None }
+        if let Some(Either::Left(member)) = self.allowed[place] { Some(member) } else { None }
     }
 
     pub(crate) fn is_placed(&self, member: usize) -> bool {
@@ -104,15 +105,19 @@ impl PartialStack {
     /// The members that a place may hold.
     pub(crate) fn candidates(&self, place: usize) -> impl Iterator<Item = usize> {
         let allowed = match &self.allowed[place] {
-            Some(allowed) => Either::Left(allowed.iter().copied()),
+            Some(Either::Right(allowed)) => Either::Left(allowed.iter().copied()),
+            &Some(Either::Left(member)) => Either::Right(member..member + 1),
             None => Either::Right(0..self.members.len()),
         };
         let is_certain = self.member_at(place).is_some();
         allowed.filter(move |&member| is_certain || !self.is_placed(member))
     }
 
-    pub(crate) fn restrict(&mut self, place: usize, members: Members) {
-        self.allowed[place] = Some(members);
+    pub(crate) fn restrict(&mut self, place: usize, members: &[usize]) {
+        self.allowed[place] = Some(match *members {
+            [only] => Either::Left(only),
+            _ => Either::Right(members.into()),
+        });
         self.placed.extend(self.member_at(place));
     }
 }

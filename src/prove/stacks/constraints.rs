@@ -157,7 +157,7 @@ impl<'a> Constraints<'a> {
 
     fn stand_at(&mut self, Resumption { key, answers, .. }: &Resumption) -> Result<(), Exhausted> {
         let mut stack = self.stack.clone();
-        answers.iter().for_each(|(place, members)| stack.restrict(*place, members.clone()));
+        answers.iter().for_each(|(place, members)| stack.restrict(*place, members));
         self.machine.plan_mut().pop();
         self.machine.plan_mut().push(Pick::Stack(stack));
         self.abstraction.decode(key, &mut self.machine);

@@ -48,10 +48,7 @@ pub(in crate::prove) fn completed(plan: &[Pick]) -> Vec<Pick> {
     let mut plan = plan.to_vec();
     for pick in &mut plan {
         if let Pick::Stack(stack) = pick {
-            arrangement(stack)
-                .into_iter()
-                .zip(0..)
-                .for_each(|(it, at)| stack.restrict(at, [it].into()));
+            arrangement(stack).into_iter().zip(0..).for_each(|(it, at)| stack.restrict(at, &[it]));
         }
     }
     plan

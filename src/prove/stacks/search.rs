@@ -186,7 +186,7 @@ impl<'a> StackSearch<'a> {
         for &child in viable.iter().rev() {
             let (mut stack, members) =
                 (stack.clone(), stack.candidates(place).filter(|&it| children[it] == child));
-            stack.restrict(place, members.collect());
+            stack.restrict(place, &members.collect::<SmallVec<[_; 16]>>());
             let is_loose = *is_loose || stack.member_at(place).is_none();
             self.branches.push(Branch { stack, is_loose, goals: goals.clone() });
         }

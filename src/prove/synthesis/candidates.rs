@@ -213,7 +213,7 @@ impl Candidate {
         Box::new(branches.into_iter().filter_map(move |(place, members)| {
             let mut candidate = self.clone();
             let Pick::Stack(stack) = &mut candidate.plan[find] else { return None };
-            stack.restrict(place, members);
+            stack.restrict(place, &members);
             assignment(stack).is_some().then_some(candidate)
         }))
     }
